@@ -1,0 +1,49 @@
+// The records through which compiled code and the runtime share an instance's state. Addresses are 64 bits wide and
+// the compiler's own are 32, so both sides use these classes for their field offsets only.
+
+export const PAGE_BYTES: u64 = 65536;
+
+/** What a memory reserves: any 32-bit index plus any 32-bit offset plus the widest access falls inside. */
+export const MEMORY_RESERVATION: u64 = (8 << 30) + PAGE_BYTES;
+
+// A closed world has one instance, at a fixed address above the executable's image, and its first memory starts at
+// another. Both are below 2 GiB, so that x64 reaches them with a displacement and no register.
+export const CLOSED_INSTANCE_ADDRESS: u64 = 0x6000_0000;
+export const CLOSED_MEMORY_ADDRESS: u64 = 0x7000_0000;
+
+/** The start of every instance belongs to the runtime. `InstanceLayout` places the rest. */
+export const INSTANCE_HEADER_BYTES: u32 = 64;
+
+/** Every global, and every value in an entry function's buffer, has a cell that would hold a vector. */
+export const CELL_BYTES: u32 = 16;
+
+@unmanaged
+export class MemoryRecord {
+  /** Never changes: a memory grows inside its reservation. */
+  base!: u64;
+  byteLength!: u64;
+  maximumPages!: u32;
+  hasMaximum!: u32;
+}
+
+@unmanaged
+export class TableRecord {
+  /** The address of `length` references of 8 bytes. It changes when the table grows. */
+  elements!: u64;
+  length!: u32;
+  maximum!: u32;
+  hasMaximum!: u32;
+  elementType!: u32;
+}
+
+/**
+ * In an open world a function reference is the address of one of these. In a closed world it needs no instance, and is
+ * the code's address with the signature id in the upper half. Null is 0 in both, and no signature id is 0.
+ */
+@unmanaged
+export class FunctionRecord {
+  code!: u64;
+  instance!: u64;
+  signature!: u32;
+  private padding!: u32;
+}

@@ -1,0 +1,40 @@
+// The names by which compiled code refers to what the linker places.
+
+export const enum SymbolKind {
+  /** A function of the module that the code belongs to. */
+  Function,
+  /** A function of the runtime, by its index there. */
+  RuntimeFunction,
+  /** A `Stub`. */
+  Stub,
+  /** Address 0 of the runtime's memory, which holds its read-only data. */
+  RuntimeData,
+}
+
+/** The few routines that a target writes in machine code. The runtime imports all but the first as intrinsics. */
+export const enum Stub {
+  /** The process's entry. Checks the processor, then calls the runtime's `start(initialStackPointer)`. */
+  Start,
+  Syscall,
+  CallOnStack,
+  Unwind,
+  CopyForward,
+  Fill,
+  /** Not a stub: their number. */
+  Count,
+}
+
+/** A kind in the top four bits and an index below. */
+export type SymbolId = u32;
+
+export function symbolFor(kind: SymbolKind, index: i32): SymbolId {
+  return ((kind as u32) << 28) | (index as u32);
+}
+
+export function symbolKind(symbol: SymbolId): SymbolKind {
+  return (symbol >> 28) as SymbolKind;
+}
+
+export function symbolIndex(symbol: SymbolId): i32 {
+  return (symbol & 0x0fff_ffff) as i32;
+}

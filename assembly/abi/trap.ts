@@ -1,0 +1,19 @@
+// Why guest code stopped. Compiled code and the runtime agree on these numbers.
+
+export const enum Trap {
+  None,
+  Unreachable,
+  MemoryOutOfBounds,
+  TableOutOfBounds,
+  /** `call_indirect` past the end of its table. */
+  UndefinedElement,
+  /** `call_indirect` on a null entry. */
+  UninitializedElement,
+  SignatureMismatch,
+  DivisionByZero,
+  IntegerOverflow,
+  InvalidConversion,
+  StackOverflow,
+  /** Not a trap: the number of kinds. */
+  Count,
+}

@@ -1,0 +1,52 @@
+// One compiled function, as a single stretch of bytes with no pointers in it, so that it can be copied to another
+// instance of the compiler. The header is followed by the relocations, the code and the unwind rows.
+
+import { SymbolId } from "../abi/symbol";
+
+/** A fragment's code expects to start at a multiple of this. */
+export const CODE_ALIGNMENT: i32 = 16;
+
+export const enum RelocationKind {
+  /** x64: 32 bits that receive the symbol's distance from the end of the field. */
+  Relative32,
+}
+
+@unmanaged
+export class Relocation {
+  /** Where the field lies in the code. */
+  offset!: i32;
+  kind!: RelocationKind;
+  symbol!: SymbolId;
+}
+
+@unmanaged
+export class Fragment {
+  relocationCount!: i32;
+  codeSize!: i32;
+  unwindSize!: i32;
+  /** The bytes of stack arguments, which the function pops as it returns. */
+  poppedBytes!: i32;
+
+  relocation(index: i32): Relocation {
+    return changetype<Relocation>(changetype<usize>(this) + offsetof<Fragment>() + index * offsetof<Relocation>());
+  }
+
+  get code(): usize {
+    return changetype<usize>(this.relocation(this.relocationCount));
+  }
+
+  /**
+   * Pairs of unsigned LEB128 numbers: a step in the code offset, and the frame's depth in 8-byte words from there on.
+   * The depth is the distance from the stack pointer to the stack pointer before the call. The return address is the
+   * word below the latter, or, at depth 0, in the link register. The first pair is for offset 0. After the return, the
+   * caller's stack pointer is `poppedBytes` higher still, and the caller's row for the return address allows for that.
+   */
+  get unwindRows(): usize {
+    return this.code + this.codeSize;
+  }
+
+  /** The size of the whole, a multiple of 4. */
+  get byteSize(): i32 {
+    return ((this.unwindRows + this.unwindSize - changetype<usize>(this) + 3) & ~3) as i32;
+  }
+}

@@ -1,0 +1,31 @@
+// Everything besides the input that decides what Gyre writes.
+
+export const enum Architecture {
+  X64,
+  Arm64,
+}
+
+export class Directory {
+  constructor(
+    readonly hostPath: string,
+    readonly guestPath: string,
+  ) {}
+}
+
+export class Variable {
+  constructor(
+    readonly name: string,
+    /** Null to read it from the environment at launch. */
+    readonly value: string | null,
+  ) {}
+}
+
+export class Options {
+  architecture: Architecture = Architecture.X64;
+  optimizationLevel: i32 = 2;
+  /** Runs the graph verifier and the allocation checker on every function. Always on in the debug build. */
+  verify: bool = !ASC_NO_ASSERT;
+  readonly directories: Directory[] = [];
+  readonly variables: Variable[] = [];
+  inheritsEnvironment: bool = false;
+}

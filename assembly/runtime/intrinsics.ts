@@ -1,0 +1,43 @@
+// What the runtime may do and a user's module may not. Gyre turns calls to these into instructions or calls to stubs.
+// The runtime's own memory holds only constants and is read-only, and it has no mutable globals.
+
+export type Address = u64;
+
+export declare function load8(address: Address): u32;
+export declare function load16(address: Address): u32;
+export declare function load32(address: Address): u32;
+export declare function load64(address: Address): u64;
+export declare function store8(address: Address, value: u32): void;
+export declare function store16(address: Address, value: u32): void;
+export declare function store32(address: Address, value: u32): void;
+export declare function store64(address: Address, value: u64): void;
+
+/** The real address of a place in the runtime's own memory. */
+export declare function dataAddress(pointer: usize): Address;
+
+/** Space in the calling function's frame, aligned to 16 bytes and not cleared. `bytes` must be a constant. */
+export declare function stackAllocate(bytes: u32): Address;
+
+/** Raises SIGILL as a failed check in guest code does. `kind` is a `Trap` and must be a constant. */
+export declare function trap(kind: i32): void;
+
+/** A constant: the code that it rules out is never compiled. */
+export declare function isArm64(): bool;
+
+/** The result, or a negated errno. */
+export declare function syscall(number: u64, a: u64, b: u64, c: u64, d: u64, e: u64, f: u64): i64;
+
+/**
+ * Calls `code(first, second)` on the stack that ends at `stackTop`, and returns 0 when it returns. Until then, the
+ * word at `resume` holds what `unwind` needs.
+ */
+export declare function callOnStack(code: Address, first: u64, second: u64, stackTop: Address, resume: Address): u64;
+
+/** Makes the `callOnStack` that was given `resume` return `result` at once. A signal handler may call it. */
+export declare function unwind(resume: Address, result: u64): void;
+
+/** Copies in ascending order with the processor's block move, which repays its start-up from some 100 bytes on. */
+export declare function copyForward(target: Address, source: Address, count: u64): void;
+
+/** Likewise for filling. */
+export declare function fill(target: Address, value: u32, count: u64): void;

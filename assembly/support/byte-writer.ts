@@ -1,0 +1,71 @@
+// A growing buffer of little-endian bytes. The collector owns its storage, so it outlives the function arena.
+
+const FIRST_CAPACITY: i32 = 256;
+
+export class ByteWriter {
+  length: i32 = 0;
+  private capacity: i32 = FIRST_CAPACITY;
+  private storage: ArrayBuffer = new ArrayBuffer(FIRST_CAPACITY);
+
+  /** The address of the first byte; it changes when the buffer grows. */
+  @inline
+  get start(): usize {
+    return changetype<usize>(this.storage);
+  }
+
+  /** Appends `count` bytes of unspecified content and returns their address. */
+  @inline
+  extend(count: i32): usize {
+    const length = this.length;
+    if (count > this.capacity - length) this.reserve(max(length + count, this.capacity * 2));
+    this.length = length + count;
+    return this.start + (length as usize);
+  }
+
+  @inline
+  write<T>(value: T): void {
+    store<T>(this.extend(sizeof<T>()), value);
+  }
+
+  @inline
+  byte(value: u32): void {
+    this.write<u8>(value as u8);
+  }
+
+  bytes(source: usize, count: i32): void {
+    memory.copy(this.extend(count), source, count);
+  }
+
+  unsignedLeb(value: u32): void {
+    let rest = value;
+    for (; rest >= 0x80; rest >>= 7) this.byte(rest | 0x80);
+    this.byte(rest);
+  }
+
+  /** Fills up to the next multiple of `alignment`, a power of two. */
+  align(alignment: i32, filler: u8 = 0): void {
+    const count = -this.length & (alignment - 1);
+    memory.fill(this.extend(count), filler, count);
+  }
+
+  @inline
+  read<T>(offset: i32): T {
+    assert(offset + (sizeof<T>() as i32) <= this.length);
+    return load<T>(this.start + (offset as usize));
+  }
+
+  @inline
+  patch<T>(offset: i32, value: T): void {
+    assert(offset + (sizeof<T>() as i32) <= this.length);
+    store<T>(this.start + (offset as usize), value);
+  }
+
+  /** Makes room for `capacity` bytes in all. */
+  reserve(capacity: i32): void {
+    if (capacity <= this.capacity) return;
+    const storage = changetype<ArrayBuffer>(__new(capacity, idof<ArrayBuffer>()));
+    memory.copy(changetype<usize>(storage), this.start, this.length);
+    this.storage = storage;
+    this.capacity = capacity;
+  }
+}
