@@ -1,0 +1,58 @@
+// The WebAssembly features that Gyre does not compile. A module that needs one is refused by the feature's name.
+
+import { FailureKind, fail } from "../support/failure";
+
+export const enum Feature {
+  Simd,
+  RelaxedSimd,
+  Threads,
+  Exceptions,
+  LegacyExceptions,
+  TailCalls,
+  FunctionReferences,
+  GarbageCollection,
+  MultipleMemories,
+  Memory64,
+  ExtendedConstants,
+  WideArithmetic,
+}
+
+/** Records that the module needs `feature`, first seen at `offset`. */
+export function refuse(feature: Feature, offset: i32): void {
+  fail(FailureKind.Unsupported, explain(feature), offset);
+}
+
+function explain(feature: Feature): string {
+  switch (feature) {
+    case Feature.Simd:
+      return refusal("SIMD", "-mno-simd128");
+    case Feature.RelaxedSimd:
+      return refusal("relaxed SIMD", "-mno-relaxed-simd");
+    case Feature.Threads:
+      return refusal("threads", "-mno-atomics, and no -pthread");
+    case Feature.Exceptions:
+      return refusal("exception handling", "-fno-exceptions");
+    case Feature.LegacyExceptions:
+      return refusal("legacy exception handling", "-fno-exceptions");
+    case Feature.TailCalls:
+      return refusal("tail calls", "-mno-tail-call");
+    case Feature.FunctionReferences:
+      return refusal("typed function references");
+    case Feature.GarbageCollection:
+      return refusal("garbage collection");
+    case Feature.MultipleMemories:
+      return refusal("multiple memories", "-mno-multimemory");
+    case Feature.Memory64:
+      return refusal("64-bit memories or tables", "--target=wasm32-wasi");
+    case Feature.ExtendedConstants:
+      return refusal("extended constant expressions", "-mno-extended-const");
+    case Feature.WideArithmetic:
+      return refusal("wide arithmetic", "-mno-wide-arithmetic");
+  }
+  return unreachable();
+}
+
+function refusal(name: string, clangFlags: string = ""): string {
+  const hint = clangFlags.length > 0 ? ` (with clang: ${clangFlags})` : "";
+  return `the module uses ${name}, which Gyre does not support; rebuild it without that feature${hint}`;
+}
