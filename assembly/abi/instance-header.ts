@@ -1,0 +1,15 @@
+// The runtime's own words at the start of every instance. They fit in `INSTANCE_HEADER_BYTES`.
+
+@unmanaged
+export class InstanceHeader {
+  /** The address of the `ModuleDescriptor`. */
+  module!: u64;
+  /** The instance that was made before this one for the same `Context`, or 0. */
+  previous!: u64;
+  /** Belongs to WASI. */
+  wasiState!: u64;
+  /** The address of the `MemoryRecord` of memory 0. */
+  firstMemory!: u64;
+  /** Stands in for memory 0 if there is none: a `MemoryRecord` of no bytes starts here. */
+  emptyMemory!: u64;
+}

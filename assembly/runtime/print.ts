@@ -1,0 +1,55 @@
+// The runtime's own messages. They are rare, so nothing is buffered.
+
+import { Address, stackAllocate, store8 } from "./intrinsics";
+import { EAGAIN, EINTR, exit, STANDARD_ERROR, write } from "./linux";
+
+/** The status of a process that the runtime could not carry on: sysexits.h's EX_OSERR. */
+const GIVE_UP_STATUS: i32 = 71;
+const BUFFER_BYTES: u32 = 128;
+
+/** Writes all `count` bytes, or returns false. */
+export function writeBytes(descriptor: i32, bytes: Address, count: u64): bool {
+  let done: u64 = 0;
+  while (done < count) {
+    const result = write(descriptor, bytes + done, count - done);
+    if (result >= 0) done += result as u64;
+    else if (result !== -EINTR && result !== -EAGAIN) return false;
+  }
+  return true;
+}
+
+/** Writes a string of the runtime's, which must be ASCII. */
+export function writeText(descriptor: i32, text: string): void {
+  const buffer = stackAllocate(BUFFER_BYTES);
+  let used: u64 = 0;
+  for (let i = 0; i < text.length; i++) {
+    store8(buffer + used++, text.charCodeAt(i));
+    if (used < BUFFER_BYTES && i + 1 < text.length) continue;
+    writeBytes(descriptor, buffer, used);
+    used = 0;
+  }
+}
+
+export function writeNumber(descriptor: i32, value: u64, radix: u64 = 10): void {
+  const end = stackAllocate(32) + 32;
+  let start = end;
+  let rest = value;
+  do {
+    const digit = (rest % radix) as u32;
+    store8(--start, digit < 10 ? 0x30 + digit : 0x61 + digit - 10);
+    rest /= radix;
+  } while (rest !== 0);
+  writeBytes(descriptor, start, end - start);
+}
+
+export function printError(text: string): void {
+  writeText(STANDARD_ERROR, text);
+}
+
+/** Says why the program cannot run, and ends the process. */
+export function giveUp(reason: string): void {
+  printError("error: ");
+  printError(reason);
+  printError("\n");
+  exit(GIVE_UP_STATUS);
+}
