@@ -1,0 +1,50 @@
+// Compiles AssemblyScript to core modules, with the targets of asconfig.json.
+
+import { existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { cached } from "./cache.mjs";
+import { fromRoot, ROOT, writeWhole } from "./files.mjs";
+
+/** A step failed and the message says why; a stack would add nothing. */
+export class BuildError extends Error {}
+
+/** @param {string} entry @param {string[]} flags @returns {Promise<Uint8Array>} */
+export async function compileAssemblyScript(entry, flags) {
+  const command = [entry, ...flags];
+  const files = await cached(command.join(" "), "", async (read) => {
+    const { default: asc } = await import("assemblyscript/asc");
+    const { DocTagTransform } = await import("./transform.mjs");
+    /** @type {Uint8Array} */
+    let module = new Uint8Array();
+    const { error, stderr } = await asc.main([...command, "--baseDir", ROOT, "--outFile", "module.wasm"], {
+      // asc gives a transform its context only when it is passed the class.
+      transforms: [/** @type {never} */ (DocTagTransform)],
+      readFile: (path, base) => read(relative(ROOT, resolve(base, path)))?.toString() ?? null,
+      writeFile: (_path, content) => {
+        module = Buffer.from(content);
+      },
+    });
+    if (error) throw new BuildError(`${stderr.toString()}${entry}: ${error.message}`);
+    process.stderr.write(stderr.toString());
+    return { module };
+  });
+  return files.module;
+}
+
+/** The compiler carries the runtime as wasm, and compiles it into each executable. */
+export async function generateRuntimeModule() {
+  const module = await compileAssemblyScript("assembly/runtime/index.ts", ["--target", "runtime"]);
+  const source = `// Generated from assembly/runtime/.\nexport const RUNTIME_MODULE: StaticArray<u8> = [${module.join()}];\n`;
+  writeWhole(fromRoot("build/generated/runtime-module.ts"), Buffer.from(source));
+}
+
+/**
+ * A debug module for testing part of the compiler. It imports `env.abort` and `env.trace`, and exports the entry's
+ * functions, its memory, and `__new`, `__pin`, `__unpin` and `__collect`.
+ * @param {string} entry Absolute, or relative to the project.
+ * @returns {Promise<Uint8Array>}
+ */
+export async function compileTestEntry(entry) {
+  if (existsSync(fromRoot("assembly/runtime/index.ts"))) await generateRuntimeModule();
+  return compileAssemblyScript(relative(ROOT, fromRoot(entry)), ["--target", "debug", "--exportRuntime"]);
+}

@@ -1,0 +1,30 @@
+// Builds Gyre: node scripts/build.mjs PROFILE [--out DIR]
+//
+//   release     optimized, into dist/
+//   profile     the same with function names, for profilers, into build/profile/
+//   debug       assertions, verifiers and names, into build/debug/
+//   generated   only the runtime's module and the hosts' types, which the other sources import
+//
+// Each of the first three is a whole package. Its command line is DIR/cli/gyre.js, for example:
+//
+//   npm run build:debug && build/debug/cli/gyre.js wast script.wast
+//
+// Steps whose inputs have not changed are skipped, and builds may run side by side.
+
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { BuildError, generateRuntimeModule } from "./assemblyscript.mjs";
+import { generateHostTypes } from "./component.mjs";
+import { build, PROFILES } from "./package.mjs";
+
+const { positionals, values } = parseArgs({ allowPositionals: true, options: { out: { type: "string" } } });
+const [profile] = positionals;
+try {
+  if (profile in PROFILES) await build(profile, values.out && resolve(values.out));
+  else if (profile === "generated") await generateRuntimeModule().then(generateHostTypes);
+  else throw new BuildError("usage: node scripts/build.mjs release|profile|debug|generated [--out DIR]");
+} catch (error) {
+  if (!(error instanceof BuildError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,47 @@
+// Puts the build's steps together into a package: the component, its JavaScript bindings and the hosts.
+
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { BuildError, compileAssemblyScript, generateRuntimeModule } from "./assemblyscript.mjs";
+import { buildComponent, generateHostTypes, textParser } from "./component.mjs";
+import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
+import { buildHost } from "./host.mjs";
+
+/** @import { Files } from "./files.mjs" */
+
+const ABORT_HANDLER = ["assembly/component/abort.ts", "--use", "abort=assembly/component/abort/recordAbort"];
+
+/** @type {Record<string, { directory: string, flags: string[] }>} */
+export const PROFILES = {
+  release: { directory: "dist", flags: ["--target", "release"] },
+  profile: { directory: "build/profile", flags: ["--target", "release", "--debug"] },
+  debug: { directory: "build/debug", flags: ["--target", "debug", ...ABORT_HANDLER] },
+};
+
+/**
+ * Writes a package, and removes what only the previous one in that directory had.
+ * @param {string} directory @param {Files} files
+ */
+function install(directory, files) {
+  const { version } = JSON.parse(readFileSync(fromRoot("package.json"), "utf8"));
+  /** @type {{ outputs?: string[] }} */
+  const previous = JSON.parse(readIfPresent(join(directory, "package.json"))?.toString() ?? '{ "outputs": [] }');
+  if (!previous.outputs) throw new BuildError(`${directory} holds another package; choose an empty directory`);
+  const manifest = { type: "module", version, outputs: Object.keys(files) };
+  writeTree(directory, { ...files, "package.json": Buffer.from(JSON.stringify(manifest)) });
+  for (const path of previous.outputs.filter((path) => !(path in files)))
+    rmSync(join(directory, path), { force: true });
+}
+
+/** @param {string} profile @param {string} [directory] @returns {Promise<string>} Where the package is. */
+export async function build(profile, directory = fromRoot(PROFILES[profile].directory)) {
+  await generateRuntimeModule();
+  const coreModule = await compileAssemblyScript("assembly/component/index.ts", PROFILES[profile].flags);
+  install(directory, {
+    ...(await buildComponent(profile, coreModule)),
+    ...(await generateHostTypes()),
+    ...(await buildHost()),
+    ...textParser(),
+  });
+  return directory;
+}

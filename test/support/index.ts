@@ -1,0 +1,5 @@
+export * from "./files";
+export * from "./gyre";
+export * from "./prerequisites";
+export * from "./process";
+export * from "./test-module";
