@@ -14,18 +14,18 @@ export const enum RelocationKind {
 @unmanaged
 export class Relocation {
   /** Where the field lies in the code. */
-  offset!: i32;
-  kind!: RelocationKind;
-  symbol!: SymbolId;
+  offset: i32;
+  kind: RelocationKind;
+  symbol: SymbolId;
 }
 
 @unmanaged
 export class Fragment {
-  relocationCount!: i32;
-  codeSize!: i32;
-  unwindSize!: i32;
+  relocationCount: i32;
+  codeSize: i32;
+  unwindSize: i32;
   /** The bytes of stack arguments, which the function pops as it returns. */
-  poppedBytes!: i32;
+  poppedBytes: i32;
 
   relocation(index: i32): Relocation {
     return changetype<Relocation>(changetype<usize>(this) + offsetof<Fragment>() + index * offsetof<Relocation>());

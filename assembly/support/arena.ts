@@ -7,8 +7,8 @@ const ALIGNMENT: usize = 8;
 
 @unmanaged
 class Chunk {
-  previous!: Chunk | null;
-  capacity!: usize;
+  previous: Chunk | null;
+  capacity: usize;
 
   get start(): usize {
     return changetype<usize>(this) + offsetof<Chunk>();
@@ -61,10 +61,4 @@ export function resetArena(): void {
   current = chunk;
   cursor = chunk.start;
   limit = cursor + chunk.capacity;
-}
-
-/** @inline A reference that the caller knows to be set. Unlike `!`, it costs nothing in the release build. */
-export function known<T>(reference: T | null): T {
-  assert(changetype<usize>(reference) !== 0);
-  return changetype<T>(reference);
 }

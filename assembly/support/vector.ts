@@ -8,8 +8,8 @@ const FIRST_CAPACITY: i32 = 8;
 @unmanaged
 export class Slice<T> {
   [index: number]: T;
-  length!: i32;
-  private padding!: i32;
+  length: i32;
+  private padding: i32;
 
   static create<T>(length: i32): Slice<T> {
     const slice = allocate<Slice<T>>((length as usize) << alignof<T>());
@@ -43,9 +43,9 @@ export class Slice<T> {
 @unmanaged
 export class Vector<T> {
   [index: number]: T;
-  length!: i32;
-  private capacity!: i32;
-  private elements!: usize;
+  length: i32;
+  private capacity: i32;
+  private elements: usize;
 
   static create<T>(capacity: i32 = 0): Vector<T> {
     const vector = allocate<Vector<T>>();

@@ -1,0 +1,175 @@
+// The control builders: block, if and loop. A construct takes `inputs` values from the top of the operand stack, and
+// leaves `outputs` values in their place.
+
+import { Node } from "../graph/node";
+import { Likelihood, Op } from "../graph/operator";
+import { Type } from "../graph/type";
+import { allocate } from "../support/arena";
+import { Slice } from "../support/vector";
+import { Environment } from "./environment";
+import { foldCondition } from "./fold";
+import { Label } from "./label";
+
+/** Jumps to the label if the condition is not zero, and goes on otherwise. */
+export function jumpWhen(environment: Environment, condition: Node, label: Label, likelihood: Likelihood): void {
+  branch(environment, condition, label, likelihood, true);
+}
+
+/** `likelihood` is that of the condition, not of the jump. */
+export function jumpUnless(environment: Environment, condition: Node, label: Label, likelihood: Likelihood): void {
+  branch(environment, condition, label, likelihood, false);
+}
+
+function branch(environment: Environment, value: Node, label: Label, likelihood: Likelihood, jumpsIf: bool): void {
+  if (!environment.isReachable) return;
+  const condition = foldCondition(value);
+  if (condition.isConstant) {
+    if ((condition.immediate !== 0) === jumpsIf) label.jump(environment);
+    return;
+  }
+  const node = environment.pinned(Op.Branch, Type.None, 1);
+  node.setInput(0, condition);
+  node.variant = likelihood as u8;
+  const scope = environment.scope;
+  label.addEdge(environment, successor(environment, jumpsIf ? Op.IfTrue : Op.IfFalse, node), scope.addChild());
+  environment.enter(successor(environment, jumpsIf ? Op.IfFalse : Op.IfTrue, node), scope.addChild());
+}
+
+/** The head of one of the blocks that a branch or a switch leads to. */
+export function successor(environment: Environment, op: Op, fork: Node): Node {
+  const head = environment.graph.add(op, Type.None, 1);
+  head.setInput(0, fork);
+  return head;
+}
+
+/** Code that breaks may leave; they join its fall-through. */
+@unmanaged
+export class BlockBuilder {
+  exit: Label;
+
+  static begin(environment: Environment, inputs: i32, outputs: i32): BlockBuilder {
+    const block = allocate<BlockBuilder>();
+    block.exit = Label.create(environment.stack.length - inputs, outputs);
+    return block;
+  }
+
+  end(environment: Environment): void {
+    this.exit.jump(environment);
+    this.exit.bind(environment);
+  }
+}
+
+@unmanaged
+export class IfBuilder {
+  exit: Label;
+  /** Null once the else arm has begun. */
+  private otherwise: Label | null;
+
+  static begin(
+    environment: Environment,
+    condition: Node,
+    likelihood: Likelihood,
+    inputs: i32,
+    outputs: i32,
+  ): IfBuilder {
+    const builder = allocate<IfBuilder>();
+    const stackHeight = environment.stack.length - inputs;
+    const otherwise = Label.create(stackHeight, inputs);
+    builder.exit = Label.create(stackHeight, outputs);
+    builder.otherwise = otherwise;
+    jumpUnless(environment, condition, otherwise, likelihood);
+    return builder;
+  }
+
+  beginElse(environment: Environment): void {
+    this.exit.jump(environment);
+    this.otherwise!.bind(environment);
+    this.otherwise = null;
+  }
+
+  end(environment: Environment): void {
+    if (this.otherwise) this.beginElse(environment);
+    this.exit.jump(environment);
+    this.exit.bind(environment);
+  }
+}
+
+/** Continues join at the end of the body, so a loop has one back edge. Falling off the body's end leaves the loop. */
+@unmanaged
+export class LoopBuilder {
+  next: Label;
+  exit: Label;
+  /** Null if the loop is unreachable. Its effect phi and then its value phis have the ids that follow. */
+  private header: Node | null;
+  private assigned: Slice<i32>;
+
+  /** `assigned` lists the locals that the body may set: only they get phis. */
+  static begin(environment: Environment, assigned: Slice<i32>, inputs: i32, outputs: i32): LoopBuilder {
+    const loop = allocate<LoopBuilder>();
+    const stack = environment.stack;
+    loop.next = Label.create(stack.length - inputs, inputs);
+    loop.exit = Label.create(stack.length - inputs, outputs);
+    loop.assigned = assigned;
+    if (!environment.isReachable) return loop;
+
+    const header = environment.graph.add(Op.Loop, Type.None, 2);
+    header.setInput(0, environment.control);
+    loop.header = header;
+    environment.enter(header, environment.scope.addChild());
+    environment.effect = openPhi(environment, Op.EffectPhi, Type.None, environment.effect);
+    for (let i = 0; i < assigned.length; i++) {
+      const entry = environment.locals.get(assigned[i]);
+      environment.locals.set(assigned[i], openPhi(environment, Op.Phi, entry.type, entry));
+    }
+    for (let i = stack.length - inputs; i < stack.length; i++) {
+      stack[i] = openPhi(environment, Op.Phi, stack[i].type, stack[i]);
+    }
+    return loop;
+  }
+
+  end(environment: Environment): void {
+    this.exit.jump(environment);
+    this.next.bind(environment);
+    const header = this.header;
+    if (header) {
+      if (environment.isReachable) this.close(environment, header);
+      else this.dissolve(environment, header);
+    }
+    environment.isReachable = false;
+    this.exit.bind(environment);
+  }
+
+  private close(environment: Environment, header: Node): void {
+    const nodes = environment.graph.nodes;
+    const effectPhi = nodes[header.id + 1];
+    let id = effectPhi.id + 1;
+    header.setInput(1, environment.control);
+    effectPhi.setInput(1, environment.effect);
+    for (let i = 0; i < this.assigned.length; i++) closePhi(nodes[id++], environment.locals.get(this.assigned[i]));
+    for (let i = 0; i < this.next.arity; i++) closePhi(nodes[id++], environment.stack[this.next.stackHeight + i]);
+    environment.keepAlive(header, effectPhi);
+  }
+
+  /** Nothing continues, so the header is a plain block. */
+  private dissolve(environment: Environment, header: Node): void {
+    header.become(Op.Merge, 1);
+    const phiCount = 1 + this.assigned.length + this.next.arity;
+    for (let i = 1; i <= phiCount; i++) {
+      const phi = environment.graph.nodes[header.id + i];
+      phi.replaceWith(phi.input(0));
+    }
+  }
+}
+
+function openPhi(environment: Environment, op: Op, type: Type, entry: Node): Node {
+  const phi = environment.pinned(op, type, 2);
+  phi.setInput(0, entry);
+  return phi;
+}
+
+function closePhi(phi: Node, backValue: Node): void {
+  const value = backValue.resolved;
+  const entry = phi.input(0).resolved;
+  if (value === phi || value === entry) phi.replaceWith(entry);
+  else phi.setInput(1, value);
+}

@@ -1,0 +1,197 @@
+// Builds floating nodes in their simplest form, so that most are never visited by an optimizer. A constant operand of
+// a commutative operator ends up on the right. Float arithmetic is never folded: the bits of a NaN result would depend
+// on the machine that Gyre runs on.
+
+import { Condition, commute, holds, isFloatCondition, negate } from "../graph/condition";
+import { Node } from "../graph/node";
+import { COMMUTATIVE, hasProperty, Op } from "../graph/operator";
+import { Access, bitWidth, isInteger, normalize, Type, unsignedBits } from "../graph/type";
+import { Environment } from "./environment";
+
+/** An operation whose two operands and result have one type. */
+export function binary(environment: Environment, op: Op, first: Node, second: Node): Node {
+  const swaps = first.isConstant && hasProperty(op, COMMUTATIVE);
+  const left = swaps ? second : first;
+  let right = swaps ? first : second;
+  const type = left.type;
+  if (!environment.isReachable) return environment.placeholder;
+  if (right.isConstant && isInteger(type)) return withConstant(environment, op, left, right.immediate);
+  if (left === right && isInteger(type)) {
+    if (op === Op.And || op === Op.Or) return left;
+    if (op === Op.Xor || op === Op.Subtract) return environment.constant(type, 0);
+  }
+  if (isShift(op) && right.op === Op.And && right.right.equals(bitWidth(type) - 1)) right = right.left;
+  return environment.floating(op, type, 0, 0, left, right, null);
+}
+
+/** An integer operation whose right operand is a constant. */
+export function withConstant(environment: Environment, op: Op, left: Node, bits: i64): Node {
+  const type = left.type;
+  const value = isShift(op) ? bits & (bitWidth(type) - 1) : normalize(type, bits);
+  if (left.isConstant && op !== Op.MultiplyHighSigned && op !== Op.MultiplyHighUnsigned) {
+    return environment.constant(type, evaluate(op, type, left.immediate, value));
+  }
+  switch (op) {
+    case Op.Subtract:
+      return withConstant(environment, Op.Add, left, -value);
+    case Op.RotateLeft:
+      return withConstant(environment, Op.RotateRight, left, -value);
+    case Op.Multiply:
+      if (value === 0) return environment.constant(type, 0);
+      if (popcnt(unsignedBits(type, value)) === 1) return withConstant(environment, Op.ShiftLeft, left, ctz(value));
+      break;
+    case Op.And:
+      if (value === 0) return environment.constant(type, 0);
+      if ((possibleBits(left) & ~value) === 0) return left;
+      break;
+    case Op.Xor:
+      if (value === 1 && left.op === Op.Compare) return negation(environment, left);
+      if (value === 0) return left;
+      break;
+    case Op.MultiplyHighSigned:
+    case Op.MultiplyHighUnsigned:
+      break;
+    default:
+      if (value === 0) return left;
+  }
+  return environment.floating(op, type, 0, 0, left, environment.constant(type, value), null);
+}
+
+/** An operation of one operand with a result of the given type. */
+export function unary(environment: Environment, op: Op, type: Type, input: Node): Node {
+  if (input.isConstant && isFoldable(op)) return environment.constant(type, evaluateUnary(op, input));
+  if (op === Op.Reinterpret && input.op === Op.Reinterpret) return input.left;
+  if (op === Op.Wrap) {
+    if (input.op === Op.ZeroExtend32 || input.op === Op.SignExtend32) return input.left;
+    // An address computed in 64 bits, as Go does, is the same in 32, and then needs no instruction to wrap it.
+    if (input.op === Op.Add && input.right.isConstant) {
+      const base = input.left;
+      const narrow = base.op === Op.ZeroExtend32 ? base.left : environment.floating(op, type, 0, 0, base, null, null);
+      return withConstant(environment, Op.Add, narrow, input.right.immediate);
+    }
+  }
+  return environment.floating(op, type, 0, 0, input, null, null);
+}
+
+export function compare(environment: Environment, condition: Condition, left: Node, right: Node): Node {
+  if (!environment.isReachable) return environment.placeholder;
+  if (!isFloatCondition(condition)) {
+    if (left === right) return environment.constant(Type.I32, i64(holds(condition, 0, 0)));
+    if (left.isConstant) {
+      if (!right.isConstant) return compare(environment, commute(condition), right, left);
+      return environment.constant(Type.I32, i64(holds(condition, left.immediate, right.immediate)));
+    }
+    if (right.equals(0) && condition <= Condition.NotEqual) {
+      if (left.op === Op.Compare) return condition === Condition.Equal ? negation(environment, left) : left;
+      if (left.op === Op.ZeroExtend32) return compareWithConstant(environment, condition, left.left, 0);
+    }
+  }
+  return environment.floating(Op.Compare, Type.I32, condition, 0, left, right, null);
+}
+
+export function compareWithConstant(environment: Environment, condition: Condition, left: Node, bits: i64): Node {
+  return compare(environment, condition, left, environment.constant(left.type, bits));
+}
+
+export function choose(environment: Environment, value: Node, ifTrue: Node, ifFalse: Node): Node {
+  const condition = foldCondition(value);
+  if (condition.isConstant) return condition.immediate !== 0 ? ifTrue : ifFalse;
+  if (ifTrue === ifFalse) return ifTrue;
+  return environment.floating(Op.Select, ifTrue.type, 0, 0, condition, ifTrue, ifFalse);
+}
+
+/** The simplest I32 that is zero exactly when the value is. */
+export function foldCondition(value: Node): Node {
+  const isTest = value.op === Op.Compare && value.condition === Condition.NotEqual && value.right.equals(0);
+  return isTest && value.left.type === Type.I32 ? value.left : value;
+}
+
+function negation(environment: Environment, comparison: Node): Node {
+  return environment.floating(
+    Op.Compare,
+    Type.I32,
+    negate(comparison.condition),
+    0,
+    comparison.left,
+    comparison.right,
+    null,
+  );
+}
+
+/** @inline */
+function isShift(op: Op): bool {
+  return op >= Op.ShiftLeft && op <= Op.RotateRight;
+}
+
+/** The bits that may be set in an integer, judging by its own operator alone. */
+function possibleBits(node: Node): i64 {
+  switch (node.op) {
+    case Op.Compare:
+      return 1;
+    case Op.ZeroExtend32:
+      return 0xffff_ffff;
+    case Op.And:
+      return node.right.isConstant ? node.right.immediate : -1;
+    case Op.LoadMemory:
+      if (node.access === Access.Unsigned8) return 0xff;
+      if (node.access === Access.Unsigned16) return 0xffff;
+      return node.access === Access.Unsigned32 ? 0xffff_ffff : -1;
+    default:
+      return -1;
+  }
+}
+
+/** Shift counts are in range. The caller cuts the result to the type's width. */
+function evaluate(op: Op, type: Type, left: i64, right: i64): i64 {
+  switch (op) {
+    case Op.Add:
+      return left + right;
+    case Op.Subtract:
+      return left - right;
+    case Op.Multiply:
+      return left * right;
+    case Op.And:
+      return left & right;
+    case Op.Or:
+      return left | right;
+    case Op.Xor:
+      return left ^ right;
+    case Op.ShiftLeft:
+      return left << right;
+    case Op.ShiftRightSigned:
+      return left >> right;
+    case Op.ShiftRightUnsigned:
+      return (unsignedBits(type, left) >> (right as u64)) as i64;
+    case Op.RotateLeft:
+      return type === Type.I32 ? (rotl<i32>(left as i32, right as i32) as i64) : rotl<i64>(left, right);
+    default:
+      assert(op === Op.RotateRight);
+      return type === Type.I32 ? (rotr<i32>(left as i32, right as i32) as i64) : rotr<i64>(left, right);
+  }
+}
+
+/** @inline */
+function isFoldable(op: Op): bool {
+  return (op >= Op.LeadingZeros && op <= Op.Wrap) || op === Op.Reinterpret;
+}
+
+function evaluateUnary(op: Op, input: Node): i64 {
+  const width = bitWidth(input.type) as i64;
+  const bits = unsignedBits(input.type, input.immediate) as i64;
+  switch (op) {
+    case Op.LeadingZeros:
+      return clz(bits) - (64 - width);
+    case Op.TrailingZeros:
+      return min(ctz(bits), width);
+    case Op.PopulationCount:
+      return popcnt(bits);
+    case Op.SignExtend8:
+      return bits as i8 as i64;
+    case Op.SignExtend16:
+      return bits as i16 as i64;
+    case Op.SignExtend32:
+      return bits as i32 as i64;
+    default:
+      return bits;
+  }
+}

@@ -1,0 +1,153 @@
+// A point that control flows to. Jumps record their state here, and binding the label merges them all at once, so a
+// merge and its phis are made at their final size, and a phi only where values differ.
+
+import { Node } from "../graph/node";
+import { Op } from "../graph/operator";
+import { Type } from "../graph/type";
+import { allocate } from "../support/arena";
+import { TreePath } from "../support/tree-path";
+import { Slice } from "../support/vector";
+import { Environment } from "./environment";
+import { PAGE_BITS, PAGE_SLOTS, Page } from "./locals";
+
+/** The environment as it was at one jump. */
+@unmanaged
+export class Edge {
+  next: Edge | null;
+  control: Node;
+  scope: TreePath;
+  effect: Node;
+  locals: Page;
+  /** What the jump carries; null if that is nothing. */
+  values: Slice<Node> | null;
+}
+
+@unmanaged
+export class Label {
+  /** The stack below this height is the same at every jump. */
+  stackHeight: i32;
+  /** How many values from the top of the stack a jump carries. */
+  arity: i32;
+  edgeCount: i32;
+  /** Scratch for the switch builder: one more than this label's number among a switch's successors. */
+  successorNumber: i32;
+  private first: Edge | null;
+  private last: Edge | null;
+
+  static create(stackHeight: i32, arity: i32): Label {
+    const label = allocate<Label>();
+    label.stackHeight = stackHeight;
+    label.arity = arity;
+    return label;
+  }
+
+  /** Ends the current block with a jump here. */
+  jump(environment: Environment): void {
+    if (environment.isReachable) this.addEdge(environment, environment.control, environment.scope);
+    environment.isReachable = false;
+  }
+
+  /** Records a jump from the block that `control` starts, with the environment's values. */
+  addEdge(environment: Environment, control: Node, scope: TreePath): void {
+    const edge = allocate<Edge>();
+    edge.control = control;
+    edge.scope = scope;
+    edge.effect = environment.effect;
+    edge.locals = environment.locals.snapshot();
+    if (this.arity > 0) {
+      const values = Slice.create<Node>(this.arity);
+      const stack = environment.stack;
+      for (let i = 0; i < this.arity; i++) values[i] = stack[stack.length - this.arity + i];
+      edge.values = values;
+    }
+    const last = this.last;
+    if (last) last.next = edge;
+    else this.first = edge;
+    this.last = edge;
+    this.edgeCount++;
+  }
+
+  /** Makes the environment the merge of all jumps here. With none, it stays unreachable. */
+  bind(environment: Environment): void {
+    assert(!environment.isReachable);
+    const stack = environment.stack;
+    const edge = this.first;
+    stack.length = this.stackHeight;
+    if (!edge) {
+      for (let i = 0; i < this.arity; i++) stack.push(environment.placeholder);
+    } else if (this.edgeCount === 1) {
+      environment.enter(edge.control, edge.scope);
+      environment.effect = edge.effect;
+      environment.locals.restore(edge.locals);
+      for (let i = 0; i < this.arity; i++) stack.push(edge.values![i]);
+    } else {
+      this.merge(environment);
+    }
+  }
+
+  private merge(environment: Environment): void {
+    const count = this.edgeCount;
+    const merge = environment.graph.add(Op.Merge, Type.None, count);
+    const inputs = Slice.create<Node>(count);
+    const pages = Slice.create<Page>(count);
+    let dominator = this.first!.scope;
+    for (let i = 0, edge = this.first; i < count; i++, edge = edge!.next) {
+      merge.setInput(i, edge!.control);
+      inputs[i] = edge!.effect;
+      pages[i] = edge!.locals;
+      dominator = dominator.commonAncestor(edge!.scope);
+    }
+    environment.enter(merge, dominator.addChild());
+    environment.effect = join(environment, Op.EffectPhi, inputs);
+    environment.locals.restore(mergePages(environment, pages, environment.locals.rootShift, inputs));
+    for (let slot = 0; slot < this.arity; slot++) {
+      for (let i = 0, edge = this.first; i < count; i++, edge = edge!.next) inputs[i] = edge!.values![slot];
+      environment.stack.push(join(environment, Op.Phi, inputs));
+    }
+  }
+}
+
+/** The one node that all inputs are, or else a phi of them in the current block. */
+function join(environment: Environment, op: Op, inputs: Slice<Node>): Node {
+  const first = inputs[0].resolved;
+  let same = 1;
+  while (same < inputs.length && inputs[same].resolved === first) same++;
+  if (same === inputs.length) return first;
+  const phi = environment.pinned(op, op === Op.Phi ? first.type : Type.None, inputs.length);
+  for (let i = 0; i < inputs.length; i++) phi.setInput(i, inputs[i]);
+  return phi;
+}
+
+/** Merges the pages that each edge has at one place in the tree of locals. `inputs` is scratch. */
+function mergePages(environment: Environment, pages: Slice<Page>, shift: i32, inputs: Slice<Node>): Page {
+  const first = pages[0];
+  let differing = differingSlots(pages);
+  if (differing === 0) return first;
+  const merged = environment.locals.writable(first);
+  const children = shift > 0 ? Slice.create<Page>(pages.length) : pages;
+  for (; differing !== 0; differing &= differing - 1) {
+    const slot = ctz(differing);
+    if (shift > 0) {
+      for (let i = 0; i < pages.length; i++) children[i] = pages[i].get<Page>(slot);
+      merged.set<Page>(slot, mergePages(environment, children, shift - PAGE_BITS, inputs));
+    } else {
+      for (let i = 0; i < pages.length; i++) inputs[i] = pages[i].get<Node>(slot);
+      merged.set<Node>(slot, join(environment, Op.Phi, inputs));
+    }
+  }
+  return merged;
+}
+
+/** A bit for each slot in which the pages are not all alike. */
+function differingSlots(pages: Slice<Page>): i32 {
+  let differing = 0;
+  for (let i = 1; i < pages.length; i++) {
+    const page = pages[i];
+    const previous = pages[i - 1];
+    if (page === previous) continue;
+    for (let slot = 0; slot < PAGE_SLOTS; slot++) {
+      differing |= i32(page.get<usize>(slot) !== previous.get<usize>(slot)) << slot;
+    }
+  }
+  return differing;
+}

@@ -1,0 +1,59 @@
+// The types of values in the graph, and of the memory accesses and calls that move them. References are I64.
+
+export const enum Type {
+  None,
+  I32,
+  I64,
+  F32,
+  F64,
+  V128,
+}
+
+/** @inline */
+export function isInteger(type: Type): bool {
+  return type === Type.I32 || type === Type.I64;
+}
+
+/** @inline */
+export function isFloat(type: Type): bool {
+  return type === Type.F32 || type === Type.F64;
+}
+
+const BIT_WIDTHS: StaticArray<u8> = [0, 32, 64, 32, 64, 128];
+
+/** @inline */
+export function bitWidth(type: Type): i32 {
+  return BIT_WIDTHS[type];
+}
+
+/** @inline The form in which a constant's bits are kept: 32-bit ones are sign-extended. */
+export function normalize(type: Type, bits: i64): i64 {
+  return bitWidth(type) === 32 ? (bits as i32 as i64) : bits;
+}
+
+/** @inline A constant's bits as an unsigned number of its width. */
+export function unsignedBits(type: Type, bits: i64): u64 {
+  return bitWidth(type) === 32 ? (bits as u32 as u64) : (bits as u64);
+}
+
+/** How much of a value a load or store moves, and how a load extends it. Stores use the unsigned ones. */
+export const enum Access {
+  Whole,
+  Unsigned8,
+  Signed8,
+  Unsigned16,
+  Signed16,
+  Unsigned32,
+  Signed32,
+}
+
+export function accessBytes(access: Access, type: Type): i32 {
+  return access === Access.Whole ? bitWidth(type) >> 3 : 1 << ((access - 1) >> 1);
+}
+
+export class Signature {
+  constructor(
+    readonly parameters: StaticArray<Type>,
+    readonly results: StaticArray<Type>,
+  ) {}
+}
