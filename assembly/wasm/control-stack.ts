@@ -1,0 +1,224 @@
+// Validates wasm's structured control instructions and drives the control builders with them.
+
+import { BlockBuilder, IfBuilder, jumpWhen, LoopBuilder } from "../builder/control";
+import { Label } from "../builder/label";
+import { LoopAssignments } from "../builder/loop-assignments";
+import { jumpByIndex } from "../builder/switch";
+import { Likelihood } from "../graph/operator";
+import { allocate } from "../support/arena";
+import { hasFailed } from "../support/failure";
+import { Slice, Vector } from "../support/vector";
+import { Body } from "./body";
+import { MAX_BRANCH_TARGETS, readCount } from "./limits";
+import { scanLoopNest } from "./loop-scan";
+import { FunctionType, NO_INDEX, ValueType } from "./module";
+import { Opcode } from "./opcodes";
+import { readValueType } from "./types";
+
+const EMPTY_BLOCK_CODE: u32 = 0x40;
+const EMPTY_BLOCK = new FunctionType([], []);
+/** The type of a block with one result, by the result's distance below `ValueType.I32`. */
+const VALUE_BLOCKS = new StaticArray<FunctionType | null>(ValueType.I32 - ValueType.ExternRef + 1);
+for (let i = 0; i < VALUE_BLOCKS.length; i++)
+  VALUE_BLOCKS[i] = new FunctionType([], [(ValueType.I32 - i) as ValueType]);
+
+@unmanaged
+class Construct {
+  /** `Block`, `Loop`, `If`, or `Else` once that arm has begun. The function itself is a block. */
+  kind: Opcode;
+  type: FunctionType;
+  /** Where a branch to it goes, and with what. */
+  label: Label;
+  labelTypes: StaticArray<ValueType>;
+  block: BlockBuilder;
+  loop: LoopBuilder;
+  conditional: IfBuilder;
+  /** The state of the operand stack in the enclosing construct. */
+  outerFloor: i32;
+  outerIsPolymorphic: bool;
+}
+
+@unmanaged
+export class ControlStack {
+  private body: Body;
+  private constructs: Vector<Construct>;
+  private assignments: LoopAssignments | null;
+
+  static create(body: Body, type: FunctionType): ControlStack {
+    const stack = allocate<ControlStack>();
+    stack.body = body;
+    stack.constructs = Vector.create<Construct>();
+    stack.openBlock(stack.push(Opcode.Block, type, 0), 0);
+    return stack;
+  }
+
+  @inline
+  get isEmpty(): bool {
+    return this.constructs.length === 0;
+  }
+
+  beginBlock(): void {
+    const construct = this.enter(Opcode.Block, this.readBlockType());
+    this.openBlock(construct, construct.type.parameters.length);
+  }
+
+  beginLoop(): void {
+    const type = this.readBlockType();
+    const construct = this.enter(Opcode.Loop, type);
+    if (hasFailed()) return;
+    construct.loop = LoopBuilder.begin(
+      this.body.environment,
+      this.findAssigned(),
+      type.parameters.length,
+      type.results.length,
+    );
+    construct.label = construct.loop.next;
+    construct.labelTypes = type.parameters;
+  }
+
+  beginIf(): void {
+    const environment = this.body.environment;
+    const type = this.readBlockType();
+    const condition = this.body.operands.pop(ValueType.I32);
+    const construct = this.enter(Opcode.If, type);
+    const inputs = type.parameters.length;
+    construct.conditional = IfBuilder.begin(environment, condition, Likelihood.Unknown, inputs, type.results.length);
+    construct.label = construct.conditional.exit;
+  }
+
+  beginElse(): void {
+    const operands = this.body.operands;
+    const construct = this.constructs.last;
+    if (construct.kind !== Opcode.If) {
+      this.body.reader.reject("else without an if");
+      return;
+    }
+    operands.expectOnly(construct.type.results);
+    construct.kind = Opcode.Else;
+    construct.conditional.beginElse(this.body.environment);
+    operands.retype(operands.floor, construct.type.parameters);
+    operands.isPolymorphic = false;
+  }
+
+  end(): void {
+    const environment = this.body.environment;
+    const operands = this.body.operands;
+    const construct = this.constructs.last;
+    if (construct.kind === Opcode.If) this.beginElse();
+    operands.expectOnly(construct.type.results);
+    if (hasFailed()) return;
+    if (this.constructs.length === 1) environment.return();
+    if (construct.kind === Opcode.Block) construct.block.end(environment);
+    else if (construct.kind === Opcode.Loop) construct.loop.end(environment);
+    else construct.conditional.end(environment);
+    operands.retype(operands.floor, construct.type.results);
+    operands.floor = construct.outerFloor;
+    operands.isPolymorphic = construct.outerIsPolymorphic;
+    this.constructs.pop();
+    if (this.isEmpty) environment.return();
+  }
+
+  branch(): void {
+    const target = this.readTarget();
+    this.body.operands.expect(target.labelTypes);
+    target.label.jump(this.body.environment);
+    this.body.operands.abandon();
+  }
+
+  branchIf(): void {
+    const operands = this.body.operands;
+    const target = this.readTarget();
+    const condition = operands.pop(ValueType.I32);
+    operands.expect(target.labelTypes);
+    operands.retype(operands.height - target.labelTypes.length, target.labelTypes);
+    jumpWhen(this.body.environment, condition, target.label, Likelihood.Unknown);
+  }
+
+  branchTable(): void {
+    const operands = this.body.operands;
+    const cases = Slice.create<Label>(readCount(this.body.reader, MAX_BRANCH_TARGETS, "br_table targets"));
+    const index = operands.pop(ValueType.I32);
+    let checked: StaticArray<ValueType> | null = null;
+    for (let i = 0; i <= cases.length && !hasFailed(); i++) {
+      const target = this.readTarget();
+      if (checked && checked.length !== target.labelTypes.length) {
+        operands.reject("type mismatch: the targets of br_table take different numbers of values");
+      }
+      if (checked !== target.labelTypes) operands.expect(target.labelTypes);
+      checked = target.labelTypes;
+      if (i < cases.length) cases[i] = target.label;
+      else jumpByIndex(this.body.environment, index, cases, target.label);
+    }
+    operands.abandon();
+  }
+
+  return(): void {
+    this.body.operands.expect(this.constructs[0].labelTypes);
+    this.body.environment.return();
+    this.body.operands.abandon();
+  }
+
+  private openBlock(construct: Construct, inputs: i32): void {
+    construct.block = BlockBuilder.begin(this.body.environment, inputs, construct.type.results.length);
+    construct.label = construct.block.exit;
+  }
+
+  private enter(kind: Opcode, type: FunctionType): Construct {
+    const operands = this.body.operands;
+    operands.expect(type.parameters);
+    const floor = operands.height - type.parameters.length;
+    operands.retype(floor, type.parameters);
+    return this.push(kind, type, floor);
+  }
+
+  private push(kind: Opcode, type: FunctionType, floor: i32): Construct {
+    const operands = this.body.operands;
+    const construct = allocate<Construct>();
+    construct.kind = kind;
+    construct.type = type;
+    construct.labelTypes = type.results;
+    construct.outerFloor = operands.floor;
+    construct.outerIsPolymorphic = operands.isPolymorphic;
+    operands.floor = floor;
+    operands.isPolymorphic = false;
+    this.constructs.push(construct);
+    return construct;
+  }
+
+  /** The locals that the loop which begins here assigns. */
+  private findAssigned(): Slice<i32> {
+    const body = this.body;
+    let assignments = this.assignments;
+    if (assignments && assignments.hasNext) return assignments.takeNext();
+    if (!body.environment.isReachable) return Slice.create<i32>(0);
+    if (!assignments) assignments = LoopAssignments.create(body.localTypes.length);
+    this.assignments = assignments;
+    scanLoopNest(body.reader, body.localTypes.length, assignments);
+    return assignments.takeNext();
+  }
+
+  /** The innermost construct after a failure. */
+  private readTarget(): Construct {
+    const depth = this.body.readIndex(this.constructs.length, "label");
+    return this.constructs[this.constructs.length - 1 - max(depth, 0)];
+  }
+
+  private readBlockType(): FunctionType {
+    const reader = this.body.reader;
+    const first = reader.peek();
+    if (first === EMPTY_BLOCK_CODE) {
+      reader.byte();
+      return EMPTY_BLOCK;
+    }
+    // Value types are the negative numbers of one byte.
+    if (first > EMPTY_BLOCK_CODE && first < 0x80) {
+      const result = readValueType(reader);
+      return result === ValueType.Unknown ? EMPTY_BLOCK : VALUE_BLOCKS[ValueType.I32 - result]!;
+    }
+    const types = this.body.module.types;
+    let index = reader.signed(33);
+    if (index < 0) reader.reject("malformed block type");
+    else if (index >= (types.length as i64)) index = this.body.rejectIndex(index as u32, "type");
+    return index > (NO_INDEX as i64) ? types[index as i32] : EMPTY_BLOCK;
+  }
+}

@@ -1,0 +1,303 @@
+// The wasm front end: one pass over a function's body that decodes it, validates it and builds its graph. To validate
+// alone is to make the same pass with an environment that is unreachable from the start.
+
+import { Trap } from "../abi/trap";
+import { Environment } from "../builder/environment";
+import { choose, compareWithConstant } from "../builder/fold";
+import { Condition } from "../graph/condition";
+import { Graph } from "../graph/graph";
+import { Type } from "../graph/type";
+import { allocate } from "../support/arena";
+import { ByteReader } from "../support/byte-reader";
+import { hasFailed } from "../support/failure";
+import { Vector } from "../support/vector";
+import { Body } from "./body";
+import { ModuleContext } from "./context";
+import { ControlStack } from "./control-stack";
+import { rejectOpcode } from "./foreign-opcodes";
+import { Instance } from "./instance";
+import { checkLimit, MAX_LOCALS } from "./limits";
+import { decodeAccess, decodeMemoryInstruction } from "./memory-instructions";
+import { FunctionType, NO_INDEX, ValueType } from "./module";
+import { buildNumeric } from "./numeric";
+import { machineType, Opcode, PREFIXED, rowOf, Shape } from "./opcodes";
+import { Operands } from "./operands";
+import { decodeTableInstruction, expectElements, readTable } from "./table-instructions";
+import { isReference, readNullType, readValueType, typeName } from "./types";
+
+/** Sizes the graph's tables. Compilers' output comes to about this. */
+const BYTES_PER_NODE: i32 = 4;
+
+export class FunctionDecoder {
+  private readonly reader: ByteReader = new ByteReader();
+
+  constructor(private readonly context: ModuleContext) {}
+
+  /** Null after a failure. */
+  build(functionIndex: i32): Graph | null {
+    return this.decode(functionIndex, true);
+  }
+
+  validate(functionIndex: i32): void {
+    this.decode(functionIndex, false);
+  }
+
+  private decode(functionIndex: i32, builds: bool): Graph | null {
+    const context = this.context;
+    const module = context.module;
+    const start = module.bodies.starts[functionIndex - module.importedFunctionCount];
+    const size = module.bodies.sizes[functionIndex - module.importedFunctionCount];
+    const type = module.typeOfFunction(functionIndex);
+    const reader = this.reader.open(start, size, module.codeFileOffset + ((start - module.codeStart) as i32));
+    const firstOffset = reader.offset;
+
+    const body = allocate<Body>();
+    body.context = context;
+    body.module = module;
+    body.reader = reader;
+    body.localTypes = readLocalTypes(reader, type);
+    if (hasFailed()) return null;
+    const expectedNodes = builds ? size / BYTES_PER_NODE + body.localTypes.length : 0;
+    const environment = Environment.create(
+      context.signatureOfFunction(functionIndex),
+      body.localTypes.length,
+      expectedNodes,
+    );
+    environment.isReachable = builds;
+    body.environment = environment;
+    body.operands = Operands.create(environment);
+    body.instance = Instance.create(environment, context);
+    initializeLocals(body, type);
+
+    decodeInstructions(body, ControlStack.create(body, type), firstOffset);
+    if (!reader.atEnd) reader.reject("instructions after the end of the function");
+    return hasFailed() ? null : environment.finish();
+  }
+}
+
+function readLocalTypes(reader: ByteReader, type: FunctionType): Vector<ValueType> {
+  const types = Vector.create<ValueType>(type.parameters.length);
+  for (let i = 0; i < type.parameters.length; i++) types.push(type.parameters[i]);
+  const offset = reader.offset;
+  let total = types.length as u64;
+  for (let groups = reader.unsigned32(); groups > 0 && !hasFailed(); groups--) {
+    const count = reader.unsigned32();
+    const localType = readValueType(reader);
+    total += count;
+    if (total <= (MAX_LOCALS as u64)) for (let i: u32 = 0; i < count; i++) types.push(localType);
+  }
+  if (total > (u32.MAX_VALUE as u64)) reader.reject("too many locals");
+  checkLimit(total, MAX_LOCALS, "locals", offset);
+  return types;
+}
+
+function initializeLocals(body: Body, type: FunctionType): void {
+  const environment = body.environment;
+  const types = body.localTypes;
+  const count = type.parameters.length;
+  const first = environment.graph.signature.parameters.length - count;
+  for (let i = 0; i < count; i++) environment.locals.set(i, environment.parameter(first + i));
+  for (let i = count; i < types.length; i++) environment.locals.set(i, environment.constant(machineType(types[i]), 0));
+}
+
+function decodeInstructions(body: Body, control: ControlStack, firstOffset: i32): void {
+  const reader = body.reader;
+  const environment = body.environment;
+  const operands = body.operands;
+  const localTypes = body.localTypes;
+  while (!control.isEmpty && !hasFailed()) {
+    operands.offset = reader.offset;
+    environment.graph.origin = operands.offset - firstOffset;
+    const opcode = reader.byte() as i32;
+    switch (opcode) {
+      case Opcode.Block:
+        control.beginBlock();
+        break;
+      case Opcode.Loop:
+        control.beginLoop();
+        break;
+      case Opcode.If:
+        control.beginIf();
+        break;
+      case Opcode.Else:
+        control.beginElse();
+        break;
+      case Opcode.End:
+        control.end();
+        break;
+      case Opcode.Branch:
+        control.branch();
+        break;
+      case Opcode.BranchIf:
+        control.branchIf();
+        break;
+      case Opcode.BranchTable:
+        control.branchTable();
+        break;
+      case Opcode.Return:
+        control.return();
+        break;
+      case Opcode.Call:
+        decodeCall(body);
+        break;
+      case Opcode.LocalGet: {
+        const local = body.readIndex(localTypes.length, "local");
+        if (local !== NO_INDEX) operands.push(localTypes[local], environment.locals.get(local));
+        break;
+      }
+      case Opcode.LocalSet:
+      case Opcode.LocalTee: {
+        const local = body.readIndex(localTypes.length, "local");
+        if (local === NO_INDEX) break;
+        const value = operands.pop(localTypes[local]);
+        environment.locals.set(local, value);
+        if (opcode === Opcode.LocalTee) operands.push(localTypes[local], value);
+        break;
+      }
+      case Opcode.I32Const:
+        operands.push(ValueType.I32, environment.constant(Type.I32, reader.signed(32)));
+        break;
+      case Opcode.I64Const:
+        operands.push(ValueType.I64, environment.constant(Type.I64, reader.signed(64)));
+        break;
+      default:
+        decodeByOpcode(
+          body,
+          opcode === Opcode.Prefix ? PREFIXED + min<u32>(reader.unsigned32(), i16.MAX_VALUE) : opcode,
+        );
+    }
+  }
+}
+
+function decodeByOpcode(body: Body, opcode: i32): void {
+  const row = opcode < Opcode.Limit ? rowOf(opcode) : null;
+  if (!row) decodeRare(body, opcode);
+  else if (row.shape <= Shape.Store) decodeAccess(body, row);
+  else body.operands.push(row.result, buildNumeric(body.environment, body.operands, row));
+}
+
+function decodeRare(body: Body, opcode: i32): void {
+  const reader = body.reader;
+  const environment = body.environment;
+  const operands = body.operands;
+  switch (opcode) {
+    case Opcode.Unreachable:
+      environment.trap(Trap.Unreachable);
+      operands.abandon();
+      break;
+    case Opcode.Nop:
+      break;
+    case Opcode.CallIndirect:
+      decodeCallIndirect(body);
+      break;
+    case Opcode.Drop:
+      operands.pop(ValueType.Unknown);
+      break;
+    case Opcode.Select:
+      decodeSelect(body, ValueType.Unknown);
+      break;
+    case Opcode.TypedSelect:
+      if (reader.unsigned32() === 1) decodeSelect(body, readValueType(reader));
+      else operands.reject("invalid result arity: select has one result");
+      break;
+    case Opcode.GlobalGet:
+    case Opcode.GlobalSet:
+      decodeGlobalAccess(body, opcode);
+      break;
+    case Opcode.F32Const:
+      operands.push(ValueType.F32, environment.constant(Type.F32, reader.fixed<i32>()));
+      break;
+    case Opcode.F64Const:
+      operands.push(ValueType.F64, environment.constant(Type.F64, reader.fixed<i64>()));
+      break;
+    case Opcode.RefNull:
+      operands.push(readNullType(reader), environment.constant(Type.I64, 0));
+      break;
+    case Opcode.RefIsNull:
+      decodeIsNull(body);
+      break;
+    case Opcode.RefFunc:
+      decodeFunctionReference(body);
+      break;
+    case Opcode.MemorySize:
+    case Opcode.MemoryGrow:
+    case Opcode.MemoryInit:
+    case Opcode.DataDrop:
+    case Opcode.MemoryCopy:
+    case Opcode.MemoryFill:
+      decodeMemoryInstruction(body, opcode);
+      break;
+    case Opcode.TableGet:
+    case Opcode.TableSet:
+    case Opcode.TableInit:
+    case Opcode.ElementDrop:
+    case Opcode.TableCopy:
+    case Opcode.TableGrow:
+    case Opcode.TableSize:
+    case Opcode.TableFill:
+      decodeTableInstruction(body, opcode);
+      break;
+    default:
+      rejectOpcode(opcode, reader, operands.offset);
+  }
+}
+
+function decodeCall(body: Body): void {
+  const callee = body.readIndex(body.module.functionCount, "function");
+  if (callee === NO_INDEX) return;
+  const type = body.module.typeOfFunction(callee);
+  body.operands.handOver(type.parameters);
+  body.instance.call(callee);
+  body.operands.retype(body.operands.height, type.results);
+}
+
+function decodeCallIndirect(body: Body): void {
+  const typeIndex = body.readIndex(body.module.types.length, "type");
+  const table = readTable(body);
+  if (hasFailed()) return;
+  const type = body.module.types[typeIndex];
+  expectElements(body, table, ValueType.FuncRef);
+  const index = body.operands.pop(ValueType.I32);
+  body.operands.handOver(type.parameters);
+  body.instance.callIndirect(typeIndex, table, index);
+  body.operands.retype(body.operands.height, type.results);
+}
+
+/** `declared` is unknown for the select that names no type. */
+function decodeSelect(body: Body, declared: ValueType): void {
+  const operands = body.operands;
+  const condition = operands.pop(ValueType.I32);
+  let type = declared === ValueType.Unknown ? operands.peekType() : declared;
+  const ifFalse = operands.pop(type);
+  if (type === ValueType.Unknown) type = operands.peekType();
+  const ifTrue = operands.pop(type);
+  if (declared === ValueType.Unknown && isReference(type)) {
+    operands.reject(`type mismatch: a select of ${typeName(type)} must name its type`);
+  }
+  operands.push(type, choose(body.environment, condition, ifTrue, ifFalse));
+}
+
+function decodeGlobalAccess(body: Body, opcode: Opcode): void {
+  const index = body.readIndex(body.module.globals.length, "global");
+  if (index === NO_INDEX) return;
+  const global = body.module.globals[index];
+  if (opcode === Opcode.GlobalGet) body.operands.push(global.type, body.instance.getGlobal(index));
+  else if (global.isMutable) body.instance.setGlobal(index, body.operands.pop(global.type));
+  else body.operands.reject(`immutable global: global ${index} cannot be set`);
+}
+
+function decodeIsNull(body: Body): void {
+  const operands = body.operands;
+  const type = operands.peekType();
+  if (type !== ValueType.Unknown && !isReference(type)) {
+    operands.reject(`type mismatch: expected a reference, found ${typeName(type)}`);
+  }
+  operands.push(ValueType.I32, compareWithConstant(body.environment, Condition.Equal, operands.pop(type), 0));
+}
+
+function decodeFunctionReference(body: Body): void {
+  const index = body.readIndex(body.module.functionCount, "function");
+  if (index === NO_INDEX) return;
+  if (!body.module.isReferenced[index]) body.operands.reject(`undeclared function reference ${index}`);
+  body.operands.push(ValueType.FuncRef, body.instance.functionReference(index));
+}

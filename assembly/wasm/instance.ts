@@ -1,0 +1,189 @@
+// Builds the graph for everything that goes through the instance: globals, memories, tables and calls. The instance is
+// a value in the graph; in a closed world it is a constant, and the addresses that derive from it fold.
+
+import {
+  CLOSED_INSTANCE_ADDRESS,
+  CLOSED_MEMORY_ADDRESS,
+  FunctionRecord,
+  MemoryRecord,
+  PAGE_BYTES,
+  TableRecord,
+} from "../abi/instance";
+import { SymbolKind, symbolFor } from "../abi/symbol";
+import { Trap } from "../abi/trap";
+import { Environment } from "../builder/environment";
+import { binary, compare, compareWithConstant, unary, withConstant } from "../builder/fold";
+import { Condition } from "../graph/condition";
+import { Node } from "../graph/node";
+import { Op } from "../graph/operator";
+import { Access, Signature, Type } from "../graph/type";
+import { allocate } from "../support/arena";
+import { ModuleContext } from "./context";
+import { closedSignatureId, World } from "./instance-layout";
+import { buildIntrinsic } from "./intrinsics";
+import { InitializerKind } from "./module";
+import { machineType } from "./opcodes";
+
+const REFERENCE_BYTES: i64 = 8;
+
+@unmanaged
+export class Instance {
+  private environment: Environment;
+  private context: ModuleContext;
+  address: Node;
+  /** Set where the base is the same constant throughout. */
+  private fixedMemoryBase: Node | null;
+
+  /** In an open world, the function's first parameter is the instance. */
+  static create(environment: Environment, context: ModuleContext): Instance {
+    const instance = allocate<Instance>();
+    instance.environment = environment;
+    instance.context = context;
+    instance.address =
+      context.world === World.Open ? environment.parameter(0) : environment.constant(Type.I64, CLOSED_INSTANCE_ADDRESS);
+    if (context.world === World.Closed)
+      instance.fixedMemoryBase = environment.constant(Type.I64, CLOSED_MEMORY_ADDRESS);
+    return instance;
+  }
+
+  getGlobal(index: i32): Node {
+    const environment = this.environment;
+    const global = this.context.module.globals[index];
+    const type = machineType(global.type);
+    const initializer = global.initializer;
+    if (global.isMutable) return environment.load(type, Access.Whole, this.globalAddress(index), 0);
+    if (initializer && initializer.kind === InitializerKind.Constant)
+      return environment.constant(type, initializer.value);
+    return environment.loadImmutable(type, this.globalAddress(index), 0);
+  }
+
+  setGlobal(index: i32, value: Node): void {
+    this.environment.store(Access.Whole, this.globalAddress(index), 0, value);
+  }
+
+  memoryRecord(index: i32): Node {
+    return this.locate(this.context.layout.memory(index), index < this.context.module.importedMemoryCount);
+  }
+
+  @inline
+  memoryBase(index: i32): Node {
+    const fixed = this.fixedMemoryBase;
+    return fixed ? fixed : this.findMemoryBase(index);
+  }
+
+  memoryPages(index: i32): Node {
+    const environment = this.environment;
+    const offset = offsetof<MemoryRecord>("byteLength") as u32;
+    const bytes = environment.load(Type.I64, Access.Whole, this.memoryRecord(index), offset);
+    return unary(
+      environment,
+      Op.Wrap,
+      Type.I32,
+      withConstant(environment, Op.ShiftRightUnsigned, bytes, ctz(PAGE_BYTES)),
+    );
+  }
+
+  tableRecord(index: i32): Node {
+    return this.locate(this.context.layout.table(index), index < this.context.module.importedTableCount);
+  }
+
+  tableLength(index: i32): Node {
+    if (this.context.layout.inlineElements[index] !== 0) {
+      return this.environment.constant(Type.I32, this.context.module.tables[index].limits.minimum);
+    }
+    return this.environment.load(
+      Type.I32,
+      Access.Whole,
+      this.tableRecord(index),
+      offsetof<TableRecord>("length") as u32,
+    );
+  }
+
+  /** The address of a table's element, behind a check of its bounds. */
+  elementAddress(table: i32, index: Node, trap: Trap): Node {
+    const environment = this.environment;
+    environment.trapIf(compare(environment, Condition.AboveOrEqual, index, this.tableLength(table)), trap);
+    const inline = this.context.layout.inlineElements[table];
+    const elements =
+      inline !== 0
+        ? this.locate(inline, false)
+        : environment.load(Type.I64, Access.Whole, this.tableRecord(table), offsetof<TableRecord>("elements") as u32);
+    const wideIndex = unary(environment, Op.ZeroExtend32, Type.I64, index);
+    return binary(environment, Op.Add, elements, withConstant(environment, Op.Multiply, wideIndex, REFERENCE_BYTES));
+  }
+
+  functionReference(index: i32): Node {
+    const context = this.context;
+    if (context.world === World.Open) return this.locate(context.layout.function(index), false);
+    const signatureId = closedSignatureId(context.module, context.module.functionTypes[index]) as i64;
+    const code = this.environment.symbolAddress(symbolFor(SymbolKind.Function, index));
+    return withConstant(this.environment, Op.Or, code, signatureId << 32);
+  }
+
+  /** Like the other calls, this replaces the arguments on top of the stack with the results. */
+  call(index: i32): void {
+    const environment = this.environment;
+    const context = this.context;
+    const signature = context.signatureOfFunction(index);
+    const isImport = index < context.module.importedFunctionCount;
+    if (isImport && context.world === World.Open) {
+      callRecord(environment, signature, this.functionReference(index));
+    } else if (isImport && context.world === World.Runtime) {
+      buildIntrinsic(environment, context.importNames[index], signature, context.architecture);
+    } else {
+      if (context.world === World.Open) environment.insertBelow(signature.parameters.length - 1, this.address);
+      const kind = context.world === World.Runtime ? SymbolKind.RuntimeFunction : SymbolKind.Function;
+      environment.call(signature, symbolFor(kind, index));
+    }
+  }
+
+  callIndirect(typeIndex: i32, table: i32, index: Node): void {
+    const environment = this.environment;
+    const context = this.context;
+    const signature = context.signatureOf(typeIndex);
+    const element = this.elementAddress(table, index, Trap.UndefinedElement);
+    const isOpen = context.world === World.Open;
+    const target = environment.load(Type.I64, isOpen ? Access.Whole : Access.Unsigned32, element, 0);
+    environment.trapIf(compareWithConstant(environment, Condition.Equal, target, 0), Trap.UninitializedElement);
+    const found = isOpen
+      ? environment.load(Type.I32, Access.Whole, target, offsetof<FunctionRecord>("signature") as u32)
+      : environment.load(Type.I32, Access.Whole, element, 4);
+    const expected = isOpen
+      ? environment.loadImmutable(Type.I32, this.address, context.layout.signature(typeIndex))
+      : environment.constant(Type.I32, closedSignatureId(context.module, typeIndex));
+    environment.trapIf(compare(environment, Condition.NotEqual, found, expected), Trap.SignatureMismatch);
+    if (isOpen) callRecord(environment, signature, target);
+    else environment.callIndirect(signature, target);
+  }
+
+  callRuntime(name: string): void {
+    const runtime = this.context.runtime!;
+    const index = runtime.exportedFunction(name);
+    this.environment.call(runtime.signatureOfFunction(index), symbolFor(SymbolKind.RuntimeFunction, index));
+  }
+
+  private globalAddress(index: i32): Node {
+    return this.locate(this.context.layout.global(index), index < this.context.module.importedGlobalCount);
+  }
+
+  private findMemoryBase(index: i32): Node {
+    const environment = this.environment;
+    if (this.context.world === World.Runtime) return environment.symbolAddress(symbolFor(SymbolKind.RuntimeData, 0));
+    return environment.loadImmutable(Type.I64, this.memoryRecord(index), offsetof<MemoryRecord>("base") as u32);
+  }
+
+  /** The address of what has its place at `offset` in the instance. */
+  private locate(offset: u32, isImported: bool): Node {
+    const environment = this.environment;
+    if (isImported) return environment.loadImmutable(Type.I64, this.address, offset);
+    return withConstant(environment, Op.Add, this.address, offset);
+  }
+}
+
+/** Calls the function of an open world's `FunctionRecord`, with its own instance before the arguments. */
+export function callRecord(environment: Environment, signature: Signature, record: Node): void {
+  const instance = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("instance") as u32);
+  const code = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("code") as u32);
+  environment.insertBelow(signature.parameters.length - 1, instance);
+  environment.callIndirect(signature, code);
+}

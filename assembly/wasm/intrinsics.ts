@@ -1,0 +1,53 @@
+// Builds the graph for the runtime's imports, which `runtime/intrinsics.ts` declares. No other module gets here.
+
+import { Stub, SymbolKind, symbolFor } from "../abi/symbol";
+import { Trap } from "../abi/trap";
+import { Environment } from "../builder/environment";
+import { binary, unary } from "../builder/fold";
+import { Op } from "../graph/operator";
+import { Access, Signature, Type } from "../graph/type";
+import { Architecture } from "../options";
+import { FailureKind, fail } from "../support/failure";
+
+/** By `Stub`. */
+const STUB_NAMES: StaticArray<string> = ["", "syscall", "callOnStack", "unwind", "copyForward", "fill"];
+
+/** Replaces the arguments on top of the stack with the result. */
+export function buildIntrinsic(
+  environment: Environment,
+  name: string,
+  signature: Signature,
+  target: Architecture,
+): void {
+  const stack = environment.stack;
+  const stub = STUB_NAMES.indexOf(name);
+  if (stub >= 0 || !environment.isReachable) {
+    environment.call(signature, symbolFor(SymbolKind.Stub, stub));
+  } else if (name.startsWith("load")) {
+    stack.push(environment.load(signature.results[0], accessOf(name), stack.pop(), 0));
+  } else if (name.startsWith("store")) {
+    const value = stack.pop();
+    environment.store(accessOf(name), stack.pop(), 0, value);
+  } else if (name === "dataAddress") {
+    const base = environment.symbolAddress(symbolFor(SymbolKind.RuntimeData, 0));
+    stack.push(binary(environment, Op.Add, base, unary(environment, Op.ZeroExtend32, Type.I64, stack.pop())));
+  } else if (name === "stackAllocate") {
+    stack.push(environment.reserveFrameBytes(popConstant(environment, name)));
+  } else if (name === "trap") {
+    environment.trap(popConstant(environment, name) as Trap);
+  } else {
+    assert(name === "isArm64");
+    stack.push(environment.constant(Type.I32, i64(target === Architecture.Arm64)));
+  }
+}
+
+function accessOf(name: string): Access {
+  return name.endsWith("8") ? Access.Unsigned8 : name.endsWith("16") ? Access.Unsigned16 : Access.Whole;
+}
+
+function popConstant(environment: Environment, name: string): i32 {
+  const argument = environment.stack.pop();
+  if (!argument.isConstant)
+    fail(FailureKind.Internal, `the runtime calls ${name} with an argument that is no constant`);
+  return argument.index;
+}
