@@ -1,35 +1,200 @@
 // The library's operations, as the component's entry points call them. A call that fails leaves its reason in
 // support/failure.ts and returns 0 or an empty buffer. Input bytes need only last for the call.
+//
+// A `Usage` failure changes nothing. Any other ends the operation, and every later call reports it again.
 
+import { RUNTIME_MODULE } from "../build/generated/runtime-module";
+import { checkCommand } from "./link/command-interface";
+import { CompiledModule } from "./link/compiled-module";
+import { Digest } from "./link/digest";
+import { readBatch, writeBatch } from "./link/fragment-batch";
+import { linkCommand, linkScript } from "./link/linker";
+import { OutputFile } from "./link/patchwork";
+import { runtimeModule } from "./link/runtime-library";
+import { ModuleCompiler } from "./module-compiler";
 import { Options } from "./options";
+import { blameFunction, Failure, FailureKind, fail, hasFailed, takeFailure } from "./support/failure";
+import { World } from "./wasm/instance-layout";
+import { Module, NO_INDEX } from "./wasm/module";
+import { ModuleDecoder } from "./wasm/module-decoder";
+
+const enum Stage {
+  Feeding,
+  Compiling,
+  Finished,
+}
+
+/** By `Stage`: why a call that belongs to another is out of order. */
+const STAGE_DESCRIPTIONS: StaticArray<string> = [
+  "before the input has been ended",
+  "between the end of the input and linking",
+  "once the work is finished",
+];
+
+/** The largest chunk that `read` returns, whatever it is asked for. */
+const MOST_CHUNK_BYTES: i32 = 256 << 20;
+
+function raise(failure: Failure): void {
+  fail(failure.kind, failure.message, failure.offset);
+  blameFunction(failure.functionIndex);
+}
+
+/** Keeps calls in order, and remembers a failure. */
+abstract class Operation {
+  protected stage: Stage = Stage.Feeding;
+  private failure: Failure | null = null;
+
+  /** Whether a call that belongs to `stage` may go ahead. If not, a failure says why. */
+  protected admit(call: string, stage: Stage): bool {
+    const failure = this.failure;
+    if (failure) raise(failure);
+    else if (stage !== this.stage)
+      fail(FailureKind.Usage, `${call} cannot be called ${STAGE_DESCRIPTIONS[this.stage]}`);
+    return !hasFailed();
+  }
+
+  /** Whether the call's work succeeded. If not, the operation has ended. */
+  protected conclude(): bool {
+    const failure = takeFailure();
+    if (!failure) return true;
+    this.failure = failure;
+    raise(failure);
+    return false;
+  }
+}
+
+/** An operation that ends in a file. */
+abstract class Build extends Operation {
+  private output: OutputFile | null = null;
+
+  /** The next bytes of the output; empty at its end. */
+  read(maxBytes: i32): ArrayBuffer {
+    if (this.admit("read", Stage.Finished) && maxBytes === 0) fail(FailureKind.Usage, "read needs room for a byte");
+    // A count past 2 GiB arrives as a negative number.
+    return hasFailed() ? new ArrayBuffer(0) : this.output!.read(min<u32>(maxBytes, MOST_CHUNK_BYTES));
+  }
+
+  /** Returns the file's size. */
+  protected finishWith(output: OutputFile | null): i32 {
+    if (!this.conclude()) return 0;
+    this.output = output;
+    this.stage = Stage.Finished;
+    return output!.size;
+  }
+}
 
 /** Turns one module into an executable: `feed`, `analyze`, any of the calls on functions, `link`, `read`. */
-export declare class Compilation {
-  constructor(options: Options);
-  feed(start: usize, size: i32): void;
+export class Compilation extends Build {
+  private decoder: ModuleDecoder | null = new ModuleDecoder();
+  private compiled: CompiledModule | null = null;
+  /** Covers all that the fragments depend on. */
+  private readonly fingerprint: Digest = new Digest();
+
+  constructor(private readonly options: Options) {
+    super();
+    this.fingerprint.addByte(options.architecture as u8);
+    this.fingerprint.addByte(options.optimizationLevel as u8);
+    this.fingerprint.add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length);
+  }
+
+  feed(start: usize, size: i32): void {
+    if (!this.admit("feed", Stage.Feeding)) return;
+    this.fingerprint.add(start, size);
+    this.decoder!.feed(start, size);
+    this.conclude();
+  }
+
   /** Ends the input, and returns the number of functions, imports included. */
-  analyze(): i32;
-  compileFunctions(first: i32, count: i32): void;
-  exportFragments(first: i32, count: i32): ArrayBuffer;
-  importFragments(start: usize, size: i32): void;
-  /** Returns the output's size. */
-  link(): i32;
-  /** The next bytes of the output; empty at its end. */
-  read(maxBytes: i32): ArrayBuffer;
+  analyze(): i32 {
+    if (!this.admit("analyze", Stage.Feeding)) return 0;
+    const runtime = runtimeModule();
+    const module = this.decoder!.finish();
+    this.decoder = null;
+    if (module) checkCommand(module, runtime);
+    if (!hasFailed())
+      this.compiled = new CompiledModule(new ModuleCompiler(module!, World.Closed, this.options, runtime));
+    if (!this.conclude()) return 0;
+    this.stage = Stage.Compiling;
+    return module!.functionCount;
+  }
+
+  compileFunctions(first: i32, count: i32): void {
+    if (!this.admit("compiling functions", Stage.Compiling)) return;
+    const total = this.compiled!.module.functionCount;
+    if (first < 0 || count < 0 || count > total - first) {
+      const range = `${count as u32} functions from index ${first as u32} on`;
+      fail(FailureKind.Usage, `${range} are not among the module's ${total}`);
+      return;
+    }
+    this.compiled!.compileRange(first, count);
+    this.conclude();
+  }
+
+  /** Compiles those of the functions that are missing, and returns them all for another instance to import. */
+  exportFragments(first: i32, count: i32): ArrayBuffer {
+    this.compileFunctions(first, count);
+    return hasFailed() ? new ArrayBuffer(0) : writeBatch(this.compiled!, this.fingerprint.value, first, count);
+  }
+
+  importFragments(start: usize, size: i32): void {
+    if (!this.admit("importing fragments", Stage.Compiling)) return;
+    readBatch(this.compiled!, this.fingerprint.value, start, size);
+  }
+
+  /** Compiles whatever is still missing, and returns the output's size. */
+  link(): i32 {
+    if (!this.admit("link", Stage.Compiling)) return 0;
+    const output = linkCommand(this.compiled!, this.options);
+    this.compiled = null;
+    return this.finishWith(output);
+  }
 }
 
 /** Decodes and validates any module, whatever it imports and exports. */
-export declare class Validation {
-  constructor();
-  feed(start: usize, size: i32): void;
-  finish(): void;
+export class Validation extends Operation {
+  private readonly decoder: ModuleDecoder = new ModuleDecoder();
+
+  feed(start: usize, size: i32): void {
+    if (!this.admit("feed", Stage.Feeding)) return;
+    this.decoder.feed(start, size);
+    this.conclude();
+  }
+
+  finish(): void {
+    if (!this.admit("finish", Stage.Feeding)) return;
+    const module = this.decoder.finish();
+    if (module) validateBodies(module);
+    this.stage = Stage.Finished;
+    this.conclude();
+  }
+}
+
+function validateBodies(module: Module): void {
+  const compiler = new ModuleCompiler(module, World.Open, new Options(), runtimeModule());
+  for (let i = module.importedFunctionCount; i < module.functionCount && !hasFailed(); i++) compiler.validate(i);
 }
 
 /** Builds the executable that runs a script's modules: see runtime/script.ts. */
-export declare class ScriptRunner {
-  constructor(options: Options);
+export class ScriptRunner extends Build {
+  private readonly modules: CompiledModule[] = [];
+
+  constructor(private readonly options: Options) {
+    super();
+  }
+
   /** Returns the module's index, or -1. A module that is refused leaves the runner as it was. */
-  addModule(start: usize, size: i32): i32;
-  link(): i32;
-  read(maxBytes: i32): ArrayBuffer;
+  addModule(start: usize, size: i32): i32 {
+    if (!this.admit("adding a module", Stage.Feeding)) return NO_INDEX;
+    const decoder = new ModuleDecoder();
+    decoder.feed(start, size);
+    const module = decoder.finish();
+    if (!module) return NO_INDEX;
+    const compiled = new CompiledModule(new ModuleCompiler(module, World.Open, this.options, runtimeModule()));
+    compiled.compileRange(module.importedFunctionCount, module.functionCount - module.importedFunctionCount);
+    return hasFailed() ? NO_INDEX : this.modules.push(compiled) - 1;
+  }
+
+  link(): i32 {
+    return this.admit("link", Stage.Feeding) ? this.finishWith(linkScript(this.modules, this.options)) : 0;
+  }
 }

@@ -1,8 +1,37 @@
 // Finds the parts of an instance, and of the records in it.
 
-import { MemoryRecord } from "../abi/instance";
+import { Constant, ConstantKind, IMPORTED_PLACE, Segment } from "../abi/descriptors";
+import { MemoryRecord, TableRecord } from "../abi/instance";
 import { InstanceHeader } from "../abi/instance-header";
-import { Address, load64, store64 } from "./intrinsics";
+import { Address, load8, load32, load64, store8, store64 } from "./intrinsics";
+import { follow, lengthOf } from "./records";
+
+/** The `ModuleDescriptor`. */
+export function moduleOf(instance: Address): Address {
+  return load64(instance + offsetof<InstanceHeader>("module"));
+}
+
+/** The record or cell that a descriptor's `Place` field names, wherever it was imported from. */
+export function locate(instance: Address, field: Address): Address {
+  const place = load32(field);
+  return place & IMPORTED_PLACE ? load64(instance + (place - IMPORTED_PLACE)) : instance + place;
+}
+
+/** The value of a `Constant`. */
+export function evaluate(instance: Address, constant: Address): u64 {
+  const low = constant + offsetof<Constant>("low");
+  const high = (load32(constant + offsetof<Constant>("high")) as u64) << 32;
+  switch (load32(constant + offsetof<Constant>("kind"))) {
+    case ConstantKind.Global:
+      return load64(locate(instance, low));
+    case ConstantKind.Record:
+      return locate(instance, low);
+    case ConstantKind.Code:
+      return high | follow(low);
+    default:
+      return high | load32(low);
+  }
+}
 
 /** The `MemoryRecord` of memory 0. An instance with no memory has one of no bytes. */
 export function firstMemory(instance: Address): Address {
@@ -15,6 +44,25 @@ export function memoryBase(memory: Address): Address {
 
 export function memoryLength(memory: Address): u64 {
   return load64(memory + offsetof<MemoryRecord>("byteLength"));
+}
+
+export function tableLength(table: Address): u32 {
+  return load32(table + offsetof<TableRecord>("length"));
+}
+
+/** @inline Whether `count` items from `first` on are among `length`. */
+export function isInBounds(first: u32, count: u32, length: u64): bool {
+  return (first as u64) + (count as u64) <= length;
+}
+
+/** The number of items that a `Segment` still offers. */
+export function segmentLength(instance: Address, segment: Address): u32 {
+  const isDropped = load8(locate(instance, segment + offsetof<Segment>("dropped"))) !== 0;
+  return isDropped ? 0 : lengthOf(segment + offsetof<Segment>("contents"));
+}
+
+export function dropSegment(instance: Address, segment: Address): void {
+  store8(locate(instance, segment + offsetof<Segment>("dropped")), 1);
 }
 
 export function wasiState(instance: Address): Address {

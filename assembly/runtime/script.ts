@@ -20,3 +20,222 @@
 //   3 incompatible import type   detail: the import's index
 //   4 unknown export             there is none of that name and kind
 //   5 bad command                no such opcode, module or instance, or arguments that do not fit the function's type
+
+import {
+  EntityKind,
+  ImportDescriptor,
+  ModuleDescriptor,
+  MUTABLE_GLOBAL,
+  SignatureDescriptor,
+} from "../abi/descriptors";
+import { CELL_BYTES, FunctionRecord } from "../abi/instance";
+import { ProgramDescriptor } from "../abi/program";
+import { Trap } from "../abi/trap";
+import { createContext, enterGuest } from "./context";
+import {
+  defineFunctions,
+  entityKind,
+  entityType,
+  findExport,
+  ImportOutcome,
+  locateEntity,
+  resolveImport,
+} from "./imports";
+import { moduleOf } from "./instance";
+import { allocateInstance, initializeInstance, startFunction } from "./instantiate";
+import { Address, load8, load32, load64, stackAllocate, store32, store64 } from "./intrinsics";
+import { EINTR, exit, mapPages, PROT_READ_WRITE, read, STANDARD_INPUT, STANDARD_OUTPUT } from "./linux";
+import { giveUp, writeBytes } from "./print";
+import { thisProgram } from "./program";
+import { follow, itemOf, lengthOf } from "./records";
+import { catchFaults } from "./signals";
+import { createStore, registerInstance } from "./store";
+
+const enum Opcode {
+  Instantiate,
+  Register,
+  Invoke,
+  Get,
+}
+
+const enum Status {
+  Done,
+  Trapped,
+  UnknownImport,
+  IncompatibleImport,
+  UnknownExport,
+  BadCommand,
+}
+
+const VALUE_BYTES: u32 = 4 + CELL_BYTES;
+const I32_TYPE: u32 = 0x7f;
+const F32_TYPE: u32 = 0x7d;
+
+/** A function has at most 1,000 parameters and 1,000 results. */
+const MOST_VALUES: u32 = 1000;
+const MOST_NAME_BYTES: u32 = 1 << 20;
+const MOST_INSTANCES: u32 = 1 << 20;
+
+/** The start of the runner's mapping. Its first four fields are the command's, as they were read. */
+@unmanaged
+class Runner {
+  opcode!: Opcode;
+  subject!: u32;
+  nameLength!: u32;
+  valueCount!: u32;
+  context!: u64;
+  store!: u64;
+  instanceCount!: u64;
+}
+
+// The buffers that follow the `Runner`.
+const CELLS: u32 = 64;
+const VALUES: u32 = CELLS + MOST_VALUES * CELL_BYTES;
+const NAME: u32 = VALUES + MOST_VALUES * VALUE_BYTES;
+const INSTANCES: u32 = NAME + MOST_NAME_BYTES;
+const RUNNER_BYTES: u32 = INSTANCES + MOST_INSTANCES * 8;
+
+/** Takes the place of `start` in a script's executable. */
+export function startScript(): void {
+  const runner = mapPages(0, RUNNER_BYTES, PROT_READ_WRITE);
+  if (runner === 0) giveUp("cannot map the script runner's buffers");
+  store64(runner + offsetof<Runner>("context"), createContext());
+  store64(runner + offsetof<Runner>("store"), createStore());
+  catchFaults(contextOf(runner));
+  while (readCommand(runner)) obey(runner);
+  exit(0);
+}
+
+function contextOf(runner: Address): Address {
+  return load64(runner + offsetof<Runner>("context"));
+}
+
+function storeOf(runner: Address): Address {
+  return load64(runner + offsetof<Runner>("store"));
+}
+
+function readFully(buffer: Address, count: u64): bool {
+  let done: u64 = 0;
+  while (done < count) {
+    const result = read(STANDARD_INPUT, buffer + done, count - done);
+    if (result > 0) done += result as u64;
+    else if (result !== -EINTR) return false;
+  }
+  return true;
+}
+
+function readCommand(runner: Address): bool {
+  if (!readFully(runner, offsetof<Runner>("context"))) return false;
+  const nameLength = load32(runner + offsetof<Runner>("nameLength"));
+  const valueCount = load32(runner + offsetof<Runner>("valueCount"));
+  if (nameLength > MOST_NAME_BYTES || valueCount > MOST_VALUES) giveUp("a command is too long");
+  return readFully(runner + NAME, nameLength) && readFully(runner + VALUES, valueCount * VALUE_BYTES);
+}
+
+/** The values, if there are any, must follow. */
+function answer(status: Status, detail: u32 = 0, valueCount: u32 = 0): void {
+  const head = stackAllocate(12);
+  store32(head, status);
+  store32(head + 4, detail);
+  store32(head + 8, valueCount);
+  writeBytes(STANDARD_OUTPUT, head, 12);
+}
+
+/** Writes the value in a cell. What lies there beyond its width is left over from others. */
+function answerValue(type: u32, cell: Address): void {
+  const value = stackAllocate(VALUE_BYTES);
+  store32(value, type);
+  store64(value + 4, type === I32_TYPE || type === F32_TYPE ? (load32(cell) as u64) : load64(cell));
+  store64(value + 12, 0);
+  writeBytes(STANDARD_OUTPUT, value, VALUE_BYTES);
+}
+
+function obey(runner: Address): void {
+  const opcode = load32(runner + offsetof<Runner>("opcode"));
+  const subject = load32(runner + offsetof<Runner>("subject"));
+  const modules = thisProgram() + offsetof<ProgramDescriptor>("modules");
+  const instanceCount = load32(runner + offsetof<Runner>("instanceCount"));
+  if (opcode > (Opcode.Get as u32) || subject >= (opcode === Opcode.Instantiate ? lengthOf(modules) : instanceCount)) {
+    answer(Status.BadCommand);
+  } else if (opcode === Opcode.Instantiate) {
+    instantiate(runner, itemOf<ModuleDescriptor>(modules, subject));
+  } else {
+    obeyForInstance(runner, opcode, load64(runner + INSTANCES + subject * 8));
+  }
+}
+
+function obeyForInstance(runner: Address, opcode: Opcode, instance: Address): void {
+  const nameLength = load32(runner + offsetof<Runner>("nameLength"));
+  if (opcode === Opcode.Register) {
+    registerInstance(storeOf(runner), instance, runner + NAME, nameLength);
+    answer(Status.Done);
+    return;
+  }
+  const entity = findExport(instance, runner + NAME, nameLength);
+  if (entity === 0 || entityKind(entity) !== (opcode === Opcode.Invoke ? EntityKind.Function : EntityKind.Global)) {
+    answer(Status.UnknownExport);
+  } else if (opcode === Opcode.Invoke) {
+    const signatures = moduleOf(instance) + offsetof<ModuleDescriptor>("signatures");
+    invoke(runner, locateEntity(instance, entity), itemOf<SignatureDescriptor>(signatures, entityType(entity)));
+  } else {
+    answer(Status.Done, 0, 1);
+    answerValue(entityType(entity) & ~MUTABLE_GLOBAL, locateEntity(instance, entity));
+  }
+}
+
+function instantiate(runner: Address, module: Address): void {
+  const instance = allocateInstance(module, 0);
+  defineFunctions(storeOf(runner), instance);
+  const imports = module + offsetof<ModuleDescriptor>("imports");
+  for (let i: u32 = 0; i < lengthOf(imports); i++) {
+    const resolution = resolveImport(storeOf(runner), instance, itemOf<ImportDescriptor>(imports, i));
+    if (resolution === ImportOutcome.Met) continue;
+    answer(resolution === ImportOutcome.Unknown ? Status.UnknownImport : Status.IncompatibleImport, i);
+    return;
+  }
+
+  let outcome = initializeInstance(contextOf(runner), instance, 0);
+  const start = startFunction(instance);
+  if (outcome === Trap.None && start !== 0) {
+    const code = load64(start + offsetof<FunctionRecord>("code"));
+    outcome = enterGuest(contextOf(runner), code, load64(start + offsetof<FunctionRecord>("instance")));
+  }
+  if (outcome !== Trap.None) {
+    answer(Status.Trapped, outcome);
+    return;
+  }
+  const number = load32(runner + offsetof<Runner>("instanceCount"));
+  if (number === MOST_INSTANCES) giveUp("too many instances");
+  store64(runner + INSTANCES + number * 8, instance);
+  store32(runner + offsetof<Runner>("instanceCount"), number + 1);
+  answer(Status.Done, number);
+}
+
+/** Moves the command's values into the cells, or returns false if they do not have the given types. */
+function takeArguments(runner: Address, types: Address): bool {
+  if (load32(runner + offsetof<Runner>("valueCount")) !== lengthOf(types)) return false;
+  for (let i: u32 = 0; i < lengthOf(types); i++) {
+    const value = runner + VALUES + i * VALUE_BYTES;
+    if (load32(value) !== load8(follow(types) + i)) return false;
+    store64(runner + CELLS + i * CELL_BYTES, load64(value + 4));
+  }
+  return true;
+}
+
+function invoke(runner: Address, record: Address, signature: Address): void {
+  if (!takeArguments(runner, signature + offsetof<SignatureDescriptor>("parameters"))) {
+    answer(Status.BadCommand);
+    return;
+  }
+  const entry = follow(signature + offsetof<SignatureDescriptor>("entry"));
+  const outcome = enterGuest(contextOf(runner), entry, record, runner + CELLS);
+  if (outcome !== Trap.None) {
+    answer(Status.Trapped, outcome);
+    return;
+  }
+  const results = signature + offsetof<SignatureDescriptor>("results");
+  answer(Status.Done, 0, lengthOf(results));
+  for (let i: u32 = 0; i < lengthOf(results); i++) {
+    answerValue(load8(follow(results) + i), runner + CELLS + i * CELL_BYTES);
+  }
+}

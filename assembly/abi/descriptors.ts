@@ -1,0 +1,138 @@
+// What the runtime needs to know of a module to instantiate it. The linker writes these records; they are read-only.
+
+import { Link, List, Text } from "./reference";
+
+/** An offset in the instance. With `IMPORTED_PLACE` added, the word there is the address of the thing itself. */
+export type Place = u32;
+export const IMPORTED_PLACE: Place = 1;
+
+/** The binary format's own codes. */
+export const enum EntityKind {
+  Function,
+  Table,
+  Memory,
+  Global,
+}
+
+/** Added to a global's value type. */
+export const MUTABLE_GLOBAL: u32 = 0x100;
+
+@unmanaged
+export class ModuleDescriptor {
+  /** Of `GlobalDescriptor`. This list and the next two leave out the imports. */
+  globals!: List;
+  /** Of `StorageDescriptor`. */
+  memories!: List;
+  /** Of `StorageDescriptor`. */
+  tables!: List;
+  /** Of `Segment`, by index, with `Constant`s for contents. */
+  elementSegments!: List;
+  /** Of `Segment`, by index, with bytes for contents. Empty if no instruction can name one. */
+  dataSegments!: List;
+  /** Of `ActiveSegment`, in the order in which they apply. */
+  activeElements!: List;
+  activeData!: List;
+  instanceBytes!: u32;
+  /** The place of memory 0, or 0. */
+  firstMemory!: Place;
+  /** The start function's code in a closed world, its `FunctionRecord` in an open one, or 0: a `Constant`. */
+  start!: Link;
+
+  // Only in an open world:
+  signaturesPlace!: Place;
+  /** Of `SignatureDescriptor`, by type index. */
+  signatures!: List;
+  /** Of `FunctionDescriptor`. */
+  functions!: List;
+  /** Of `ImportDescriptor`. */
+  imports!: List;
+  /** Of `EntityDescriptor`. */
+  exports!: List;
+}
+
+export const enum ConstantKind {
+  /** `low` and `high` are the value's halves. */
+  Bits,
+  /** The value of the global at the place `low`. */
+  Global,
+  /** The address of the place `low`: an open world's function reference. */
+  Record,
+  /** The address that the link `low` leads to, under the signature id `high`: a closed world's function reference. */
+  Code,
+}
+
+@unmanaged
+export class Constant {
+  kind!: ConstantKind;
+  low!: u32;
+  high!: u32;
+}
+
+@unmanaged
+export class GlobalDescriptor {
+  place!: Place;
+  /** A `Constant`. */
+  initializer!: Link;
+}
+
+/** A memory or a table. */
+@unmanaged
+export class StorageDescriptor {
+  place!: Place;
+  minimum!: u32;
+  maximum!: u32;
+  hasMaximum!: u32;
+  elementType!: u32;
+  /** Where a table's elements lie in the instance, or 0. */
+  inlineElements!: Place;
+}
+
+/** What `memory.init` or `table.init` sees. A segment that is not passive has no contents. */
+@unmanaged
+export class Segment {
+  contents!: List;
+  /** A byte that is set when the segment is dropped. */
+  dropped!: Place;
+}
+
+@unmanaged
+export class ActiveSegment {
+  contents!: List;
+  /** The memory or table. */
+  target!: Place;
+  /** A `Constant`. */
+  offset!: Link;
+}
+
+@unmanaged
+export class SignatureDescriptor {
+  /** Value types, a byte each. */
+  parameters!: Text;
+  results!: Text;
+  /** `entry(functionRecord, cells)`, if the module exports a function of this type. */
+  entry!: Link;
+}
+
+@unmanaged
+export class FunctionDescriptor {
+  place!: Place;
+  typeIndex!: u32;
+  code!: Link;
+}
+
+/** An export, or the first part of an import. */
+@unmanaged
+export class EntityDescriptor {
+  name!: Text;
+  kind!: EntityKind;
+  place!: Place;
+  /** A function's type index, a table's element type, or a global's value type and mutability. */
+  type!: u32;
+}
+
+@unmanaged
+export class ImportDescriptor extends EntityDescriptor {
+  /** The `StorageDescriptor` whose limits a memory or table must meet. */
+  limits!: Link;
+  moduleName!: Text;
+}

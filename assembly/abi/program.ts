@@ -1,0 +1,35 @@
+// The root of an executable's read-only records.
+
+import { Link, List } from "./reference";
+
+/** The `ProgramDescriptor` starts this far below address 0 of the runtime's memory. */
+export const PROGRAM_DESCRIPTOR_BYTES: u32 = 48;
+
+@unmanaged
+export class ProgramDescriptor {
+  /** Of `ModuleDescriptor`. A command has one. */
+  modules!: List;
+  /** Of `CodeRange`, by ascending address. The last only marks the code's end. */
+  codeRanges!: List;
+  /** The runtime's `handleSignal`. */
+  signalHandler!: Link;
+  /** The runtime's `attachWasi`, if the module imports from WASI. */
+  attachWasi!: Link;
+  grants!: Link;
+  /** The code of a command's `_start`. */
+  main!: Link;
+}
+
+/** A `CodeRange`'s function index for code that is not the guest's own. */
+export const NOT_A_GUEST_FUNCTION: i32 = -1;
+
+/** One fragment, for backtraces. It reaches to the next. */
+@unmanaged
+export class CodeRange {
+  start!: Link;
+  /** As unsigned LEB128 numbers: `Fragment.poppedBytes`, the size of the unwind rows, and the rows. */
+  unwindInfo!: Link;
+  /** The name that the module gives the function, ended by NUL. */
+  name!: Link;
+  functionIndex!: i32;
+}

@@ -1,0 +1,68 @@
+// The entry points of the `compilation` resource, and `compile`.
+
+import { Compilation } from "../compilation";
+import { hasFailed } from "../support/failure";
+import { liftCount } from "./arguments";
+import { retain } from "./lifetimes";
+import { OptionsResource } from "./options-resource";
+import { Returned, returnList, returnNumber, returnOutcome } from "./results";
+
+/** @witImport compiler#[resource-new]compilation */
+declare function newHandle(resource: usize): u32;
+
+/** @witExport compiler#[constructor]compilation */
+export function createCompilation(options: OptionsResource): u32 {
+  return newHandle(retain(new Compilation(options.use())));
+}
+
+/** @witExport compiler#[method]compilation.feed */
+export function feedCompilation(self: Compilation, chunk: usize, size: i32): Returned {
+  self.feed(chunk, size);
+  return returnOutcome();
+}
+
+/** @witExport compiler#[method]compilation.analyze */
+export function analyze(self: Compilation): Returned {
+  return returnNumber(self.analyze(), self.module);
+}
+
+/** @witExport compiler#[method]compilation.function-sizes */
+export function functionSizes(self: Compilation): Returned {
+  return returnList<u32>(self.functionSizes(), self.module);
+}
+
+/** @witExport compiler#[method]compilation.compile-functions */
+export function compileFunctions(self: Compilation, first: u32, count: u32): Returned {
+  self.compileFunctions(liftCount(first), liftCount(count));
+  return returnOutcome(self.module);
+}
+
+/** @witExport compiler#[method]compilation.export-fragments */
+export function exportFragments(self: Compilation, first: u32, count: u32): Returned {
+  return returnList<u8>(self.exportFragments(liftCount(first), liftCount(count)), self.module);
+}
+
+/** @witExport compiler#[method]compilation.import-fragments */
+export function importFragments(self: Compilation, fragments: usize, size: i32): Returned {
+  self.importFragments(fragments, size);
+  return returnOutcome(self.module);
+}
+
+/** @witExport compiler#[method]compilation.link */
+export function linkCompilation(self: Compilation): Returned {
+  return returnNumber(self.link(), self.module);
+}
+
+/** @witExport compiler#[method]compilation.read */
+export function readCompilation(self: Compilation, maxBytes: u32): Returned {
+  return returnList<u8>(self.read(liftCount(maxBytes)), self.module);
+}
+
+/** @witExport compiler#compile */
+export function compile(module: usize, size: i32, options: OptionsResource): Returned {
+  const compilation = new Compilation(options.use());
+  compilation.feed(module, size);
+  if (!hasFailed()) compilation.analyze();
+  const outputSize = hasFailed() ? 0 : compilation.link();
+  return hasFailed() ? returnOutcome(compilation.module) : readCompilation(compilation, outputSize);
+}

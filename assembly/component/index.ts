@@ -1,0 +1,8 @@
+// The core module of the component that wit/gyre.wit describes. The build gives each export the name in its tag.
+
+export { cabi_realloc } from "./arguments";
+export * from "./compilation";
+export { collect, collectOutput, release } from "./lifetimes";
+export * from "./options";
+export * from "./scripts";
+export * from "./validation";

@@ -1,0 +1,46 @@
+// When memory comes back. The collector sees globals and pinned objects but not the stack, so it runs only here, where
+// no compiler code is in progress. A resource is a pinned object, and its address is its representation.
+
+import { Returned, returnedBytes } from "./results";
+
+/** Fewer bytes between collections keep less garbage; more spend less time marking what is live. */
+const OUTPUT_BYTES_PER_COLLECTION: i32 = 8 << 20;
+
+let outputBytes: i32 = 0;
+
+export function retain(resource: Object): usize {
+  return __pin(changetype<usize>(resource));
+}
+
+/**
+ * @witExport compiler#[dtor]options
+ * @witExport compiler#[dtor]compilation
+ * @witExport compiler#[dtor]validation
+ * @witExport scripts#[dtor]runner
+ */
+export function release(resource: usize): void {
+  __unpin(resource);
+  __collect();
+}
+
+/**
+ * @witPostReturn compiler#compile
+ * @witPostReturn compiler#check
+ * @witPostReturn compiler#[method]compilation.analyze
+ * @witPostReturn scripts#[method]runner.add-module
+ */
+export function collect(_result: Returned): void {
+  __collect();
+}
+
+/**
+ * @witPostReturn compiler#[method]compilation.export-fragments
+ * @witPostReturn compiler#[method]compilation.read
+ * @witPostReturn scripts#[method]runner.read
+ */
+export function collectOutput(result: Returned): void {
+  outputBytes += returnedBytes(result);
+  if (outputBytes < OUTPUT_BYTES_PER_COLLECTION) return;
+  outputBytes = 0;
+  __collect();
+}

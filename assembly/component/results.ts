@@ -1,0 +1,88 @@
+// Results on their way out, laid out as the canonical ABI says. They point into the collector's objects, which is safe
+// because nothing collects between a call's return and its post-return function.
+
+import { Failure, NOWHERE, takeFailure } from "../support/failure";
+import { Module } from "../wasm/module";
+import { freeArguments } from "./arguments";
+import { describeFailure } from "./messages";
+
+/** The address of a result. */
+export type Returned = usize;
+
+@unmanaged
+class LoweredList {
+  start!: usize;
+  length!: i32;
+}
+
+/** The WIT's `failure`. Its kinds are in the order of `FailureKind`. */
+@unmanaged
+class LoweredFailure {
+  kind!: u8;
+  messageStart!: usize;
+  messageSize!: i32;
+  hasOffset!: bool;
+  offset!: i32;
+  hasFunction!: bool;
+  functionIndex!: i32;
+}
+
+// A result is a tag and then its payload, of which a failure is the largest.
+const PAYLOAD_OFFSET: usize = 4;
+const RESULT: Returned = memory.data((PAYLOAD_OFFSET + offsetof<LoweredFailure>()) as i32, 4);
+const PAYLOAD: usize = RESULT + PAYLOAD_OFFSET;
+
+/** `result<_, failure>`, and the end of every other kind of result: a pending failure replaces the payload. */
+export function returnOutcome(module: Module | null = null): Returned {
+  freeArguments();
+  const failure = takeFailure();
+  store<bool>(RESULT, failure !== null);
+  if (failure) lowerFailure(failure, module);
+  return RESULT;
+}
+
+/** `result<u32, failure>` */
+export function returnNumber(value: i32, module: Module | null = null): Returned {
+  store<i32>(PAYLOAD, value);
+  return returnOutcome(module);
+}
+
+/** `result<list<T>, failure>` */
+export function returnList<T>(elements: ArrayBuffer, module: Module | null = null): Returned {
+  lowerList<T>(elements);
+  return returnOutcome(module);
+}
+
+/** `string` */
+export function returnString(text: string): Returned {
+  lowerList<u8>(encode(text));
+  return PAYLOAD;
+}
+
+/** The bytes in the `list<u8>` that a call returned, or 0 if it failed. */
+export function returnedBytes(result: Returned): i32 {
+  return load<bool>(result) ? 0 : changetype<LoweredList>(result + PAYLOAD_OFFSET).length;
+}
+
+function lowerList<T>(elements: ArrayBuffer): void {
+  const list = changetype<LoweredList>(PAYLOAD);
+  list.start = changetype<usize>(elements);
+  list.length = elements.byteLength / (sizeof<T>() as i32);
+}
+
+function lowerFailure(failure: Failure, module: Module | null): void {
+  const message = encode(describeFailure(failure, module));
+  const lowered = changetype<LoweredFailure>(PAYLOAD);
+  lowered.kind = failure.kind as u8;
+  lowered.messageStart = changetype<usize>(message);
+  lowered.messageSize = message.byteLength;
+  lowered.hasOffset = failure.offset !== NOWHERE;
+  lowered.offset = failure.offset;
+  lowered.hasFunction = failure.functionIndex !== NOWHERE;
+  lowered.functionIndex = failure.functionIndex;
+}
+
+/** A host traps on ill-formed UTF-8, and a message may quote any bytes of a module. */
+function encode(text: string): ArrayBuffer {
+  return String.UTF8.encode(text, false, String.UTF8.ErrorMode.REPLACE);
+}

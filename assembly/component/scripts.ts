@@ -1,0 +1,30 @@
+// The entry points of the `runner` resource.
+
+import { ScriptRunner } from "../compilation";
+import { liftCount } from "./arguments";
+import { retain } from "./lifetimes";
+import { OptionsResource } from "./options-resource";
+import { Returned, returnList, returnNumber } from "./results";
+
+/** @witImport scripts#[resource-new]runner */
+declare function newHandle(resource: usize): u32;
+
+/** @witExport scripts#[constructor]runner */
+export function createRunner(options: OptionsResource): u32 {
+  return newHandle(retain(new ScriptRunner(options.use())));
+}
+
+/** @witExport scripts#[method]runner.add-module */
+export function addModule(self: ScriptRunner, module: usize, size: i32): Returned {
+  return returnNumber(self.addModule(module, size));
+}
+
+/** @witExport scripts#[method]runner.link */
+export function linkRunner(self: ScriptRunner): Returned {
+  return returnNumber(self.link());
+}
+
+/** @witExport scripts#[method]runner.read */
+export function readRunner(self: ScriptRunner, maxBytes: u32): Returned {
+  return returnList<u8>(self.read(liftCount(maxBytes)));
+}

@@ -1,0 +1,166 @@
+// Gives every fragment of an executable its address: first the modules' functions in index order, then the stubs and
+// runtime functions that they can reach, in the order of discovery. Relocation patches the fragments where they lie.
+
+import { Stub, SymbolId, SymbolKind, symbolFor, symbolIndex, symbolKind } from "../abi/symbol";
+import { CODE_ALIGNMENT, Fragment } from "../machine/fragment";
+import { hasFailed } from "../support/failure";
+import { World } from "../wasm/instance-layout";
+import { ExternalKind, NO_INDEX } from "../wasm/module";
+import { CompiledModule } from "./compiled-module";
+import { Patchwork } from "./patchwork";
+import { RuntimeLibrary } from "./runtime-library";
+import { Slabs } from "./slabs";
+
+export const enum Role {
+  /** `index` is the function's. */
+  Function,
+  /** `index` is the type's. */
+  Entry,
+  RuntimeFunction,
+  Stub,
+}
+
+export class Placement {
+  constructor(
+    readonly fragment: Fragment,
+    readonly address: u32,
+    readonly role: Role,
+    readonly index: i32,
+    /** Null for the runtime and stubs. */
+    readonly owner: PlacedModule | null,
+  ) {}
+}
+
+export class PlacedModule {
+  /** By function index; 0 for an open world's imports. */
+  readonly functionAddresses: StaticArray<u32>;
+  /** By type index, for the types of exported functions. */
+  readonly entryAddresses: Map<i32, u32> = new Map<i32, u32>();
+
+  constructor(
+    readonly compiled: CompiledModule,
+    readonly world: World,
+  ) {
+    this.functionAddresses = new StaticArray<u32>(compiled.module.functionCount);
+  }
+}
+
+export class CodeLayout {
+  readonly code: Patchwork;
+  /** By ascending address. */
+  readonly placements: Placement[] = [];
+  /** This executable's own copies of entries, stubs and the runtime's functions. */
+  readonly slabs: Slabs = new Slabs();
+  private readonly supportAddresses: Map<SymbolId, u32> = new Map<SymbolId, u32>();
+  private readonly defaultStart: i32;
+  private readonly chosenStart: i32;
+
+  /** `startName`: the runtime's export that takes the place of its `start`. */
+  constructor(
+    readonly runtime: RuntimeLibrary,
+    readonly startAddress: u32,
+    startName: string,
+  ) {
+    this.code = new Patchwork(runtime.target.codeFiller);
+    this.defaultStart = runtime.exportedFunction("start");
+    this.chosenStart = runtime.exportedFunction(startName);
+  }
+
+  get endAddress(): u32 {
+    return this.startAddress + (this.code.size as u32);
+  }
+
+  /** Compiles what the module still lacks, and places it all. */
+  placeModule(compiled: CompiledModule, world: World): PlacedModule {
+    const placed = new PlacedModule(compiled, world);
+    const module = compiled.module;
+    const first = world === World.Open ? module.importedFunctionCount : 0;
+    for (let index = first; index < module.functionCount && !hasFailed(); index++) {
+      placed.functionAddresses[index] = this.place(compiled.fragment(index), Role.Function, index, placed);
+    }
+    if (world === World.Open) this.placeEntries(placed);
+    return placed;
+  }
+
+  placeStub(stub: Stub): u32 {
+    return this.placeSupport(symbolFor(SymbolKind.Stub, stub));
+  }
+
+  placeRuntimeExport(name: string): u32 {
+    return this.placeRuntimeFunction(this.runtime.exportedFunction(name));
+  }
+
+  /** Places all that the fragments placed so far refer to, directly or not. */
+  placeReachable(): void {
+    for (let i = 0; i < this.placements.length && !hasFailed(); i++) {
+      const placement = this.placements[i];
+      const fragment = placement.fragment;
+      for (let j = 0; j < fragment.relocationCount; j++) this.resolve(placement, fragment.relocation(j).symbol, 0);
+    }
+  }
+
+  relocate(runtimeDataAddress: u32): void {
+    const target = this.runtime.target;
+    for (let i = 0; i < this.placements.length; i++) {
+      const placement = this.placements[i];
+      const fragment = placement.fragment;
+      for (let j = 0; j < fragment.relocationCount; j++) {
+        const relocation = fragment.relocation(j);
+        const address = this.resolve(placement, relocation.symbol, runtimeDataAddress);
+        const offset = relocation.offset as u32;
+        target.relocate(relocation.kind, fragment.code + offset, placement.address + offset, address);
+      }
+    }
+  }
+
+  private resolve(referrer: Placement, symbol: SymbolId, runtimeDataAddress: u32): u32 {
+    const kind = symbolKind(symbol);
+    const owner = referrer.owner;
+    if (kind === SymbolKind.Function && owner) return owner.functionAddresses[symbolIndex(symbol)];
+    if (kind === SymbolKind.RuntimeData) return runtimeDataAddress;
+    return kind === SymbolKind.Stub ? this.placeSupport(symbol) : this.placeRuntimeFunction(symbolIndex(symbol));
+  }
+
+  private placeEntries(placed: PlacedModule): void {
+    const module = placed.compiled.module;
+    for (let i = 0; i < module.exports.length && !hasFailed(); i++) {
+      const entry = module.exports[i];
+      const typeIndex = entry.kind === ExternalKind.Function ? module.functionTypes[entry.index] : NO_INDEX;
+      if (typeIndex === NO_INDEX || placed.entryAddresses.has(typeIndex)) continue;
+      const fragment = this.copy(placed.compiled.compiler.compileEntry(typeIndex));
+      placed.entryAddresses.set(typeIndex, this.place(fragment, Role.Entry, typeIndex, placed));
+    }
+  }
+
+  private placeRuntimeFunction(index: i32): u32 {
+    const chosen = index === this.defaultStart ? this.chosenStart : index;
+    return this.placeSupport(symbolFor(SymbolKind.RuntimeFunction, chosen));
+  }
+
+  /** The address of a stub or a function of the runtime, which is placed at its first mention. */
+  private placeSupport(symbol: SymbolId): u32 {
+    if (this.supportAddresses.has(symbol)) return this.supportAddresses.get(symbol);
+    if (hasFailed()) return 0;
+    const index = symbolIndex(symbol);
+    const address =
+      symbolKind(symbol) === SymbolKind.Stub
+        ? this.place(this.copy(this.runtime.target.stub(index)), Role.Stub, index, null)
+        : this.place(this.copy(this.runtime.fragment(index)), Role.RuntimeFunction, index, null);
+    this.supportAddresses.set(symbol, address);
+    return address;
+  }
+
+  private copy(fragment: Fragment | null): Fragment | null {
+    return fragment ? this.slabs.keep(fragment) : null;
+  }
+
+  /** Gives 0 for a fragment that failed to compile. */
+  private place(fragment: Fragment | null, role: Role, index: i32, owner: PlacedModule | null): u32 {
+    if (!fragment) return 0;
+    const address = this.endAddress;
+    this.placements.push(new Placement(fragment, address, role, index, owner));
+    this.code.borrow(fragment.code, fragment.codeSize);
+    this.code.align(CODE_ALIGNMENT);
+    return address;
+  }
+}

@@ -1,0 +1,110 @@
+// The form in which the fragments of consecutive functions pass from one instance of the compiler to another: a header,
+// then the fragments as they are.
+
+import { Stub, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../abi/symbol";
+import { Fragment, Relocation } from "../machine/fragment";
+import { known } from "../support/arena";
+import { FailureKind, fail } from "../support/failure";
+import { Module } from "../wasm/module";
+import { CompiledModule } from "./compiled-module";
+import { Digest } from "./digest";
+import { runtimeModule } from "./runtime-library";
+
+/** The largest object that the collector can hold. */
+const MOST_BATCH_BYTES: u64 = (1 << 30) - 64;
+/** No relocation patches more than this. */
+const FIELD_BYTES: i32 = 4;
+
+@unmanaged
+class BatchHeader {
+  /** Of all that follows it. */
+  checksum!: u64;
+  /** Of the module, of the options that shape code, and of the runtime. */
+  fingerprint!: u64;
+  first!: i32;
+  count!: i32;
+}
+
+function checksumOf(batch: usize, size: i32): u64 {
+  const skipped = offsetof<BatchHeader>("fingerprint") as i32;
+  return new Digest().add(batch + skipped, size - skipped).value;
+}
+
+/** The functions must have been compiled. */
+export function writeBatch(compiled: CompiledModule, fingerprint: u64, first: i32, count: i32): ArrayBuffer {
+  let size = offsetof<BatchHeader>() as u64;
+  for (let i = first; i < first + count; i++) size += known<Fragment>(compiled.fragment(i)).byteSize;
+  if (size > MOST_BATCH_BYTES) {
+    fail(FailureKind.Usage, "these functions' fragments take more than 1 GiB; export fewer at a time");
+    return new ArrayBuffer(0);
+  }
+  const batch = new ArrayBuffer(size as i32);
+  let cursor = changetype<usize>(batch) + offsetof<BatchHeader>();
+  for (let i = first; i < first + count; i++) {
+    const fragment = known<Fragment>(compiled.fragment(i));
+    memory.copy(cursor, changetype<usize>(fragment), fragment.byteSize);
+    cursor += fragment.byteSize;
+  }
+  const header = changetype<BatchHeader>(batch);
+  header.fingerprint = fingerprint;
+  header.first = first;
+  header.count = count;
+  header.checksum = checksumOf(changetype<usize>(batch), size as i32);
+  return batch;
+}
+
+/** Adopts all of a batch's fragments, or fails and adopts none. */
+export function readBatch(compiled: CompiledModule, fingerprint: u64, start: usize, size: i32): void {
+  const header = changetype<BatchHeader>(start);
+  const isIntact = size >= (offsetof<BatchHeader>() as i32) && header.checksum === checksumOf(start, size);
+  if (isIntact && header.fingerprint !== fingerprint) {
+    fail(FailureKind.Usage, "these fragments were compiled for another module, target, level or version of Gyre");
+  } else if (!isIntact || !isWellFormed(header, start + size, compiled.module)) {
+    fail(FailureKind.Usage, "these fragments are damaged; pass the exported bytes whole and unchanged");
+  } else {
+    let cursor = start + offsetof<BatchHeader>();
+    for (let i = 0; i < header.count; i++, cursor += changetype<Fragment>(cursor).byteSize) {
+      compiled.adopt(header.first + i, changetype<Fragment>(cursor));
+    }
+  }
+}
+
+/** Whether the linker can follow everything in the batch without leaving its memory. */
+function isWellFormed(header: BatchHeader, end: usize, module: Module): bool {
+  if (header.first < 0 || header.count < 0 || header.count > module.functionCount - header.first) return false;
+  let cursor = changetype<usize>(header) + offsetof<BatchHeader>();
+  for (let i = 0; i < header.count; i++) {
+    const fragment = changetype<Fragment>(cursor);
+    if (!fitsIn(fragment, end - cursor)) return false;
+    for (let j = 0; j < fragment.relocationCount; j++) {
+      const relocation = fragment.relocation(j);
+      const isInCode = relocation.offset >= 0 && relocation.offset <= fragment.codeSize - FIELD_BYTES;
+      if (!isInCode || !exists(relocation.symbol, module)) return false;
+    }
+    cursor += fragment.byteSize;
+  }
+  return cursor === end;
+}
+
+function fitsIn(fragment: Fragment, room: usize): bool {
+  if (room < offsetof<Fragment>() || (fragment.relocationCount | fragment.codeSize | fragment.unwindSize) < 0) {
+    return false;
+  }
+  const relocationBytes = (fragment.relocationCount as u64) * (offsetof<Relocation>() as u64);
+  const size = relocationBytes + (fragment.codeSize as u64) + (fragment.unwindSize as u64);
+  return size <= (((room - offsetof<Fragment>()) & ~3) as u64);
+}
+
+function exists(symbol: SymbolId, module: Module): bool {
+  const index = symbolIndex(symbol);
+  switch (symbolKind(symbol)) {
+    case SymbolKind.Function:
+      return index < module.functionCount;
+    case SymbolKind.RuntimeFunction:
+      return index >= runtimeModule().importedFunctionCount && index < runtimeModule().functionCount;
+    case SymbolKind.Stub:
+      return index < Stub.Count;
+    default:
+      return symbolKind(symbol) === SymbolKind.RuntimeData;
+  }
+}

@@ -1,0 +1,187 @@
+// Writes the `ModuleDescriptor` from which the runtime instantiates a module.
+
+import {
+  ActiveSegment,
+  Constant,
+  ConstantKind,
+  GlobalDescriptor,
+  ModuleDescriptor,
+  Place,
+  Segment,
+  StorageDescriptor,
+} from "../abi/descriptors";
+import { closedSignatureId, InstanceLayout, World } from "../wasm/instance-layout";
+import {
+  ElementSegment,
+  ExternalKind,
+  Initializer,
+  InitializerKind,
+  Module,
+  NO_INDEX,
+  SegmentMode,
+} from "../wasm/module";
+import { PlacedModule } from "./code-layout";
+import { DataImage } from "./data-image";
+import { describeInterface, placeOf, writeLimits } from "./interface-descriptor";
+import { RecordOffset, RecordWriter } from "./record-writer";
+
+export class ModuleDescriber {
+  private readonly module: Module;
+  private readonly layout: InstanceLayout;
+  /** The layout's size, and then the segments' flags. */
+  private instanceBytes: u32;
+
+  /** `dataAddress`: where the patchwork that holds `data` will be loaded. */
+  constructor(
+    private readonly records: RecordWriter,
+    private readonly placed: PlacedModule,
+    private readonly data: DataImage,
+    private readonly dataAddress: u32,
+  ) {
+    const layout = placed.compiled.compiler.layout;
+    this.module = placed.compiled.module;
+    this.layout = layout;
+    this.instanceBytes = layout.size;
+  }
+
+  describe(descriptor: RecordOffset): void {
+    const records = this.records;
+    this.describeGlobals(descriptor + offsetof<ModuleDescriptor>("globals"));
+    this.describeMemories(descriptor + offsetof<ModuleDescriptor>("memories"));
+    this.describeTables(descriptor + offsetof<ModuleDescriptor>("tables"));
+    this.describeElementSegments(descriptor + offsetof<ModuleDescriptor>("elementSegments"));
+    this.describeActiveElements(descriptor + offsetof<ModuleDescriptor>("activeElements"));
+    if (this.module.hasDataCount) this.describeDataSegments(descriptor + offsetof<ModuleDescriptor>("dataSegments"));
+    this.describeActiveData(descriptor + offsetof<ModuleDescriptor>("activeData"));
+    records.set(descriptor + offsetof<ModuleDescriptor>("instanceBytes"), this.instanceBytes);
+    if (this.module.memories.length > 0) {
+      records.set(descriptor + offsetof<ModuleDescriptor>("firstMemory"), this.placeOf(ExternalKind.Memory, 0));
+    }
+    const start = records.record<Constant>(descriptor + offsetof<ModuleDescriptor>("start"));
+    if (this.module.startFunction !== NO_INDEX) this.writeFunctionReference(start, this.module.startFunction, 0);
+    if (this.placed.world === World.Open) describeInterface(records, descriptor, this.placed);
+  }
+
+  private describeGlobals(list: RecordOffset): void {
+    const module = this.module;
+    let record = this.records.list<GlobalDescriptor>(list, module.globals.length - module.importedGlobalCount);
+    for (let i = module.importedGlobalCount; i < module.globals.length; i++, record += offsetof<GlobalDescriptor>()) {
+      this.records.set(record + offsetof<GlobalDescriptor>("place"), this.layout.global(i));
+      this.linkConstant(record + offsetof<GlobalDescriptor>("initializer"), module.globals[i].initializer!);
+    }
+  }
+
+  private describeMemories(list: RecordOffset): void {
+    const module = this.module;
+    let record = this.records.list<StorageDescriptor>(list, module.memories.length - module.importedMemoryCount);
+    for (let i = module.importedMemoryCount; i < module.memories.length; i++, record += offsetof<StorageDescriptor>()) {
+      this.records.set(record + offsetof<StorageDescriptor>("place"), this.layout.memory(i));
+      writeLimits(this.records, record, module.memories[i]);
+    }
+  }
+
+  private describeTables(list: RecordOffset): void {
+    const module = this.module;
+    const records = this.records;
+    let record = records.list<StorageDescriptor>(list, module.tables.length - module.importedTableCount);
+    for (let i = module.importedTableCount; i < module.tables.length; i++, record += offsetof<StorageDescriptor>()) {
+      records.set(record + offsetof<StorageDescriptor>("place"), this.layout.table(i));
+      records.set(record + offsetof<StorageDescriptor>("elementType"), module.tables[i].elementType);
+      records.set(record + offsetof<StorageDescriptor>("inlineElements"), this.layout.inlineElements[i]);
+      writeLimits(records, record, module.tables[i].limits);
+    }
+  }
+
+  private describeElementSegments(list: RecordOffset): void {
+    const segments = this.module.elementSegments;
+    let record = this.records.list<Segment>(list, segments.length);
+    for (let i = 0; i < segments.length; i++, record += offsetof<Segment>()) {
+      this.records.set(record + offsetof<Segment>("dropped"), this.newFlag());
+      if (segments[i].mode === SegmentMode.Passive)
+        this.writeItems(record + offsetof<Segment>("contents"), segments[i]);
+    }
+  }
+
+  private describeActiveElements(list: RecordOffset): void {
+    const active = this.module.elementSegments.filter((each: ElementSegment): bool => each.mode === SegmentMode.Active);
+    let record = this.records.list<ActiveSegment>(list, active.length);
+    for (let i = 0; i < active.length; i++, record += offsetof<ActiveSegment>()) {
+      this.writeItems(record + offsetof<ActiveSegment>("contents"), active[i]);
+      this.writeDestination(record, this.placeOf(ExternalKind.Table, active[i].table), active[i].offset!);
+    }
+  }
+
+  private describeDataSegments(list: RecordOffset): void {
+    const segments = this.module.dataSegments;
+    let record = this.records.list<Segment>(list, segments.length);
+    for (let i = 0; i < segments.length; i++, record += offsetof<Segment>()) {
+      this.records.set(record + offsetof<Segment>("dropped"), this.newFlag());
+      if (segments[i].mode === SegmentMode.Active) continue;
+      const address = this.dataAddress + this.data.passivePositions.get(i);
+      this.records.linkList(record + offsetof<Segment>("contents"), address, segments[i].size);
+    }
+  }
+
+  private describeActiveData(list: RecordOffset): void {
+    const runs = this.data.runs;
+    let record = this.records.list<ActiveSegment>(list, runs.length);
+    for (let i = 0; i < runs.length; i++, record += offsetof<ActiveSegment>()) {
+      const run = runs[i];
+      this.records.linkList(record + offsetof<ActiveSegment>("contents"), this.dataAddress + run.position, run.size);
+      this.writeDestination(record, this.placeOf(ExternalKind.Memory, run.memory), run.offset);
+    }
+  }
+
+  private writeDestination(segment: RecordOffset, target: Place, offset: Initializer): void {
+    this.records.set(segment + offsetof<ActiveSegment>("target"), target);
+    this.linkConstant(segment + offsetof<ActiveSegment>("offset"), offset);
+  }
+
+  private writeItems(list: RecordOffset, segment: ElementSegment): void {
+    const items = segment.items;
+    const first = this.records.list<Constant>(list, items.length);
+    for (let i = 0; i < items.length; i++) this.writeConstant(first + i * offsetof<Constant>(), items[i]);
+  }
+
+  private linkConstant(field: RecordOffset, initializer: Initializer): void {
+    this.writeConstant(this.records.record<Constant>(field), initializer);
+  }
+
+  private writeConstant(constant: RecordOffset, initializer: Initializer): void {
+    const index = initializer.value as i32;
+    if (initializer.kind === InitializerKind.Function) {
+      this.writeFunctionReference(constant, index, closedSignatureId(this.module, this.module.functionTypes[index]));
+    } else if (initializer.kind === InitializerKind.Global) {
+      this.writeBits(constant, ConstantKind.Global, this.placeOf(ExternalKind.Global, index));
+    } else {
+      this.writeBits(constant, ConstantKind.Bits, initializer.value);
+    }
+  }
+
+  /** `signature`: what a closed world's reference holds in its upper half. */
+  private writeFunctionReference(constant: RecordOffset, index: i32, signature: u32): void {
+    if (this.placed.world === World.Open) {
+      this.writeBits(constant, ConstantKind.Record, this.layout.function(index));
+    } else {
+      this.writeBits(constant, ConstantKind.Code, (signature as u64) << 32);
+      this.records.link(constant + offsetof<Constant>("low"), this.placed.functionAddresses[index]);
+    }
+  }
+
+  private writeBits(constant: RecordOffset, kind: ConstantKind, bits: u64): void {
+    this.records.set(constant + offsetof<Constant>("kind"), kind);
+    this.records.set(constant + offsetof<Constant>("low"), bits as u32);
+    this.records.set(constant + offsetof<Constant>("high"), (bits >> 32) as u32);
+  }
+
+  private placeOf(kind: ExternalKind, index: i32): Place {
+    return placeOf(this.module, this.layout, kind, index);
+  }
+
+  /** A place in the instance that says whether a segment was dropped. It is even, or it would pass for an import's. */
+  private newFlag(): Place {
+    const place = this.instanceBytes;
+    this.instanceBytes += 2;
+    return place;
+  }
+}

@@ -1,0 +1,66 @@
+// The names of all placed code, each ended by NUL. Backtraces and the symbol table share them. Those that the modules
+// give come first and stay in the input; the rest are made up here.
+
+import { Stub } from "../abi/symbol";
+import { ByteWriter } from "../support/byte-writer";
+import { CodeLayout, Placement, Role } from "./code-layout";
+import { Patchwork } from "./patchwork";
+
+/** By `Stub`. */
+const STUB_NAMES: StaticArray<string> = ["start", "syscall", "callOnStack", "unwind", "copyForward", "fill"];
+
+export class Names {
+  /** Starts with an empty name. */
+  readonly bytes: Patchwork = new Patchwork();
+  /** Per placement: where its name starts. */
+  readonly offsets: StaticArray<u32>;
+
+  constructor(layout: CodeLayout) {
+    const placements = layout.placements;
+    this.offsets = new StaticArray<u32>(placements.length);
+    this.bytes.pad(1);
+    for (let i = 0; i < placements.length; i++) {
+      const placement = placements[i];
+      if (!isNamedByModule(placement)) continue;
+      const names = placement.owner!.compiled.module.names;
+      this.offsets[i] = this.bytes.size as u32;
+      this.bytes.borrow(names.starts[placement.index], names.sizes[placement.index]);
+      this.bytes.pad(1);
+    }
+    const invented = new ByteWriter();
+    for (let i = 0; i < placements.length; i++) {
+      if (isNamedByModule(placements[i])) continue;
+      this.offsets[i] = (this.bytes.size as u32) + invented.length;
+      inventName(invented, placements[i], layout);
+      invented.byte(0);
+    }
+    this.bytes.adopt(invented);
+  }
+}
+
+export function isNamedByModule(placement: Placement): bool {
+  return placement.role === Role.Function && placement.owner!.compiled.module.names.sizes[placement.index] > 0;
+}
+
+function inventName(writer: ByteWriter, placement: Placement, layout: CodeLayout): void {
+  assert(STUB_NAMES.length === Stub.Count);
+  const index = placement.index;
+  if (placement.role === Role.RuntimeFunction) {
+    writeAscii(writer, `gyre_${layout.runtime.functionName(index)}`);
+  } else if (placement.role === Role.Stub) {
+    writeAscii(writer, `gyre_stub_${STUB_NAMES[index]}`);
+  } else {
+    writeAscii(writer, placement.role === Role.Entry ? "entry_" : "function_");
+    writeDecimal(writer, index);
+  }
+}
+
+function writeAscii(writer: ByteWriter, text: string): void {
+  for (let i = 0; i < text.length; i++) writer.byte(text.charCodeAt(i));
+}
+
+/** Makes no string, since a module may have a million nameless functions. */
+function writeDecimal(writer: ByteWriter, value: i32): void {
+  if (value >= 10) writeDecimal(writer, value / 10);
+  writer.byte(0x30 + (value % 10));
+}

@@ -1,0 +1,76 @@
+// Writes the records that belong to an executable as a whole: the runtime's constants, the grants, the code ranges.
+
+import { DirectoryGrant, Grants, VariableGrant } from "../abi/grants";
+import { CodeRange, NOT_A_GUEST_FUNCTION, PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../abi/program";
+import { Options } from "../options";
+import { Module } from "../wasm/module";
+import { CodeLayout, Placement, Role } from "./code-layout";
+import { isNamedByModule, Names } from "./names";
+import { RecordOffset, RecordWriter } from "./record-writer";
+
+/** Writes an empty `ProgramDescriptor`, with the runtime's memory behind it as far as that holds data. */
+export function beginProgram(records: RecordWriter, runtime: Module): RecordOffset {
+  assert(offsetof<ProgramDescriptor>() <= PROGRAM_DESCRIPTOR_BYTES);
+  const segments = runtime.dataSegments;
+  let size = 0;
+  for (let i = 0; i < segments.length; i++) size = max(size, (segments[i].offset!.value as i32) + segments[i].size);
+  const program = records.allocate(PROGRAM_DESCRIPTOR_BYTES + size, 16);
+  const runtimeMemory = records.bytes.start + program + PROGRAM_DESCRIPTOR_BYTES;
+  for (let i = 0; i < segments.length; i++) {
+    memory.copy(runtimeMemory + (segments[i].offset!.value as usize), segments[i].start, segments[i].size);
+  }
+  return program;
+}
+
+export function describeGrants(records: RecordWriter, link: RecordOffset, options: Options): void {
+  const grants = records.record<Grants>(link);
+  records.set(grants + offsetof<Grants>("inheritsEnvironment"), options.inheritsEnvironment ? 1 : 0);
+
+  const directories = options.directories;
+  let directory = records.list<DirectoryGrant>(grants + offsetof<Grants>("directories"), directories.length);
+  for (let i = 0; i < directories.length; i++, directory += offsetof<DirectoryGrant>()) {
+    records.text(directory + offsetof<DirectoryGrant>("hostPath"), directories[i].hostPath);
+    records.text(directory + offsetof<DirectoryGrant>("guestPath"), directories[i].guestPath);
+  }
+
+  const variables = options.variables;
+  let variable = records.list<VariableGrant>(grants + offsetof<Grants>("variables"), variables.length);
+  for (let i = 0; i < variables.length; i++, variable += offsetof<VariableGrant>()) {
+    const name = variables[i].name;
+    const value = variables[i].value;
+    records.text(variable + offsetof<VariableGrant>("name"), name);
+    records.text(variable + offsetof<VariableGrant>("assignment"), value !== null ? `${name}=${value}` : "");
+  }
+}
+
+/** `namesAddress`: where `names` will be loaded. */
+export function describeCode(
+  records: RecordWriter,
+  list: RecordOffset,
+  layout: CodeLayout,
+  names: Names,
+  namesAddress: u32,
+): void {
+  const placements = layout.placements;
+  const bytes = records.bytes;
+  let range = records.list<CodeRange>(list, placements.length + 1);
+  for (let i = 0; i < placements.length; i++, range += offsetof<CodeRange>()) {
+    const placement = placements[i];
+    const fragment = placement.fragment;
+    records.link(range + offsetof<CodeRange>("start"), placement.address);
+    records.set(range + offsetof<CodeRange>("functionIndex"), guestIndex(placement));
+    if (isNamedByModule(placement)) records.link(range + offsetof<CodeRange>("name"), namesAddress + names.offsets[i]);
+    records.link(range + offsetof<CodeRange>("unwindInfo"), records.addressOf(bytes.length));
+    bytes.unsignedLeb(fragment.poppedBytes);
+    bytes.unsignedLeb(fragment.unwindSize);
+    bytes.bytes(fragment.unwindRows, fragment.unwindSize);
+  }
+  records.link(range + offsetof<CodeRange>("start"), layout.endAddress);
+}
+
+/** An import's thunk belongs to the runtime. */
+function guestIndex(placement: Placement): i32 {
+  if (placement.role !== Role.Function) return NOT_A_GUEST_FUNCTION;
+  const isImport = placement.index < placement.owner!.compiled.module.importedFunctionCount;
+  return isImport ? NOT_A_GUEST_FUNCTION : placement.index;
+}

@@ -1,0 +1,67 @@
+// The runtime as the linker sees it: a module whose functions are compiled when an executable first needs them, and
+// kept for later ones.
+
+import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
+import { Fragment } from "../machine/fragment";
+import { Target } from "../machine/target";
+import { ModuleCompiler } from "../module-compiler";
+import { Architecture, Options } from "../options";
+import { FailureKind, fail, takeFailure } from "../support/failure";
+import { World } from "../wasm/instance-layout";
+import { ExternalKind, Module, NO_INDEX } from "../wasm/module";
+import { ModuleDecoder } from "../wasm/module-decoder";
+import { CompiledModule } from "./compiled-module";
+
+let decoded: Module | null = null;
+const libraries = new Map<Architecture, RuntimeLibrary>();
+
+/** No failure may be pending. */
+export function runtimeModule(): Module {
+  if (!decoded) {
+    const decoder = new ModuleDecoder(true);
+    decoder.feed(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length);
+    decoded = decoder.finish();
+  }
+  return decoded!;
+}
+
+export function runtimeLibrary(architecture: Architecture): RuntimeLibrary {
+  if (!libraries.has(architecture)) libraries.set(architecture, new RuntimeLibrary(architecture));
+  return libraries.get(architecture);
+}
+
+export class RuntimeLibrary {
+  readonly module: Module = runtimeModule();
+  private readonly compiled: CompiledModule;
+
+  constructor(architecture: Architecture) {
+    const options = new Options();
+    options.architecture = architecture;
+    this.compiled = new CompiledModule(new ModuleCompiler(runtimeModule(), World.Runtime, options, runtimeModule()));
+  }
+
+  get target(): Target {
+    return this.compiled.compiler.target;
+  }
+
+  exportedFunction(name: string): i32 {
+    const index = this.module.findExport(name, ExternalKind.Function);
+    assert(index !== NO_INDEX);
+    return index;
+  }
+
+  /** Shared by all compilations, and so not to be relocated. Null on failure. */
+  fragment(index: i32): Fragment | null {
+    const fragment = this.compiled.fragment(index);
+    const failure = fragment ? null : takeFailure();
+    if (failure) fail(FailureKind.Internal, `in the runtime's ${this.functionName(index)}: ${failure.message}`);
+    return fragment;
+  }
+
+  /** The name in the source, without its file's path. */
+  functionName(index: i32): string {
+    const path = String.UTF8.decodeUnsafe(this.module.names.starts[index], this.module.names.sizes[index]);
+    const name = path.split("<")[0];
+    return name.length > 0 ? name.slice(name.lastIndexOf("/") + 1) : `function_${index}`;
+  }
+}

@@ -1,0 +1,76 @@
+// The life of an executable that holds one module: instantiate it, call its `_start`, and report a trap if one comes.
+
+import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
+import { ProgramDescriptor } from "../abi/program";
+import { Trap } from "../abi/trap";
+import { printBacktrace } from "./backtrace";
+import { createContext, enterGuest } from "./context";
+import { allocateInstance, initializeInstance, startFunction } from "./instantiate";
+import { Address, isArm64 } from "./intrinsics";
+import { exit, setSegmentBase } from "./linux";
+import { giveUp, printError } from "./print";
+import { thisProgram } from "./program";
+import { follow, isLinked } from "./records";
+import { catchFaults } from "./signals";
+import { setUpWasi } from "./wasi/setup";
+
+/** What a shell reports for a process that aborted. */
+const TRAP_STATUS: i32 = 134;
+
+export function start(initialStackPointer: Address): void {
+  const context = createContext();
+  catchFaults(context);
+  const outcome = runCommand(context, initialStackPointer);
+  if (outcome === Trap.None) exit(0);
+  printError("wasm trap: ");
+  printError(describeTrap(outcome));
+  printError("\n");
+  printBacktrace(context);
+  exit(TRAP_STATUS);
+}
+
+function runCommand(context: Address, initialStackPointer: Address): Trap {
+  const program = thisProgram();
+  const instance = allocateInstance(follow(program + offsetof<ProgramDescriptor>("modules")), CLOSED_INSTANCE_ADDRESS);
+  let outcome = initializeInstance(context, instance, CLOSED_MEMORY_ADDRESS);
+  if (!isArm64() && setSegmentBase(CLOSED_MEMORY_ADDRESS) < 0) giveUp("cannot set the gs register");
+
+  const wasi = program + offsetof<ProgramDescriptor>("attachWasi");
+  if (outcome === Trap.None && isLinked(wasi))
+    outcome = enterGuest(context, follow(wasi), instance, initialStackPointer);
+  const initializer = startFunction(instance);
+  if (outcome === Trap.None && initializer !== 0) outcome = enterGuest(context, initializer);
+  if (outcome === Trap.None) outcome = enterGuest(context, follow(program + offsetof<ProgramDescriptor>("main")));
+  return outcome;
+}
+
+/** Reached only through the program's descriptor, so that a module with no WASI imports links none of WASI. */
+export function attachWasi(instance: Address, initialStackPointer: Address): void {
+  setUpWasi(instance, initialStackPointer, follow(thisProgram() + offsetof<ProgramDescriptor>("grants")));
+}
+
+/** In the words of the specification's tests. */
+function describeTrap(kind: Trap): string {
+  switch (kind) {
+    case Trap.MemoryOutOfBounds:
+      return "out of bounds memory access";
+    case Trap.TableOutOfBounds:
+      return "out of bounds table access";
+    case Trap.UndefinedElement:
+      return "undefined element";
+    case Trap.UninitializedElement:
+      return "uninitialized element";
+    case Trap.SignatureMismatch:
+      return "indirect call type mismatch";
+    case Trap.DivisionByZero:
+      return "integer divide by zero";
+    case Trap.IntegerOverflow:
+      return "integer overflow";
+    case Trap.InvalidConversion:
+      return "invalid conversion to integer";
+    case Trap.StackOverflow:
+      return "call stack exhausted";
+    default:
+      return "unreachable";
+  }
+}

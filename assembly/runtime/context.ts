@@ -1,0 +1,54 @@
+// The way into guest code, and the one way out of it by a trap. A context is a single mapping, from the bottom up: the
+// `Context` record, the signal stack, a guard region, the guest's stack.
+
+import { CONTEXT_BYTES, Context } from "../abi/context";
+import { Trap } from "../abi/trap";
+import { Address, callOnStack, load64, store64, unwind } from "./intrinsics";
+import { LARGEST_PAGE_BYTES, mapPages, PROT_NONE, PROT_READ_WRITE, protectPages } from "./linux";
+import { giveUp } from "./print";
+
+/** Eight times a Linux process's own. More admits deeper recursion, and makes a runaway one touch more memory. */
+const STACK_BYTES: u64 = 64 << 20;
+const GUARD_BYTES: u64 = LARGEST_PAGE_BYTES;
+const HEAD_BYTES: u64 = 2 * LARGEST_PAGE_BYTES;
+export const SIGNAL_STACK_BYTES: u64 = HEAD_BYTES - CONTEXT_BYTES;
+
+export function createContext(): Address {
+  const context = mapPages(0, HEAD_BYTES + GUARD_BYTES + STACK_BYTES, PROT_READ_WRITE);
+  const guard = context + HEAD_BYTES;
+  if (context === 0 || protectPages(guard, GUARD_BYTES, PROT_NONE) < 0) {
+    giveUp("cannot map the guest's stack; raise the limit with `ulimit -v`");
+  }
+  store64(context + offsetof<Context>("stackBottom"), guard + GUARD_BYTES);
+  store64(context + offsetof<Context>("stackTop"), guard + GUARD_BYTES + STACK_BYTES);
+  return context;
+}
+
+export function stackBottom(context: Address): Address {
+  return load64(context + offsetof<Context>("stackBottom"));
+}
+
+export function stackTop(context: Address): Address {
+  return load64(context + offsetof<Context>("stackTop"));
+}
+
+export function isInStackGuard(context: Address, address: Address): bool {
+  return stackBottom(context) - 1 - address < GUARD_BYTES;
+}
+
+export function isRunningGuest(context: Address): bool {
+  return load64(context + offsetof<Context>("resume")) !== 0;
+}
+
+/** Calls `code(first, second)` on the guest's stack. A trap leaves that stack as it was, for a backtrace. */
+export function enterGuest(context: Address, code: Address, first: u64 = 0, second: u64 = 0): Trap {
+  const resume = context + offsetof<Context>("resume");
+  const outcome = callOnStack(code, first, second, stackTop(context), resume) as Trap;
+  store64(resume, 0);
+  return outcome;
+}
+
+/** Every trap ends here: makes `enterGuest` return `kind`. */
+export function leaveGuest(context: Address, kind: Trap): void {
+  unwind(context + offsetof<Context>("resume"), kind);
+}

@@ -1,0 +1,9 @@
+// The runtime is a module of its own, which Gyre compiles into every executable. The linker and compiled code reach its
+// functions by these names, and an executable holds only those that it can reach.
+
+export { attachWasi, start } from "./command";
+export { dataDrop, memoryCopy, memoryFill, memoryGrow, memoryInit } from "./memory";
+export { startScript } from "./script";
+export { handleSignal } from "./signals";
+export { elementDrop, tableCopy, tableFill, tableGrow, tableInit } from "./table";
+export * from "./wasi/index";

@@ -1,0 +1,133 @@
+// Turns the processor's faults in guest code into traps. The handler finds its context right below the signal stack.
+
+import { CONTEXT_BYTES, Context } from "../abi/context";
+import { ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";
+import { MEMORY_RESERVATION } from "../abi/instance";
+import { InstanceHeader } from "../abi/instance-header";
+import { ProgramDescriptor } from "../abi/program";
+import { Trap } from "../abi/trap";
+import { isInStackGuard, isRunningGuest, leaveGuest, SIGNAL_STACK_BYTES } from "./context";
+import { locate, memoryBase, moduleOf } from "./instance";
+import { Address, isArm64, load8, load16, load32, load64, stackAllocate, store64 } from "./intrinsics";
+import { exit, STANDARD_ERROR, setSignalAction, setSignalStack, unblockSignals } from "./linux";
+import { giveUp, printError, writeNumber } from "./print";
+import { thisProgram } from "./program";
+import { follow, itemOf, lengthOf } from "./records";
+
+const SIGILL: i32 = 4;
+const SIGBUS: i32 = 7;
+const SIGFPE: i32 = 8;
+const SIGSEGV: i32 = 11;
+/** As a kernel signal set, in which signal 1 is bit 0. */
+const CAUGHT_SIGNALS: u64 = ((1 << SIGILL) | (1 << SIGBUS) | (1 << SIGFPE) | (1 << SIGSEGV)) >> 1;
+
+const SA_SIGINFO: u64 = 0x4;
+const SA_RESTORER: u64 = 0x0400_0000;
+const SA_ONSTACK: u64 = 0x0800_0000;
+const SA_NODEFER: u64 = 0x4000_0000;
+
+// Offsets in the kernel's siginfo and ucontext.
+const INFO_CODE: u64 = 8;
+const INFO_ADDRESS: u64 = 16;
+const SIGNAL_STACK_START: u64 = 16;
+const X64_STACK_POINTER: u64 = 160;
+const X64_PROGRAM_COUNTER: u64 = 168;
+const ARM64_LINK_REGISTER: u64 = 424;
+const ARM64_STACK_POINTER: u64 = 432;
+const ARM64_PROGRAM_COUNTER: u64 = 440;
+
+const X64_UD2: u32 = 0x0b0f;
+/** sysexits.h's EX_SOFTWARE. */
+const FAULT_STATUS: i32 = 70;
+
+@unmanaged
+class SignalStack {
+  start!: u64;
+  flags!: u64;
+  size!: u64;
+}
+
+@unmanaged
+class SignalAction {
+  handler!: u64;
+  flags!: u64;
+  restorer!: u64;
+  mask!: u64;
+}
+
+export function catchFaults(context: Address): void {
+  const stack = stackAllocate(offsetof<SignalStack>() as u32);
+  store64(stack + offsetof<SignalStack>("start"), context + CONTEXT_BYTES);
+  store64(stack + offsetof<SignalStack>("flags"), 0);
+  store64(stack + offsetof<SignalStack>("size"), SIGNAL_STACK_BYTES);
+  let status = setSignalStack(stack);
+
+  // The handler never returns, so its signal must stay unblocked, and the restorer that x64 insists on is never run.
+  const handler = follow(thisProgram() + offsetof<ProgramDescriptor>("signalHandler"));
+  const action = stackAllocate(offsetof<SignalAction>() as u32);
+  store64(action + offsetof<SignalAction>("handler"), handler);
+  store64(action + offsetof<SignalAction>("flags"), SA_SIGINFO | SA_RESTORER | SA_ONSTACK | SA_NODEFER);
+  store64(action + offsetof<SignalAction>("restorer"), handler);
+  store64(action + offsetof<SignalAction>("mask"), 0);
+  for (let rest = CAUGHT_SIGNALS; rest !== 0; rest &= rest - 1) {
+    status |= setSignalAction((ctz(rest) as i32) + 1, action);
+  }
+
+  // A process inherits its parent's mask, and a blocked fault kills it.
+  const set = stackAllocate(8);
+  store64(set, CAUGHT_SIGNALS);
+  status |= unblockSignals(set);
+  if (status < 0) giveUp("cannot install the handler for traps");
+}
+
+export function handleSignal(signal: i32, info: Address, machine: Address): void {
+  const context = load64(machine + SIGNAL_STACK_START) - CONTEXT_BYTES;
+  const programCounter = load64(machine + (isArm64() ? ARM64_PROGRAM_COUNTER : X64_PROGRAM_COUNTER));
+  const address = load64(info + INFO_ADDRESS);
+  const isFromProcessor = (load32(info + INFO_CODE) as i32) > 0;
+  // As if it were not caught: the status that a shell gives a process that this signal ended.
+  if (!isFromProcessor) exit(128 + signal);
+
+  let kind = Trap.None;
+  if (signal === SIGILL) kind = failedCheck(programCounter);
+  else if (signal !== SIGFPE) kind = failedAccess(context, address);
+  if (kind === Trap.None || !isRunningGuest(context)) reportFault(signal, programCounter, address);
+
+  const stackPointer = load64(machine + (isArm64() ? ARM64_STACK_POINTER : X64_STACK_POINTER));
+  store64(context + offsetof<Context>("trapProgramCounter"), programCounter);
+  store64(context + offsetof<Context>("trapStackPointer"), stackPointer);
+  if (isArm64()) store64(context + offsetof<Context>("trapLinkRegister"), load64(machine + ARM64_LINK_REGISTER));
+  leaveGuest(context, kind);
+}
+
+/** A failed check is `udf #kind` on arm64, and `ud2` followed by a byte for the kind on x64. */
+function failedCheck(instruction: Address): Trap {
+  let kind: u32 = Trap.None;
+  if (isArm64()) kind = load32(instruction);
+  else if (load16(instruction) === X64_UD2) kind = load8(instruction + 2);
+  return kind < (Trap.Count as u32) ? (kind as Trap) : Trap.None;
+}
+
+function failedAccess(context: Address, address: Address): Trap {
+  if (isInStackGuard(context, address)) return Trap.StackOverflow;
+  let instance = load64(context + offsetof<Context>("newestInstance"));
+  for (; instance !== 0; instance = load64(instance + offsetof<InstanceHeader>("previous"))) {
+    const memories = moduleOf(instance) + offsetof<ModuleDescriptor>("memories");
+    for (let i: u32 = 0; i < lengthOf(memories); i++) {
+      const memory = locate(instance, itemOf<StorageDescriptor>(memories, i) + offsetof<StorageDescriptor>("place"));
+      if (address - memoryBase(memory) < MEMORY_RESERVATION) return Trap.MemoryOutOfBounds;
+    }
+  }
+  return Trap.None;
+}
+
+function reportFault(signal: i32, programCounter: Address, address: Address): void {
+  printError("error: signal ");
+  writeNumber(STANDARD_ERROR, signal);
+  printError(" at 0x");
+  writeNumber(STANDARD_ERROR, programCounter, 16);
+  printError(", for address 0x");
+  writeNumber(STANDARD_ERROR, address, 16);
+  printError("; this is a fault in Gyre, not in the module\n");
+  exit(FAULT_STATUS);
+}
