@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { library } from "../node/library.js";
+import { decodeText } from "../source.js";
+import { type Counts, runScript, type ScriptHost } from "../wast/run-script.js";
+import type { Invocation } from "./arguments.js";
+import { BAD_INPUT, blameInput, explainSystemError, showStackIfAsked } from "./errors.js";
+import { writeExecutable } from "./files.js";
+import { launch, withTemporaryExecutable } from "./launch.js";
+import { RunnerProcess } from "./runner-process.js";
+
+const STANDARD_INPUT = 0;
+
+export async function execute({ operands: paths, options }: Invocation): Promise<number> {
+  const withRunner = runnerFor(await library.targetOf(options));
+  const total = { passed: 0, failed: 0, skipped: 0 };
+  for (const path of paths) {
+    const report = (line: number, problem: string, error?: Error): void => {
+      console.log(`${path}:${line}: ${problem}`);
+      if (error) showStackIfAsked(error);
+    };
+    const counts = await runScript(readScriptText(path), { library, options, withRunner, report });
+    if (paths.length > 1) console.log(`${path}: ${formatCounts(counts)}`);
+    total.passed += counts.passed;
+    total.failed += counts.failed;
+    total.skipped += counts.skipped;
+  }
+  console.log(formatCounts(total));
+  return total.failed > 0 ? BAD_INPUT : 0;
+}
+
+function formatCounts({ passed, failed, skipped }: Counts): string {
+  return `${passed} passed, ${failed} failed, ${skipped} skipped`;
+}
+
+function readScriptText(path: string): string {
+  try {
+    return decodeText(readFileSync(path === "-" ? STANDARD_INPUT : path));
+  } catch (error) {
+    throw blameInput(explainSystemError(error, `read ${path}`), path);
+  }
+}
+
+function runnerFor(target: string): ScriptHost["withRunner"] {
+  return (executable, use) =>
+    withTemporaryExecutable(async (path) => {
+      await writeExecutable(path, executable);
+      const child = await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "inherit"] });
+      const runner = new RunnerProcess(child);
+      return use(runner).finally(() => runner.stop());
+    });
+}

@@ -1,0 +1,64 @@
+// One instance of the compiler component, and the JavaScript errors that its failures become.
+
+import { type Gyre, instantiate } from "./component/gyre.js";
+import type { Failure } from "./component/interfaces/gyre-compiler-compiler.js";
+import { GyreError } from "./error.js";
+
+/** Larger chunks cost fewer calls; smaller ones less memory on both sides of the boundary. */
+export const CHUNK_BYTES: number = 1 << 20;
+
+export class Core {
+  readonly compiler: Gyre["compiler"];
+  readonly scripts: Gyre["scripts"];
+  /** A trap leaves an instance unusable. */
+  hasTrapped = false;
+  private readonly component: Gyre;
+  private coreExports: WebAssembly.Exports = {};
+
+  constructor(getCoreModule: (fileName: string) => WebAssembly.Module) {
+    this.component = instantiate(getCoreModule, {}, (module, imports) => {
+      const instance = new WebAssembly.Instance(module, imports);
+      if (instance.exports.memory) this.coreExports = instance.exports;
+      return instance;
+    });
+    this.compiler = this.component.compiler;
+    this.scripts = this.component.scripts;
+  }
+
+  /** Makes calls into the component. Whatever goes wrong in them is thrown as a `GyreError`. */
+  call<T>(calls: () => T): T {
+    try {
+      return calls();
+    } catch (error) {
+      if (error instanceof GyreError) throw error;
+      if (this.component._util.isComponentError(error)) throw new GyreError(error.payload as Failure);
+      this.hasTrapped = true;
+      const reason = this.abortReport() || (error as Error).message;
+      const message = `the compiler stopped: ${reason}; unless it ran out of memory, please report this bug in Gyre`;
+      throw new GyreError({ kind: "internal", message }, { cause: error });
+    }
+  }
+
+  /** Frees a resource now rather than whenever JavaScript collects it. */
+  drop(resource: Disposable): void {
+    if (!this.hasTrapped) resource[Symbol.dispose]();
+  }
+
+  /** What a linked `compilation` or `runner` holds. */
+  *output(resource: { read(maxBytes: number): Uint8Array }): Generator<Uint8Array> {
+    for (;;) {
+      const chunk = this.call(() => resource.read(CHUNK_BYTES));
+      if (chunk.length === 0) return;
+      yield chunk;
+    }
+  }
+
+  /** The failed assertion, which only the debug build records. */
+  private abortReport(): string | undefined {
+    const { abortReport, memory } = this.coreExports;
+    if (typeof abortReport !== "function") return undefined;
+    const start: number = abortReport();
+    const bytes = new Uint8Array((memory as WebAssembly.Memory).buffer, start);
+    return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
+  }
+}

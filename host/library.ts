@@ -1,0 +1,76 @@
+// The library, for any platform. It moves bytes to and from the component, and holds no compiler logic.
+
+import type { Options } from "./component/interfaces/gyre-compiler-compiler.js";
+import { Core } from "./core.js";
+import { type CompileOptions, withOptions } from "./options.js";
+import type { Platform } from "./platform.js";
+import { binaryChunks, concatenate, type Source } from "./source.js";
+import type { TextParser } from "./text-parser.js";
+
+export class Library {
+  private currentCore: Core | undefined;
+  private coreModules: ReturnType<Platform["loadCompiler"]> | undefined;
+  private parser: Promise<TextParser> | undefined;
+
+  constructor(private readonly platform: Platform) {}
+
+  async compile(source: Source, options?: CompileOptions): Promise<Uint8Array> {
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of this.compileStreaming(source, options)) chunks.push(chunk);
+    return concatenate(chunks);
+  }
+
+  async *compileStreaming(source: Source, options: CompileOptions = {}): AsyncGenerator<Uint8Array> {
+    const core = await this.core();
+    const compilation = this.withOptions(core, options, (resource) => new core.compiler.Compilation(resource));
+    try {
+      await this.feed(core, compilation, source);
+      core.call(() => compilation.analyze());
+      core.call(() => compilation.link());
+      yield* core.output(compilation);
+    } finally {
+      core.drop(compilation);
+    }
+  }
+
+  async check(source: Source): Promise<void> {
+    const core = await this.core();
+    const validation = core.call(() => new core.compiler.Validation());
+    try {
+      await this.feed(core, validation, source);
+      core.call(() => validation.finish());
+    } finally {
+      core.drop(validation);
+    }
+  }
+
+  /** The own name of the target that `options` choose. */
+  async targetOf(options: CompileOptions): Promise<string> {
+    return this.withOptions(await this.core(), options, (resource) => resource.target());
+  }
+
+  /** The instance that serves all calls, until it traps. */
+  async core(): Promise<Core> {
+    this.coreModules ??= this.platform.loadCompiler();
+    const getCoreModule = await this.coreModules;
+    if (!this.currentCore || this.currentCore.hasTrapped) this.currentCore = new Core(getCoreModule);
+    return this.currentCore;
+  }
+
+  /** Loaded on first use, since most input is binary. */
+  textParser(): Promise<TextParser> {
+    this.parser ??= import("./text-parser.js").then(
+      async (m) => new m.TextParser(await this.platform.loadTextParser()),
+    );
+    return this.parser;
+  }
+
+  withOptions<T>(core: Core, options: CompileOptions, use: (resource: Options) => T): T {
+    return withOptions(core, { ...options, target: options.target ?? this.platform.defaultTarget }, use);
+  }
+
+  private async feed(core: Core, resource: { feed(chunk: Uint8Array): void }, source: Source): Promise<void> {
+    const parseText = async (text: string): Promise<Uint8Array> => (await this.textParser()).parse(text);
+    for await (const chunk of binaryChunks(source, parseText)) core.call(() => resource.feed(chunk));
+  }
+}

@@ -1,0 +1,14 @@
+// The library as Node loads it.
+
+import { readFileSync } from "node:fs";
+import { Library } from "../library.js";
+
+function loadModule(fileName: string): WebAssembly.Module {
+  return new WebAssembly.Module(readFileSync(new URL(`../component/${fileName}`, import.meta.url)));
+}
+
+export const library: Library = new Library({
+  defaultTarget: process.arch,
+  loadCompiler: async () => loadModule,
+  loadTextParser: async () => loadModule("wasm-tools.core.wasm"),
+});

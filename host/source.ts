@@ -1,0 +1,73 @@
+// Brings the forms in which a module may be given down to one: chunks of the binary format.
+
+import { CHUNK_BYTES } from "./core.js";
+import { GyreError } from "./error.js";
+
+/** A module in the binary or the text format, whole or in chunks. A chunk need only last until the next is asked for. */
+export type Source = string | Uint8Array | ArrayBuffer | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** Module text starts with a parenthesis or a comment. */
+const TEXT_START = new Set(new TextEncoder().encode("(;"));
+/** The bytes of white space and of a byte-order mark. */
+const TEXT_PADDING = new Set(new TextEncoder().encode(" \t\r\n\ufeff"));
+
+export async function* binaryChunks(
+  source: Source,
+  parseText: (text: string) => Promise<Uint8Array>,
+): AsyncGenerator<Uint8Array> {
+  let format: "text" | "binary" | undefined;
+  const heldBack: Uint8Array[] = [];
+  for await (const chunk of chunksOf(source)) {
+    if (!(chunk instanceof Uint8Array)) throw badSource();
+    format ??= typeof source === "string" ? "text" : formatOf(chunk);
+    if (format === "binary") yield* limitSize([...heldBack.splice(0), chunk]);
+    else heldBack.push(new Uint8Array(chunk));
+  }
+  yield* limitSize(format === "text" ? [await parseText(decodeText(concatenate(heldBack)))] : heldBack);
+}
+
+export function concatenate(chunks: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let offset = 0;
+  for (const chunk of chunks) {
+    whole.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return whole;
+}
+
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new GyreError({ kind: "malformed", message: "the text is not valid UTF-8; save it in that encoding" });
+  }
+}
+
+function chunksOf(source: Source): Iterable<Uint8Array> | AsyncIterable<Uint8Array> {
+  if (typeof source === "string") return [new TextEncoder().encode(source)];
+  if (source instanceof Uint8Array) return [source];
+  if (source instanceof ArrayBuffer) return [new Uint8Array(source)];
+  if (Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source)) return source;
+  throw badSource();
+}
+
+function badSource(): GyreError {
+  return new GyreError({
+    kind: "usage",
+    message: "give the module as text, as bytes, or as an iterable of Uint8Array",
+  });
+}
+
+/** Whatever is not text goes to the compiler, which can say best what it is. */
+function formatOf(chunk: Uint8Array): "text" | "binary" | undefined {
+  const first = chunk.find((byte) => !TEXT_PADDING.has(byte));
+  if (first === undefined) return undefined;
+  return TEXT_START.has(first) ? "text" : "binary";
+}
+
+function* limitSize(chunks: Uint8Array[]): Generator<Uint8Array> {
+  for (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; start += CHUNK_BYTES) yield chunk.subarray(start, start + CHUNK_BYTES);
+  }
+}

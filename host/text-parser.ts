@@ -1,0 +1,71 @@
+// The text parser of wasm-tools, called through its canonical ABI. Its generated bindings would bring half a megabyte of
+// JavaScript and a WASI shim, for one function from a string to bytes.
+
+import { GyreError } from "./error.js";
+
+const PARSE = "local:wasm-tools/tools#parse";
+const ERRNO_SUCCESS = 0;
+const ERRNO_BAD_DESCRIPTOR = 8;
+
+interface ParserExports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  cabi_realloc(oldStart: number, oldSize: number, alignment: number, size: number): number;
+  /** Returns the address of a `result<list<u8>, string>`. */
+  [PARSE](start: number, size: number): number;
+  "cabi_post_local:wasm-tools/tools#parse"(result: number): void;
+}
+
+export class TextParser {
+  private instance: ParserExports | undefined;
+
+  constructor(private readonly module: WebAssembly.Module) {}
+
+  /** Turns a module's text into its binary form, which may yet be invalid. */
+  parse(text: string): Uint8Array {
+    const { isError, bytes } = this.invoke(new TextEncoder().encode(text));
+    if (isError) throw new GyreError({ kind: "malformed", message: oneLine(new TextDecoder().decode(bytes)) });
+    return bytes;
+  }
+
+  private invoke(text: Uint8Array): { isError: boolean; bytes: Uint8Array } {
+    this.instance ??= instantiate(this.module);
+    const parser = this.instance;
+    try {
+      const start = parser.cabi_realloc(0, 0, 1, text.length) >>> 0;
+      new Uint8Array(parser.memory.buffer).set(text, start);
+      const result = parser[PARSE](start, text.length) >>> 0;
+      const view = new DataView(parser.memory.buffer, result);
+      const isError = view.getUint8(0) !== 0;
+      const bytes = new Uint8Array(parser.memory.buffer, view.getUint32(4, true), view.getUint32(8, true)).slice();
+      parser[`cabi_post_${PARSE}`](result);
+      return { isError, bytes };
+    } catch (cause) {
+      this.instance = undefined;
+      const message = "the text is too large or too deeply nested to parse; give the module in its binary form";
+      throw new GyreError({ kind: "limit", message }, { cause });
+    }
+  }
+}
+
+/** The parser gets no files and an empty environment, and its hash tables can do without random seeds. */
+function instantiate(module: WebAssembly.Module): ParserExports {
+  const wasi: WebAssembly.ModuleImports = {};
+  for (const { name } of WebAssembly.Module.imports(module)) wasi[name] = (): number => ERRNO_BAD_DESCRIPTOR;
+  wasi.random_get = (): number => ERRNO_SUCCESS;
+  wasi.environ_sizes_get = (...counts: number[]): number => {
+    for (const address of counts) new DataView(parser.memory.buffer).setUint32(address, 0);
+    return ERRNO_SUCCESS;
+  };
+  const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: wasi });
+  const parser = exports as unknown as ParserExports;
+  parser._initialize();
+  return parser;
+}
+
+/** The parser's report gives the problem, then `<anon>:LINE:COLUMN`, then perhaps an excerpt. */
+function oneLine(report: string): string {
+  const [, problem = report, line, column] = /^(.*?)\s*(?:-->|at) <anon>:(\d+):(\d+)/s.exec(report) ?? [];
+  const place = line ? ` (at line ${line}, column ${column})` : "";
+  return `malformed text: ${problem.replace(/\p{Cc}+/gu, " ")}${place}`;
+}
