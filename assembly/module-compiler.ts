@@ -1,0 +1,64 @@
+// Compiles the functions of one wasm module, one at a time and in any order.
+
+import { Graph } from "./graph/graph";
+import { Fragment } from "./machine/fragment";
+import { Target } from "./machine/target";
+import { Options } from "./options";
+import { compileGraph, targetFor } from "./pipeline";
+import { resetArena } from "./support/arena";
+import { blameFunction } from "./support/failure";
+import { ModuleContext } from "./wasm/context";
+import { FunctionDecoder } from "./wasm/function-decoder";
+import { InstanceLayout, World } from "./wasm/instance-layout";
+import { Module } from "./wasm/module";
+import { buildEntryThunk, buildImportThunk } from "./wasm/thunks";
+
+export class ModuleCompiler {
+  readonly target: Target;
+  private readonly context: ModuleContext;
+  private readonly decoder: FunctionDecoder;
+
+  constructor(
+    readonly module: Module,
+    world: World,
+    private readonly options: Options,
+    runtime: Module,
+  ) {
+    const architecture = options.architecture;
+    const runtimeContext = world === World.Runtime ? null : new ModuleContext(runtime, World.Runtime, architecture, null);
+    const context = new ModuleContext(module, world, architecture, runtimeContext);
+    this.target = targetFor(architecture);
+    this.context = context;
+    this.decoder = new FunctionDecoder(context);
+  }
+
+  get layout(): InstanceLayout {
+    return this.context.layout;
+  }
+
+  validate(functionIndex: i32): void {
+    resetArena();
+    this.decoder.validate(functionIndex);
+    blameFunction(functionIndex);
+  }
+
+  /** The fragment lasts until the next function is compiled. Null on failure. */
+  compileFunction(functionIndex: i32): Fragment | null {
+    resetArena();
+    const isImport = functionIndex < this.module.importedFunctionCount;
+    const graph = isImport ? buildImportThunk(this.context, functionIndex) : this.decoder.build(functionIndex);
+    const fragment = this.compile(graph);
+    blameFunction(functionIndex);
+    return fragment;
+  }
+
+  /** The function through which the runtime calls an open world's functions of the type. */
+  compileEntry(typeIndex: i32): Fragment | null {
+    resetArena();
+    return this.compile(buildEntryThunk(this.context, typeIndex));
+  }
+
+  private compile(graph: Graph | null): Fragment | null {
+    return graph ? compileGraph(graph, this.target, this.options) : null;
+  }
+}
