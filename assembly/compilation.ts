@@ -41,6 +41,8 @@ function raise(failure: Failure): void {
 
 /** Keeps calls in order, and remembers a failure. */
 abstract class Operation {
+  /** Set once the input has been decoded; it names the function in a failure. */
+  module: Module | null = null;
   protected stage: Stage = Stage.Feeding;
   private failure: Failure | null = null;
 
@@ -78,6 +80,7 @@ abstract class Build extends Operation {
   protected finishWith(output: OutputFile | null): i32 {
     if (!this.conclude()) return 0;
     this.output = output;
+    this.module = null;
     this.stage = Stage.Finished;
     return output!.size;
   }
@@ -110,12 +113,22 @@ export class Compilation extends Build {
     const runtime = runtimeModule();
     const module = this.decoder!.finish();
     this.decoder = null;
+    this.module = module;
     if (module) checkCommand(module, runtime);
     if (!hasFailed())
       this.compiled = new CompiledModule(new ModuleCompiler(module!, World.Closed, this.options, runtime));
     if (!this.conclude()) return 0;
     this.stage = Stage.Compiling;
     return module!.functionCount;
+  }
+
+  /** The bytes in each function's body, as 32-bit numbers; 0 for an import. */
+  functionSizes(): ArrayBuffer {
+    if (!this.admit("function-sizes", Stage.Compiling)) return new ArrayBuffer(0);
+    const module = this.module!;
+    const sizes = new Int32Array(module.functionCount);
+    sizes.set(module.bodies.sizes, module.importedFunctionCount);
+    return sizes.buffer;
   }
 
   compileFunctions(first: i32, count: i32): void {
@@ -163,6 +176,7 @@ export class Validation extends Operation {
   finish(): void {
     if (!this.admit("finish", Stage.Feeding)) return;
     const module = this.decoder.finish();
+    this.module = module;
     if (module) validateBodies(module);
     this.stage = Stage.Finished;
     this.conclude();

@@ -25,7 +25,8 @@ export class ModuleCompiler {
     runtime: Module,
   ) {
     const architecture = options.architecture;
-    const runtimeContext = world === World.Runtime ? null : new ModuleContext(runtime, World.Runtime, architecture, null);
+    const runtimeContext =
+      world !== World.Runtime ? new ModuleContext(runtime, World.Runtime, architecture, null) : null;
     const context = new ModuleContext(module, world, architecture, runtimeContext);
     this.target = targetFor(architecture);
     this.context = context;

@@ -10,7 +10,8 @@ export class BuildError extends Error {}
 
 /** @param {string} entry @param {string[]} flags @returns {Promise<Uint8Array>} */
 export async function compileAssemblyScript(entry, flags) {
-  const command = [entry, ...flags];
+  // An entry among the flags, such as the abort handler, has to be compiled before the code that uses it.
+  const command = [...flags, entry];
   const files = await cached(command.join(" "), "", async (read) => {
     const { default: asc } = await import("assemblyscript/asc");
     const { DocTagTransform } = await import("./transform.mjs");
@@ -46,5 +47,5 @@ export async function generateRuntimeModule() {
  */
 export async function compileTestEntry(entry) {
   if (existsSync(fromRoot("assembly/runtime/index.ts"))) await generateRuntimeModule();
-  return compileAssemblyScript(relative(ROOT, fromRoot(entry)), ["--target", "debug", "--exportRuntime"]);
+  return compileAssemblyScript(relative(ROOT, fromRoot(entry)), ["--exportRuntime", "--target", "debug"]);
 }

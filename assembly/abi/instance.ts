@@ -45,5 +45,5 @@ export class FunctionRecord {
   code!: u64;
   instance!: u64;
   signature!: u32;
-  private padding!: u32;
+  protected padding!: u32;
 }

@@ -2,6 +2,7 @@
 
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { ExternalKind, FunctionType, Import, Module, NO_INDEX, ValueType } from "../wasm/module";
+import { typeName } from "../wasm/types";
 
 export const COMMAND_ENTRY: string = "_start";
 const WASI_MODULE: string = "wasi_snapshot_preview1";
@@ -72,6 +73,6 @@ function describeType(type: FunctionType, firstParameter: i32): string {
 
 function describeValues(types: StaticArray<ValueType>, first: i32): string {
   const names: string[] = [];
-  for (let i = first; i < types.length; i++) names.push(valueTypeName(types[i]));
+  for (let i = first; i < types.length; i++) names.push(typeName(types[i]));
   return names.join(", ");
 }

@@ -3,7 +3,6 @@
 
 import { Stub, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../abi/symbol";
 import { Fragment, Relocation } from "../machine/fragment";
-import { known } from "../support/arena";
 import { FailureKind, fail } from "../support/failure";
 import { Module } from "../wasm/module";
 import { CompiledModule } from "./compiled-module";
@@ -33,7 +32,7 @@ function checksumOf(batch: usize, size: i32): u64 {
 /** The functions must have been compiled. */
 export function writeBatch(compiled: CompiledModule, fingerprint: u64, first: i32, count: i32): ArrayBuffer {
   let size = offsetof<BatchHeader>() as u64;
-  for (let i = first; i < first + count; i++) size += known<Fragment>(compiled.fragment(i)).byteSize;
+  for (let i = first; i < first + count; i++) size += compiled.fragment(i)!.byteSize;
   if (size > MOST_BATCH_BYTES) {
     fail(FailureKind.Usage, "these functions' fragments take more than 1 GiB; export fewer at a time");
     return new ArrayBuffer(0);
@@ -41,7 +40,7 @@ export function writeBatch(compiled: CompiledModule, fingerprint: u64, first: i3
   const batch = new ArrayBuffer(size as i32);
   let cursor = changetype<usize>(batch) + offsetof<BatchHeader>();
   for (let i = first; i < first + count; i++) {
-    const fragment = known<Fragment>(compiled.fragment(i));
+    const fragment = compiled.fragment(i)!;
     memory.copy(cursor, changetype<usize>(fragment), fragment.byteSize);
     cursor += fragment.byteSize;
   }

@@ -53,7 +53,7 @@ export class RuntimeLibrary {
   /** Shared by all compilations, and so not to be relocated. Null on failure. */
   fragment(index: i32): Fragment | null {
     const fragment = this.compiled.fragment(index);
-    const failure = fragment ? null : takeFailure();
+    const failure = takeFailure();
     if (failure) fail(FailureKind.Internal, `in the runtime's ${this.functionName(index)}: ${failure.message}`);
     return fragment;
   }

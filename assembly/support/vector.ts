@@ -7,9 +7,9 @@ const FIRST_CAPACITY: i32 = 8;
 /** A sequence of fixed length, zeroed at first: side tables indexed by an id are slices. */
 @unmanaged
 export class Slice<T> {
-  [index: number]: T;
+  [key: number]: T;
   length: i32;
-  private padding: i32;
+  protected padding: i32;
 
   static create<T>(length: i32): Slice<T> {
     const slice = allocate<Slice<T>>((length as usize) << alignof<T>());
@@ -42,7 +42,7 @@ export class Slice<T> {
 /** A sequence that grows. Assigning a smaller `length` cuts it. */
 @unmanaged
 export class Vector<T> {
-  [index: number]: T;
+  [key: number]: T;
   length: i32;
   private capacity: i32;
   private elements: usize;

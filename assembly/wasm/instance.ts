@@ -125,7 +125,7 @@ export class Instance {
     const environment = this.environment;
     const context = this.context;
     const signature = context.signatureOfFunction(index);
-    const isImport = index < context.module.importedFunctionCount;
+    const isImport = context.module.importedFunctionCount > index;
     if (isImport && context.world === World.Open) {
       callRecord(environment, signature, this.functionReference(index));
     } else if (isImport && context.world === World.Runtime) {

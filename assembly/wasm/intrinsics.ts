@@ -1,6 +1,6 @@
 // Builds the graph for the runtime's imports, which `runtime/intrinsics.ts` declares. No other module gets here.
 
-import { Stub, SymbolKind, symbolFor } from "../abi/symbol";
+import { SymbolKind, symbolFor } from "../abi/symbol";
 import { Trap } from "../abi/trap";
 import { Environment } from "../builder/environment";
 import { binary, unary } from "../builder/fold";
