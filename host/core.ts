@@ -7,22 +7,24 @@ import { GyreError } from "./error.js";
 /** Larger chunks cost fewer calls; smaller ones less memory on both sides of the boundary. */
 export const CHUNK_BYTES: number = 1 << 20;
 
+/** The bindings' own choice, for engines that lack the symbol. */
+const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("dispose");
+
 export class Core {
   readonly compiler: Gyre["compiler"];
   readonly scripts: Gyre["scripts"];
   /** A trap leaves an instance unusable. */
   hasTrapped = false;
-  private readonly component: Gyre;
   private coreExports: WebAssembly.Exports = {};
 
   constructor(getCoreModule: (fileName: string) => WebAssembly.Module) {
-    this.component = instantiate(getCoreModule, {}, (module, imports) => {
+    const component = instantiate(getCoreModule, {}, (module, imports) => {
       const instance = new WebAssembly.Instance(module, imports);
       if (instance.exports.memory) this.coreExports = instance.exports;
       return instance;
     });
-    this.compiler = this.component.compiler;
-    this.scripts = this.component.scripts;
+    this.compiler = component.compiler;
+    this.scripts = component.scripts;
   }
 
   /** Makes calls into the component. Whatever goes wrong in them is thrown as a `GyreError`. */
@@ -31,9 +33,10 @@ export class Core {
       return calls();
     } catch (error) {
       if (error instanceof GyreError) throw error;
-      if (this.component._util.isComponentError(error)) throw new GyreError(error.payload as Failure);
+      // The bindings throw a `result`'s error as the plain record that it is.
+      if (!(error instanceof Error)) throw new GyreError(error as Failure);
       this.hasTrapped = true;
-      const reason = this.abortReport() || (error as Error).message;
+      const reason = this.abortReport() || error.message;
       const message = `the compiler stopped: ${reason}; unless it ran out of memory, please report this bug in Gyre`;
       throw new GyreError({ kind: "internal", message }, { cause: error });
     }
@@ -41,7 +44,7 @@ export class Core {
 
   /** Frees a resource now rather than whenever JavaScript collects it. */
   drop(resource: Disposable): void {
-    if (!this.hasTrapped) resource[Symbol.dispose]();
+    if (!this.hasTrapped) resource[DISPOSE]();
   }
 
   /** What a linked `compilation` or `runner` holds. */

@@ -9,6 +9,15 @@ import { digest, fromRoot, readTree, writeTree } from "./files.mjs";
 const WIT = fromRoot("wit");
 const JCO = fromRoot("node_modules/@bytecodealliance/jco-transpile");
 const BINDINGS = { name: "gyre", outDir: "component" };
+const GLUE = "component/gyre.js";
+
+/** The glue reads this variable on every call, which is slow, and under Deno needs a permission. */
+const DEBUG_SWITCH = "globalThis?.process?.env?.JCO_DEBUG";
+
+/** @param {Uint8Array} glue @returns {Uint8Array} */
+function withoutDebugSwitch(glue) {
+  return Buffer.from(Buffer.from(glue).toString().replaceAll(DEBUG_SWITCH, "false"));
+}
 
 /** Writes the types against which host/ is checked. */
 export async function generateHostTypes() {
@@ -36,7 +45,7 @@ export function buildComponent(profile, coreModule) {
       emitTypescriptDeclarations: false,
       minify: profile !== "debug",
     });
-    return { "gyre.wasm": component, ...files };
+    return { "gyre.wasm": component, ...files, [GLUE]: withoutDebugSwitch(files[GLUE]) };
   });
 }
 

@@ -7,6 +7,7 @@
 //   @witImport NAME         binds a `declare function` to one of the canonical built-ins of a resource
 
 import { Node, NodeKind } from "assemblyscript";
+import binaryen from "assemblyscript/binaryen";
 import { Transform } from "assemblyscript/transform";
 
 /** @import { FunctionDeclaration, Parser, Source } from "assemblyscript" */
@@ -55,7 +56,7 @@ export class DocTagTransform extends Transform {
     for (const [name, canonicalNames] of this.#canonicalNames) {
       const exported = module.getExport(name);
       if (!exported) continue;
-      const internalName = this.binaryen.getExportInfo(exported).value;
+      const internalName = binaryen.getExportInfo(exported).value;
       module.removeExport(name);
       for (const canonicalName of canonicalNames) module.addFunctionExport(internalName, canonicalName);
     }
