@@ -1,0 +1,52 @@
+// The text form of a graph: a header, then one node per line, in the order of ids.
+//
+//   graph (i32 i64) -> (i32) frame 16
+//   %0 = start
+//     %1 = parameter.i32 [0] in %0
+//     %2 = constant.i64 [4096]
+//     %3 = load_memory.i32 [s8 4] %2 %1 in %0 after %0 at 7
+//
+// A line holds the operator with its type, the details in brackets, the inputs, the block, the effect before, and the
+// origin; each but the first only where there is one. A float constant is its bits in hexadecimal. The parser takes any
+// word after `%` as a name, and `;;` starts a comment. These tables name the members of enumerations, in their order.
+
+export const TYPE_WORDS: StaticArray<string> = ["none", "i32", "i64", "f32", "f64", "v128"];
+
+export const LIKELIHOOD_WORDS: StaticArray<string> = ["unknown", "likely", "unlikely"];
+
+export const CONDITION_WORDS: StaticArray<string> = [
+  "equal",
+  "not_equal",
+  "less",
+  "greater_or_equal",
+  "greater",
+  "less_or_equal",
+  "below",
+  "above_or_equal",
+  "above",
+  "below_or_equal",
+  "float_equal",
+  "float_not_equal",
+  "float_less",
+  "float_not_less",
+  "float_less_or_equal",
+  "float_not_less_or_equal",
+];
+
+export const TRAP_WORDS: StaticArray<string> = [
+  "none",
+  "unreachable",
+  "memory_out_of_bounds",
+  "table_out_of_bounds",
+  "undefined_element",
+  "uninitialized_element",
+  "signature_mismatch",
+  "division_by_zero",
+  "integer_overflow",
+  "invalid_conversion",
+  "stack_overflow",
+];
+
+export const ACCESS_WORDS: StaticArray<string> = ["whole", "u8", "s8", "u16", "s16", "u32", "s32"];
+
+export const SYMBOL_WORDS: StaticArray<string> = ["function", "runtime_function", "stub", "runtime_data"];

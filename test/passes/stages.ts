@@ -1,0 +1,33 @@
+// The pipeline's stages, from a module or a graph's text to text. Each throws the message of a failure.
+
+import { loadTestModule, watToWasm } from "../support";
+
+/** In the order of `Architecture` and of `World`. */
+const TARGETS = ["x64", "arm64"];
+const WORLDS = ["closed", "open"];
+
+export type Settings = { target?: string; level?: number | string; world?: string };
+
+const compiler = await loadTestModule(new URL("stages.entry.ts", import.meta.url));
+
+function positionOf(word: string, words: string[]): number {
+  if (!words.includes(word)) throw new Error(`"${word}" is none of ${words.join(", ")}`);
+  return words.indexOf(word);
+}
+
+function runStages(entry: string, input: string | Uint8Array, stage: string, settings: Settings): string {
+  const { target = "x64", level = 2, world = "closed" } = settings;
+  const numbers = [positionOf(target, TARGETS), Number(level), positionOf(world, WORLDS)];
+  const text = compiler.callForString(entry, input, stage, ...numbers);
+  const message = compiler.callForString("takeMessage");
+  if (message) throw new Error(message);
+  return text;
+}
+
+export function graphAfter(stage: string, text: string, settings: Settings = {}): string {
+  return runStages("runText", text, stage, settings);
+}
+
+export async function moduleAfter(stage: string, module: string | Uint8Array, settings: Settings = {}) {
+  return runStages("runModule", typeof module === "string" ? await watToWasm(module) : module, stage, settings);
+}
