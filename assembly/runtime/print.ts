@@ -51,5 +51,9 @@ export function giveUp(reason: string): void {
   printError("error: ");
   printError(reason);
   printError("\n");
+  exitUnableToRun();
+}
+
+export function exitUnableToRun(): void {
   exit(GIVE_UP_STATUS);
 }

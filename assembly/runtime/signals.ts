@@ -18,9 +18,11 @@ const SIGILL: i32 = 4;
 const SIGBUS: i32 = 7;
 const SIGFPE: i32 = 8;
 const SIGSEGV: i32 = 11;
+const SIGPIPE: i32 = 13;
 /** As a kernel signal set, in which signal 1 is bit 0. */
 const CAUGHT_SIGNALS: u64 = ((1 << SIGILL) | (1 << SIGBUS) | (1 << SIGFPE) | (1 << SIGSEGV)) >> 1;
 
+const SIG_IGN: u64 = 1;
 const SA_SIGINFO: u64 = 0x4;
 const SA_RESTORER: u64 = 0x0400_0000;
 const SA_ONSTACK: u64 = 0x0800_0000;
@@ -62,15 +64,9 @@ export function catchFaults(context: Address): void {
   store64(stack + offsetof<SignalStack>("size"), SIGNAL_STACK_BYTES);
   let status = setSignalStack(stack);
 
-  // The handler never returns, so its signal must stay unblocked, and the restorer that x64 insists on is never run.
   const handler = follow(thisProgram() + offsetof<ProgramDescriptor>("signalHandler"));
-  const action = stackAllocate(offsetof<SignalAction>() as u32);
-  store64(action + offsetof<SignalAction>("handler"), handler);
-  store64(action + offsetof<SignalAction>("flags"), SA_SIGINFO | SA_RESTORER | SA_ONSTACK | SA_NODEFER);
-  store64(action + offsetof<SignalAction>("restorer"), handler);
-  store64(action + offsetof<SignalAction>("mask"), 0);
   for (let rest = CAUGHT_SIGNALS; rest !== 0; rest &= rest - 1) {
-    status |= setSignalAction((ctz(rest) as i32) + 1, action);
+    status |= setHandler((ctz(rest) as i32) + 1, handler);
   }
 
   // A process inherits its parent's mask, and a blocked fault kills it.
@@ -78,6 +74,21 @@ export function catchFaults(context: Address): void {
   store64(set, CAUGHT_SIGNALS);
   status |= unblockSignals(set);
   if (status < 0) giveUp("cannot install the handler for traps");
+}
+
+/** A guest cannot handle signals, so it learns of a closed pipe from the error of its write. */
+export function ignoreBrokenPipes(): void {
+  setHandler(SIGPIPE, SIG_IGN);
+}
+
+/** A handler never returns, so its signal must stay unblocked, and the restorer that x64 insists on is never run. */
+function setHandler(signal: i32, handler: Address): i64 {
+  const action = stackAllocate(offsetof<SignalAction>() as u32);
+  store64(action + offsetof<SignalAction>("handler"), handler);
+  store64(action + offsetof<SignalAction>("flags"), SA_SIGINFO | SA_RESTORER | SA_ONSTACK | SA_NODEFER);
+  store64(action + offsetof<SignalAction>("restorer"), handler);
+  store64(action + offsetof<SignalAction>("mask"), 0);
+  return setSignalAction(signal, action);
 }
 
 export function handleSignal(signal: i32, info: Address, machine: Address): void {

@@ -1,8 +1,106 @@
-// Gives an instance its WASI state.
+// Gives an instance what was granted to it: the standard streams, directories, arguments and variables.
 
+import { DirectoryGrant, Grants, VariableGrant } from "../../abi/grants";
 import { setWasiState } from "../instance";
-import { Address } from "../intrinsics";
+import { Address, load8, load32, load64, stackAllocate, store64 } from "../intrinsics";
+import { mapPages, PROT_READ_WRITE, STANDARD_ERROR, STANDARD_INPUT } from "../linux";
+import { exitUnableToRun, giveUp, printError, writeBytes } from "../print";
+import { follow, itemOf, lengthOf, textEquals } from "../records";
+import { ignoreBrokenPipes } from "../signals";
+import {
+  Descriptor,
+  descriptorAt,
+  freeNumber,
+  Kind,
+  MOST_DESCRIPTORS,
+  RIGHT_TO_READ,
+  RIGHT_TO_WRITE,
+  setDescriptor,
+} from "./descriptors";
+import { AT_FDCWD, controlFile, directoryFlag, ENOENT, ENOTDIR, F_GETFL, O_RDONLY, O_RDWR, openAt } from "./kernel";
+import { State } from "./state";
+import { encodeText } from "./text";
 
-export function setUpWasi(instance: Address, initialStackPointer: Address, _grants: Address): void {
-  setWasiState(instance, initialStackPointer);
+const EQUALS_SIGN: u32 = 0x3d;
+
+/** At the initial stack pointer lie the number of arguments, then their list, then the environment's. */
+export function setUpWasi(instance: Address, initialStackPointer: Address, grants: Address): void {
+  const argumentList = initialStackPointer + 8;
+  const hostVariables = argumentList + (load64(initialStackPointer) + 1) * 8;
+  let variableCount = lengthOf(grants + offsetof<Grants>("variables")) as u64;
+  for (let item = hostVariables; load64(item) !== 0; item += 8) variableCount++;
+
+  const listOffset = offsetof<State>() + (MOST_DESCRIPTORS as u64) * offsetof<Descriptor>();
+  const state = mapPages(0, listOffset + (variableCount + 1) * 8, PROT_READ_WRITE);
+  if (state === 0) giveUp("out of memory for WASI's descriptors");
+  setWasiState(instance, state);
+  store64(state + offsetof<State>("argumentList"), argumentList);
+  store64(state + offsetof<State>("environmentList"), state + listOffset);
+  listVariables(state + listOffset, grants, hostVariables);
+
+  for (let host = STANDARD_INPUT; host <= STANDARD_ERROR; host++) openStream(instance, host);
+  const directories = grants + offsetof<Grants>("directories");
+  for (let i: u32 = 0; i < lengthOf(directories); i++) preopen(instance, itemOf<DirectoryGrant>(directories, i));
+  ignoreBrokenPipes();
+}
+
+/** A variable that is granted by name wins over an inherited one. */
+function listVariables(list: Address, grants: Address, hostVariables: Address): void {
+  const variables = grants + offsetof<Grants>("variables");
+  let end = list;
+  for (let i: u32 = 0; i < lengthOf(variables); i++) {
+    const assignment = itemOf<VariableGrant>(variables, i) + offsetof<VariableGrant>("assignment");
+    if (lengthOf(assignment) === 0) continue;
+    store64(end, follow(assignment));
+    end += 8;
+  }
+  const inherits = load32(grants + offsetof<Grants>("inheritsEnvironment")) !== 0;
+  for (let item = hostVariables; load64(item) !== 0; item += 8) {
+    const grant = findGrant(variables, load64(item));
+    if (grant === 0 ? !inherits : lengthOf(grant + offsetof<VariableGrant>("assignment")) !== 0) continue;
+    store64(end, load64(item));
+    end += 8;
+  }
+}
+
+/** The `VariableGrant` for the name in a `NAME=VALUE`, or 0. */
+function findGrant(variables: Address, assignment: Address): Address {
+  let length: u32 = 0;
+  while (load8(assignment + length) !== EQUALS_SIGN && load8(assignment + length) !== 0) length++;
+  for (let i: u32 = 0; i < lengthOf(variables); i++) {
+    const grant = itemOf<VariableGrant>(variables, i);
+    if (textEquals(grant + offsetof<VariableGrant>("name"), assignment, length)) return grant;
+  }
+  return 0;
+}
+
+function openStream(instance: Address, host: i32): void {
+  // Were it left closed, the next file to be opened would get its number, and with it the stream's output.
+  if (controlFile(host, F_GETFL) < 0 && openAt(AT_FDCWD, encodeText(stackAllocate(16), "/dev/null"), O_RDWR) < 0) {
+    giveUp("a standard stream is closed, and /dev/null cannot be opened in its place");
+  }
+  const access = host === STANDARD_INPUT ? RIGHT_TO_READ : RIGHT_TO_WRITE;
+  setDescriptor(descriptorAt(instance, host), Kind.Stream, host, access, 0);
+}
+
+function preopen(instance: Address, grant: Address): void {
+  const path = grant + offsetof<DirectoryGrant>("hostPath");
+  const number = freeNumber(instance);
+  if (number === MOST_DESCRIPTORS) giveUp("too many directories are granted");
+  const host = openAt(AT_FDCWD, follow(path), O_RDONLY | directoryFlag());
+  if (host < 0) reportDirectory(path, host);
+  const descriptor = descriptorAt(instance, number);
+  setDescriptor(descriptor, Kind.Directory, host as i32, RIGHT_TO_READ, 0);
+  store64(descriptor + offsetof<Descriptor>("grant"), grant);
+}
+
+function reportDirectory(path: Address, result: i64): void {
+  printError('error: the directory "');
+  writeBytes(STANDARD_ERROR, follow(path), lengthOf(path));
+  printError('", granted with --dir, ');
+  if (result === -ENOENT) printError("does not exist; create it");
+  else if (result === -ENOTDIR) printError("is not a directory; replace it");
+  else printError("cannot be opened; check its permissions");
+  printError(", or build with another\n");
+  exitUnableToRun();
 }
