@@ -1,0 +1,16 @@
+;; after: dead-code
+(module
+  (memory 1)
+  (func $phis_only_where_values_differ (param $c i32) (param $kept i64) (result i64 i32) (local $set i32)
+    (if (local.get $c) (then (local.set $set (i32.const 1))))
+    (local.get $kept)
+    (local.get $set))
+  (func $effect_in_one_arm (param $c i32)
+    (if (local.get $c) (then (i32.store (local.get $c) (local.get $c)))))
+  (func $no_merge_after_an_arm_that_traps (param $c i32) (result i32)
+    (if (result i32) (local.get $c) (then (unreachable)) (else (i32.const 2))))
+  (func $constant_condition (result i32)
+    (if (result i32) (i32.const 0) (then (i32.const 1)) (else (i32.const 2))))
+  (func $parameter_passes_the_missing_else (param $c i32) (param $x f32) (result f32)
+    (local.get $x)
+    (if (param f32) (result f32) (local.get $c) (then (f32.neg)))))
