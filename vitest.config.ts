@@ -6,6 +6,8 @@ const TIMEOUT_MILLISECONDS = 600_000;
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    // These need browsers and other runtimes, and have their own script.
+    exclude: ["test/hosts/**"],
     testTimeout: TIMEOUT_MILLISECONDS,
     hookTimeout: TIMEOUT_MILLISECONDS,
     // Built output runs as Node would run it, untouched by Vite.

@@ -39,6 +39,11 @@ function raise(failure: Failure): void {
   blameFunction(failure.functionIndex);
 }
 
+/** An operation on one module, which arrives in chunks. */
+export interface ModuleOperation {
+  feed(start: usize, size: i32): void;
+}
+
 /** Keeps calls in order, and remembers a failure. */
 abstract class Operation {
   /** Set once the input has been decoded; it names the function in a failure. */
@@ -76,6 +81,11 @@ abstract class Build extends Operation {
     return hasFailed() ? new ArrayBuffer(0) : this.output!.read(min<u32>(maxBytes, MOST_CHUNK_BYTES));
   }
 
+  /** Copies the next bytes of the output to `target` and returns their number; 0 at its end. */
+  readInto(target: usize, room: i32): i32 {
+    return this.admit("read", Stage.Finished) ? this.output!.readInto(target, room) : 0;
+  }
+
   /** Returns the file's size. */
   protected finishWith(output: OutputFile | null): i32 {
     if (!this.conclude()) return 0;
@@ -87,7 +97,7 @@ abstract class Build extends Operation {
 }
 
 /** Turns one module into an executable: `feed`, `analyze`, any of the calls on functions, `link`, `read`. */
-export class Compilation extends Build {
+export class Compilation extends Build implements ModuleOperation {
   private decoder: ModuleDecoder | null = new ModuleDecoder();
   private compiled: CompiledModule | null = null;
   /** Covers all that the fragments depend on. */
@@ -164,7 +174,7 @@ export class Compilation extends Build {
 }
 
 /** Decodes and validates any module, whatever it imports and exports. */
-export class Validation extends Operation {
+export class Validation extends Operation implements ModuleOperation {
   private readonly decoder: ModuleDecoder = new ModuleDecoder();
 
   feed(start: usize, size: i32): void {

@@ -3,6 +3,7 @@
 import { type Gyre, instantiate } from "./component/gyre.js";
 import type { Failure } from "./component/interfaces/gyre-compiler-compiler.js";
 import { GyreError } from "./error.js";
+import type { CoreModules } from "./platform.js";
 
 /** Larger chunks cost fewer calls; smaller ones less memory on both sides of the boundary. */
 export const CHUNK_BYTES: number = 1 << 20;
@@ -17,7 +18,8 @@ export class Core {
   hasTrapped = false;
   private coreExports: WebAssembly.Exports = {};
 
-  constructor(getCoreModule: (fileName: string) => WebAssembly.Module) {
+  constructor(modules: CoreModules) {
+    const getCoreModule = (fileName: string): WebAssembly.Module => modules[fileName as keyof CoreModules];
     const component = instantiate(getCoreModule, {}, (module, imports) => {
       const instance = new WebAssembly.Instance(module, imports);
       if (instance.exports.memory) this.coreExports = instance.exports;

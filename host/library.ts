@@ -5,7 +5,7 @@ import { Core } from "./core.js";
 import { type CompileOptions, withOptions } from "./options.js";
 import type { Platform } from "./platform.js";
 import { binaryChunks, concatenate, type Source } from "./source.js";
-import type { TextParser } from "./text-parser.js";
+import { TextParser } from "./text-parser.js";
 
 export class Library {
   private currentCore: Core | undefined;
@@ -52,16 +52,14 @@ export class Library {
   /** The instance that serves all calls, until it traps. */
   async core(): Promise<Core> {
     this.coreModules ??= this.platform.loadCompiler();
-    const getCoreModule = await this.coreModules;
-    if (!this.currentCore || this.currentCore.hasTrapped) this.currentCore = new Core(getCoreModule);
+    const modules = await this.coreModules;
+    if (!this.currentCore || this.currentCore.hasTrapped) this.currentCore = new Core(modules);
     return this.currentCore;
   }
 
   /** Loaded on first use, since most input is binary. */
   textParser(): Promise<TextParser> {
-    this.parser ??= import("./text-parser.js").then(
-      async (m) => new m.TextParser(await this.platform.loadTextParser()),
-    );
+    this.parser ??= this.platform.loadTextParser().then((module) => new TextParser(module));
     return this.parser;
   }
 

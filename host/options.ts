@@ -3,7 +3,7 @@ import type { Core } from "./core.js";
 
 /** What an executable may reach is fixed here, and is nothing by default. */
 export interface CompileOptions {
-  /** `x86_64-linux`, or another spelling of it. The default is the host's architecture. */
+  /** `x86_64-linux` or `aarch64-linux`. The default is the host's architecture where it is known, or else the first. */
   target?: string;
   /** 0, 1 or 2, the default. */
   optimizationLevel?: number;

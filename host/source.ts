@@ -4,7 +4,8 @@ import { CHUNK_BYTES } from "./core.js";
 import { GyreError } from "./error.js";
 
 /** A module in the binary or the text format, whole or in chunks. A chunk need only last until the next is asked for. */
-export type Source = string | Uint8Array | ArrayBuffer | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+export type Source =
+  string | Uint8Array | ArrayBuffer | Iterable<Uint8Array> | AsyncIterable<Uint8Array> | ReadableStream<Uint8Array>;
 
 /** Module text starts with a parenthesis or a comment. */
 const TEXT_START = new Set(new TextEncoder().encode("(;"));
@@ -48,14 +49,25 @@ function chunksOf(source: Source): Iterable<Uint8Array> | AsyncIterable<Uint8Arr
   if (typeof source === "string") return [new TextEncoder().encode(source)];
   if (source instanceof Uint8Array) return [source];
   if (source instanceof ArrayBuffer) return [new Uint8Array(source)];
+  if (source instanceof ReadableStream) return readStream(source);
   if (Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source)) return source;
   throw badSource();
+}
+
+/** Not every browser can iterate over a stream. */
+async function* readStream(stream: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const reader = stream.getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    reader.releaseLock();
+  }
 }
 
 function badSource(): GyreError {
   return new GyreError({
     kind: "usage",
-    message: "give the module as text, as bytes, or as an iterable of Uint8Array",
+    message: "give the module as text, as bytes, or as a stream or iterable of Uint8Array",
   });
 }
 

@@ -1,6 +1,5 @@
 // Compiles AssemblyScript to core modules, with the targets of asconfig.json.
 
-import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { cached } from "./cache.mjs";
 import { fromRoot, ROOT, writeWhole } from "./files.mjs";
@@ -46,6 +45,6 @@ export async function generateRuntimeModule() {
  * @returns {Promise<Uint8Array>}
  */
 export async function compileTestEntry(entry) {
-  if (existsSync(fromRoot("assembly/runtime/index.ts"))) await generateRuntimeModule();
+  await generateRuntimeModule();
   return compileAssemblyScript(relative(ROOT, fromRoot(entry)), ["--exportRuntime", "--target", "debug"]);
 }

@@ -1,20 +1,46 @@
-// Turns host/ into JavaScript and declarations. Checking it is the lint's job.
+// Turns host/, and the command line's grammar that it shares with the WASI command, into JavaScript and declarations.
+// Checking them is the lint's job.
 
+import { readFileSync } from "node:fs";
 import { cached, digestOfFiles } from "./cache.mjs";
-import { fromRoot, readTree } from "./files.mjs";
+import { fromRoot, readTree, writeTree } from "./files.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
+/** @type {string} */
+export const VERSION = JSON.parse(readFileSync(fromRoot("package.json"), "utf8")).version;
+
 /** @returns {Promise<Files>} */
 export function buildHost() {
-  const sources = readTree(fromRoot("host"));
-  return cached("host", digestOfFiles(sources), async () => {
+  return transpile("host", readTree(fromRoot("host")));
+}
+
+/** Also writes what assembly/ and host/ are compiled and checked against. @returns {Promise<Files>} */
+export async function buildSharedSources() {
+  const version = { "version.ts": Buffer.from(`export const VERSION: string = "${VERSION}";\n`) };
+  const grammar = Object.entries(readTree(fromRoot("assembly/command-line")));
+  const sources = grammar.map(([name, source]) => [`command-line/${name}`, asTypeScript(source)]);
+  const files = await transpile("shared sources", { ...Object.fromEntries(sources), ...version });
+  const declarations = Object.entries(files).filter(([name]) => /^command-line.*\.d\.ts$/.test(name));
+  writeTree(fromRoot("build/generated"), { ...Object.fromEntries(declarations), ...version });
+  return files;
+}
+
+/** Gives imports the extension that JavaScript needs, and integers their type there. @param {Uint8Array} source */
+function asTypeScript(source) {
+  const text = Buffer.from(source).toString();
+  return Buffer.from(text.replace(/(from "\.\/[\w-]+)"/g, '$1.js"').replace(/\bi32\b/g, "number"));
+}
+
+/** @param {string} name @param {Files} sources @returns {Promise<Files>} */
+function transpile(name, sources) {
+  return cached(name, digestOfFiles(sources), async () => {
     const { default: ts } = await import("typescript");
     const compilerOptions = { target: ts.ScriptTarget.ES2023, module: ts.ModuleKind.ESNext };
     /** @type {Files} */
     const files = {};
     for (const [fileName, content] of Object.entries(sources)) {
-      if (!fileName.endsWith(".ts")) continue;
+      if (!fileName.endsWith(".ts") || fileName.endsWith(".d.ts")) continue;
       const source = Buffer.from(content).toString();
       const stem = fileName.slice(0, -".ts".length);
       files[`${stem}.js`] = Buffer.from(ts.transpileModule(source, { fileName, compilerOptions }).outputText);

@@ -1,11 +1,12 @@
 // Puts the build's steps together into a package: the component, its JavaScript bindings and the hosts.
 
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { BuildError, compileAssemblyScript, generateRuntimeModule } from "./assemblyscript.mjs";
+import { COMMAND_SOURCE, splitOffCommand } from "./command.mjs";
 import { buildComponent, generateHostTypes, textParser } from "./component.mjs";
 import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
-import { buildHost } from "./host.mjs";
+import { buildHost, buildSharedSources } from "./host.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
@@ -13,7 +14,7 @@ const ABORT_HANDLER = ["assembly/component/abort.ts", "--use", "abort=assembly/c
 
 /** @type {Record<string, { directory: string, flags: string[] }>} */
 export const PROFILES = {
-  release: { directory: "dist", flags: ["--target", "release"] },
+  release: { directory: "dist", flags: ["--target", "release", COMMAND_SOURCE] },
   profile: { directory: "build/profile", flags: ["--debug", "--target", "release"] },
   debug: { directory: "build/debug", flags: ["--target", "debug", ...ABORT_HANDLER] },
 };
@@ -23,11 +24,10 @@ export const PROFILES = {
  * @param {string} directory @param {Files} files
  */
 function install(directory, files) {
-  const { version } = JSON.parse(readFileSync(fromRoot("package.json"), "utf8"));
   /** @type {{ outputs?: string[] }} */
   const previous = JSON.parse(readIfPresent(join(directory, "package.json"))?.toString() ?? '{ "outputs": [] }');
   if (!previous.outputs) throw new BuildError(`${directory} holds another package; choose an empty directory`);
-  const manifest = { type: "module", version, outputs: Object.keys(files) };
+  const manifest = { type: "module", outputs: Object.keys(files) };
   writeTree(directory, { ...files, "package.json": Buffer.from(JSON.stringify(manifest)) });
   for (const path of previous.outputs.filter((path) => !(path in files)))
     rmSync(join(directory, path), { force: true });
@@ -36,9 +36,14 @@ function install(directory, files) {
 /** @param {string} profile @param {string} [directory] @returns {Promise<string>} Where the package is. */
 export async function build(profile, directory = fromRoot(PROFILES[profile].directory)) {
   await generateRuntimeModule();
-  const coreModule = await compileAssemblyScript("assembly/component/index.ts", PROFILES[profile].flags);
+  const sharedSources = await buildSharedSources();
+  const { flags } = PROFILES[profile];
+  const module = await compileAssemblyScript("assembly/component/index.ts", flags);
+  const { library, ...command } = flags.includes(COMMAND_SOURCE) ? await splitOffCommand(module) : { library: module };
   install(directory, {
-    ...(await buildComponent(profile, coreModule)),
+    ...(await buildComponent(profile, library)),
+    ...command,
+    ...sharedSources,
     ...(await generateHostTypes()),
     ...(await buildHost()),
     ...textParser(),

@@ -10,6 +10,14 @@ function manifestOf(directory) {
 
 const wanted = Object.entries(manifestOf(".").devDependencies ?? {});
 if (wanted.some(([name, version]) => manifestOf(`node_modules/${name}`).version !== version)) {
-  const command = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  const command = [
+    "ci",
+    "--include=dev",
+    "--ignore-scripts",
+    "--global=false",
+    "--dry-run=false",
+    "--no-audit",
+    "--no-fund",
+  ];
   process.exitCode = spawnSync("npm", command, { cwd: ROOT, stdio: "inherit" }).status ?? 1;
 }

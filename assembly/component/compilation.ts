@@ -1,17 +1,17 @@
 // The entry points of the `compilation` resource, and `compile`.
 
 import { Compilation } from "../compilation";
+import { OptionsBuilder } from "../requests/options-builder";
 import { hasFailed } from "../support/failure";
 import { liftCount } from "./arguments";
 import { retain } from "./lifetimes";
-import { OptionsResource } from "./options-resource";
 import { Returned, returnList, returnNumber, returnOutcome } from "./results";
 
 /** @witImport compiler#[resource-new]compilation */
 declare function newHandle(resource: usize): u32;
 
 /** @witExport compiler#[constructor]compilation */
-export function createCompilation(options: OptionsResource): u32 {
+export function createCompilation(options: OptionsBuilder): u32 {
   return newHandle(retain(new Compilation(options.use())));
 }
 
@@ -59,7 +59,7 @@ export function readCompilation(self: Compilation, maxBytes: u32): Returned {
 }
 
 /** @witExport compiler#compile */
-export function compile(module: usize, size: i32, options: OptionsResource): Returned {
+export function compile(module: usize, size: i32, options: OptionsBuilder): Returned {
   const compilation = new Compilation(options.use());
   compilation.feed(module, size);
   if (!hasFailed()) compilation.analyze();

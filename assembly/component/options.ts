@@ -1,89 +1,68 @@
 // The entry points of the `options` resource.
 
-import { Directory, Variable } from "../options";
-import { FailureKind, fail } from "../support/failure";
+import { OptionsBuilder } from "../requests/options-builder";
 import { liftString } from "./arguments";
 import { retain } from "./lifetimes";
-import { OptionsResource } from "./options-resource";
 import { Returned, returnOutcome, returnString } from "./results";
-import { parseTarget, targetName } from "./target-names";
-
-const MAX_OPTIMIZATION_LEVEL: u32 = 2;
 
 /** @witImport compiler#[resource-new]options */
 declare function newHandle(resource: usize): u32;
 
 /** @witExport compiler#[constructor]options */
 export function createOptions(): u32 {
-  return newHandle(retain(new OptionsResource()));
+  return newHandle(retain(new OptionsBuilder()));
 }
 
 /** @witExport compiler#[method]options.set-target */
-export function setTarget(self: OptionsResource, name: usize, nameSize: usize): Returned {
-  const architecture = parseTarget(liftString(name, nameSize));
-  if (self.mayChange()) self.options.architecture = architecture;
+export function setTarget(self: OptionsBuilder, name: usize, nameSize: usize): Returned {
+  self.setTarget(liftString(name, nameSize));
   return returnOutcome();
 }
 
 /** @witExport compiler#[method]options.target */
-export function getTarget(self: OptionsResource): Returned {
-  return returnString(targetName(self.options.architecture));
+export function getTarget(self: OptionsBuilder): Returned {
+  return returnString(self.target);
 }
 
 /** @witExport compiler#[method]options.set-optimization-level */
-export function setOptimizationLevel(self: OptionsResource, level: u32): Returned {
-  if (level > MAX_OPTIMIZATION_LEVEL) fail(FailureKind.Usage, `no optimization level ${level}; choose 0, 1 or 2`);
-  if (self.mayChange()) self.options.optimizationLevel = level;
+export function setOptimizationLevel(self: OptionsBuilder, level: u32): Returned {
+  self.setOptimizationLevel(level);
   return returnOutcome();
 }
 
 /** @witExport compiler#[method]options.set-verification */
-export function setVerification(self: OptionsResource, enabled: bool): Returned {
-  if (self.mayChange()) self.options.verify = enabled || !ASC_NO_ASSERT;
+export function setVerification(self: OptionsBuilder, enabled: bool): Returned {
+  self.setVerification(enabled);
   return returnOutcome();
 }
 
 /** @witExport compiler#[method]options.add-directory */
 export function addDirectory(
-  self: OptionsResource,
+  self: OptionsBuilder,
   host: usize,
   hostSize: usize,
   guest: usize,
   guestSize: usize,
 ): Returned {
-  const hostPath = liftCString(host, hostSize);
-  const guestPath = liftCString(guest, guestSize);
-  if (hostPath === "" || guestPath === "") fail(FailureKind.Usage, 'a directory needs a path, such as "."');
-  if (self.mayChange()) self.options.directories.push(new Directory(hostPath, guestPath));
+  self.addDirectory(liftString(host, hostSize), liftString(guest, guestSize));
   return returnOutcome();
 }
 
 /** @witExport compiler#[method]options.add-variable */
 export function addVariable(
-  self: OptionsResource,
+  self: OptionsBuilder,
   name: usize,
   nameSize: usize,
   hasValue: bool,
   value: usize,
   valueSize: usize,
 ): Returned {
-  const variable = new Variable(liftCString(name, nameSize), hasValue ? liftCString(value, valueSize) : null);
-  if (variable.name === "" || variable.name.includes("=")) {
-    fail(FailureKind.Usage, `"${variable.name}" cannot name an environment variable; give a name with no "=" in it`);
-  }
-  if (self.mayChange()) self.options.variables.push(variable);
+  self.addVariable(liftString(name, nameSize), hasValue ? liftString(value, valueSize) : null);
   return returnOutcome();
 }
 
 /** @witExport compiler#[method]options.set-inherit-environment */
-export function setInheritEnvironment(self: OptionsResource, enabled: bool): Returned {
-  if (self.mayChange()) self.options.inheritsEnvironment = enabled;
+export function setInheritEnvironment(self: OptionsBuilder, enabled: bool): Returned {
+  self.setInheritEnvironment(enabled);
   return returnOutcome();
-}
-
-/** A string that the executable will end with a zero byte. */
-function liftCString(start: usize, size: usize): string {
-  const text = liftString(start, size);
-  if (text.includes("\0")) fail(FailureKind.Usage, `"${text}" holds a zero byte, which no path or variable can`);
-  return text;
 }

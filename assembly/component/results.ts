@@ -1,10 +1,10 @@
 // Results on their way out, laid out as the canonical ABI says. They point into the collector's objects, which is safe
 // because nothing collects between a call's return and its post-return function.
 
+import { describeFailure } from "../requests/failure-message";
 import { Failure, NOWHERE, takeFailure } from "../support/failure";
 import { Module } from "../wasm/module";
 import { freeArguments } from "./arguments";
-import { describeFailure } from "./messages";
 
 /** The address of a result. */
 export type Returned = usize;

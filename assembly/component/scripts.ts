@@ -1,16 +1,16 @@
 // The entry points of the `runner` resource.
 
 import { ScriptRunner } from "../compilation";
+import { OptionsBuilder } from "../requests/options-builder";
 import { liftCount } from "./arguments";
 import { retain } from "./lifetimes";
-import { OptionsResource } from "./options-resource";
 import { Returned, returnList, returnNumber } from "./results";
 
 /** @witImport scripts#[resource-new]runner */
 declare function newHandle(resource: usize): u32;
 
 /** @witExport scripts#[constructor]runner */
-export function createRunner(options: OptionsResource): u32 {
+export function createRunner(options: OptionsBuilder): u32 {
   return newHandle(retain(new ScriptRunner(options.use())));
 }
 

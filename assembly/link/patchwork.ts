@@ -90,10 +90,15 @@ export class OutputFile {
 
   read(maxBytes: i32): ArrayBuffer {
     const size = min(maxBytes, this.unread);
-    const chunk = changetype<ArrayBuffer>(__new(size, idof<ArrayBuffer>()));
-    for (let i = 0, done = 0; done < size; i++)
-      done += this.parts[i].read(changetype<usize>(chunk) + done, size - done);
+    const chunk = __new(size, idof<ArrayBuffer>());
+    this.readInto(chunk, size);
+    return changetype<ArrayBuffer>(chunk);
+  }
+
+  readInto(target: usize, room: i32): i32 {
+    const size = min(room, this.unread);
+    for (let i = 0, done = 0; done < size; i++) done += this.parts[i].read(target + done, size - done);
     this.unread -= size;
-    return chunk;
+    return size;
   }
 }

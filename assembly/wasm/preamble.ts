@@ -42,6 +42,9 @@ function describeForeignFile(text: string): string {
   if (text.startsWith("!<arch>")) return "this is a static library; link it into a module first";
   if (text.startsWith("version ")) return "this looks like a Git LFS pointer; run `git lfs pull`";
   if (text.trimStart().startsWith("<")) return "this looks like a web page; check the address that it came from";
+  if (text.trimStart().startsWith("(") || text.startsWith(";;")) {
+    return "this looks like module text, which Gyre reads only in JavaScript hosts; convert it to binary first";
+  }
   return 'it does not start with "\\0asm"';
 }
 

@@ -1,11 +1,10 @@
 import { library } from "../node/library.js";
 import type { CompileOptions } from "../options.js";
-import type { Invocation } from "./arguments.js";
-import { blameInput, usageError } from "./errors.js";
+import { blameInput } from "./errors.js";
 import { checkOutput, readInput, writeExecutable } from "./files.js";
+import type { Job } from "./job.js";
 
-export async function execute({ operands: [input], output, options }: Invocation): Promise<number> {
-  if (output === undefined) throw usageError("no output file given: add -o OUT", "build");
+export async function execute({ operands: [input], output, options }: Job): Promise<number> {
   checkOutput(output, input);
   await buildExecutable(input, output, options);
   return 0;

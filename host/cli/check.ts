@@ -1,9 +1,9 @@
 import { library } from "../node/library.js";
-import type { Invocation } from "./arguments.js";
 import { blameInput } from "./errors.js";
 import { readInput } from "./files.js";
+import type { Job } from "./job.js";
 
-export async function execute({ operands: [input] }: Invocation): Promise<number> {
+export async function execute({ operands: [input] }: Job): Promise<number> {
   try {
     await library.check(readInput(input));
   } catch (error) {

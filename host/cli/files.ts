@@ -1,9 +1,10 @@
 // Streams the command line's input and output, so that neither is ever in memory whole.
 
 import * as fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
+import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../command-line/messages.js";
 import { CHUNK_BYTES } from "../core.js";
-import { BAD_USAGE, CommandError, explainSystemError } from "./errors.js";
+import { CommandError, explainSystemError } from "./errors.js";
 
 const EXECUTABLE_MODE = 0o755;
 
@@ -23,13 +24,13 @@ export function checkOutput(path: string, inputPath: string): void {
   try {
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory() || path.endsWith("/")) {
-      throw new CommandError(`cannot write ${path}: it names a directory; add a file name`);
+      throw new CommandError(outputIsDirectory(path));
     }
     if (existing?.isFile() && isSameFile(existing, inputPath)) {
-      throw new CommandError(`${path} is the input; choose another name for the output`, BAD_USAGE);
+      throw new CommandError(outputIsInput(path), BAD_USAGE);
     }
     if (!existing && !fs.existsSync(dirname(path))) {
-      throw new CommandError(`cannot write ${path}: there is no directory ${dirname(path)}; create it first`);
+      throw new CommandError(outputLacksDirectory(path, dirname(path)));
     }
     fs.accessSync(existing && !existing.isFile() ? path : dirname(destinationOf(path)), fs.constants.W_OK);
   } catch (error) {
@@ -70,7 +71,7 @@ function destinationOf(path: string): string {
 }
 
 async function replaceFile(path: string, chunks: Chunks): Promise<void> {
-  const temporary = join(dirname(path), `.${basename(path)}.${Math.random().toString(36).slice(2)}`);
+  const temporary = join(dirname(path), `.gyre-${Math.random().toString(36).slice(2)}`);
   try {
     await writeChunks(temporary, "wx", chunks);
     fs.chmodSync(temporary, EXECUTABLE_MODE);

@@ -1,32 +1,30 @@
 #!/usr/bin/env node
 // The command line's entry: picks the command, and turns whatever it throws into one message and an exit code.
 
-import { readFileSync } from "node:fs";
+import { parseInvocation } from "../command-line/invocation.js";
+import { BAD_INPUT, BAD_USAGE } from "../command-line/messages.js";
 import { GyreError } from "../error.js";
-import { parseArguments } from "./arguments.js";
-import { COMMANDS } from "./commands.js";
-import { BAD_INPUT, BAD_USAGE, CommandError, showStackIfAsked, usageError } from "./errors.js";
+import { VERSION } from "../version.js";
+import { CommandError, showStackIfAsked } from "./errors.js";
+import { type Job, jobOf } from "./job.js";
 
-async function main([name, ...rest]: string[]): Promise<number> {
-  if (name === undefined) throw usageError("no command given");
-  if (name === "--version" || name === "-V") return print(`gyre ${version()}`);
-  if (name === "help" && rest[0] !== undefined) return main([rest[0], "--help"]);
-  if (name === "--help" || name === "-h" || name === "help") return print((await import("./help.js")).overview());
+/** A command's code loads only when it runs. */
+const COMMANDS = {
+  build: () => import("./build.js"),
+  run: () => import("./run.js"),
+  check: () => import("./check.js"),
+  wast: () => import("./wast.js"),
+} satisfies Record<string, () => Promise<{ execute(job: Job): Promise<number> }>>;
 
-  const command = COMMANDS.find((command) => command.name === name);
-  if (!command) throw usageError(`unknown command "${name}"`);
-  const invocation = parseArguments(command, rest);
-  if (invocation.wantsHelp) return print((await import("./help.js")).helpFor(command));
-  return (await command.load()).execute(invocation);
-}
-
-function print(text: string): number {
-  console.log(text);
-  return 0;
-}
-
-function version(): string {
-  return JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).version;
+async function main(words: string[]): Promise<number> {
+  const invocation = parseInvocation(words, VERSION, false);
+  if (invocation.problem) throw new CommandError(invocation.problem, BAD_USAGE);
+  if (invocation.reply) {
+    console.log(invocation.reply);
+    return 0;
+  }
+  const { execute } = await COMMANDS[invocation.command as keyof typeof COMMANDS]();
+  return execute(jobOf(invocation));
 }
 
 function exitCodeFor(error: unknown): number {

@@ -3,15 +3,15 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { basename } from "node:path";
 import { library } from "../node/library.js";
-import type { Invocation } from "./arguments.js";
 import { buildExecutable } from "./build.js";
+import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
 
 const FORWARDED_SIGNALS: NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR2", "SIGALRM"];
 /** A shell reports death by a signal as this plus its number. */
 const SIGNAL_EXIT_BASE = 128;
 
-export async function execute({ operands: [input, ...args], options }: Invocation): Promise<number> {
+export async function execute({ operands: [input, ...args], options }: Job): Promise<number> {
   const target = await library.targetOf(options);
   const ending = await withTemporaryExecutable(async (path) => {
     await buildExecutable(input, path, options);

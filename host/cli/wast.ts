@@ -1,16 +1,17 @@
 import { readFileSync } from "node:fs";
+import { BAD_INPUT } from "../command-line/messages.js";
 import { library } from "../node/library.js";
 import { decodeText } from "../source.js";
 import { type Counts, runScript, type ScriptHost } from "../wast/run-script.js";
-import type { Invocation } from "./arguments.js";
-import { BAD_INPUT, blameInput, explainSystemError, showStackIfAsked } from "./errors.js";
+import { blameInput, explainSystemError, showStackIfAsked } from "./errors.js";
 import { writeExecutable } from "./files.js";
+import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
 import { RunnerProcess } from "./runner-process.js";
 
 const STANDARD_INPUT = 0;
 
-export async function execute({ operands: paths, options }: Invocation): Promise<number> {
+export async function execute({ operands: paths, options }: Job): Promise<number> {
   const withRunner = runnerFor(await library.targetOf(options));
   const total = { passed: 0, failed: 0, skipped: 0 };
   for (const path of paths) {

@@ -1,4 +1,5 @@
-// What `import "gyre"` gives under Node. Every function rejects bad input and options with a `GyreError`.
+// What `import "gyre"` gives under Node and Deno, and its types everywhere.
+// Every function rejects bad input and options with a `GyreError`.
 
 import type { CompileOptions } from "../options.js";
 import type { Source } from "../source.js";

@@ -1,4 +1,4 @@
-// The library as Node loads it.
+// The library as Node and Deno load it.
 
 import { readFileSync } from "node:fs";
 import { Library } from "../library.js";
@@ -9,6 +9,10 @@ function loadModule(fileName: string): WebAssembly.Module {
 
 export const library: Library = new Library({
   defaultTarget: process.arch,
-  loadCompiler: async () => loadModule,
+  loadCompiler: async () => ({
+    "gyre.core.wasm": loadModule("gyre.core.wasm"),
+    "gyre.core2.wasm": loadModule("gyre.core2.wasm"),
+    "gyre.core3.wasm": loadModule("gyre.core3.wasm"),
+  }),
   loadTextParser: async () => loadModule("wasm-tools.core.wasm"),
 });

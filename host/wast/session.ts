@@ -52,7 +52,8 @@ export class Session {
     const module = this.compiled(source);
     this.definitions.bind(name, module);
     if (!(module.result instanceof GyreError)) return "passed";
-    return isUnsupported(module) ? "skipped" : { problem: module.result.message };
+    // A definition need only be valid; a limit of Gyre's fails the instances made from it.
+    return isUnsupported(module) || module.result.kind === "limit" ? "skipped" : { problem: module.result.message };
   }
 
   private async perform(action: Action, expectation?: Expectation): Promise<Attempt> {

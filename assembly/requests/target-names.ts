@@ -15,10 +15,9 @@ export function targetName(architecture: Architecture): string {
 }
 
 export function parseTarget(name: string): Architecture {
-  const available = targetName(Architecture.X64);
-  if (spells(name, ARM64_SPELLINGS)) {
-    fail(FailureKind.Usage, `Gyre has no back end for ${targetName(Architecture.Arm64)}; choose ${available}`);
-  } else if (!spells(name, X64_SPELLINGS)) {
+  if (spells(name, ARM64_SPELLINGS)) return Architecture.Arm64;
+  if (!spells(name, X64_SPELLINGS)) {
+    const available = `${targetName(Architecture.X64)} or ${targetName(Architecture.Arm64)}`;
     fail(FailureKind.Usage, `unknown target "${name}"; choose ${available}`);
   }
   return Architecture.X64;

@@ -1,0 +1,113 @@
+// The commands and their flags. Parsing and help both read these tables.
+//
+// This directory is the one source of the command line's grammar and wording: asc compiles it into the WASI command,
+// and tsc into the JavaScript hosts. So it keeps to what the two languages share, and imports nothing from outside.
+
+export const enum FlagId {
+  Output,
+  Target,
+  Level,
+  Verify,
+  Directory,
+  Variable,
+  InheritEnvironment,
+  Help,
+}
+
+export class Flag {
+  constructor(
+    readonly id: FlagId,
+    /** The short spelling, if there is one, comes first. */
+    readonly names: string[],
+    /** What the help calls its value; empty for a switch. */
+    readonly value: string,
+    readonly help: string,
+  ) {}
+}
+
+export const enum Operands {
+  Input,
+  Inputs,
+  /** One input and then arguments for the guest, flags among them. */
+  InputAndArguments,
+}
+
+export class Command {
+  name!: string;
+  summary!: string;
+  usage!: string;
+  details!: string;
+  example!: string;
+  flags!: Flag[];
+  operands!: Operands;
+  /** It starts a process, which WASI cannot. */
+  needsJavaScript!: boolean;
+}
+
+/** `isWasi`: whether this is the WASI command, which has no text parser and cannot know its machine. */
+export function allCommands(isWasi: boolean): Command[] {
+  const defaultTarget = isWasi ? "x86_64-linux" : "this machine's";
+  const output = new Flag(FlagId.Output, ["-o", "--output"], "OUT", "where to write the executable");
+  const target = new Flag(
+    FlagId.Target,
+    ["--target"],
+    "T",
+    `x86_64-linux or aarch64-linux (default: ${defaultTarget})`,
+  );
+  const level = new Flag(FlagId.Level, ["-O"], "LEVEL", "optimization level: -O0, -O1 or -O2 (default)");
+  const verify = new Flag(FlagId.Verify, ["--verify"], "", "check the compiler's own work on every function");
+  const help = new Flag(FlagId.Help, ["-h", "--help"], "", "show this help");
+  const aboutInput = `IN is a binary module${isWasi ? "" : ", .wat text"}, or - for standard input.`;
+  return [
+    {
+      name: "build",
+      summary: "Compile a WASI program to a static Linux executable",
+      usage: "IN -o OUT [FLAG...]",
+      details: `${aboutInput}\nThe executable reaches only the directories and variables granted here.`,
+      example: "python.wasm -o python --dir . && ./python script.py",
+      flags: [output, target, level, verify].concat(grantFlags()).concat([help]),
+      operands: Operands.Input,
+      needsJavaScript: false,
+    },
+    {
+      name: "run",
+      summary: "Compile a WASI program and run it",
+      usage: "[FLAG...] IN [ARG...]",
+      details: `${aboutInput}\nEverything after IN goes to the guest, and its exit code comes back.`,
+      example: "--dir . --env HOME python.wasm script.py",
+      flags: [target, level, verify].concat(grantFlags()).concat([help]),
+      operands: Operands.InputAndArguments,
+      needsJavaScript: true,
+    },
+    {
+      name: "check",
+      summary: "Validate a module without compiling it",
+      usage: "IN",
+      details: `${aboutInput}\nPrints nothing if it is valid and needs no feature that Gyre refuses.`,
+      example: "app.wasm",
+      flags: [help],
+      operands: Operands.Input,
+      needsJavaScript: false,
+    },
+    {
+      name: "wast",
+      summary: "Run the specification's test scripts as native code",
+      usage: "[FLAG...] FILE...",
+      details: "Counts assertions, and skips only those that need a feature that Gyre refuses.",
+      example: "-O0 testsuite/*.wast",
+      flags: [target, level, verify, help],
+      operands: Operands.Inputs,
+      needsJavaScript: true,
+    },
+  ];
+}
+
+function grantFlags(): Flag[] {
+  const directoryHelp = "let the guest reach a directory; a relative one is resolved at launch";
+  const variableHelp = "give the guest a variable; with no value, it is read at launch";
+  return [
+    new Flag(FlagId.Directory, ["--dir"], "HOST[::GUEST]", directoryHelp),
+    new Flag(FlagId.Variable, ["--env"], "NAME[=VALUE]", variableHelp),
+    new Flag(FlagId.InheritEnvironment, ["--inherit-env"], "", "give the guest the whole environment at launch"),
+  ];
+}

@@ -1,0 +1,176 @@
+// Reads the command line's words into what they ask for.
+
+import { allCommands, Command, Flag, FlagId, Operands } from "./commands";
+import { helpFor, overview } from "./help";
+
+/** A flag's value, cut at a separator. */
+export class Pair {
+  constructor(
+    readonly first: string,
+    /** Null if there is no separator. */
+    readonly second: string | null,
+  ) {}
+}
+
+export class Invocation {
+  /** Unless empty, the words are bad usage, and this says why. */
+  problem: string = "";
+  /** Unless empty, printing this is all there is to do. */
+  reply: string = "";
+
+  command: string = "";
+  /** The input comes first. */
+  readonly operands: string[] = [];
+  output: string = "";
+  /** Empty for the default. */
+  target: string = "";
+  /** Negative for the default. */
+  optimizationLevel: i32 = -1;
+  verify: boolean = false;
+  /** Host and guest paths. */
+  readonly directories: Pair[] = [];
+  /** Names and values. */
+  readonly variables: Pair[] = [];
+  inheritsEnvironment: boolean = false;
+}
+
+/** `words` leaves out the program's name. */
+export function parseInvocation(words: string[], version: string, isWasi: boolean): Invocation {
+  const parser = new Parser(words.slice(0), isWasi);
+  parser.parse(version);
+  return parser.invocation;
+}
+
+class Parser {
+  readonly invocation: Invocation = new Invocation();
+
+  constructor(
+    private readonly words: string[],
+    private readonly isWasi: boolean,
+  ) {}
+
+  parse(version: string): void {
+    const words = this.words;
+    if (words.length > 1 && words[0] === "help") {
+      words[0] = words[1];
+      words[1] = "--help";
+    }
+    if (words.length === 0) this.refuse("no command given");
+    else if (words[0] === "--version" || words[0] === "-V") this.invocation.reply = `gyre ${version}`;
+    else if (words[0] === "--help" || words[0] === "-h" || words[0] === "help") this.giveOverview();
+    else this.parseCommand(this.takeWord());
+  }
+
+  private giveOverview(): void {
+    const commands = allCommands(this.isWasi);
+    const portable = commands.filter((command: Command): boolean => !command.needsJavaScript);
+    this.invocation.reply = overview(this.isWasi ? portable : commands);
+  }
+
+  private parseCommand(name: string): void {
+    const commands = allCommands(this.isWasi);
+    for (let i = 0; i < commands.length; i++) {
+      if (commands[i].name !== name) continue;
+      if (this.isWasi && commands[i].needsJavaScript) this.refuse(`"${name}" needs Gyre under Node or Deno`);
+      else this.parseArguments(commands[i]);
+      return;
+    }
+    this.refuse(`unknown command "${name}"`);
+  }
+
+  private parseArguments(command: Command): void {
+    const invocation = this.invocation;
+    const operands = invocation.operands;
+    invocation.command = command.name;
+    let readsFlags = true;
+    while (this.words.length > 0) {
+      const word = this.takeWord();
+      if (!readsFlags || word === "-" || !word.startsWith("-")) {
+        operands.push(word);
+        if (command.operands === Operands.InputAndArguments) readsFlags = false;
+      } else if (word === "--") {
+        readsFlags = false;
+      } else {
+        this.parseFlag(command, word);
+        if (invocation.problem !== "" || invocation.reply !== "") return;
+      }
+    }
+    if (operands.length === 0) {
+      this.refuse("no input file given");
+    } else if (operands.length > 1 && command.operands === Operands.Input) {
+      this.refuse(`unexpected argument "${operands[1]}": ${command.name} takes one input`);
+    } else if (invocation.output === "" && findFlag(command, "-o")) {
+      this.refuse("no output file given: add -o OUT");
+    }
+  }
+
+  /** A value may be attached, as in `-O2` and `--dir=.`, or be the next word. */
+  private parseFlag(command: Command, word: string): void {
+    const isLong = word.startsWith("--");
+    const parts = isLong ? splitOnce(word, "=") : new Pair(word.slice(0, 2), word.length > 2 ? word.slice(2) : null);
+    const name = parts.first;
+    const attached = parts.second;
+    const flag = findFlag(command, name);
+    if (!flag) {
+      this.refuse(`unknown flag "${isLong ? name : word}"`);
+    } else if (flag.value === "") {
+      if (attached === null) this.apply(command, flag, "");
+      else this.refuse(`${name} takes no value`);
+    } else {
+      const value = attached !== null ? attached : this.takeWord();
+      if (value !== "") this.apply(command, flag, value);
+      else this.refuse(`${name} needs a value: ${name} ${flag.value}`);
+    }
+  }
+
+  private apply(command: Command, flag: Flag, value: string): void {
+    const invocation = this.invocation;
+    switch (flag.id) {
+      case FlagId.Output:
+        invocation.output = value;
+        break;
+      case FlagId.Target:
+        invocation.target = value;
+        break;
+      case FlagId.Level:
+        invocation.optimizationLevel = ["0", "1", "2"].indexOf(value);
+        if (invocation.optimizationLevel < 0) this.refuse(`no optimization level "${value}": choose 0, 1 or 2`);
+        break;
+      case FlagId.Verify:
+        invocation.verify = true;
+        break;
+      case FlagId.Directory:
+        invocation.directories.push(splitOnce(value, "::"));
+        break;
+      case FlagId.Variable:
+        invocation.variables.push(splitOnce(value, "="));
+        break;
+      case FlagId.InheritEnvironment:
+        invocation.inheritsEnvironment = true;
+        break;
+      case FlagId.Help:
+        invocation.reply = helpFor(command);
+        break;
+    }
+  }
+
+  /** Empty if there are no more. */
+  private takeWord(): string {
+    return this.words.length > 0 ? this.words.splice(0, 1)[0] : "";
+  }
+
+  private refuse(problem: string): void {
+    const command = this.invocation.command;
+    this.invocation.problem = `${problem}; see \`gyre ${command === "" ? "" : `${command} `}--help\``;
+  }
+}
+
+function findFlag(command: Command, name: string): Flag | null {
+  for (let i = 0; i < command.flags.length; i++) if (command.flags[i].names.includes(name)) return command.flags[i];
+  return null;
+}
+
+function splitOnce(text: string, separator: string): Pair {
+  const index = text.indexOf(separator);
+  return index < 0 ? new Pair(text, null) : new Pair(text.slice(0, index), text.slice(index + separator.length));
+}

@@ -1,0 +1,42 @@
+// The exit codes, and what the command line says about files.
+
+export const BAD_INPUT: i32 = 1;
+export const BAD_USAGE: i32 = 2;
+
+/** Each error's name, then what it means. */
+const FILE_PROBLEMS: string[][] = [
+  ["ENOENT", "no such file or directory; check the path"],
+  ["ENOTDIR", "part of the path is not a directory; check the path"],
+  ["EISDIR", "it is a directory; name a file"],
+  ["EACCES", "permission denied; check the permissions, or choose another path"],
+  ["ELOOP", "its symbolic links go round in a circle; check the path"],
+  ["ENAMETOOLONG", "the name is too long; choose another"],
+  ["EROFS", "the file system is read-only; choose another path"],
+  ["ENOSPC", "the disk is full; free some space"],
+  ["EPIPE", "its reader has gone"],
+  ["ENOTCAPABLE", "it is outside the directories that Gyre was given; move it into one, or grant its own with --dir"],
+];
+
+/** `action` is like "read a.wasm", `code` like "ENOENT", and `fallback` serves for the rarer codes. */
+export function fileProblem(action: string, code: string, fallback: string): string {
+  for (let i = 0; i < FILE_PROBLEMS.length; i++) {
+    if (FILE_PROBLEMS[i][0] === code) return `cannot ${action}: ${FILE_PROBLEMS[i][1]}`;
+  }
+  return `cannot ${action}: ${fallback}`;
+}
+
+export function inputProblem(path: string, problem: string): string {
+  return `${path === "-" ? "standard input" : path}: ${problem}`;
+}
+
+export function outputIsDirectory(path: string): string {
+  return `cannot write ${path}: it names a directory; add a file name`;
+}
+
+export function outputIsInput(path: string): string {
+  return `${path} is the input; choose another name for the output`;
+}
+
+export function outputLacksDirectory(path: string, directory: string): string {
+  return `cannot write ${path}: there is no directory ${directory}; create it first`;
+}

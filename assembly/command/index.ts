@@ -1,0 +1,73 @@
+// `gyre build` and `gyre check` as a WASI command. It does one job and exits, so the collector never runs.
+
+import { VERSION } from "../../build/generated/version";
+import { Invocation, parseInvocation } from "../command-line/invocation";
+import { BAD_USAGE, inputProblem } from "../command-line/messages";
+import { Compilation, ModuleOperation, Validation } from "../compilation";
+import { Options } from "../options";
+import { describeFailure } from "../requests/failure-message";
+import { OptionsBuilder } from "../requests/options-builder";
+import { FailureKind, hasFailed, takeFailure } from "../support/failure";
+import { Module } from "../wasm/module";
+import { Input } from "./input";
+import { checkOutput, writeExecutable } from "./output";
+import { commandWords, printLine, quit } from "./process";
+import { STANDARD_OUTPUT } from "./wasi_snapshot_preview1";
+
+/** The build exports this as `_start`, a name that asc keeps for itself. */
+export function runCommand(): void {
+  const invocation = parseInvocation(commandWords(), VERSION, true);
+  if (invocation.problem !== "") quit(invocation.problem, BAD_USAGE);
+  else if (invocation.reply !== "") printLine(STANDARD_OUTPUT, invocation.reply);
+  else if (invocation.command === "build") build(invocation);
+  else check(invocation.operands[0]);
+}
+
+function build(invocation: Invocation): void {
+  const path = invocation.operands[0];
+  checkOutput(invocation.output, path);
+  const compilation = new Compilation(optionsOf(invocation));
+  quitIfFailed(path, null);
+  feed(compilation, path);
+  if (!hasFailed()) compilation.analyze();
+  if (!hasFailed()) compilation.link();
+  quitIfFailed(path, compilation.module);
+  writeExecutable(invocation.output, compilation);
+}
+
+function check(path: string): void {
+  const validation = new Validation();
+  feed(validation, path);
+  if (!hasFailed()) validation.finish();
+  quitIfFailed(path, validation.module);
+}
+
+function optionsOf(invocation: Invocation): Options {
+  const builder = new OptionsBuilder();
+  if (invocation.target !== "") builder.setTarget(invocation.target);
+  if (invocation.optimizationLevel >= 0) builder.setOptimizationLevel(invocation.optimizationLevel);
+  for (let i = 0; i < invocation.directories.length; i++) {
+    const host = invocation.directories[i].first;
+    const guest = invocation.directories[i].second;
+    builder.addDirectory(host, guest !== null ? guest : host);
+  }
+  for (let i = 0; i < invocation.variables.length; i++) {
+    builder.addVariable(invocation.variables[i].first, invocation.variables[i].second);
+  }
+  builder.setInheritEnvironment(invocation.inheritsEnvironment);
+  builder.setVerification(invocation.verify);
+  return builder.use();
+}
+
+function feed(operation: ModuleOperation, path: string): void {
+  const input = new Input(path);
+  for (let size = input.next(); size > 0; size = hasFailed() ? 0 : input.next()) operation.feed(input.chunk, size);
+}
+
+function quitIfFailed(path: string, module: Module | null): void {
+  const failure = takeFailure();
+  if (!failure) return;
+  const message = describeFailure(failure, module);
+  if (failure.kind === FailureKind.Usage) quit(message, BAD_USAGE);
+  else quit(inputProblem(path, message));
+}

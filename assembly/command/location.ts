@@ -1,0 +1,101 @@
+// A path as WASI takes it: one of the directories that the command was given, and a path below that.
+
+import { RESULT } from "./process";
+import {
+  Descriptor,
+  Errno,
+  FIRST_PREOPEN,
+  FileStatus,
+  FOLLOW_LINKS,
+  fd_prestat_dir_name,
+  fd_prestat_get,
+  Prestat,
+  path_filestat_get,
+  path_open,
+  path_readlink,
+  path_rename,
+  path_unlink_file,
+} from "./wasi_snapshot_preview1";
+
+const NO_DIRECTORY: Descriptor = -1;
+const LONGEST_PATH: i32 = 4096;
+const PRESTAT = changetype<Prestat>(memory.data(offsetof<Prestat>(), 4));
+
+/** What `Location.inspect` found last. */
+export const STATUS = changetype<FileStatus>(memory.data(offsetof<FileStatus>(), 8));
+
+export class Location {
+  private readonly bytes: ArrayBuffer;
+
+  constructor(
+    private readonly directory: Descriptor,
+    private readonly path: string,
+  ) {
+    this.bytes = String.UTF8.encode(path);
+  }
+
+  /** The directory with the longest matching name wins. There is no working directory, so `/` also stands for `.`. */
+  static of(path: string): Location {
+    const wanted = withoutDots(path);
+    let best = new Location(NO_DIRECTORY, wanted);
+    let bestLength = -1;
+    for (let directory = FIRST_PREOPEN; fd_prestat_get(directory, PRESTAT) === Errno.Success; directory++) {
+      let prefix = prefixOf(directory);
+      if (prefix === "/" && !wanted.startsWith("/") && bestLength < 0) prefix = "";
+      const matches = `${wanted}/`.startsWith(prefix) && (prefix !== "" || !wanted.startsWith("/"));
+      if (!matches || prefix.length < bestLength) continue;
+      best = new Location(directory, wanted.length > prefix.length ? wanted.slice(prefix.length) : ".");
+      bestLength = prefix.length;
+    }
+    return best;
+  }
+
+  /** Another name in the same directory. */
+  sibling(name: string): Location {
+    return new Location(this.directory, this.path.slice(0, this.path.lastIndexOf("/") + 1) + name);
+  }
+
+  /** Fills `STATUS`. */
+  inspect(): Errno {
+    if (this.directory === NO_DIRECTORY) return Errno.NotCapable;
+    return path_filestat_get(this.directory, FOLLOW_LINKS, this.bytes, this.bytes.byteLength, STATUS);
+  }
+
+  /** Leaves the descriptor in `RESULT`. */
+  open(flags: u32, rights: u64): Errno {
+    if (this.directory === NO_DIRECTORY) return Errno.NotCapable;
+    return path_open(this.directory, FOLLOW_LINKS, this.bytes, this.bytes.byteLength, flags, rights, 0, 0, RESULT);
+  }
+
+  /** Where the symbolic links at an existing location lead. */
+  followLinks(): Location {
+    const target = new ArrayBuffer(LONGEST_PATH);
+    const errno = path_readlink(this.directory, this.bytes, this.bytes.byteLength, target, LONGEST_PATH, RESULT);
+    if (errno !== Errno.Success) return this;
+    return this.sibling(String.UTF8.decodeUnsafe(changetype<usize>(target), load<usize>(RESULT))).followLinks();
+  }
+
+  renameTo(other: Location): Errno {
+    const bytes = this.bytes;
+    return path_rename(this.directory, bytes, bytes.byteLength, other.directory, other.bytes, other.bytes.byteLength);
+  }
+
+  remove(): void {
+    path_unlink_file(this.directory, this.bytes, this.bytes.byteLength);
+  }
+}
+
+/** The name of the directory that `PRESTAT` describes, as the paths below it start: empty for `.`. */
+function prefixOf(directory: Descriptor): string {
+  const bytes = new ArrayBuffer(PRESTAT.nameSize as i32);
+  fd_prestat_dir_name(directory, bytes, PRESTAT.nameSize);
+  const name = withoutDots(String.UTF8.decode(bytes, true));
+  if (name === ".") return "";
+  return name.endsWith("/") ? name : `${name}/`;
+}
+
+/** Drops `./` from the front. */
+function withoutDots(path: string): string {
+  if (path === "./") return ".";
+  return path.startsWith("./") ? withoutDots(path.slice(path.startsWith(".//") ? 3 : 2)) : path;
+}

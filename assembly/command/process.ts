@@ -1,0 +1,106 @@
+// The command's arguments, its streams, and its way out.
+
+import { BAD_INPUT, fileProblem } from "../command-line/messages";
+import {
+  args_get,
+  args_sizes_get,
+  Descriptor,
+  Errno,
+  fd_read,
+  fd_write,
+  IoVector,
+  proc_exit,
+  STANDARD_ERROR,
+  sched_yield,
+} from "./wasi_snapshot_preview1";
+
+/** Where calls leave a number. */
+export const RESULT: usize = memory.data(8, 4);
+const VECTOR = changetype<IoVector>(memory.data(offsetof<IoVector>(), 4));
+
+/** Leaves out the program's name. */
+export function commandWords(): string[] {
+  args_sizes_get(RESULT, RESULT + 4);
+  const pointers = new StaticArray<usize>(load<i32>(RESULT));
+  const bytes = new ArrayBuffer(load<i32>(RESULT + 4));
+  args_get(changetype<usize>(pointers), changetype<usize>(bytes));
+  const words: string[] = [];
+  for (let i = 1; i < pointers.length; i++) words.push(String.UTF8.decodeUnsafe(pointers[i], sizeOf(pointers[i])));
+  return words;
+}
+
+function sizeOf(cString: usize): usize {
+  let end = cString;
+  while (load<u8>(end) !== 0) end++;
+  return end - cString;
+}
+
+/** Leaves the number of bytes in `RESULT`: 0 at the file's end. */
+export function readSome(file: Descriptor, start: usize, room: i32): Errno {
+  VECTOR.start = start;
+  VECTOR.size = room;
+  let errno = fd_read(file, VECTOR, 1, RESULT);
+  for (; errno === Errno.Again; errno = fd_read(file, VECTOR, 1, RESULT)) sched_yield();
+  return errno;
+}
+
+export function writeAll(file: Descriptor, start: usize, size: i32): Errno {
+  VECTOR.start = start;
+  VECTOR.size = size;
+  while (VECTOR.size > 0) {
+    const errno = fd_write(file, VECTOR, 1, RESULT);
+    if (errno === Errno.Again) {
+      sched_yield();
+      continue;
+    }
+    if (errno !== Errno.Success) return errno;
+    VECTOR.start += load<usize>(RESULT);
+    VECTOR.size -= load<usize>(RESULT);
+  }
+  return Errno.Success;
+}
+
+export function printLine(file: Descriptor, text: string): void {
+  const bytes = String.UTF8.encode(`${text}\n`, false, String.UTF8.ErrorMode.REPLACE);
+  writeAll(file, changetype<usize>(bytes), bytes.byteLength);
+}
+
+/** Does not return. */
+export function quit(message: string, exitCode: i32 = BAD_INPUT): void {
+  printLine(STANDARD_ERROR, `gyre: ${message}`);
+  proc_exit(exitCode);
+}
+
+/** Quits if `action`, such as "read a.wasm", failed. */
+export function demand(errno: Errno, action: string): void {
+  if (errno !== Errno.Success) quit(fileProblem(action, errorName(errno), `WASI error ${errno}`));
+}
+
+function errorName(errno: Errno): string {
+  switch (errno) {
+    case Errno.Access:
+      return "EACCES";
+    case Errno.IsDirectory:
+      return "EISDIR";
+    case Errno.Loop:
+      return "ELOOP";
+    case Errno.NameTooLong:
+      return "ENAMETOOLONG";
+    case Errno.NoEntry:
+      return "ENOENT";
+    case Errno.NoSpace:
+      return "ENOSPC";
+    case Errno.NotDirectory:
+      return "ENOTDIR";
+    case Errno.Pipe:
+      return "EPIPE";
+    case Errno.ReadOnly:
+      return "EROFS";
+    // wasmtime gives the first for a path that leads out of its directory.
+    case Errno.NotPermitted:
+    case Errno.NotCapable:
+      return "ENOTCAPABLE";
+    default:
+      return "";
+  }
+}

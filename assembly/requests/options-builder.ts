@@ -1,0 +1,76 @@
+// Checks options as a caller states them. They stop changing once in use, so that no compilation sees two sets of them.
+
+import { Directory, Options, Variable } from "../options";
+import { FailureKind, fail, hasFailed } from "../support/failure";
+import { parseTarget, targetName } from "./target-names";
+
+const MAX_OPTIMIZATION_LEVEL: u32 = 2;
+
+export class OptionsBuilder {
+  private readonly options: Options = new Options();
+  private isInUse: bool = false;
+
+  use(): Options {
+    this.isInUse = true;
+    return this.options;
+  }
+
+  get target(): string {
+    return targetName(this.options.architecture);
+  }
+
+  setTarget(name: string): void {
+    const architecture = parseTarget(name);
+    if (this.mayChange()) this.options.architecture = architecture;
+  }
+
+  setOptimizationLevel(level: u32): void {
+    if (level > MAX_OPTIMIZATION_LEVEL) fail(FailureKind.Usage, `no optimization level ${level}; choose 0, 1 or 2`);
+    if (this.mayChange()) this.options.optimizationLevel = level;
+  }
+
+  setVerification(enabled: bool): void {
+    if (this.mayChange()) this.options.verify = enabled || !ASC_NO_ASSERT;
+  }
+
+  addDirectory(hostPath: string, guestPath: string): void {
+    checkCString(hostPath);
+    checkCString(guestPath);
+    if (hostPath === "" || guestPath === "") fail(FailureKind.Usage, 'a directory needs a path, such as "."');
+    if (this.mayChange()) this.options.directories.push(new Directory(hostPath, guestPath));
+  }
+
+  /** Replaces an earlier variable of the same name. */
+  addVariable(name: string, value: string | null): void {
+    checkCString(name);
+    if (value !== null) checkCString(value);
+    if (name === "" || name.includes("=")) {
+      fail(FailureKind.Usage, `"${name}" cannot name an environment variable; give a name with no "=" in it`);
+    }
+    if (!this.mayChange()) return;
+    const variables = this.options.variables;
+    // Sorted, because a JavaScript object does not keep its keys in order and every host must give the same bytes.
+    let index = variables.length;
+    while (index > 0 && variables[index - 1].name >= name) index--;
+    if (index === variables.length || variables[index].name !== name) {
+      variables.push(new Variable(name, value));
+      variables.copyWithin(index + 1, index);
+    }
+    variables[index] = new Variable(name, value);
+  }
+
+  setInheritEnvironment(enabled: bool): void {
+    if (this.mayChange()) this.options.inheritsEnvironment = enabled;
+  }
+
+  /** Whether a setter may go ahead: its arguments were good, and nothing uses the options. */
+  private mayChange(): bool {
+    if (this.isInUse) fail(FailureKind.Usage, "options cannot change once they are in use; create new ones");
+    return !hasFailed();
+  }
+}
+
+/** The executable will end the string with a zero byte. */
+function checkCString(text: string): void {
+  if (text.includes("\0")) fail(FailureKind.Usage, `"${text}" holds a zero byte, which no path or variable can`);
+}

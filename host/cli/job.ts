@@ -1,0 +1,22 @@
+// A parsed command line, in the library's terms.
+
+import type { Invocation } from "../command-line/invocation.js";
+import type { CompileOptions } from "../options.js";
+
+export interface Job {
+  operands: [input: string, ...rest: string[]];
+  output: string;
+  options: CompileOptions;
+}
+
+export function jobOf(invocation: Invocation): Job {
+  const options = {
+    target: invocation.target || undefined,
+    optimizationLevel: invocation.optimizationLevel < 0 ? undefined : invocation.optimizationLevel,
+    directories: invocation.directories.map(({ first, second }) => ({ host: first, guest: second ?? first })),
+    env: Object.fromEntries(invocation.variables.map(({ first, second }) => [first, second])),
+    inheritEnv: invocation.inheritsEnvironment,
+    verify: invocation.verify,
+  };
+  return { operands: invocation.operands as Job["operands"], output: invocation.output, options };
+}

@@ -1,0 +1,45 @@
+// The library and the WASI command are nearly the same code, and optimizing it is most of a build. So asc compiles both
+// entries into one module, and this cuts that in two.
+
+import { commandAdapter } from "./adapter.mjs";
+import { cached } from "./cache.mjs";
+import { digest } from "./files.mjs";
+
+/** @import { Files } from "./files.mjs" */
+
+export const COMMAND_SOURCE = "assembly/command/index.ts";
+const COMMAND_ENTRY = "runCommand";
+/** The adapter to WASI 0.2 takes its own memory from `cabi_realloc`. */
+const COMMAND_EXPORTS = ["_start", "memory", "cabi_realloc"];
+
+/**
+ * The library's core module as `library`, and the command under its names in the package.
+ * @param {Uint8Array} joined @returns {Promise<Files>}
+ */
+export function splitOffCommand(joined) {
+  return cached("command", digest(joined), async () => {
+    const { componentNew } = await import("@bytecodealliance/jco-transpile/wasm-tools");
+    const command = await keepExports(joined, (name) => COMMAND_EXPORTS.includes(name));
+    return {
+      library: await keepExports(joined, (name) => name !== "_start"),
+      "gyre-cli.core.wasm": command,
+      "gyre-cli.wasm": await componentNew(command, [["wasi_snapshot_preview1", commandAdapter()]]),
+    };
+  });
+}
+
+/** @param {Uint8Array} joined @param {(name: string) => boolean} isKept @returns {Promise<Uint8Array>} */
+async function keepExports(joined, isKept) {
+  const { default: binaryen } = await import("assemblyscript/binaryen");
+  const { BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt, SignExt } = binaryen.Features;
+  const module = binaryen.readBinary(joined);
+  module.setFeatures(BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SignExt);
+  module.addFunctionExport(binaryen.getExportInfo(module.getExport(COMMAND_ENTRY)).value, "_start");
+  module.removeExport(COMMAND_ENTRY);
+  const exports = Array.from({ length: module.getNumExports() }, (_, i) => module.getExportByIndex(i));
+  for (const { name } of exports.map(binaryen.getExportInfo)) if (!isKept(name)) module.removeExport(name);
+  module.runPasses(["remove-unused-module-elements"]);
+  const bytes = module.emitBinary();
+  module.dispose();
+  return bytes;
+}
