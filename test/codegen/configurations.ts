@@ -1,0 +1,14 @@
+import { expect } from "vitest";
+import { runWast } from "../support";
+
+const TARGETS = ["x64"];
+const LEVELS = ["-O0", "-O1", "-O2"];
+
+/** The flags of each way in which a script must pass. */
+export const CONFIGURATIONS = TARGETS.flatMap((target) => LEVELS.map((level) => `--target ${target} ${level}`));
+
+export async function expectToPass(script: string, configuration: string) {
+  const { report, ...counts } = await runWast(script, configuration.split(" "));
+  const passed = script.match(/^\(assert_/gm)?.length;
+  expect(counts, report.slice(0, 4000)).toEqual({ status: 0, passed, failed: 0, skipped: 0 });
+}
