@@ -1,0 +1,112 @@
+// Random programs must do what they do under V8.
+//
+//   GYRE_FUZZ_SEED=7 GYRE_FUZZ_COUNT=2000 npx vitest run test/codegen/random -t O2
+//
+// A program that fails is left in build/fuzz/. GYRE_FUZZ_SHRINK=1 makes it small first, which takes a while.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { fromRoot } from "../../scripts/files.mjs";
+import { moduleAfter } from "../passes/stages";
+import { buildAndRun } from "../support";
+import { CONFIGURATIONS, expectToPass } from "./configurations";
+import { Choices } from "./random/choices";
+import { buildProgram, type Plan, plans } from "./random/program";
+import { constantOf, instantiate, scriptFor } from "./v8";
+
+const SEED = Number(process.env.GYRE_FUZZ_SEED ?? 1);
+const COUNT = Number(process.env.GYRE_FUZZ_COUNT ?? 50);
+const SHRINKS = Boolean(process.env.GYRE_FUZZ_SHRINK);
+
+/** Starting Gyre costs more than a program does, so programs share a script, and few become executables. */
+const PROGRAMS_PER_SCRIPT = 50;
+const PROGRAMS_PER_EXECUTABLE = 25;
+const TRAP_STATUS = 134;
+
+function scriptOf(plan: Plan): Promise<string> {
+  const { fields, invocations } = buildProgram(plan);
+  return scriptFor(`(module\n${fields})`, invocations);
+}
+
+/** A command that exits with the number of the first invocation to differ from V8. It stops at the first trap. */
+async function commandOf(plan: Plan) {
+  const { fields, invocations } = buildProgram(plan);
+  const invoke = await instantiate(`(module ${fields})`);
+  const checks = [];
+  let trap = "";
+  for (const [name, ...values] of invocations) {
+    const outcome = invoke([name, ...values]);
+    const call = `(call $${name.replace(" ", "")} ${values.map(constantOf).join(" ")})`;
+    if ("trap" in outcome) {
+      checks.push(`(drop ${call})`);
+      trap = outcome.trap;
+      break;
+    }
+    checks.push(
+      `(if (i64.ne ${call} ${constantOf(outcome.values[0])}) (then (call $exit (i32.const ${checks.length + 1}))))`,
+    );
+  }
+  const exit = '(import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))';
+  return { module: `(module ${exit}\n${fields}\n(func (export "_start")\n${checks.join("\n")}))`, trap };
+}
+
+/** Checks the plans one by one, and keeps the text of the last, and so smallest, that fails. */
+async function findFailure(
+  parameters: { seed: number; numRuns: number },
+  file: string,
+  check: (plan: Plan, keep: (text: string) => string) => Promise<void>,
+) {
+  const path = fromRoot(`build/fuzz/${file}`);
+  const property = fc.asyncProperty(plans, async (plan) => {
+    let kept = "";
+    try {
+      await check(plan, (text) => {
+        kept = text;
+        return text;
+      });
+    } catch (error) {
+      mkdirSync(fromRoot("build/fuzz"), { recursive: true });
+      writeFileSync(path, kept);
+      throw error;
+    }
+  });
+  const { failed, errorInstance } = await fc.check(property, { ...parameters, endOnFailure: !SHRINKS });
+  if (failed) throw new Error(`${path} fails`, { cause: errorInstance });
+}
+
+test("random programs build graphs that verify", async () => {
+  const property = fc.asyncProperty(plans, async (plan) => {
+    await expect(moduleAfter("check", `(module ${buildProgram(plan).fields})`)).resolves.toBe("");
+  });
+  await fc.assert(property, { seed: SEED, numRuns: COUNT });
+});
+
+test.each(CONFIGURATIONS)("random scripts match V8 with %s", async (configuration) => {
+  const seeds = new Choices(SEED + CONFIGURATIONS.indexOf(configuration) * 1000);
+  for (let done = 0; done < COUNT; done += PROGRAMS_PER_SCRIPT) {
+    const parameters = { seed: seeds.below(2 ** 31), numRuns: Math.min(PROGRAMS_PER_SCRIPT, COUNT - done) };
+    const scripts = await Promise.all(fc.sample(plans, parameters).map(scriptOf));
+    try {
+      await expectToPass(scripts.join(""), configuration);
+    } catch (error) {
+      await findFailure(parameters, "failure.wast", async (plan, keep) =>
+        expectToPass(keep(await scriptOf(plan)), configuration),
+      );
+      throw error;
+    }
+  }
+});
+
+// An executable is a closed world: it reaches its memory, globals and table by other code than a script does.
+test.each(CONFIGURATIONS)("random executables match V8 with %s", async (configuration) => {
+  const parameters = {
+    seed: SEED + CONFIGURATIONS.indexOf(configuration) * 1000,
+    numRuns: Math.ceil(COUNT / PROGRAMS_PER_EXECUTABLE),
+  };
+  await findFailure(parameters, "failure.wat", async (plan, keep) => {
+    const { module, trap } = await commandOf(plan);
+    const { status, stderr } = await buildAndRun(keep(module), { flags: configuration.split(" ") });
+    expect({ status, stderr }).toEqual({ status: trap ? TRAP_STATUS : 0, stderr: expect.stringContaining(trap) });
+  });
+});
