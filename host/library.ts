@@ -14,7 +14,7 @@ export class Library {
 
   constructor(private readonly platform: Platform) {}
 
-  async compile(source: Source, options?: CompileOptions): Promise<Uint8Array> {
+  async compile(source: Source, options?: CompileOptions): Promise<Uint8Array<ArrayBuffer>> {
     const chunks: Uint8Array[] = [];
     for await (const chunk of this.compileStreaming(source, options)) chunks.push(chunk);
     return concatenate(chunks);

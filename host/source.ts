@@ -27,7 +27,7 @@ export async function* binaryChunks(
   yield* limitSize(format === "text" ? [await parseText(decodeText(concatenate(heldBack)))] : heldBack);
 }
 
-export function concatenate(chunks: readonly Uint8Array[]): Uint8Array {
+export function concatenate(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
   let offset = 0;
   for (const chunk of chunks) {

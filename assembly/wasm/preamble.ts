@@ -40,6 +40,7 @@ function describeForeignFile(text: string): string {
   if (text.startsWith("PK\x03\x04")) return "this is a zip archive; extract the module first";
   if (text.startsWith("\x7fELF")) return "this is native code (ELF); build the program for wasm32-wasip1";
   if (text.startsWith("!<arch>")) return "this is a static library; link it into a module first";
+  if (text.startsWith("\xff\xfe") || text.startsWith("\xfe\xff")) return "this is UTF-16 text; save it as UTF-8";
   if (text.startsWith("version ")) return "this looks like a Git LFS pointer; run `git lfs pull`";
   if (text.trimStart().startsWith("<")) return "this looks like a web page; check the address that it came from";
   if (text.trimStart().startsWith("(") || text.startsWith(";;")) {

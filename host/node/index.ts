@@ -9,7 +9,7 @@ export { type FailureKind, GyreError } from "../error.js";
 export type { CompileOptions, Source };
 
 /** Compiles a WASI command to a static Linux executable. */
-export function compile(source: Source, options?: CompileOptions): Promise<Uint8Array> {
+export function compile(source: Source, options?: CompileOptions): Promise<Uint8Array<ArrayBuffer>> {
   return library.compile(source, options);
 }
 

@@ -1,0 +1,118 @@
+// The component's own interface, below the library.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { componentWit } from "@bytecodealliance/jco-transpile/wasm-tools";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { HELLO, ILL_TYPED, importBuilt, MANDELBROT, packageDirectory, watToWasm } from "../support";
+
+const release = await packageDirectory("release");
+const { Core } = await importBuilt("core.js", "release");
+const coreFiles = ["gyre.core.wasm", "gyre.core2.wasm", "gyre.core3.wasm"];
+const modules = Object.fromEntries(
+  coreFiles.map((name) => [name, new WebAssembly.Module(readFileSync(join(release, "component", name)))]),
+);
+const [hello, mandelbrot, illTyped] = await Promise.all([HELLO, MANDELBROT, ILL_TYPED].map((text) => watToWasm(text)));
+
+function analyzed(bytes, target = "x86_64-linux") {
+  const { compiler } = new Core(modules);
+  const options = new compiler.Options();
+  options.setTarget(target);
+  const compilation = new compiler.Compilation(options);
+  compilation.feed(bytes);
+  return { compilation, count: compilation.analyze() };
+}
+
+function finish(compilation) {
+  return Buffer.from(compilation.read(compilation.link()));
+}
+
+function failureOf(call) {
+  try {
+    call();
+  } catch (failure) {
+    return failure;
+  }
+}
+
+test("the component has no imports, and is under 1 MB gzipped", async () => {
+  const component = readFileSync(join(release, "gyre.wasm"));
+  const wit = await componentWit(component);
+  expect(wit).toContain("export gyre:compiler/compiler@");
+  expect(wit).not.toMatch(/^\s*import /m);
+  expect(gzipSync(component).length).toBeLessThanOrEqual(1_000_000);
+});
+
+test.each(["x86_64-linux", "aarch64-linux"])("shuffled functions give the same bytes for %s", (target) => {
+  const gyre = readFileSync(join(release, "gyre-cli.core.wasm"));
+  const { compilation, count } = analyzed(gyre, target);
+  const expected = finish(compilation);
+  const shuffled = fc.shuffledSubarray([...Array(count).keys()], { minLength: count });
+  const isSame = (order) => {
+    const { compilation } = analyzed(gyre, target);
+    for (const index of order) compilation.compileFunctions(index, 1);
+    return finish(compilation).equals(expected);
+  };
+  fc.assert(fc.property(shuffled, isSame), { numRuns: 2, endOnFailure: true });
+});
+
+test("fragments from other instances give the same bytes", () => {
+  const { compilation, count } = analyzed(mandelbrot);
+  for (let index = count - 1; index >= 0; index--) {
+    compilation.importFragments(analyzed(mandelbrot).compilation.exportFragments(index, 1));
+  }
+  expect(finish(compilation)).toEqual(finish(analyzed(mandelbrot).compilation));
+});
+
+test("fragments that are damaged or foreign are refused, and change nothing", () => {
+  const { compilation } = analyzed(mandelbrot);
+  const fragments = analyzed(mandelbrot).compilation.exportFragments(1, 2);
+  const damaged = fragments.with(fragments.length - 9, ~fragments.at(-9));
+  const foreign = analyzed(hello).compilation.exportFragments(1, 2);
+  expect(failureOf(() => compilation.importFragments(damaged)).message).toContain("damaged");
+  expect(failureOf(() => compilation.importFragments(fragments.subarray(0, 5))).message).toContain("damaged");
+  expect(failureOf(() => compilation.importFragments(foreign)).message).toContain("another module");
+  expect(finish(compilation)).toEqual(finish(analyzed(mandelbrot).compilation));
+});
+
+test("function sizes are those of the bodies, and 0 for an import", async () => {
+  const text = `(module (import "wasi_snapshot_preview1" "proc_exit" (func (param i32))) (func (export "_start") nop))`;
+  expect([...analyzed(await watToWasm(text)).compilation.functionSizes()]).toEqual([0, 3]);
+});
+
+test("a call out of order is bad usage, and the work goes on", () => {
+  const { compilation, count } = analyzed(hello);
+  expect(failureOf(() => compilation.read(1)).kind).toBe("usage");
+  expect(failureOf(() => compilation.feed(hello)).kind).toBe("usage");
+  expect(failureOf(() => compilation.compileFunctions(count, 1)).kind).toBe("usage");
+  expect(finish(compilation)).toEqual(finish(analyzed(hello).compilation));
+});
+
+test("any other failure is given again by every later call", () => {
+  const { compilation } = analyzed(illTyped);
+  const failure = failureOf(() => compilation.link());
+  expect(failure.kind).toBe("invalid");
+  expect(failureOf(() => compilation.read(1))).toEqual(failure);
+});
+
+test("memory after 1,000 calls, bad ones among them, is what it was after 10", async () => {
+  const { Library } = await importBuilt("library.js", "release");
+  const library = new Library({ loadCompiler: async () => modules });
+  const core = await library.core();
+  const calls = [
+    () => library.compile(mandelbrot, { directories: [{ host: "." }], env: { HOME: null } }),
+    () => expect(library.compile(illTyped)).rejects.toMatchObject({ kind: "invalid" }),
+    () => expect(library.compile(hello.subarray(0, 40))).rejects.toMatchObject({ kind: "malformed" }),
+    () => expect(library.compile(hello, { target: "vax" })).rejects.toMatchObject({ kind: "usage" }),
+    () => library.check(hello),
+  ];
+  const sizes = [];
+  for (let i = 0; i < 1000; i++) {
+    await calls[i % calls.length]();
+    sizes.push(core.coreExports.memory.buffer.byteLength);
+  }
+  expect(await library.core()).toBe(core);
+  expect(sizes[999]).toBe(sizes[9]);
+});

@@ -1,0 +1,41 @@
+// The specification's whole test suite, as native code.
+
+import { readdirSync } from "node:fs";
+import { machine } from "node:os";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { requireSpecTests, requireTool, runWast, SPEC_TESTS } from "../support";
+
+/** Scripts that use a feature which Gyre refuses in at least one module. No other may skip an assertion. */
+const MAY_SKIP = [
+  /simd|relaxed/,
+  /64(-imports)?\.wast$|^table_copy_mixed/,
+  // Multiple memories.
+  /^(address|align|binary|data|data_drop|exports|imports|linking|load|start|store|traps)\d\.wast$/,
+  /^(float|memory)_[a-z]+\d\.wast$|^memory(-multi|_grow|_size_import)\./,
+  // Exceptions and tail calls.
+  /^(legacy\/|tag|throw|try_table|return_call)/,
+  // Typed references and garbage collection.
+  /^(array|struct|i31|extern|br_on_|call_ref|ref\.|ref_(as|cast|eq|test)|type-|local_init|table-sub)/,
+  // Older scripts that have gained cases for those.
+  /^(OLDER)\.wast$/,
+];
+const NUMERIC = /^[if]64\.wast$/;
+
+describe.skipIf(!requireSpecTests()).each(["x86_64", "aarch64"])("the specification's tests on %s", (architecture) => {
+  const canRun = architecture === machine() || requireTool(`qemu-${architecture}`);
+
+  test.skipIf(!canRun).each(["-O0", "-O2"])("pass at %s, and skip only refused features", async (level) => {
+    const names = readdirSync(SPEC_TESTS, { recursive: true, encoding: "utf8" }).filter((name) => /\.wast$/.test(name));
+    const paths = names.map((name) => join(SPEC_TESTS, name));
+    const { status, passed, report } = await runWast(paths, ["--target", architecture, level]);
+    const lines = report.replaceAll(`${SPEC_TESTS}/`, "").trimEnd().split("\n");
+    expect(lines.filter((line) => !/\d+ passed, 0 failed/.test(line))).toEqual([]);
+    expect(status).toBe(0);
+    expect(passed).toBeGreaterThan(20_000);
+
+    const skippers = lines.flatMap((line) => /^(.*): .* [1-9]\d* skipped$/.exec(line)?.[1] ?? []);
+    const isExcused = (name) => !NUMERIC.test(name) && MAY_SKIP.some((pattern) => pattern.test(name));
+    expect(skippers.filter((name) => !isExcused(name))).toEqual([]);
+  });
+});
