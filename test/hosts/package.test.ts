@@ -1,0 +1,44 @@
+import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, inject, test } from "vitest";
+import { fromRoot, ROOT, readTree } from "../../scripts/files.mjs";
+import { HELLO, run, temporaryDirectory } from "../support";
+import { shell, workspace } from "./workspace";
+
+test("from the tarball, the package has no dependencies and takes at most 15 MB", () => {
+  const modules = join(inject("project"), "node_modules");
+  expect(readdirSync(modules).filter((name) => !name.startsWith("."))).toEqual(["gyre"]);
+  const bytes = Object.values(readTree(modules)).reduce((sum, content) => sum + content.length, 0);
+  expect(bytes).toBeLessThanOrEqual(15_000_000);
+});
+
+test("from the tarball, gyre run works", () => {
+  expect(shell("node_modules/.bin/gyre run app.wasm", workspace()).stdout).toContain("########");
+});
+
+test("from the tarball, the types hold", () => {
+  const cwd = workspace();
+  const source = `import { compile } from "gyre";
+    export const bytes: Uint8Array = await compile("(module)", { target: "arm64" });
+    // @ts-expect-error
+    await compile(7);`;
+  writeFileSync(join(cwd, "use.ts"), source);
+  const tsc = `"${fromRoot("node_modules/.bin/tsc")}" --noEmit --strict --module nodenext use.ts`;
+  expect(shell(tsc, cwd)).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("from a git URL, the package builds itself and gyre run works", () => {
+  // A repository of the working tree, so that the test sees changes that are not committed yet.
+  const repository = temporaryDirectory();
+  const listing = run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: ROOT }).stdout;
+  for (const path of listing.split("\0").filter((path) => path && existsSync(fromRoot(path)))) {
+    cpSync(fromRoot(path), join(repository, path));
+  }
+  const commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm test";
+  expect(shell(commit, repository)).toMatchObject({ status: 0 });
+
+  const cwd = temporaryDirectory({ "package.json": "{}", "hello.wat": HELLO });
+  const { status, stderr } = shell(`npm install --no-audit --no-fund "git+file://${repository}"`, cwd);
+  expect(status, stderr).toBe(0);
+  expect(shell("node_modules/.bin/gyre run hello.wat", cwd).stdout).toBe("hello\n");
+});
