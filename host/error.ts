@@ -1,3 +1,5 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
 import type { Failure, FailureKind } from "./component/interfaces/gyre-compiler-compiler.js";
 
 export type { FailureKind };

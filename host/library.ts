@@ -2,7 +2,8 @@
 
 import type { Options } from "./component/interfaces/gyre-compiler-compiler.js";
 import { Core } from "./core.js";
-import { type CompileOptions, withOptions } from "./options.js";
+import type { CompileOptions } from "./options.js";
+import { withOptions } from "./options-resource.js";
 import type { Platform } from "./platform.js";
 import { binaryChunks, concatenate, type Source } from "./source.js";
 import { TextParser } from "./text-parser.js";

@@ -63,9 +63,18 @@ function instantiate(module: WebAssembly.Module): ParserExports {
   return parser;
 }
 
-/** The parser's report gives the problem, then `<anon>:LINE:COLUMN`, then perhaps an excerpt. */
+/** The parser reports in Rust's debug form: `line: 0, col: 8, snippet: "...", ... kind: Custom("...")` or `Lex(...)`. */
 function oneLine(report: string): string {
-  const [, problem = report, line, column] = /^(.*?)\s*(?:-->|at) <anon>:(\d+):(\d+)/s.exec(report) ?? [];
-  const place = line ? ` (at line ${line}, column ${column})` : "";
+  const [, line, column] = /line: (\d+), col: (\d+)/.exec(report) ?? [];
+  const [, custom, lexical] = /.*offset: \d+ }, kind: (?:Custom\("(.*)"\)|Lex\((.*)\)) } }/s.exec(report) ?? [];
+  const problem = custom?.replace(/\\(["'\\])/g, "$1") ?? (lexical ? inWords(lexical) : report);
+  const place = line ? ` (at line ${Number(line) + 1}, column ${Number(column) + 1})` : "";
   return `malformed text: ${problem.replace(/\p{Cc}+/gu, " ")}${place}`;
+}
+
+/** Turns `InvalidStringEscape('q')` into `invalid string escape 'q'`. */
+function inWords(variant: string): string {
+  const [, name = variant, detail = ""] = /^(\w+)\((.*)\)$/s.exec(variant) ?? [];
+  const words = name.replace(/\B[A-Z]/g, " $&").toLowerCase();
+  return `${words.replace("eof", "end of text")} ${detail}`.trimEnd();
 }

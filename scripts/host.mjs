@@ -40,6 +40,7 @@ function transpile(name, sources) {
     /** @type {Files} */
     const files = {};
     for (const [fileName, content] of Object.entries(sources)) {
+      if (fileName.endsWith(".js")) files[fileName] = content;
       if (!fileName.endsWith(".ts") || fileName.endsWith(".d.ts")) continue;
       const source = Buffer.from(content).toString();
       const stem = fileName.slice(0, -".ts".length);

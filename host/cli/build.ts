@@ -1,8 +1,8 @@
-import { library } from "../node/library.js";
 import type { CompileOptions } from "../options.js";
 import { blameInput } from "./errors.js";
 import { checkOutput, readInput, writeExecutable } from "./files.js";
 import type { Job } from "./job.js";
+import { library } from "./library.js";
 
 export async function execute({ operands: [input], output, options }: Job): Promise<number> {
   checkOutput(output, input);

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../command-line/messages.js";
 import { CHUNK_BYTES } from "../core.js";
 import { CommandError, explainSystemError } from "./errors.js";
+import { IS_DENO } from "./library.js";
 
 const EXECUTABLE_MODE = 0o755;
 
@@ -32,6 +33,8 @@ export function checkOutput(path: string, inputPath: string): void {
     if (!existing && !fs.existsSync(dirname(path))) {
       throw new CommandError(outputLacksDirectory(path, dirname(path)));
     }
+    // Deno would want a permission for this early warning.
+    if (IS_DENO) return;
     fs.accessSync(existing && !existing.isFile() ? path : dirname(destinationOf(path)), fs.constants.W_OK);
   } catch (error) {
     throw explainSystemError(error, `write ${path}`);

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { BAD_INPUT } from "../command-line/messages.js";
-import { library } from "../node/library.js";
 import { decodeText } from "../source.js";
 import { type Counts, runScript, type ScriptHost } from "../wast/run-script.js";
 import { blameInput, explainSystemError, showStackIfAsked } from "./errors.js";
 import { writeExecutable } from "./files.js";
 import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
+import { library } from "./library.js";
 import { RunnerProcess } from "./runner-process.js";
 
 const STANDARD_INPUT = 0;

@@ -1,4 +1,4 @@
-// What `import "gyre"` gives under Node and Deno, and its types everywhere.
+// What `import "gyre"` gives under Node, and its types everywhere.
 // Every function rejects bad input and options with a `GyreError`.
 
 import type { CompileOptions } from "../options.js";

@@ -1,4 +1,4 @@
-// The library as Node and Deno load it.
+// The library as Node loads it.
 
 import { readFileSync } from "node:fs";
 import { Library } from "../library.js";

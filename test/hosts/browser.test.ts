@@ -16,7 +16,7 @@ test.skipIf(!requireTool("chromium")).each(commandsFor("Browser"))("the page fro
   async function submit(name, content, target) {
     await page.getByLabel("Module").setInputFiles({ name, mimeType: "", buffer: Buffer.from(content) });
     await page.getByLabel("Target").selectOption(target);
-    await page.getByRole("button").click();
+    await page.getByRole("button", { name: "Compile" }).click();
     return page.getByRole("status").filter({ hasNotText: "Compiling" }).textContent();
   }
 

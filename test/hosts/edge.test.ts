@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { binaryModule, demand, leb, MANDELBROT, requireTool } from "../support";
+import { binaryModule, leb, MANDELBROT, requireTool } from "../support";
 import { BAD_APP, BAD_APP_MESSAGE, commandsFor, expectedOutput, serve, shell, TARGETS, workspace } from "./workspace";
 
 const [START, POST] = commandsFor("Edge function");

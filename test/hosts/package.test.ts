@@ -23,7 +23,8 @@ test("from the tarball, the types hold", () => {
     // @ts-expect-error
     await compile(7);`;
   writeFileSync(join(cwd, "use.ts"), source);
-  const tsc = `"${fromRoot("node_modules/.bin/tsc")}" --noEmit --strict --module nodenext use.ts`;
+  const nodeTypes = `--types node --typeRoots "${fromRoot("node_modules/@types")}"`;
+  const tsc = `"${fromRoot("node_modules/.bin/tsc")}" --noEmit --strict --module nodenext --lib es2023 ${nodeTypes} use.ts`;
   expect(shell(tsc, cwd)).toMatchObject({ status: 0, stdout: "" });
 });
 

@@ -1,0 +1,4 @@
+import type { CoreModules } from "../platform.js";
+
+declare const modules: CoreModules;
+export default modules;

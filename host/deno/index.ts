@@ -1,0 +1,9 @@
+// What `import "gyre"` gives under Deno.
+
+import type { Library } from "../library.js";
+import { library } from "./library.js";
+
+export { GyreError } from "../error.js";
+export const compile: Library["compile"] = library.compile.bind(library);
+export const compileStreaming: Library["compileStreaming"] = library.compileStreaming.bind(library);
+export const check: Library["check"] = library.check.bind(library);

@@ -1,0 +1,2 @@
+declare const parser: WebAssembly.Module;
+export default parser;

@@ -1,0 +1,3 @@
+import source parser from "../component/wasm-tools.core.wasm";
+
+export default parser;

@@ -1,0 +1,43 @@
+// Hands the library's options to the component.
+
+import type { Options } from "./component/interfaces/gyre-compiler-compiler.js";
+import type { Core } from "./core.js";
+import { GyreError } from "./error.js";
+import type { CompileOptions } from "./options.js";
+
+/** Lends `use` the component's form of `options`. */
+export function withOptions<T>(core: Core, options: CompileOptions, use: (resource: Options) => T): T {
+  checkTypes(options);
+  const resource = core.call(() => new core.compiler.Options());
+  try {
+    return core.call(() => {
+      if (options.target !== undefined) resource.setTarget(options.target);
+      if (options.optimizationLevel !== undefined) resource.setOptimizationLevel(options.optimizationLevel);
+      for (const { host, guest } of options.directories ?? []) resource.addDirectory(host, guest ?? host);
+      for (const [name, value] of Object.entries(options.env ?? {})) resource.addVariable(name, value ?? undefined);
+      if (options.inheritEnv) resource.setInheritEnvironment(true);
+      if (options.verify) resource.setVerification(true);
+      return use(resource);
+    });
+  } finally {
+    core.drop(resource);
+  }
+}
+
+/** The bindings would round a number silently, and throw what looks like a trap for any other wrong type. */
+function checkTypes({ target = "", optimizationLevel: level = 0, directories = [], env = {} }: CompileOptions): void {
+  const isText = (value: unknown): boolean => typeof value === "string";
+  const demand = (holds: boolean, message: string): void => {
+    if (!holds) throw new GyreError({ kind: "usage", message });
+  };
+  demand(isText(target), 'target must be a string, such as "x86_64-linux"');
+  demand(level >>> 0 === level, "optimizationLevel must be 0, 1 or 2");
+  demand(
+    Array.isArray(directories) && directories.every((entry) => isText(entry?.host) && isText(entry.guest ?? "")),
+    'directories must be a list like [{ host: ".", guest: "/" }]',
+  );
+  demand(
+    Object.values(env).every((value) => isText(value ?? "")),
+    "env must map each name to a string, or to null",
+  );
+}
