@@ -3,8 +3,8 @@
 
 import { Address, copyForward, fill, load8, load32, load64, store8, store32, store64 } from "./intrinsics";
 
-/** From here on the processor's block move repays its start-up. */
-const BLOCK_MOVE_BYTES: u64 = 256;
+/** From here on the processor's block move repays its start-up, which takes as long as a loop over this much. */
+const BLOCK_MOVE_BYTES: u64 = 512;
 /** A block move falls back to single bytes when its source is less than this ahead of its target. */
 const BLOCK_MOVE_DISTANCE: u64 = 64;
 

@@ -36,7 +36,7 @@ export declare function callOnStack(code: Address, first: u64, second: u64, stac
 /** Makes the `callOnStack` that was given `resume` return `result` at once. A signal handler may call it. */
 export declare function unwind(resume: Address, result: u64): void;
 
-/** Copies in ascending order with the processor's block move, which repays its start-up from some 100 bytes on. */
+/** Copies in ascending order with the processor's block move, which is slow to start. */
 export declare function copyForward(target: Address, source: Address, count: u64): void;
 
 /** Likewise for filling. */
