@@ -1,0 +1,37 @@
+// wasmtime with Cranelift, through its makers' Python package.
+
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { CACHE } from "../corpus.mjs";
+import { compileInWorker, textBytes } from "./contender.mjs";
+
+const WORKER = fileURLToPath(new URL("wasmtime-worker.py", import.meta.url));
+/** Installed if Python has no wasmtime of its own. */
+const VERSION = "51.0.0";
+
+/** @param {NodeJS.ProcessEnv} env @returns {string | undefined} */
+function installedVersion(env) {
+  const script = "import importlib.metadata, wasmtime; print(importlib.metadata.version('wasmtime'))";
+  return spawnSync("python3", ["-c", script], { env, encoding: "utf8" }).stdout?.trim() || undefined;
+}
+
+/** @returns {import("./contender.mjs").Contender} */
+export function wasmtime() {
+  const directory = join(CACHE, `wasmtime-${VERSION}`);
+  const env = installedVersion(process.env) ? process.env : { ...process.env, PYTHONPATH: directory };
+  if (!installedVersion(env)) {
+    const install = ["-m", "pip", "install", "--quiet", "--target", directory, `wasmtime==${VERSION}`];
+    spawnSync("python3", install, { stdio: ["ignore", 2, 2] });
+  }
+  const version = installedVersion(env);
+  if (!version) throw new Error("cannot install wasmtime, which needs python3 with pip");
+  return {
+    name: "wasmtime",
+    version,
+    async compile(job) {
+      const image = join(job.scratch, "wasmtime.elf");
+      return { ...(await compileInWorker(["python3", WORKER, image], job, env)), codeBytes: textBytes(image) };
+    },
+  };
+}

@@ -1,0 +1,60 @@
+// Measures one program. The contenders take turns, so that a slow spell of the machine falls on them alike, and each
+// keeps its least figure.
+
+import { Refusal } from "./contenders/contender.mjs";
+import { runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
+
+/** @import { Compiled, Contender } from "./contenders/contender.mjs" */
+/** @import { Program } from "./corpus.mjs" */
+
+/**
+ * @typedef {object} Result
+ * @property {number} [compileSeconds]
+ * @property {number} [peakBytes]
+ * @property {number} [codeBytes]
+ * @property {number} [runSeconds]
+ * @property {{ kind: "refused" | "failed", reason: string }} [problem] Why the remaining figures are missing.
+ *
+ * @typedef {{ program: Program, results: Result[] }} Row Has a result for each contender.
+ * @typedef {{ contender: Contender, result: Result, compiled?: Compiled }} Entry
+ */
+
+/** @param {Entry[]} entries @param {number} rounds @param {(entry: Entry) => Promise<void>} step */
+async function takeTurns(entries, rounds, step) {
+  for (let round = 0; round < rounds; round++) {
+    for (const entry of entries.filter(({ result }) => !result.problem)) {
+      await step(entry).catch((/** @type {Error} */ error) => {
+        entry.result.problem = { kind: error instanceof Refusal ? "refused" : "failed", reason: error.message };
+      });
+    }
+  }
+}
+
+/**
+ * @param {string} corpus @param {Program} program @param {Contender[]} contenders
+ * @param {{ compile: number, run: number }} rounds @returns {Promise<Row>}
+ */
+export function measure(corpus, program, contenders, rounds) {
+  return withScratchDirectory(async (scratch) => {
+    const job = stageJob(corpus, program, scratch);
+    /** @type {Entry[]} */
+    const entries = contenders.map((contender) => ({ contender, result: {} }));
+    await takeTurns(entries, rounds.compile, async (entry) => {
+      await entry.compiled?.close();
+      const { result, contender } = entry;
+      entry.compiled = await contender.compile(job);
+      result.compileSeconds = Math.min(result.compileSeconds ?? Infinity, entry.compiled.seconds);
+      result.peakBytes = Math.min(result.peakBytes ?? Infinity, entry.compiled.peakBytes);
+      result.codeBytes = entry.compiled.codeBytes;
+    });
+    await takeTurns(entries, rounds.run, async ({ result, compiled }) => {
+      if (!compiled || !program.workload) return;
+      const least = result.runSeconds ?? Infinity;
+      // A contender that is wrong even once gets no time.
+      result.runSeconds = undefined;
+      result.runSeconds = Math.min(least, await runChecked(compiled, program.workload, job));
+    });
+    for (const { compiled } of entries) await compiled?.close();
+    return { program, results: entries.map(({ result }) => result) };
+  });
+}

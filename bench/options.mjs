@@ -1,0 +1,35 @@
+// Reads the command lines of the scripts that work on the corpus.
+
+/** @param {string} message @returns {never} */
+export function exitWithUsageError(message) {
+  console.error(`error: ${message}; see --help`);
+  process.exit(2);
+}
+
+/** @template T @param {() => T} parse @returns {T} */
+export function parseOrExit(parse) {
+  try {
+    return parse();
+  } catch (error) {
+    return exitWithUsageError(/** @type {Error} */ (error).message);
+  }
+}
+
+/** @param {string | undefined} list Separated by commas. @param {string[]} all @returns {string[]} By default, all. */
+export function choose(list, all) {
+  const chosen = list?.split(",") ?? all;
+  const unknown = chosen.find((name) => !all.includes(name));
+  return unknown === undefined ? chosen : exitWithUsageError(`"${unknown}" is not one of ${all.join(", ")}`);
+}
+
+/** The flags that pass through to `gyre build`, for `parseArgs`. */
+export const BUILD_OPTIONS = /** @type {const} */ ({
+  target: { type: "string" },
+  level: { type: "string", short: "O" },
+  verify: { type: "boolean" },
+});
+
+/** @param {{ target?: string, level?: string, verify?: boolean }} values @returns {string[]} */
+export function buildFlags({ target, level, verify }) {
+  return [...(target ? ["--target", target] : []), ...(level ? [`-O${level}`] : []), ...(verify ? ["--verify"] : [])];
+}
