@@ -9,18 +9,21 @@ import { requireSpecTests, requireTool, runWast, SPEC_TESTS } from "../support";
 /** Scripts that use a feature which Gyre refuses in at least one module. No other may skip an assertion. */
 const MAY_SKIP = [
   /simd|relaxed/,
-  /64(-imports)?\.wast$|^table_copy_mixed/,
+  /\w\w64(-imports)?\.wast$|^table_copy_mixed/,
   // Multiple memories.
   /^(address|align|binary|data|data_drop|exports|imports|linking|load|start|store|traps)\d\.wast$/,
   /^(float|memory)_[a-z]+\d\.wast$|^memory(-multi|_grow|_size_import)\./,
   // Exceptions and tail calls.
   /^(legacy\/|tag|throw|try_table|return_call)/,
   // Typed references and garbage collection.
-  /^(array|struct|i31|extern|br_on_|call_ref|ref\.|ref_(as|cast|eq|test)|type-|local_init|table-sub)/,
+  /^(array|struct|i31|extern|br_on_|call_ref|ref\.|ref_(as|cast|eq|test)|type-|local_init|table-sub|binary-gc)/,
   // Older scripts that have gained cases for those.
-  /^(OLDER)\.wast$/,
+  /^(br_if|br_table|data|elem|exports|func|global|imports|instance|linking|local_tee|select)\.wast$/,
+  /^(ref_is_null|ref_null|table|table_init|unreached-invalid|unreached-valid)\.wast$/,
 ];
-const NUMERIC = /^[if]64\.wast$/;
+
+/** The last line of the first run, which every other has to match. */
+let firstCounts: string | undefined;
 
 describe.skipIf(!requireSpecTests()).each(["x86_64", "aarch64"])("the specification's tests on %s", (architecture) => {
   const canRun = architecture === machine() || requireTool(`qemu-${architecture}`);
@@ -33,9 +36,11 @@ describe.skipIf(!requireSpecTests()).each(["x86_64", "aarch64"])("the specificat
     expect(lines.filter((line) => !/\d+ passed, 0 failed/.test(line))).toEqual([]);
     expect(status).toBe(0);
     expect(passed).toBeGreaterThan(20_000);
+    firstCounts ??= lines.at(-1);
+    expect(lines.at(-1)).toBe(firstCounts);
 
     const skippers = lines.flatMap((line) => /^(.*): .* [1-9]\d* skipped$/.exec(line)?.[1] ?? []);
-    const isExcused = (name) => !NUMERIC.test(name) && MAY_SKIP.some((pattern) => pattern.test(name));
+    const isExcused = (name) => MAY_SKIP.some((pattern) => pattern.test(name));
     expect(skippers.filter((name) => !isExcused(name))).toEqual([]);
   });
 });
