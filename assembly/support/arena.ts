@@ -62,3 +62,8 @@ export function resetArena(): void {
   cursor = chunk.start;
   limit = cursor + chunk.capacity;
 }
+
+/** @inline The first value of a collected object's field that points into the arena, and is set before each use. */
+export function unset<T>(): T {
+  return changetype<T>(0);
+}

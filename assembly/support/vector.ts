@@ -37,6 +37,12 @@ export class Slice<T> {
     memory.copy(changetype<usize>(copy), changetype<usize>(this), offsetof<Slice<T>>() + bytes);
     return copy;
   }
+
+  /** The source has the same length. */
+  copyFrom(source: Slice<T>): void {
+    const bytes = offsetof<Slice<T>>() + ((this.length as usize) << alignof<T>());
+    memory.copy(changetype<usize>(this), changetype<usize>(source), bytes);
+  }
 }
 
 /** A sequence that grows. Assigning a smaller `length` cuts it. */

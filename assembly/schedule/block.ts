@@ -1,0 +1,76 @@
+// The control-flow graph that the scheduler derives from the sea of nodes, and the place of each node in it. No edge is
+// critical: a block with several successors leads only to blocks that have no other predecessor.
+
+import { Graph } from "../graph/graph";
+import { Node } from "../graph/node";
+import { TreePath } from "../support/tree-path";
+import { Slice, Vector } from "../support/vector";
+
+@unmanaged
+export class Loop {
+  /** Null for the pseudo-loop that is the whole function. */
+  parent: Loop | null;
+  header: Block;
+  depth: i32;
+  /** Its blocks, those of inner loops included, are this many from the header on. */
+  blockCount: i32;
+  hasCalls: bool;
+
+  /** Valid once blocks are in their final order. */
+  @inline
+  contains(block: Block): bool {
+    return ((block.index - this.header.index) as u32) < (this.blockCount as u32);
+  }
+
+  /** The block that enters the header from outside. */
+  get preheader(): Block {
+    return this.header.predecessors[0];
+  }
+}
+
+@unmanaged
+export class Block {
+  index: i32;
+  head: Node;
+  /** A branch, switch, return or trap. Null if the block just goes on to its one successor. */
+  end: Node | null;
+  predecessors: Slice<Block>;
+  /** A branch's first successor is the one for true. */
+  successors: Slice<Block>;
+  /** Which input of its successor's phis a block without an `end` supplies. */
+  phiIndex: i32;
+  /** The key is the id of the head. */
+  dominance: TreePath;
+  /** The innermost one. */
+  loop: Loop;
+  /** Expected executions per call of the function. */
+  frequency: f32;
+  isCold: bool;
+  hasCalls: bool;
+  /** Lists through `Schedule.previous`. The nodes include neither head, end nor phis. */
+  lastNode: Node | null;
+  lastPhi: Node | null;
+
+  @inline
+  get isLoopHeader(): bool {
+    return this.loop.header === this && this.index !== 0;
+  }
+
+  @inline
+  dominates(other: Block): bool {
+    return this.dominance.contains(other.dominance);
+  }
+}
+
+@unmanaged
+export class Schedule {
+  graph: Graph;
+  /** Every edge but a loop's back edge leads to a later block, and each loop is contiguous. */
+  blocks: Vector<Block>;
+  /** By node id. Constants are in no block. */
+  blockOf: Slice<Block>;
+  /** By node id: the node before it in its block. */
+  previous: Slice<Node | null>;
+  /** By node id. Two nodes have the same epoch if they share a block and no barrier runs between them. */
+  epochs: Slice<i32>;
+}
