@@ -1,17 +1,23 @@
 // What the pipeline and the linker need from an architecture.
 
-import { Stub } from "../abi/symbol";
+import { Stub, SymbolId } from "../abi/symbol";
+import { Convention } from "./convention";
+import { Emitter } from "./emitter";
 import { Fragment, RelocationKind } from "./fragment";
+import { Selector } from "./selector";
 
 export abstract class Target {
   constructor(
+    readonly convention: Convention,
+    readonly selector: Selector,
+    readonly emitter: Emitter,
     readonly elfMachine: u16,
     /** Pads the gaps between functions with something that faults. */
     readonly codeFiller: u8,
   ) {}
 
-  /** The fragment lives in the function arena. */
-  abstract stub(stub: Stub): Fragment;
+  /** The fragment lives in the function arena. `runtimeStart` is what the `Start` stub calls. */
+  abstract stub(stub: Stub, runtimeStart: SymbolId): Fragment;
 
   /** Fills in the field at `field`, which will be loaded at `fieldAddress`. */
   abstract relocate(kind: RelocationKind, field: usize, fieldAddress: u64, symbolAddress: u64): void;

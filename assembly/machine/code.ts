@@ -1,0 +1,57 @@
+// One function's machine instructions, from selection to encoding.
+
+import { Block, Schedule } from "../schedule/block";
+import { Slice } from "../support/vector";
+import { Instruction, Move, Operand, Position } from "./instruction";
+import { RegisterSet } from "./location";
+
+@unmanaged
+export class MachineBlock {
+  flow: Block;
+  /** A block that goes on to its one successor has no instruction for that. */
+  instructions: Instruction | null;
+  phis: Operand | null;
+  /** One for each phi of the successor, in the same order. */
+  phiInputs: Operand | null;
+  start: Position;
+  end: Position;
+  /** Run after the last instruction. */
+  exitMoves: Move | null;
+  /** Whether it calls, or has anything in a spill slot or a callee-saved register. */
+  needsFrame: bool;
+}
+
+@unmanaged
+export class MachineCode {
+  schedule: Schedule;
+  /** By the index of their `flow`. */
+  blocks: Slice<MachineBlock>;
+  valueCount: i32;
+  instructionCount: i32;
+  hasCalls: bool;
+  /** The words of this function's stack arguments, which it pops, and of those with its stack results. */
+  poppedWords: i32;
+  incomingWords: i32;
+  outgoingWords: i32;
+
+  // The allocator sets the rest.
+  slotWords: i32;
+  savedGeneral: RegisterSet;
+  savedVector: RegisterSet;
+  /** By position, in the order to run them: at an even one before the instruction, at an odd one after it. */
+  moves: Slice<Move | null>;
+
+  get positionCount(): i32 {
+    return 2 * (this.instructionCount + this.blocks.length);
+  }
+
+  @inline
+  successor(block: MachineBlock, index: i32): MachineBlock {
+    return this.blocks[block.flow.successors[index].index];
+  }
+
+  @inline
+  predecessor(block: MachineBlock, index: i32): MachineBlock {
+    return this.blocks[block.flow.predecessors[index].index];
+  }
+}

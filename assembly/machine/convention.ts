@@ -1,0 +1,91 @@
+// How a target's functions share registers and pass values. Arguments that find no register go on the stack, and the
+// callee pops them, so that a tail call may have more of them than its caller. Results that find none lie above those.
+
+import { Type } from "../graph/type";
+import { allocate } from "../support/arena";
+import {
+  classOfType,
+  inRegister,
+  Location,
+  LocationKind,
+  locationOf,
+  Register,
+  RegisterClass,
+  RegisterSet,
+  wordsOf,
+} from "./location";
+
+export function setOf(registers: StaticArray<Register>): RegisterSet {
+  let set: RegisterSet = 0;
+  for (let i = 0; i < registers.length; i++) set |= 1 << registers[i];
+  return set;
+}
+
+/** The roles of the registers of one class. */
+export class RegisterFile {
+  callerSaved: RegisterSet = 0;
+  calleeSaved: RegisterSet = 0;
+  arithmeticClobbers: RegisterSet = 0;
+  /** Never allocated: moves and the expansions of instructions may use it at any time. */
+  scratch: Register = 0;
+  arguments: StaticArray<Register> = [];
+  results: StaticArray<Register> = [];
+}
+
+export class Convention {
+  constructor(
+    readonly general: RegisterFile,
+    readonly vector: RegisterFile,
+    /** Holds the address for an indirect call. Caller-saved, and no argument. */
+    readonly callTarget: Register,
+  ) {}
+
+  @inline
+  file(registerClass: RegisterClass): RegisterFile {
+    return registerClass === RegisterClass.General ? this.general : this.vector;
+  }
+}
+
+/** Hands out the places of one call's arguments, and then those of its results. */
+@unmanaged
+export class Passing {
+  private convention: Convention;
+  private area: LocationKind;
+  private isAtResults: bool;
+  private generalCount: i32;
+  private vectorCount: i32;
+  /** The stack words so far. */
+  private words: i32;
+
+  static begin(convention: Convention, area: LocationKind): Passing {
+    const passing = allocate<Passing>();
+    passing.convention = convention;
+    passing.area = area;
+    return passing;
+  }
+
+  /** Keeps the stack pointer at a multiple of 16 bytes. */
+  get alignedWords(): i32 {
+    return (this.words + 1) & ~1;
+  }
+
+  next(type: Type): Location {
+    const registerClass = classOfType(type);
+    const file = this.convention.file(registerClass);
+    const registers = this.isAtResults ? file.results : file.arguments;
+    const taken = registerClass === RegisterClass.General ? this.generalCount++ : this.vectorCount++;
+    if (taken < registers.length) return inRegister(registerClass, registers[taken]);
+    const word = wordsOf(type) === 1 ? this.words : this.alignedWords;
+    this.words = word + wordsOf(type);
+    return locationOf(this.area, word);
+  }
+
+  /** Returns the words that the callee pops. */
+  beginResults(): i32 {
+    this.isAtResults = true;
+    this.generalCount = 0;
+    this.vectorCount = 0;
+    this.words = this.alignedWords;
+    return this.words;
+  }
+}

@@ -1,0 +1,254 @@
+// Writes allocated code, as far as that is alike on all targets: blocks, moves and the jumps between blocks, and behind
+// them the traps, jump tables and literals that the code refers to.
+
+import { Trap } from "../abi/trap";
+import { SwitchTable } from "../graph/node";
+import { Type } from "../graph/type";
+import { allocate, unset } from "../support/arena";
+import { Slice, Vector } from "../support/vector";
+import { MachineBlock, MachineCode } from "./code";
+import { CodeBuffer, CodeLabel } from "./code-buffer";
+import { CODE_ALIGNMENT, Fragment } from "./fragment";
+import { Instruction, Move, Opcode } from "./instruction";
+import { Layout, layOut } from "./layout";
+import { indexOf, kindOf, Location, LocationKind, WORD_BYTES } from "./location";
+
+/** Only so many of the latest literals are searched for an equal one. */
+const LITERAL_SEARCH: i32 = 32;
+/** Padding is spent on loops that are expected to iterate at least this often per call. */
+const ALIGNED_LOOP_FREQUENCY: f32 = 4;
+
+@unmanaged
+class Literal extends CodeLabel {
+  bits: i64;
+}
+
+@unmanaged
+class JumpTable extends CodeLabel {
+  block: MachineBlock;
+}
+
+export abstract class Emitter {
+  protected code: MachineCode = unset<MachineCode>();
+  /** Whether the frame is set up at the instruction at hand. */
+  protected hasFrame: bool = false;
+  private block: MachineBlock = unset<MachineBlock>();
+  /** The block that is written next. */
+  private following: MachineBlock | null = null;
+  private layout: Layout = unset<Layout>();
+  private framed: Slice<bool> = unset<Slice<bool>>();
+  /** By block index. */
+  private labels: Slice<CodeLabel> = unset<Slice<CodeLabel>>();
+  /** By kind; those for code with a frame come after those for code without. */
+  private traps: Slice<CodeLabel | null> = unset<Slice<CodeLabel | null>>();
+  private literals: Vector<Literal> = unset<Vector<Literal>>();
+  private tables: Vector<JumpTable> = unset<Vector<JumpTable>>();
+
+  constructor(private readonly buffer: CodeBuffer) {}
+
+  /** Lays out the frame of `code`, before anything is written. */
+  protected abstract planFrame(): void;
+  /** The unwind depth, as `hasFrame` stands. */
+  protected abstract depth(): i32;
+  /** These two keep the unwind rows right, and may change only the scratch registers and the flags. */
+  protected abstract buildFrame(): void;
+  protected abstract dropFrame(): void;
+  /** One side is a register. */
+  protected abstract move(type: Type, source: Location, target: Location): void;
+  protected abstract moveConstant(type: Type, bits: i64, target: Location): void;
+  protected abstract jump(target: CodeLabel): void;
+  /** Jumps if the test of a `Branch` or `TrapIf` comes out as `outcome`. */
+  protected abstract jumpOnTest(instruction: Instruction, outcome: bool, target: CodeLabel): void;
+  /** `entries` holds a 32-bit distance from itself for each of the table's targets. */
+  protected abstract jumpByTable(instruction: Instruction, count: i32, entries: CodeLabel, otherwise: CodeLabel): void;
+  protected abstract trap(kind: Trap): void;
+  /** The frame is gone by now. */
+  protected abstract returnToCaller(): void;
+  /** Writes a call, or an instruction of the target's own. */
+  protected abstract emitOperation(instruction: Instruction): void;
+
+  /** `framed` says by block index where the frame is set up. */
+  run(code: MachineCode, framed: Slice<bool>): Fragment {
+    const layout = layOut(code, framed);
+    const blocks = layout.blocks;
+    this.code = code;
+    this.layout = layout;
+    this.framed = framed;
+    this.labels = Slice.create<CodeLabel>(code.blocks.length);
+    this.traps = Slice.create<CodeLabel | null>(2 * Trap.Count);
+    this.literals = Vector.create<Literal>();
+    this.tables = Vector.create<JumpTable>();
+    this.hasFrame = false;
+    this.planFrame();
+    this.buffer.begin(this.depth());
+    for (let i = 0; i < blocks.length; i++) this.labels[blocks[i].flow.index] = this.buffer.newLabel();
+    for (let i = 0; i < blocks.length; i++) {
+      this.following = i + 1 < blocks.length ? blocks[i + 1] : null;
+      this.emitBlock(blocks[i]);
+    }
+    this.emitTraps();
+    this.emitData();
+    return this.buffer.finish(code.poppedWords * WORD_BYTES);
+  }
+
+  /** A constant behind the code. 16 bytes may be read there. */
+  literal(bits: i64): CodeLabel {
+    const literals = this.literals;
+    for (let i = max(0, literals.length - LITERAL_SEARCH); i < literals.length; i++) {
+      if (literals[i].bits === bits) return literals[i];
+    }
+    const literal = allocate<Literal>();
+    literal.bits = bits;
+    literals.push(literal);
+    return literal;
+  }
+
+  private emitBlock(block: MachineBlock): void {
+    const flow = block.flow;
+    const moves = this.code.moves;
+    this.block = block;
+    if (flow.isLoopHeader && !flow.loop.hasCalls && flow.frequency >= ALIGNED_LOOP_FREQUENCY) {
+      this.buffer.align(CODE_ALIGNMENT);
+    }
+    this.buffer.bind(this.labels[flow.index]);
+    // A fork cannot change the frame for one successor alone, so that successor does. A jump does it itself.
+    const isFramed = this.framed[flow.index];
+    this.hasFrame = flow.index > 0 && this.framed[flow.predecessors[0].end ? flow.predecessors[0].index : flow.index];
+    this.buffer.setDepth(this.depth());
+    if (isFramed) this.setFrame(true);
+    this.emitMoves(moves[block.start]);
+    this.setFrame(isFramed);
+
+    let position = block.start + 2;
+    for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
+      if (moves[position]) this.emitMoves(moves[position]);
+      if ((instruction.opcode as i32) >= Opcode.FirstOfTarget) this.emitOperation(instruction);
+      else this.emitCommon(instruction);
+      if (moves[position + 1]) this.emitMoves(moves[position + 1]);
+      position += 2;
+    }
+    if (flow.end) return;
+    const isNextFramed = this.framed[flow.successors[0].index];
+    if (isNextFramed) this.setFrame(true);
+    this.emitMoves(block.exitMoves);
+    this.setFrame(isNextFramed);
+    this.goTo(this.destination(block, 0));
+  }
+
+  private emitCommon(instruction: Instruction): void {
+    switch (instruction.opcode as i32) {
+      case Opcode.Entry:
+        break;
+      case Opcode.LoadConstant:
+        this.moveConstant(instruction.first.type, instruction.immediate, instruction.first.location);
+        break;
+      case Opcode.Return:
+        this.setFrame(false);
+        this.returnToCaller();
+        break;
+      case Opcode.Trap:
+        this.trap(instruction.immediate as Trap);
+        break;
+      case Opcode.TrapIf:
+        this.jumpOnTest(instruction, true, this.trapLabel(instruction.immediate as Trap));
+        break;
+      case Opcode.Branch:
+        this.emitBranch(instruction);
+        break;
+      case Opcode.Switch:
+        this.emitSwitch(instruction);
+        break;
+      default:
+        this.emitOperation(instruction);
+    }
+  }
+
+  private emitBranch(instruction: Instruction): void {
+    const block = this.block;
+    const ifTrue = this.destination(block, 0);
+    const ifFalse = this.destination(block, 1);
+    // When neither follows, the likelier one gets by with a single jump.
+    const isTrueLikelier = block.flow.successors[0].frequency >= block.flow.successors[1].frequency;
+    const outcome = ifFalse === this.following || (ifTrue !== this.following && isTrueLikelier);
+    this.jumpOnTest(instruction, outcome, this.labelOf(outcome ? ifTrue : ifFalse));
+    this.goTo(outcome ? ifFalse : ifTrue);
+  }
+
+  private emitSwitch(instruction: Instruction): void {
+    const entries = allocate<JumpTable>();
+    const table = tableOf(this.block);
+    entries.block = this.block;
+    this.tables.push(entries);
+    const otherwise = this.labelOf(this.destination(this.block, table.defaultTarget));
+    this.jumpByTable(instruction, table.targets.length, entries, otherwise);
+  }
+
+  private emitMoves(first: Move | null): void {
+    for (let move = first; move !== null; move = move!.next) {
+      if (kindOf(move.source) !== LocationKind.Constant) this.move(move.type, move.source, move.target);
+      else this.moveConstant(move.type, this.code.schedule.graph.nodes[indexOf(move.source)].immediate, move.target);
+    }
+  }
+
+  private emitTraps(): void {
+    for (let i = 0; i < this.traps.length; i++) {
+      const label = this.traps[i];
+      if (!label) continue;
+      this.hasFrame = i >= Trap.Count;
+      this.buffer.bind(label);
+      this.buffer.setDepth(this.depth());
+      this.trap((i % Trap.Count) as Trap);
+    }
+  }
+
+  private emitData(): void {
+    const buffer = this.buffer;
+    if (this.literals.length + this.tables.length === 0) return;
+    buffer.align(WORD_BYTES);
+    for (let i = 0; i < this.literals.length; i++) {
+      buffer.bind(this.literals[i]);
+      buffer.literalWord(this.literals[i].bits);
+    }
+    if (this.literals.length > 0) buffer.literalWord(0);
+    for (let i = 0; i < this.tables.length; i++) {
+      const entries = this.tables[i];
+      const targets = tableOf(entries.block).targets;
+      buffer.bind(entries);
+      for (let j = 0; j < targets.length; j++) {
+        buffer.tableEntry(entries, this.labelOf(this.destination(entries.block, targets[j])));
+      }
+    }
+  }
+
+  @inline
+  private setFrame(isWanted: bool): void {
+    if (isWanted === this.hasFrame) return;
+    if (isWanted) this.buildFrame();
+    else this.dropFrame();
+    this.hasFrame = isWanted;
+  }
+
+  private goTo(target: MachineBlock): void {
+    if (target !== this.following) this.jump(this.labelOf(target));
+  }
+
+  @inline
+  private destination(block: MachineBlock, successor: i32): MachineBlock {
+    return this.layout.destinations[block.flow.successors[successor].index];
+  }
+
+  @inline
+  private labelOf(block: MachineBlock): CodeLabel {
+    return this.labels[block.flow.index];
+  }
+
+  private trapLabel(kind: Trap): CodeLabel {
+    const index = this.hasFrame ? Trap.Count + kind : kind;
+    if (!this.traps[index]) this.traps[index] = this.buffer.newLabel();
+    return this.traps[index]!;
+  }
+}
+
+function tableOf(block: MachineBlock): SwitchTable {
+  return block.flow.end!.table;
+}

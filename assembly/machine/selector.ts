@@ -1,0 +1,284 @@
+// Instruction selection, as far as it is alike on all targets. It runs backwards, so a node is met after its users: a
+// user may fold a node into its own instruction, and a pure node that nobody has asked for is skipped. Each new
+// instruction goes in front of those made so far.
+
+import { Node } from "../graph/node";
+import { FLOATING, Op } from "../graph/operator";
+import { Type } from "../graph/type";
+import { Block, Schedule } from "../schedule/block";
+import { allocate, unset } from "../support/arena";
+import { Slice } from "../support/vector";
+import { MachineBlock, MachineCode } from "./code";
+import { Convention, Passing } from "./convention";
+import { Clobber, Instruction, Opcode, Operand, Policy, VirtualRegister } from "./instruction";
+import { inRegister, Location, LocationKind, locationOf, RegisterClass, WORD_BYTES } from "./location";
+
+const enum Demand {
+  None,
+  Needed,
+  /** Its one user does its work. */
+  Covered,
+}
+
+export abstract class Selector {
+  private schedule: Schedule = unset<Schedule>();
+  private code: MachineCode = unset<MachineCode>();
+  private block: MachineBlock = unset<MachineBlock>();
+  /** The node that instructions are being made for. */
+  private root: Node = unset<Node>();
+  /** By node id. */
+  private demands: Slice<u8> = unset<Slice<u8>>();
+  /** The needed parameters, or projections of the next call, by their index. */
+  private pendingResults: Slice<Node | null> | null = null;
+  private parameters: Slice<Node | null> = unset<Slice<Node | null>>();
+
+  constructor(private readonly convention: Convention) {}
+
+  /** Makes the instructions for a node that computes, loads or stores. */
+  protected abstract selectOperation(node: Node): void;
+
+  /** Makes a `Branch` or `TrapIf` go ahead exactly when the value is not zero. */
+  protected abstract selectTest(instruction: Instruction, value: Node): void;
+
+  /** Adds the operands of a `Switch`. */
+  protected abstract selectSwitch(instruction: Instruction, node: Node): void;
+
+  run(schedule: Schedule): MachineCode {
+    const graph = schedule.graph;
+    const code = allocate<MachineCode>();
+    code.schedule = schedule;
+    code.blocks = Slice.create<MachineBlock>(schedule.blocks.length);
+    code.valueCount = graph.nodes.length;
+    this.schedule = schedule;
+    this.code = code;
+    this.demands = Slice.create<u8>(graph.nodes.length);
+    this.parameters = Slice.create<Node | null>(graph.signature.parameters.length);
+    for (let i = schedule.blocks.length - 1; i >= 0; i--) this.selectBlock(schedule.blocks[i]);
+    this.selectEntry();
+    return code;
+  }
+
+  /** Puts a new instruction in front. Its operands are added afterwards. */
+  emit(opcode: i32, form: u32 = 0): Instruction {
+    const instruction = allocate<Instruction>();
+    instruction.opcode = opcode as u8;
+    instruction.form = form;
+    instruction.origin = this.root.origin;
+    instruction.next = this.block.instructions;
+    this.block.instructions = instruction;
+    this.code.instructionCount++;
+    return instruction;
+  }
+
+  @inline
+  define(instruction: Instruction, node: Node, policy: Policy = Policy.Define): Operand {
+    return this.addOperand(instruction, node.id, node.type, policy);
+  }
+
+  /** A constant is loaded into a register right before the instruction. */
+  use(instruction: Instruction, node: Node, policy: Policy = Policy.Use): Operand {
+    if (!node.isConstant) return this.addOperand(instruction, this.demand(node), node.type, policy);
+    return this.useConstant(instruction, node.type, node.immediate, policy);
+  }
+
+  useConstant(instruction: Instruction, type: Type, bits: i64, policy: Policy = Policy.Use): Operand {
+    const temporary = this.newTemporary();
+    const load = this.emit(Opcode.LoadConstant);
+    load.immediate = bits;
+    this.addOperand(load, temporary, type, Policy.Define);
+    return this.addOperand(instruction, temporary, type, policy);
+  }
+
+  /** Like `use`, for an instruction that ignores the upper half of an I32's register. */
+  @inline
+  useLow(instruction: Instruction, node: Node, policy: Policy = Policy.Use): Operand {
+    return this.use(instruction, node.op === Op.Wrap && this.isNear(node) ? node.left : node, policy);
+  }
+
+  useFixed(instruction: Instruction, node: Node, fixed: Location): void {
+    const operand = this.movedUse(node);
+    operand.fixed = fixed;
+    instruction.append(operand);
+  }
+
+  defineFixed(instruction: Instruction, node: Node | null, fixed: Location): void {
+    if (node && this.isNeeded(node)) this.define(instruction, node, Policy.DefineMoved).fixed = fixed;
+  }
+
+  newTemporary(): VirtualRegister {
+    return this.code.valueCount++;
+  }
+
+  addOperand(instruction: Instruction, value: VirtualRegister, type: Type, policy: Policy): Operand {
+    const operand = allocate<Operand>();
+    operand.initialize(value, type, policy);
+    instruction.append(operand);
+    return operand;
+  }
+
+  /** Whether a node is in the block at hand, so that using its inputs in its place keeps them alive little longer. */
+  @inline
+  isNear(node: Node): bool {
+    return this.schedule.blockOf[node.id] === this.block.flow;
+  }
+
+  /** Whether a pure node may yet vanish, if this and all its earlier users do its work. */
+  @inline
+  canBypass(node: Node): bool {
+    return this.isNear(node) && !this.isNeeded(node);
+  }
+
+  /** Whether a pure node would vanish if the instruction at hand did its work. */
+  @inline
+  canFold(node: Node): bool {
+    return node.useCount === 1 && this.canBypass(node);
+  }
+
+  /** Whether the instruction at hand may do a load's work. The nodes between the two must all be foldable. */
+  canCover(load: Node): bool {
+    if (load.op !== Op.LoadMemory && load.op !== Op.Load && load.op !== Op.LoadImmutable) return false;
+    return this.canFold(load) && this.schedule.epochs[load.id] === this.schedule.epochs[this.root.id];
+  }
+
+  cover(load: Node): void {
+    this.demands[load.id] = Demand.Covered as u8;
+  }
+
+  @inline
+  private isNeeded(node: Node): bool {
+    return this.demands[node.id] === Demand.Needed;
+  }
+
+  /** The register that holds a node's value. An I32 is its own zero extension. */
+  @inline
+  private demand(node: Node): VirtualRegister {
+    const id = node.op === Op.ZeroExtend32 && !node.left.isConstant ? node.left.id : node.id;
+    this.demands[id] = Demand.Needed as u8;
+    return id;
+  }
+
+  private movedUse(node: Node): Operand {
+    const operand = allocate<Operand>();
+    operand.initialize(node.isConstant ? node.id : this.demand(node), node.type, Policy.UseMoved);
+    if (node.isConstant) operand.location = locationOf(LocationKind.Constant, node.id);
+    return operand;
+  }
+
+  private selectBlock(flow: Block): void {
+    const block = allocate<MachineBlock>();
+    const previous = this.schedule.previous;
+    block.flow = flow;
+    block.needsFrame = flow.hasCalls;
+    this.block = block;
+    this.code.blocks[flow.index] = block;
+    const end = flow.end;
+    if (end) {
+      this.selectEnd(end);
+    } else {
+      for (let phi = flow.successors[0].lastPhi; phi !== null; phi = previous[phi!.id]) {
+        const input = this.movedUse(phi.input(flow.phiIndex));
+        input.next = block.phiInputs;
+        block.phiInputs = input;
+      }
+    }
+    for (let node = flow.lastNode; node !== null; node = previous[node!.id]) {
+      const demand = this.demands[node.id];
+      if (demand === Demand.Needed || (demand === Demand.None && !node.is(FLOATING))) this.selectNode(node);
+    }
+    for (let phi = flow.lastPhi; phi !== null; phi = previous[phi!.id]) {
+      const definition = allocate<Operand>();
+      definition.initialize(phi.id, phi.type, Policy.DefinePhi);
+      definition.next = block.phis;
+      block.phis = definition;
+    }
+  }
+
+  private selectNode(node: Node): void {
+    this.root = node;
+    switch (node.op) {
+      case Op.Parameter:
+        this.parameters[node.index] = node;
+        break;
+      case Op.Projection:
+        if (!this.pendingResults) this.pendingResults = Slice.create<Node | null>(node.left.signature.results.length);
+        this.pendingResults![node.index] = node;
+        break;
+      case Op.Call:
+      case Op.CallIndirect:
+        this.selectCall(node);
+        break;
+      case Op.TrapIf: {
+        const instruction = this.emit(Opcode.TrapIf);
+        instruction.immediate = node.trap;
+        this.selectTest(instruction, node.left);
+        break;
+      }
+      default:
+        this.selectOperation(node);
+    }
+  }
+
+  private selectEnd(node: Node): void {
+    this.root = node;
+    if (node.op === Op.Branch) {
+      this.selectTest(this.emit(Opcode.Branch), node.left);
+    } else if (node.op === Op.Switch) {
+      this.selectSwitch(this.emit(Opcode.Switch), node);
+    } else if (node.op === Op.Trap) {
+      this.emit(Opcode.Trap).immediate = node.trap;
+    } else {
+      const instruction = this.emit(Opcode.Return);
+      const passing = this.passResults(this.schedule.graph.signature.parameters, LocationKind.Incoming);
+      for (let i = 0; i < node.inputCount; i++)
+        this.useFixed(instruction, node.input(i), passing.next(node.input(i).type));
+    }
+  }
+
+  private selectEntry(): void {
+    const graph = this.schedule.graph;
+    const signature = graph.signature;
+    const passing = Passing.begin(this.convention, LocationKind.Incoming);
+    this.root = graph.start;
+    const instruction = this.emit(Opcode.Entry);
+    for (let i = 0; i < signature.parameters.length; i++) {
+      this.defineFixed(instruction, this.parameters[i], passing.next(signature.parameters[i]));
+    }
+    this.code.poppedWords = passing.beginResults();
+    for (let i = 0; i < signature.results.length; i++) passing.next(signature.results[i]);
+    this.code.incomingWords = passing.alignedWords;
+  }
+
+  private selectCall(node: Node): void {
+    const signature = node.signature;
+    const instruction = this.emit(node.op === Op.Call ? Opcode.Call : Opcode.CallIndirect);
+    instruction.clobber = Clobber.CallerSaved as u8;
+    instruction.immediate = node.symbol;
+
+    const results = this.passResults(signature.parameters, LocationKind.Outgoing);
+    const projections = this.pendingResults;
+    this.pendingResults = null;
+    instruction.displacement = results.alignedWords * WORD_BYTES;
+    for (let i = 0; i < signature.results.length; i++) {
+      const result: Node | null = node.type !== Type.None ? node : projections ? projections[i] : null;
+      this.defineFixed(instruction, result, results.next(signature.results[i]));
+    }
+
+    const passing = Passing.begin(this.convention, LocationKind.Outgoing);
+    for (let i = 0; i < signature.parameters.length; i++) {
+      this.useFixed(instruction, node.input(i), passing.next(signature.parameters[i]));
+    }
+    if (node.op === Op.CallIndirect) {
+      this.useFixed(instruction, node.lastInput, inRegister(RegisterClass.General, this.convention.callTarget));
+    }
+    this.code.hasCalls = true;
+    this.code.outgoingWords = max(this.code.outgoingWords, results.alignedWords);
+  }
+
+  /** A `Passing` that has gone past the arguments. */
+  private passResults(parameters: StaticArray<Type>, area: LocationKind): Passing {
+    const passing = Passing.begin(this.convention, area);
+    for (let i = 0; i < parameters.length; i++) passing.next(parameters[i]);
+    passing.beginResults();
+    return passing;
+  }
+}

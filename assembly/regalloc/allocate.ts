@@ -1,0 +1,50 @@
+// Register allocation, from instructions over virtual registers to operands with locations and the moves between them.
+
+import { MachineCode } from "../machine/code";
+import { Convention } from "../machine/convention";
+import { RegisterClass, RegisterSet } from "../machine/location";
+import { hasFailed } from "../support/failure";
+import { Slice } from "../support/vector";
+import { GreedyAllocator } from "./greedy";
+import { formGroups } from "./groups";
+import { findIntervals } from "./liveness";
+import { orderMoves } from "./parallel-move";
+import { Resolver } from "./resolve";
+import { assignSlots } from "./spill-slots";
+import { Timeline } from "./timeline";
+
+/** `framed` says by block index where calls need the frame; the other blocks are kept free of it if possible. */
+export function allocateRegisters(code: MachineCode, convention: Convention, framed: Slice<bool> | null): void {
+  const timeline = Timeline.create(code);
+  findIntervals(timeline);
+  formGroups(timeline);
+  code.savedGeneral = allocateClass(timeline, convention, RegisterClass.General, framed);
+  code.savedVector = allocateClass(timeline, convention, RegisterClass.Vector, framed);
+  if (hasFailed()) return;
+  assignSlots(timeline);
+  Resolver.create(timeline, convention).run();
+  orderMoves(code, convention);
+}
+
+/** Returns the callee-saved registers that it used. */
+function allocateClass(
+  timeline: Timeline,
+  convention: Convention,
+  registerClass: RegisterClass,
+  framed: Slice<bool> | null,
+): RegisterSet {
+  let allocator: GreedyAllocator | null = null;
+  for (let i = 0; i < timeline.lifetimes.length; i++) {
+    const lifetime = timeline.lifetimes[i];
+    if (lifetime.group.registerClass !== registerClass) continue;
+    if (lifetime.group.parent) {
+      lifetime.group = lifetime.group.root;
+      continue;
+    }
+    if (!allocator) allocator = GreedyAllocator.create(timeline, convention.file(registerClass));
+    allocator.add(lifetime.group, framed);
+  }
+  if (!allocator) return 0;
+  allocator.run();
+  return allocator.saved;
+}

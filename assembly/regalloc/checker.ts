@@ -1,0 +1,235 @@
+// Proves an allocation right. It runs the code on symbols, with each location holding the name of a value or nothing,
+// and checks that every use finds the value that it names. It shares no analysis with the allocator.
+
+import { MachineBlock, MachineCode } from "../machine/code";
+import { Convention } from "../machine/convention";
+import {
+  Clobber,
+  DEFINES,
+  Instruction,
+  MOVED,
+  Move,
+  NEEDS_REGISTER,
+  Operand,
+  THROUGHOUT,
+  VirtualRegister,
+} from "../machine/instruction";
+import {
+  classOfRegister,
+  classOfType,
+  indexOf,
+  inRegister,
+  isRegister,
+  kindOf,
+  Location,
+  LocationKind,
+  REGISTERS_PER_CLASS,
+  RegisterClass,
+  RegisterSet,
+  registerOf,
+} from "../machine/location";
+import { allocate } from "../support/arena";
+import { FailureKind, fail, hasFailed } from "../support/failure";
+import { Slice } from "../support/vector";
+
+/** What each location holds: the registers, then slots, incoming and outgoing words. */
+type State = Slice<VirtualRegister>;
+
+/** The id of the start node, which is no value. */
+const NOTHING: VirtualRegister = 0;
+const REGISTER_CELLS: i32 = 2 * REGISTERS_PER_CLASS;
+
+/** `framed` says by block index where slots and callee-saved registers may be used. */
+export function checkAllocation(code: MachineCode, convention: Convention, framed: Slice<bool>): void {
+  const checker = allocate<Checker>();
+  checker.run(code, convention, framed);
+}
+
+@unmanaged
+class Checker {
+  private code: MachineCode;
+  private convention: Convention;
+  private framed: Slice<bool>;
+  /** By block index: what holds on every path to its start that has been seen. */
+  private entries: Slice<State | null>;
+  private isStale: Slice<bool>;
+  private state: State;
+  private block: MachineBlock;
+  private hasFrame: bool;
+
+  run(code: MachineCode, convention: Convention, framed: Slice<bool>): void {
+    const cells = REGISTER_CELLS + code.slotWords + code.incomingWords + code.outgoingWords;
+    this.code = code;
+    this.convention = convention;
+    this.framed = framed;
+    this.entries = Slice.create<State | null>(code.blocks.length);
+    this.isStale = Slice.create<bool>(code.blocks.length);
+    this.state = Slice.create<VirtualRegister>(cells);
+    this.entries[0] = this.state.clone();
+    this.isStale[0] = true;
+    // Knowledge only shrinks from pass to pass, so a fault found early is a fault in the end.
+    for (let isDone = false; !isDone && !hasFailed(); ) {
+      isDone = true;
+      for (let i = 0; i < code.blocks.length; i++) {
+        if (!this.isStale[i]) continue;
+        this.isStale[i] = false;
+        isDone = false;
+        this.runBlock(code.blocks[i]);
+      }
+    }
+  }
+
+  private runBlock(block: MachineBlock): void {
+    const code = this.code;
+    const flow = block.flow;
+    this.block = block;
+    this.state.copyFrom(this.entries[flow.index]!);
+    this.setFrame(this.framed[flow.index] || (flow.index > 0 && this.framed[flow.predecessors[0].index]));
+    this.runMoves(code.moves[block.start]);
+    this.setFrame(this.framed[flow.index]);
+    let position = block.start + 2;
+    for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
+      this.runMoves(code.moves[position++]);
+      this.runInstruction(instruction);
+      this.runMoves(code.moves[position++]);
+    }
+    if (!flow.end) this.runJump(block);
+    else if (block.exitMoves) this.reject("has moves behind its last instruction");
+    for (let i = 0; i < flow.successors.length; i++) this.flowTo(flow.successors[i].index);
+  }
+
+  private runJump(block: MachineBlock): void {
+    const successor = this.code.successor(block, 0);
+    this.setFrame(this.hasFrame || this.framed[successor.flow.index]);
+    this.runMoves(block.exitMoves);
+    this.setFrame(this.framed[successor.flow.index]);
+    let input = block.phiInputs;
+    for (let phi = successor.phis; phi !== null; phi = phi!.next, input = input!.next) {
+      this.expect(phi.location, input!.value);
+    }
+    for (let phi = successor.phis; phi !== null; phi = phi!.next) this.write(phi.location, phi.value);
+  }
+
+  private flowTo(index: i32): void {
+    const state = this.state;
+    const entry = this.entries[index];
+    if (!entry) {
+      this.entries[index] = state.clone();
+      this.isStale[index] = true;
+      return;
+    }
+    for (let cell = 0; cell < state.length; cell++) {
+      if (entry[cell] === NOTHING || entry[cell] === state[cell]) continue;
+      entry[cell] = NOTHING;
+      this.isStale[index] = true;
+    }
+  }
+
+  private runMoves(first: Move | null): void {
+    for (let move = first; move !== null; move = move!.next) {
+      const isConstant = kindOf(move.source) === LocationKind.Constant;
+      if (isConstant) this.forgetScratch(RegisterClass.General);
+      else if (!isRegister(move.source) && !isRegister(move.target)) this.reject("moves from memory to memory");
+      this.write(move.target, isConstant ? indexOf(move.source) : this.state[this.cellOf(move.source)]);
+    }
+  }
+
+  private runInstruction(instruction: Instruction): void {
+    this.forgetScratch(RegisterClass.General);
+    this.forgetScratch(RegisterClass.Vector);
+    for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
+      this.checkKind(operand);
+      if (operand.is(DEFINES) && operand.is(THROUGHOUT)) this.write(placeOf(operand), operand.value);
+    }
+    for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
+      if (!operand.is(DEFINES)) this.expect(placeOf(operand), operand.value);
+    }
+    this.clobber(instruction.clobber as Clobber);
+    for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
+      if (operand.is(DEFINES) && !operand.is(THROUGHOUT)) this.write(placeOf(operand), operand.value);
+    }
+    for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
+      if (operand.is(THROUGHOUT)) this.expect(placeOf(operand), operand.value);
+    }
+  }
+
+  private checkKind(operand: Operand): void {
+    const place = placeOf(operand);
+    if (isRegister(place) ? classOfRegister(place) !== classOfType(operand.type) : operand.is(NEEDS_REGISTER)) {
+      this.reject(`has value ${operand.value} in the wrong kind of place`);
+    }
+  }
+
+  private clobber(clobber: Clobber): void {
+    const general = this.convention.general;
+    if (clobber === Clobber.Arithmetic) this.forget(RegisterClass.General, general.arithmeticClobbers);
+    if (clobber !== Clobber.CallerSaved) return;
+    if (!this.hasFrame) this.reject("calls without a frame");
+    this.forget(RegisterClass.General, general.callerSaved);
+    this.forget(RegisterClass.Vector, this.convention.vector.callerSaved);
+    for (let word = 1; word <= this.code.outgoingWords; word++) this.state[this.state.length - word] = NOTHING;
+  }
+
+  /** Without a frame, the slots are gone and the callee-saved registers are the caller's. */
+  private setFrame(hasFrame: bool): void {
+    this.hasFrame = hasFrame;
+    if (hasFrame) return;
+    this.forget(RegisterClass.General, this.convention.general.calleeSaved);
+    this.forget(RegisterClass.Vector, this.convention.vector.calleeSaved);
+    for (let word = 0; word < this.code.slotWords; word++) this.state[REGISTER_CELLS + word] = NOTHING;
+  }
+
+  private forgetScratch(registerClass: RegisterClass): void {
+    this.forget(registerClass, 1 << this.convention.file(registerClass).scratch);
+  }
+
+  private forget(registerClass: RegisterClass, registers: RegisterSet): void {
+    for (let rest = registers; rest !== 0; rest &= rest - 1) {
+      this.state[indexOf(inRegister(registerClass, ctz(rest)))] = NOTHING;
+    }
+  }
+
+  private expect(location: Location, value: VirtualRegister): void {
+    const found = this.state[this.cellOf(location)];
+    if (found !== value)
+      this.reject(`reads ${found === NOTHING ? "nothing" : `value ${found}`} in place of value ${value}`);
+  }
+
+  private write(location: Location, value: VirtualRegister): void {
+    if (!this.mayWrite(location)) this.reject(`puts value ${value} in a place that is not the function's own`);
+    this.state[this.cellOf(location)] = value;
+  }
+
+  private mayWrite(location: Location): bool {
+    if (!isRegister(location)) return this.hasFrame || kindOf(location) === LocationKind.Incoming;
+    const file = this.convention.file(classOfRegister(location));
+    const saved = classOfRegister(location) === RegisterClass.General ? this.code.savedGeneral : this.code.savedVector;
+    return ((file.callerSaved | (1 << file.scratch) | (this.hasFrame ? saved : 0)) & (1 << registerOf(location))) !== 0;
+  }
+
+  private cellOf(location: Location): i32 {
+    const code = this.code;
+    switch (kindOf(location)) {
+      case LocationKind.Register:
+        return indexOf(location);
+      case LocationKind.Slot:
+        return REGISTER_CELLS + indexOf(location);
+      case LocationKind.Incoming:
+        return REGISTER_CELLS + code.slotWords + indexOf(location);
+      case LocationKind.Outgoing:
+        return REGISTER_CELLS + code.slotWords + code.incomingWords + indexOf(location);
+      default:
+        this.reject("has an operand without a place");
+        return 0;
+    }
+  }
+
+  private reject(fault: string): void {
+    fail(FailureKind.Internal, `allocation checker: block ${this.block.flow.index} ${fault}`);
+  }
+}
+
+/** Where the instruction itself finds or leaves an operand. */
+function placeOf(operand: Operand): Location {
+  return operand.is(MOVED) ? operand.fixed : operand.location;
+}
