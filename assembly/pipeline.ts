@@ -1,18 +1,32 @@
 // Every phase from a graph to machine code, in order.
 
 import { Graph } from "./graph/graph";
+import { verifyGraph } from "./graph/verifier";
 import { Fragment } from "./machine/fragment";
+import { frameEverywhere, shrinkWrap } from "./machine/shrink-wrap";
 import { Target } from "./machine/target";
 import { removeDeadCode } from "./optimize/dead-code";
 import { Architecture, Options } from "./options";
-import { FailureKind, fail } from "./support/failure";
+import { allocateRegisters } from "./regalloc/allocate";
+import { checkAllocation } from "./regalloc/checker";
+import { scheduleGraph } from "./schedule/scheduler";
+import { hasFailed } from "./support/failure";
+import { X64Target } from "./x64/target";
 
 export function targetFor(_architecture: Architecture): Target {
-  return changetype<Target>(0);
+  return new X64Target();
 }
 
-export function compileGraph(graph: Graph, _target: Target, _options: Options): Fragment | null {
+export function compileGraph(graph: Graph, target: Target, options: Options): Fragment | null {
+  const optimizes = options.optimizationLevel > 0;
   removeDeadCode(graph);
-  fail(FailureKind.Unsupported, "there is no back end for this target");
-  return null;
+  if (options.verify) verifyGraph(graph);
+  if (hasFailed()) return null;
+  const code = target.selector.run(scheduleGraph(graph, optimizes));
+  allocateRegisters(code, target.convention, optimizes && code.hasCalls ? shrinkWrap(code) : null);
+  if (hasFailed()) return null;
+  const wrapped = optimizes ? shrinkWrap(code) : null;
+  const framed = wrapped ? wrapped : frameEverywhere(code);
+  if (options.verify) checkAllocation(code, target.convention, framed);
+  return hasFailed() ? null : target.emitter.run(code, framed);
 }

@@ -52,18 +52,16 @@ export class CodeLayout {
   /** This executable's own copies of entries, stubs and the runtime's functions. */
   readonly slabs: Slabs = new Slabs();
   private readonly supportAddresses: Map<SymbolId, u32> = new Map<SymbolId, u32>();
-  private readonly defaultStart: i32;
-  private readonly chosenStart: i32;
+  private readonly start: SymbolId;
 
-  /** `startName`: the runtime's export that takes the place of its `start`. */
+  /** `startName`: the runtime's export that the process starts in. */
   constructor(
     readonly runtime: RuntimeLibrary,
     readonly startAddress: u32,
     startName: string,
   ) {
     this.code = new Patchwork(runtime.target.codeFiller);
-    this.defaultStart = runtime.exportedFunction("start");
-    this.chosenStart = runtime.exportedFunction(startName);
+    this.start = symbolFor(SymbolKind.RuntimeFunction, runtime.exportedFunction(startName));
   }
 
   get endAddress(): u32 {
@@ -133,8 +131,7 @@ export class CodeLayout {
   }
 
   private placeRuntimeFunction(index: i32): u32 {
-    const chosen = index === this.defaultStart ? this.chosenStart : index;
-    return this.placeSupport(symbolFor(SymbolKind.RuntimeFunction, chosen));
+    return this.placeSupport(symbolFor(SymbolKind.RuntimeFunction, index));
   }
 
   /** The address of a stub or a function of the runtime, which is placed at its first mention. */
@@ -144,7 +141,7 @@ export class CodeLayout {
     const index = symbolIndex(symbol);
     const address =
       symbolKind(symbol) === SymbolKind.Stub
-        ? this.place(this.copy(this.runtime.target.stub(index)), Role.Stub, index, null)
+        ? this.place(this.copy(this.runtime.target.stub(index, this.start)), Role.Stub, index, null)
         : this.place(this.copy(this.runtime.fragment(index)), Role.RuntimeFunction, index, null);
     this.supportAddresses.set(symbol, address);
     return address;

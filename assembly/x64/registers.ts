@@ -1,0 +1,45 @@
+// x64's registers by their numbers in the encoding, and their roles. Calls agree with System V as far as that goes, so
+// the kernel can call a signal handler; a seventh argument and a second float result have a register too.
+
+import { Convention, RegisterFile, setOf } from "../machine/convention";
+import { Register } from "../machine/location";
+
+export const RAX: Register = 0;
+export const RCX: Register = 1;
+export const RDX: Register = 2;
+export const RBX: Register = 3;
+export const RSP: Register = 4;
+export const RBP: Register = 5;
+export const RSI: Register = 6;
+export const RDI: Register = 7;
+export const R8: Register = 8;
+export const R9: Register = 9;
+export const R10: Register = 10;
+export const SCRATCH: Register = 11;
+export const R12: Register = 12;
+export const R13: Register = 13;
+export const R14: Register = 14;
+export const R15: Register = 15;
+export const VECTOR_SCRATCH: Register = 15;
+
+function generalFile(): RegisterFile {
+  const file = new RegisterFile();
+  file.callerSaved = setOf([RAX, RCX, RDX, RSI, RDI, R8, R9, R10]);
+  file.calleeSaved = setOf([RBX, RBP, R12, R13, R14, R15]);
+  file.arithmeticClobbers = setOf([RAX, RDX]);
+  file.scratch = SCRATCH;
+  file.arguments = [RDI, RSI, RDX, RCX, R8, R9, R10];
+  file.results = [RAX, RDX];
+  return file;
+}
+
+function vectorFile(): RegisterFile {
+  const file = new RegisterFile();
+  file.callerSaved = (1 << VECTOR_SCRATCH) - 1;
+  file.scratch = VECTOR_SCRATCH;
+  file.arguments = [0, 1, 2, 3, 4, 5, 6, 7];
+  file.results = [0, 1];
+  return file;
+}
+
+export const CONVENTION = new Convention(generalFile(), vectorFile(), RAX);

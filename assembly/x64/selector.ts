@@ -1,0 +1,65 @@
+// x64's instruction selection: hands each node to the file for its kind.
+
+import { Node } from "../graph/node";
+import { Op } from "../graph/operator";
+import { Type } from "../graph/type";
+import { Instruction, Policy, Tie } from "../machine/instruction";
+import { OperandSelector } from "./operands";
+import { CONVENTION } from "./registers";
+import { selectComparison, selectFlags } from "./select-flags";
+import { selectFloat } from "./select-float";
+import { selectInteger } from "./select-integer";
+import { selectLoad, selectStore } from "./select-memory";
+import { Shape } from "./shapes";
+
+export class X64Selector extends OperandSelector {
+  constructor() {
+    super(CONVENTION);
+    this.addresses.selector = this;
+  }
+
+  protected selectOperation(node: Node): void {
+    switch (node.op) {
+      case Op.LoadMemory:
+      case Op.Load:
+      case Op.LoadImmutable:
+        selectLoad(this, node);
+        break;
+      case Op.StoreMemory:
+      case Op.Store:
+        selectStore(this, node);
+        break;
+      case Op.SymbolAddress:
+        this.compute(Shape.SymbolAddress, 0, node).immediate = node.symbol;
+        break;
+      case Op.FrameAddress:
+        this.compute(Shape.FrameAddress, 0, node).displacement = node.index;
+        break;
+      case Op.Compare: {
+        const instruction = this.compute(Shape.SetCondition, 0, node);
+        instruction.condition = selectComparison(this, node, true, false) as u8;
+        break;
+      }
+      case Op.Select: {
+        const instruction = this.compute(Shape.Select, 0, node);
+        instruction.tie = Tie.Either as u8;
+        this.useLow(instruction, node.input(1), Policy.UseAny);
+        this.useLow(instruction, node.input(2), Policy.UseAny);
+        instruction.condition = selectFlags(this, node.left, false) as u8;
+        break;
+      }
+      default:
+        if (node.op >= Op.FloatAdd) selectFloat(this, node);
+        else selectInteger(this, node);
+    }
+  }
+
+  protected selectTest(instruction: Instruction, value: Node): void {
+    instruction.condition = selectFlags(this, value, true) as u8;
+  }
+
+  protected selectSwitch(instruction: Instruction, node: Node): void {
+    this.addOperand(instruction, this.newTemporary(), Type.I64, Policy.Define);
+    this.use(instruction, node.left);
+  }
+}

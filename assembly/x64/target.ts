@@ -1,0 +1,27 @@
+// x86-64-v3 on Linux.
+
+import { Stub, SymbolId } from "../abi/symbol";
+import { Fragment, RelocationKind } from "../machine/fragment";
+import { Target } from "../machine/target";
+import { Assembler } from "./assembler";
+import { X64Emitter } from "./emitter";
+import { CONVENTION } from "./registers";
+import { X64Selector } from "./selector";
+import { assembleStub } from "./stubs";
+
+const EM_X86_64: u16 = 62;
+const INT3: u8 = 0xcc;
+
+export class X64Target extends Target {
+  constructor(private readonly assembler: Assembler = new Assembler()) {
+    super(CONVENTION, new X64Selector(), new X64Emitter(assembler), EM_X86_64, INT3);
+  }
+
+  stub(stub: Stub, runtimeStart: SymbolId): Fragment {
+    return assembleStub(this.assembler, stub, runtimeStart);
+  }
+
+  relocate(_kind: RelocationKind, field: usize, fieldAddress: u64, symbolAddress: u64): void {
+    store<i32>(field, (symbolAddress - fieldAddress - sizeof<i32>()) as i32);
+  }
+}
