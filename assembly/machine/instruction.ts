@@ -22,18 +22,19 @@ export const THROUGHOUT: u32 = 1 << 2;
 /** Copied to or from a fixed place or a phi by a move next to the instruction. The value itself may be anywhere. */
 export const MOVED: u32 = 1 << 3;
 
+/** The combinations of the four traits above that occur. */
 export const enum Policy {
   /** A register or a spill slot. */
   UseAny = 0,
-  Use = NEEDS_REGISTER,
-  UseAnyLate = THROUGHOUT,
-  UseLate = NEEDS_REGISTER | THROUGHOUT,
+  Use = 0b0010,
+  UseAnyLate = 0b0100,
+  UseLate = 0b0110,
   /** These come before an instruction's other uses. */
-  UseMoved = MOVED,
-  Define = DEFINES | NEEDS_REGISTER,
-  DefineEarly = DEFINES | NEEDS_REGISTER | THROUGHOUT,
-  DefineMoved = DEFINES | MOVED,
-  DefinePhi = DEFINES | MOVED | THROUGHOUT,
+  UseMoved = 0b1000,
+  Define = 0b0011,
+  DefineEarly = 0b0111,
+  DefineMoved = 0b1001,
+  DefinePhi = 0b1101,
 }
 
 @unmanaged

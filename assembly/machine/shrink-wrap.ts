@@ -26,8 +26,8 @@ export function shrinkWrap(code: MachineCode): Slice<bool> | null {
   // A loop nest is framed as a whole, which leaves only forward edges to follow.
   for (let start = 0, end = 0; start < blocks.length; start = end) {
     end = start + (blocks[start].isLoopHeader ? blocks[start].loop.blockCount : 1);
-    let needs = false;
-    let isBehind = false;
+    let needs: bool = false;
+    let isBehind: bool = false;
     for (let i = start; i < end; i++) {
       needs = needs || code.blocks[i].needsFrame;
       isBehind = isBehind || anyOf(blocks[i].predecessors, follows);

@@ -79,7 +79,7 @@ export class GreedyAllocator {
   }
 
   private block(range: LiveRange): void {
-    if (isFinite(range.weight)) this.blocked.push(range, min(range.benefit * BENEFIT_SCALE, 1e9 as f32) as u32);
+    if (range.weight < Infinity) this.blocked.push(range, min(range.benefit * BENEFIT_SCALE, 1e9 as f32) as u32);
     else fail(FailureKind.Internal, `the instruction at position ${range.start} needs more registers than there are`);
   }
 

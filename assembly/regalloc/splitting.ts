@@ -192,7 +192,7 @@ export class Splitter {
       const block = timeline.blockAt(start).flow;
       let end = start + 2;
       let free = this.freeAmong(usable, start, end);
-      let needsRegister = false;
+      let needsRegister: bool = false;
       for (; next < uses.length; next++) {
         const useEnd = before(uses[next]) + 2;
         if (useEnd > end) {

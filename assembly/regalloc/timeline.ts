@@ -128,7 +128,7 @@ export class Timeline {
   @inline
   private addOperands(instruction: Instruction, block: MachineBlock, position: Position): void {
     const frequency = block.flow.frequency;
-    let hasMoved = false;
+    let hasMoved: bool = false;
     for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
       const isMoved = operand.is(MOVED);
       const cost = isMoved ? frequency * MOVED_COST : frequency;

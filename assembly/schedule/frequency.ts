@@ -30,7 +30,7 @@ function markDoomed(blocks: Vector<Block>): void {
   for (let i = blocks.length - 1; i >= 0; i--) {
     const block = blocks[i];
     const successors = block.successors;
-    let isDoomed = successors.length > 0 || block.end!.op === Op.Trap;
+    let isDoomed: bool = successors.length > 0 || block.end!.op === Op.Trap;
     for (let j = 0; j < successors.length && isDoomed; j++) isDoomed = successors[j].isCold;
     block.isCold = isDoomed;
   }
@@ -67,7 +67,7 @@ function distribute(fork: Block, exitSums: Slice<f32>): void {
     successors[i32(end.likelihood === Likelihood.Likely)].isCold = true;
   }
   let total: f32 = 0;
-  let allCold = true;
+  let allCold: bool = true;
   for (let i = 0; i < successors.length; i++) {
     const successor = successors[i];
     allCold = allCold && successor.isCold;
