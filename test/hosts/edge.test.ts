@@ -65,7 +65,6 @@ test("python compiles within 128 MB, even if no chunk of the input or output wer
   const executable = await bytesOf(await post(origin, python));
   expect(executable.equals(expectedOutput(TARGETS[0], python))).toBe(true);
   const memoryBytes = await (await fetch(origin)).json();
-  console.log(`wasm memory ${memoryBytes}, input ${python.length}, output ${executable.length}`);
   expect(memoryBytes).toBeGreaterThan(executable.length);
   expect(memoryBytes + python.length + executable.length).toBeLessThanOrEqual(128_000_000);
 });
