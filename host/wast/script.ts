@@ -2,7 +2,7 @@
 
 import { concatenate } from "../source.js";
 import { type ListReader, readList } from "./list-reader.js";
-import { keywordOf, readExpressions } from "./syntax.js";
+import { keywordOf, readExpressions, ScriptError } from "./syntax.js";
 import { type Pattern, readPattern, readValue, type Value } from "./values.js";
 
 /** Quoted text stays in bytes, since it may be bad UTF-8 on purpose. */
@@ -35,6 +35,7 @@ const MODULE_FIELD = /^(type|rec|import|func|table|memory|tag|global|export|star
 
 export function readScript(source: string): Command[] {
   const expressions = readExpressions(source);
+  if (expressions.length === 0) throw new ScriptError("the script is empty; expected modules and assertions", 1);
   if (MODULE_FIELD.test(keywordOf(expressions[0]) ?? "")) {
     return [{ line: 1, kind: "instantiate", name: undefined, module: { format: "text", text: source } }];
   }

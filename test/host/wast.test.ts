@@ -51,6 +51,10 @@ test("goes on after a script that cannot be parsed", async () => {
   expect(result).toMatchObject({ status: 1, passed: 1, failed: 1 });
 });
 
+test("fails on a script with nothing in it", async () => {
+  expect(await runWast(";; nothing")).toMatchObject({ status: 1, report: expect.stringContaining("is empty") });
+});
+
 test("names a missing script", async () => {
   const { status, stderr } = await gyre(["wast", "missing.wast"]);
   expect(status).toBe(1);
