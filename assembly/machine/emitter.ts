@@ -32,7 +32,7 @@ export abstract class Emitter {
   protected code: MachineCode = unset<MachineCode>();
   /** Whether the frame is set up at the instruction at hand. */
   protected hasFrame: bool = false;
-  private block: MachineBlock = unset<MachineBlock>();
+  protected block: MachineBlock = unset<MachineBlock>();
   /** The block that is written next. */
   private following: MachineBlock | null = null;
   private layout: Layout = unset<Layout>();

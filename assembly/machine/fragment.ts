@@ -9,6 +9,11 @@ export const CODE_ALIGNMENT: i32 = 16;
 export const enum RelocationKind {
   /** x64: 32 bits that receive the symbol's distance from the end of the field. */
   Relative32,
+  /** arm64: the distance in a `bl`. The linker adds a veneer where that does not reach. */
+  Call26,
+  /** arm64: the distance in pages in an `adrp`, and the rest of the address in the `add` that follows. */
+  Page21,
+  PageOffset12,
 }
 
 @unmanaged

@@ -7,6 +7,9 @@ import { Fragment, RelocationKind } from "./fragment";
 import { Selector } from "./selector";
 
 export abstract class Target {
+  /** A direct call spans less than this many bytes. */
+  callReach: u32 = u32.MAX_VALUE;
+
   constructor(
     readonly convention: Convention,
     readonly selector: Selector,
@@ -18,6 +21,11 @@ export abstract class Target {
 
   /** The fragment lives in the function arena. `runtimeStart` is what the `Start` stub calls. */
   abstract stub(stub: Stub, runtimeStart: SymbolId): Fragment;
+
+  /** Code that jumps on to a symbol at any distance, for a target whose calls may fall short. */
+  veneer(_symbol: SymbolId): Fragment | null {
+    return null;
+  }
 
   /** Fills in the field at `field`, which will be loaded at `fieldAddress`. */
   abstract relocate(kind: RelocationKind, field: usize, fieldAddress: u64, symbolAddress: u64): void;
