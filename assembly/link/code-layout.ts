@@ -1,15 +1,17 @@
 // Gives every fragment of an executable its address: first the modules' functions in index order, then the stubs and
 // runtime functions that they can reach, in the order of discovery. Relocation patches the fragments where they lie.
+// Where calls may fall short, islands of veneers lie in between.
 
 import { Stub, SymbolId, SymbolKind, symbolFor, symbolIndex, symbolKind } from "../abi/symbol";
-import { CODE_ALIGNMENT, Fragment } from "../machine/fragment";
-import { hasFailed } from "../support/failure";
+import { CODE_ALIGNMENT, Fragment, RelocationKind } from "../machine/fragment";
+import { FailureKind, fail, hasFailed } from "../support/failure";
 import { World } from "../wasm/instance-layout";
 import { ExternalKind, NO_INDEX } from "../wasm/module";
 import { CompiledModule } from "./compiled-module";
 import { Patchwork } from "./patchwork";
 import { RuntimeLibrary } from "./runtime-library";
 import { Slabs } from "./slabs";
+import { isInReach, Stretch } from "./veneers";
 
 export const enum Role {
   /** `index` is the function's. */
@@ -18,6 +20,8 @@ export const enum Role {
   Entry,
   RuntimeFunction,
   Stub,
+  /** `index` is its own among the placements. */
+  Veneer,
 }
 
 export class Placement {
@@ -28,7 +32,14 @@ export class Placement {
     readonly index: i32,
     /** Null for the runtime and stubs. */
     readonly owner: PlacedModule | null,
+    readonly stretch: Stretch,
   ) {}
+
+  /** Tells apart the modules, whose symbols overlap. */
+  get ownerOrdinal(): i32 {
+    const owner = this.owner;
+    return owner ? owner.ordinal : -1;
+  }
 }
 
 export class PlacedModule {
@@ -40,6 +51,7 @@ export class PlacedModule {
   constructor(
     readonly compiled: CompiledModule,
     readonly world: World,
+    readonly ordinal: i32,
   ) {
     this.functionAddresses = new StaticArray<u32>(compiled.module.functionCount);
   }
@@ -53,6 +65,8 @@ export class CodeLayout {
   readonly slabs: Slabs = new Slabs();
   private readonly supportAddresses: Map<SymbolId, u32> = new Map<SymbolId, u32>();
   private readonly start: SymbolId;
+  private stretch: Stretch;
+  private moduleCount: i32 = 0;
 
   /** `startName`: the runtime's export that the process starts in. */
   constructor(
@@ -61,6 +75,7 @@ export class CodeLayout {
     startName: string,
   ) {
     this.code = new Patchwork(runtime.target.codeFiller);
+    this.stretch = new Stretch(startAddress, 0);
     this.start = symbolFor(SymbolKind.RuntimeFunction, runtime.exportedFunction(startName));
   }
 
@@ -70,7 +85,7 @@ export class CodeLayout {
 
   /** Compiles what the module still lacks, and places it all. */
   placeModule(compiled: CompiledModule, world: World): PlacedModule {
-    const placed = new PlacedModule(compiled, world);
+    const placed = new PlacedModule(compiled, world, this.moduleCount++);
     const module = compiled.module;
     const first = world === World.Open ? module.importedFunctionCount : 0;
     for (let index = first; index < module.functionCount && !hasFailed(); index++) {
@@ -95,6 +110,7 @@ export class CodeLayout {
       const fragment = placement.fragment;
       for (let j = 0; j < fragment.relocationCount; j++) this.resolve(placement, fragment.relocation(j).symbol, 0);
     }
+    if (!isInReach(this.startAddress, this.endAddress, this.runtime.target.callReach)) this.placeIsland();
   }
 
   relocate(runtimeDataAddress: u32): void {
@@ -104,8 +120,14 @@ export class CodeLayout {
       const fragment = placement.fragment;
       for (let j = 0; j < fragment.relocationCount; j++) {
         const relocation = fragment.relocation(j);
-        const address = this.resolve(placement, relocation.symbol, runtimeDataAddress);
         const offset = relocation.offset as u32;
+        let address = this.resolve(placement, relocation.symbol, runtimeDataAddress);
+        if (
+          relocation.kind === RelocationKind.Call26 &&
+          !isInReach(placement.address + offset, address, target.callReach)
+        ) {
+          address = placement.stretch.veneerFor(placement.ownerOrdinal, relocation.symbol);
+        }
         target.relocate(relocation.kind, fragment.code + offset, placement.address + offset, address);
       }
     }
@@ -154,8 +176,50 @@ export class CodeLayout {
   /** Gives 0 for a fragment that failed to compile. */
   private place(fragment: Fragment | null, role: Role, index: i32, owner: PlacedModule | null): u32 {
     if (!fragment) return 0;
+    const reach = this.runtime.target.callReach;
+    if (!this.stretch.hasRoom(fragment, this.endAddress, reach)) this.placeIsland();
+    if (!this.stretch.hasRoom(fragment, this.endAddress, reach)) {
+      fail(FailureKind.Limit, `function ${index} has more code than this target's branches span (${reach >> 20} MiB)`);
+      return 0;
+    }
+    this.stretch.add(fragment);
+    return this.append(fragment, role, index, owner);
+  }
+
+  /** Ends the stretch at hand. */
+  private placeIsland(): void {
+    const stretch = this.stretch;
+    const target = this.runtime.target;
+    for (let i = stretch.first, end = this.placements.length; i < end; i++) {
+      const caller = this.placements[i];
+      for (let j = 0; j < caller.fragment.relocationCount; j++) {
+        const relocation = caller.fragment.relocation(j);
+        if (relocation.kind !== RelocationKind.Call26) continue;
+        const symbol = relocation.symbol;
+        const callee = this.addressSoFar(caller, symbol);
+        if (callee !== 0 && isInReach(caller.address + relocation.offset, callee, target.callReach)) continue;
+        if (stretch.veneerFor(caller.ownerOrdinal, symbol) !== 0) continue;
+        const veneer = this.slabs.keep(target.veneer(symbol)!);
+        stretch.addVeneer(
+          caller.ownerOrdinal,
+          symbol,
+          this.append(veneer, Role.Veneer, this.placements.length, caller.owner),
+        );
+      }
+    }
+    this.stretch = new Stretch(this.endAddress, this.placements.length);
+  }
+
+  /** Gives 0 for code that is not placed yet. */
+  private addressSoFar(referrer: Placement, symbol: SymbolId): u32 {
+    const owner = referrer.owner;
+    if (symbolKind(symbol) === SymbolKind.Function && owner) return owner.functionAddresses[symbolIndex(symbol)];
+    return this.supportAddresses.has(symbol) ? this.supportAddresses.get(symbol) : 0;
+  }
+
+  private append(fragment: Fragment, role: Role, index: i32, owner: PlacedModule | null): u32 {
     const address = this.endAddress;
-    this.placements.push(new Placement(fragment, address, role, index, owner));
+    this.placements.push(new Placement(fragment, address, role, index, owner, this.stretch));
     this.code.borrow(fragment.code, fragment.codeSize);
     this.code.align(CODE_ALIGNMENT);
     return address;

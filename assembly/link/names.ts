@@ -50,7 +50,10 @@ function inventName(writer: ByteWriter, placement: Placement, layout: CodeLayout
   } else if (placement.role === Role.Stub) {
     writeAscii(writer, `gyre_stub_${STUB_NAMES[index]}`);
   } else {
-    writeAscii(writer, placement.role === Role.Entry ? "entry_" : "function_");
+    writeAscii(
+      writer,
+      placement.role === Role.Entry ? "entry_" : placement.role === Role.Veneer ? "veneer_" : "function_",
+    );
     writeDecimal(writer, index);
   }
 }
