@@ -1,5 +1,6 @@
 // Every phase from a graph to machine code, in order.
 
+import { Arm64Target } from "./arm64/target";
 import { Graph } from "./graph/graph";
 import { verifyGraph } from "./graph/verifier";
 import { Fragment } from "./machine/fragment";
@@ -13,7 +14,8 @@ import { scheduleGraph } from "./schedule/scheduler";
 import { hasFailed } from "./support/failure";
 import { X64Target } from "./x64/target";
 
-export function targetFor(_architecture: Architecture): Target {
+export function targetFor(architecture: Architecture): Target {
+  if (architecture === Architecture.Arm64) return new Arm64Target();
   return new X64Target();
 }
 

@@ -1,0 +1,217 @@
+// Turns allocated arm64 instructions into bytes.
+
+import { SymbolId } from "../abi/symbol";
+import { Trap } from "../abi/trap";
+import { isInteger, Type, unsignedBits } from "../graph/type";
+import { CodeLabel } from "../machine/code-buffer";
+import { Emitter } from "../machine/emitter";
+import { Instruction, Opcode, Operand } from "../machine/instruction";
+import {
+  classOfRegister,
+  isRegister,
+  Location,
+  Register,
+  RegisterClass,
+  registerOf,
+  WORD_BYTES,
+} from "../machine/location";
+import { AccessWriter } from "./accesses";
+import { Assembler, fitsOffset } from "./assembler";
+import { expand } from "./expansions";
+import {
+  ADD,
+  ADR,
+  B,
+  B_CONDITION,
+  BLR,
+  BR,
+  ConditionCode,
+  Extension,
+  FMOV_FROM_GENERAL,
+  Form,
+  inverted,
+  LDR_D_LITERAL,
+  LDRSW,
+  LOAD,
+  MOVI_ZERO,
+  ORR_16B,
+  RET,
+  STR_D,
+  STR_X,
+  scalar,
+  UDF,
+  WIDE,
+} from "./forms";
+import { Frame } from "./frame";
+import { countPieces, floatImmediate, NO_FORM } from "./immediates";
+import { ADDRESS_SCRATCH, CALL_TARGET, SCRATCH, SP, ZERO } from "./registers";
+import { Shape } from "./shapes";
+
+/** A float of more 16-bit pieces than this is loaded rather than built. */
+const MOST_FLOAT_PIECES: i32 = 2;
+
+/** @inline */
+function register(operand: Operand): Register {
+  return registerOf(operand.location);
+}
+
+export class Arm64Emitter extends Emitter {
+  private readonly frame: Frame;
+  private readonly accesses: AccessWriter;
+
+  constructor(private readonly assembler: Assembler) {
+    super(assembler);
+    this.frame = new Frame(assembler);
+    this.accesses = new AccessWriter(assembler);
+  }
+
+  protected planFrame(): void {
+    this.frame.plan(this.code);
+    this.accesses.forgetSum();
+  }
+
+  protected depth(): i32 {
+    return this.frame.depth(this.hasFrame);
+  }
+
+  protected buildFrame(): void {
+    this.frame.build();
+    this.accesses.forgetSum();
+  }
+
+  protected dropFrame(): void {
+    this.frame.drop();
+  }
+
+  /** Stack words are written and read whole, which keeps the upper half of an I32 clean. */
+  protected move(_type: Type, source: Location, target: Location): void {
+    const isLoad = isRegister(target);
+    const inRegister = isLoad ? target : source;
+    const other = isLoad ? source : target;
+    const number = registerOf(inRegister);
+    const isVector = classOfRegister(inRegister) === RegisterClass.Vector;
+    if (!isRegister(other)) this.accessStack((isVector ? STR_D : STR_X) | (isLoad ? LOAD : 0), number, other);
+    else if (isVector) this.assembler.encode(ORR_16B, number, registerOf(other), registerOf(other));
+    else this.assembler.move(number, registerOf(other));
+  }
+
+  protected moveConstant(type: Type, constant: i64, target: Location): void {
+    const bits = unsignedBits(type, constant) as i64;
+    if (!isRegister(target)) {
+      if (bits !== 0) this.assembler.moveImmediate(SCRATCH, bits);
+      this.accessStack(STR_X, bits === 0 ? ZERO : SCRATCH, target);
+    } else if (isInteger(type)) {
+      this.assembler.moveImmediate(registerOf(target), bits);
+    } else {
+      this.moveFloat(type, bits, registerOf(target));
+    }
+  }
+
+  protected jump(target: CodeLabel): void {
+    this.assembler.reach(B, target);
+  }
+
+  protected jumpOnTest(instruction: Instruction, outcome: bool, target: CodeLabel): void {
+    const form = instruction.operands ? instruction.form | register(instruction.first) : instruction.form;
+    this.assembler.reach(outcome ? form : inverted(form), target);
+  }
+
+  protected jumpByTable(instruction: Instruction, count: i32, entries: CodeLabel, otherwise: CodeLabel): void {
+    const assembler = this.assembler;
+    const index = register(instruction.first);
+    assembler.compareImmediate(index, count);
+    assembler.reach(B_CONDITION | ConditionCode.AboveOrEqual, otherwise);
+    assembler.reach(ADR | ADDRESS_SCRATCH, entries);
+    assembler.accessIndexed(LDRSW, SCRATCH, ADDRESS_SCRATCH, index, Extension.Unsigned32, true);
+    assembler.encode(ADD | WIDE, SCRATCH, ADDRESS_SCRATCH, SCRATCH);
+    assembler.encode(BR, 0, SCRATCH);
+  }
+
+  /** The signal handler reads the kind from the instruction. */
+  protected trap(kind: Trap): void {
+    this.assembler.plain(UDF | kind);
+  }
+
+  protected returnToCaller(): void {
+    const poppedBytes = this.code.poppedWords * WORD_BYTES;
+    if (poppedBytes > 0) this.assembler.addImmediate(ADD | WIDE, SP, SP, poppedBytes);
+    this.assembler.plain(RET);
+  }
+
+  protected emitOperation(instruction: Instruction): void {
+    const assembler = this.assembler;
+    const shape = instruction.opcode as i32;
+    switch (shape) {
+      case Shape.Plain:
+        assembler.plain(withOperands(instruction));
+        break;
+      case Shape.Access:
+      case Shape.StoreZero:
+        this.accesses.write(
+          instruction,
+          shape === Shape.Access ? register(instruction.first) : ZERO,
+          this.block.flow.index,
+        );
+        break;
+      case Opcode.Call:
+      case Opcode.CallIndirect:
+        if (shape === Opcode.Call) assembler.call(instruction.immediate as SymbolId);
+        else assembler.encode(BLR, 0, CALL_TARGET);
+        if (instruction.displacement > 0) this.frame.reclaim(instruction.displacement);
+        this.accesses.forgetSum();
+        break;
+      case Shape.AddImmediate:
+        assembler.addImmediate(
+          instruction.form,
+          register(instruction.first),
+          register(instruction.second),
+          instruction.immediate,
+        );
+        break;
+      case Shape.SymbolAddress:
+        assembler.loadAddress(register(instruction.first), instruction.immediate as SymbolId);
+        break;
+      case Shape.FrameAddress:
+        assembler.addImmediate(
+          ADD | WIDE,
+          register(instruction.first),
+          SP,
+          this.frame.reserved(instruction.displacement),
+        );
+        break;
+      default:
+        expand(assembler, instruction);
+    }
+  }
+
+  private accessStack(form: Form, value: Register, location: Location): void {
+    const offset = this.frame.offsetOf(location, this.hasFrame);
+    if (!fitsOffset(form, offset)) this.accesses.forgetSum();
+    this.assembler.access(form, value, SP, offset, ADDRESS_SCRATCH);
+  }
+
+  private moveFloat(type: Type, bits: i64, target: Register): void {
+    const assembler = this.assembler;
+    const form = bits === 0 ? MOVI_ZERO : floatImmediate(type, bits);
+    if (form !== NO_FORM) {
+      assembler.plain(form | target);
+    } else if (countPieces(bits) <= MOST_FLOAT_PIECES) {
+      assembler.moveImmediate(SCRATCH, bits);
+      assembler.encode(scalar(FMOV_FROM_GENERAL | WIDE, Type.F64), target, SCRATCH);
+    } else {
+      assembler.reach(LDR_D_LITERAL | target, this.literal(bits));
+      this.accesses.forgetSum();
+    }
+  }
+}
+
+/** @inline */
+function withOperands(instruction: Instruction): Form {
+  let word = instruction.form;
+  let fields = instruction.addressing;
+  for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
+    word |= register(operand) << ctz(fields);
+    fields &= fields - 1;
+  }
+  return word;
+}

@@ -1,0 +1,24 @@
+// arm64's own opcodes. A `Branch` or `TrapIf` has a conditional branch as its form, and the register that this tests,
+// if any, as its operand.
+
+import { Opcode } from "../machine/instruction";
+
+export const enum Shape {
+  /** The form as it is. `addressing` has a bit for each `Field` that takes an operand; these are in that order. */
+  Plain = Opcode.FirstOfTarget,
+  /** result, left: adds `immediate` in two steps. */
+  AddImmediate,
+  /**
+   * Loads or stores the first operand at `base + (index << displacement) + immediate`. Without a `base`, `condition`
+   * names a reserved register. `addressing` is the index's `Extension`.
+   */
+  Access,
+  /** Likewise, with the zero register as the value. */
+  StoreZero,
+  /** `immediate` is the symbol. */
+  SymbolAddress,
+  /** `displacement` is the offset among the frame's reserved bytes. */
+  FrameAddress,
+  /** Several instructions for the operator in `form`: see expansions.ts. */
+  Expansion,
+}

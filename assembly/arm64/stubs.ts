@@ -1,0 +1,150 @@
+// The routines that the runtime cannot write itself: see `Stub`, and runtime/intrinsics.ts for what each must do.
+
+import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
+import { Stub, SymbolId } from "../abi/symbol";
+import { Fragment } from "../machine/fragment";
+import { Register } from "../machine/location";
+import { Assembler } from "./assembler";
+import {
+  ADD,
+  B_CONDITION,
+  BLR,
+  BR,
+  CBNZ,
+  ConditionCode,
+  DUP_16B,
+  Extension,
+  inverted,
+  LOAD,
+  RET,
+  STP_Q,
+  STR_X,
+  STRB,
+  SUB,
+  SUBS,
+  SVC,
+  UDF,
+  WIDE,
+  Writeback,
+} from "./forms";
+import { Frame } from "./frame";
+import { withArithmeticImmediate } from "./immediates";
+import { CALL_TARGET, CONVENTION, INSTANCE, MEMORY_BASE, SCRATCH, SP, ZERO } from "./registers";
+
+const SYSTEM_CALL_NUMBER: Register = 8;
+/** Callee-saved: keeps the stack pointer while another stack is in use. */
+const OUTER_STACK: Register = 19;
+// The arguments of `copyForward` and `fill`. The second is the latter's value.
+const BLOCK_TARGET: Register = 0;
+const BLOCK_SOURCE: Register = 1;
+const BLOCK_COUNT: Register = 2;
+const BLOCK_END: Register = 3;
+/** What a pair of vector registers holds. */
+const STEP_BYTES: i32 = 32;
+
+export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: SymbolId): Fragment {
+  assembler.begin(0);
+  switch (stub) {
+    case Stub.Start:
+      start(assembler, runtimeStart);
+      return assembler.finish(0);
+    case Stub.Syscall:
+      shift(assembler, [SYSTEM_CALL_NUMBER, 0, 1, 2, 3, 4, 5, 6]);
+      assembler.plain(SVC);
+      break;
+    case Stub.CallOnStack:
+      callOnStack(assembler);
+      break;
+    case Stub.Unwind:
+      assembler.access(STR_X | LOAD, SCRATCH, 0, 0, SCRATCH);
+      assembler.addImmediate(ADD | WIDE, SP, SCRATCH, 0);
+      assembler.move(0, 1);
+      fullFrame(assembler).drop();
+      break;
+    default:
+      writeBlock(assembler, stub === Stub.CopyForward);
+  }
+  assembler.plain(RET);
+  return assembler.finish(0);
+}
+
+/** Jumps on to a symbol at any distance. */
+export function assembleVeneer(assembler: Assembler, symbol: SymbolId): Fragment {
+  assembler.begin(0);
+  assembler.loadAddress(SCRATCH, symbol);
+  assembler.encode(BR, 0, SCRATCH);
+  return assembler.finish(0);
+}
+
+/** Moves each register's value to the one before it. */
+function shift(assembler: Assembler, registers: StaticArray<Register>): void {
+  for (let i = 1; i < registers.length; i++) assembler.move(registers[i - 1], registers[i]);
+}
+
+/** Every arm64 processor has ARMv8.0-A, so there is nothing to check. */
+function start(assembler: Assembler, runtimeStart: SymbolId): void {
+  assembler.moveImmediate(INSTANCE, CLOSED_INSTANCE_ADDRESS);
+  assembler.moveImmediate(MEMORY_BASE, CLOSED_MEMORY_ADDRESS);
+  assembler.addImmediate(ADD | WIDE, 0, SP, 0);
+  assembler.call(runtimeStart);
+  assembler.plain(UDF);
+}
+
+function fullFrame(assembler: Assembler): Frame {
+  const frame = new Frame(assembler);
+  frame.planSaves(CONVENTION.general.calleeSaved, CONVENTION.vector.calleeSaved, 0);
+  return frame;
+}
+
+function callOnStack(assembler: Assembler): void {
+  const frame = fullFrame(assembler);
+  frame.build();
+  assembler.addImmediate(ADD | WIDE, OUTER_STACK, SP, 0);
+  assembler.access(STR_X, OUTER_STACK, 4, 0, SCRATCH);
+  assembler.addImmediate(ADD | WIDE, SP, 3, 0);
+  shift(assembler, [CALL_TARGET, 0, 1, 2]);
+  assembler.encode(BLR, 0, CALL_TARGET);
+  assembler.addImmediate(ADD | WIDE, SP, OUTER_STACK, 0);
+  assembler.moveImmediate(0, 0);
+  frame.drop();
+}
+
+/** Copies or fills in whole steps. The last step overlaps the one before, so its bytes are read first. */
+function writeBlock(assembler: Assembler, copies: bool): void {
+  const again = assembler.newLabel();
+  const isShort = assembler.newLabel();
+  assembler.encode(ADD | WIDE, BLOCK_END, BLOCK_TARGET, BLOCK_COUNT);
+  assembler.encode(withArithmeticImmediate(SUBS | WIDE, STEP_BYTES), SCRATCH, BLOCK_COUNT);
+  assembler.reach(B_CONDITION | ConditionCode.Below, isShort);
+  if (copies) {
+    assembler.encode(ADD | WIDE, SCRATCH, BLOCK_SOURCE, SCRATCH);
+    assembler.accessPair(STP_Q | LOAD, 2, 3, SCRATCH, 0);
+  } else {
+    assembler.encode(DUP_16B, 0, BLOCK_SOURCE);
+  }
+  assembler.addImmediate(ADD | WIDE, BLOCK_END, BLOCK_END, -STEP_BYTES);
+  assembler.bind(again);
+  if (copies) assembler.accessPair(STP_Q | LOAD, 0, 1, BLOCK_SOURCE, STEP_BYTES, Writeback.After);
+  assembler.accessPair(STP_Q, 0, copies ? 1 : 0, BLOCK_TARGET, STEP_BYTES, Writeback.After);
+  assembler.encode(SUBS | WIDE, ZERO, BLOCK_TARGET, BLOCK_END);
+  assembler.reach(B_CONDITION | ConditionCode.Below, again);
+  assembler.accessPair(STP_Q, copies ? 2 : 0, copies ? 3 : 0, BLOCK_END, 0);
+  assembler.plain(RET);
+  assembler.bind(isShort);
+  writeSingleBytes(assembler, copies);
+}
+
+/** Counts up to zero, as an index from the ends. */
+function writeSingleBytes(assembler: Assembler, copies: bool): void {
+  const again = assembler.newLabel();
+  const done = assembler.newLabel();
+  assembler.reach(inverted(CBNZ | WIDE | BLOCK_COUNT), done);
+  if (copies) assembler.encode(ADD | WIDE, BLOCK_SOURCE, BLOCK_SOURCE, BLOCK_COUNT);
+  assembler.encode(SUB | WIDE, BLOCK_COUNT, ZERO, BLOCK_COUNT);
+  assembler.bind(again);
+  if (copies) assembler.accessIndexed(STRB | LOAD, SCRATCH, BLOCK_SOURCE, BLOCK_COUNT, Extension.None, false);
+  assembler.accessIndexed(STRB, copies ? SCRATCH : BLOCK_SOURCE, BLOCK_END, BLOCK_COUNT, Extension.None, false);
+  assembler.addImmediate(ADD | WIDE, BLOCK_COUNT, BLOCK_COUNT, 1);
+  assembler.reach(CBNZ | WIDE | BLOCK_COUNT, again);
+  assembler.bind(done);
+}

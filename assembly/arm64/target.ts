@@ -1,0 +1,45 @@
+// ARMv8.0-A on Linux.
+
+import { Stub, SymbolId } from "../abi/symbol";
+import { Fragment, RelocationKind } from "../machine/fragment";
+import { Target } from "../machine/target";
+import { Assembler } from "./assembler";
+import { Arm64Emitter } from "./emitter";
+import { BRANCH_REACH, withAddressDistance, withBranchDistance } from "./reach";
+import { CONVENTION } from "./registers";
+import { Arm64Selector } from "./selector";
+import { assembleStub, assembleVeneer } from "./stubs";
+
+const EM_AARCH64: u16 = 183;
+/** Four of these are `udf #0`. */
+const UNDEFINED_BYTE: u8 = 0;
+/** `adrp` counts in 4 KiB, whatever the size of the system's pages. */
+const PAGE_SHIFT: u64 = 12;
+const PAGE_OFFSET_MASK: u32 = 0xfff;
+
+export class Arm64Target extends Target {
+  constructor(private readonly assembler: Assembler = new Assembler()) {
+    super(CONVENTION, new Arm64Selector(), new Arm64Emitter(assembler), EM_AARCH64, UNDEFINED_BYTE);
+    this.callReach = BRANCH_REACH;
+  }
+
+  stub(stub: Stub, runtimeStart: SymbolId): Fragment {
+    return assembleStub(this.assembler, stub, runtimeStart);
+  }
+
+  veneer(symbol: SymbolId): Fragment | null {
+    return assembleVeneer(this.assembler, symbol);
+  }
+
+  relocate(kind: RelocationKind, field: usize, fieldAddress: u64, symbolAddress: u64): void {
+    let word = load<u32>(field);
+    if (kind === RelocationKind.Call26) {
+      word = withBranchDistance(word, (symbolAddress - fieldAddress) as i32);
+    } else if (kind === RelocationKind.Page21) {
+      word = withAddressDistance(word, ((symbolAddress >> PAGE_SHIFT) - (fieldAddress >> PAGE_SHIFT)) as i32);
+    } else {
+      word = (word & ~(PAGE_OFFSET_MASK << 10)) | (((symbolAddress as u32) & PAGE_OFFSET_MASK) << 10);
+    }
+    store<u32>(field, word);
+  }
+}
