@@ -124,6 +124,7 @@ export class Compilation extends Build implements ModuleOperation {
     const module = this.decoder!.finish();
     this.decoder = null;
     this.module = module;
+    if (module) module.checkBuildable();
     if (module) checkCommand(module, runtime);
     if (!hasFailed())
       this.compiled = new CompiledModule(new ModuleCompiler(module!, World.Closed, this.options, runtime));
@@ -212,7 +213,8 @@ export class ScriptRunner extends Build {
     const decoder = new ModuleDecoder();
     decoder.feed(start, size);
     const module = decoder.finish();
-    if (!module) return NO_INDEX;
+    if (module) module.checkBuildable();
+    if (!module || hasFailed()) return NO_INDEX;
     const compiled = new CompiledModule(new ModuleCompiler(module, World.Open, this.options, runtimeModule()));
     compiled.compileRange(module.importedFunctionCount, module.functionCount - module.importedFunctionCount);
     return hasFailed() ? NO_INDEX : this.modules.push(compiled) - 1;

@@ -1,5 +1,6 @@
 // What the runtime needs to know of a module to instantiate it. The linker writes these records; they are read-only.
 
+import { Arithmetic } from "./arithmetic";
 import { Link, List, Text } from "./reference";
 
 /** An offset in the instance. With `IMPORTED_PLACE` added, the word there is the address of the thing itself. */
@@ -13,9 +14,6 @@ export const enum EntityKind {
   Memory,
   Global,
 }
-
-/** Added to a global's value type. */
-export const MUTABLE_GLOBAL: u32 = 0x100;
 
 @unmanaged
 export class ModuleDescriptor {
@@ -32,6 +30,8 @@ export class ModuleDescriptor {
   /** Of `ActiveSegment`, in the order in which they apply. */
   activeElements!: List;
   activeData!: List;
+  /** Of `ComputationDescriptor`, in the order in which they are done, before any other constant is evaluated. */
+  computations!: List;
   instanceBytes!: u32;
   /** The place of memory 0, or 0. */
   firstMemory!: Place;
@@ -53,7 +53,7 @@ export class ModuleDescriptor {
 export const enum ConstantKind {
   /** `low` and `high` are the value's halves. */
   Bits,
-  /** The value of the global at the place `low`. */
+  /** The value of the global or computation at the place `low`. */
   Global,
   /** The address of the place `low`: an open world's function reference. */
   Record,
@@ -75,14 +75,26 @@ export class GlobalDescriptor {
   initializer!: Link;
 }
 
+@unmanaged
+export class ComputationDescriptor {
+  /** Where the result goes. */
+  place!: Place;
+  operation!: Arithmetic;
+  /** `Constant`s. */
+  left!: Link;
+  right!: Link;
+}
+
 /** A memory or a table. */
 @unmanaged
 export class StorageDescriptor {
   place!: Place;
-  minimum!: u32;
-  maximum!: u32;
   hasMaximum!: u32;
-  elementType!: u32;
+  minimum!: u64;
+  maximum!: u64;
+  is64Bit!: u32;
+  /** The `Constant` that a table's elements start as, unless they are null. */
+  initializer!: Link;
   /** Where a table's elements lie in the instance, or 0. */
   inlineElements!: Place;
 }
@@ -106,7 +118,10 @@ export class ActiveSegment {
 
 @unmanaged
 export class SignatureDescriptor {
-  /** Value types, a byte each. */
+  /** As in a `SignatureRecord`. */
+  id!: u32;
+  subtypeCount!: u32;
+  /** Value types, a byte each: a reference has the code of the top of its hierarchy. */
   parameters!: Text;
   results!: Text;
   /** `entry(functionRecord, cells)`, if the module exports a function of this type. */

@@ -6,6 +6,11 @@ export const PAGE_BYTES: u64 = 65536;
 /** What a memory reserves: any 32-bit index plus any 32-bit offset plus the widest access falls inside. */
 export const MEMORY_RESERVATION: u64 = (8 << 30) + PAGE_BYTES;
 
+/** The most bytes in a 64-bit memory: the limit of the web's engines. */
+export const MEMORY64_CAPACITY: u64 = 16 << 30;
+/** Code checks a 64-bit index against the capacity. A 32-bit offset and the widest access may follow it. */
+export const MEMORY64_RESERVATION: u64 = MEMORY64_CAPACITY + (4 << 30) + PAGE_BYTES;
+
 // A closed world has one instance, at a fixed address above the executable's image, and its first memory starts at
 // another. Both are below 2 GiB, so that x64 reaches them with a displacement and no register.
 export const CLOSED_INSTANCE_ADDRESS: u64 = 0x6000_0000;
@@ -22,18 +27,27 @@ export class MemoryRecord {
   /** Never changes: a memory grows inside its reservation. */
   base!: u64;
   byteLength!: u64;
-  maximumPages!: u32;
+  maximumPages!: u64;
   hasMaximum!: u32;
+  is64Bit!: u32;
 }
 
 @unmanaged
 export class TableRecord {
   /** The address of `length` references of 8 bytes. It changes when the table grows. */
   elements!: u64;
+  maximum!: u64;
   length!: u32;
-  maximum!: u32;
   hasMaximum!: u32;
-  elementType!: u32;
+  is64Bit!: u32;
+  protected padding!: u32;
+}
+
+/** Equal types have the same id in all linked modules. A type and those below it have `subtypeCount` ids from `id` on. */
+@unmanaged
+export class SignatureRecord {
+  id!: u32;
+  subtypeCount!: u32;
 }
 
 /**

@@ -14,6 +14,10 @@ export const enum Trap {
   IntegerOverflow,
   InvalidConversion,
   StackOverflow,
+  /** `ref.as_non_null` on null. */
+  NullReference,
+  /** `call_ref` on null. */
+  NullFunctionReference,
   /** Not a trap: the number of kinds. */
   Count,
 }

@@ -8,7 +8,7 @@ export const COMMAND_ENTRY: string = "_start";
 const WASI_MODULE: string = "wasi_snapshot_preview1";
 
 /** By `ExternalKind`. */
-const KIND_NAMES: StaticArray<string> = ["function", "table", "memory", "global"];
+const KIND_NAMES: StaticArray<string> = ["function", "table", "memory", "global", "tag"];
 
 export function checkCommand(module: Module, runtime: Module): void {
   for (let i = 0; i < module.imports.length && !hasFailed(); i++) checkImport(module, module.imports[i], runtime);

@@ -46,9 +46,9 @@ export class DataImage {
 
   private addActive(segment: DataSegment): void {
     const offset = segment.offset!;
-    const start = offset.value as u32 as u64;
+    const start = offset.value;
     const end = start + (segment.size as u64);
-    const isKnown = this.isKnownToFit(segment, end);
+    const isKnown = start <= end && this.isKnownToFit(segment, end);
     // Only above all earlier writes is a gap sure to hold zeros.
     const isOnTop = isKnown && start >= this.writtenEnd;
     const gap = start - this.writtenEnd;
@@ -67,6 +67,6 @@ export class DataImage {
   private isKnownToFit(segment: DataSegment, end: u64): bool {
     const module = this.module;
     if (segment.memory !== 0 || module.importedMemoryCount > 0) return false;
-    return segment.offset!.kind === InitializerKind.Constant && end <= (module.memories[0].minimum as u64) * PAGE_BYTES;
+    return segment.offset!.kind === InitializerKind.Constant && end <= module.memories[0].minimum * PAGE_BYTES;
   }
 }

@@ -7,19 +7,25 @@ import {
   IMPORTED_PLACE,
   ImportDescriptor,
   ModuleDescriptor,
-  MUTABLE_GLOBAL,
   Place,
   SignatureDescriptor,
   StorageDescriptor,
 } from "../abi/descriptors";
+import { MUTABLE, topOf } from "../abi/type-bits";
 import { InstanceLayout } from "../wasm/instance-layout";
 import { ExternalKind, Limits, Module, ValueType } from "../wasm/module";
 import { PlacedModule } from "./code-layout";
 import { RecordOffset, RecordWriter } from "./record-writer";
+import { SignatureIds } from "./signature-ids";
 
-export function describeInterface(records: RecordWriter, descriptor: RecordOffset, placed: PlacedModule): void {
+export function describeInterface(
+  records: RecordWriter,
+  descriptor: RecordOffset,
+  placed: PlacedModule,
+  ids: SignatureIds,
+): void {
   records.set(descriptor + offsetof<ModuleDescriptor>("signaturesPlace"), placed.compiled.compiler.layout.signatures);
-  describeSignatures(records, descriptor + offsetof<ModuleDescriptor>("signatures"), placed);
+  describeSignatures(records, descriptor + offsetof<ModuleDescriptor>("signatures"), placed, ids);
   describeFunctions(records, descriptor + offsetof<ModuleDescriptor>("functions"), placed);
   describeImports(records, descriptor + offsetof<ModuleDescriptor>("imports"), placed);
   describeExports(records, descriptor + offsetof<ModuleDescriptor>("exports"), placed);
@@ -40,16 +46,19 @@ export function placeOf(module: Module, layout: InstanceLayout, kind: ExternalKi
 }
 
 export function writeLimits(records: RecordWriter, storage: RecordOffset, limits: Limits): void {
-  records.set(storage + offsetof<StorageDescriptor>("minimum"), limits.minimum);
-  records.set(storage + offsetof<StorageDescriptor>("maximum"), limits.maximum);
+  records.setWide(storage + offsetof<StorageDescriptor>("minimum"), limits.minimum);
+  records.setWide(storage + offsetof<StorageDescriptor>("maximum"), limits.maximum);
   records.set(storage + offsetof<StorageDescriptor>("hasMaximum"), limits.hasMaximum ? 1 : 0);
+  records.set(storage + offsetof<StorageDescriptor>("is64Bit"), limits.addressType === ValueType.I64 ? 1 : 0);
 }
 
-function describeSignatures(records: RecordWriter, list: RecordOffset, placed: PlacedModule): void {
+function describeSignatures(records: RecordWriter, list: RecordOffset, placed: PlacedModule, ids: SignatureIds): void {
   const types = placed.compiled.module.types;
   const entries = placed.entryAddresses;
   let record = records.list<SignatureDescriptor>(list, types.length);
   for (let i = 0; i < types.length; i++, record += offsetof<SignatureDescriptor>()) {
+    records.set(record + offsetof<SignatureDescriptor>("id"), ids.idOf(placed.compiled.module, i));
+    records.set(record + offsetof<SignatureDescriptor>("subtypeCount"), ids.subtypeCountOf(placed.compiled.module, i));
     writeTypes(records, record + offsetof<SignatureDescriptor>("parameters"), types[i].parameters);
     writeTypes(records, record + offsetof<SignatureDescriptor>("results"), types[i].results);
     if (entries.has(i)) records.link(record + offsetof<SignatureDescriptor>("entry"), entries.get(i));
@@ -58,7 +67,7 @@ function describeSignatures(records: RecordWriter, list: RecordOffset, placed: P
 
 function writeTypes(records: RecordWriter, text: RecordOffset, types: StaticArray<ValueType>): void {
   const bytes = records.rawText(text, types.length);
-  for (let i = 0; i < types.length; i++) store<u8>(bytes + i, types[i] as u8);
+  for (let i = 0; i < types.length; i++) store<u8>(bytes + i, topOf(types[i]) as u8);
 }
 
 function describeFunctions(records: RecordWriter, list: RecordOffset, placed: PlacedModule): void {
@@ -117,7 +126,7 @@ function typeOf(module: Module, kind: ExternalKind, index: i32): u32 {
     case ExternalKind.Table:
       return module.tables[index].elementType;
     case ExternalKind.Global:
-      return (module.globals[index].type as u32) + (module.globals[index].isMutable ? MUTABLE_GLOBAL : 0);
+      return (module.globals[index].type as u32) + (module.globals[index].isMutable ? MUTABLE : 0);
     default:
       return 0;
   }

@@ -13,12 +13,14 @@ import { COMMAND_ENTRY } from "./command-interface";
 import { CompiledModule } from "./compiled-module";
 import { DataImage } from "./data-image";
 import { CODE_ADDRESS, ElfExecutable, PART_ALIGNMENT, readOnlyAddress } from "./elf";
+import { describeInterface } from "./interface-descriptor";
 import { ModuleDescriber } from "./module-descriptor";
 import { Names } from "./names";
 import { OutputFile, Patchwork } from "./patchwork";
 import { beginProgram, describeCode, describeGrants } from "./program-descriptor";
 import { RecordOffset, RecordWriter } from "./record-writer";
 import { runtimeLibrary } from "./runtime-library";
+import { SignatureIds } from "./signature-ids";
 
 /** An executable that runs a module which has passed `checkCommand`. Null on failure. */
 export function linkCommand(compiled: CompiledModule, options: Options): OutputFile | null {
@@ -46,6 +48,7 @@ class Linker {
   private readonly modules: PlacedModule[] = [];
   /** The modules' data, then the records. */
   private readonly constants: Patchwork = new Patchwork();
+  private readonly signatureIds: SignatureIds = new SignatureIds();
   private readonly dataImages: DataImage[] = [];
 
   constructor(
@@ -58,6 +61,7 @@ class Linker {
   addModule(compiled: CompiledModule, world: World): PlacedModule {
     const placed = this.layout.placeModule(compiled, world);
     this.modules.push(placed);
+    if (world === World.Open) this.signatureIds.add(compiled.module);
     this.dataImages.push(new DataImage(compiled.module, this.constants));
     return placed;
   }
@@ -96,6 +100,7 @@ class Linker {
     let module = records.list<ModuleDescriptor>(program + offsetof<ProgramDescriptor>("modules"), this.modules.length);
     for (let i = 0; i < this.modules.length; i++, module += offsetof<ModuleDescriptor>()) {
       new ModuleDescriber(records, this.modules[i], this.dataImages[i], dataAddress).describe(module);
+      if (this.modules[i].world === World.Open) describeInterface(records, module, this.modules[i], this.signatureIds);
     }
   }
 

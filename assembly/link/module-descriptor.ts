@@ -2,6 +2,7 @@
 
 import {
   ActiveSegment,
+  ComputationDescriptor,
   Constant,
   ConstantKind,
   GlobalDescriptor,
@@ -22,13 +23,15 @@ import {
 } from "../wasm/module";
 import { PlacedModule } from "./code-layout";
 import { DataImage } from "./data-image";
-import { describeInterface, placeOf, writeLimits } from "./interface-descriptor";
+import { placeOf, writeLimits } from "./interface-descriptor";
 import { RecordOffset, RecordWriter } from "./record-writer";
+
+const RESULT_BYTES: u32 = 8;
 
 export class ModuleDescriber {
   private readonly module: Module;
   private readonly layout: InstanceLayout;
-  /** The layout's size, and then the segments' flags. */
+  /** The layout's size, then the computations' results, then the segments' flags. */
   private instanceBytes: u32;
 
   /** `dataAddress`: where the patchwork that holds `data` will be loaded. */
@@ -41,11 +44,12 @@ export class ModuleDescriber {
     const layout = placed.compiled.compiler.layout;
     this.module = placed.compiled.module;
     this.layout = layout;
-    this.instanceBytes = layout.size;
+    this.instanceBytes = layout.size + placed.compiled.module.computations.length * RESULT_BYTES;
   }
 
   describe(descriptor: RecordOffset): void {
     const records = this.records;
+    this.describeComputations(descriptor + offsetof<ModuleDescriptor>("computations"));
     this.describeGlobals(descriptor + offsetof<ModuleDescriptor>("globals"));
     this.describeMemories(descriptor + offsetof<ModuleDescriptor>("memories"));
     this.describeTables(descriptor + offsetof<ModuleDescriptor>("tables"));
@@ -59,7 +63,17 @@ export class ModuleDescriber {
     }
     const start = records.record<Constant>(descriptor + offsetof<ModuleDescriptor>("start"));
     if (this.module.startFunction !== NO_INDEX) this.writeFunctionReference(start, this.module.startFunction, 0);
-    if (this.placed.world === World.Open) describeInterface(records, descriptor, this.placed);
+  }
+
+  private describeComputations(list: RecordOffset): void {
+    const computations = this.module.computations;
+    let record = this.records.list<ComputationDescriptor>(list, computations.length);
+    for (let i = 0; i < computations.length; i++, record += offsetof<ComputationDescriptor>()) {
+      this.records.set(record + offsetof<ComputationDescriptor>("place"), this.layout.size + i * RESULT_BYTES);
+      this.records.set(record + offsetof<ComputationDescriptor>("operation"), computations[i].operation);
+      this.linkConstant(record + offsetof<ComputationDescriptor>("left"), computations[i].left);
+      this.linkConstant(record + offsetof<ComputationDescriptor>("right"), computations[i].right);
+    }
   }
 
   private describeGlobals(list: RecordOffset): void {
@@ -86,7 +100,8 @@ export class ModuleDescriber {
     let record = records.list<StorageDescriptor>(list, module.tables.length - module.importedTableCount);
     for (let i = module.importedTableCount; i < module.tables.length; i++, record += offsetof<StorageDescriptor>()) {
       records.set(record + offsetof<StorageDescriptor>("place"), this.layout.table(i));
-      records.set(record + offsetof<StorageDescriptor>("elementType"), module.tables[i].elementType);
+      const initializer = module.tables[i].initializer;
+      if (initializer) this.linkConstant(record + offsetof<StorageDescriptor>("initializer"), initializer);
       records.set(record + offsetof<StorageDescriptor>("inlineElements"), this.layout.inlineElements[i]);
       writeLimits(records, record, module.tables[i].limits);
     }
@@ -153,6 +168,8 @@ export class ModuleDescriber {
       this.writeFunctionReference(constant, index, closedSignatureId(this.module, this.module.functionTypes[index]));
     } else if (initializer.kind === InitializerKind.Global) {
       this.writeBits(constant, ConstantKind.Global, this.placeOf(ExternalKind.Global, index));
+    } else if (initializer.kind === InitializerKind.Computed) {
+      this.writeBits(constant, ConstantKind.Global, this.layout.size + index * RESULT_BYTES);
     } else {
       this.writeBits(constant, ConstantKind.Bits, initializer.value);
     }

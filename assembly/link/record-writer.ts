@@ -28,6 +28,10 @@ export class RecordWriter {
     this.bytes.patch<u32>(field as i32, value);
   }
 
+  setWide(field: RecordOffset, value: u64): void {
+    this.bytes.patch<u64>(field as i32, value);
+  }
+
   /** Makes a `Link` lead to an address. */
   link(field: RecordOffset, address: u32): void {
     this.set(field, address - this.addressOf(field));

@@ -70,6 +70,10 @@ function describeTrap(kind: Trap): string {
       return "invalid conversion to integer";
     case Trap.StackOverflow:
       return "call stack exhausted";
+    case Trap.NullReference:
+      return "null reference";
+    case Trap.NullFunctionReference:
+      return "null function reference";
     default:
       return "unreachable";
   }

@@ -11,11 +11,12 @@ import {
   SignatureDescriptor,
   StorageDescriptor,
 } from "../abi/descriptors";
-import { FunctionRecord, MemoryRecord, PAGE_BYTES, TableRecord } from "../abi/instance";
+import { FunctionRecord, MemoryRecord, PAGE_BYTES, SignatureRecord, TableRecord } from "../abi/instance";
+import { definedIndexOf, MUTABLE, mayBeSubtype } from "../abi/type-bits";
 import { locate, memoryLength, moduleOf, tableLength } from "./instance";
-import { Address, copyForward, load32, store32, store64 } from "./intrinsics";
+import { Address, copyForward, load32, load64, store32, store64 } from "./intrinsics";
 import { follow, itemOf, lengthOf, textEquals } from "./records";
-import { findInstance, internSignature } from "./store";
+import { findInstance } from "./store";
 
 export const enum ImportOutcome {
   Met,
@@ -48,14 +49,20 @@ export function findExport(instance: Address, name: Address, length: u32): Addre
 }
 
 function signatureSlot(instance: Address, typeIndex: u32): Address {
-  return locate(instance, moduleOf(instance) + offsetof<ModuleDescriptor>("signaturesPlace")) + typeIndex * 4;
+  return (
+    locate(instance, moduleOf(instance) + offsetof<ModuleDescriptor>("signaturesPlace")) +
+    typeIndex * offsetof<SignatureRecord>()
+  );
 }
 
 /** Fills in the signature ids, and the records of the functions that the module defines. */
-export function defineFunctions(store: Address, instance: Address): void {
+export function defineFunctions(instance: Address): void {
   const signatures = moduleOf(instance) + offsetof<ModuleDescriptor>("signatures");
   for (let i: u32 = 0; i < lengthOf(signatures); i++) {
-    store32(signatureSlot(instance, i), internSignature(store, itemOf<SignatureDescriptor>(signatures, i)));
+    store64(
+      signatureSlot(instance, i),
+      load64(itemOf<SignatureDescriptor>(signatures, i) + offsetof<SignatureDescriptor>("id")),
+    );
   }
   const functions = moduleOf(instance) + offsetof<ModuleDescriptor>("functions");
   for (let i: u32 = 0; i < lengthOf(functions); i++) {
@@ -76,7 +83,7 @@ export function resolveImport(store: Address, instance: Address, wanted: Address
   const offered = findExport(exporter, follow(name), lengthOf(name));
   if (offered === 0) return ImportOutcome.Unknown;
   const entity = locateEntity(exporter, offered);
-  if (!matches(instance, wanted, offered, entity)) return ImportOutcome.Incompatible;
+  if (!matches(instance, wanted, exporter, offered, entity)) return ImportOutcome.Incompatible;
 
   const place = instance + (load32(wanted + offsetof<EntityDescriptor>("place")) & ~IMPORTED_PLACE);
   if (entityKind(wanted) === EntityKind.Function) copyForward(place, entity, offsetof<FunctionRecord>());
@@ -84,28 +91,47 @@ export function resolveImport(store: Address, instance: Address, wanted: Address
   return ImportOutcome.Met;
 }
 
-function matches(instance: Address, wanted: Address, offered: Address, entity: Address): bool {
+function matches(instance: Address, wanted: Address, exporter: Address, offered: Address, entity: Address): bool {
   const kind = entityKind(wanted);
+  const bound = entityType(wanted);
+  const type = entityType(offered);
   if (kind !== entityKind(offered)) return false;
   if (kind === EntityKind.Function) {
-    const signature = load32(entity + offsetof<FunctionRecord>("signature"));
-    return signature === load32(signatureSlot(instance, entityType(wanted)));
+    return isIdBelow(load32(entity + offsetof<FunctionRecord>("signature")), signatureSlot(instance, bound));
   }
-  if (entityType(wanted) !== entityType(offered)) return false;
+  if ((type ^ bound) & MUTABLE || !isSubtype(exporter, type, instance, bound)) return false;
+  const isWritable = kind === EntityKind.Table || (bound & MUTABLE) !== 0;
+  if (isWritable && !isSubtype(instance, bound, exporter, type)) return false;
   if (kind === EntityKind.Global) return true;
 
   const limits = follow(wanted + offsetof<ImportDescriptor>("limits"));
-  if (kind === EntityKind.Table) {
+  const isTable = kind === EntityKind.Table;
+  const is64Bit = load32(entity + (isTable ? offsetof<TableRecord>("is64Bit") : offsetof<MemoryRecord>("is64Bit")));
+  if (is64Bit !== load32(limits + offsetof<StorageDescriptor>("is64Bit"))) return false;
+  if (isTable) {
     const isBounded = load32(entity + offsetof<TableRecord>("hasMaximum")) !== 0;
-    return meetsLimits(limits, tableLength(entity), isBounded, load32(entity + offsetof<TableRecord>("maximum")));
+    return meetsLimits(limits, tableLength(entity), isBounded, load64(entity + offsetof<TableRecord>("maximum")));
   }
-  const pages = (memoryLength(entity) / PAGE_BYTES) as u32;
+  const pages = memoryLength(entity) / PAGE_BYTES;
   const hasMaximum = load32(entity + offsetof<MemoryRecord>("hasMaximum")) !== 0;
-  return meetsLimits(limits, pages, hasMaximum, load32(entity + offsetof<MemoryRecord>("maximumPages")));
+  return meetsLimits(limits, pages, hasMaximum, load64(entity + offsetof<MemoryRecord>("maximumPages")));
 }
 
-function meetsLimits(limits: Address, size: u32, hasMaximum: bool, maximum: u32): bool {
-  if (size < load32(limits + offsetof<StorageDescriptor>("minimum"))) return false;
+/** Each value type has the indices of its own instance. */
+function isSubtype(instance: Address, type: i32, boundInstance: Address, bound: i32): bool {
+  if (!mayBeSubtype(type, bound)) return false;
+  if (definedIndexOf(type) < 0 || definedIndexOf(bound) < 0) return true;
+  const id = load32(signatureSlot(instance, definedIndexOf(type)));
+  return isIdBelow(id, signatureSlot(boundInstance, definedIndexOf(bound)));
+}
+
+function isIdBelow(id: u32, signature: Address): bool {
+  const distance = id - load32(signature + offsetof<SignatureRecord>("id"));
+  return distance < load32(signature + offsetof<SignatureRecord>("subtypeCount"));
+}
+
+function meetsLimits(limits: Address, size: u64, hasMaximum: bool, maximum: u64): bool {
+  if (size < load64(limits + offsetof<StorageDescriptor>("minimum"))) return false;
   if (load32(limits + offsetof<StorageDescriptor>("hasMaximum")) === 0) return true;
-  return hasMaximum && maximum <= load32(limits + offsetof<StorageDescriptor>("maximum"));
+  return hasMaximum && maximum <= load64(limits + offsetof<StorageDescriptor>("maximum"));
 }

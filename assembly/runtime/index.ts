@@ -2,7 +2,7 @@
 // functions by these names, and an executable holds only those that it can reach.
 
 export { attachWasi, start } from "./command";
-export { dataDrop, memoryCopy, memoryFill, memoryGrow, memoryInit } from "./memory";
+export { dataDrop, memoryCopy, memoryCopyBetween, memoryFill, memoryGrow, memoryInit } from "./memory";
 export { startScript } from "./script";
 export { handleSignal } from "./signals";
 export { elementDrop, tableCopy, tableFill, tableGrow, tableInit } from "./table";

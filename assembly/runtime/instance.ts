@@ -1,7 +1,7 @@
 // Finds the parts of an instance, and of the records in it.
 
-import { Constant, ConstantKind, IMPORTED_PLACE, Segment } from "../abi/descriptors";
-import { MemoryRecord, TableRecord } from "../abi/instance";
+import { ActiveSegment, Constant, ConstantKind, IMPORTED_PLACE, Segment } from "../abi/descriptors";
+import { MEMORY_RESERVATION, MEMORY64_RESERVATION, MemoryRecord, TableRecord } from "../abi/instance";
 import { InstanceHeader } from "../abi/instance-header";
 import { Address, load8, load32, load64, store8, store64 } from "./intrinsics";
 import { follow, lengthOf } from "./records";
@@ -46,13 +46,27 @@ export function memoryLength(memory: Address): u64 {
   return load64(memory + offsetof<MemoryRecord>("byteLength"));
 }
 
+export function isWideMemory(memory: Address): bool {
+  return load32(memory + offsetof<MemoryRecord>("is64Bit")) !== 0;
+}
+
+export function reservationOf(memory: Address): u64 {
+  return isWideMemory(memory) ? MEMORY64_RESERVATION : MEMORY_RESERVATION;
+}
+
+/** Where an `ActiveSegment` goes. The upper half of a 32-bit value may hold anything. */
+export function segmentOffset(instance: Address, segment: Address, is64Bit: bool): u64 {
+  const offset = evaluate(instance, follow(segment + offsetof<ActiveSegment>("offset")));
+  return is64Bit ? offset : (offset as u32 as u64);
+}
+
 export function tableLength(table: Address): u32 {
   return load32(table + offsetof<TableRecord>("length"));
 }
 
 /** @inline Whether `count` items from `first` on are among `length`. */
-export function isInBounds(first: u32, count: u32, length: u64): bool {
-  return (first as u64) + (count as u64) <= length;
+export function isInBounds(first: u64, count: u64, length: u64): bool {
+  return count <= length && first <= length - count;
 }
 
 /** The number of items that a `Segment` still offers. */

@@ -1,7 +1,14 @@
 // The steps of instantiation that closed and open worlds share. An open world resolves its imports between the two.
 
+import { calculate } from "../abi/arithmetic";
 import { Context } from "../abi/context";
-import { ActiveSegment, GlobalDescriptor, ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";
+import {
+  ActiveSegment,
+  ComputationDescriptor,
+  GlobalDescriptor,
+  ModuleDescriptor,
+  StorageDescriptor,
+} from "../abi/descriptors";
 import { InstanceHeader } from "../abi/instance-header";
 import { Trap } from "../abi/trap";
 import { evaluate, locate, moduleOf } from "./instance";
@@ -30,6 +37,9 @@ export function initializeInstance(context: Address, instance: Address, memoryAd
   store64(newest, instance);
 
   const module = moduleOf(instance);
+  const computations = module + offsetof<ModuleDescriptor>("computations");
+  for (let i: u32 = 0; i < lengthOf(computations); i++)
+    compute(instance, itemOf<ComputationDescriptor>(computations, i));
   createMemories(instance, memoryAddress);
   const tables = module + offsetof<ModuleDescriptor>("tables");
   for (let i: u32 = 0; i < lengthOf(tables); i++) createTable(instance, itemOf<StorageDescriptor>(tables, i));
@@ -66,4 +76,11 @@ function createMemories(instance: Address, firstAddress: Address): void {
 function initializeGlobal(instance: Address, global: Address): void {
   const value = evaluate(instance, follow(global + offsetof<GlobalDescriptor>("initializer")));
   store64(locate(instance, global + offsetof<GlobalDescriptor>("place")), value);
+}
+
+function compute(instance: Address, computation: Address): void {
+  const left = evaluate(instance, follow(computation + offsetof<ComputationDescriptor>("left")));
+  const right = evaluate(instance, follow(computation + offsetof<ComputationDescriptor>("right")));
+  const result = calculate(load32(computation + offsetof<ComputationDescriptor>("operation")), left, right);
+  store64(locate(instance, computation + offsetof<ComputationDescriptor>("place")), result);
 }

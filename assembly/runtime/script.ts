@@ -21,16 +21,11 @@
 //   4 unknown export             there is none of that name and kind
 //   5 bad command                no such opcode, module or instance, or arguments that do not fit the function's type
 
-import {
-  EntityKind,
-  ImportDescriptor,
-  ModuleDescriptor,
-  MUTABLE_GLOBAL,
-  SignatureDescriptor,
-} from "../abi/descriptors";
+import { EntityKind, ImportDescriptor, ModuleDescriptor, SignatureDescriptor } from "../abi/descriptors";
 import { CELL_BYTES, FunctionRecord } from "../abi/instance";
 import { ProgramDescriptor } from "../abi/program";
 import { Trap } from "../abi/trap";
+import { topOf } from "../abi/type-bits";
 import { createContext, enterGuest } from "./context";
 import {
   defineFunctions,
@@ -179,13 +174,13 @@ function obeyForInstance(runner: Address, opcode: Opcode, instance: Address): vo
     invoke(runner, locateEntity(instance, entity), itemOf<SignatureDescriptor>(signatures, entityType(entity)));
   } else {
     answer(Status.Done, 0, 1);
-    answerValue(entityType(entity) & ~MUTABLE_GLOBAL, locateEntity(instance, entity));
+    answerValue(topOf(entityType(entity)), locateEntity(instance, entity));
   }
 }
 
 function instantiate(runner: Address, module: Address): void {
   const instance = allocateInstance(module, 0);
-  defineFunctions(storeOf(runner), instance);
+  defineFunctions(instance);
   const imports = module + offsetof<ModuleDescriptor>("imports");
   for (let i: u32 = 0; i < lengthOf(imports); i++) {
     const resolution = resolveImport(storeOf(runner), instance, itemOf<ImportDescriptor>(imports, i));

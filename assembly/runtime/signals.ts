@@ -2,12 +2,11 @@
 
 import { CONTEXT_BYTES, Context } from "../abi/context";
 import { ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";
-import { MEMORY_RESERVATION } from "../abi/instance";
 import { InstanceHeader } from "../abi/instance-header";
 import { ProgramDescriptor } from "../abi/program";
 import { Trap } from "../abi/trap";
 import { isInStackGuard, isRunningGuest, leaveGuest, SIGNAL_STACK_BYTES } from "./context";
-import { locate, memoryBase, moduleOf } from "./instance";
+import { locate, memoryBase, moduleOf, reservationOf } from "./instance";
 import { Address, isArm64, load8, load16, load32, load64, stackAllocate, store64 } from "./intrinsics";
 import { exit, STANDARD_ERROR, setSignalAction, setSignalStack, unblockSignals } from "./linux";
 import { giveUp, printError, writeNumber } from "./print";
@@ -126,7 +125,7 @@ function failedAccess(context: Address, address: Address): Trap {
     const memories = moduleOf(instance) + offsetof<ModuleDescriptor>("memories");
     for (let i: u32 = 0; i < lengthOf(memories); i++) {
       const memory = locate(instance, itemOf<StorageDescriptor>(memories, i) + offsetof<StorageDescriptor>("place"));
-      if (address - memoryBase(memory) < MEMORY_RESERVATION) return Trap.MemoryOutOfBounds;
+      if (address - memoryBase(memory) < reservationOf(memory)) return Trap.MemoryOutOfBounds;
     }
   }
   return Trap.None;

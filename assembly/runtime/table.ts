@@ -5,69 +5,77 @@ import { ActiveSegment, Constant, ModuleDescriptor, Segment, StorageDescriptor }
 import { TableRecord } from "../abi/instance";
 import { Trap } from "../abi/trap";
 import { moveBytes } from "./bytes";
-import { dropSegment, evaluate, isInBounds, locate, moduleOf, segmentLength, tableLength } from "./instance";
+import {
+  dropSegment,
+  evaluate,
+  isInBounds,
+  locate,
+  moduleOf,
+  segmentLength,
+  segmentOffset,
+  tableLength,
+} from "./instance";
 import { Address, load32, load64, store32, store64, trap } from "./intrinsics";
 import { mapPages, PROT_READ_WRITE } from "./linux";
 import { giveUp } from "./print";
-import { follow, itemOf, lengthOf } from "./records";
+import { follow, isLinked, itemOf, lengthOf } from "./records";
 
-const MOST_ELEMENTS: u32 = 10_000_000;
+const MOST_ELEMENTS: u64 = 10_000_000;
 const ELEMENT_BYTES: u64 = 8;
 
-function elementAddress(table: Address, index: u32): Address {
-  return load64(table + offsetof<TableRecord>("elements")) + (index as u64) * ELEMENT_BYTES;
+function elementAddress(table: Address, index: u64): Address {
+  return load64(table + offsetof<TableRecord>("elements")) + index * ELEMENT_BYTES;
 }
 
-function capacityOf(table: Address): u32 {
-  return min(load32(table + offsetof<TableRecord>("maximum")), MOST_ELEMENTS);
+function capacityOf(table: Address): u64 {
+  return min(load64(table + offsetof<TableRecord>("maximum")), MOST_ELEMENTS);
 }
 
 /** Makes the table that a `StorageDescriptor` describes. */
 export function createTable(instance: Address, descriptor: Address): void {
   const table = locate(instance, descriptor + offsetof<StorageDescriptor>("place"));
   const hasMaximum = load32(descriptor + offsetof<StorageDescriptor>("hasMaximum"));
-  const maximum = hasMaximum ? load32(descriptor + offsetof<StorageDescriptor>("maximum")) : u32.MAX_VALUE;
-  store32(table + offsetof<TableRecord>("maximum"), maximum);
+  const maximum = hasMaximum ? load64(descriptor + offsetof<StorageDescriptor>("maximum")) : u64.MAX_VALUE;
+  store64(table + offsetof<TableRecord>("maximum"), maximum);
   store32(table + offsetof<TableRecord>("hasMaximum"), hasMaximum);
-  store32(
-    table + offsetof<TableRecord>("elementType"),
-    load32(descriptor + offsetof<StorageDescriptor>("elementType")),
-  );
+  store32(table + offsetof<TableRecord>("is64Bit"), load32(descriptor + offsetof<StorageDescriptor>("is64Bit")));
 
   const inline = load32(descriptor + offsetof<StorageDescriptor>("inlineElements"));
-  const bytes = (max<u32>(capacityOf(table), 1) as u64) * ELEMENT_BYTES;
+  const bytes = max<u64>(capacityOf(table), 1) * ELEMENT_BYTES;
   const elements = inline !== 0 ? instance + inline : mapPages(0, bytes, PROT_READ_WRITE);
   store64(table + offsetof<TableRecord>("elements"), elements);
-  const minimum = load32(descriptor + offsetof<StorageDescriptor>("minimum"));
+  const minimum = load64(descriptor + offsetof<StorageDescriptor>("minimum"));
   if (elements === 0 || minimum > capacityOf(table)) giveUp("out of memory for a table");
-  store32(table + offsetof<TableRecord>("length"), minimum);
+  store32(table + offsetof<TableRecord>("length"), minimum as u32);
+  const initializer = descriptor + offsetof<StorageDescriptor>("initializer");
+  if (isLinked(initializer)) tableFill(table, 0, evaluate(instance, follow(initializer)), minimum);
 }
 
-export function tableGrow(table: Address, value: u64, delta: u32): i32 {
+export function tableGrow(table: Address, value: u64, delta: u64): i64 {
   const length = tableLength(table);
   if (!isInBounds(length, delta, capacityOf(table))) return -1;
-  store32(table + offsetof<TableRecord>("length"), length + delta);
+  store32(table + offsetof<TableRecord>("length"), length + (delta as u32));
   if (value !== 0) tableFill(table, length, value, delta);
   return length;
 }
 
-export function tableFill(table: Address, index: u32, value: u64, count: u32): void {
+export function tableFill(table: Address, index: u64, value: u64, count: u64): void {
   if (!isInBounds(index, count, tableLength(table))) trap(Trap.TableOutOfBounds);
   const end = elementAddress(table, index + count);
   for (let element = elementAddress(table, index); element < end; element += ELEMENT_BYTES) store64(element, value);
 }
 
-export function tableCopy(targetTable: Address, sourceTable: Address, target: u32, source: u32, count: u32): void {
+export function tableCopy(targetTable: Address, sourceTable: Address, target: u64, source: u64, count: u64): void {
   if (!isInBounds(target, count, tableLength(targetTable)) || !isInBounds(source, count, tableLength(sourceTable))) {
     trap(Trap.TableOutOfBounds);
   }
-  moveBytes(elementAddress(targetTable, target), elementAddress(sourceTable, source), (count as u64) * ELEMENT_BYTES);
+  moveBytes(elementAddress(targetTable, target), elementAddress(sourceTable, source), count * ELEMENT_BYTES);
 }
 
 /** Returns false if the values of the `count` constants do not fit. */
-function writeElements(instance: Address, table: Address, target: u32, constants: Address, count: u32): bool {
+function writeElements(instance: Address, table: Address, target: u64, constants: Address, count: u64): bool {
   if (!isInBounds(target, count, tableLength(table))) return false;
-  for (let i: u32 = 0; i < count; i++) {
+  for (let i: u64 = 0; i < count; i++) {
     store64(elementAddress(table, target + i), evaluate(instance, constants + i * offsetof<Constant>()));
   }
   return true;
@@ -76,7 +84,7 @@ function writeElements(instance: Address, table: Address, target: u32, constants
 /** Returns false if the `ActiveSegment` does not fit. */
 export function applyElements(instance: Address, segment: Address): bool {
   const table = locate(instance, segment + offsetof<ActiveSegment>("target"));
-  const offset = evaluate(instance, follow(segment + offsetof<ActiveSegment>("offset"))) as u32;
+  const offset = segmentOffset(instance, segment, load32(table + offsetof<TableRecord>("is64Bit")) !== 0);
   const contents = segment + offsetof<ActiveSegment>("contents");
   return writeElements(instance, table, offset, follow(contents), lengthOf(contents));
 }
@@ -85,9 +93,9 @@ function elementSegment(instance: Address, index: u32): Address {
   return itemOf<Segment>(moduleOf(instance) + offsetof<ModuleDescriptor>("elementSegments"), index);
 }
 
-export function tableInit(instance: Address, table: Address, index: u32, target: u32, source: u32, count: u32): void {
+export function tableInit(instance: Address, table: Address, index: u32, target: u64, source: u64, count: u64): void {
   const segment = elementSegment(instance, index);
-  const constants = itemOf<Constant>(segment + offsetof<Segment>("contents"), source);
+  const constants = itemOf<Constant>(segment + offsetof<Segment>("contents"), source as u32);
   const isInSegment = isInBounds(source, count, segmentLength(instance, segment));
   if (!isInSegment || !writeElements(instance, table, target, constants, count)) trap(Trap.TableOutOfBounds);
 }

@@ -4,9 +4,13 @@ import { Environment } from "../builder/environment";
 import { ByteReader } from "../support/byte-reader";
 import { Vector } from "../support/vector";
 import { ModuleContext } from "./context";
+import { Feature, refuse } from "./features";
 import { Instance } from "./instance";
 import { Module, NO_INDEX, ValueType } from "./module";
 import { Operands } from "./operands";
+
+/** Added to the type of a non-null local while it may not be read. It makes the type negative. */
+export const UNSET_LOCAL: i32 = i32.MIN_VALUE;
 
 @unmanaged
 export class Body {
@@ -17,6 +21,29 @@ export class Body {
   operands: Operands;
   instance: Instance;
   localTypes: Vector<ValueType>;
+  /** The non-null locals that have been set, in that order. Each is unset again when its construct ends. */
+  setLocals: Vector<i32>;
+  /** False if the body is only validated. */
+  builds: bool;
+
+  /** Whether decoding goes on at an instruction that can be validated but not built. */
+  admits(feature: Feature): bool {
+    if (this.builds) refuse(feature, this.operands.offset);
+    return !this.builds;
+  }
+
+  markSet(local: i32): void {
+    this.localTypes[local] = (this.localTypes[local] & ~UNSET_LOCAL) as ValueType;
+    this.setLocals.push(local);
+  }
+
+  @inline
+  unsetLocalsFrom(count: i32): void {
+    while (this.setLocals.length > count) {
+      const local = this.setLocals.pop();
+      this.localTypes[local] = (this.localTypes[local] | UNSET_LOCAL) as ValueType;
+    }
+  }
 
   /** Reads an index into a space of `count` things. `NO_INDEX` after a failure. */
   @inline

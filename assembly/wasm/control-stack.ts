@@ -1,14 +1,17 @@
 // Validates wasm's structured control instructions and drives the control builders with them.
 
+import { HeapType } from "../abi/type-bits";
 import { BlockBuilder, IfBuilder, jumpWhen, LoopBuilder } from "../builder/control";
 import { Label } from "../builder/label";
 import { LoopAssignments } from "../builder/loop-assignments";
 import { jumpByIndex } from "../builder/switch";
-import { Likelihood } from "../graph/operator";
+import { Node } from "../graph/node";
 import { allocate } from "../support/arena";
 import { hasFailed } from "../support/failure";
 import { Slice, Vector } from "../support/vector";
 import { Body } from "./body";
+import { likelihoodAt } from "./branch-hints";
+import { readTypeIndex } from "./indices";
 import { MAX_BRANCH_TARGETS, readCount } from "./limits";
 import { scanLoopNest } from "./loop-scan";
 import { FunctionType, NO_INDEX, ValueType } from "./module";
@@ -17,14 +20,14 @@ import { readValueType } from "./types";
 
 const EMPTY_BLOCK_CODE: u32 = 0x40;
 const EMPTY_BLOCK = new FunctionType([], []);
-/** The type of a block with one result, by the result's distance below `ValueType.I32`. */
-const VALUE_BLOCKS = new StaticArray<FunctionType | null>(ValueType.I32 - ValueType.ExternRef + 1);
+/** The type of a block with one number for its result, by the result's distance below `ValueType.I32`. */
+const VALUE_BLOCKS = new StaticArray<FunctionType | null>(ValueType.I32 - ValueType.V128 + 1);
 for (let i = 0; i < VALUE_BLOCKS.length; i++)
   VALUE_BLOCKS[i] = new FunctionType([], [(ValueType.I32 - i) as ValueType]);
 
 @unmanaged
-class Construct {
-  /** `Block`, `Loop`, `If`, or `Else` once that arm has begun. The function itself is a block. */
+export class Construct {
+  /** `Block`, `Loop`, `If` or a kind of try; `Else` or a catch once that has begun. The function itself is a block. */
   kind: Opcode;
   type: FunctionType;
   /** Where a branch to it goes, and with what. */
@@ -36,6 +39,7 @@ class Construct {
   /** The state of the operand stack in the enclosing construct. */
   outerFloor: i32;
   outerIsPolymorphic: bool;
+  outerSetLocalCount: i32;
 }
 
 @unmanaged
@@ -55,6 +59,34 @@ export class ControlStack {
   @inline
   get isEmpty(): bool {
     return this.constructs.length === 0;
+  }
+
+  get innermost(): Construct {
+    return this.constructs.last;
+  }
+
+  get resultTypes(): StaticArray<ValueType> {
+    return this.constructs[0].labelTypes;
+  }
+
+  /** To validation, a try is a block. */
+  beginTry(kind: Opcode, type: FunctionType): void {
+    this.openBlock(this.enter(kind, type), type.parameters.length);
+  }
+
+  beginHandler(kind: Opcode, values: StaticArray<ValueType>): void {
+    const operands = this.body.operands;
+    const construct = this.constructs.last;
+    if (construct.kind !== Opcode.Try && construct.kind !== Opcode.Catch) {
+      this.body.reader.reject("catch without a try");
+      return;
+    }
+    operands.expectOnly(construct.type.results);
+    construct.kind = kind;
+    this.body.unsetLocalsFrom(construct.outerSetLocalCount);
+    operands.abandon();
+    operands.isPolymorphic = false;
+    operands.apply([], values);
   }
 
   beginBlock(): void {
@@ -82,7 +114,8 @@ export class ControlStack {
     const condition = this.body.operands.pop(ValueType.I32);
     const construct = this.enter(Opcode.If, type);
     const inputs = type.parameters.length;
-    construct.conditional = IfBuilder.begin(environment, condition, Likelihood.Unknown, inputs, type.results.length);
+    const likelihood = likelihoodAt(this.body.module, this.body.operands.offset);
+    construct.conditional = IfBuilder.begin(environment, condition, likelihood, inputs, type.results.length);
     construct.label = construct.conditional.exit;
   }
 
@@ -95,6 +128,7 @@ export class ControlStack {
     }
     operands.expectOnly(construct.type.results);
     construct.kind = Opcode.Else;
+    this.body.unsetLocalsFrom(construct.outerSetLocalCount);
     construct.conditional.beginElse(this.body.environment);
     operands.retype(operands.floor, construct.type.parameters);
     operands.isPolymorphic = false;
@@ -108,9 +142,10 @@ export class ControlStack {
     operands.expectOnly(construct.type.results);
     if (hasFailed()) return;
     if (this.constructs.length === 1) environment.return();
-    if (construct.kind === Opcode.Block) construct.block.end(environment);
+    if (construct.kind === Opcode.Else) construct.conditional.end(environment);
     else if (construct.kind === Opcode.Loop) construct.loop.end(environment);
-    else construct.conditional.end(environment);
+    else construct.block.end(environment);
+    this.body.unsetLocalsFrom(construct.outerSetLocalCount);
     operands.retype(operands.floor, construct.type.results);
     operands.floor = construct.outerFloor;
     operands.isPolymorphic = construct.outerIsPolymorphic;
@@ -126,12 +161,23 @@ export class ControlStack {
   }
 
   branchIf(): void {
-    const operands = this.body.operands;
     const target = this.readTarget();
-    const condition = operands.pop(ValueType.I32);
+    this.branchWhen(target, this.body.operands.pop(ValueType.I32));
+  }
+
+  /** The reference on top of the stack goes with the branch, and is dropped otherwise. */
+  branchWithReference(target: Construct, condition: Node): void {
+    if (target.labelTypes.length === 0) this.body.operands.reject("type mismatch: the label takes no reference");
+    this.branchWhen(target, condition);
+    this.body.operands.pop(ValueType.Unknown);
+  }
+
+  @inline
+  branchWhen(target: Construct, condition: Node): void {
+    const operands = this.body.operands;
     operands.expect(target.labelTypes);
     operands.retype(operands.height - target.labelTypes.length, target.labelTypes);
-    jumpWhen(this.body.environment, condition, target.label, Likelihood.Unknown);
+    jumpWhen(this.body.environment, condition, target.label, likelihoodAt(this.body.module, operands.offset));
   }
 
   branchTable(): void {
@@ -178,6 +224,7 @@ export class ControlStack {
     construct.type = type;
     construct.labelTypes = type.results;
     construct.outerFloor = operands.floor;
+    construct.outerSetLocalCount = this.body.setLocals.length;
     construct.outerIsPolymorphic = operands.isPolymorphic;
     operands.floor = floor;
     operands.isPolymorphic = false;
@@ -198,27 +245,29 @@ export class ControlStack {
   }
 
   /** The innermost construct after a failure. */
-  private readTarget(): Construct {
+  readTarget(): Construct {
     const depth = this.body.readIndex(this.constructs.length, "label");
     return this.constructs[this.constructs.length - 1 - max(depth, 0)];
   }
 
-  private readBlockType(): FunctionType {
+  readBlockType(): FunctionType {
     const reader = this.body.reader;
     const first = reader.peek();
     if (first === EMPTY_BLOCK_CODE) {
       reader.byte();
       return EMPTY_BLOCK;
     }
+    const module = this.body.module;
     // Value types are the negative numbers of one byte.
     if (first > EMPTY_BLOCK_CODE && first < 0x80) {
-      const result = readValueType(reader);
-      return result === ValueType.Unknown ? EMPTY_BLOCK : VALUE_BLOCKS[ValueType.I32 - result]!;
+      const result = readValueType(reader, module);
+      const isNumber = result >= ValueType.V128 && result <= ValueType.I32;
+      return isNumber ? VALUE_BLOCKS[ValueType.I32 - result]! : module.blockType(result);
     }
-    const types = this.body.module.types;
-    let index = reader.signed(33);
-    if (index < 0) reader.reject("malformed block type");
-    else if (index >= (types.length as i64)) index = this.body.rejectIndex(index as u32, "type");
-    return index > (NO_INDEX as i64) ? types[index as i32] : EMPTY_BLOCK;
+    const start = reader.cursor;
+    if (reader.signed(33) < 0) reader.reject("malformed block type");
+    else reader.cursor = start;
+    const index = readTypeIndex(reader, module, HeapType.Func);
+    return index === NO_INDEX ? EMPTY_BLOCK : module.types[index];
   }
 }

@@ -1,17 +1,28 @@
 // The sections that fill a module's index spaces, and those that name entries of them for the outside.
 
+import { HeapType } from "../abi/type-bits";
 import { ByteReader } from "../support/byte-reader";
 import { blameFunction, FailureKind, fail, hasFailed } from "../support/failure";
 import { readMemoryType, readMutability, readTableType } from "./declared-types";
-import { Feature, refuse } from "./features";
-import { readFunctionReference, readIndex } from "./indices";
+import { Feature } from "./features";
+import { readFunctionReference, readIndex, readTypeIndex } from "./indices";
 import { InitializerReader } from "./initializers";
-import { MAX_BODY_BYTES, MAX_EXPORTS, MAX_FUNCTIONS, MAX_GLOBALS, MAX_IMPORTS, MAX_TABLES, readCount } from "./limits";
-import { Export, ExternalKind, Global, Import, Module, NO_INDEX } from "./module";
+import {
+  checkLimit,
+  MAX_BODY_BYTES,
+  MAX_EXPORTS,
+  MAX_FUNCTIONS,
+  MAX_GLOBALS,
+  MAX_IMPORTS,
+  MAX_MEMORIES,
+  MAX_TABLES,
+  MAX_TAGS,
+  readCount,
+} from "./limits";
+import { Export, ExternalKind, Global, Import, Module, NO_INDEX, ValueType } from "./module";
 import { readName } from "./names";
-import { readValueType } from "./types";
+import { isDefaultable, readValueType, typeName } from "./types";
 
-const TAG_KIND: i32 = 4;
 const TABLE_WITH_INITIALIZER: u32 = 0x40;
 
 export function readImportSection(reader: ByteReader, module: Module): void {
@@ -30,14 +41,17 @@ function declareImport(reader: ByteReader, module: Module, kind: ExternalKind): 
       declareFunction(reader, module);
       return module.importedFunctionCount++;
     case ExternalKind.Table:
-      module.tables.push(readTableType(reader));
+      module.tables.push(readTableType(reader, module));
       return module.importedTableCount++;
     case ExternalKind.Memory:
       declareMemory(reader, module);
       return module.importedMemoryCount++;
     case ExternalKind.Global:
-      module.globals.push(new Global(readValueType(reader), readMutability(reader), null));
+      module.globals.push(new Global(readValueType(reader, module), readMutability(reader), null));
       return module.importedGlobalCount++;
+    case ExternalKind.Tag:
+      declareTag(reader, module);
+      return module.importedTagCount++;
     default:
       return NO_INDEX;
   }
@@ -46,8 +60,7 @@ function declareImport(reader: ByteReader, module: Module, kind: ExternalKind): 
 function readExternalKind(reader: ByteReader, direction: string): ExternalKind {
   const offset = reader.offset;
   const code = reader.byte() as i32;
-  if (code === TAG_KIND) refuse(Feature.Exceptions, offset);
-  if (code > TAG_KIND) fail(FailureKind.Malformed, `malformed ${direction} kind`, offset);
+  if (code > ExternalKind.Tag) fail(FailureKind.Malformed, `malformed ${direction} kind`, offset);
   return code as ExternalKind;
 }
 
@@ -58,14 +71,26 @@ export function readFunctionSection(reader: ByteReader, module: Module): void {
 }
 
 function declareFunction(reader: ByteReader, module: Module): void {
-  module.functionTypes.push(readIndex(reader, module.types.length, "type"));
+  module.functionTypes.push(readTypeIndex(reader, module, HeapType.Func));
   module.isReferenced.push(false);
 }
 
 export function readTableSection(reader: ByteReader, module: Module): void {
+  const initializers = new InitializerReader(module);
   for (let left = readCount(reader, MAX_TABLES, "tables"); left > 0 && !hasFailed(); left--) {
-    if (reader.peek() === TABLE_WITH_INITIALIZER) refuse(Feature.FunctionReferences, reader.offset);
-    module.tables.push(readTableType(reader));
+    const offset = reader.offset;
+    const hasInitializer = reader.peek() === TABLE_WITH_INITIALIZER;
+    if (hasInitializer && reader.fixed<u16>() !== TABLE_WITH_INITIALIZER) reader.reject("malformed table");
+    const table = readTableType(reader, module);
+    if (hasInitializer) table.initializer = initializers.read(reader, table.elementType);
+    else if (!isDefaultable(table.elementType)) {
+      fail(
+        FailureKind.Invalid,
+        `type mismatch: a table of ${typeName(table.elementType)} needs an initializer`,
+        offset,
+      );
+    }
+    module.tables.push(table);
   }
 }
 
@@ -75,19 +100,31 @@ export function readMemorySection(reader: ByteReader, module: Module): void {
 
 function declareMemory(reader: ByteReader, module: Module): void {
   const offset = reader.offset;
-  module.memories.push(readMemoryType(reader));
-  if (module.memories.length > 1) refuse(Feature.MultipleMemories, offset);
+  const limits = readMemoryType(reader, module);
+  module.memories.push(limits);
+  if (limits.addressType === ValueType.I64) module.hasWideMemory = true;
+  checkLimit(module.memories.length, MAX_MEMORIES, "memories", offset);
 }
 
-export function readTagSection(reader: ByteReader): void {
+export function readTagSection(reader: ByteReader, module: Module): void {
+  for (let left = readCount(reader, MAX_TAGS, "tags"); left > 0 && !hasFailed(); left--) declareTag(reader, module);
+}
+
+function declareTag(reader: ByteReader, module: Module): void {
   const offset = reader.offset;
-  if (reader.unsigned32() > 0) refuse(Feature.Exceptions, offset);
+  module.needs(Feature.Exceptions, offset);
+  if (reader.byte() !== 0) fail(FailureKind.Malformed, "malformed tag attribute", offset);
+  const type = readTypeIndex(reader, module, HeapType.Func);
+  if (type !== NO_INDEX && module.types[type].results.length > 0) {
+    fail(FailureKind.Invalid, "non-empty tag result type", offset);
+  }
+  module.tags.push(type);
 }
 
 export function readGlobalSection(reader: ByteReader, module: Module): void {
   const initializers = new InitializerReader(module);
   for (let left = readCount(reader, MAX_GLOBALS, "globals"); left > 0 && !hasFailed(); left--) {
-    const type = readValueType(reader);
+    const type = readValueType(reader, module);
     const isMutable = readMutability(reader);
     module.globals.push(new Global(type, isMutable, initializers.read(reader, type)));
   }
@@ -115,6 +152,8 @@ function readExportedIndex(reader: ByteReader, module: Module, kind: ExternalKin
       return readIndex(reader, module.memories.length, "memory");
     case ExternalKind.Global:
       return readIndex(reader, module.globals.length, "global");
+    case ExternalKind.Tag:
+      return readIndex(reader, module.tags.length, "tag");
     default:
       return NO_INDEX;
   }

@@ -9,11 +9,7 @@ export const enum Feature {
   Exceptions,
   LegacyExceptions,
   TailCalls,
-  FunctionReferences,
   GarbageCollection,
-  MultipleMemories,
-  Memory64,
-  ExtendedConstants,
   WideArithmetic,
 }
 
@@ -36,16 +32,8 @@ function explain(feature: Feature): string {
       return refusal("legacy exception handling", "-fno-exceptions");
     case Feature.TailCalls:
       return refusal("tail calls", "-mno-tail-call");
-    case Feature.FunctionReferences:
-      return refusal("typed function references");
     case Feature.GarbageCollection:
       return refusal("garbage collection");
-    case Feature.MultipleMemories:
-      return refusal("multiple memories", "-mno-multimemory");
-    case Feature.Memory64:
-      return refusal("64-bit memories or tables", "--target=wasm32-wasi");
-    case Feature.ExtendedConstants:
-      return refusal("extended constant expressions", "-mno-extended-const");
     case Feature.WideArithmetic:
       return refusal("wide arithmetic", "-mno-wide-arithmetic");
   }

@@ -3,27 +3,35 @@
 
 import { Trap } from "../abi/trap";
 import { Environment } from "../builder/environment";
-import { choose, compareWithConstant } from "../builder/fold";
-import { Condition } from "../graph/condition";
+import { choose } from "../builder/fold";
 import { Graph } from "../graph/graph";
 import { Type } from "../graph/type";
 import { allocate } from "../support/arena";
 import { ByteReader } from "../support/byte-reader";
 import { hasFailed } from "../support/failure";
 import { Vector } from "../support/vector";
-import { Body } from "./body";
+import { validateAtomicInstruction } from "./atomic-instructions";
+import { Body, UNSET_LOCAL } from "./body";
 import { ModuleContext } from "./context";
 import { ControlStack } from "./control-stack";
+import { validateExceptionInstruction } from "./exception-instructions";
 import { rejectOpcode } from "./foreign-opcodes";
+import { validateGcInstruction, validateReferenceEquality } from "./gc-instructions";
 import { Instance } from "./instance";
 import { checkLimit, MAX_LOCALS } from "./limits";
 import { decodeAccess, decodeMemoryInstruction } from "./memory-instructions";
-import { FunctionType, NO_INDEX, ValueType } from "./module";
+import { FunctionType, Module, NO_INDEX, ValueType } from "./module";
 import { buildNumeric } from "./numeric";
 import { machineType, Opcode, PREFIXED, rowOf, Shape } from "./opcodes";
 import { Operands } from "./operands";
-import { decodeTableInstruction, expectElements, readTable } from "./table-instructions";
-import { isReference, readNullType, readValueType, typeName } from "./types";
+import {
+  decodeCallIndirect,
+  decodeCallReference,
+  decodeReferenceInstruction,
+  validateTailCall,
+} from "./reference-instructions";
+import { decodeTableInstruction } from "./table-instructions";
+import { isDefaultable, isReference, readValueType, typeName } from "./types";
 
 /** Sizes the graph's tables. Compilers' output comes to about this. */
 const BYTES_PER_NODE: i32 = 4;
@@ -55,7 +63,9 @@ export class FunctionDecoder {
     body.context = context;
     body.module = module;
     body.reader = reader;
-    body.localTypes = readLocalTypes(reader, type);
+    body.localTypes = readLocalTypes(reader, module, type);
+    body.setLocals = Vector.create<i32>();
+    body.builds = builds;
     if (hasFailed()) return null;
     const expectedNodes = builds ? size / BYTES_PER_NODE + body.localTypes.length : 0;
     const environment = Environment.create(
@@ -65,7 +75,7 @@ export class FunctionDecoder {
     );
     environment.isReachable = builds;
     body.environment = environment;
-    body.operands = Operands.create(environment);
+    body.operands = Operands.create(environment, module);
     body.instance = Instance.create(environment, context);
     initializeLocals(body, type);
 
@@ -75,14 +85,15 @@ export class FunctionDecoder {
   }
 }
 
-function readLocalTypes(reader: ByteReader, type: FunctionType): Vector<ValueType> {
+function readLocalTypes(reader: ByteReader, module: Module, type: FunctionType): Vector<ValueType> {
   const types = Vector.create<ValueType>(type.parameters.length);
   for (let i = 0; i < type.parameters.length; i++) types.push(type.parameters[i]);
   const offset = reader.offset;
   let total = types.length as u64;
   for (let groups = reader.unsigned32(); groups > 0 && !hasFailed(); groups--) {
     const count = reader.unsigned32();
-    const localType = readValueType(reader);
+    const declared = readValueType(reader, module);
+    const localType = isDefaultable(declared) ? declared : ((declared | UNSET_LOCAL) as ValueType);
     total += count;
     if (total <= (MAX_LOCALS as u64)) for (let i: u32 = 0; i < count; i++) types.push(localType);
   }
@@ -142,13 +153,17 @@ function decodeInstructions(body: Body, control: ControlStack, firstOffset: i32)
         break;
       case Opcode.LocalGet: {
         const local = body.readIndex(localTypes.length, "local");
-        if (local !== NO_INDEX) operands.push(localTypes[local], environment.locals.get(local));
+        if (local === NO_INDEX) break;
+        const type = localTypes[local];
+        if (type < 0) operands.reject("uninitialized local: a non-null local is read before it is set");
+        else operands.push(type, environment.locals.get(local));
         break;
       }
       case Opcode.LocalSet:
       case Opcode.LocalTee: {
         const local = body.readIndex(localTypes.length, "local");
         if (local === NO_INDEX) break;
+        if (localTypes[local] < 0) body.markSet(local);
         const value = operands.pop(localTypes[local]);
         environment.locals.set(local, value);
         if (opcode === Opcode.LocalTee) operands.push(localTypes[local], value);
@@ -163,20 +178,21 @@ function decodeInstructions(body: Body, control: ControlStack, firstOffset: i32)
       default:
         decodeByOpcode(
           body,
+          control,
           opcode === Opcode.Prefix ? PREFIXED + min<u32>(reader.unsigned32(), i16.MAX_VALUE) : opcode,
         );
     }
   }
 }
 
-function decodeByOpcode(body: Body, opcode: i32): void {
+function decodeByOpcode(body: Body, control: ControlStack, opcode: i32): void {
   const row = opcode < Opcode.Limit ? rowOf(opcode) : null;
-  if (!row) decodeRare(body, opcode);
+  if (!row) decodeRare(body, control, opcode);
   else if (row.shape <= Shape.Store) decodeAccess(body, row);
   else body.operands.push(row.result, buildNumeric(body.environment, body.operands, row));
 }
 
-function decodeRare(body: Body, opcode: i32): void {
+function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
   const reader = body.reader;
   const environment = body.environment;
   const operands = body.operands;
@@ -197,7 +213,7 @@ function decodeRare(body: Body, opcode: i32): void {
       decodeSelect(body, ValueType.Unknown);
       break;
     case Opcode.TypedSelect:
-      if (reader.unsigned32() === 1) decodeSelect(body, readValueType(reader));
+      if (reader.unsigned32() === 1) decodeSelect(body, readValueType(reader, body.module));
       else operands.reject("invalid result arity: select has one result");
       break;
     case Opcode.GlobalGet:
@@ -211,13 +227,39 @@ function decodeRare(body: Body, opcode: i32): void {
       operands.push(ValueType.F64, environment.constant(Type.F64, reader.fixed<i64>()));
       break;
     case Opcode.RefNull:
-      operands.push(readNullType(reader), environment.constant(Type.I64, 0));
-      break;
     case Opcode.RefIsNull:
-      decodeIsNull(body);
-      break;
     case Opcode.RefFunc:
-      decodeFunctionReference(body);
+    case Opcode.RefAsNonNull:
+    case Opcode.BranchOnNull:
+    case Opcode.BranchOnNonNull:
+      decodeReferenceInstruction(body, control, opcode);
+      break;
+    case Opcode.CallRef:
+      decodeCallReference(body);
+      break;
+    case Opcode.ReturnCall:
+    case Opcode.ReturnCallIndirect:
+    case Opcode.ReturnCallRef:
+      validateTailCall(body, control, opcode);
+      break;
+    case Opcode.Try:
+    case Opcode.Catch:
+    case Opcode.CatchAll:
+    case Opcode.Delegate:
+    case Opcode.Rethrow:
+    case Opcode.Throw:
+    case Opcode.ThrowRef:
+    case Opcode.TryTable:
+      validateExceptionInstruction(body, control, opcode);
+      break;
+    case Opcode.RefEq:
+      validateReferenceEquality(body);
+      break;
+    case Opcode.GcPrefix:
+      validateGcInstruction(body, control);
+      break;
+    case Opcode.AtomicPrefix:
+      validateAtomicInstruction(body);
       break;
     case Opcode.MemorySize:
     case Opcode.MemoryGrow:
@@ -251,18 +293,6 @@ function decodeCall(body: Body): void {
   body.operands.retype(body.operands.height, type.results);
 }
 
-function decodeCallIndirect(body: Body): void {
-  const typeIndex = body.readIndex(body.module.types.length, "type");
-  const table = readTable(body);
-  if (hasFailed()) return;
-  const type = body.module.types[typeIndex];
-  expectElements(body, table, ValueType.FuncRef);
-  const index = body.operands.pop(ValueType.I32);
-  body.operands.handOver(type.parameters);
-  body.instance.callIndirect(typeIndex, table, index);
-  body.operands.retype(body.operands.height, type.results);
-}
-
 /** `declared` is unknown for the select that names no type. */
 function decodeSelect(body: Body, declared: ValueType): void {
   const operands = body.operands;
@@ -284,20 +314,4 @@ function decodeGlobalAccess(body: Body, opcode: Opcode): void {
   if (opcode === Opcode.GlobalGet) body.operands.push(global.type, body.instance.getGlobal(index));
   else if (global.isMutable) body.instance.setGlobal(index, body.operands.pop(global.type));
   else body.operands.reject(`immutable global: global ${index} cannot be set`);
-}
-
-function decodeIsNull(body: Body): void {
-  const operands = body.operands;
-  const type = operands.peekType();
-  if (type !== ValueType.Unknown && !isReference(type)) {
-    operands.reject(`type mismatch: expected a reference, found ${typeName(type)}`);
-  }
-  operands.push(ValueType.I32, compareWithConstant(body.environment, Condition.Equal, operands.pop(type), 0));
-}
-
-function decodeFunctionReference(body: Body): void {
-  const index = body.readIndex(body.module.functionCount, "function");
-  if (index === NO_INDEX) return;
-  if (!body.module.isReferenced[index]) body.operands.reject(`undeclared function reference ${index}`);
-  body.operands.push(ValueType.FuncRef, body.instance.functionReference(index));
 }

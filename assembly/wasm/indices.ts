@@ -1,5 +1,6 @@
 // References from one section to what another declares.
 
+import { HeapType } from "../abi/type-bits";
 import { ByteReader } from "../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { Module, NO_INDEX } from "./module";
@@ -20,4 +21,14 @@ export function readFunctionReference(reader: ByteReader, module: Module): i32 {
   const index = readIndex(reader, module.functionCount, "function");
   if (index !== NO_INDEX) module.isReferenced[index] = true;
   return index;
+}
+
+/** Reads the index of a defined type, which must be of this kind. `NO_INDEX` after a failure. */
+export function readTypeIndex(reader: ByteReader, module: Module, kind: HeapType): i32 {
+  const offset = reader.offset;
+  const index = readIndex(reader, module.types.length, "type");
+  if (index === NO_INDEX || module.types[index].kind === kind) return index;
+  const name = kind === HeapType.Func ? "function" : kind === HeapType.Struct ? "struct" : "array";
+  fail(FailureKind.Invalid, `type mismatch: type ${index} is no ${name} type`, offset);
+  return NO_INDEX;
 }

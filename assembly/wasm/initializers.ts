@@ -1,11 +1,13 @@
 // Constant expressions: the values of globals, and the offsets and items of segments.
 
+import { Arithmetic, calculate } from "../abi/arithmetic";
 import { ByteReader } from "../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { Feature, refuse } from "./features";
+import { GcOpcode, readConstantType } from "./gc-types";
 import { readFunctionReference, readIndex } from "./indices";
-import { Initializer, InitializerKind, Module, NO_INDEX, ValueType } from "./module";
-import { readNullType, typeName } from "./types";
+import { Computation, Initializer, InitializerKind, Module, NO_INDEX, ValueType } from "./module";
+import { isSubtype, nonNull, readNullType, referenceTo, typeName } from "./types";
 
 const enum ConstantOpcode {
   End = 0x0b,
@@ -27,24 +29,19 @@ const enum ConstantOpcode {
 }
 
 export class InitializerReader {
-  // The value that the latest instruction pushed. Without extended constants, no instruction pops one.
-  private type: ValueType = ValueType.Unknown;
-  private kind: InitializerKind = InitializerKind.Constant;
-  private value: u64 = 0;
+  private readonly types: ValueType[] = [];
+  private readonly values: Initializer[] = [];
 
   constructor(private readonly module: Module) {}
 
   /** Reads an expression, with its `end`, that must give one value of type `expected`. */
   read(reader: ByteReader, expected: ValueType): Initializer {
     const offset = reader.offset;
-    let valueCount = 0;
-    for (; !hasFailed() && reader.peek() !== (ConstantOpcode.End as u32); valueCount++) this.readInstruction(reader);
+    while (!hasFailed() && reader.peek() !== (ConstantOpcode.End as u32)) this.readInstruction(reader);
     reader.byte();
-    if (valueCount !== 1 || this.type !== expected) {
-      const found = valueCount === 1 ? typeName(this.type) : `${valueCount} values`;
-      fail(FailureKind.Invalid, `type mismatch: expected a constant ${typeName(expected)}, found ${found}`, offset);
-    }
-    return new Initializer(this.kind, this.value);
+    const count = this.types.length;
+    if (count > 1) fail(FailureKind.Invalid, `type mismatch: expected one constant, found ${count} values`, offset);
+    return this.pop(expected, offset);
   }
 
   private readInstruction(reader: ByteReader): void {
@@ -64,10 +61,10 @@ export class InitializerReader {
         this.push(ValueType.F64, reader.fixed<u64>());
         break;
       case ConstantOpcode.RefNull:
-        this.push(readNullType(reader), 0);
+        this.push(readNullType(reader, this.module), 0);
         break;
       case ConstantOpcode.RefFunc:
-        this.push(ValueType.FuncRef, readFunctionReference(reader, this.module), InitializerKind.Function);
+        this.pushFunction(readFunctionReference(reader, this.module));
         break;
       case ConstantOpcode.GlobalGet:
         this.pushGlobal(readIndex(reader, this.module.globals.length, "global"), offset);
@@ -75,13 +72,15 @@ export class InitializerReader {
       case ConstantOpcode.I32Add:
       case ConstantOpcode.I32Sub:
       case ConstantOpcode.I32Mul:
+        this.calculate(ValueType.I32, (opcode - ConstantOpcode.I32Add) as Arithmetic, offset);
+        break;
       case ConstantOpcode.I64Add:
       case ConstantOpcode.I64Sub:
       case ConstantOpcode.I64Mul:
-        refuse(Feature.ExtendedConstants, offset);
+        this.calculate(ValueType.I64, (opcode - ConstantOpcode.I64Add) as Arithmetic, offset);
         break;
       case ConstantOpcode.GarbageCollectionPrefix:
-        refuse(Feature.GarbageCollection, offset);
+        this.validateGcInstruction(reader, offset);
         break;
       case ConstantOpcode.SimdPrefix:
         refuse(Feature.Simd, offset);
@@ -93,9 +92,47 @@ export class InitializerReader {
   }
 
   private push(type: ValueType, value: u64, kind: InitializerKind = InitializerKind.Constant): void {
-    this.type = type;
-    this.kind = kind;
-    this.value = value;
+    this.types.push(type);
+    this.values.push(new Initializer(kind, value));
+  }
+
+  private pop(expected: ValueType, offset: i32): Initializer {
+    const isEmpty = this.types.length === 0;
+    const type = isEmpty ? ValueType.Unknown : this.types.pop();
+    if (isEmpty || !isSubtype(this.module, type, expected)) {
+      const found = isEmpty ? "no value" : typeName(type);
+      fail(FailureKind.Invalid, `type mismatch: expected a constant ${typeName(expected)}, found ${found}`, offset);
+    }
+    return isEmpty ? new Initializer(InitializerKind.Constant, 0) : this.values.pop();
+  }
+
+  private calculate(type: ValueType, operation: Arithmetic, offset: i32): void {
+    const right = this.pop(type, offset);
+    const left = this.pop(type, offset);
+    if (left.kind === InitializerKind.Constant && right.kind === InitializerKind.Constant) {
+      const bits = calculate(operation, left.value, right.value);
+      this.push(type, type === ValueType.I32 ? (bits as u32 as u64) : bits);
+    } else {
+      const count = this.module.computations.push(new Computation(operation, left, right));
+      this.push(type, count - 1, InitializerKind.Computed);
+    }
+  }
+
+  private validateGcInstruction(reader: ByteReader, offset: i32): void {
+    this.module.needs(Feature.GarbageCollection, offset);
+    const top = this.types.length > 0 ? this.types[this.types.length - 1] : ValueType.Unknown;
+    const type = readConstantType(reader, this.module, reader.unsigned32() as GcOpcode, top);
+    if (!type) {
+      fail(FailureKind.Invalid, "constant expression required", offset);
+      return;
+    }
+    for (let i = type.parameters.length - 1; i >= 0; i--) this.pop(type.parameters[i], offset);
+    this.push(type.results[0], 0);
+  }
+
+  private pushFunction(index: i32): void {
+    if (index === NO_INDEX) return;
+    this.push(nonNull(referenceTo(this.module.typeOfFunction(index))), index, InitializerKind.Function);
   }
 
   private pushGlobal(index: i32, offset: i32): void {

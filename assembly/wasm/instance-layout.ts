@@ -1,7 +1,14 @@
 // Where each part of a module's state lies in its instance, as offsets from the instance's address. What the module
 // defines lies there itself; the place of an imported global, memory or table starts with the address of the real one.
 
-import { CELL_BYTES, FunctionRecord, INSTANCE_HEADER_BYTES, MemoryRecord, TableRecord } from "../abi/instance";
+import {
+  CELL_BYTES,
+  FunctionRecord,
+  INSTANCE_HEADER_BYTES,
+  MemoryRecord,
+  SignatureRecord,
+  TableRecord,
+} from "../abi/instance";
 import { Module } from "./module";
 
 export const enum World {
@@ -22,7 +29,7 @@ export class InstanceLayout {
   readonly tables: u32;
   /** Open world: a `FunctionRecord` for each function. An import's is a copy of the exporter's. */
   readonly functions: u32;
-  /** Open world: for each type a 32-bit id that is equal for equal types in all linked modules. */
+  /** Open world: a `SignatureRecord` for each type. */
   readonly signatures: u32;
   /** Per table: where its elements lie if it can never grow and they are part of the instance, or else 0. */
   readonly inlineElements: u32[] = [];
@@ -35,16 +42,16 @@ export class InstanceLayout {
     this.tables = this.memories + module.memories.length * (offsetof<MemoryRecord>() as u32);
     this.functions = this.tables + module.tables.length * (offsetof<TableRecord>() as u32);
     this.signatures = this.functions + (isOpen ? module.functionCount * (offsetof<FunctionRecord>() as u32) : 0);
-    let size = (this.signatures + (isOpen ? module.types.length * 4 : 0) + 7) & ~7;
+    let size = (this.signatures + (isOpen ? module.types.length * (offsetof<SignatureRecord>() as u32) : 0) + 7) & ~7;
     let room = MOST_INLINE_ELEMENTS;
     for (let i = 0; i < module.tables.length; i++) {
       const limits = module.tables[i].limits;
       const isFixed = i >= module.importedTableCount && limits.hasMaximum && limits.minimum === limits.maximum;
-      const isInline = isFixed && limits.minimum <= room;
+      const isInline = isFixed && limits.minimum <= (room as u64);
       this.inlineElements.push(isInline ? size : 0);
       if (!isInline) continue;
-      size += limits.minimum * 8;
-      room -= limits.minimum;
+      size += (limits.minimum as u32) * 8;
+      room -= limits.minimum as u32;
     }
     this.size = size;
   }
@@ -66,11 +73,11 @@ export class InstanceLayout {
   }
 
   signature(typeIndex: i32): u32 {
-    return this.signatures + typeIndex * 4;
+    return this.signatures + typeIndex * (offsetof<SignatureRecord>() as u32);
   }
 }
 
 /** The id that a closed world's function references carry for a type. */
 export function closedSignatureId(module: Module, typeIndex: i32): u32 {
-  return module.types[typeIndex].canonicalIndex + 1;
+  return module.types[typeIndex].signatureId;
 }

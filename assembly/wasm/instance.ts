@@ -7,6 +7,7 @@ import {
   FunctionRecord,
   MemoryRecord,
   PAGE_BYTES,
+  SignatureRecord,
   TableRecord,
 } from "../abi/instance";
 import { SymbolKind, symbolFor } from "../abi/symbol";
@@ -21,7 +22,7 @@ import { allocate } from "../support/arena";
 import { ModuleContext } from "./context";
 import { closedSignatureId, World } from "./instance-layout";
 import { buildIntrinsic } from "./intrinsics";
-import { InitializerKind } from "./module";
+import { InitializerKind, ValueType } from "./module";
 import { machineType } from "./opcodes";
 
 const REFERENCE_BYTES: i64 = 8;
@@ -31,7 +32,7 @@ export class Instance {
   private environment: Environment;
   private context: ModuleContext;
   address: Node;
-  /** Set where the base is the same constant throughout. */
+  /** Set where the base of memory 0 is the same constant throughout. */
   private fixedMemoryBase: Node | null;
 
   /** In an open world, the function's first parameter is the instance. */
@@ -68,19 +69,15 @@ export class Instance {
   @inline
   memoryBase(index: i32): Node {
     const fixed = this.fixedMemoryBase;
-    return fixed ? fixed : this.findMemoryBase(index);
+    return fixed && index === 0 ? fixed : this.findMemoryBase(index);
   }
 
+  /** An I64. */
   memoryPages(index: i32): Node {
     const environment = this.environment;
     const offset = offsetof<MemoryRecord>("byteLength") as u32;
     const bytes = environment.load(Type.I64, Access.Whole, this.memoryRecord(index), offset);
-    return unary(
-      environment,
-      Op.Wrap,
-      Type.I32,
-      withConstant(environment, Op.ShiftRightUnsigned, bytes, ctz(PAGE_BYTES)),
-    );
+    return withConstant(environment, Op.ShiftRightUnsigned, bytes, ctz(PAGE_BYTES));
   }
 
   tableRecord(index: i32): Node {
@@ -102,13 +99,16 @@ export class Instance {
   /** The address of a table's element, behind a check of its bounds. */
   elementAddress(table: i32, index: Node, trap: Trap): Node {
     const environment = this.environment;
-    environment.trapIf(compare(environment, Condition.AboveOrEqual, index, this.tableLength(table)), trap);
+    const isWide = this.context.module.tables[table].limits.addressType === ValueType.I64;
+    const length = this.tableLength(table);
+    const bound = isWide ? unary(environment, Op.ZeroExtend32, Type.I64, length) : length;
+    environment.trapIf(compare(environment, Condition.AboveOrEqual, index, bound), trap);
     const inline = this.context.layout.inlineElements[table];
     const elements =
       inline !== 0
         ? this.locate(inline, false)
         : environment.load(Type.I64, Access.Whole, this.tableRecord(table), offsetof<TableRecord>("elements") as u32);
-    const wideIndex = unary(environment, Op.ZeroExtend32, Type.I64, index);
+    const wideIndex = isWide ? index : unary(environment, Op.ZeroExtend32, Type.I64, index);
     return binary(environment, Op.Add, elements, withConstant(environment, Op.Multiply, wideIndex, REFERENCE_BYTES));
   }
 
@@ -151,15 +151,36 @@ export class Instance {
     const expected = isOpen
       ? environment.loadImmutable(Type.I32, this.address, context.layout.signature(typeIndex))
       : environment.constant(Type.I32, closedSignatureId(context.module, typeIndex));
-    environment.trapIf(compare(environment, Condition.NotEqual, found, expected), Trap.SignatureMismatch);
+    environment.trapIf(this.isNoSubtype(found, expected, typeIndex), Trap.SignatureMismatch);
     if (isOpen) callRecord(environment, signature, target);
     else environment.callIndirect(signature, target);
+  }
+
+  /** The reference is not null, and has the type. */
+  callReference(typeIndex: i32, reference: Node): void {
+    const environment = this.environment;
+    const signature = this.context.signatureOf(typeIndex);
+    if (this.context.world === World.Open) callRecord(environment, signature, reference);
+    else environment.callIndirect(signature, withConstant(environment, Op.And, reference, u32.MAX_VALUE));
   }
 
   callRuntime(name: string): void {
     const runtime = this.context.runtime!;
     const index = runtime.exportedFunction(name);
     this.environment.call(runtime.signatureOfFunction(index), symbolFor(SymbolKind.RuntimeFunction, index));
+  }
+
+  /** `expected` is the type's own signature id. Those of its subtypes follow it. */
+  private isNoSubtype(found: Node, expected: Node, typeIndex: i32): Node {
+    const environment = this.environment;
+    const type = this.context.module.types[typeIndex];
+    if (type.isFinal) return compare(environment, Condition.NotEqual, found, expected);
+    const offset = this.context.layout.signature(typeIndex) + (offsetof<SignatureRecord>("subtypeCount") as u32);
+    const count =
+      this.context.world === World.Open
+        ? environment.loadImmutable(Type.I32, this.address, offset)
+        : environment.constant(Type.I32, type.subtypeCount);
+    return compare(environment, Condition.AboveOrEqual, binary(environment, Op.Subtract, found, expected), count);
   }
 
   private globalAddress(index: i32): Node {

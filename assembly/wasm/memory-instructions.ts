@@ -1,12 +1,20 @@
 // Validates and builds the instructions on memories.
 
+import { MEMORY64_CAPACITY } from "../abi/instance";
+import { Trap } from "../abi/trap";
+import { binary, compareWithConstant, withConstant } from "../builder/fold";
+import { Condition } from "../graph/condition";
+import { Node } from "../graph/node";
+import { Op } from "../graph/operator";
 import { Access, accessBytes, Type } from "../graph/type";
+import { hasFailed } from "../support/failure";
+import { narrowerOf, popWidened, pushNarrowed } from "./addresses";
 import { Body } from "./body";
-import { NO_INDEX, ValueType } from "./module";
+import { ValueType } from "./module";
 import { machineType, Opcode, Row, Shape } from "./opcodes";
 
 /** In the alignment field of a load or store: a memory's index follows. */
-const HAS_MEMORY_INDEX: u32 = 0x40;
+export const HAS_MEMORY_INDEX: u32 = 0x40;
 
 export function decodeAccess(body: Body, row: Row): void {
   const reader = body.reader;
@@ -22,6 +30,8 @@ export function decodeAccess(body: Body, row: Row): void {
     body.rejectIndex(memory, "memory");
   } else if ((flags & ~HAS_MEMORY_INDEX) > (ctz(accessBytes(access, type)) as u32)) {
     operands.reject("alignment must not be larger than natural");
+  } else if (body.module.hasWideMemory && body.module.memories[memory].addressType === ValueType.I64) {
+    buildWideAccess(body, row, memory, offset);
   } else if (offset > (u32.MAX_VALUE as u64)) {
     operands.reject("offset out of range");
   } else if (row.shape === Shape.Load) {
@@ -33,6 +43,30 @@ export function decodeAccess(body: Body, row: Row): void {
     const index = operands.pop(ValueType.I32);
     body.environment.storeMemory(access, body.instance.memoryBase(memory), index, offset as u32, value);
   }
+}
+
+function buildWideAccess(body: Body, row: Row, memory: i32, offset: u64): void {
+  const environment = body.environment;
+  const access = row.detail as Access;
+  const value = row.shape === Shape.Store ? body.operands.pop(row.operand) : null;
+  const base = checkWideIndex(body, memory, body.operands.pop(ValueType.I64), offset);
+  const zero = environment.constant(Type.I32, 0);
+  if (value) environment.storeMemory(access, base, zero, offset as u32, value);
+  else
+    body.operands.push(row.result, environment.loadMemory(machineType(row.operand), access, base, zero, offset as u32));
+}
+
+/**
+ * The address of a 64-bit memory's index plus the upper half of an offset. The check is against a constant, which
+ * keeps the access inside the memory's reservation; the pages there beyond its current size fault.
+ */
+export function checkWideIndex(body: Body, memory: i32, index: Node, offset: u64): Node {
+  const environment = body.environment;
+  const upperOffset = (offset >> 32) << 32;
+  const limit = MEMORY64_CAPACITY - min(upperOffset, MEMORY64_CAPACITY);
+  environment.trapIf(compareWithConstant(environment, Condition.AboveOrEqual, index, limit), Trap.MemoryOutOfBounds);
+  const address = binary(environment, Op.Add, body.instance.memoryBase(memory), index);
+  return withConstant(environment, Op.Add, address, upperOffset);
 }
 
 export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
@@ -49,35 +83,39 @@ export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
   }
 
   const memory = readMemory(body);
-  if (memory === NO_INDEX) return;
+  const source = opcode === Opcode.MemoryCopy ? readMemory(body) : memory;
+  if (hasFailed()) return;
+  const type = body.module.memories[memory].addressType;
   if (opcode === Opcode.MemorySize) {
-    body.operands.push(ValueType.I32, instance.memoryPages(memory));
+    pushNarrowed(body, type, instance.memoryPages(memory));
   } else if (opcode === Opcode.MemoryGrow) {
-    const delta = body.operands.pop(ValueType.I32);
+    const delta = popWidened(body, type);
     stack.push(instance.memoryRecord(memory));
     stack.push(delta);
     instance.callRuntime("memoryGrow");
-    body.operands.push(ValueType.I32, stack.pop());
+    pushNarrowed(body, type, stack.pop());
   } else {
-    if (opcode === Opcode.MemoryCopy) readMemory(body);
-    body.operands.handOver(BULK_OPERANDS);
-    if (opcode === Opcode.MemoryInit) environment.insertBelow(3, instance.address);
-    environment.insertBelow(3, instance.memoryRecord(memory));
-    if (opcode === Opcode.MemoryInit) environment.insertBelow(3, segment);
-    instance.callRuntime(
-      opcode === Opcode.MemoryInit ? "memoryInit" : opcode === Opcode.MemoryCopy ? "memoryCopy" : "memoryFill",
-    );
+    const sourceType = opcode === Opcode.MemoryCopy ? body.module.memories[source].addressType : ValueType.I32;
+    const count = popWidened(body, opcode === Opcode.MemoryFill ? type : narrowerOf(type, sourceType));
+    const from = opcode === Opcode.MemoryFill ? body.operands.pop(ValueType.I32) : popWidened(body, sourceType);
+    const to = popWidened(body, type);
+    if (opcode === Opcode.MemoryInit) stack.push(instance.address);
+    stack.push(instance.memoryRecord(memory));
+    if (opcode === Opcode.MemoryInit) stack.push(segment);
+    if (source !== memory) stack.push(instance.memoryRecord(source));
+    stack.push(to);
+    stack.push(from);
+    stack.push(count);
+    if (opcode === Opcode.MemoryCopy) instance.callRuntime(source === memory ? "memoryCopy" : "memoryCopyBetween");
+    else instance.callRuntime(opcode === Opcode.MemoryInit ? "memoryInit" : "memoryFill");
   }
 }
-
-/** A target, a source or a value, and a count. */
-export const BULK_OPERANDS: StaticArray<ValueType> = [ValueType.I32, ValueType.I32, ValueType.I32];
 
 function readMemory(body: Body): i32 {
   return body.readIndex(body.module.memories.length, "memory");
 }
 
-function readDataIndex(body: Body): i32 {
+export function readDataIndex(body: Body): i32 {
   if (!body.module.hasDataCount) body.reader.reject("data count section required");
   return body.readIndex(body.module.dataSegments.length, "data segment");
 }

@@ -1,8 +1,9 @@
 // Decodes and validates everything in a module but the function bodies, from chunks of any size. Of the input it keeps
-// only code, data and names.
+// only code, data, names and branch hints.
 
 import { ByteReader } from "../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../support/failure";
+import { BRANCH_HINT_SECTION, readBranchHints } from "./branch-hints";
 import {
   readCodeSection,
   readExportSection,
@@ -14,16 +15,19 @@ import {
   readTableSection,
   readTagSection,
 } from "./declarations";
-import { readTypeSection } from "./declared-types";
 import { Import, Module } from "./module";
 import { nameFunctions } from "./names";
 import { SectionStream } from "./section-stream";
 import { SectionId, sectionName } from "./sections";
 import { readDataSection, readElementSection } from "./segments";
+import { readTypeSection } from "./type-section";
 
 export class ModuleDecoder extends SectionStream {
   private readonly module: Module = new Module();
   private readonly nameSection: ByteReader = new ByteReader();
+  private readonly hintSection: ByteReader = new ByteReader();
+  /** Where the custom section that is being gathered goes. */
+  private customSection: ByteReader | null = null;
   private declaredDataCount: u32 = 0;
   private hasLinkingSection: bool = false;
 
@@ -41,12 +45,15 @@ export class ModuleDecoder extends SectionStream {
     }
     if (hasFailed()) return null;
     nameFunctions(this.module, this.nameSection);
+    readBranchHints(this.hintSection, this.module);
     return this.module;
   }
 
   protected beginCustomSection(name: string): bool {
     if (name === "linking") this.hasLinkingSection = true;
-    return name === "name" && this.nameSection.atEnd;
+    const section = name === "name" ? this.nameSection : name === BRANCH_HINT_SECTION ? this.hintSection : null;
+    this.customSection = section;
+    return section !== null && section.atEnd;
   }
 
   protected acceptSection(id: SectionId, content: ByteReader, storage: Object): void {
@@ -74,7 +81,7 @@ export class ModuleDecoder extends SectionStream {
         readMemorySection(reader, module);
         break;
       case SectionId.Tag:
-        readTagSection(reader);
+        readTagSection(reader, module);
         break;
       case SectionId.Global:
         readGlobalSection(reader, module);
@@ -99,8 +106,8 @@ export class ModuleDecoder extends SectionStream {
         readDataSection(reader, module);
         break;
       case SectionId.Custom:
-        // The names may come before the functions that they name, so they wait for the end.
-        this.nameSection.open(reader.cursor, reader.remaining, reader.offset);
+        // Names and hints may come before their functions, so they wait for the end.
+        this.customSection!.open(reader.cursor, reader.remaining, reader.offset);
         reader.cursor = reader.end;
         break;
     }

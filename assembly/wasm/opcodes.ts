@@ -1,4 +1,4 @@
-// The instructions of WebAssembly 2.0. Those with a shape of their own have a name here; the numeric and memory
+// The instructions of WebAssembly. Those with a shape of their own have a name here; the numeric and memory
 // instructions are rows of a table that gives their types and their operator in the graph.
 
 import { Condition } from "../graph/condition";
@@ -16,6 +16,11 @@ export const enum Opcode {
   Loop = 0x03,
   If = 0x04,
   Else = 0x05,
+  Try = 0x06,
+  Catch = 0x07,
+  Throw = 0x08,
+  Rethrow = 0x09,
+  ThrowRef = 0x0a,
   End = 0x0b,
   Branch = 0x0c,
   BranchIf = 0x0d,
@@ -23,9 +28,16 @@ export const enum Opcode {
   Return = 0x0f,
   Call = 0x10,
   CallIndirect = 0x11,
+  ReturnCall = 0x12,
+  ReturnCallIndirect = 0x13,
+  CallRef = 0x14,
+  ReturnCallRef = 0x15,
+  Delegate = 0x18,
+  CatchAll = 0x19,
   Drop = 0x1a,
   Select = 0x1b,
   TypedSelect = 0x1c,
+  TryTable = 0x1f,
   LocalGet = 0x20,
   LocalSet = 0x21,
   LocalTee = 0x22,
@@ -42,7 +54,14 @@ export const enum Opcode {
   RefNull = 0xd0,
   RefIsNull = 0xd1,
   RefFunc = 0xd2,
+  RefEq = 0xd3,
+  RefAsNonNull = 0xd4,
+  BranchOnNull = 0xd5,
+  BranchOnNonNull = 0xd6,
+  GcPrefix = 0xfb,
   Prefix = 0xfc,
+  SimdPrefix = 0xfd,
+  AtomicPrefix = 0xfe,
   MemoryInit = 0x108,
   DataDrop = 0x109,
   MemoryCopy = 0x10a,
@@ -94,7 +113,8 @@ export function rowOf(opcode: i32): Row | null {
 
 /** @inline */
 export function machineType(type: ValueType): Type {
-  return type >= ValueType.F64 ? ((ValueType.I32 - type + Type.I32) as Type) : Type.I64;
+  const distance = (ValueType.I32 - type) as u32;
+  return distance <= ((ValueType.I32 - ValueType.V128) as u32) ? ((distance + Type.I32) as Type) : Type.I64;
 }
 
 /** Defines consecutive opcodes, one for each detail. */

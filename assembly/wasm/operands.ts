@@ -5,12 +5,13 @@ import { Node } from "../graph/node";
 import { allocate } from "../support/arena";
 import { FailureKind, fail } from "../support/failure";
 import { Vector } from "../support/vector";
-import { ValueType } from "./module";
-import { typeName } from "./types";
+import { Module, ValueType } from "./module";
+import { isSubtype, typeName } from "./types";
 
 @unmanaged
 export class Operands {
   private environment: Environment;
+  private module: Module;
   private values: Vector<Node>;
   private types: Vector<ValueType>;
   /** The innermost construct cannot see what lies below this height. */
@@ -20,9 +21,10 @@ export class Operands {
   /** The file offset of the current instruction. */
   offset: i32;
 
-  static create(environment: Environment): Operands {
+  static create(environment: Environment, module: Module): Operands {
     const operands = allocate<Operands>();
     operands.environment = environment;
+    operands.module = module;
     operands.values = environment.stack;
     operands.types = Vector.create<ValueType>();
     return operands;
@@ -82,6 +84,12 @@ export class Operands {
     assert(this.types.length === this.values.length);
   }
 
+  /** For an instruction that is validated and not built. */
+  apply(parameters: StaticArray<ValueType>, results: StaticArray<ValueType>): void {
+    for (let i = parameters.length - 1; i >= 0; i--) this.pop(parameters[i]);
+    for (let i = 0; i < results.length; i++) this.push(results[i], this.environment.placeholder);
+  }
+
   /** For the code that follows a jump or a trap. */
   abandon(): void {
     this.types.length = this.floor;
@@ -100,7 +108,8 @@ export class Operands {
       types[this.floor] = ValueType.Unknown;
     }
     const found = types[types.length - 1 - depth];
-    if (found !== expected && found !== ValueType.Unknown && expected !== ValueType.Unknown) {
+    if (found === expected || found === ValueType.Unknown || expected === ValueType.Unknown) return;
+    if (!isSubtype(this.module, found, expected)) {
       this.reject(`type mismatch: expected ${typeName(expected)}, found ${typeName(found)}`);
     }
   }

@@ -6,7 +6,7 @@ import { checkIndex, readFunctionReference } from "./indices";
 import { InitializerReader } from "./initializers";
 import { MAX_DATA_SEGMENTS, MAX_ELEMENT_SEGMENTS, MAX_MODULE_BYTES, MAX_TABLE_ENTRIES, readCount } from "./limits";
 import { DataSegment, ElementSegment, Initializer, InitializerKind, Module, SegmentMode, ValueType } from "./module";
-import { readReferenceType, typeName } from "./types";
+import { isSubtype, nonNull, readReferenceType, typeName } from "./types";
 
 /** The low two bits of a segment's flags. */
 const enum Placement {
@@ -39,17 +39,20 @@ function readElementSegment(reader: ByteReader, module: Module, initializers: In
   segment.mode = modeOf(placement);
   if (segment.mode === SegmentMode.Active) {
     segment.table = readTarget(reader, placement, module.tables.length, "table");
-    segment.offset = initializers.read(reader, ValueType.I32);
+    if (hasFailed()) return segment;
+    segment.offset = initializers.read(reader, module.tables[segment.table].limits.addressType);
   }
   if (placement !== Placement.ActiveInFirst) {
-    segment.elementType = hasExpressions ? readReferenceType(reader) : readElementKind(reader);
+    segment.elementType = hasExpressions ? readReferenceType(reader, module) : readElementKind(reader);
+  } else if (!hasExpressions) {
+    segment.elementType = nonNull(ValueType.FuncRef);
   }
   for (let left = readCount(reader, MAX_TABLE_ENTRIES, "entries in a segment"); left > 0 && !hasFailed(); left--) {
     if (hasExpressions) segment.items.push(initializers.read(reader, segment.elementType));
     else segment.items.push(new Initializer(InitializerKind.Function, readFunctionReference(reader, module)));
   }
   if (segment.mode === SegmentMode.Active && !hasFailed()) {
-    checkElementType(segment.elementType, module.tables[segment.table].elementType, offset);
+    checkElementType(module, segment.elementType, module.tables[segment.table].elementType, offset);
   }
   return segment;
 }
@@ -57,11 +60,11 @@ function readElementSegment(reader: ByteReader, module: Module, initializers: In
 function readElementKind(reader: ByteReader): ValueType {
   const offset = reader.offset;
   if (reader.byte() !== FUNCTION_ELEMENT_KIND) fail(FailureKind.Malformed, "malformed element kind", offset);
-  return ValueType.FuncRef;
+  return nonNull(ValueType.FuncRef);
 }
 
-function checkElementType(ofSegment: ValueType, ofTable: ValueType, offset: i32): void {
-  if (ofSegment === ofTable) return;
+function checkElementType(module: Module, ofSegment: ValueType, ofTable: ValueType, offset: i32): void {
+  if (isSubtype(module, ofSegment, ofTable)) return;
   const message = `type mismatch: a segment of ${typeName(ofSegment)} initializes a table of ${typeName(ofTable)}`;
   fail(FailureKind.Invalid, message, offset);
 }
@@ -83,7 +86,8 @@ function readDataSegment(reader: ByteReader, module: Module, initializers: Initi
   segment.mode = modeOf(placement);
   if (segment.mode === SegmentMode.Active) {
     segment.memory = readTarget(reader, placement, module.memories.length, "memory");
-    segment.offset = initializers.read(reader, ValueType.I32);
+    if (hasFailed()) return segment;
+    segment.offset = initializers.read(reader, module.memories[segment.memory].addressType);
   }
   segment.size = readCount(reader, MAX_MODULE_BYTES, "bytes of data");
   segment.start = reader.take(segment.size);

@@ -37,6 +37,8 @@ const TRAP_MESSAGES = [
   "integer overflow",
   "invalid conversion to integer",
   "call stack exhausted",
+  "null reference",
+  "null function reference",
 ];
 
 const COMMAND_HEADER_BYTES = 16;

@@ -9,17 +9,10 @@ import { requireSpecTests, requireTool, runWast, SPEC_TESTS } from "../support";
 /** Scripts that use a feature which Gyre refuses in at least one module. No other may skip an assertion. */
 const MAY_SKIP = [
   /simd|relaxed/,
-  /\w\w64(-imports)?\.wast$|^table_copy_mixed/,
-  // Multiple memories.
-  /^(address|align|binary|data|data_drop|exports|imports|linking|load|start|store|traps)\d\.wast$/,
-  /^(float|memory)_[a-z]+\d\.wast$|^memory(-multi|_grow|_size_import)\./,
   // Exceptions and tail calls.
-  /^(legacy\/|tag|throw|try_table|return_call)/,
-  // Typed references and garbage collection.
-  /^(array|struct|i31|extern|br_on_|call_ref|ref\.|ref_(as|cast|eq|test)|type-|local_init|table-sub|binary-gc)/,
-  // Older scripts that have gained cases for those.
-  /^(br_if|br_table|data|elem|exports|func|global|imports|instance|linking|local_tee|select)\.wast$/,
-  /^(ref_is_null|ref_null|table|table_init|unreached-invalid|unreached-valid)\.wast$/,
+  /^(legacy\/|tag|throw|try_table|return_call|imports\.|instance\.)/,
+  // The instructions of garbage collection.
+  /^(array|struct|i31|extern|br_on_cast|ref_(cast|eq|test)|type-subtyping|table_init(64)?\.)/,
 ];
 
 /** The last line of the first run, which every other has to match. */

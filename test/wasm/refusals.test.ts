@@ -5,17 +5,23 @@ import { binaryModule, importBuilt, joined, leb, MANDELBROT, repeated, section, 
 const { check, compile } = await importBuilt();
 
 test.each([
-  ["SIMD", "(func (drop (v128.const i64x2 0 0)))"],
   ["threads", "(memory 1 1 shared)"],
   ["threads", "(memory 1) (func (drop (i32.atomic.load (i32.const 0))))"],
   ["exception handling", "(func (try_table))"],
   ["legacy exception handling", "(func try end)"],
   ["tail calls", "(func (return_call 0))"],
-  ["typed function references", "(func (param (ref func)))"],
-  ["garbage collection", "(type (struct))"],
-  ["multiple memories", "(memory 1) (memory 1)"],
-  ["64-bit memories or tables", "(memory i64 1)"],
-  ["extended constant expressions", "(global i32 (i32.add (i32.const 1) (i32.const 2)))"],
+  ["exception handling", "(tag)"],
+  ["garbage collection", "(type (struct)) (func (drop (struct.new 0)))"],
+  ["garbage collection", "(global anyref (ref.i31 (i32.const 1)))"],
+])("%s is valid, and refused by name when building: %s", async (feature, fields) => {
+  const module = `(module ${fields} (func (export "_start")))`;
+  await check(module);
+  const message = expect.stringContaining(`uses ${feature}, `);
+  await expect(compile(module)).rejects.toMatchObject({ kind: "unsupported", message });
+});
+
+test.each([
+  ["SIMD", "(func (drop (v128.const i64x2 0 0)))"],
   ["wide arithmetic", "(func (result i64 i64) (i64.mul_wide_s (i64.const 1) (i64.const 2)))"],
 ])("%s is refused by name: %s", async (feature, fields) => {
   const message = expect.stringContaining(`uses ${feature}, `);

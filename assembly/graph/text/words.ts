@@ -45,6 +45,8 @@ export const TRAP_WORDS: StaticArray<string> = [
   "integer_overflow",
   "invalid_conversion",
   "stack_overflow",
+  "null_reference",
+  "null_function_reference",
 ];
 
 export const ACCESS_WORDS: StaticArray<string> = ["whole", "u8", "s8", "u16", "s16", "u32", "s32"];

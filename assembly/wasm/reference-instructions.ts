@@ -1,0 +1,100 @@
+// Validates and builds the instructions that make and test references, and the calls through them.
+
+import { Trap } from "../abi/trap";
+import { HeapType } from "../abi/type-bits";
+import { compareWithConstant } from "../builder/fold";
+import { Condition } from "../graph/condition";
+import { Type } from "../graph/type";
+import { hasFailed } from "../support/failure";
+import { Body } from "./body";
+import { ControlStack } from "./control-stack";
+import { Feature } from "./features";
+import { readTypeIndex } from "./indices";
+import { NO_INDEX, ValueType } from "./module";
+import { Opcode } from "./opcodes";
+import { expectElements, readTable } from "./table-instructions";
+import { areSubtypes, isDefaultable, isReference, nonNull, readNullType, referenceTo, typeName } from "./types";
+
+export function decodeReferenceInstruction(body: Body, control: ControlStack, opcode: Opcode): void {
+  if (opcode === Opcode.RefNull) {
+    body.operands.push(readNullType(body.reader, body.module), body.environment.constant(Type.I64, 0));
+  } else if (opcode === Opcode.RefFunc) {
+    decodeFunctionReference(body);
+  } else {
+    decodeNullTest(body, control, opcode);
+  }
+}
+
+function decodeFunctionReference(body: Body): void {
+  const index = body.readIndex(body.module.functionCount, "function");
+  if (index === NO_INDEX) return;
+  if (!body.module.isReferenced[index]) body.operands.reject(`undeclared function reference ${index}`);
+  body.operands.push(nonNull(referenceTo(body.module.typeOfFunction(index))), body.instance.functionReference(index));
+}
+
+function decodeNullTest(body: Body, control: ControlStack, opcode: Opcode): void {
+  const environment = body.environment;
+  const operands = body.operands;
+  const found = operands.peekType();
+  const type = found === ValueType.Unknown ? (HeapType.Bottom as i32 as ValueType) : found;
+  if (!isReference(type)) operands.reject(`type mismatch: expected a reference, found ${typeName(type)}`);
+  const value = operands.pop(found);
+  const condition = opcode === Opcode.BranchOnNonNull ? Condition.NotEqual : Condition.Equal;
+  const test = compareWithConstant(environment, condition, value, 0);
+  if (opcode === Opcode.RefIsNull) {
+    operands.push(ValueType.I32, test);
+    return;
+  }
+  if (opcode === Opcode.RefAsNonNull && isDefaultable(type)) environment.trapIf(test, Trap.NullReference);
+  if (opcode === Opcode.BranchOnNull) control.branchWhen(control.readTarget(), test);
+  operands.push(nonNull(type), value);
+  if (opcode === Opcode.BranchOnNonNull) control.branchWithReference(control.readTarget(), test);
+}
+
+export function decodeCallIndirect(body: Body): void {
+  const typeIndex = readTypeIndex(body.reader, body.module, HeapType.Func);
+  const table = readTable(body);
+  if (hasFailed()) return;
+  const type = body.module.types[typeIndex];
+  expectElements(body, table, ValueType.FuncRef);
+  const index = body.operands.pop(body.module.tables[table].limits.addressType);
+  body.operands.handOver(type.parameters);
+  body.instance.callIndirect(typeIndex, table, index);
+  body.operands.retype(body.operands.height, type.results);
+}
+
+export function decodeCallReference(body: Body): void {
+  const typeIndex = readTypeIndex(body.reader, body.module, HeapType.Func);
+  if (typeIndex === NO_INDEX) return;
+  const type = body.module.types[typeIndex];
+  const mayBeNull = isDefaultable(body.operands.peekType());
+  const reference = body.operands.pop(referenceTo(type));
+  body.operands.handOver(type.parameters);
+  if (mayBeNull) {
+    const isNull = compareWithConstant(body.environment, Condition.Equal, reference, 0);
+    body.environment.trapIf(isNull, Trap.NullFunctionReference);
+  }
+  body.instance.callReference(typeIndex, reference);
+  body.operands.retype(body.operands.height, type.results);
+}
+
+/** Gyre does not build these. */
+export function validateTailCall(body: Body, control: ControlStack, opcode: Opcode): void {
+  if (!body.admits(Feature.TailCalls)) return;
+  const module = body.module;
+  const operands = body.operands;
+  const isDirect = opcode === Opcode.ReturnCall;
+  const index = isDirect
+    ? body.readIndex(module.functionCount, "function")
+    : readTypeIndex(body.reader, module, HeapType.Func);
+  const table = opcode === Opcode.ReturnCallIndirect ? readTable(body) : NO_INDEX;
+  if (hasFailed()) return;
+  const type = isDirect ? module.typeOfFunction(index) : module.types[index];
+  if (table !== NO_INDEX) expectElements(body, table, ValueType.FuncRef);
+  if (!isDirect) operands.pop(table !== NO_INDEX ? module.tables[table].limits.addressType : referenceTo(type));
+  operands.expect(type.parameters);
+  if (!areSubtypes(module, type.results, control.resultTypes)) {
+    operands.reject("type mismatch: a tail call gives other results than its caller");
+  }
+  operands.abandon();
+}
