@@ -20,8 +20,10 @@ let firstCounts: string | undefined;
 
 describe.skipIf(!requireSpecTests()).each(["x86_64", "aarch64"])("the specification's tests on %s", (architecture) => {
   const canRun = architecture === machine() || requireTool(`qemu-${architecture}`);
+  // A run under qemu takes several times as long.
+  const levels = architecture === machine() ? ["-O0", "-O2"] : ["-O2"];
 
-  test.skipIf(!canRun).each(["-O0", "-O2"])("pass at %s, and skip only refused features", async (level) => {
+  test.skipIf(!canRun).each(levels)("pass at %s, and skip only refused features", async (level) => {
     const names = readdirSync(SPEC_TESTS, { recursive: true, encoding: "utf8" }).filter((name) => /\.wast$/.test(name));
     const paths = names.map((name) => join(SPEC_TESTS, name));
     const { status, passed, report } = await runWast(paths, ["--target", architecture, level]);
