@@ -23,7 +23,7 @@ const enum Demand {
 export abstract class Selector {
   private schedule: Schedule = unset<Schedule>();
   private code: MachineCode = unset<MachineCode>();
-  private block: MachineBlock = unset<MachineBlock>();
+  protected block: MachineBlock = unset<MachineBlock>();
   /** The node that instructions are being made for. */
   private root: Node = unset<Node>();
   /** By node id. */
@@ -42,6 +42,9 @@ export abstract class Selector {
 
   /** Adds the operands of a `Switch`. */
   protected abstract selectSwitch(instruction: Instruction, node: Node): void;
+
+  /** Makes the instructions that end a block without an `end`, before any of its nodes is selected. */
+  protected selectFallThrough(): void {}
 
   run(schedule: Schedule): MachineCode {
     const graph = schedule.graph;
@@ -175,6 +178,7 @@ export abstract class Selector {
     if (end) {
       this.selectEnd(end);
     } else {
+      this.selectFallThrough();
       for (let phi = flow.successors[0].lastPhi; phi !== null; phi = previous[phi!.id]) {
         const input = this.movedUse(phi.input(flow.phiIndex));
         input.next = block.phiInputs;
