@@ -2,7 +2,13 @@
 
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
-import { Instruction } from "../machine/instruction";
+import { Type } from "../graph/type";
+import { MachineCode } from "../machine/code";
+import { Instruction, Opcode, Operand, Policy } from "../machine/instruction";
+import { Schedule } from "../schedule/block";
+import { unset } from "../support/arena";
+import { Slice } from "../support/vector";
+import { isWorthHoisting, LoopConstant, MOST_LOOP_CONSTANTS } from "./loop-constants";
 import { OperandSelector } from "./operands";
 import { CONVENTION } from "./registers";
 import { selectBranch, selectChoice, selectComparison } from "./select-flags";
@@ -12,8 +18,30 @@ import { selectLoad, selectStore } from "./select-memory";
 import { Shape } from "./shapes";
 
 export class Arm64Selector extends OperandSelector {
+  /** By the index of the preheader that makes them, which is selected after its loop. */
+  private loopConstants: Slice<LoopConstant | null> = unset<Slice<LoopConstant | null>>();
+
   constructor() {
     super(CONVENTION);
+  }
+
+  run(schedule: Schedule): MachineCode {
+    this.loopConstants = Slice.create<LoopConstant | null>(schedule.blocks.length);
+    return super.run(schedule);
+  }
+
+  useConstant(instruction: Instruction, type: Type, bits: i64, policy: Policy = Policy.Use): Operand {
+    const constant = isWorthHoisting(this.block.flow, type, bits) ? this.hoist(type, bits) : null;
+    if (constant) return this.addOperand(instruction, constant.value, type, policy);
+    return super.useConstant(instruction, type, bits, policy);
+  }
+
+  protected selectFallThrough(): void {
+    for (let constant = this.loopConstants[this.block.flow.index]; constant !== null; constant = constant!.next) {
+      const load = this.emit(Opcode.LoadConstant);
+      load.immediate = constant.bits;
+      this.addOperand(load, constant.value, constant.type, Policy.Define);
+    }
   }
 
   protected selectOperation(node: Node): void {
@@ -51,5 +79,20 @@ export class Arm64Selector extends OperandSelector {
 
   protected selectSwitch(instruction: Instruction, node: Node): void {
     this.useLow(instruction, node.left);
+  }
+
+  /** Null if the loop has its fill. */
+  private hoist(type: Type, bits: i64): LoopConstant | null {
+    const preheader = this.block.flow.loop.preheader.index;
+    const first = this.loopConstants[preheader];
+    let count = 0;
+    for (let constant = first; constant !== null; constant = constant!.next) {
+      if (constant.type === type && constant.bits === bits) return constant;
+      count++;
+    }
+    if (count === MOST_LOOP_CONSTANTS) return null;
+    const added = LoopConstant.create(first, this.newTemporary(), type, bits);
+    this.loopConstants[preheader] = added;
+    return added;
   }
 }
