@@ -7,6 +7,7 @@ import { parse } from "@bytecodealliance/jco-transpile/wasm-tools";
 import { build } from "../../scripts/package.mjs";
 import { temporaryDirectory, temporaryFile } from "./files";
 import { type RunOptions, run } from "./process";
+import { HOST, runOn } from "./targets";
 
 export type Profile = "debug" | "release";
 
@@ -43,9 +44,10 @@ export async function buildExecutable(module: string | Uint8Array, flags: string
 
 export async function buildAndRun(
   module: string | Uint8Array,
-  { flags, args, ...options }: RunOptions & { flags?: string[]; args?: string[] } = {},
+  { flags = [], args, ...options }: RunOptions & { flags?: string[]; args?: string[] } = {},
 ) {
-  return run(await buildExecutable(module, flags), args, options);
+  const target = flags.includes("--target") ? flags[flags.indexOf("--target") + 1] : HOST;
+  return runOn(target, await buildExecutable(module, flags), args, options);
 }
 
 /** Runs `gyre wast` on a script's text, or on files. `report` is all that it printed. */
