@@ -1,7 +1,6 @@
 import { expect } from "vitest";
-import { runWast } from "../support";
+import { runWast, TARGETS } from "../support";
 
-const TARGETS = ["x64"];
 const LEVELS = ["-O0", "-O1", "-O2"];
 
 /** The flags of each way in which a script must pass. */

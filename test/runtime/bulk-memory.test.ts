@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { buildAndRun } from "../support";
+import { buildAndRun, TARGETS } from "../support";
 
 // The runtime picks its method by the count and the overlap, so each is compared with a loop over bytes, for every
 // count and every distance up to beyond the last threshold. The operation works at 0 and the loop at 4096.
@@ -29,15 +29,20 @@ function comparingModule(operation: string, expectedByte: string) {
       ${repeat("target", SOURCE - 300, SOURCE + 300, repeat("count", 0, MOST_BYTES, "(call $check (local.get $target) (local.get $count))"))}))`;
 }
 
-describe("bulk memory", () => {
+describe.for(TARGETS)("bulk memory on %s", (target) => {
+  const flags = ["--target", target];
+
   it("memory.copy moves exactly its bytes, however they overlap", async () => {
     const copy = `(memory.copy (local.get $target) (i32.const ${SOURCE}) (local.get $count))`;
     const module = comparingModule(copy, `(i32.load8_u offset=${8192 + SOURCE} (local.get $i))`);
-    expect(await buildAndRun(module)).toMatchObject({ status: 0, stderr: "" });
+    expect(await buildAndRun(module, { flags })).toMatchObject({ status: 0, stderr: "" });
   });
 
   it("memory.fill sets exactly its bytes, to the value's lowest", async () => {
     const fill = "(memory.fill (local.get $target) (i32.const 0x1234) (local.get $count))";
-    expect(await buildAndRun(comparingModule(fill, "(i32.const 0x34)"))).toMatchObject({ status: 0, stderr: "" });
+    expect(await buildAndRun(comparingModule(fill, "(i32.const 0x34)"), { flags })).toMatchObject({
+      status: 0,
+      stderr: "",
+    });
   });
 });

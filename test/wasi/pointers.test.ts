@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { buildAndRun, buildExecutable, run, temporaryDirectory } from "../support";
+import { buildAndRun, buildExecutable, runOn, TARGETS, temporaryDirectory } from "../support";
 
 // Each call has one argument that reaches past the end of the guest's one page. At 0 is the path "file", at 8 "new", at
 // 16 a good vector, at 24 one that is too long and at 32 one that wraps. A number that ends in `n` is an i64.
@@ -72,12 +72,14 @@ function callingModule() {
       ${choices.join("\n")}))`;
 }
 
-describe("guest pointers", () => {
+describe.for(TARGETS)("guest pointers on %s", (target) => {
+  const flags = ["--target", target];
+
   it("one that reaches out of bounds traps before the call has any effect", async () => {
-    const executable = await buildExecutable(callingModule(), ["--dir", ".", "--env", "A=b"]);
+    const executable = await buildExecutable(callingModule(), [...flags, "--dir", ".", "--env", "A=b"]);
     const cwd = temporaryDirectory({ file: "hello" });
     for (const [i, call] of CALLS.entries()) {
-      const { status, stderr } = run(executable, Array(i).fill("x"), { cwd });
+      const { status, stderr } = runOn(target, executable, Array(i).fill("x"), { cwd });
       expect([status, stderr.split("\n")[0]], call.join(" ")).toEqual([134, "wasm trap: out of bounds memory access"]);
     }
     expect(readdirSync(cwd)).toEqual(["file"]);
@@ -85,14 +87,14 @@ describe("guest pointers", () => {
   });
 
   it("memory's last bytes are in bounds, also once it has grown", async () => {
-    const { status } = await buildAndRun(`(module
+    const module = `(module
       ${importOf("random", "random_get", [0, 0])}
       (memory (export "memory") 1)
       (func (export "_start")
         (if ${callOf("random", [END - 8, 8])} (then unreachable))
         (drop (memory.grow (i32.const 1)))
         (if ${callOf("random", [2 * END - 8, 8])} (then unreachable))
-        (if (i64.eqz (i64.load (i32.const ${2 * END - 8}))) (then unreachable))))`);
-    expect(status).toBe(0);
+        (if (i64.eqz (i64.load (i32.const ${2 * END - 8}))) (then unreachable))))`;
+    expect((await buildAndRun(module, { flags })).status).toBe(0);
   });
 });

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, expect, it } from "vitest";
-import { gyre, type RunOptions, requireTool, run, temporaryDirectory } from "../support";
+import { gyre, HOST, launcherFor, type RunOptions, requireTool, run, temporaryDirectory } from "../support";
 
 export const hasCompiler = requireTool("clang-19");
 export const PASSED = { status: 0, stderr: "" };
@@ -18,7 +18,10 @@ export class Program {
   private readonly directory = mkdtempSync(join(tmpdir(), "gyre-wasi-"));
   private readonly builds = new Map<string, Promise<string>>();
 
-  constructor(name: string) {
+  constructor(
+    name: string,
+    private readonly target = HOST,
+  ) {
     this.source = fileURLToPath(new URL(`programs/${name}.c`, import.meta.url));
     afterAll(() => rmSync(this.directory, { recursive: true }));
   }
@@ -35,7 +38,7 @@ export class Program {
     args: string[],
     { flags, through = [], ...options }: RunOptions & { flags?: string[]; through?: string[] } = {},
   ) {
-    const [command, ...rest] = [...through, await this.executable(flags), ...args];
+    const [command, ...rest] = [...through, ...launcherFor(this.target), await this.executable(flags), ...args];
     return run(command, rest, { cwd: sandbox(), ...options });
   }
 
@@ -57,7 +60,7 @@ export class Program {
     if (this.builds.size === 0) {
       expect(run("clang-19", ["--target=wasm32-wasi", "-O1", this.source, "-o", module])).toMatchObject(PASSED);
     }
-    expect(await gyre(["build", module, "-o", path, ...flags])).toMatchObject(PASSED);
+    expect(await gyre(["build", module, "-o", path, "--target", this.target, ...flags])).toMatchObject(PASSED);
     return path;
   }
 }
