@@ -46,5 +46,7 @@ export async function generateRuntimeModule() {
  */
 export async function compileTestEntry(entry) {
   await generateRuntimeModule();
-  return compileAssemblyScript(relative(ROOT, fromRoot(entry)), ["--exportRuntime", "--target", "debug"]);
+  // An entry may re-export a whole file, whose types cannot be exported (warning 235).
+  const flags = ["--exportRuntime", "--target", "debug", "--disableWarning", "235"];
+  return compileAssemblyScript(relative(ROOT, fromRoot(entry)), flags);
 }
