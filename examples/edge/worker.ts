@@ -10,7 +10,7 @@ class TooLarge extends Error {}
 /** A chunked request states no length, so the bytes are counted. */
 async function* limitSize(body: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
   let size = 0;
-  for await (const chunk of body) {
+  for await (const chunk of body.values({ preventCancel: true })) {
     size += chunk.length;
     if (size > MAX_MODULE_BYTES) throw new TooLarge();
     yield chunk;
@@ -31,6 +31,12 @@ async function respondWith(chunks: AsyncGenerator<Uint8Array>): Promise<Response
   return new Response(body, { headers: { "content-type": "application/x-executable" } });
 }
 
+function refusalFor(error: unknown): Response {
+  if (error instanceof TooLarge) return new Response(`the limit is ${MAX_MODULE_BYTES >> 20} MiB\n`, { status: 413 });
+  if (!(error instanceof GyreError)) throw error;
+  return new Response(`${error.message}\n`, { status: error.kind === "internal" ? 500 : 400 });
+}
+
 export default {
   async fetch(request: Request): Promise<Response> {
     if (request.method !== "POST") return new Response("POST a module\n", { status: 405, headers: { allow: "POST" } });
@@ -39,10 +45,9 @@ export default {
       if (Number(request.headers.get("content-length")) > MAX_MODULE_BYTES) throw new TooLarge();
       return await respondWith(compileStreaming(request.body ? limitSize(request.body) : [], { target }));
     } catch (error) {
-      if (error instanceof TooLarge)
-        return new Response(`the limit is ${MAX_MODULE_BYTES >> 20} MiB\n`, { status: 413 });
-      if (!(error instanceof GyreError)) throw error;
-      return new Response(`${error.message}\n`, { status: error.kind === "internal" ? 500 : 400 });
+      // A client that is still sending would see a broken connection rather than the answer.
+      await request.body?.pipeTo(new WritableStream());
+      return refusalFor(error);
     }
   },
 };

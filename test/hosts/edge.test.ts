@@ -30,6 +30,7 @@ test("bad requests get their cause, and the worker goes on", async () => {
   const huge = binaryModule([0], leb(2 * LIMIT), Buffer.alloc(LIMIT));
   for (const [request, status, cause] of [
     [() => post(origin, BAD_APP), 400, BAD_APP_MESSAGE],
+    [() => post(origin, Buffer.alloc(LIMIT)), 400, /not a WebAssembly module/],
     [() => post(origin), 400, /the input is empty/],
     [() => post(`${origin}/?target=vax`, BAD_APP), 400, /unknown target "vax"/],
     [() => post(origin, huge), 413, /32 MiB/],
