@@ -106,7 +106,7 @@ export class Compilation extends Build implements ModuleOperation {
   constructor(private readonly options: Options) {
     super();
     this.fingerprint.addByte(options.architecture as u8);
-    this.fingerprint.addByte(options.optimizationLevel as u8);
+    for (let shift: u32 = 0; shift < 32; shift += 8) this.fingerprint.addByte((options.optimizations >> shift) as u8);
     this.fingerprint.add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length);
   }
 

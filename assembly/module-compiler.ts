@@ -4,9 +4,10 @@ import { Graph } from "./graph/graph";
 import { Fragment } from "./machine/fragment";
 import { Target } from "./machine/target";
 import { Options } from "./options";
-import { compileGraph, targetFor } from "./pipeline";
+import { Job } from "./pipeline";
 import { resetArena } from "./support/arena";
 import { blameFunction } from "./support/failure";
+import { targetFor } from "./targets";
 import { ModuleContext } from "./wasm/context";
 import { FunctionDecoder } from "./wasm/function-decoder";
 import { InstanceLayout, World } from "./wasm/instance-layout";
@@ -27,7 +28,7 @@ export class ModuleCompiler {
     const architecture = options.architecture;
     const runtimeContext =
       world !== World.Runtime ? new ModuleContext(runtime, World.Runtime, architecture, null) : null;
-    const context = new ModuleContext(module, world, architecture, runtimeContext);
+    const context = new ModuleContext(module, world, architecture, runtimeContext, options.optimizations);
     this.target = targetFor(architecture);
     this.context = context;
     this.decoder = new FunctionDecoder(context);
@@ -60,6 +61,6 @@ export class ModuleCompiler {
   }
 
   private compile(graph: Graph | null): Fragment | null {
-    return graph ? compileGraph(graph, this.target, this.options) : null;
+    return graph ? Job.create(graph, this.target, this.options).finish() : null;
   }
 }

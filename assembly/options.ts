@@ -1,5 +1,7 @@
 // Everything besides the input that decides what Gyre writes.
 
+import { Optimizations, optimizationsAt } from "./optimizations";
+
 export const enum Architecture {
   X64,
   Arm64,
@@ -23,9 +25,15 @@ export class Variable {
 export class Options {
   architecture: Architecture = Architecture.X64;
   optimizationLevel: i32 = 2;
+  /** Those that are off although the level has them. */
+  disabled: Optimizations = 0;
   /** Runs the graph verifier and the allocation checker on every function. Always on in the debug build. */
   verify: bool = !ASC_NO_ASSERT;
   readonly directories: Directory[] = [];
   readonly variables: Variable[] = [];
   inheritsEnvironment: bool = false;
+
+  get optimizations(): Optimizations {
+    return optimizationsAt(this.optimizationLevel) & ~this.disabled;
+  }
 }

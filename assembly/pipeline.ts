@@ -1,34 +1,144 @@
-// Every phase from a graph to machine code, in order.
+// Every pass from a function's source to machine code, in order. A job runs one pass at a time, so that its caller can
+// time each and look at what it left.
 
-import { Arm64Target } from "./arm64/target";
 import { Graph } from "./graph/graph";
 import { verifyGraph } from "./graph/verifier";
+import { MachineCode } from "./machine/code";
 import { Fragment } from "./machine/fragment";
 import { frameEverywhere, shrinkWrap } from "./machine/shrink-wrap";
 import { Target } from "./machine/target";
+import { COPIES_LOOPS, enables, Optimization, Optimizations } from "./optimizations";
+import { eliminateBranches } from "./optimize/branch-elimination";
 import { removeDeadCode } from "./optimize/dead-code";
-import { Architecture, Options } from "./options";
+import { findPossibleBits } from "./optimize/known-bits";
+import { eliminateLoads } from "./optimize/load-elimination";
+import { copyLoops } from "./optimize/loop-copies";
+import { removeLoopExits } from "./optimize/loop-exits";
+import { removeRedundantPhis } from "./optimize/redundant-phis";
+import { reduceStrength } from "./optimize/strength-reduction";
+import { Options } from "./options";
 import { allocateRegisters } from "./regalloc/allocate";
 import { checkAllocation } from "./regalloc/checker";
+import { Schedule } from "./schedule/schedule";
 import { scheduleGraph } from "./schedule/scheduler";
+import { allocate } from "./support/arena";
 import { hasFailed } from "./support/failure";
-import { X64Target } from "./x64/target";
+import { Slice } from "./support/vector";
 
-export function targetFor(architecture: Architecture): Target {
-  if (architecture === Architecture.Arm64) return new Arm64Target();
-  return new X64Target();
+export class Pass {
+  constructor(
+    readonly name: string,
+    /** It runs if one of these is on, or if there are none. */
+    readonly switches: Optimizations,
+    readonly run: (job: Job) => void,
+  ) {}
 }
 
-export function compileGraph(graph: Graph, target: Target, options: Options): Fragment | null {
-  const optimizes = options.optimizationLevel > 0;
-  removeDeadCode(graph);
-  if (options.verify) verifyGraph(graph);
-  if (hasFailed()) return null;
-  const code = target.selector.run(scheduleGraph(graph, optimizes));
-  allocateRegisters(code, target.convention, optimizes && code.hasCalls ? shrinkWrap(code) : null);
-  if (hasFailed()) return null;
-  const wrapped = optimizes ? shrinkWrap(code) : null;
-  const framed = wrapped ? wrapped : frameEverywhere(code);
-  if (options.verify) checkAllocation(code, target.convention, framed);
-  return hasFailed() ? null : target.emitter.run(code, framed);
+const ALWAYS: Optimizations = 0;
+
+export const PASSES: StaticArray<Pass> = [
+  new Pass("dead-code", ALWAYS, (job: Job): void => job.adopt(job.graph)),
+  new Pass("loop-copies", COPIES_LOOPS, (job: Job): void =>
+    job.adopt(copyLoops(job.graph, job.enables(Optimization.Peeling), job.enables(Optimization.Unrolling))),
+  ),
+  new Pass("loop-exits", ALWAYS, (job: Job): void => job.tidyIf(removeLoopExits(job.graph))),
+  new Pass("redundant-phis", 1 << Optimization.RedundantPhis, (job: Job): void =>
+    job.tidyIf(removeRedundantPhis(job.graph)),
+  ),
+  new Pass("load-elimination", 1 << Optimization.LoadElimination, (job: Job): void =>
+    job.tidyIf(eliminateLoads(job.graph)),
+  ),
+  new Pass("branch-elimination", 1 << Optimization.BranchElimination, (job: Job): void =>
+    job.adopt(eliminateBranches(job.graph, findPossibleBits(job.graph))),
+  ),
+  new Pass("strength-reduction", 1 << Optimization.StrengthReduction, (job: Job): void =>
+    job.tidyIf(reduceStrength(job.graph, findPossibleBits(job.graph))),
+  ),
+  new Pass("schedule", ALWAYS, (job: Job): void => job.makeSchedule()),
+  new Pass("select", ALWAYS, (job: Job): void => job.select()),
+  new Pass("allocate", ALWAYS, (job: Job): void => job.allocate()),
+  new Pass("encode", ALWAYS, (job: Job): void => job.encode()),
+];
+
+/** One function on its way through the passes. Each field is null until its pass has run. */
+@unmanaged
+export class Job {
+  graph: Graph;
+  schedule: Schedule | null;
+  code: MachineCode | null;
+  /** By block index: where the frame is set up. */
+  framed: Slice<bool> | null;
+  fragment: Fragment | null;
+  private target: Target;
+  private optimizations: Optimizations;
+  private verifies: bool;
+  private nextPass: i32;
+
+  static create(graph: Graph, target: Target, options: Options): Job {
+    const job = allocate<Job>();
+    job.graph = graph;
+    job.target = target;
+    job.optimizations = options.optimizations;
+    job.verifies = options.verify;
+    return job;
+  }
+
+  get isOver(): bool {
+    return this.nextPass === PASSES.length || hasFailed();
+  }
+
+  /** Runs the next pass that is switched on, and returns its index. */
+  step(): i32 {
+    let index = this.nextPass;
+    while (PASSES[index].switches !== ALWAYS && (PASSES[index].switches & this.optimizations) === 0) index++;
+    this.nextPass = index + 1;
+    PASSES[index].run(this);
+    return index;
+  }
+
+  /** Null on failure. */
+  finish(): Fragment | null {
+    while (!this.isOver) this.step();
+    return this.fragment;
+  }
+
+  enables(optimization: Optimization): bool {
+    return enables(this.optimizations, optimization);
+  }
+
+  /** Takes the graph that a pass has made or changed, if any. Every pass may count on one without dead code. */
+  adopt(graph: Graph | null): void {
+    if (!graph) return;
+    this.graph = graph;
+    removeDeadCode(graph);
+    if (this.verifies) verifyGraph(graph);
+  }
+
+  tidyIf(hasChanged: bool): void {
+    if (hasChanged) this.adopt(this.graph);
+  }
+
+  makeSchedule(): void {
+    this.schedule = scheduleGraph(this.graph, this.enables(Optimization.CodeMotion));
+  }
+
+  select(): void {
+    this.code = this.target.selector.run(this.schedule!);
+  }
+
+  /** The frame is planned twice: for the calls, to guide the allocator, and then for all that it has used. */
+  allocate(): void {
+    const code = this.code!;
+    const convention = this.target.convention;
+    const wraps = this.enables(Optimization.ShrinkWrapping);
+    allocateRegisters(code, convention, this.optimizations, wraps && code.hasCalls ? shrinkWrap(code) : null);
+    if (hasFailed()) return;
+    const wrapped = wraps ? shrinkWrap(code) : null;
+    this.framed = wrapped ? wrapped : frameEverywhere(code);
+    if (this.verifies) checkAllocation(code, convention, this.framed!);
+  }
+
+  encode(): void {
+    this.fragment = this.target.emitter.run(this.code!, this.framed!, this.optimizations);
+  }
 }

@@ -9,6 +9,7 @@ import { Slice } from "../support/vector";
 import { Environment } from "./environment";
 import { foldCondition } from "./fold";
 import { Label } from "./label";
+import { MarkedLoop } from "./marked-loop";
 
 /** Jumps to the label if the condition is not zero, and goes on otherwise. */
 export function jumpWhen(environment: Environment, condition: Node, label: Label, likelihood: Likelihood): void {
@@ -49,7 +50,7 @@ export class BlockBuilder {
 
   static begin(environment: Environment, inputs: i32, outputs: i32): BlockBuilder {
     const block = allocate<BlockBuilder>();
-    block.exit = Label.create(environment.stack.length - inputs, outputs);
+    block.exit = Label.create(environment, environment.stack.length - inputs, outputs);
     return block;
   }
 
@@ -74,8 +75,8 @@ export class IfBuilder {
   ): IfBuilder {
     const builder = allocate<IfBuilder>();
     const stackHeight = environment.stack.length - inputs;
-    const otherwise = Label.create(stackHeight, inputs);
-    builder.exit = Label.create(stackHeight, outputs);
+    const otherwise = Label.create(environment, stackHeight, inputs);
+    builder.exit = Label.create(environment, stackHeight, outputs);
     builder.otherwise = otherwise;
     jumpUnless(environment, condition, otherwise, likelihood);
     return builder;
@@ -102,19 +103,52 @@ export class LoopBuilder {
   /** Null if the loop is unreachable. Its effect phi and then its value phis have the ids that follow. */
   private header: Node | null;
   private assigned: Slice<i32>;
+  private marking: MarkedLoop | null;
 
   /** `assigned` lists the locals that the body may set: only they get phis. */
-  static begin(environment: Environment, assigned: Slice<i32>, inputs: i32, outputs: i32): LoopBuilder {
+  static begin(
+    environment: Environment,
+    assigned: Slice<i32>,
+    inputs: i32,
+    outputs: i32,
+    marksExits: bool = false,
+  ): LoopBuilder {
     const loop = allocate<LoopBuilder>();
     const stack = environment.stack;
-    loop.next = Label.create(stack.length - inputs, inputs);
-    loop.exit = Label.create(stack.length - inputs, outputs);
+    loop.exit = Label.create(environment, stack.length - inputs, outputs);
     loop.assigned = assigned;
-    if (!environment.isReachable) return loop;
+    if (environment.isReachable) loop.open(environment, inputs, marksExits);
+    loop.next = Label.create(environment, stack.length - inputs, inputs);
+    return loop;
+  }
 
+  end(environment: Environment): void {
+    this.exit.jump(environment);
+    this.next.bind(environment);
+    const header = this.header;
+    const marking = this.marking;
+    if (marking) {
+      environment.loop = marking.parent;
+      if (!environment.isReachable) marking.unmark();
+    }
+    if (header) {
+      if (environment.isReachable) this.close(environment, header);
+      else this.dissolve(environment, header);
+    }
+    environment.isReachable = false;
+    this.exit.bind(environment);
+  }
+
+  private open(environment: Environment, inputs: i32, marksExits: bool): void {
+    const stack = environment.stack;
+    const assigned = this.assigned;
     const header = environment.graph.add(Op.Loop, Type.None, 2);
     header.setInput(0, environment.control);
-    loop.header = header;
+    this.header = header;
+    if (marksExits) {
+      this.marking = MarkedLoop.create(header, environment.scope, assigned, environment.loop);
+      environment.loop = this.marking;
+    }
     environment.enter(header, environment.scope.addChild());
     environment.effect = openPhi(environment, Op.EffectPhi, Type.None, environment.effect);
     for (let i = 0; i < assigned.length; i++) {
@@ -124,19 +158,6 @@ export class LoopBuilder {
     for (let i = stack.length - inputs; i < stack.length; i++) {
       stack[i] = openPhi(environment, Op.Phi, stack[i].type, stack[i]);
     }
-    return loop;
-  }
-
-  end(environment: Environment): void {
-    this.exit.jump(environment);
-    this.next.bind(environment);
-    const header = this.header;
-    if (header) {
-      if (environment.isReachable) this.close(environment, header);
-      else this.dissolve(environment, header);
-    }
-    environment.isReachable = false;
-    this.exit.bind(environment);
   }
 
   private close(environment: Environment, header: Node): void {

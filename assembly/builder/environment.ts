@@ -7,11 +7,13 @@ import { Trap } from "../abi/trap";
 import { Graph } from "../graph/graph";
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
-import { Access, normalize, Signature, Type } from "../graph/type";
+import { Access, ALIAS_CLASS_SHIFT, AliasClass, normalize, Signature, Type } from "../graph/type";
 import { allocate } from "../support/arena";
 import { TreePath } from "../support/tree-path";
-import { Vector } from "../support/vector";
+import { Slice, Vector } from "../support/vector";
+import { Edge } from "./edge";
 import { Locals } from "./locals";
+import { MarkedLoop } from "./marked-loop";
 import { ValueNumbering } from "./value-numbering";
 
 const FRAME_ALIGNMENT: i32 = 16;
@@ -25,6 +27,8 @@ export class Environment {
   isReachable: bool;
   /** Stands for every value in unreachable code. It is not part of the graph. */
   placeholder: Node;
+  /** The innermost open loop whose exits are to be marked. */
+  loop: MarkedLoop | null;
   private numbering: ValueNumbering;
   /** The future inputs of the end node. */
   private exits: Vector<Node>;
@@ -103,12 +107,12 @@ export class Environment {
     return this.floating(Op.LoadImmutable, type, Access.Whole, offset, address, null, null);
   }
 
-  load(type: Type, access: Access, address: Node, offset: u32): Node {
-    return this.effectful(Op.Load, type, access, offset, address, null, null);
+  load(type: Type, access: Access, address: Node, offset: u32, aliasClass: AliasClass = AliasClass.Unknown): Node {
+    return this.effectful(Op.Load, type, access | (aliasClass << ALIAS_CLASS_SHIFT), offset, address, null, null);
   }
 
-  store(access: Access, address: Node, offset: u32, value: Node): void {
-    this.effectful(Op.Store, Type.None, access, offset, address, value, null);
+  store(access: Access, address: Node, offset: u32, value: Node, aliasClass: AliasClass = AliasClass.Unknown): void {
+    this.effectful(Op.Store, Type.None, access | (aliasClass << ALIAS_CLASS_SHIFT), offset, address, value, null);
   }
 
   loadMemory(type: Type, access: Access, base: Node, index: Node, offset: u32): Node {
@@ -160,7 +164,32 @@ export class Environment {
 
   /** Returns the values on top of the stack, and leaves them there. */
   return(): void {
-    if (this.isReachable) this.copyInputs(this.exit(Op.Return, this.graph.signature.results.length));
+    if (!this.isReachable) return;
+    const results = Slice.create<Node>(this.graph.signature.results.length);
+    for (let i = 0; i < results.length; i++) results[i] = this.stack[this.stack.length - results.length + i];
+    const edge = this.leave(this.control, this.scope, results, null, false);
+    const node = this.exit(Op.Return, results.length);
+    node.control = edge.control;
+    node.effect = edge.effect;
+    for (let i = 0; i < results.length; i++) node.setInput(i, results[i]);
+  }
+
+  /** The state on a way from the block that `control` starts to a place inside `target`, or outside all loops. */
+  leave(control: Node, scope: TreePath, values: Slice<Node> | null, target: MarkedLoop | null, hasLocals: bool): Edge {
+    const edge = allocate<Edge>();
+    const locals = this.locals;
+    const inside = locals.snapshot();
+    edge.control = control;
+    edge.scope = scope;
+    edge.effect = this.effect;
+    edge.values = values;
+    edge.locals = inside;
+    if (this.loop === target) return edge;
+    for (let loop = this.loop; loop !== target; loop = loop!.parent)
+      loop!.markExit(this.graph, edge, hasLocals ? locals : null);
+    edge.locals = locals.snapshot();
+    locals.restore(inside);
+    return edge;
   }
 
   keepAlive(loop: Node, effect: Node): void {

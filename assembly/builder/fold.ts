@@ -32,6 +32,10 @@ export function withConstant(environment: Environment, op: Op, left: Node, bits:
     return environment.constant(type, evaluate(op, type, left.immediate, value));
   }
   switch (op) {
+    case Op.Add:
+      if (value === 0) return left;
+      if (left.op === Op.Add && left.right.isConstant) return addToSum(environment, left, value);
+      break;
     case Op.Subtract:
       return withConstant(environment, Op.Add, left, -value);
     case Op.RotateLeft:
@@ -55,6 +59,11 @@ export function withConstant(environment: Environment, op: Op, left: Node, bits:
       if (value === 0) return left;
   }
   return environment.floating(op, type, 0, 0, left, environment.constant(type, value), null);
+}
+
+function addToSum(environment: Environment, sum: Node, value: i64): Node {
+  const total = environment.constant(sum.type, sum.right.immediate + value);
+  return total.equals(0) ? sum.left : environment.floating(Op.Add, sum.type, 0, 0, sum.left, total, null);
 }
 
 /** An operation of one operand with a result of the given type. */

@@ -7,20 +7,10 @@ import { Type } from "../graph/type";
 import { allocate } from "../support/arena";
 import { TreePath } from "../support/tree-path";
 import { Slice } from "../support/vector";
+import { Edge } from "./edge";
 import { Environment } from "./environment";
 import { PAGE_BITS, PAGE_SLOTS, Page } from "./locals";
-
-/** The environment as it was at one jump. */
-@unmanaged
-export class Edge {
-  next: Edge | null;
-  control: Node;
-  scope: TreePath;
-  effect: Node;
-  locals: Page;
-  /** What the jump carries; null if that is nothing. */
-  values: Slice<Node> | null;
-}
+import { MarkedLoop } from "./marked-loop";
 
 @unmanaged
 export class Label {
@@ -31,11 +21,14 @@ export class Label {
   edgeCount: i32;
   /** Scratch for the switch builder: one more than this label's number among a switch's successors. */
   successorNumber: i32;
+  /** The innermost marked loop around it. */
+  private loop: MarkedLoop | null;
   private first: Edge | null;
   private last: Edge | null;
 
-  static create(stackHeight: i32, arity: i32): Label {
+  static create(environment: Environment, stackHeight: i32, arity: i32): Label {
     const label = allocate<Label>();
+    label.loop = environment.loop;
     label.stackHeight = stackHeight;
     label.arity = arity;
     return label;
@@ -49,17 +42,10 @@ export class Label {
 
   /** Records a jump from the block that `control` starts, with the environment's values. */
   addEdge(environment: Environment, control: Node, scope: TreePath): void {
-    const edge = allocate<Edge>();
-    edge.control = control;
-    edge.scope = scope;
-    edge.effect = environment.effect;
-    edge.locals = environment.locals.snapshot();
-    if (this.arity > 0) {
-      const values = Slice.create<Node>(this.arity);
-      const stack = environment.stack;
-      for (let i = 0; i < this.arity; i++) values[i] = stack[stack.length - this.arity + i];
-      edge.values = values;
-    }
+    const stack = environment.stack;
+    const values = this.arity > 0 ? Slice.create<Node>(this.arity) : null;
+    for (let i = 0; i < this.arity; i++) values![i] = stack[stack.length - this.arity + i];
+    const edge = environment.leave(control, scope, values, this.loop, true);
     const last = this.last;
     if (last) last.next = edge;
     else this.first = edge;

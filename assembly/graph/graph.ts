@@ -7,6 +7,16 @@ import { Node, Origin } from "./node";
 import { Op } from "./operator";
 import { Signature, Type } from "./type";
 
+/** A function whose body was built in place of a call. */
+@unmanaged
+export class Inlining {
+  functionIndex: i32;
+  /** Its nodes' origins start here, and end where those of the next inlining start. */
+  firstOrigin: Origin;
+  /** Null if the graph's own function made the call. */
+  caller: Inlining | null;
+}
+
 @unmanaged
 export class Graph {
   /** Indexed by id: the start comes first, and the end last. */
@@ -16,11 +26,14 @@ export class Graph {
   /** The size of the part of the frame that `FrameAddress` nodes point into. */
   frameBytes: i32;
   signature: Signature;
+  /** By ascending origin. */
+  inlinings: Vector<Inlining>;
 
   static create(signature: Signature, expectedNodes: i32): Graph {
     const graph = allocate<Graph>();
     graph.nodes = Vector.create<Node>(expectedNodes);
     graph.signature = signature;
+    graph.inlinings = Vector.create<Inlining>();
     return graph;
   }
 
@@ -30,6 +43,17 @@ export class Graph {
 
   get end(): Node {
     return this.nodes.last;
+  }
+
+  /** Null for the function's own code. */
+  inliningAt(origin: Origin): Inlining | null {
+    let low = 0;
+    for (let high = this.inlinings.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (this.inlinings[middle].firstOrigin <= origin) low = middle + 1;
+      else high = middle;
+    }
+    return low > 0 ? this.inlinings[low - 1] : null;
   }
 
   /** Appends a node whose edges the caller then sets. */

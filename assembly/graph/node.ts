@@ -6,7 +6,7 @@ import { allocate } from "../support/arena";
 import { Slice } from "../support/vector";
 import { Condition } from "./condition";
 import { hasProperty, Likelihood, Op } from "./operator";
-import { Access, Signature, Type } from "./type";
+import { Access, ALIAS_CLASS_SHIFT, AliasClass, Signature, Type } from "./type";
 
 export type NodeId = i32;
 
@@ -143,7 +143,17 @@ export class Node {
 
   @inline
   get access(): Access {
-    return this.variant as Access;
+    return ((this.variant as i32) & ((1 << ALIAS_CLASS_SHIFT) - 1)) as Access;
+  }
+
+  @inline
+  get aliasClass(): AliasClass {
+    return ((this.variant as i32) >> ALIAS_CLASS_SHIFT) as AliasClass;
+  }
+
+  @inline
+  get isMarkedLoop(): bool {
+    return this.op === Op.Loop && this.variant !== 0;
   }
 
   @inline

@@ -16,11 +16,14 @@ export const enum Op {
   Case,
   Merge,
   Loop,
+  LoopExit,
   KeepAlive,
   Return,
   Trap,
   Phi,
   EffectPhi,
+  ExitValue,
+  ExitEffect,
   Parameter,
   Projection,
   Identity,
@@ -103,6 +106,8 @@ export const BARRIER: u32 = 1 << 5;
 /** Depends on its inputs alone and cannot fail: it is value-numbered, and the scheduler may move it. */
 export const FLOATING: u32 = 1 << 6;
 export const COMMUTATIVE: u32 = 1 << 7;
+/** Has an input for each input of its block's head, and is used at the end of that predecessor. */
+export const JOINS: u32 = 1 << 8;
 
 const EFFECTFUL: u32 = PINNED | USES_EFFECT | MAKES_EFFECT;
 const EXIT: u32 = PINNED | USES_EFFECT | BLOCK_END;
@@ -112,11 +117,13 @@ export const enum Detail {
   None,
   /** `variant` is a `Likelihood`. */
   Likelihood,
+  /** `variant` is 1 if the loop's exits are marked. */
+  Marking,
   /** `variant` is a `Condition`. */
   Condition,
   /** `variant` is a `Trap`. */
   Trap,
-  /** `variant` is an `Access`, and `immediate` an unsigned offset. */
+  /** `variant` is an `Access` with an `AliasClass` above it, and `immediate` an unsigned offset. */
   Access,
   /** `immediate` is an index, an offset or a constant's bits. */
   Number,
@@ -146,11 +153,11 @@ export class Operator {
 }
 
 const OPERATORS = new StaticArray<Operator | null>(Op.Count);
-const PROPERTIES = new StaticArray<u8>(Op.Count);
+const PROPERTIES = new StaticArray<u16>(Op.Count);
 
 function define(op: Op, name: string, typing: string, properties: u32, detail: Detail = Detail.None): void {
   OPERATORS[op] = new Operator(name, typing, detail);
-  PROPERTIES[op] = properties as u8;
+  PROPERTIES[op] = properties as u16;
 }
 
 define(Op.Start, "start", ":-", BLOCK_HEAD | MAKES_EFFECT);
@@ -162,14 +169,18 @@ define(Op.Switch, "switch", "i:-", PINNED | BLOCK_END, Detail.Table);
 define(Op.Case, "case", "c:-", BLOCK_HEAD, Detail.Number);
 define(Op.Merge, "merge", "cc*:-", BLOCK_HEAD);
 // The entry, then the one back edge.
-define(Op.Loop, "loop", "cc:-", BLOCK_HEAD);
+define(Op.Loop, "loop", "cc:-", BLOCK_HEAD, Detail.Marking);
+// Leaves the innermost marked loop. Nothing else does: not control, not an effect, not a value.
+define(Op.LoopExit, "loop_exit", "c:-", BLOCK_HEAD);
 // Ties a loop and its effects to the end, in case nothing leaves it.
 define(Op.KeepAlive, "keep_alive", ":-", PINNED | USES_EFFECT);
 define(Op.Return, "return", "?*:-", EXIT);
 define(Op.Trap, "trap", ":-", EXIT, Detail.Trap);
 
-define(Op.Phi, "phi", "TT*:T", PINNED);
-define(Op.EffectPhi, "effect_phi", "ee*:-", PINNED | MAKES_EFFECT);
+define(Op.Phi, "phi", "TT*:T", PINNED | JOINS);
+define(Op.EffectPhi, "effect_phi", "ee*:-", PINNED | JOINS | MAKES_EFFECT);
+define(Op.ExitValue, "exit_value", "T:T", PINNED | JOINS);
+define(Op.ExitEffect, "exit_effect", "e:-", PINNED | JOINS | MAKES_EFFECT);
 define(Op.Parameter, "parameter", ":T", PINNED, Detail.Number);
 // One result of a call that has several. A call with a single result is that value itself.
 define(Op.Projection, "projection", "e:T", PINNED, Detail.Number);

@@ -47,6 +47,16 @@ export const enum Access {
   Signed32,
 }
 
+/** What a plain load or store may touch. Two of different classes never overlap, and none touches a linear memory. */
+export const enum AliasClass {
+  /** Overlaps all the others. */
+  Unknown,
+  Globals,
+  Tables,
+}
+
+export const ALIAS_CLASS_SHIFT: i32 = 3;
+
 export function accessBytes(access: Access, type: Type): i32 {
   return access === Access.Whole ? bitWidth(type) >> 3 : 1 << ((access - 1) >> 1);
 }

@@ -7,6 +7,7 @@ import { findBlocks } from "./verify/blocks";
 import { verifyDominance } from "./verify/dominance";
 import { verifyEdges } from "./verify/edges";
 import { verifyEffects } from "./verify/effects";
+import { verifyLoopExits } from "./verify/loop-exits";
 import { verifyTypes } from "./verify/types";
 
 /** Reports the first fault as an internal failure that names the node. */
@@ -17,4 +18,5 @@ export function verifyGraph(graph: Graph): void {
   const blocks = findBlocks(graph);
   if (!hasFailed()) verifyEffects(graph, blocks);
   if (!hasFailed()) verifyDominance(graph, blocks);
+  if (!hasFailed()) verifyLoopExits(graph, blocks);
 }

@@ -2,6 +2,7 @@
 // size that serves when the function is complete.
 
 import { SymbolId } from "../abi/symbol";
+import { Inlining } from "../graph/graph";
 import { allocate, unset } from "../support/arena";
 import { ByteWriter } from "../support/byte-writer";
 import { Slice, Vector } from "../support/vector";
@@ -45,6 +46,7 @@ class SymbolReference extends CodeLabel {
 @unmanaged
 class UnwindRow extends CodeLabel {
   depth: i32;
+  inlining: Inlining | null;
 }
 
 export abstract class CodeBuffer {
@@ -71,7 +73,7 @@ export abstract class CodeBuffer {
     this.references = Vector.create<Reference>();
     this.symbols = Vector.create<SymbolReference>();
     this.unwindRows = Vector.create<UnwindRow>();
-    this.setDepth(depth);
+    this.addRow(depth, null);
   }
 
   @inline
@@ -87,11 +89,14 @@ export abstract class CodeBuffer {
 
   /** The frame's depth in words from here on. */
   setDepth(depth: i32): void {
-    if (this.unwindRows.length > 0 && this.unwindRows.last.depth === depth) return;
-    const row = allocate<UnwindRow>();
-    this.bind(row);
-    row.depth = depth;
-    this.unwindRows.push(row);
+    const last = this.unwindRows.last;
+    if (last.depth !== depth) this.addRow(depth, last.inlining);
+  }
+
+  /** The inlined function that the code from here on belongs to. */
+  setInlining(inlining: Inlining | null): void {
+    const last = this.unwindRows.last;
+    if (last.inlining !== inlining) this.addRow(last.depth, inlining);
   }
 
   /** Pads with instructions that do nothing. */
@@ -150,6 +155,14 @@ export abstract class CodeBuffer {
     reference.kind = kind;
     reference.symbol = symbol;
     this.symbols.push(reference);
+  }
+
+  private addRow(depth: i32, inlining: Inlining | null): void {
+    const row = allocate<UnwindRow>();
+    this.bind(row);
+    row.depth = depth;
+    row.inlining = inlining;
+    this.unwindRows.push(row);
   }
 
   private addElastic(target: CodeLabel | null, detail: u32, size: i32): void {
@@ -227,7 +240,10 @@ export abstract class CodeBuffer {
     for (let i = 0, previous = 0; i < this.unwindRows.length; i++) {
       const row = this.unwindRows[i];
       writer.unsignedLeb(this.offsetOf(row) - previous);
-      writer.unsignedLeb(row.depth);
+      writer.unsignedLeb((row.depth << 1) | i32(row.inlining !== null));
+      for (let inlining = row.inlining; inlining !== null; inlining = inlining!.caller) {
+        writer.unsignedLeb((inlining.functionIndex << 1) | i32(inlining.caller !== null));
+      }
       previous = this.offsetOf(row);
     }
     return writer;

@@ -1,6 +1,7 @@
 // One function's machine instructions, from selection to encoding.
 
-import { Block, Schedule } from "../schedule/block";
+import { Block } from "../flow/block";
+import { Schedule } from "../schedule/schedule";
 import { Slice } from "../support/vector";
 import { Instruction, Move, Operand, Position } from "./instruction";
 import { RegisterSet } from "./location";

@@ -2,8 +2,10 @@
 // them the traps, jump tables and literals that the code refers to.
 
 import { Trap } from "../abi/trap";
+import { Inlining } from "../graph/graph";
 import { SwitchTable } from "../graph/node";
 import { Type } from "../graph/type";
+import { Optimizations } from "../optimizations";
 import { allocate, unset } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
 import { MachineBlock, MachineCode } from "./code";
@@ -13,14 +15,20 @@ import { Instruction, Move, Opcode } from "./instruction";
 import { Layout, layOut } from "./layout";
 import { indexOf, kindOf, Location, LocationKind, WORD_BYTES } from "./location";
 
-/** Only so many of the latest literals are searched for an equal one. */
-const LITERAL_SEARCH: i32 = 32;
-/** Padding is spent on loops that are expected to iterate at least this often per call. */
-const ALIGNED_LOOP_FREQUENCY: f32 = 4;
+/** Only so many of the latest literals and traps are searched for an equal one. */
+const SEARCH_DEPTH: i32 = 32;
 
 @unmanaged
 class Literal extends CodeLabel {
   bits: i64;
+}
+
+/** Shared by the checks that a backtrace would show alike. */
+@unmanaged
+class TrapStub extends CodeLabel {
+  kind: Trap;
+  hasFrame: bool;
+  inlining: Inlining | null;
 }
 
 @unmanaged
@@ -39,8 +47,7 @@ export abstract class Emitter {
   private framed: Slice<bool> = unset<Slice<bool>>();
   /** By block index. */
   private labels: Slice<CodeLabel> = unset<Slice<CodeLabel>>();
-  /** By kind; those for code with a frame come after those for code without. */
-  private traps: Slice<CodeLabel | null> = unset<Slice<CodeLabel | null>>();
+  private traps: Vector<TrapStub> = unset<Vector<TrapStub>>();
   private literals: Vector<Literal> = unset<Vector<Literal>>();
   private tables: Vector<JumpTable> = unset<Vector<JumpTable>>();
 
@@ -68,14 +75,14 @@ export abstract class Emitter {
   protected abstract emitOperation(instruction: Instruction): void;
 
   /** `framed` says by block index where the frame is set up. */
-  run(code: MachineCode, framed: Slice<bool>): Fragment {
-    const layout = layOut(code, framed);
+  run(code: MachineCode, framed: Slice<bool>, optimizations: Optimizations): Fragment {
+    const layout = layOut(code, framed, optimizations);
     const blocks = layout.blocks;
     this.code = code;
     this.layout = layout;
     this.framed = framed;
     this.labels = Slice.create<CodeLabel>(code.blocks.length);
-    this.traps = Slice.create<CodeLabel | null>(2 * Trap.Count);
+    this.traps = Vector.create<TrapStub>();
     this.literals = Vector.create<Literal>();
     this.tables = Vector.create<JumpTable>();
     this.hasFrame = false;
@@ -94,7 +101,7 @@ export abstract class Emitter {
   /** A constant behind the code. 16 bytes may be read there. */
   literal(bits: i64): CodeLabel {
     const literals = this.literals;
-    for (let i = max(0, literals.length - LITERAL_SEARCH); i < literals.length; i++) {
+    for (let i = max(0, literals.length - SEARCH_DEPTH); i < literals.length; i++) {
       if (literals[i].bits === bits) return literals[i];
     }
     const literal = allocate<Literal>();
@@ -106,8 +113,9 @@ export abstract class Emitter {
   private emitBlock(block: MachineBlock): void {
     const flow = block.flow;
     const moves = this.code.moves;
+    const graph = this.code.schedule.graph;
     this.block = block;
-    if (flow.isLoopHeader && !flow.loop.hasCalls && flow.frequency >= ALIGNED_LOOP_FREQUENCY) {
+    if (this.layout.isAligned[flow.index]) {
       this.buffer.align(CODE_ALIGNMENT);
     }
     this.buffer.bind(this.labels[flow.index]);
@@ -122,6 +130,8 @@ export abstract class Emitter {
     let position = block.start + 2;
     for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
       if (moves[position]) this.emitMoves(moves[position]);
+      if (graph.inlinings.length > 0 && instruction.canStop)
+        this.buffer.setInlining(graph.inliningAt(instruction.origin));
       if ((instruction.opcode as i32) >= Opcode.FirstOfTarget) this.emitOperation(instruction);
       else this.emitCommon(instruction);
       if (moves[position + 1]) this.emitMoves(moves[position + 1]);
@@ -150,7 +160,7 @@ export abstract class Emitter {
         this.trap(instruction.immediate as Trap);
         break;
       case Opcode.TrapIf:
-        this.jumpOnTest(instruction, true, this.trapLabel(instruction.immediate as Trap));
+        this.jumpOnTest(instruction, true, this.trapStub(instruction));
         break;
       case Opcode.Branch:
         this.emitBranch(instruction);
@@ -192,12 +202,12 @@ export abstract class Emitter {
 
   private emitTraps(): void {
     for (let i = 0; i < this.traps.length; i++) {
-      const label = this.traps[i];
-      if (!label) continue;
-      this.hasFrame = i >= Trap.Count;
-      this.buffer.bind(label);
+      const stub = this.traps[i];
+      this.hasFrame = stub.hasFrame;
+      this.buffer.bind(stub);
       this.buffer.setDepth(this.depth());
-      this.trap((i % Trap.Count) as Trap);
+      this.buffer.setInlining(stub.inlining);
+      this.trap(stub.kind);
     }
   }
 
@@ -223,6 +233,7 @@ export abstract class Emitter {
   @inline
   private setFrame(isWanted: bool): void {
     if (isWanted === this.hasFrame) return;
+    this.buffer.setInlining(null);
     if (isWanted) this.buildFrame();
     else this.dropFrame();
     this.hasFrame = isWanted;
@@ -242,10 +253,20 @@ export abstract class Emitter {
     return this.labels[block.flow.index];
   }
 
-  private trapLabel(kind: Trap): CodeLabel {
-    const index = this.hasFrame ? Trap.Count + kind : kind;
-    if (!this.traps[index]) this.traps[index] = this.buffer.newLabel();
-    return this.traps[index]!;
+  private trapStub(check: Instruction): CodeLabel {
+    const traps = this.traps;
+    const kind = check.immediate as Trap;
+    const inlining = this.code.schedule.graph.inliningAt(check.origin);
+    for (let i = max(0, traps.length - SEARCH_DEPTH); i < traps.length; i++) {
+      if (traps[i].kind === kind && traps[i].hasFrame === this.hasFrame && traps[i].inlining === inlining)
+        return traps[i];
+    }
+    const stub = allocate<TrapStub>();
+    stub.kind = kind;
+    stub.hasFrame = this.hasFrame;
+    stub.inlining = inlining;
+    traps.push(stub);
+    return stub;
   }
 }
 

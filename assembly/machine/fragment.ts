@@ -41,9 +41,10 @@ export class Fragment {
   }
 
   /**
-   * Pairs of unsigned LEB128 numbers: a step in the code offset, and the frame's depth in 8-byte words from there on.
+   * Rows of unsigned LEB128 numbers: a step in the code offset, the frame's depth in 8-byte words from there on, and the
+   * indices of the functions inlined there, innermost first. All but the step are doubled, plus 1 if another follows.
    * The depth is the distance from the stack pointer to the stack pointer before the call. The return address is the
-   * word below the latter, or, at depth 0, in the link register. The first pair is for offset 0. After the return, the
+   * word below the latter, or, at depth 0, in the link register. The first row is for offset 0. After the return, the
    * caller's stack pointer is `poppedBytes` higher still, and the caller's row for the return address allows for that.
    */
   get unwindRows(): usize {

@@ -123,6 +123,8 @@ export class Instruction {
   tie: u8;
   condition: u8;
   origin: Origin;
+  /** It may trap or call, so a backtrace may show it. */
+  canStop: bool;
   /** From here on, fields mean what the target says. */
   form: u32;
   immediate: i64;

@@ -1,18 +1,26 @@
-// The order in which blocks are written: the scheduler's, with cold blocks at the end, and without the blocks that
+// The order in which blocks are written: the scheduler's, with loops rotated and cold blocks at the end, and without the blocks that
 // would only jump on.
 
+import { enables, Optimization, Optimizations } from "../optimizations";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
 import { MachineBlock, MachineCode } from "./code";
+
+/** In a larger loop one jump does not count. */
+const MOST_ROTATED_BLOCKS: i32 = 32;
+/** Padding is spent on loops that are expected to iterate at least this often per call. */
+const ALIGNED_LOOP_FREQUENCY: f32 = 4;
 
 @unmanaged
 export class Layout {
   blocks: Vector<MachineBlock>;
   /** By block index: the block in the layout that a jump there comes to. */
   destinations: Slice<MachineBlock>;
+  /** By block index: whether it is the top of a loop that is worth aligning. */
+  isAligned: Slice<bool>;
 }
 
-export function layOut(code: MachineCode, framed: Slice<bool>): Layout {
+export function layOut(code: MachineCode, framed: Slice<bool>, optimizations: Optimizations): Layout {
   const blocks = code.blocks;
   const layout = allocate<Layout>();
   layout.blocks = Vector.create<MachineBlock>(blocks.length);
@@ -29,10 +37,36 @@ export function layOut(code: MachineCode, framed: Slice<bool>): Layout {
   for (let i = 0; i < blocks.length; i++) {
     if (layout.destinations[i] === blocks[i] && !blocks[i].flow.isCold) layout.blocks.push(blocks[i]);
   }
+  layout.isAligned = Slice.create<bool>(blocks.length);
+  for (let i = layout.blocks.length - 1; i > 0; i--) {
+    const header = layout.blocks[i].flow;
+    if (!header.isLoopHeader) continue;
+    if (enables(optimizations, Optimization.Rotation)) rotate(layout.blocks, i);
+    const isHot = !header.loop.hasCalls && header.frequency >= ALIGNED_LOOP_FREQUENCY;
+    layout.isAligned[layout.blocks[i].flow.index] = isHot && enables(optimizations, Optimization.Alignment);
+  }
   for (let i = 0; i < blocks.length; i++) {
     if (layout.destinations[i] === blocks[i] && blocks[i].flow.isCold) layout.blocks.push(blocks[i]);
   }
   return layout;
+}
+
+/** A loop that tests at its top and jumps back at its bottom saves that jump with its header last. */
+function rotate(blocks: Vector<MachineBlock>, first: i32): void {
+  const header = blocks[first];
+  const loop = header.flow.loop;
+  const exits = header.flow.successors;
+  if (
+    exits.length !== 2 ||
+    (loop.contains(exits[0]) && loop.contains(exits[1])) ||
+    loop.blockCount > MOST_ROTATED_BLOCKS
+  )
+    return;
+  let last = first;
+  while (last + 1 < blocks.length && loop.contains(blocks[last + 1].flow)) last++;
+  if (last === first || blocks[last].flow.end !== null || blocks[last].flow.loop !== loop) return;
+  for (let i = first; i < last; i++) blocks[i] = blocks[i + 1];
+  blocks[last] = header;
 }
 
 /** A loop's header always stays, so that chains of jumps end. */

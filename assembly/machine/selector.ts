@@ -2,10 +2,11 @@
 // user may fold a node into its own instruction, and a pure node that nobody has asked for is skipped. Each new
 // instruction goes in front of those made so far.
 
+import { Block } from "../flow/block";
 import { Node } from "../graph/node";
-import { FLOATING, Op } from "../graph/operator";
+import { FLOATING, Op, USES_EFFECT } from "../graph/operator";
 import { Type } from "../graph/type";
-import { Block, Schedule } from "../schedule/block";
+import { Schedule } from "../schedule/schedule";
 import { allocate, unset } from "../support/arena";
 import { Slice } from "../support/vector";
 import { MachineBlock, MachineCode } from "./code";
@@ -67,6 +68,7 @@ export abstract class Selector {
     instruction.opcode = opcode as u8;
     instruction.form = form;
     instruction.origin = this.root.origin;
+    instruction.canStop = this.root.is(USES_EFFECT);
     instruction.next = this.block.instructions;
     this.block.instructions = instruction;
     this.code.instructionCount++;
@@ -143,7 +145,9 @@ export abstract class Selector {
     return this.canFold(load) && this.schedule.epochs[load.id] === this.schedule.epochs[this.root.id];
   }
 
-  cover(load: Node): void {
+  cover(instruction: Instruction, load: Node): void {
+    instruction.origin = load.origin;
+    instruction.canStop = true;
     this.demands[load.id] = Demand.Covered as u8;
   }
 

@@ -1,7 +1,7 @@
 // Decides which blocks run with the frame set up, so that a quick way through a function saves no registers. The frame
 // covers the blocks that need it and the paths between those; it is built and taken down on the edges that cross over.
 
-import { Block } from "../schedule/block";
+import { Block } from "../flow/block";
 import { Slice } from "../support/vector";
 import { MachineCode } from "./code";
 

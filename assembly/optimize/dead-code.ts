@@ -37,8 +37,8 @@ function markEdges(node: Node, sweep: i32, isLive: Slice<bool>, behind: Vector<N
       input = input.resolved;
       node.setInput(i, input);
     }
-    input.useCount++;
     mark(input, sweep, isLive, behind);
+    input.useCount++;
   }
   const effect = node.effect;
   if (effect) {
@@ -46,11 +46,17 @@ function markEdges(node: Node, sweep: i32, isLive: Slice<bool>, behind: Vector<N
     mark(node.effect!, sweep, isLive, behind);
   }
   const control = node.control;
-  if (control) mark(control, sweep, isLive, behind);
+  if (control) {
+    node.control = control.resolved;
+    mark(node.control!, sweep, isLive, behind);
+  }
 }
 
 /** @inline */
 function mark(node: Node, sweep: i32, isLive: Slice<bool>, behind: Vector<Node>): void {
-  if (node.id > sweep && !isLive[node.id]) behind.push(node);
-  isLive[node.id] = true;
+  if (!isLive[node.id]) {
+    if (node.id > sweep) behind.push(node);
+    isLive[node.id] = true;
+    node.useCount = 0;
+  }
 }

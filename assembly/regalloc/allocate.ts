@@ -3,6 +3,7 @@
 import { MachineCode } from "../machine/code";
 import { Convention } from "../machine/convention";
 import { RegisterClass, RegisterSet } from "../machine/location";
+import { Optimizations } from "../optimizations";
 import { hasFailed } from "../support/failure";
 import { Slice } from "../support/vector";
 import { GreedyAllocator } from "./greedy";
@@ -14,12 +15,17 @@ import { assignSlots } from "./spill-slots";
 import { Timeline } from "./timeline";
 
 /** `framed` says by block index where calls need the frame; the other blocks are kept free of it if possible. */
-export function allocateRegisters(code: MachineCode, convention: Convention, framed: Slice<bool> | null): void {
+export function allocateRegisters(
+  code: MachineCode,
+  convention: Convention,
+  optimizations: Optimizations,
+  framed: Slice<bool> | null,
+): void {
   const timeline = Timeline.create(code);
   findIntervals(timeline);
   formGroups(timeline);
-  code.savedGeneral = allocateClass(timeline, convention, RegisterClass.General, framed);
-  code.savedVector = allocateClass(timeline, convention, RegisterClass.Vector, framed);
+  code.savedGeneral = allocateClass(timeline, convention, RegisterClass.General, optimizations, framed);
+  code.savedVector = allocateClass(timeline, convention, RegisterClass.Vector, optimizations, framed);
   if (hasFailed()) return;
   assignSlots(timeline);
   Resolver.create(timeline, convention).run();
@@ -31,6 +37,7 @@ function allocateClass(
   timeline: Timeline,
   convention: Convention,
   registerClass: RegisterClass,
+  optimizations: Optimizations,
   framed: Slice<bool> | null,
 ): RegisterSet {
   let allocator: GreedyAllocator | null = null;
@@ -41,7 +48,7 @@ function allocateClass(
       lifetime.group = lifetime.group.root;
       continue;
     }
-    if (!allocator) allocator = GreedyAllocator.create(timeline, convention.file(registerClass));
+    if (!allocator) allocator = GreedyAllocator.create(timeline, convention.file(registerClass), optimizations);
     allocator.add(lifetime.group, framed);
   }
   if (!allocator) return 0;

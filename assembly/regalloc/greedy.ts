@@ -6,6 +6,7 @@
 import { RegisterFile } from "../machine/convention";
 import { MOVED, NEEDS_REGISTER } from "../machine/instruction";
 import { isRegister, NO_REGISTER, Register, RegisterSet, registerOf } from "../machine/location";
+import { Optimizations } from "../optimizations";
 import { allocate } from "../support/arena";
 import { FailureKind, fail } from "../support/failure";
 import { Slice, Vector } from "../support/vector";
@@ -38,12 +39,12 @@ export class GreedyAllocator {
   private blocked: RangeQueue;
   private victims: Vector<LiveRange>;
 
-  static create(timeline: Timeline, file: RegisterFile): GreedyAllocator {
+  static create(timeline: Timeline, file: RegisterFile, optimizations: Optimizations): GreedyAllocator {
     const allocator = allocate<GreedyAllocator>();
     allocator.timeline = timeline;
     allocator.file = file;
     allocator.occupancy = Occupancy.create(file.callerSaved | file.calleeSaved, timeline.code.positionCount);
-    allocator.splitter = Splitter.create(timeline, file, allocator.occupancy);
+    allocator.splitter = Splitter.create(timeline, file, allocator.occupancy, optimizations);
     allocator.waiting = RangeQueue.create();
     allocator.blocked = RangeQueue.create();
     allocator.victims = Vector.create<LiveRange>();

@@ -2,10 +2,11 @@
 // them try again, and the remainder, which never needs a register, is bound for memory. Regions begin and end between
 // instructions.
 
+import { Loop } from "../flow/block";
 import { RegisterFile } from "../machine/convention";
 import { NEEDS_REGISTER, Operand, Position } from "../machine/instruction";
 import { RegisterSet } from "../machine/location";
-import { Loop } from "../schedule/block";
+import { enables, Optimization, Optimizations } from "../optimizations";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
 import { Interval, LiveRange } from "./live-range";
@@ -32,6 +33,7 @@ export class Splitter {
   remainders: Vector<LiveRange>;
   private timeline: Timeline;
   private file: RegisterFile;
+  private optimizations: Optimizations;
   private occupancy: Occupancy;
   /** The uses of the range at hand that gain from a register. */
   private uses: Vector<Operand>;
@@ -41,12 +43,13 @@ export class Splitter {
   /** The first interval that the next question about free registers can concern. */
   private cursor: Interval | null;
 
-  static create(timeline: Timeline, file: RegisterFile, occupancy: Occupancy): Splitter {
+  static create(timeline: Timeline, file: RegisterFile, occupancy: Occupancy, optimizations: Optimizations): Splitter {
     const splitter = allocate<Splitter>();
     splitter.children = Vector.create<LiveRange>();
     splitter.remainders = Vector.create<LiveRange>();
     splitter.timeline = timeline;
     splitter.file = file;
+    splitter.optimizations = optimizations;
     splitter.occupancy = occupancy;
     splitter.uses = Vector.create<Operand>();
     splitter.calls = Vector.create<Position>();
@@ -56,17 +59,18 @@ export class Splitter {
 
   /** `usable` has the registers that cost nothing to start using. */
   split(range: LiveRange, usable: RegisterSet): void {
-    const isStructural = range.generation < STRUCTURAL_GENERATIONS;
+    const strategies = range.generation < LAST_GENERATION ? this.optimizations : 0;
+    const structural = range.generation < STRUCTURAL_GENERATIONS ? strategies : 0;
     let isOneChild = false;
     this.collectUses(range);
     this.bounds.length = 0;
-    if (isStructural && this.spansLoops(range)) {
+    if (enables(structural, Optimization.LoopSplitting) && this.spansLoops(range)) {
       this.markLoops(range);
-    } else if (isStructural && range.crossesCalls && range.benefit < range.useCost) {
+    } else if (enables(structural, Optimization.CallSplitting) && range.crossesCalls && range.benefit < range.useCost) {
       this.markAroundCalls(range);
       isOneChild = true;
     } else {
-      this.markUntilConflicts(range, range.generation < LAST_GENERATION ? usable : 0);
+      this.markUntilConflicts(range, enables(strategies, Optimization.ConflictSplitting) ? usable : 0);
     }
     const remainder = this.carve(range, isOneChild);
     if (remainder.first) this.remainders.push(remainder);

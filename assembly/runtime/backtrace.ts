@@ -17,34 +17,41 @@ export function printBacktrace(context: Address): void {
   let programCounter = load64(context + offsetof<Context>("trapProgramCounter"));
   let stackPointer = load64(context + offsetof<Context>("trapStackPointer"));
   let linkRegister = load64(context + offsetof<Context>("trapLinkRegister"));
-  let range = findCodeRange(programCounter);
+  // Within the instruction that trapped or called. A return address lies behind that, and maybe behind its function.
+  let instruction = programCounter;
   let printed: u32 = 0;
-  while (range !== 0) {
-    if ((load32(range + offsetof<CodeRange>("functionIndex")) as i32) !== NOT_A_GUEST_FUNCTION) {
-      if (printed === MOST_FRAMES) {
-        printError("  ...\n");
-        return;
+  for (
+    let range = findCodeRange(instruction);
+    range !== 0 && printed <= MOST_FRAMES;
+    range = findCodeRange(instruction)
+  ) {
+    const unwindInfo = follow(range + offsetof<CodeRange>("unwindInfo"));
+    if (functionIndexOf(range) !== NOT_A_GUEST_FUNCTION) {
+      let number = findRow(skipNumber(unwindInfo), instruction - codeStart(range));
+      while (isFollowed(number)) {
+        number = skipNumber(number);
+        printFrame(printed++, findFunction((readNumber(number) >> 1) as i32));
       }
       printFrame(printed++, range);
     }
-    const unwindInfo = follow(range + offsetof<CodeRange>("unwindInfo"));
-    const depth = frameDepth(skipNumber(unwindInfo), programCounter - codeStart(range));
+    const depth = readNumber(findRow(skipNumber(unwindInfo), programCounter - codeStart(range))) >> 1;
     const frameTop = stackPointer + depth * 8;
     if (frameTop > stackTop(context) || (depth !== 0 && frameTop <= stackBottom(context))) return;
     programCounter = depth === 0 ? linkRegister : load64(frameTop - 8);
     linkRegister = 0;
     stackPointer = frameTop + readNumber(unwindInfo);
-    // A return address may be the first byte past its function.
-    range = findCodeRange(programCounter - 1);
+    instruction = programCounter - 1;
   }
 }
 
 function printFrame(position: u32, range: Address): void {
+  if (position === MOST_FRAMES) printError("  ...\n");
+  if (position >= MOST_FRAMES) return;
   if (position === 0) printError("wasm backtrace:\n");
   printError(position < 10 ? "   " : "  ");
   writeNumber(STANDARD_ERROR, position);
   printError(": function ");
-  writeNumber(STANDARD_ERROR, load32(range + offsetof<CodeRange>("functionIndex")));
+  writeNumber(STANDARD_ERROR, functionIndexOf(range));
   if (isLinked(range + offsetof<CodeRange>("name"))) {
     const name = follow(range + offsetof<CodeRange>("name"));
     let length: u64 = 0;
@@ -60,6 +67,17 @@ function codeStart(range: Address): Address {
   return follow(range + offsetof<CodeRange>("start"));
 }
 
+function functionIndexOf(range: Address): i32 {
+  return load32(range + offsetof<CodeRange>("functionIndex")) as i32;
+}
+
+/** The `CodeRange` of a function of the executable's one module. */
+function findFunction(index: i32): Address {
+  let range = itemOf<CodeRange>(thisProgram() + offsetof<ProgramDescriptor>("codeRanges"), 0);
+  while (functionIndexOf(range) !== index) range += offsetof<CodeRange>();
+  return range;
+}
+
 /** The `CodeRange` that holds an address, or 0. */
 function findCodeRange(address: Address): Address {
   const ranges = thisProgram() + offsetof<ProgramDescriptor>("codeRanges");
@@ -73,18 +91,21 @@ function findCodeRange(address: Address): Address {
   return low === 0 || low === lengthOf(ranges) ? 0 : itemOf<CodeRange>(ranges, low - 1);
 }
 
-/** The depth that the last row at or before `offset` gives. The rows follow their size. */
-function frameDepth(sizeOfRows: Address, offset: u64): u64 {
+/** The depth's number in the last row at or before `offset`. The rows follow their size. */
+function findRow(sizeOfRows: Address, offset: u64): Address {
   let row = skipNumber(sizeOfRows);
   const end = row + readNumber(sizeOfRows);
-  let rowOffset: u64 = 0;
-  let depth: u64 = 0;
-  for (; row < end; row = skipNumber(skipNumber(row))) {
+  let found: Address = 0;
+  for (let rowOffset: u64 = 0; row < end && rowOffset + readNumber(row) <= offset; row = skipNumber(row)) {
     rowOffset += readNumber(row);
-    if (rowOffset > offset) break;
-    depth = readNumber(skipNumber(row));
+    found = skipNumber(row);
+    for (row = found; isFollowed(row); ) row = skipNumber(row);
   }
-  return depth;
+  return found;
+}
+
+function isFollowed(number: Address): bool {
+  return (load8(number) & 1) !== 0;
 }
 
 function skipNumber(number: Address): Address {

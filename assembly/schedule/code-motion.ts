@@ -2,10 +2,11 @@
 // it costs: out of a loop that does not change it, or down to the cold code or the one branch that needs it. Within a
 // block, nodes keep the order of their ids.
 
+import { Block } from "../flow/block";
 import { Node } from "../graph/node";
 import { BARRIER, BLOCK_END, BLOCK_HEAD, FLOATING, Op } from "../graph/operator";
 import { Slice } from "../support/vector";
-import { Block, Schedule } from "./block";
+import { Schedule } from "./schedule";
 
 /** A node sinks to a block that runs at most this share as often. A higher one lengthens more lives of inputs. */
 const SINKING_SHARE: f32 = 1.0 / 4;
@@ -18,7 +19,7 @@ export function hoistInvariants(schedule: Schedule): void {
     if (!node.is(FLOATING) || blockOf[id].loop.depth === 0 || isFolded(node)) continue;
     let best = blockOf[id];
     // Across a call the value would be reloaded, which is no cheaper than computing it.
-    for (let loop = best.loop; loop.depth > 0 && !loop.hasCalls; loop = loop.parent!) {
+    for (let loop = best.loop; loop.depth > 0 && !loop.hasCalls && !loop.sideEntries; loop = loop.parent!) {
       if (lastInputIndex(node, blockOf) >= loop.header.index) break;
       if (loop.preheader.frequency < best.frequency) best = loop.preheader;
     }

@@ -1,8 +1,8 @@
 // Estimates how often each block runs, from loops, hints, and paths that can only end in a trap.
 
+import { Block, Loop } from "../flow/block";
 import { Likelihood, Op } from "../graph/operator";
 import { Slice, Vector } from "../support/vector";
-import { Block, Loop, Schedule } from "./block";
 
 const ITERATIONS_PER_LOOP: f32 = 8;
 /** Keeps the sums over deep nests finite. */
@@ -12,8 +12,7 @@ const COLD_WEIGHT: f32 = 1.0 / 1024;
 /** Of its loop's header. A long chain of even branches says little about which of them matter. */
 const LEAST_WARM_SHARE: f32 = 1.0 / 64;
 
-export function estimateFrequencies(schedule: Schedule): void {
-  const blocks = schedule.blocks;
+export function estimateFrequencies(blocks: Vector<Block>): void {
   markDoomed(blocks);
   // By the index of a header: the frequencies of its loop's exits, before they are scaled to match its entry.
   const exitSums = Slice.create<f32>(blocks.length);
@@ -40,8 +39,7 @@ function markDoomed(blocks: Vector<Block>): void {
 function settle(block: Block, exitSums: Slice<f32>): void {
   const first = block.predecessors[0];
   if (block.isLoopHeader) {
-    block.frequency = min(first.frequency * ITERATIONS_PER_LOOP, HIGHEST_FREQUENCY);
-    block.isCold = first.isCold;
+    enterLoop(block.loop);
     return;
   }
   let frequency = block.frequency;
@@ -51,12 +49,24 @@ function settle(block: Block, exitSums: Slice<f32>): void {
       frequency += block.predecessors[i].frequency;
       block.isCold = block.isCold && block.predecessors[i].isCold;
     }
-  } else if (first.loop !== block.loop && !block.isCold) {
+  } else if (!first.loop.contains(block) && !block.isCold) {
     const left = outermostLeft(first, block);
-    frequency *= left.preheader.frequency / exitSums[left.header.index];
+    frequency *= left.entryFrequency / exitSums[left.header.index];
   }
   const ceiling = block.loop.header.frequency;
   block.frequency = min(max(frequency, ceiling * LEAST_WARM_SHARE * (block.isCold ? COLD_WEIGHT : 1)), ceiling);
+}
+
+function enterLoop(loop: Loop): void {
+  const header = loop.header;
+  const entries = loop.sideEntries;
+  loop.entryFrequency = loop.preheader.frequency;
+  header.isCold = loop.preheader.isCold;
+  for (let i = 0; entries !== null && i < entries.length; i++) {
+    loop.entryFrequency += entries[i].frequency;
+    header.isCold = header.isCold && entries[i].isCold;
+  }
+  header.frequency = min(loop.entryFrequency * ITERATIONS_PER_LOOP, HIGHEST_FREQUENCY);
 }
 
 /** Shares a fork's frequency among its successors. */
@@ -71,7 +81,7 @@ function distribute(fork: Block, exitSums: Slice<f32>): void {
   for (let i = 0; i < successors.length; i++) {
     const successor = successors[i];
     allCold = allCold && successor.isCold;
-    successor.frequency = successor.isCold ? COLD_WEIGHT : successor.loop === fork.loop ? 1 : 1 / ITERATIONS_PER_LOOP;
+    successor.frequency = successor.isCold ? COLD_WEIGHT : fork.loop.contains(successor) ? 1 : 1 / ITERATIONS_PER_LOOP;
     total += successor.frequency;
   }
   for (let i = 0; i < successors.length; i++) {
@@ -79,12 +89,12 @@ function distribute(fork: Block, exitSums: Slice<f32>): void {
     successor.frequency *= fork.frequency / total;
     // Where every way ends in a trap, as in a program that leaves through a call, none is special.
     if (fork.isCold || allCold) successor.isCold = fork.isCold;
-    if (successor.loop !== fork.loop) exitSums[outermostLeft(fork, successor).header.index] += successor.frequency;
+    if (!fork.loop.contains(successor)) exitSums[outermostLeft(fork, successor).header.index] += successor.frequency;
   }
 }
 
 function outermostLeft(source: Block, target: Block): Loop {
   let loop = source.loop;
-  while (loop.parent !== target.loop) loop = loop.parent!;
+  while (!loop.parent!.contains(target)) loop = loop.parent!;
   return loop;
 }

@@ -1,17 +1,22 @@
-// Puts each node of a graph without dead code into a block, and the blocks into an order.
+// Schedules a graph that has neither dead code nor loop exit markers. Each node starts in its own block.
 
+import { buildControlFlow } from "../flow/control-flow";
+import { findLoops } from "../flow/loops";
 import { Graph } from "../graph/graph";
-import { Schedule } from "./block";
+import { allocate } from "../support/arena";
 import { hoistInvariants, orderNodes, sinkIntoColdCode } from "./code-motion";
-import { buildControlFlow } from "./control-flow";
 import { estimateFrequencies } from "./frequency";
-import { findLoops } from "./loops";
+import { Schedule } from "./schedule";
 
 export function scheduleGraph(graph: Graph, movesCode: bool): Schedule {
-  const schedule = buildControlFlow(graph);
-  findLoops(schedule);
-  estimateFrequencies(schedule);
-  if (movesCode && schedule.blocks.length > 1) {
+  const flow = buildControlFlow(graph);
+  findLoops(flow);
+  estimateFrequencies(flow.blocks);
+  const schedule = allocate<Schedule>();
+  schedule.graph = graph;
+  schedule.blocks = flow.blocks;
+  schedule.blockOf = flow.blockOf;
+  if (movesCode && flow.blocks.length > 1) {
     hoistInvariants(schedule);
     sinkIntoColdCode(schedule);
   }

@@ -5,6 +5,7 @@ import { ByteReader } from "../support/byte-reader";
 import { Vector } from "../support/vector";
 import { ModuleContext } from "./context";
 import { Feature, refuse } from "./features";
+import { Inliner } from "./inliner";
 import { Instance } from "./instance";
 import { Module, NO_INDEX, ValueType } from "./module";
 import { Operands } from "./operands";
@@ -21,6 +22,9 @@ export class Body {
   operands: Operands;
   instance: Instance;
   localTypes: Vector<ValueType>;
+  inliner: Inliner;
+  /** It is being built in place of a call. */
+  isInlined: bool;
   /** The non-null locals that have been set, in that order. Each is unset again when its construct ends. */
   setLocals: Vector<i32>;
   /** False if the body is only validated. */

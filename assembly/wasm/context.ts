@@ -1,16 +1,21 @@
 // What the front end knows of a module as a whole when it compiles one of its functions.
 
 import { Signature, Type } from "../graph/type";
+import { enables, Optimization, Optimizations } from "../optimizations";
 import { Architecture } from "../options";
 import { InstanceLayout, World } from "./instance-layout";
 import { ExternalKind, FunctionType, Module, ValueType } from "./module";
 import { machineType } from "./opcodes";
+import { StaticTable } from "./static-table";
+import { Survey } from "./survey";
 
 export class ModuleContext {
   readonly layout: InstanceLayout;
   /** The field name of each imported function. */
   readonly importNames: string[] = [];
   private readonly signatures: StaticArray<Signature | null>;
+  private surveyed: Survey | null = null;
+  private readonly staticTables: Map<i32, StaticTable | null> = new Map<i32, StaticTable | null>();
   private readonly exportedFunctions: Map<string, i32> = new Map<string, i32>();
 
   constructor(
@@ -19,6 +24,7 @@ export class ModuleContext {
     readonly architecture: Architecture,
     /** Null for the runtime itself. */
     readonly runtime: ModuleContext | null,
+    readonly optimizations: Optimizations = 0,
   ) {
     this.layout = new InstanceLayout(module, world);
     this.signatures = new StaticArray<Signature | null>(module.types.length);
@@ -43,6 +49,20 @@ export class ModuleContext {
 
   signatureOfFunction(index: i32): Signature {
     return this.signatureOf(this.module.functionTypes[index]);
+  }
+
+  get survey(): Survey {
+    if (!this.surveyed) this.surveyed = new Survey(this.module);
+    return this.surveyed!;
+  }
+
+  /** Null unless calls through the table may be made direct. */
+  staticTable(index: i32): StaticTable | null {
+    if (this.world !== World.Closed || !enables(this.optimizations, Optimization.Devirtualization)) return null;
+    if (!this.staticTables.has(index)) {
+      this.staticTables.set(index, !this.survey.isWritten(index) ? StaticTable.of(this.module, index) : null);
+    }
+    return this.staticTables.get(index);
   }
 
   /** The index of a function that the runtime is known to export. */

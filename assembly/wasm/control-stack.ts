@@ -6,11 +6,13 @@ import { Label } from "../builder/label";
 import { LoopAssignments } from "../builder/loop-assignments";
 import { jumpByIndex } from "../builder/switch";
 import { Node } from "../graph/node";
+import { COPIES_LOOPS, enables, Optimization } from "../optimizations";
 import { allocate } from "../support/arena";
 import { hasFailed } from "../support/failure";
 import { Slice, Vector } from "../support/vector";
 import { Body } from "./body";
 import { likelihoodAt } from "./branch-hints";
+import { Dispatch, EMPTY_BLOCK_CODE } from "./dispatch";
 import { readTypeIndex } from "./indices";
 import { MAX_BRANCH_TARGETS, readCount } from "./limits";
 import { scanLoopNest } from "./loop-scan";
@@ -18,7 +20,6 @@ import { FunctionType, NO_INDEX, ValueType } from "./module";
 import { Opcode } from "./opcodes";
 import { readValueType } from "./types";
 
-const EMPTY_BLOCK_CODE: u32 = 0x40;
 const EMPTY_BLOCK = new FunctionType([], []);
 /** The type of a block with one number for its result, by the result's distance below `ValueType.I32`. */
 const VALUE_BLOCKS = new StaticArray<FunctionType | null>(ValueType.I32 - ValueType.V128 + 1);
@@ -47,12 +48,13 @@ export class ControlStack {
   private body: Body;
   private constructs: Vector<Construct>;
   private assignments: LoopAssignments | null;
+  private dispatch: Dispatch | null;
 
   static create(body: Body, type: FunctionType): ControlStack {
     const stack = allocate<ControlStack>();
     stack.body = body;
     stack.constructs = Vector.create<Construct>();
-    stack.openBlock(stack.push(Opcode.Block, type, 0), 0);
+    stack.openBlock(stack.push(Opcode.Block, type, body.operands.height), 0);
     return stack;
   }
 
@@ -98,12 +100,22 @@ export class ControlStack {
     const type = this.readBlockType();
     const construct = this.enter(Opcode.Loop, type);
     if (hasFailed()) return;
-    construct.loop = LoopBuilder.begin(
-      this.body.environment,
-      this.findAssigned(),
-      type.parameters.length,
-      type.results.length,
-    );
+    const body = this.body;
+    const environment = body.environment;
+    const optimizations = body.context.optimizations;
+    const assigned = this.findAssigned();
+    let marksExits = (optimizations & COPIES_LOOPS) !== 0;
+    if (
+      enables(optimizations, Optimization.JumpThreading) &&
+      type === EMPTY_BLOCK &&
+      !this.dispatch &&
+      environment.isReachable
+    ) {
+      this.dispatch = Dispatch.recognize(body.reader, environment, this.constructs.length - 1, assigned);
+      if (this.dispatch) marksExits = false;
+    }
+    body.inliner.loopDepth += i32(!this.isDispatchLoop);
+    construct.loop = LoopBuilder.begin(environment, assigned, type.parameters.length, type.results.length, marksExits);
     construct.label = construct.loop.next;
     construct.labelTypes = type.parameters;
   }
@@ -141,22 +153,23 @@ export class ControlStack {
     if (construct.kind === Opcode.If) this.beginElse();
     operands.expectOnly(construct.type.results);
     if (hasFailed()) return;
-    if (this.constructs.length === 1) environment.return();
+    if (this.constructs.length === 1 && !this.body.isInlined) environment.return();
     if (construct.kind === Opcode.Else) construct.conditional.end(environment);
-    else if (construct.kind === Opcode.Loop) construct.loop.end(environment);
+    else if (construct.kind === Opcode.Loop) this.endLoop(construct.loop);
     else construct.block.end(environment);
+    if (this.dispatch) this.dispatch!.endBlock(this.constructs.length - 1);
     this.body.unsetLocalsFrom(construct.outerSetLocalCount);
     operands.retype(operands.floor, construct.type.results);
     operands.floor = construct.outerFloor;
     operands.isPolymorphic = construct.outerIsPolymorphic;
     this.constructs.pop();
-    if (this.isEmpty) environment.return();
+    if (this.isEmpty && !this.body.isInlined) environment.return();
   }
 
   branch(): void {
     const target = this.readTarget();
     this.body.operands.expect(target.labelTypes);
-    target.label.jump(this.body.environment);
+    this.threaded(target).jump(this.body.environment);
     this.body.operands.abandon();
   }
 
@@ -177,7 +190,7 @@ export class ControlStack {
     const operands = this.body.operands;
     operands.expect(target.labelTypes);
     operands.retype(operands.height - target.labelTypes.length, target.labelTypes);
-    jumpWhen(this.body.environment, condition, target.label, likelihoodAt(this.body.module, operands.offset));
+    jumpWhen(this.body.environment, condition, this.threaded(target), likelihoodAt(this.body.module, operands.offset));
   }
 
   branchTable(): void {
@@ -192,6 +205,7 @@ export class ControlStack {
       }
       if (checked !== target.labelTypes) operands.expect(target.labelTypes);
       checked = target.labelTypes;
+      if (i === 0 && this.dispatch) this.dispatch!.expectFirstCase(index, target.label);
       if (i < cases.length) cases[i] = target.label;
       else jumpByIndex(this.body.environment, index, cases, target.label);
     }
@@ -200,8 +214,42 @@ export class ControlStack {
 
   return(): void {
     this.body.operands.expect(this.constructs[0].labelTypes);
-    this.body.environment.return();
+    if (this.body.isInlined) this.constructs[0].label.jump(this.body.environment);
+    else this.body.environment.return();
     this.body.operands.abandon();
+  }
+
+  private get isDispatchLoop(): bool {
+    return this.dispatch !== null && this.dispatch!.level === this.constructs.length - 1;
+  }
+
+  private endLoop(loop: LoopBuilder): void {
+    const environment = this.body.environment;
+    if (this.isDispatchLoop) {
+      loop.exit.jump(environment);
+      this.dispatch!.end();
+      this.dispatch = null;
+    } else {
+      this.body.inliner.loopDepth--;
+    }
+    loop.end(environment);
+  }
+
+  /** Where a branch ends up, which for a dispatch loop may be known. */
+  @inline
+  private threaded(target: Construct): Label {
+    const dispatch = this.dispatch;
+    return dispatch !== null && target === this.constructs[dispatch.level]
+      ? this.thread(dispatch, target.label)
+      : target.label;
+  }
+
+  private thread(dispatch: Dispatch, header: Label): Label {
+    const known = dispatch.knownCase();
+    if (known < 0) return header;
+    if (dispatch.levelOf(known) >= 0) return this.constructs[dispatch.levelOf(known)].label;
+    const back = dispatch.labelBackTo(known);
+    return back ? back : header;
   }
 
   private openBlock(construct: Construct, inputs: i32): void {

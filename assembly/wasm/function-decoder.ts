@@ -4,11 +4,12 @@
 import { Trap } from "../abi/trap";
 import { Environment } from "../builder/environment";
 import { choose } from "../builder/fold";
+import { Locals } from "../builder/locals";
 import { Graph } from "../graph/graph";
 import { Type } from "../graph/type";
 import { allocate } from "../support/arena";
 import { ByteReader } from "../support/byte-reader";
-import { hasFailed } from "../support/failure";
+import { blameFunction, hasFailed } from "../support/failure";
 import { Vector } from "../support/vector";
 import { validateAtomicInstruction } from "./atomic-instructions";
 import { Body, UNSET_LOCAL } from "./body";
@@ -17,6 +18,7 @@ import { ControlStack } from "./control-stack";
 import { validateExceptionInstruction } from "./exception-instructions";
 import { rejectOpcode } from "./foreign-opcodes";
 import { validateGcInstruction, validateReferenceEquality } from "./gc-instructions";
+import { Inliner } from "./inliner";
 import { Instance } from "./instance";
 import { checkLimit, MAX_LOCALS } from "./limits";
 import { decodeAccess, decodeMemoryInstruction } from "./memory-instructions";
@@ -37,9 +39,11 @@ import { isDefaultable, isReference, readValueType, typeName } from "./types";
 const BYTES_PER_NODE: i32 = 4;
 
 export class FunctionDecoder {
-  private readonly reader: ByteReader = new ByteReader();
+  private readonly inliner: Inliner;
 
-  constructor(private readonly context: ModuleContext) {}
+  constructor(private readonly context: ModuleContext) {
+    this.inliner = new Inliner(context);
+  }
 
   /** Null after a failure. */
   build(functionIndex: i32): Graph | null {
@@ -53,16 +57,16 @@ export class FunctionDecoder {
   private decode(functionIndex: i32, builds: bool): Graph | null {
     const context = this.context;
     const module = context.module;
-    const start = module.bodies.starts[functionIndex - module.importedFunctionCount];
-    const size = module.bodies.sizes[functionIndex - module.importedFunctionCount];
     const type = module.typeOfFunction(functionIndex);
-    const reader = this.reader.open(start, size, module.codeFileOffset + ((start - module.codeStart) as i32));
+    const reader = this.inliner.begin(functionIndex);
+    const size = reader.remaining as i32;
     const firstOffset = reader.offset;
 
     const body = allocate<Body>();
     body.context = context;
     body.module = module;
     body.reader = reader;
+    body.inliner = this.inliner;
     body.localTypes = readLocalTypes(reader, module, type);
     body.setLocals = Vector.create<i32>();
     body.builds = builds;
@@ -77,10 +81,9 @@ export class FunctionDecoder {
     body.environment = environment;
     body.operands = Operands.create(environment, module);
     body.instance = Instance.create(environment, context);
-    initializeLocals(body, type);
-
-    decodeInstructions(body, ControlStack.create(body, type), firstOffset);
-    if (!reader.atEnd) reader.reject("instructions after the end of the function");
+    const first = environment.graph.signature.parameters.length - type.parameters.length;
+    for (let i = 0; i < type.parameters.length; i++) environment.locals.set(i, environment.parameter(first + i));
+    decodeBody(body, type, firstOffset);
     return hasFailed() ? null : environment.finish();
   }
 }
@@ -102,23 +105,45 @@ function readLocalTypes(reader: ByteReader, module: Module, type: FunctionType):
   return types;
 }
 
-function initializeLocals(body: Body, type: FunctionType): void {
+/** The parameters are in their locals. An instruction's origin is its distance from `originOffset` in the file. */
+function decodeBody(body: Body, type: FunctionType, originOffset: i32): void {
   const environment = body.environment;
   const types = body.localTypes;
-  const count = type.parameters.length;
-  const first = environment.graph.signature.parameters.length - count;
-  for (let i = 0; i < count; i++) environment.locals.set(i, environment.parameter(first + i));
-  for (let i = count; i < types.length; i++) environment.locals.set(i, environment.constant(machineType(types[i]), 0));
+  for (let i = type.parameters.length; i < types.length; i++) {
+    environment.locals.set(i, environment.constant(machineType(types[i]), 0));
+  }
+  decodeInstructions(body, ControlStack.create(body, type), originOffset);
+  if (!body.reader.atEnd) body.reader.reject("instructions after the end of the function");
 }
 
-function decodeInstructions(body: Body, control: ControlStack, firstOffset: i32): void {
+/** Builds a callee in place, with locals of its own. The arguments are on the stack, and are replaced with the results. */
+function decodeInlined(caller: Body, callee: i32): void {
+  const environment = caller.environment;
+  const callerLocals = environment.locals;
+  const type = caller.module.typeOfFunction(callee);
+  const body = allocate<Body>();
+  memory.copy(changetype<usize>(body), changetype<usize>(caller), offsetof<Body>());
+  body.isInlined = true;
+  body.setLocals = Vector.create<i32>();
+  body.reader = caller.inliner.enter(environment.graph, callee);
+  const originOffset = body.reader.offset - environment.graph.inlinings.last.firstOrigin;
+  body.localTypes = readLocalTypes(body.reader, body.module, type);
+  environment.locals = Locals.create(body.localTypes.length);
+  for (let i = type.parameters.length - 1; i >= 0; i--) environment.locals.set(i, environment.stack.pop());
+  decodeBody(body, type, originOffset);
+  blameFunction(callee);
+  environment.locals = callerLocals;
+  caller.inliner.leave();
+}
+
+function decodeInstructions(body: Body, control: ControlStack, originOffset: i32): void {
   const reader = body.reader;
   const environment = body.environment;
   const operands = body.operands;
   const localTypes = body.localTypes;
   while (!control.isEmpty && !hasFailed()) {
     operands.offset = reader.offset;
-    environment.graph.origin = operands.offset - firstOffset;
+    environment.graph.origin = operands.offset - originOffset;
     const opcode = reader.byte() as i32;
     switch (opcode) {
       case Opcode.Block:
@@ -203,9 +228,11 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
       break;
     case Opcode.Nop:
       break;
-    case Opcode.CallIndirect:
-      decodeCallIndirect(body);
+    case Opcode.CallIndirect: {
+      const callee = decodeCallIndirect(body);
+      if (callee !== NO_INDEX) buildCall(body, callee);
       break;
+    }
     case Opcode.Drop:
       operands.pop(ValueType.Unknown);
       break;
@@ -287,10 +314,18 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
 function decodeCall(body: Body): void {
   const callee = body.readIndex(body.module.functionCount, "function");
   if (callee === NO_INDEX) return;
-  const type = body.module.typeOfFunction(callee);
-  body.operands.handOver(type.parameters);
-  body.instance.call(callee);
-  body.operands.retype(body.operands.height, type.results);
+  body.operands.handOver(body.module.typeOfFunction(callee).parameters);
+  buildCall(body, callee);
+}
+
+/** The arguments have been handed over. */
+function buildCall(body: Body, callee: i32): void {
+  if (body.environment.isReachable && !hasFailed() && body.inliner.admits(callee)) {
+    decodeInlined(body, callee);
+  } else {
+    body.instance.call(callee);
+    body.operands.retype(body.operands.height, body.module.typeOfFunction(callee).results);
+  }
 }
 
 /** `declared` is unknown for the select that names no type. */

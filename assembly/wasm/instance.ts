@@ -17,7 +17,7 @@ import { binary, compare, compareWithConstant, unary, withConstant } from "../bu
 import { Condition } from "../graph/condition";
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
-import { Access, Signature, Type } from "../graph/type";
+import { Access, AliasClass, Signature, Type } from "../graph/type";
 import { allocate } from "../support/arena";
 import { ModuleContext } from "./context";
 import { closedSignatureId, World } from "./instance-layout";
@@ -52,14 +52,14 @@ export class Instance {
     const global = this.context.module.globals[index];
     const type = machineType(global.type);
     const initializer = global.initializer;
-    if (global.isMutable) return environment.load(type, Access.Whole, this.globalAddress(index), 0);
+    if (global.isMutable) return environment.load(type, Access.Whole, this.globalAddress(index), 0, AliasClass.Globals);
     if (initializer && initializer.kind === InitializerKind.Constant)
       return environment.constant(type, initializer.value);
     return environment.loadImmutable(type, this.globalAddress(index), 0);
   }
 
   setGlobal(index: i32, value: Node): void {
-    this.environment.store(Access.Whole, this.globalAddress(index), 0, value);
+    this.environment.store(Access.Whole, this.globalAddress(index), 0, value, AliasClass.Globals);
   }
 
   memoryRecord(index: i32): Node {
@@ -93,6 +93,7 @@ export class Instance {
       Access.Whole,
       this.tableRecord(index),
       offsetof<TableRecord>("length") as u32,
+      AliasClass.Tables,
     );
   }
 
@@ -107,7 +108,13 @@ export class Instance {
     const elements =
       inline !== 0
         ? this.locate(inline, false)
-        : environment.load(Type.I64, Access.Whole, this.tableRecord(table), offsetof<TableRecord>("elements") as u32);
+        : environment.load(
+            Type.I64,
+            Access.Whole,
+            this.tableRecord(table),
+            offsetof<TableRecord>("elements") as u32,
+            AliasClass.Tables,
+          );
     const wideIndex = isWide ? index : unary(environment, Op.ZeroExtend32, Type.I64, index);
     return binary(environment, Op.Add, elements, withConstant(environment, Op.Multiply, wideIndex, REFERENCE_BYTES));
   }
@@ -138,22 +145,28 @@ export class Instance {
   }
 
   callIndirect(typeIndex: i32, table: i32, index: Node): void {
+    const signature = this.context.signatureOf(typeIndex);
+    const target = this.checkCallee(typeIndex, table, index);
+    if (this.context.world === World.Open) callRecord(this.environment, signature, target);
+    else this.environment.callIndirect(signature, target);
+  }
+
+  /** Traps unless the table has a function of the type there. Gives its record, or in a closed world its code. */
+  checkCallee(typeIndex: i32, table: i32, index: Node): Node {
     const environment = this.environment;
     const context = this.context;
-    const signature = context.signatureOf(typeIndex);
     const element = this.elementAddress(table, index, Trap.UndefinedElement);
     const isOpen = context.world === World.Open;
-    const target = environment.load(Type.I64, isOpen ? Access.Whole : Access.Unsigned32, element, 0);
+    const target = environment.load(Type.I64, isOpen ? Access.Whole : Access.Unsigned32, element, 0, AliasClass.Tables);
     environment.trapIf(compareWithConstant(environment, Condition.Equal, target, 0), Trap.UninitializedElement);
     const found = isOpen
       ? environment.load(Type.I32, Access.Whole, target, offsetof<FunctionRecord>("signature") as u32)
-      : environment.load(Type.I32, Access.Whole, element, 4);
+      : environment.load(Type.I32, Access.Whole, element, 4, AliasClass.Tables);
     const expected = isOpen
       ? environment.loadImmutable(Type.I32, this.address, context.layout.signature(typeIndex))
       : environment.constant(Type.I32, closedSignatureId(context.module, typeIndex));
     environment.trapIf(this.isNoSubtype(found, expected, typeIndex), Trap.SignatureMismatch);
-    if (isOpen) callRecord(environment, signature, target);
-    else environment.callIndirect(signature, target);
+    return target;
   }
 
   /** The reference is not null, and has the type. */

@@ -4,7 +4,8 @@ import { Trap } from "../abi/trap";
 import { HeapType } from "../abi/type-bits";
 import { compareWithConstant } from "../builder/fold";
 import { Condition } from "../graph/condition";
-import { Type } from "../graph/type";
+import { Node } from "../graph/node";
+import { Type, unsignedBits } from "../graph/type";
 import { hasFailed } from "../support/failure";
 import { Body } from "./body";
 import { ControlStack } from "./control-stack";
@@ -51,16 +52,30 @@ function decodeNullTest(body: Body, control: ControlStack, opcode: Opcode): void
   if (opcode === Opcode.BranchOnNonNull) control.branchWithReference(control.readTarget(), test);
 }
 
-export function decodeCallIndirect(body: Body): void {
+/** Returns `NO_INDEX`, or a function that is left for the caller to call directly, with its arguments handed over. */
+export function decodeCallIndirect(body: Body): i32 {
   const typeIndex = readTypeIndex(body.reader, body.module, HeapType.Func);
   const table = readTable(body);
-  if (hasFailed()) return;
+  if (hasFailed()) return NO_INDEX;
   const type = body.module.types[typeIndex];
   expectElements(body, table, ValueType.FuncRef);
   const index = body.operands.pop(body.module.tables[table].limits.addressType);
   body.operands.handOver(type.parameters);
+  const callee = devirtualize(body, typeIndex, table, index);
+  if (callee !== NO_INDEX) return callee;
   body.instance.callIndirect(typeIndex, table, index);
   body.operands.retype(body.operands.height, type.results);
+  return NO_INDEX;
+}
+
+/** The function that an indirect call is sure to reach once the checks built here have passed, or `NO_INDEX`. */
+function devirtualize(body: Body, typeIndex: i32, table: i32, index: Node): i32 {
+  const content = body.environment.isReachable && !hasFailed() ? body.context.staticTable(table) : null;
+  if (!content) return NO_INDEX;
+  if (index.isConstant) return content.functionAt(unsignedBits(index.type, index.immediate), typeIndex);
+  const callee = content.soleFunction(typeIndex);
+  if (callee !== NO_INDEX) body.instance.checkCallee(typeIndex, table, index);
+  return callee;
 }
 
 export function decodeCallReference(body: Body): void {

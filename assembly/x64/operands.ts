@@ -38,7 +38,7 @@ export abstract class OperandSelector extends Selector {
   }
 
   useLoad(instruction: Instruction, load: Node, policy: Policy = Policy.Use): void {
-    this.cover(load);
+    this.cover(instruction, load);
     this.addresses.attachAccess(instruction, load, policy);
   }
 

@@ -7,9 +7,18 @@ import { Slice } from "../../support/vector";
 import { Graph } from "../graph";
 import { Node, SwitchTable } from "../node";
 import { Detail, Op, operatorOf } from "../operator";
-import { isFloat, normalize, Signature, Type } from "../type";
+import { ALIAS_CLASS_SHIFT, isFloat, normalize, Signature, Type } from "../type";
 import { Line } from "./line";
-import { ACCESS_WORDS, CONDITION_WORDS, LIKELIHOOD_WORDS, SYMBOL_WORDS, TRAP_WORDS, TYPE_WORDS } from "./words";
+import {
+  ACCESS_WORDS,
+  ALIAS_CLASS_WORDS,
+  CONDITION_WORDS,
+  LIKELIHOOD_WORDS,
+  MARKING_WORDS,
+  SYMBOL_WORDS,
+  TRAP_WORDS,
+  TYPE_WORDS,
+} from "./words";
 
 /** A node whose edges are still names, since they may lead to later lines. */
 class Draft {
@@ -78,11 +87,15 @@ export class GraphParser {
 
   private readDetails(node: Node, line: Line): void {
     const detail = operatorOf(node.op).detail;
-    if (detail === Detail.None || (detail === Detail.Likelihood && line.peek() !== "[")) return;
+    const isOptional = detail === Detail.Likelihood || detail === Detail.Marking;
+    if (detail === Detail.None || (isOptional && line.peek() !== "[")) return;
     line.expect("[");
     switch (detail) {
       case Detail.Likelihood:
         node.variant = line.oneOf(LIKELIHOOD_WORDS, "a likelihood") as u8;
+        break;
+      case Detail.Marking:
+        node.variant = line.oneOf(MARKING_WORDS, "a marking") as u8;
         break;
       case Detail.Condition:
         node.variant = line.oneOf(CONDITION_WORDS, "a condition") as u8;
@@ -93,6 +106,8 @@ export class GraphParser {
       case Detail.Access:
         node.variant = line.oneOf(ACCESS_WORDS, "an access") as u8;
         node.immediate = line.integer();
+        if (line.peek() !== "]")
+          node.variant |= (line.oneOf(ALIAS_CLASS_WORDS, "an alias class") << ALIAS_CLASS_SHIFT) as u8;
         break;
       case Detail.Number:
         node.immediate = line.integer();

@@ -5,7 +5,16 @@ import { Graph } from "../graph";
 import { Node, SwitchTable } from "../node";
 import { BLOCK_HEAD, Detail, Likelihood, Op, operatorOf } from "../operator";
 import { isFloat, Signature, Type, unsignedBits } from "../type";
-import { ACCESS_WORDS, CONDITION_WORDS, LIKELIHOOD_WORDS, SYMBOL_WORDS, TRAP_WORDS, TYPE_WORDS } from "./words";
+import {
+  ACCESS_WORDS,
+  ALIAS_CLASS_WORDS,
+  CONDITION_WORDS,
+  LIKELIHOOD_WORDS,
+  MARKING_WORDS,
+  SYMBOL_WORDS,
+  TRAP_WORDS,
+  TYPE_WORDS,
+} from "./words";
 
 export function printGraph(graph: Graph, withOrigins: bool = false): string {
   const frame = graph.frameBytes > 0 ? ` frame ${graph.frameBytes}` : "";
@@ -36,12 +45,14 @@ function printDetails(node: Node): string {
   switch (operatorOf(node.op).detail) {
     case Detail.Likelihood:
       return node.likelihood === Likelihood.Unknown ? "" : LIKELIHOOD_WORDS[node.likelihood];
+    case Detail.Marking:
+      return node.isMarkedLoop ? MARKING_WORDS[node.variant] : "";
     case Detail.Condition:
       return CONDITION_WORDS[node.condition];
     case Detail.Trap:
       return TRAP_WORDS[node.trap];
     case Detail.Access:
-      return `${ACCESS_WORDS[node.access]} ${node.immediate}`;
+      return `${ACCESS_WORDS[node.access]} ${node.immediate}${node.aliasClass ? ` ${ALIAS_CLASS_WORDS[node.aliasClass]}` : ""}`;
     case Detail.Number:
       if (node.isConstant && isFloat(node.type)) return `0x${unsignedBits(node.type, node.immediate).toString(16)}`;
       return node.immediate.toString();

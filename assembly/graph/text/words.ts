@@ -51,4 +51,8 @@ export const TRAP_WORDS: StaticArray<string> = [
 
 export const ACCESS_WORDS: StaticArray<string> = ["whole", "u8", "s8", "u16", "s16", "u32", "s32"];
 
+export const ALIAS_CLASS_WORDS: StaticArray<string> = ["unknown", "globals", "tables"];
+
+export const MARKING_WORDS: StaticArray<string> = ["unmarked", "marked"];
+
 export const SYMBOL_WORDS: StaticArray<string> = ["function", "runtime_function", "stub", "runtime_data"];

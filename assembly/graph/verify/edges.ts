@@ -4,7 +4,7 @@
 import { FailureKind, fail, hasFailed } from "../../support/failure";
 import { Graph } from "../graph";
 import { Node } from "../node";
-import { BLOCK_END, BLOCK_HEAD, FLOATING, MAKES_EFFECT, Op, operatorOf, PINNED, USES_EFFECT } from "../operator";
+import { BLOCK_END, BLOCK_HEAD, FLOATING, JOINS, MAKES_EFFECT, Op, operatorOf, PINNED, USES_EFFECT } from "../operator";
 import { describe, reject } from "./fault";
 import { allowsInputCount, inputLetter, Letter } from "./typing";
 
@@ -23,11 +23,6 @@ export function verifyEdges(graph: Graph): void {
   }
 }
 
-/** @inline */
-export function isPhi(node: Node): bool {
-  return node.op === Op.Phi || node.op === Op.EffectPhi;
-}
-
 function verifyControlEdge(graph: Graph, node: Node): void {
   const control = node.control;
   if (!control) {
@@ -37,14 +32,15 @@ function verifyControlEdge(graph: Graph, node: Node): void {
   } else if (verifyTarget(graph, node, control, false)) {
     if (!control.is(BLOCK_HEAD)) reject(node, `is in ${describe(control)}, which starts no block`);
     else if (!mayHold(control, node)) reject(node, `cannot be in ${describe(control)}`);
-    else if (isPhi(node) && node.inputCount !== control.inputCount) {
+    else if (node.is(JOINS) && node.inputCount !== control.inputCount) {
       reject(node, `has ${node.inputCount} inputs for the ${control.inputCount} of ${describe(control)}`);
     }
   }
 }
 
 function mayHold(head: Node, node: Node): bool {
-  if (isPhi(node)) return head.op === Op.Merge || head.op === Op.Loop;
+  if (node.op === Op.ExitValue || node.op === Op.ExitEffect) return head.op === Op.LoopExit;
+  if (node.is(JOINS)) return head.op === Op.Merge || head.op === Op.Loop;
   if (node.op === Op.Parameter) return head.op === Op.Start;
   return node.op !== Op.KeepAlive || head.op === Op.Loop;
 }
@@ -64,7 +60,7 @@ function verifyInputs(graph: Graph, node: Node): void {
   const typing = operatorOf(node.op).typing;
   const count = node.inputCount;
   if (!allowsInputCount(typing, count)) reject(node, `cannot have ${count} inputs`);
-  const closesLoop = node.op === Op.Loop || (isPhi(node) && node.control!.op === Op.Loop);
+  const closesLoop = node.op === Op.Loop || (node.is(JOINS) && node.control!.op === Op.Loop);
   for (let i = 0; i < count && !hasFailed(); i++) {
     const input = node.input(i);
     if (changetype<usize>(input) === 0) reject(node, `lacks input ${i}`);

@@ -1,4 +1,4 @@
-// The control-flow graph that the scheduler derives from the sea of nodes, and the place of each node in it. No edge is
+// The control-flow graph that lies in the sea of nodes, and the place of each node in it. No edge is
 // critical: a block with several successors leads only to blocks that have no other predecessor.
 
 import { Graph } from "../graph/graph";
@@ -15,6 +15,10 @@ export class Loop {
   /** Its blocks, those of inner loops included, are this many from the header on. */
   blockCount: i32;
   hasCalls: bool;
+  /** The blocks in front of it that lead in past the header. Null for a reducible loop. */
+  sideEntries: Vector<Block> | null;
+  /** How often it is entered. */
+  entryFrequency: f32;
 
   /** Valid once blocks are in their final order. */
   @inline
@@ -43,10 +47,12 @@ export class Block {
   dominance: TreePath;
   /** The innermost one. */
   loop: Loop;
+  hasCalls: bool;
+
+  // The scheduler sets the rest.
   /** Expected executions per call of the function. */
   frequency: f32;
   isCold: bool;
-  hasCalls: bool;
   /** Lists through `Schedule.previous`. The nodes include neither head, end nor phis. */
   lastNode: Node | null;
   lastPhi: Node | null;
@@ -63,14 +69,12 @@ export class Block {
 }
 
 @unmanaged
-export class Schedule {
+export class ControlFlow {
   graph: Graph;
-  /** Every edge but a loop's back edge leads to a later block, and each loop is contiguous. */
+  /** Every edge but a loop's back edge leads to a later block. Once loops are found, each is contiguous. */
   blocks: Vector<Block>;
   /** By node id. Constants are in no block. */
   blockOf: Slice<Block>;
-  /** By node id: the node before it in its block. */
-  previous: Slice<Node | null>;
-  /** By node id. Two nodes have the same epoch if they share a block and no barrier runs between them. */
-  epochs: Slice<i32>;
+  /** Some loop can be entered past its header. */
+  isIrreducible: bool;
 }

@@ -1,13 +1,13 @@
-// Finds the loop tree, and reorders the blocks so that each loop is contiguous. A loop holds the blocks that reach its
-// back edge; code that the source wrote inside it but that can only leave it moves behind it.
+// Finds the loop tree, and reorders the blocks so that each loop is contiguous. A loop holds the later blocks that reach
+// its back edge; code that the source wrote inside it but that can only leave it moves behind it.
 
 import { Op } from "../graph/operator";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
-import { Block, Loop, Schedule } from "./block";
+import { Block, ControlFlow, Loop } from "./block";
 
-export function findLoops(schedule: Schedule): void {
-  const blocks = schedule.blocks;
+export function findLoops(flow: ControlFlow): void {
+  const blocks = flow.blocks;
   const root = allocate<Loop>();
   root.header = blocks[0];
   let finder: LoopFinder | null = null;
@@ -20,7 +20,7 @@ export function findLoops(schedule: Schedule): void {
     finder.collect(block);
   }
   root.blockCount = blocks.length;
-  if (finder) makeContiguous(schedule, root);
+  if (finder) makeContiguous(flow, root);
 }
 
 @unmanaged
@@ -47,6 +47,11 @@ class LoopFinder {
     pending.push(header.predecessors[1]);
     while (pending.length > 0) {
       const block = pending.pop();
+      if (block.index < header.index) {
+        if (!loop.sideEntries) loop.sideEntries = Vector.create<Block>();
+        loop.sideEntries!.push(block);
+        continue;
+      }
       if (block.loop === this.root) {
         this.add(loop, block);
         for (let i = 0; i < block.predecessors.length; i++) pending.push(block.predecessors[i]);
@@ -59,6 +64,8 @@ class LoopFinder {
       loop.blockCount += inner.blockCount;
       loop.hasCalls = loop.hasCalls || inner.hasCalls;
       pending.push(inner.preheader);
+      const entries = inner.sideEntries;
+      for (let i = 0; entries !== null && i < entries.length; i++) pending.push(entries[i]);
     }
   }
 
@@ -76,8 +83,8 @@ class LoopFinder {
   }
 }
 
-function makeContiguous(schedule: Schedule, root: Loop): void {
-  const blocks = schedule.blocks;
+function makeContiguous(flow: ControlFlow, root: Loop): void {
+  const blocks = flow.blocks;
   const ordered = Vector.create<Block>(blocks.length);
   ordered.length = blocks.length;
   // By the new index of a header: where its loop's next block goes.
@@ -97,5 +104,5 @@ function makeContiguous(schedule: Schedule, root: Loop): void {
     }
     ordered[block.index] = block;
   }
-  schedule.blocks = ordered;
+  flow.blocks = ordered;
 }

@@ -1,0 +1,63 @@
+// What Gyre does only to make faster code. Each has a name by which it can be switched off, and a level that it needs.
+
+export const enum Optimization {
+  Inlining,
+  Devirtualization,
+  JumpThreading,
+  Peeling,
+  Unrolling,
+  RedundantPhis,
+  LoadElimination,
+  StrengthReduction,
+  BranchElimination,
+  CodeMotion,
+  LoopSplitting,
+  CallSplitting,
+  ConflictSplitting,
+  ShrinkWrapping,
+  Rotation,
+  Alignment,
+  /** Not an optimization: their number. */
+  Count,
+}
+
+/** A bit for each `Optimization`. */
+export type Optimizations = u32;
+
+/** Those that need loop exits to be marked. */
+export const COPIES_LOOPS: Optimizations = (1 << Optimization.Peeling) | (1 << Optimization.Unrolling);
+
+export const OPTIMIZATION_NAMES = new StaticArray<string | null>(Optimization.Count);
+/** By level. */
+const LEVELS = new StaticArray<Optimizations>(3);
+
+function define(optimization: Optimization, name: string, leastLevel: i32): void {
+  OPTIMIZATION_NAMES[optimization] = name;
+  for (let level = leastLevel; level < LEVELS.length; level++) LEVELS[level] |= 1 << optimization;
+}
+
+define(Optimization.Inlining, "inlining", 2);
+define(Optimization.Devirtualization, "devirtualization", 2);
+define(Optimization.JumpThreading, "jump-threading", 1);
+define(Optimization.Peeling, "peeling", 2);
+define(Optimization.Unrolling, "unrolling", 2);
+define(Optimization.RedundantPhis, "redundant-phis", 1);
+define(Optimization.LoadElimination, "load-elimination", 2);
+define(Optimization.StrengthReduction, "strength-reduction", 2);
+define(Optimization.BranchElimination, "branch-elimination", 2);
+define(Optimization.CodeMotion, "code-motion", 1);
+define(Optimization.LoopSplitting, "loop-splitting", 1);
+define(Optimization.CallSplitting, "call-splitting", 1);
+define(Optimization.ConflictSplitting, "conflict-splitting", 1);
+define(Optimization.ShrinkWrapping, "shrink-wrapping", 1);
+define(Optimization.Rotation, "rotation", 1);
+define(Optimization.Alignment, "alignment", 1);
+
+export function optimizationsAt(level: i32): Optimizations {
+  return LEVELS[level];
+}
+
+/** @inline */
+export function enables(optimizations: Optimizations, optimization: Optimization): bool {
+  return (optimizations & (1 << optimization)) !== 0;
+}

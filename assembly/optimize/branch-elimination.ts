@@ -1,0 +1,119 @@
+// Removes branches and checks whose outcome follows from those that dominate them. Each test that has been passed is a
+// fact about its left operand; facts against constants, and the operand's known bits, narrow a range of its values.
+
+import { Block, ControlFlow } from "../flow/block";
+import { buildControlFlow } from "../flow/control-flow";
+import { Condition, isFloatCondition, negate } from "../graph/condition";
+import { Graph } from "../graph/graph";
+import { Node } from "../graph/node";
+import { Op } from "../graph/operator";
+import { allocate } from "../support/arena";
+import { Slice } from "../support/vector";
+import { CopyPlan, copyGraph } from "./copier";
+import { PossibleBits } from "./known-bits";
+import { Range, Verdict } from "./range";
+
+/** The latest facts about a value are the likeliest to be in force. Looking at all would be quadratic. */
+const MOST_FACTS_SEARCHED: i32 = 8;
+
+/** `left condition right`. */
+@unmanaged
+class Test {
+  left: Node;
+  condition: Condition;
+  /** Null for the constant `bits`. */
+  right: Node | null;
+  bits: i64;
+  /** As a fact: it holds in what this block dominates, from the present node on. */
+  block: Block;
+  /** An older fact about the same value. */
+  next: Test | null;
+}
+
+/** Returns the changed graph, which may be a copy, or null. */
+export function eliminateBranches(graph: Graph, possible: PossibleBits): Graph | null {
+  return allocate<BranchEliminator>().run(graph, possible);
+}
+
+@unmanaged
+class BranchEliminator {
+  private flow: ControlFlow;
+  private possible: PossibleBits;
+  /** By the id of the left operand, the latest first. */
+  private facts: Slice<Test | null>;
+  private range: Range;
+  private plan: CopyPlan | null;
+
+  run(graph: Graph, possible: PossibleBits): Graph | null {
+    const nodes = graph.nodes;
+    let hasRemovedCheck = false;
+    this.flow = buildControlFlow(graph);
+    this.possible = possible;
+    this.facts = Slice.create<Test | null>(nodes.length);
+    this.range = allocate<Range>();
+    for (let id = 0; id < nodes.length; id++) {
+      const node = nodes[id];
+      if (node.op === Op.Branch) this.visitBranch(node);
+      else if (node.op === Op.TrapIf && this.removeCheck(node)) hasRemovedCheck = true;
+    }
+    const plan = this.plan;
+    return plan ? copyGraph(this.flow, plan) : hasRemovedCheck ? graph : null;
+  }
+
+  private visitBranch(node: Node): void {
+    const block = this.flow.blockOf[node.id];
+    const test = testOf(node.left, true);
+    // The copier cannot rebuild an irreducible graph.
+    const verdict = this.flow.isIrreducible ? Verdict.Open : this.decide(test, block);
+    if (verdict === Verdict.Open) {
+      this.learn(test, block.successors[0]);
+      this.learn(testOf(node.left, false), block.successors[1]);
+      return;
+    }
+    if (!this.plan) this.plan = CopyPlan.create(this.flow);
+    this.plan!.outcomes[block.index] = block.successors[i32(verdict === Verdict.Fails)];
+  }
+
+  private removeCheck(node: Node): bool {
+    const block = this.flow.blockOf[node.id];
+    const passes = testOf(node.left, false);
+    const isRedundant = this.decide(passes, block) === Verdict.Holds;
+    if (isRedundant) node.replaceWith(node.effect!);
+    else this.learn(passes, block);
+    return isRedundant;
+  }
+
+  private learn(fact: Test, block: Block): void {
+    fact.block = block;
+    fact.next = this.facts[fact.left.id];
+    this.facts[fact.left.id] = fact;
+  }
+
+  private decide(test: Test, block: Block): Verdict {
+    const range = this.range;
+    const left = test.left;
+    const hasRange = !test.right;
+    if (hasRange) range.reset(left.type, this.possible[left.id]);
+    let fact = this.facts[left.id];
+    for (let count = 0; fact !== null && count < MOST_FACTS_SEARCHED; count++, fact = fact!.next) {
+      if (fact.right !== test.right || !fact.block.dominates(block)) continue;
+      if (fact.bits === test.bits && (fact.condition | 1) === (test.condition | 1)) {
+        return fact.condition === test.condition ? Verdict.Holds : Verdict.Fails;
+      }
+      if (hasRange) range.assume(fact.condition, fact.bits);
+    }
+    return hasRange ? range.decide(test.condition, test.bits) : Verdict.Open;
+  }
+}
+
+/** What it means for a value to be true, or to be false. */
+function testOf(value: Node, isTrue: bool): Test {
+  const test = allocate<Test>();
+  const isComparison = value.op === Op.Compare;
+  const condition = isComparison ? value.condition : Condition.NotEqual;
+  test.left = isComparison ? value.left : value;
+  test.condition = isTrue ? condition : negate(condition);
+  if (isComparison && value.right.isConstant && !isFloatCondition(condition)) test.bits = value.right.immediate;
+  else if (isComparison) test.right = value.right;
+  return test;
+}

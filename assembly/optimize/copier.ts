@@ -1,0 +1,261 @@
+// Builds a graph anew through the builder, block by block, so that ids stay in order and whatever has become constant
+// folds. Passes that restructure control say in a plan what is to differ. The copy has no loop exit markers.
+
+import { jumpWhen, LoopBuilder } from "../builder/control";
+import { Environment } from "../builder/environment";
+import { binary, choose, compare, foldCondition, unary } from "../builder/fold";
+import { Label } from "../builder/label";
+import { jumpByIndex } from "../builder/switch";
+import { Block, ControlFlow } from "../flow/block";
+import { Graph } from "../graph/graph";
+import { Node } from "../graph/node";
+import { BLOCK_END, BLOCK_HEAD, FLOATING, JOINS, Op } from "../graph/operator";
+import { Type } from "../graph/type";
+import { allocate } from "../support/arena";
+import { Slice, Vector } from "../support/vector";
+
+/** How to copy a marked loop that has no loop inside. */
+@unmanaged
+export class LoopPlan {
+  /** In order, from the header up to the exit markers. */
+  body: Vector<Block>;
+  /** One iteration goes in front of the loop. */
+  peels: bool;
+  /** How many iterations the loop's body becomes. */
+  copies: i32;
+}
+
+/** By block index. */
+@unmanaged
+export class CopyPlan {
+  /** For each block of a loop's body. */
+  loops: Slice<LoopPlan | null>;
+  /** The one successor that a fork takes. */
+  outcomes: Slice<Block | null>;
+
+  static create(flow: ControlFlow): CopyPlan {
+    const plan = allocate<CopyPlan>();
+    plan.loops = Slice.create<LoopPlan | null>(flow.blocks.length);
+    plan.outcomes = Slice.create<Block | null>(flow.blocks.length);
+    return plan;
+  }
+}
+
+/** The flow is reducible. */
+export function copyGraph(flow: ControlFlow, plan: CopyPlan): Graph {
+  return allocate<Copier>().run(flow, plan);
+}
+
+@unmanaged
+class Copier {
+  private plan: CopyPlan;
+  private environment: Environment;
+  /** By old id: the latest copy, and the next node of the same list below. */
+  private copies: Slice<Node | null>;
+  private next: Slice<Node | null>;
+  // By block index.
+  private firstNodes: Slice<Node | null>;
+  private firstPhis: Slice<Node | null>;
+  /** Where jumps to the block go; for a loop's header, those along the back edge. */
+  private labels: Slice<Label | null>;
+  private loops: Slice<LoopBuilder | null>;
+  /** Those of the last call. */
+  private results: Slice<Node>;
+
+  run(flow: ControlFlow, plan: CopyPlan): Graph {
+    const graph = flow.graph;
+    const blocks = flow.blocks;
+    this.plan = plan;
+    this.environment = Environment.create(graph.signature, 0, graph.nodes.length);
+    this.environment.graph.frameBytes = graph.frameBytes;
+    this.environment.graph.inlinings = graph.inlinings;
+    this.copies = Slice.create<Node | null>(graph.nodes.length);
+    this.labels = Slice.create<Label | null>(blocks.length);
+    this.loops = Slice.create<LoopBuilder | null>(blocks.length);
+    this.listNodes(flow);
+    this.copyContent(blocks[0]);
+    for (let i = 1; i < blocks.length; i++) {
+      const loop = plan.loops[i];
+      if (!loop) this.copyBlock(blocks[i]);
+      else if (loop.body[0] === blocks[i]) this.copyLoop(loop);
+    }
+    return this.environment.finish();
+  }
+
+  private listNodes(flow: ControlFlow): void {
+    const nodes = flow.graph.nodes;
+    this.next = Slice.create<Node | null>(nodes.length);
+    this.firstNodes = Slice.create<Node | null>(flow.blocks.length);
+    this.firstPhis = Slice.create<Node | null>(flow.blocks.length);
+    for (let id = nodes.length - 1; id > 0; id--) {
+      const node = nodes[id];
+      const isEffectJoin = node.is(JOINS) && node.type === Type.None;
+      if (!node.control || node.is(BLOCK_HEAD | BLOCK_END) || isEffectJoin || node.op === Op.KeepAlive) continue;
+      const lists = node.is(JOINS) ? this.firstPhis : this.firstNodes;
+      this.next[id] = lists[flow.blockOf[id].index];
+      lists[flow.blockOf[id].index] = node;
+    }
+  }
+
+  private copyBlock(block: Block): void {
+    this.bind(block);
+    if (block.head.op === Op.Loop) this.loops[block.index] = this.beginLoop(block);
+    this.copyContent(block);
+    // A loop's one back edge ends it.
+    const loop = !block.end ? this.loops[block.successors[0].index] : null;
+    if (loop) loop.end(this.environment);
+  }
+
+  private copyLoop(plan: LoopPlan): void {
+    const header = plan.body[0];
+    this.bind(header);
+    if (plan.peels) {
+      this.copyIteration(plan);
+      this.bind(header);
+    }
+    const loop = this.beginLoop(header);
+    for (let i = 1; i < plan.copies; i++) {
+      this.labels[header.index] = null;
+      this.copyIteration(plan);
+      this.bind(header);
+    }
+    this.labels[header.index] = loop.next;
+    this.copyIteration(plan);
+    loop.end(this.environment);
+  }
+
+  private copyIteration(plan: LoopPlan): void {
+    this.copyContent(plan.body[0]);
+    for (let i = 1; i < plan.body.length; i++) this.copyBlock(plan.body[i]);
+  }
+
+  /** The values for the header's phis are on the stack. */
+  private beginLoop(header: Block): LoopBuilder {
+    const environment = this.environment;
+    const loop = LoopBuilder.begin(environment, Slice.create<i32>(0), environment.stack.length, 0);
+    this.labels[header.index] = loop.next;
+    return loop;
+  }
+
+  /** Merges the jumps to the block so far, and leaves the values for its phis on the stack. */
+  private bind(block: Block): void {
+    this.labelOf(block).bind(this.environment);
+    this.labels[block.index] = null;
+  }
+
+  private labelOf(block: Block): Label {
+    if (!this.labels[block.index]) {
+      let arity = 0;
+      for (let phi = this.firstPhis[block.index]; phi !== null; phi = this.next[phi!.id]) arity++;
+      this.labels[block.index] = Label.create(this.environment, 0, arity);
+    }
+    return this.labels[block.index]!;
+  }
+
+  private copyContent(block: Block): void {
+    const environment = this.environment;
+    const stack = environment.stack;
+    let slot = 0;
+    for (let phi = this.firstPhis[block.index]; phi !== null; phi = this.next[phi!.id])
+      this.copies[phi.id] = stack[slot++];
+    stack.length = 0;
+    let node = this.firstNodes[block.index];
+    for (; node !== null && environment.isReachable; node = this.next[node!.id]) {
+      environment.graph.origin = node.origin;
+      this.copies[node.id] = node.is(FLOATING) ? this.copyFloating(node) : this.copyPinned(node);
+    }
+    if (environment.isReachable) this.copyEnd(block);
+  }
+
+  private copyEnd(block: Block): void {
+    const environment = this.environment;
+    const successors = block.successors;
+    const end = block.end;
+    if (!end) {
+      for (let phi = this.firstPhis[successors[0].index]; phi !== null; phi = this.next[phi!.id]) {
+        environment.stack.push(this.copyOf(phi.input(block.phiIndex)));
+      }
+      this.labelOf(successors[0]).jump(environment);
+      return;
+    }
+    environment.graph.origin = end.origin;
+    const outcome = this.plan.outcomes[block.index];
+    if (outcome) {
+      this.labelOf(outcome).jump(environment);
+    } else if (end.op === Op.Branch) {
+      jumpWhen(environment, this.copyOf(end.left), this.labelOf(successors[0]), end.likelihood);
+      this.labelOf(successors[1]).jump(environment);
+    } else if (end.op === Op.Switch) {
+      const table = end.table;
+      const cases = Slice.create<Label>(table.targets.length);
+      for (let i = 0; i < cases.length; i++) cases[i] = this.labelOf(successors[table.targets[i]]);
+      jumpByIndex(environment, this.copyOf(end.left), cases, this.labelOf(successors[table.defaultTarget]));
+    } else if (end.op === Op.Trap) {
+      environment.trap(end.trap);
+    } else {
+      this.pushInputs(end);
+      environment.return();
+    }
+  }
+
+  private copyFloating(node: Node): Node {
+    const environment = this.environment;
+    const op = node.op;
+    const a = this.inputCopy(node, 0);
+    const b = this.inputCopy(node, 1);
+    if (op >= Op.Add && op <= Op.RotateRight) return binary(environment, op, a!, b!);
+    if (op >= Op.LeadingZeros && op <= Op.Wrap) return unary(environment, op, node.type, a!);
+    if (op === Op.Compare) return compare(environment, node.condition, a!, b!);
+    if (op === Op.Select) return choose(environment, a!, b!, this.copyOf(node.input(2)));
+    return environment.floating(op, node.type, node.variant, node.immediate, a, b, this.inputCopy(node, 2));
+  }
+
+  private copyPinned(node: Node): Node | null {
+    const environment = this.environment;
+    switch (node.op) {
+      case Op.Parameter:
+        return environment.parameter(node.index);
+      case Op.Projection:
+        return this.results[node.index];
+      case Op.Call:
+      case Op.CallIndirect:
+        return this.copyCall(node);
+      case Op.TrapIf:
+        environment.trapIf(foldCondition(this.copyOf(node.left)), node.trap);
+        return null;
+      default: {
+        const a = this.copyOf(node.left);
+        const b = this.inputCopy(node, 1);
+        return environment.effectful(node.op, node.type, node.variant, node.immediate, a, b, this.inputCopy(node, 2));
+      }
+    }
+  }
+
+  private copyCall(node: Node): Node | null {
+    const environment = this.environment;
+    const stack = environment.stack;
+    this.pushInputs(node);
+    if (node.op === Op.Call) environment.call(node.signature, node.symbol);
+    else environment.callIndirect(node.signature, stack.pop());
+    if (node.type !== Type.None) return stack.pop();
+    this.results = Slice.create<Node>(stack.length);
+    for (let i = stack.length - 1; i >= 0; i--) this.results[i] = stack.pop();
+    return null;
+  }
+
+  private pushInputs(node: Node): void {
+    for (let i = 0; i < node.inputCount; i++) this.environment.stack.push(this.copyOf(node.input(i)));
+  }
+
+  @inline
+  private inputCopy(node: Node, index: i32): Node | null {
+    return index < node.inputCount ? this.copyOf(node.input(index)) : null;
+  }
+
+  private copyOf(node: Node): Node {
+    if (node.isConstant && !this.copies[node.id]) {
+      this.copies[node.id] = this.environment.constant(node.type, node.immediate);
+    }
+    return this.copies[node.id]!.resolved;
+  }
+}

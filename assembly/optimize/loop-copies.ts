@@ -1,0 +1,118 @@
+// Peels and unrolls small innermost loops. Peeling runs the first iteration in front of the loop, so that an invariant
+// load or check has been done before the loop begins, and load and branch elimination can take it out. Unrolling
+// repeats the body with all its exits, and so saves jumps and lets steps of a counter fold into addresses.
+
+import { Block, ControlFlow } from "../flow/block";
+import { buildControlFlow } from "../flow/control-flow";
+import { Graph } from "../graph/graph";
+import { Node } from "../graph/node";
+import { FLOATING, JOINS, Op } from "../graph/operator";
+import { allocate } from "../support/arena";
+import { Slice, Vector } from "../support/vector";
+import { isLoad, isStore, mayOverlap } from "./aliasing";
+import { CopyPlan, copyGraph, LoopPlan } from "./copier";
+
+/** Sizes count the nodes that become instructions. Larger limits cost code and compile time. */
+const MOST_PEELED_NODES: i32 = 80;
+/** A larger body already hides the cost of its back edge. */
+const MOST_UNROLLED_NODES: i32 = 10;
+const UNROLLED_COPIES: i32 = 2;
+
+@unmanaged
+class Candidate {
+  body: Vector<Block>;
+  size: i32;
+  /** It has a loop or a call in it. */
+  isUnfit: bool;
+  stores: Vector<Node>;
+  /** Loads and checks whose inputs do not change. */
+  invariants: Vector<Node>;
+}
+
+/** Returns null if no loop gains. */
+export function copyLoops(graph: Graph, peels: bool, unrolls: bool): Graph | null {
+  if (!hasMarkedLoop(graph)) return null;
+  const flow = buildControlFlow(graph);
+  if (flow.isIrreducible) return null;
+  const candidates = findCandidates(flow);
+  survey(flow, candidates);
+  let plan: CopyPlan | null = null;
+  for (let i = 0; i < candidates.length; i++) {
+    const candidate = candidates[i];
+    if (!candidate || candidate.isUnfit || candidate.body[0].index !== i) continue;
+    const loop = allocate<LoopPlan>();
+    loop.body = candidate.body;
+    loop.peels = peels && gainsFromPeeling(candidate);
+    loop.copies = unrolls && candidate.size <= MOST_UNROLLED_NODES ? UNROLLED_COPIES : 1;
+    if (!loop.peels && loop.copies === 1) continue;
+    if (!plan) plan = CopyPlan.create(flow);
+    for (let j = 0; j < loop.body.length; j++) plan.loops[loop.body[j].index] = loop;
+  }
+  return plan ? copyGraph(flow, plan) : null;
+}
+
+/** Each loop has a node that ties it to the end. */
+export function hasMarkedLoop(graph: Graph): bool {
+  const end = graph.end;
+  for (let i = 0; i < end.inputCount; i++) if (end.input(i).control!.isMarkedLoop) return true;
+  return false;
+}
+
+/** By block index: the marked loop that it is in, if no other loop lies between. */
+function findCandidates(flow: ControlFlow): Slice<Candidate | null> {
+  const candidates = Slice.create<Candidate | null>(flow.blocks.length);
+  for (let i = 1; i < candidates.length; i++) {
+    const block = flow.blocks[i];
+    const op = block.head.op;
+    let candidate = op !== Op.LoopExit ? candidates[block.predecessors[0].index] : null;
+    if (candidate && (op === Op.Loop || block.hasCalls)) candidate.isUnfit = true;
+    if (op === Op.Loop) candidate = block.head.isMarkedLoop ? newCandidate(block) : null;
+    if (candidate) candidate.body.push(block);
+    candidates[i] = candidate;
+  }
+  return candidates;
+}
+
+function newCandidate(header: Block): Candidate {
+  const candidate = allocate<Candidate>();
+  candidate.body = Vector.create<Block>();
+  candidate.stores = Vector.create<Node>();
+  candidate.invariants = Vector.create<Node>();
+  candidate.isUnfit = header.hasCalls;
+  return candidate;
+}
+
+function survey(flow: ControlFlow, candidates: Slice<Candidate | null>): void {
+  const nodes = flow.graph.nodes;
+  const varies = Slice.create<bool>(nodes.length);
+  for (let id = 1; id < nodes.length; id++) {
+    const node = nodes[id];
+    const candidate = node.control ? candidates[flow.blockOf[id].index] : null;
+    if (!candidate || candidate.isUnfit || node.op === Op.KeepAlive) continue;
+    varies[id] = true;
+    if (node.is(JOINS)) continue;
+    if (++candidate.size > MOST_PEELED_NODES) candidate.isUnfit = true;
+    if (isStore(node)) candidate.stores.push(node);
+    const header = candidate.body[0];
+    let isInvariant = true;
+    for (let i = 0; i < node.inputCount; i++) {
+      if (node.input(i).id > header.head.id && varies[node.input(i).id]) isInvariant = false;
+    }
+    if (!isInvariant) continue;
+    if (node.is(FLOATING)) varies[id] = false;
+    // Only what every iteration does is known to be done once the first is over.
+    const isCertain = flow.blockOf[id].dominates(header.predecessors[1]);
+    if (isCertain && (isLoad(node) || node.op === Op.TrapIf || node.op === Op.Branch)) candidate.invariants.push(node);
+  }
+}
+
+function gainsFromPeeling(candidate: Candidate): bool {
+  const stores = candidate.stores;
+  for (let i = 0; i < candidate.invariants.length; i++) {
+    const node = candidate.invariants[i];
+    let clear = 0;
+    while (clear < stores.length && !(isLoad(node) && mayOverlap(node, stores[clear]))) clear++;
+    if (clear === stores.length) return true;
+  }
+  return false;
+}

@@ -1,0 +1,19 @@
+// A graph with each node in a block, and the blocks and their nodes in an order.
+
+import { Block } from "../flow/block";
+import { Graph } from "../graph/graph";
+import { Node } from "../graph/node";
+import { Slice, Vector } from "../support/vector";
+
+@unmanaged
+export class Schedule {
+  graph: Graph;
+  /** Every edge but a loop's back edge leads to a later block, and each loop is contiguous. */
+  blocks: Vector<Block>;
+  /** By node id. Constants are in no block. */
+  blockOf: Slice<Block>;
+  /** By node id: the node before it in its block. */
+  previous: Slice<Node | null>;
+  /** By node id. Two nodes have the same epoch if they share a block and no barrier runs between them. */
+  epochs: Slice<i32>;
+}

@@ -1,0 +1,84 @@
+// Steps over instructions for the analyses that look ahead of the decoder. It judges nothing: on bytes that make no
+// sense their answers are of no use, but the decoder fails there too.
+
+import { ByteReader } from "../support/byte-reader";
+import { HAS_MEMORY_INDEX } from "./memory-instructions";
+import { Opcode, PREFIXED } from "./opcodes";
+import { NON_NULL_PREFIX, NULLABLE_PREFIX } from "./types";
+
+/** For each opcode whose immediates are all LEB128 numbers: how many. */
+const NUMBER_COUNTS = new StaticArray<u8>(Opcode.Limit);
+
+function countNumbers(count: u8, opcodes: StaticArray<i32>): void {
+  for (let i = 0; i < opcodes.length; i++) NUMBER_COUNTS[opcodes[i]] = count;
+}
+
+countNumbers(1, [
+  Opcode.Branch,
+  Opcode.BranchIf,
+  Opcode.BranchOnNull,
+  Opcode.BranchOnNonNull,
+  Opcode.Call,
+  Opcode.CallRef,
+]);
+countNumbers(1, [Opcode.LocalGet, Opcode.LocalSet, Opcode.LocalTee]);
+countNumbers(1, [Opcode.GlobalGet, Opcode.GlobalSet, Opcode.I32Const, Opcode.I64Const, Opcode.RefNull, Opcode.RefFunc]);
+countNumbers(1, [Opcode.MemorySize, Opcode.MemoryGrow, Opcode.MemoryFill, Opcode.DataDrop, Opcode.ElementDrop]);
+countNumbers(1, [Opcode.TableGet, Opcode.TableSet, Opcode.TableGrow, Opcode.TableSize, Opcode.TableFill]);
+countNumbers(2, [Opcode.CallIndirect, Opcode.MemoryInit, Opcode.MemoryCopy, Opcode.TableInit, Opcode.TableCopy]);
+
+const FIRST_ACCESS: i32 = 0x28;
+const LAST_ACCESS: i32 = 0x3e;
+
+/** @inline Past the last byte, every instruction is an `end`. */
+export function scanOpcode(reader: ByteReader): i32 {
+  const opcode = reader.atEnd ? Opcode.End : (reader.byte() as i32);
+  return opcode === Opcode.Prefix ? PREFIXED + min(reader.unsigned32(), (Opcode.Limit - 1 - PREFIXED) as u32) : opcode;
+}
+
+/** @inline */
+export function opensConstruct(opcode: i32): bool {
+  return opcode === Opcode.Block || opcode === Opcode.Loop || opcode === Opcode.If;
+}
+
+/** @inline */
+export function closesConstruct(opcode: i32): bool {
+  return opcode === Opcode.End;
+}
+
+/** @inline */
+export function skipImmediates(reader: ByteReader, opcode: i32): void {
+  for (let count = NUMBER_COUNTS[opcode]; count > 0; count--) reader.skipNumber();
+  if (opcode >= FIRST_ACCESS && opcode <= LAST_ACCESS) skipAccess(reader);
+  else if (opensConstruct(opcode)) skipType(reader);
+  else if (opcode === Opcode.BranchTable) skipTargets(reader);
+  else if (opcode === Opcode.TypedSelect && reader.unsigned32() === 1) skipType(reader);
+  else if (opcode === Opcode.F32Const) reader.take(4);
+  else if (opcode === Opcode.F64Const) reader.take(8);
+}
+
+/** Returns how many locals a body declares. */
+export function skipLocals(reader: ByteReader): u64 {
+  let count: u64 = 0;
+  for (let groups = reader.unsigned32(); groups > 0 && !reader.atEnd; groups--) {
+    count += reader.unsigned32();
+    skipType(reader);
+  }
+  return count;
+}
+
+/** A value type or a block type. */
+function skipType(reader: ByteReader): void {
+  const first = reader.byte();
+  if (first >= 0x80 || first === NULLABLE_PREFIX || first === NON_NULL_PREFIX) reader.skipNumber();
+}
+
+function skipAccess(reader: ByteReader): void {
+  if (reader.unsigned32() & HAS_MEMORY_INDEX) reader.skipNumber();
+  reader.skipNumber();
+}
+
+function skipTargets(reader: ByteReader): void {
+  for (let count = reader.unsigned32(); count > 0 && !reader.atEnd; count--) reader.skipNumber();
+  reader.skipNumber();
+}
