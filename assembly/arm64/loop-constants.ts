@@ -1,8 +1,8 @@
 // Constants that take several instructions, or a load, are made once in front of a loop rather than in each turn.
 
+import { Block } from "../flow/block";
 import { isInteger, Type, unsignedBits } from "../graph/type";
 import { VirtualRegister } from "../machine/instruction";
-import { Block } from "../schedule/block";
 import { allocate } from "../support/arena";
 import { ORR, sized } from "./forms";
 import { countPieces, floatImmediate, NO_FORM, withLogicalImmediate } from "./immediates";

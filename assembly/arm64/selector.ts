@@ -5,7 +5,7 @@ import { Op } from "../graph/operator";
 import { Type } from "../graph/type";
 import { MachineCode } from "../machine/code";
 import { Instruction, Opcode, Operand, Policy } from "../machine/instruction";
-import { Schedule } from "../schedule/block";
+import { Schedule } from "../schedule/schedule";
 import { unset } from "../support/arena";
 import { Slice } from "../support/vector";
 import { isWorthHoisting, LoopConstant, MOST_LOOP_CONSTANTS } from "./loop-constants";
