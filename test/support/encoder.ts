@@ -20,8 +20,3 @@ export async function loadEncoder(entry: URL) {
   }
   return { call: module.call, constant, unusedConstants, encoded };
 }
-
-/** Every way to take one item from each list. */
-export function combinations(...lists) {
-  return lists.reduce((rows, list) => rows.flatMap((row) => list.map((item) => [...row, item])), [[]]);
-}

@@ -3,7 +3,8 @@
 
 import { beforeAll, describe, expect, test } from "vitest";
 import { assemble, disassemble, requireLlvm } from "../support";
-import { combinations, loadEncoder } from "../support/encoder";
+import { combinations } from "../support/combinations";
+import { loadEncoder } from "../support/encoder";
 
 /** Assembly, and what has Gyre write the same. */
 type Case = [string, () => void];
