@@ -15,7 +15,7 @@ const ABORT_HANDLER = ["assembly/component/abort.ts", "--use", "abort=assembly/c
 /** @type {Record<string, { directory: string, flags: string[] }>} */
 export const PROFILES = {
   release: { directory: "dist", flags: ["--target", "release", COMMAND_SOURCE] },
-  profile: { directory: "build/profile", flags: ["--debug", "--target", "release"] },
+  profile: { directory: "build/profile", flags: ["--debug", "--target", "release", COMMAND_SOURCE] },
   debug: { directory: "build/debug", flags: ["--target", "debug", ...ABORT_HANDLER] },
 };
 
