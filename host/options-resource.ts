@@ -13,6 +13,7 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
     return core.call(() => {
       if (options.target !== undefined) resource.setTarget(options.target);
       if (options.optimizationLevel !== undefined) resource.setOptimizationLevel(options.optimizationLevel);
+      for (const name of options.disable ?? []) resource.disableOptimization(name);
       for (const { host, guest } of options.directories ?? []) resource.addDirectory(host, guest ?? host);
       for (const [name, value] of Object.entries(options.env ?? {})) resource.addVariable(name, value ?? undefined);
       if (options.inheritEnv) resource.setInheritEnvironment(true);
@@ -25,13 +26,15 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
 }
 
 /** The bindings would round a number silently, and throw what looks like a trap for any other wrong type. */
-function checkTypes({ target = "", optimizationLevel: level = 0, directories = [], env = {} }: CompileOptions): void {
+function checkTypes(options: CompileOptions): void {
+  const { target = "", optimizationLevel: level = 0, disable = [], directories = [], env = {} } = options;
   const isText = (value: unknown): boolean => typeof value === "string";
   const demand = (holds: boolean, message: string): void => {
     if (!holds) throw new GyreError({ kind: "usage", message });
   };
   demand(isText(target), 'target must be a string, such as "x86_64-linux"');
   demand(level >>> 0 === level, "optimizationLevel must be 0, 1 or 2");
+  demand(Array.isArray(disable) && disable.every(isText), 'disable must be a list like ["inlining"]');
   demand(
     Array.isArray(directories) && directories.every((entry) => isText(entry?.host) && isText(entry.guest ?? "")),
     'directories must be a list like [{ host: ".", guest: "/" }]',

@@ -4,6 +4,8 @@ export interface CompileOptions {
   target?: string;
   /** 0, 1 or 2, the default. */
   optimizationLevel?: number;
+  /** Names of optimizations to switch off, such as `inlining`. */
+  disable?: readonly string[];
   /** A relative `host` path is resolved at launch. The guest knows it as `guest`, by default the same path. */
   directories?: readonly { host: string; guest?: string }[];
   /** A variable whose value is null is read at launch. */

@@ -7,6 +7,7 @@ export const enum FlagId {
   Output,
   Target,
   Level,
+  Disable,
   Verify,
   Directory,
   Variable,
@@ -55,6 +56,7 @@ export function allCommands(isWasi: boolean): Command[] {
     `x86_64-linux or aarch64-linux (default: ${defaultTarget})`,
   );
   const level = new Flag(FlagId.Level, ["-O"], "LEVEL", "optimization level: -O0, -O1 or -O2 (default)");
+  const disable = new Flag(FlagId.Disable, ["--disable"], "NAME[,NAME]", "switch off optimizations, such as inlining");
   const verify = new Flag(FlagId.Verify, ["--verify"], "", "check the compiler's own work on every function");
   const help = new Flag(FlagId.Help, ["-h", "--help"], "", "show this help");
   const aboutInput = `IN is a binary module${isWasi ? "" : ", .wat text"}, or - for standard input.`;
@@ -65,7 +67,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "IN -o OUT [FLAG...]",
       details: `${aboutInput}\nThe executable reaches only the directories and variables granted here.`,
       example: "python.wasm -o python --dir . && ./python script.py",
-      flags: [output, target, level, verify].concat(grantFlags()).concat([help]),
+      flags: [output, target, level, disable, verify].concat(grantFlags()).concat([help]),
       operands: Operands.Input,
       needsJavaScript: false,
     },
@@ -75,7 +77,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "[FLAG...] IN [ARG...]",
       details: `${aboutInput}\nEverything after IN goes to the guest, and its exit code comes back.`,
       example: "--dir . --env HOME python.wasm script.py",
-      flags: [target, level, verify].concat(grantFlags()).concat([help]),
+      flags: [target, level, disable, verify].concat(grantFlags()).concat([help]),
       operands: Operands.InputAndArguments,
       needsJavaScript: true,
     },
@@ -95,7 +97,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "[FLAG...] FILE...",
       details: "Counts assertions, and skips only those that need a feature that Gyre refuses.",
       example: "-O0 testsuite/*.wast",
-      flags: [target, level, verify, help],
+      flags: [target, level, disable, verify, help],
       operands: Operands.Inputs,
       needsJavaScript: true,
     },

@@ -26,6 +26,8 @@ export class Invocation {
   target: string = "";
   /** Negative for the default. */
   optimizationLevel: i32 = -1;
+  /** Names of optimizations. */
+  disabled: string[] = [];
   verify: boolean = false;
   /** Host and guest paths. */
   readonly directories: Pair[] = [];
@@ -135,6 +137,9 @@ class Parser {
       case FlagId.Level:
         invocation.optimizationLevel = ["0", "1", "2"].indexOf(value);
         if (invocation.optimizationLevel < 0) this.refuse(`no optimization level "${value}": choose 0, 1 or 2`);
+        break;
+      case FlagId.Disable:
+        invocation.disabled = invocation.disabled.concat(value.split(","));
         break;
       case FlagId.Verify:
         invocation.verify = true;

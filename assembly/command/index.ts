@@ -46,6 +46,7 @@ function optionsOf(invocation: Invocation): Options {
   const builder = new OptionsBuilder();
   if (invocation.target !== "") builder.setTarget(invocation.target);
   if (invocation.optimizationLevel >= 0) builder.setOptimizationLevel(invocation.optimizationLevel);
+  for (let i = 0; i < invocation.disabled.length; i++) builder.disableOptimization(invocation.disabled[i]);
   for (let i = 0; i < invocation.directories.length; i++) {
     const host = invocation.directories[i].first;
     const guest = invocation.directories[i].second;

@@ -30,6 +30,12 @@ export function setOptimizationLevel(self: OptionsBuilder, level: u32): Returned
   return returnOutcome();
 }
 
+/** @witExport compiler#[method]options.disable-optimization */
+export function disableOptimization(self: OptionsBuilder, name: usize, nameSize: usize): Returned {
+  self.disableOptimization(liftString(name, nameSize));
+  return returnOutcome();
+}
+
 /** @witExport compiler#[method]options.set-verification */
 export function setVerification(self: OptionsBuilder, enabled: bool): Returned {
   self.setVerification(enabled);

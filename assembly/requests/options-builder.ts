@@ -1,5 +1,6 @@
 // Checks options as a caller states them. They stop changing once in use, so that no compilation sees two sets of them.
 
+import { OPTIMIZATION_NAMES } from "../optimizations";
 import { Directory, Options, Variable } from "../options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { parseTarget, targetName } from "./target-names";
@@ -27,6 +28,14 @@ export class OptionsBuilder {
   setOptimizationLevel(level: u32): void {
     if (level > MAX_OPTIMIZATION_LEVEL) fail(FailureKind.Usage, `no optimization level ${level}; choose 0, 1 or 2`);
     if (this.mayChange()) this.options.optimizationLevel = level;
+  }
+
+  disableOptimization(name: string): void {
+    const optimization = OPTIMIZATION_NAMES.indexOf(name);
+    if (optimization < 0) {
+      fail(FailureKind.Usage, `no optimization "${name}"; choose among ${OPTIMIZATION_NAMES.join(", ")}`);
+    }
+    if (this.mayChange()) this.options.disabled |= 1 << optimization;
   }
 
   setVerification(enabled: bool): void {

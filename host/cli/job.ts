@@ -13,6 +13,7 @@ export function jobOf(invocation: Invocation): Job {
   const options = {
     target: invocation.target || undefined,
     optimizationLevel: invocation.optimizationLevel < 0 ? undefined : invocation.optimizationLevel,
+    disable: invocation.disabled,
     directories: invocation.directories.map(({ first, second }) => ({ host: first, guest: second ?? first })),
     env: Object.fromEntries(invocation.variables.map(({ first, second }) => [first, second])),
     inheritEnv: invocation.inheritsEnvironment,
