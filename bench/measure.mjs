@@ -1,8 +1,8 @@
-// Measures one program. The contenders take turns, so that a slow spell of the machine falls on them alike, and each
+// Measures programs. The contenders take turns, so that a slow spell of the machine falls on them alike, and each
 // keeps its least figure.
 
 import { Refusal } from "./contenders/contender.mjs";
-import { runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
+import { installCorpus, runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
 
 /** @import { Compiled, Contender } from "./contenders/contender.mjs" */
 /** @import { Program } from "./corpus.mjs" */
@@ -13,6 +13,7 @@ import { runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
  * @property {number} [peakBytes]
  * @property {number} [codeBytes]
  * @property {number} [runSeconds]
+ * @property {boolean} [isLikeFirst] Its executable is the first contender's, byte for byte, so it is not run.
  * @property {{ kind: "refused" | "failed", reason: string }} [problem] Why the remaining figures are missing.
  *
  * @typedef {{ program: Program, results: Result[] }} Row Has a result for each contender.
@@ -34,7 +35,7 @@ async function takeTurns(entries, rounds, step) {
  * @param {string} corpus @param {Program} program @param {Contender[]} contenders
  * @param {{ compile: number, run: number }} rounds @returns {Promise<Row>}
  */
-export function measure(corpus, program, contenders, rounds) {
+function measure(corpus, program, contenders, rounds) {
   return withScratchDirectory(async (scratch) => {
     const job = stageJob(corpus, program, scratch);
     /** @type {Entry[]} */
@@ -47,14 +48,35 @@ export function measure(corpus, program, contenders, rounds) {
       result.peakBytes = Math.min(result.peakBytes ?? Infinity, entry.compiled.peakBytes);
       result.codeBytes = entry.compiled.codeBytes;
     });
+    const firstDigest = entries[0].compiled?.digest;
+    for (const { result, compiled } of entries.slice(1)) {
+      result.isLikeFirst = firstDigest !== undefined && compiled?.digest === firstDigest;
+    }
     await takeTurns(entries, rounds.run, async ({ result, compiled }) => {
-      if (!compiled || !program.workload) return;
+      if (!compiled || !program.workload || result.isLikeFirst) return;
       const least = result.runSeconds ?? Infinity;
       // A contender that is wrong even once gets no time.
       result.runSeconds = undefined;
       result.runSeconds = Math.min(least, await runChecked(compiled, program.workload, job));
     });
-    for (const { compiled } of entries) await compiled?.close();
+    for (const { result, compiled } of entries) {
+      if (result.isLikeFirst) result.runSeconds = entries[0].result.runSeconds;
+      await compiled?.close();
+    }
     return { program, results: entries.map(({ result }) => result) };
   });
+}
+
+/**
+ * @param {Program[]} programs @param {Contender[]} contenders @param {{ compile: number, run: number }} rounds
+ * @returns {Promise<Row[]>}
+ */
+export async function measureAll(programs, contenders, rounds) {
+  const corpus = programs.every(({ native }) => native) ? "" : await installCorpus();
+  const rows = [];
+  for (const program of programs) {
+    console.error(`Measuring ${program.name} (${rows.length + 1} of ${programs.length})`);
+    rows.push(await measure(corpus, program, contenders, rounds));
+  }
+  return rows;
 }

@@ -33,3 +33,8 @@ export const BUILD_OPTIONS = /** @type {const} */ ({
 export function buildFlags({ target, level, verify }) {
   return [...(target ? ["--target", target] : []), ...(level ? [`-O${level}`] : []), ...(verify ? ["--verify"] : [])];
 }
+
+/** @param {string} text @returns {number} */
+export function parseRounds(text) {
+  return /^[1-9]\d*$/.test(text) ? Number(text) : exitWithUsageError(`"${text}" is not a number of rounds`);
+}

@@ -12,7 +12,7 @@
 
 const MEGABYTE = 1e6;
 /** Below this much code, a process's start-up outweighs its compiling. */
-const isLarge = (/** @type {Program} */ program) => program.codeBytes > 4 * MEGABYTE;
+export const isLarge = (/** @type {Program} */ program) => program.codeBytes > 4 * MEGABYTE;
 
 /** @type {Record<string, Measurement>} */
 export const MEASUREMENTS = {
@@ -38,15 +38,19 @@ function format(value) {
   return value === undefined ? "-" : value.toFixed(value >= 100 ? 0 : value >= 1 ? 2 : 3);
 }
 
+/** @param {number[]} values @returns {number} */
+export function geometricMean(values) {
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
 /** @param {(number | undefined)[]} values @returns {string} With the number of values that it covers. */
-function geometricMean(values) {
-  const logarithms = values.flatMap((value) => (value === undefined ? [] : [Math.log(value)]));
-  if (logarithms.length === 0) return "-";
-  return `${format(Math.exp(logarithms.reduce((sum, value) => sum + value) / logarithms.length))} (${logarithms.length})`;
+function formatMean(values) {
+  const known = values.filter((value) => value !== undefined);
+  return known.length === 0 ? "-" : `${format(geometricMean(known))} (${known.length})`;
 }
 
 /** @param {string[][]} lines The first is the head. @returns {string} */
-function table(lines) {
+export function table(lines) {
   const widths = lines[0].map((_, i) => Math.max(...lines.map((cells) => cells[i].length)));
   const rule = widths.map((width, i) => (i === 0 ? "-".repeat(width) : `${"-".repeat(width - 1)}:`));
   const pad = (/** @type {string} */ cell, /** @type {number} */ i) =>
@@ -70,6 +74,16 @@ export function report({ title, value, counts = () => true }, names, rows) {
     ...figures[row].map((figure, i) => (figure === undefined && results[i]?.problem?.kind) || format(figure)),
   ]);
   const counted = figures.filter((_, row) => counts(rows[row].program));
-  const means = head.map((_, i) => geometricMean(counted.map((cells) => cells[i])));
+  const means = head.map((_, i) => formatMean(counted.map((cells) => cells[i])));
   return `${title}\n\n${table([["Program", ...head], ...body, ["Geometric mean (of)", ...means]])}\n`;
+}
+
+/** Prints why figures are missing; a failure sets the exit code. @param {string[]} names @param {Row[]} rows */
+export function printProblems(names, rows) {
+  for (const { program, results } of rows) {
+    for (const [i, { problem }] of results.entries()) {
+      if (problem) console.log(`${names[i]} ${problem.kind} ${program.name}: ${problem.reason}`);
+      if (problem?.kind === "failed") process.exitCode = 1;
+    }
+  }
 }

@@ -8,6 +8,7 @@ import { createInterface } from "node:readline";
 /**
  * @typedef {object} Job A module and how to run it, with absolute paths. The standard streams are files.
  * @property {string} module
+ * @property {string} [native] The same program, compiled for this machine by a C compiler.
  * @property {string[]} args
  * @property {Record<string, string>} env
  * @property {Record<string, string>} preopens
@@ -18,7 +19,8 @@ import { createInterface } from "node:readline";
  *
  * @typedef {{ seconds: number, peakBytes: number }} Usage Of the whole process that compiled, start-up included.
  * @typedef {{ status: number, seconds: number }} Outcome
- * @typedef {Usage & { codeBytes: number, run: () => Promise<Outcome>, close: () => Promise<void> }} Compiled
+ * @typedef {Usage & { codeBytes: number, digest?: string, run: () => Promise<Outcome>, close: () => Promise<void> }} Compiled
+ *   Those with the same `digest` are the same executable.
  * @typedef {{ name: string, version: string, compile: (job: Job) => Promise<Compiled> }} Contender
  */
 

@@ -1,19 +1,17 @@
 // Gyre, through its command line.
 
 import { spawnSync } from "node:child_process";
-import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
-import { machine } from "node:os";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { fromRoot } from "../../scripts/files.mjs";
+import { digest, fromRoot } from "../../scripts/files.mjs";
 import { Refusal, textBytes } from "./contender.mjs";
+import { runExecutable } from "./executable.mjs";
 
-/** @import { Contender, Job, Outcome } from "./contender.mjs" */
+/** @import { Contender } from "./contender.mjs" */
 
 const REPORT_USAGE = new URL("report-usage.mjs", import.meta.url).href;
 /** The messages for a module that is valid but that Gyre cannot make an executable of. */
 const REFUSALS = /which Gyre does not support|cannot meet the import|exports no function "_start"/;
-/** Node cannot tell a child's CPU time, and bash can. A run that hangs is ended by the limit on that time. */
-const TIMED_RUN = 'ulimit -t 900; (exec -a "$0" "$@" 3>&-); status=$?; times >&3; exit $status';
 
 /** @param {string[]} flags For `gyre build`. @returns {Contender} */
 export function gyre(flags = []) {
@@ -23,7 +21,7 @@ export function gyre(flags = []) {
     name: "Gyre",
     version: [version, ...flags].join(" "),
     async compile(job) {
-      const path = join(job.scratch, "executable");
+      const path = join(job.scratch, `executable-${digest(flags.join(" ")).slice(0, 12)}`);
       const grants = [
         ...Object.entries(job.preopens).flatMap(([guest, host]) => ["--dir", `${host}::${guest}`]),
         ...Object.entries(job.env).flatMap(([name, value]) => ["--env", `${name}=${value}`]),
@@ -38,34 +36,10 @@ export function gyre(flags = []) {
       return {
         ...JSON.parse(String(output[3])),
         codeBytes: textBytes(path),
+        digest: digest(readFileSync(path)),
         run: async () => runExecutable(path, job),
         close: async () => rmSync(path, { force: true }),
       };
     },
-  };
-}
-
-/** @param {string} path @returns {string} */
-function architectureOf(path) {
-  const EM_AARCH64 = 183;
-  return readFileSync(path).readUInt16LE(18) === EM_AARCH64 ? "aarch64" : "x86_64";
-}
-
-/** @param {string} path @param {Job} job @returns {Outcome} */
-function runExecutable(path, { args: [name, ...args], stdin, stdout, stderr }) {
-  const architecture = architectureOf(path);
-  const emulator = architecture === machine() ? [] : [`qemu-${architecture}`, "-0", name];
-  const streams = [openSync(stdin, "r"), openSync(stdout, "w"), openSync(stderr, "w")];
-  const { status, output, error } = spawnSync("bash", ["-c", TIMED_RUN, name, ...emulator, path, ...args], {
-    stdio: [...streams, "pipe"],
-    env: { PATH: process.env.PATH },
-    encoding: "utf8",
-  });
-  for (const stream of streams) closeSync(stream);
-  if (status === null) throw error ?? new Error("the run was killed");
-  const childTimes = [...String(output[3]).matchAll(/(\d+)m([\d.]+)s/g)].slice(2);
-  return {
-    status,
-    seconds: childTimes.reduce((sum, [, minutes, rest]) => sum + 60 * Number(minutes) + Number(rest), 0),
   };
 }

@@ -1,0 +1,35 @@
+// Runs a native executable and times it.
+
+import { spawnSync } from "node:child_process";
+import { closeSync, openSync, readFileSync } from "node:fs";
+import { machine } from "node:os";
+
+/** @import { Job, Outcome } from "./contender.mjs" */
+
+/** Node cannot tell a child's CPU time, and bash can. A run that hangs is ended by the limit on that time. */
+const TIMED_RUN = 'ulimit -t 900; (exec -a "$0" "$@" 3>&-); status=$?; times >&3; exit $status';
+
+/** @param {string} path @returns {string} */
+function architectureOf(path) {
+  const EM_AARCH64 = 183;
+  return readFileSync(path).readUInt16LE(18) === EM_AARCH64 ? "aarch64" : "x86_64";
+}
+
+/** @param {string} path @param {Job} job @returns {Outcome} */
+export function runExecutable(path, { args: [name, ...args], stdin, stdout, stderr }) {
+  const architecture = architectureOf(path);
+  const emulator = architecture === machine() ? [] : [`qemu-${architecture}`, "-0", name];
+  const streams = [openSync(stdin, "r"), openSync(stdout, "w"), openSync(stderr, "w")];
+  const { status, output, error } = spawnSync("bash", ["-c", TIMED_RUN, name, ...emulator, path, ...args], {
+    stdio: [...streams, "pipe"],
+    env: { PATH: process.env.PATH },
+    encoding: "utf8",
+  });
+  for (const stream of streams) closeSync(stream);
+  if (status === null) throw error ?? new Error("the run was killed");
+  const childTimes = [...String(output[3]).matchAll(/(\d+)m([\d.]+)s/g)].slice(2);
+  return {
+    status,
+    seconds: childTimes.reduce((sum, [, minutes, rest]) => sum + 60 * Number(minutes) + Number(rest), 0),
+  };
+}

@@ -1,0 +1,36 @@
+// The kernels: small C programs, each compiled for WASI and for this machine. The latter says what the former must print.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { digest, fromRoot, writeWhole } from "../scripts/files.mjs";
+
+const SOURCES = fromRoot("bench/kernels");
+/** Wasm has no fused multiply-add, so the checksums agree only without it. */
+const FLAGS = ["-O2", "-ffp-contract=off", "-fno-math-errno", "-Wall", "-Werror"];
+
+export const KERNEL_NAMES = readdirSync(SOURCES)
+  .filter((file) => file.endsWith(".c"))
+  .map((file) => basename(file, ".c"));
+
+/** @param {string} text A kernel's source. @param {"wasm" | "native"} build @returns {string[]} */
+function ownFlags(text, build) {
+  return new RegExp(`^// ${build} flags: (.+)$`, "m").exec(text)?.[1].split(" ") ?? [];
+}
+
+/** Builds a kernel unless it is up to date. @param {string} name @returns {import("./corpus.mjs").Program} */
+export function buildKernel(name) {
+  const source = join(SOURCES, `${name}.c`);
+  const text = readFileSync(source, "utf8");
+  const version = digest([FLAGS, text, readFileSync(join(SOURCES, "kernel.h"))].join("\n")).slice(0, 12);
+  const directory = fromRoot(`build/kernels/${name}-${version}`);
+  const [path, native, output] = [`${name}.wasm`, name, "output"].map((file) => join(directory, file));
+  if (!existsSync(output)) {
+    mkdirSync(directory, { recursive: true });
+    execFileSync("clang-19", ["--target=wasm32-wasi", ...FLAGS, ...ownFlags(text, "wasm"), source, "-o", path]);
+    execFileSync("clang-19", [...FLAGS, ...ownFlags(text, "native"), source, "-o", native, "-lm"]);
+    writeWhole(output, execFileSync(native));
+  }
+  const workload = { args: [name], preopens: {}, env: {}, stdoutSha256: digest(readFileSync(output)) };
+  return { name, path, native, codeBytes: statSync(path).size, features: [], workload };
+}
