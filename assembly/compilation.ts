@@ -125,7 +125,7 @@ export class Compilation extends Build implements ModuleOperation {
     this.decoder = null;
     this.module = module;
     if (module) module.checkBuildable();
-    if (module) checkCommand(module, runtime);
+    if (module) checkCommand(module, runtime, this.options);
     if (!hasFailed())
       this.compiled = new CompiledModule(new ModuleCompiler(module!, World.Closed, this.options, runtime));
     if (!this.conclude()) return 0;

@@ -12,7 +12,7 @@ import { ModuleContext } from "./wasm/context";
 import { FunctionDecoder } from "./wasm/function-decoder";
 import { InstanceLayout, World } from "./wasm/instance-layout";
 import { Module } from "./wasm/module";
-import { buildEntryThunk, buildImportThunk } from "./wasm/thunks";
+import { buildEntryThunk, buildImportThunk, buildMainThunk, EntryCall } from "./wasm/thunks";
 
 export class ModuleCompiler {
   readonly target: Target;
@@ -58,6 +58,11 @@ export class ModuleCompiler {
   compileEntry(typeIndex: i32): Fragment | null {
     resetArena();
     return this.compile(buildEntryThunk(this.context, typeIndex));
+  }
+
+  compileMain(call: EntryCall): Fragment | null {
+    resetArena();
+    return this.compile(buildMainThunk(this.context, call));
   }
 
   private compile(graph: Graph | null): Fragment | null {

@@ -32,6 +32,11 @@ export class Options {
   readonly directories: Directory[] = [];
   readonly variables: Variable[] = [];
   inheritsEnvironment: bool = false;
+  /** An imported function that cannot be met traps when called, rather than failing the build. */
+  trapsUnknownImports: bool = false;
+  /** The export to call in place of `_start`, and its arguments as text. */
+  entry: string | null = null;
+  readonly entryArguments: string[] = [];
 
   get optimizations(): Optimizations {
     return optimizationsAt(this.optimizationLevel) & ~this.disabled;

@@ -17,6 +17,9 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
       for (const { host, guest } of options.directories ?? []) resource.addDirectory(host, guest ?? host);
       for (const [name, value] of Object.entries(options.env ?? {})) resource.addVariable(name, value ?? undefined);
       if (options.inheritEnv) resource.setInheritEnvironment(true);
+      if (options.unknownImports === "trap") resource.setTrapUnknownImports(true);
+      if (options.invoke) resource.setEntry(options.invoke.name);
+      for (const text of options.invoke?.args ?? []) resource.addEntryArgument(text);
       if (options.verify) resource.setVerification(true);
       return use(resource);
     });
@@ -28,11 +31,14 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
 /** The bindings would round a number silently, and throw what looks like a trap for any other wrong type. */
 function checkTypes(options: CompileOptions): void {
   const { target = "", optimizationLevel: level = 0, disable = [], directories = [], env = {} } = options;
+  const { name, args = [] } = options.invoke ?? { name: "" };
   const isText = (value: unknown): boolean => typeof value === "string";
   const demand = (holds: boolean, message: string): void => {
     if (!holds) throw new GyreError({ kind: "usage", message });
   };
   demand(isText(target), 'target must be a string, such as "x86_64-linux"');
+  demand(["error", "trap"].includes(options.unknownImports ?? "error"), 'unknownImports must be "error" or "trap"');
+  demand(isText(name) && Array.isArray(args) && args.every(isText), 'invoke must be like { name: "f", args: ["1"] }');
   demand(level >>> 0 === level, "optimizationLevel must be 0, 1 or 2");
   demand(Array.isArray(disable) && disable.every(isText), 'disable must be a list like ["inlining"]');
   demand(

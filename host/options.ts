@@ -12,6 +12,10 @@ export interface CompileOptions {
   env?: Readonly<Record<string, string | null>>;
   /** Passes on the whole environment that the executable is launched with. */
   inheritEnv?: boolean;
+  /** With `trap`, an imported function that cannot be met traps when called. The default fails the build. */
+  unknownImports?: "error" | "trap";
+  /** An export to call in place of `_start`, with decimal arguments. The executable prints its results. */
+  invoke?: { name: string; args?: readonly string[] };
   /** Runs the graph verifier and the allocation checker on every function. */
   verify?: boolean;
 }

@@ -18,6 +18,8 @@ export const enum Trap {
   NullReference,
   /** `call_ref` on null. */
   NullFunctionReference,
+  /** A call of an import that the executable was built without. */
+  UnknownImport,
   /** Not a trap: the number of kinds. */
   Count,
 }

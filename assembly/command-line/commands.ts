@@ -12,6 +12,8 @@ export const enum FlagId {
   Directory,
   Variable,
   InheritEnvironment,
+  UnknownImports,
+  Invoke,
   Help,
 }
 
@@ -58,6 +60,9 @@ export function allCommands(isWasi: boolean): Command[] {
   const level = new Flag(FlagId.Level, ["-O"], "LEVEL", "optimization level: -O0, -O1 or -O2 (default)");
   const disable = new Flag(FlagId.Disable, ["--disable"], "NAME[,NAME]", "switch off optimizations, such as inlining");
   const verify = new Flag(FlagId.Verify, ["--verify"], "", "check the compiler's own work on every function");
+  const importsHelp = "error (default), or trap: an imported function that is missing traps when called";
+  const imports = new Flag(FlagId.UnknownImports, ["--unknown-imports"], "MODE", importsHelp);
+  const invoke = new Flag(FlagId.Invoke, ["--invoke"], "NAME", "call this export with the ARGs, and print its results");
   const help = new Flag(FlagId.Help, ["-h", "--help"], "", "show this help");
   const aboutInput = `IN is a binary module${isWasi ? "" : ", .wat text"}, or - for standard input.`;
   return [
@@ -67,7 +72,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "IN -o OUT [FLAG...]",
       details: `${aboutInput}\nThe executable reaches only the directories and variables granted here.`,
       example: "python.wasm -o python --dir . && ./python script.py",
-      flags: [output, target, level, disable, verify].concat(grantFlags()).concat([help]),
+      flags: [output, target, level, disable, verify].concat(grantFlags()).concat([imports, help]),
       operands: Operands.Input,
       needsJavaScript: false,
     },
@@ -77,7 +82,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "[FLAG...] IN [ARG...]",
       details: `${aboutInput}\nEverything after IN goes to the guest, and its exit code comes back.`,
       example: "--dir . --env HOME python.wasm script.py",
-      flags: [target, level, disable, verify].concat(grantFlags()).concat([help]),
+      flags: [target, level, disable, verify].concat(grantFlags()).concat([imports, invoke, help]),
       operands: Operands.InputAndArguments,
       needsJavaScript: true,
     },
@@ -85,7 +90,7 @@ export function allCommands(isWasi: boolean): Command[] {
       name: "check",
       summary: "Validate a module without compiling it",
       usage: "IN",
-      details: `${aboutInput}\nPrints nothing if it is valid and needs no feature that Gyre refuses.`,
+      details: `${aboutInput}\nPrints nothing if it is valid, even if it needs a feature that cannot be built.`,
       example: "app.wasm",
       flags: [help],
       operands: Operands.Input,

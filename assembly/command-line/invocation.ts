@@ -34,6 +34,9 @@ export class Invocation {
   /** Names and values. */
   readonly variables: Pair[] = [];
   inheritsEnvironment: boolean = false;
+  trapsUnknownImports: boolean = false;
+  /** The export to call; empty for `_start`. */
+  entry: string = "";
 }
 
 /** `words` leaves out the program's name. */
@@ -152,6 +155,13 @@ class Parser {
         break;
       case FlagId.InheritEnvironment:
         invocation.inheritsEnvironment = true;
+        break;
+      case FlagId.UnknownImports:
+        invocation.trapsUnknownImports = value === "trap";
+        if (value !== "trap" && value !== "error") this.refuse(`--unknown-imports takes error or trap, not "${value}"`);
+        break;
+      case FlagId.Invoke:
+        invocation.entry = value;
         break;
       case FlagId.Help:
         invocation.reply = helpFor(command);

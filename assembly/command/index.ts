@@ -56,6 +56,7 @@ function optionsOf(invocation: Invocation): Options {
     builder.addVariable(invocation.variables[i].first, invocation.variables[i].second);
   }
   builder.setInheritEnvironment(invocation.inheritsEnvironment);
+  builder.setTrapUnknownImports(invocation.trapsUnknownImports);
   builder.setVerification(invocation.verify);
   return builder.use();
 }

@@ -72,3 +72,21 @@ export function setInheritEnvironment(self: OptionsBuilder, enabled: bool): Retu
   self.setInheritEnvironment(enabled);
   return returnOutcome();
 }
+
+/** @witExport compiler#[method]options.set-trap-unknown-imports */
+export function setTrapUnknownImports(self: OptionsBuilder, enabled: bool): Returned {
+  self.setTrapUnknownImports(enabled);
+  return returnOutcome();
+}
+
+/** @witExport compiler#[method]options.set-entry */
+export function setEntry(self: OptionsBuilder, name: usize, nameSize: usize): Returned {
+  self.setEntry(liftString(name, nameSize));
+  return returnOutcome();
+}
+
+/** @witExport compiler#[method]options.add-entry-argument */
+export function addEntryArgument(self: OptionsBuilder, text: usize, textSize: usize): Returned {
+  self.addEntryArgument(liftString(text, textSize));
+  return returnOutcome();
+}

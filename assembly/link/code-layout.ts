@@ -7,6 +7,7 @@ import { CODE_ALIGNMENT, Fragment, RelocationKind } from "../machine/fragment";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { World } from "../wasm/instance-layout";
 import { ExternalKind, NO_INDEX } from "../wasm/module";
+import { EntryCall } from "../wasm/thunks";
 import { CompiledModule } from "./compiled-module";
 import { Patchwork } from "./patchwork";
 import { RuntimeLibrary } from "./runtime-library";
@@ -93,6 +94,12 @@ export class CodeLayout {
     }
     if (world === World.Open) this.placeEntries(placed);
     return placed;
+  }
+
+  placeMain(placed: PlacedModule, call: EntryCall): u32 {
+    if (hasFailed()) return 0;
+    const fragment = this.copy(placed.compiled.compiler.compileMain(call));
+    return this.place(fragment, Role.Entry, placed.compiled.module.functionTypes[call.callee], placed);
   }
 
   placeStub(stub: Stub): u32 {

@@ -1,34 +1,61 @@
-// Whether a module can become an executable: it imports nothing but WASI's functions, and exports `_start`.
+// Whether a module can become an executable: it imports nothing but WASI's functions, and exports its entry.
 
+import { Options } from "../options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
-import { ExternalKind, FunctionType, Import, Module, NO_INDEX, ValueType } from "../wasm/module";
-import { typeName } from "../wasm/types";
+import { ExternalKind, Import, Module, NO_INDEX } from "../wasm/module";
+import { REACTOR_ENTRY, resolveEntryCall } from "./entry-call";
+import { describeType, quote } from "./wording";
 
 export const COMMAND_ENTRY: string = "_start";
 const WASI_MODULE: string = "wasi_snapshot_preview1";
+const UNSTABLE_MODULE: string = "wasi_unstable";
+/** Of the runtime's exports for the calls in which that older snapshot differs. */
+const UNSTABLE_PREFIX: string = "wasi_unstable_";
 
 /** By `ExternalKind`. */
 const KIND_NAMES: StaticArray<string> = ["function", "table", "memory", "global", "tag"];
 
-export function checkCommand(module: Module, runtime: Module): void {
-  for (let i = 0; i < module.imports.length && !hasFailed(); i++) checkImport(module, module.imports[i], runtime);
-  checkEntry(module);
+/** Also binds each import to the runtime's function that serves it. */
+export function checkCommand(module: Module, runtime: Module, options: Options): void {
+  for (let i = 0; i < module.imports.length && !hasFailed(); i++) {
+    const entry = module.imports[i];
+    const problem = bindImport(module, entry, runtime);
+    if (problem === "") continue;
+    if (entry.kind !== ExternalKind.Function) refuseImport(entry, problem);
+    else if (options.trapsUnknownImports) bindToTrap(module, entry);
+    else refuseImport(entry, `${problem}, or pass --unknown-imports trap`);
+  }
+  if (options.entry !== null) resolveEntryCall(module, options);
+  else checkEntry(module);
 }
 
-function checkImport(module: Module, entry: Import, runtime: Module): void {
-  if (entry.moduleName !== WASI_MODULE || entry.kind !== ExternalKind.Function) {
-    refuseImport(entry, `an executable can import only the functions of ${WASI_MODULE}; ${adviceFor(entry)}`);
-    return;
+/** Returns why the import cannot be met, or "". */
+function bindImport(module: Module, entry: Import, runtime: Module): string {
+  const isUnstable = entry.moduleName === UNSTABLE_MODULE;
+  if ((entry.moduleName !== WASI_MODULE && !isUnstable) || entry.kind !== ExternalKind.Function) {
+    return `an executable can import only the functions of ${WASI_MODULE}; ${adviceFor(entry)}`;
   }
-  const index = runtime.findExport(`wasi_${entry.name}`, ExternalKind.Function);
-  if (index === NO_INDEX) {
-    refuseImport(entry, "WASI preview 1 has no such function; build the module without the code that calls it");
-    return;
+  const variant = UNSTABLE_PREFIX + entry.name;
+  const hasVariant = isUnstable && runtime.findExport(variant, ExternalKind.Function) !== NO_INDEX;
+  const binding = hasVariant ? variant : `wasi_${entry.name}`;
+  const index = runtime.findExport(binding, ExternalKind.Function);
+  if (index === NO_INDEX || (!hasVariant && binding.startsWith(UNSTABLE_PREFIX))) {
+    return "WASI preview 1 has no such function; build the module without the code that calls it";
   }
   // The runtime's function takes the instance first.
   const expected = describeType(runtime.typeOfFunction(index), 1);
   const found = describeType(module.typeOfFunction(entry.index), 0);
-  if (found !== expected) refuseImport(entry, `it is declared as ${found}; declare it as ${expected}`);
+  if (found !== expected) return `it is declared as ${found}; declare it as ${expected}`;
+  module.importBindings.push(binding);
+  return "";
+}
+
+function bindToTrap(module: Module, entry: Import): void {
+  const name = String.UTF8.encode(`${quote(entry.moduleName)} ${quote(entry.name)}`);
+  module.importBindings.push("");
+  module.retained.push(name);
+  module.names.starts[entry.index] = changetype<usize>(name);
+  module.names.sizes[entry.index] = name.byteLength;
 }
 
 function adviceFor(entry: Import): string {
@@ -45,8 +72,10 @@ function refuseImport(entry: Import, reason: string): void {
 function checkEntry(module: Module): void {
   const index = module.findExport(COMMAND_ENTRY, ExternalKind.Function);
   if (index === NO_INDEX) {
-    const isReactor = module.findExport("_initialize", ExternalKind.Function) !== NO_INDEX;
-    const advice = isReactor ? "it is a reactor, so build it as a command instead" : "build it as a WASI command";
+    const isReactor = module.findExport(REACTOR_ENTRY, ExternalKind.Function) !== NO_INDEX;
+    const advice = isReactor
+      ? "it is a reactor, so name the export to call with --invoke"
+      : "build it as a WASI command";
     fail(FailureKind.Unlinkable, `the module exports no function "_start" for the executable to run; ${advice}`);
     return;
   }
@@ -54,25 +83,4 @@ function checkEntry(module: Module): void {
   if (type.parameters.length === 0 && type.results.length === 0) return;
   const found = describeType(type, 0);
   fail(FailureKind.Unlinkable, `"_start" has the type ${found}; give it no parameters and no results`);
-}
-
-/** A name from the module, in quotes, with its control characters escaped so that the message stays one line. */
-function quote(name: string): string {
-  const longest = 200;
-  let text = "";
-  for (let i = 0; i < min(name.length, longest); i++) {
-    const code = name.charCodeAt(i);
-    text += code < 0x20 || code === 0x7f ? `\\${code.toString(16).padStart(2, "0")}` : name.charAt(i);
-  }
-  return name.length > longest ? `"${text}..."` : `"${text}"`;
-}
-
-function describeType(type: FunctionType, firstParameter: i32): string {
-  return `(${describeValues(type.parameters, firstParameter)}) -> (${describeValues(type.results, 0)})`;
-}
-
-function describeValues(types: StaticArray<ValueType>, first: i32): string {
-  const names: string[] = [];
-  for (let i = first; i < types.length; i++) names.push(typeName(types[i]));
-  return names.join(", ");
 }

@@ -13,6 +13,7 @@ import { COMMAND_ENTRY } from "./command-interface";
 import { CompiledModule } from "./compiled-module";
 import { DataImage } from "./data-image";
 import { CODE_ADDRESS, ElfExecutable, PART_ALIGNMENT, readOnlyAddress } from "./elf";
+import { resolveEntryCall } from "./entry-call";
 import { describeInterface } from "./interface-descriptor";
 import { ModuleDescriber } from "./module-descriptor";
 import { Names } from "./names";
@@ -26,7 +27,11 @@ import { SignatureIds } from "./signature-ids";
 export function linkCommand(compiled: CompiledModule, options: Options): OutputFile | null {
   const linker = new Linker(options, "start");
   const placed = linker.addModule(compiled, World.Closed);
-  linker.main = placed.functionAddresses[compiled.module.findExport(COMMAND_ENTRY, ExternalKind.Function)];
+  const call = options.entry !== null && !hasFailed() ? resolveEntryCall(compiled.module, options) : null;
+  if (hasFailed()) return null;
+  linker.main = call
+    ? linker.layout.placeMain(placed, call)
+    : placed.functionAddresses[compiled.module.findExport(COMMAND_ENTRY, ExternalKind.Function)];
   if (compiled.module.imports.length > 0) linker.attachWasi = linker.layout.placeRuntimeExport("attachWasi");
   return linker.link();
 }

@@ -68,9 +68,10 @@ export function describeCode(
   records.link(range + offsetof<CodeRange>("start"), layout.endAddress);
 }
 
-/** An import's thunk belongs to the runtime. */
+/** An import's thunk belongs to the runtime, unless it traps: then the backtrace names it. */
 function guestIndex(placement: Placement): i32 {
   if (placement.role !== Role.Function) return NOT_A_GUEST_FUNCTION;
-  const isImport = placement.index < placement.owner!.compiled.module.importedFunctionCount;
-  return isImport ? NOT_A_GUEST_FUNCTION : placement.index;
+  const module = placement.owner!.compiled.module;
+  const isWasi = placement.index < module.importedFunctionCount && module.importBindings[placement.index] !== "";
+  return isWasi ? NOT_A_GUEST_FUNCTION : placement.index;
 }

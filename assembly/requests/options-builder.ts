@@ -72,6 +72,18 @@ export class OptionsBuilder {
     if (this.mayChange()) this.options.inheritsEnvironment = enabled;
   }
 
+  setTrapUnknownImports(enabled: bool): void {
+    if (this.mayChange()) this.options.trapsUnknownImports = enabled;
+  }
+
+  setEntry(name: string): void {
+    if (this.mayChange()) this.options.entry = name;
+  }
+
+  addEntryArgument(text: string): void {
+    if (this.mayChange()) this.options.entryArguments.push(text);
+  }
+
   /** Whether a setter may go ahead: its arguments were good, and nothing uses the options. */
   private mayChange(): bool {
     if (this.isInUse) fail(FailureKind.Usage, "options cannot change once they are in use; create new ones");

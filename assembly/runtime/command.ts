@@ -74,6 +74,8 @@ function describeTrap(kind: Trap): string {
       return "null reference";
     case Trap.NullFunctionReference:
       return "null function reference";
+    case Trap.UnknownImport:
+      return "call of an unknown import";
     default:
       return "unreachable";
   }

@@ -3,6 +3,7 @@
 
 export { attachWasi, start } from "./command";
 export { dataDrop, memoryCopy, memoryCopyBetween, memoryFill, memoryGrow, memoryInit } from "./memory";
+export { printF32, printF64, printInteger } from "./results";
 export { startScript } from "./script";
 export { handleSignal } from "./signals";
 export { elementDrop, tableCopy, tableFill, tableGrow, tableInit } from "./table";

@@ -201,6 +201,8 @@ export class Module {
   codeFileOffset: i32 = 0;
   /** Per function: its UTF-8 name from the name section, of size 0 if it has none. */
   readonly names: Spans = new Spans();
+  /** Per imported function of an executable: the export of the runtime that it calls, or "" if it traps. */
+  readonly importBindings: string[] = [];
   /** The buffers that the addresses above point into. */
   readonly retained: Object[] = [];
 

@@ -10,13 +10,15 @@ export interface Job {
 }
 
 export function jobOf(invocation: Invocation): Job {
-  const options = {
+  const options: CompileOptions = {
     target: invocation.target || undefined,
     optimizationLevel: invocation.optimizationLevel < 0 ? undefined : invocation.optimizationLevel,
     disable: invocation.disabled,
     directories: invocation.directories.map(({ first, second }) => ({ host: first, guest: second ?? first })),
     env: Object.fromEntries(invocation.variables.map(({ first, second }) => [first, second])),
     inheritEnv: invocation.inheritsEnvironment,
+    unknownImports: invocation.trapsUnknownImports ? "trap" : "error",
+    invoke: invocation.entry ? { name: invocation.entry, args: invocation.operands.slice(1) } : undefined,
     verify: invocation.verify,
   };
   return { operands: invocation.operands as Job["operands"], output: invocation.output, options };

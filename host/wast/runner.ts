@@ -39,6 +39,7 @@ const TRAP_MESSAGES = [
   "call stack exhausted",
   "null reference",
   "null function reference",
+  "call of an unknown import",
 ];
 
 const COMMAND_HEADER_BYTES = 16;

@@ -15,6 +15,7 @@ const TRAPS = [
   ["undefined element", "(call_indirect (global.get $minusOne))"],
   ["uninitialized element", "(call_indirect (global.get $zero))"],
   ["indirect call type mismatch", "(call_indirect (i32.sub (global.get $zero) (global.get $minusOne)))"],
+  ["null reference", "(drop (ref.as_non_null (table.get (global.get $zero))))"],
   ["integer divide by zero", "(drop (i32.rem_u (i32.const 1) (global.get $zero)))"],
   ["integer overflow", "(drop (i32.div_s (i32.const 0x80000000) (global.get $minusOne)))"],
   ["integer overflow", "(drop (i32.trunc_f32_u (f32.convert_i32_s (global.get $minusOne))))"],

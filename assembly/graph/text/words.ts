@@ -47,6 +47,7 @@ export const TRAP_WORDS: StaticArray<string> = [
   "stack_overflow",
   "null_reference",
   "null_function_reference",
+  "unknown_import",
 ];
 
 export const ACCESS_WORDS: StaticArray<string> = ["whole", "u8", "s8", "u16", "s16", "u32", "s32"];

@@ -49,3 +49,9 @@ export {
 } from "./process";
 export { wasi_sock_accept, wasi_sock_recv, wasi_sock_send, wasi_sock_shutdown } from "./sockets";
 export { wasi_fd_pread, wasi_fd_pwrite, wasi_fd_read, wasi_fd_write } from "./transfer";
+export {
+  wasi_unstable_fd_filestat_get,
+  wasi_unstable_fd_seek,
+  wasi_unstable_path_filestat_get,
+  wasi_unstable_poll_oneoff,
+} from "./unstable";

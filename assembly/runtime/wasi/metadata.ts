@@ -25,7 +25,10 @@ const enum TimeSource {
 export function wasi_fd_filestat_get(instance: Address, number: u32, filestatOut: Pointer): Errno {
   const descriptor = findDescriptor(instance, number, Kind.Any);
   if (descriptor === 0) return Errno.BadDescriptor;
-  const out = guestBytes(instance, filestatOut, offsetof<Filestat>());
+  return describeDescriptor(descriptor, guestBytes(instance, filestatOut, offsetof<Filestat>()));
+}
+
+export function describeDescriptor(descriptor: Address, out: Address): Errno {
   if (kindOf(descriptor) !== Kind.Stream) return errnoOf(describeFile(hostOf(descriptor), out));
   fill(out, 0, offsetof<Filestat>());
   store64(out + offsetof<Filestat>("fileType"), streamType(descriptor));
@@ -41,6 +44,17 @@ export function wasi_path_filestat_get(
   filestatOut: Pointer,
 ): Errno {
   const out = guestBytes(instance, filestatOut, offsetof<Filestat>());
+  return describePath(instance, directory, lookupFlags, path, length, out);
+}
+
+export function describePath(
+  instance: Address,
+  directory: u32,
+  lookupFlags: u32,
+  path: Pointer,
+  length: u32,
+  out: Address,
+): Errno {
   const host = openPath(instance, directory, path, length, lastFor(lookupFlags), O_PATH);
   if (host < 0) return errnoOf(host);
   const result = describeFile(host as i32, out);

@@ -24,14 +24,14 @@ const ABSOLUTE_TIME: u32 = 1;
 const HANGUP: u32 = 1;
 const FOREVER: u64 = u64.MAX_VALUE;
 
-const enum EventType {
+export const enum EventType {
   Clock,
   Read,
   Write,
 }
 
 @unmanaged
-class Subscription {
+export class Subscription {
   userData!: u64;
   /** One byte, and padding. */
   type!: u64;
@@ -44,7 +44,7 @@ class Subscription {
 }
 
 @unmanaged
-class Event {
+export class Event {
   userData!: u64;
   error!: u16;
   type!: u8;
@@ -158,8 +158,12 @@ export function wasi_poll_oneoff(
   countOut: Pointer,
 ): Errno {
   if (count === 0) return Errno.Invalid;
+  const first = guestBytes(instance, subscriptions, (count as u64) * offsetof<Subscription>());
+  return pollOnce(instance, first, eventsOut, count, countOut);
+}
+
+export function pollOnce(instance: Address, first: Address, eventsOut: Pointer, count: u32, countOut: Pointer): Errno {
   const bytes = (count as u64) * offsetof<Subscription>();
-  const first = guestBytes(instance, subscriptions, bytes);
   const events = guestBytes(instance, eventsOut, (count as u64) * offsetof<Event>());
   const out = guestBytes(instance, countOut, 4);
 

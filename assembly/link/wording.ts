@@ -1,0 +1,25 @@
+// Names and types from a module, as messages show them.
+
+import { FunctionType, ValueType } from "../wasm/module";
+import { typeName } from "../wasm/types";
+
+/** A name from the module, in quotes, with its control characters escaped so that the message stays one line. */
+export function quote(name: string): string {
+  const longest = 200;
+  let text = "";
+  for (let i = 0; i < min(name.length, longest); i++) {
+    const code = name.charCodeAt(i);
+    text += code < 0x20 || code === 0x7f ? `\\${code.toString(16).padStart(2, "0")}` : name.charAt(i);
+  }
+  return name.length > longest ? `"${text}..."` : `"${text}"`;
+}
+
+export function describeType(type: FunctionType, firstParameter: i32): string {
+  return `(${describeValues(type.parameters, firstParameter)}) -> (${describeValues(type.results, 0)})`;
+}
+
+function describeValues(types: StaticArray<ValueType>, first: i32): string {
+  const names: string[] = [];
+  for (let i = first; i < types.length; i++) names.push(typeName(types[i]));
+  return names.join(", ");
+}
