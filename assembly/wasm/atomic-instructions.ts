@@ -40,12 +40,12 @@ export function validateAtomicInstruction(body: Body): void {
   const width = isAccess ? (opcode - AtomicOpcode.Load) % WIDTH_TYPES.length : i32(opcode === AtomicOpcode.Wait64);
   const type = WIDTH_TYPES[width];
   const address = readAddressType(body, WIDTH_ALIGNMENTS[width]);
-  if (opcode === AtomicOpcode.Notify) operands.apply([address, I32], [I32]);
-  else if (!isAccess) operands.apply([address, type, I64], [I32]);
-  else if (opcode < AtomicOpcode.Store) operands.apply([address], [type]);
-  else if (opcode < AtomicOpcode.Modify) operands.apply([address, type], []);
-  else if (opcode < AtomicOpcode.CompareExchange) operands.apply([address, type], [type]);
-  else operands.apply([address, type, type], [type]);
+  if (opcode === AtomicOpcode.Notify) operands.take(address, I32).give(I32);
+  else if (!isAccess) operands.take(address, type, I64).give(I32);
+  else if (opcode < AtomicOpcode.Store) operands.take(address).give(type);
+  else if (opcode < AtomicOpcode.Modify) operands.take(address, type);
+  else if (opcode < AtomicOpcode.CompareExchange) operands.take(address, type).give(type);
+  else operands.take(address, type, type).give(type);
 }
 
 function readAddressType(body: Body, alignment: u32): ValueType {

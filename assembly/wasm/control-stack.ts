@@ -88,7 +88,7 @@ export class ControlStack {
     this.body.unsetLocalsFrom(construct.outerSetLocalCount);
     operands.abandon();
     operands.isPolymorphic = false;
-    operands.apply([], values);
+    for (let i = 0; i < values.length; i++) operands.give(values[i]);
   }
 
   beginBlock(): void {

@@ -6,7 +6,7 @@ import { ControlStack } from "./control-stack";
 import { Feature } from "./features";
 import { NO_INDEX, ValueType } from "./module";
 import { Opcode } from "./opcodes";
-import { areSubtypes, nonNull } from "./types";
+import { isSubtype, nonNull } from "./types";
 
 /** In the kind of a `try_table`'s clause. */
 const GIVES_REFERENCE: u32 = 1;
@@ -62,13 +62,11 @@ function readTagValues(body: Body): StaticArray<ValueType> {
 function validateClause(body: Body, control: ControlStack): void {
   const kind = body.reader.byte();
   if (kind > (GIVES_REFERENCE | CATCHES_ALL)) body.reader.reject("malformed catch clause");
-  let values = kind & CATCHES_ALL ? NO_VALUES : readTagValues(body);
-  if (kind & GIVES_REFERENCE) {
-    const all = new StaticArray<ValueType>(values.length + 1).fill(nonNull(ValueType.ExnRef));
-    for (let i = 0; i < values.length; i++) all[i] = values[i];
-    values = all;
+  const values = kind & CATCHES_ALL ? NO_VALUES : readTagValues(body);
+  const label = control.readTarget().labelTypes;
+  let fits: bool = label.length === values.length + (kind & GIVES_REFERENCE ? 1 : 0);
+  for (let i = 0; fits && i < label.length; i++) {
+    fits = isSubtype(body.module, i < values.length ? values[i] : nonNull(ValueType.ExnRef), label[i]);
   }
-  if (!areSubtypes(body.module, values, control.readTarget().labelTypes)) {
-    body.operands.reject("type mismatch: a catch clause gives other values than its label takes");
-  }
+  if (!fits) body.operands.reject("type mismatch: a catch clause gives other values than its label takes");
 }

@@ -5,7 +5,7 @@ import { hasFailed } from "../support/failure";
 import { Body } from "./body";
 import { ControlStack } from "./control-stack";
 import { Feature } from "./features";
-import { GcOpcode, readConstantType, storageOf, unpacked } from "./gc-types";
+import { ConstantTyping, GcOpcode, storageOf, unpacked } from "./gc-types";
 import { readTypeIndex } from "./indices";
 import { readDataIndex } from "./memory-instructions";
 import { DefinedType, NO_INDEX, ValueType } from "./module";
@@ -15,8 +15,10 @@ const I32 = ValueType.I32;
 const SOURCE_IS_NULLABLE: u32 = 1;
 const TARGET_IS_NULLABLE: u32 = 2;
 
+const typing = new ConstantTyping();
+
 export function validateReferenceEquality(body: Body): void {
-  if (body.admits(Feature.GarbageCollection)) body.operands.apply([ValueType.EqRef, ValueType.EqRef], [I32]);
+  if (body.admits(Feature.GarbageCollection)) body.operands.take(ValueType.EqRef, ValueType.EqRef).give(I32);
 }
 
 export function validateGcInstruction(body: Body, control: ControlStack): void {
@@ -27,13 +29,17 @@ export function validateGcInstruction(body: Body, control: ControlStack): void {
   if (hasFailed()) return;
   const opcode = number as GcOpcode;
   const isConversion = opcode === GcOpcode.AnyFromExtern || opcode === GcOpcode.ExternFromAny;
-  const type = readConstantType(body.reader, body.module, opcode, isConversion ? operands.peekType() : I32);
+  const isConstant = typing.read(body.reader, body.module, opcode, isConversion ? operands.peekType() : I32);
   if (hasFailed()) return;
-  if (type) operands.apply(type.parameters, type.results);
-  else if (opcode >= GcOpcode.I31GetSigned) operands.apply([ValueType.I31Ref], [I32]);
+  if (isConstant) {
+    for (let i = typing.operandCount - 1; i >= 0; i--) operands.pop(typing.operand(i));
+    operands.give(typing.result);
+    return;
+  }
+  if (opcode >= GcOpcode.I31GetSigned) operands.take(ValueType.I31Ref).give(I32);
   else if (opcode >= GcOpcode.BranchOnCast) validateBranchOnCast(body, control, opcode);
   else if (opcode >= GcOpcode.RefTest) validateCast(body, opcode);
-  else if (opcode === GcOpcode.ArrayLength) operands.apply([ValueType.ArrayRef], [I32]);
+  else if (opcode === GcOpcode.ArrayLength) operands.take(ValueType.ArrayRef).give(I32);
   else {
     const isStruct = opcode <= GcOpcode.StructSet;
     const index = readTypeIndex(body.reader, body.module, isStruct ? HeapType.Struct : HeapType.Array);
@@ -47,8 +53,8 @@ function validateStructAccess(body: Body, opcode: GcOpcode, type: DefinedType): 
   const index = body.readIndex(type.fields.length, "field");
   if (index === NO_INDEX) return;
   const field = type.fields[index];
-  if (opcode === GcOpcode.StructSet) body.operands.apply([referenceTo(type), written(body, field)], []);
-  else body.operands.apply([referenceTo(type)], [read(body, field, opcode !== GcOpcode.StructGet)]);
+  if (opcode === GcOpcode.StructSet) body.operands.take(referenceTo(type), written(body, field));
+  else body.operands.take(referenceTo(type)).give(read(body, field, opcode !== GcOpcode.StructGet));
 }
 
 function validateArrayAccess(body: Body, opcode: GcOpcode, type: DefinedType): void {
@@ -59,19 +65,19 @@ function validateArrayAccess(body: Body, opcode: GcOpcode, type: DefinedType): v
     case GcOpcode.ArrayNewData:
     case GcOpcode.ArrayNewElement:
       checkSegment(body, element, opcode === GcOpcode.ArrayNewData);
-      operands.apply([I32, I32], [nonNull(array)]);
+      operands.take(I32, I32).give(nonNull(array));
       break;
     case GcOpcode.ArrayInitData:
     case GcOpcode.ArrayInitElement:
       written(body, element);
       checkSegment(body, element, opcode === GcOpcode.ArrayInitData);
-      operands.apply([array, I32, I32, I32], []);
+      operands.take(array, I32, I32, I32);
       break;
     case GcOpcode.ArraySet:
-      operands.apply([array, I32, written(body, element)], []);
+      operands.take(array, I32, written(body, element));
       break;
     case GcOpcode.ArrayFill:
-      operands.apply([array, I32, written(body, element), I32], []);
+      operands.take(array, I32, written(body, element), I32);
       break;
     case GcOpcode.ArrayCopy: {
       written(body, element);
@@ -81,11 +87,11 @@ function validateArrayAccess(body: Body, opcode: GcOpcode, type: DefinedType): v
       if (!isSubtype(body.module, storageOf(source.fields[0]), storageOf(element))) {
         operands.reject("array types do not match");
       }
-      operands.apply([array, I32, referenceTo(source), I32, I32], []);
+      operands.take(array, I32, referenceTo(source), I32, I32);
       break;
     }
     default:
-      operands.apply([array, I32], [read(body, element, opcode !== GcOpcode.ArrayGet)]);
+      operands.take(array, I32).give(read(body, element, opcode !== GcOpcode.ArrayGet));
   }
 }
 
@@ -117,7 +123,7 @@ function readCastType(body: Body, isNullable: bool): ValueType {
 
 function validateCast(body: Body, opcode: GcOpcode): void {
   const target = readCastType(body, opcode === GcOpcode.RefTestNull || opcode === GcOpcode.RefCastNull);
-  body.operands.apply([topOf(target) as ValueType], [opcode >= GcOpcode.RefCast ? target : I32]);
+  body.operands.take(topOf(target) as ValueType).give(opcode >= GcOpcode.RefCast ? target : I32);
 }
 
 function validateBranchOnCast(body: Body, control: ControlStack, opcode: GcOpcode): void {
@@ -131,7 +137,7 @@ function validateBranchOnCast(body: Body, control: ControlStack, opcode: GcOpcod
     operands.reject(`type mismatch: ${typeName(target)} is no subtype of ${typeName(source)}`);
   }
   const rest = (source | (flags & TARGET_IS_NULLABLE ? NON_NULL : 0)) as ValueType;
-  operands.apply([source], [opcode === GcOpcode.BranchOnCast ? target : rest]);
+  operands.take(source).give(opcode === GcOpcode.BranchOnCast ? target : rest);
   control.branchWithReference(label, body.environment.placeholder);
-  operands.apply([], [opcode === GcOpcode.BranchOnCast ? rest : target]);
+  operands.give(opcode === GcOpcode.BranchOnCast ? rest : target);
 }

@@ -5,7 +5,7 @@ import { ByteReader } from "../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { readTypeIndex } from "./indices";
 import { checkLimit, MAX_FIXED_ARRAY_LENGTH } from "./limits";
-import { FunctionType, Module, NO_INDEX, ValueType } from "./module";
+import { Module, NO_INDEX, ValueType } from "./module";
 import { isDefaultable, nonNull, referenceTo } from "./types";
 
 /** The number that follows the prefix byte 0xfb. */
@@ -53,51 +53,68 @@ export function unpacked(field: ValueType): ValueType {
   return storage === ValueType.I8 || storage === ValueType.I16 ? ValueType.I32 : storage;
 }
 
-/**
- * Reads the immediates of a constant instruction and gives its type; null for other opcodes, and after a failure.
- * `top` is the type on top of the stack.
- */
-export function readConstantType(
-  reader: ByteReader,
-  module: Module,
-  opcode: GcOpcode,
-  top: ValueType,
-): FunctionType | null {
-  const nullability = top === ValueType.Unknown ? NON_NULL : top & NON_NULL;
-  switch (opcode) {
-    case GcOpcode.RefI31:
-      return new FunctionType([ValueType.I32], [nonNull(ValueType.I31Ref)]);
-    case GcOpcode.AnyFromExtern:
-      return new FunctionType([ValueType.ExternRef], [(ValueType.AnyRef | nullability) as ValueType]);
-    case GcOpcode.ExternFromAny:
-      return new FunctionType([ValueType.AnyRef], [(ValueType.ExternRef | nullability) as ValueType]);
-    case GcOpcode.StructNew:
-    case GcOpcode.StructNewDefault:
-      return readAllocationType(reader, module, opcode, HeapType.Struct);
-    case GcOpcode.ArrayNew:
-    case GcOpcode.ArrayNewDefault:
-    case GcOpcode.ArrayNewFixed:
-      return readAllocationType(reader, module, opcode, HeapType.Array);
-    default:
-      return null;
-  }
-}
+/** The type of a constant instruction. One object serves many, since no collector runs while a module is validated. */
+export class ConstantTyping {
+  result: ValueType = ValueType.Unknown;
+  operandCount: i32 = 0;
+  /** The first operands are these fields. All others have the type `rest`. */
+  private fields: StaticArray<ValueType> | null = null;
+  private rest: ValueType = ValueType.I32;
 
-function readAllocationType(reader: ByteReader, module: Module, opcode: GcOpcode, kind: HeapType): FunctionType | null {
-  const offset = reader.offset;
-  const index = readTypeIndex(reader, module, kind);
-  if (index === NO_INDEX) return null;
-  const fields = module.types[index].fields;
-  const isFixed = opcode === GcOpcode.ArrayNewFixed;
-  const copies = isFixed ? reader.unsigned32() : 1;
-  if (!checkLimit(copies, MAX_FIXED_ARRAY_LENGTH, "operands of array.new_fixed", offset)) return null;
-  const usesDefaults = opcode === GcOpcode.StructNewDefault || opcode === GcOpcode.ArrayNewDefault;
-  const parameters: ValueType[] = [];
-  for (let i = 0; i < fields.length; i++) {
-    if (!usesDefaults) for (let copy: u32 = 0; copy < copies; copy++) parameters.push(unpacked(fields[i]));
-    else if (!isDefaultable(fields[i])) fail(FailureKind.Invalid, `type ${index} has a field with no default`, offset);
+  operand(index: i32): ValueType {
+    const fields = this.fields;
+    return fields && index < fields.length ? unpacked(fields[index]) : this.rest;
   }
-  if (kind === HeapType.Array && !isFixed) parameters.push(ValueType.I32);
-  if (hasFailed()) return null;
-  return new FunctionType(StaticArray.fromArray(parameters), [nonNull(referenceTo(module.types[index]))]);
+
+  /** Reads the immediates. False for other opcodes, and after a failure. `top` is the type on top of the stack. */
+  read(reader: ByteReader, module: Module, opcode: GcOpcode, top: ValueType): bool {
+    const nullability = top === ValueType.Unknown ? NON_NULL : top & NON_NULL;
+    switch (opcode) {
+      case GcOpcode.RefI31:
+        return this.convert(ValueType.I32, nonNull(ValueType.I31Ref));
+      case GcOpcode.AnyFromExtern:
+        return this.convert(ValueType.ExternRef, (ValueType.AnyRef | nullability) as ValueType);
+      case GcOpcode.ExternFromAny:
+        return this.convert(ValueType.AnyRef, (ValueType.ExternRef | nullability) as ValueType);
+      case GcOpcode.StructNew:
+      case GcOpcode.StructNewDefault:
+        return this.readAllocation(reader, module, opcode, HeapType.Struct);
+      case GcOpcode.ArrayNew:
+      case GcOpcode.ArrayNewDefault:
+      case GcOpcode.ArrayNewFixed:
+        return this.readAllocation(reader, module, opcode, HeapType.Array);
+      default:
+        return false;
+    }
+  }
+
+  private convert(operand: ValueType, result: ValueType): bool {
+    this.fields = null;
+    this.operandCount = 1;
+    this.rest = operand;
+    this.result = result;
+    return true;
+  }
+
+  private readAllocation(reader: ByteReader, module: Module, opcode: GcOpcode, kind: HeapType): bool {
+    const offset = reader.offset;
+    const index = readTypeIndex(reader, module, kind);
+    if (index === NO_INDEX) return false;
+    const fields = module.types[index].fields;
+    const usesDefaults = opcode === GcOpcode.StructNewDefault || opcode === GcOpcode.ArrayNewDefault;
+    if (usesDefaults && !fields.every((field: ValueType): bool => isDefaultable(field))) {
+      fail(FailureKind.Invalid, `type ${index} has a field with no default`, offset);
+    }
+    this.result = nonNull(referenceTo(module.types[index]));
+    this.fields = usesDefaults ? null : fields;
+    this.rest = ValueType.I32;
+    this.operandCount = (usesDefaults ? 0 : fields.length) + i32(kind === HeapType.Array);
+    if (opcode === GcOpcode.ArrayNewFixed) {
+      const length = reader.unsigned32();
+      checkLimit(length, MAX_FIXED_ARRAY_LENGTH, "operands of array.new_fixed", offset);
+      this.rest = unpacked(fields[0]);
+      this.operandCount = length;
+    }
+    return !hasFailed();
+  }
 }

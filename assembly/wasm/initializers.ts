@@ -4,7 +4,7 @@ import { Arithmetic, calculate } from "../abi/arithmetic";
 import { ByteReader } from "../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { Feature, refuse } from "./features";
-import { GcOpcode, readConstantType } from "./gc-types";
+import { ConstantTyping, GcOpcode } from "./gc-types";
 import { readFunctionReference, readIndex } from "./indices";
 import { Computation, Initializer, InitializerKind, Module, NO_INDEX, ValueType } from "./module";
 import { isSubtype, nonNull, readNullType, referenceTo, typeName } from "./types";
@@ -30,6 +30,7 @@ const enum ConstantOpcode {
 
 export class InitializerReader {
   private readonly types: ValueType[] = [];
+  private readonly typing: ConstantTyping = new ConstantTyping();
   private readonly values: Initializer[] = [];
 
   constructor(private readonly module: Module) {}
@@ -121,13 +122,13 @@ export class InitializerReader {
   private validateGcInstruction(reader: ByteReader, offset: i32): void {
     this.module.needs(Feature.GarbageCollection, offset);
     const top = this.types.length > 0 ? this.types[this.types.length - 1] : ValueType.Unknown;
-    const type = readConstantType(reader, this.module, reader.unsigned32() as GcOpcode, top);
-    if (!type) {
+    const typing = this.typing;
+    if (!typing.read(reader, this.module, reader.unsigned32() as GcOpcode, top)) {
       fail(FailureKind.Invalid, "constant expression required", offset);
       return;
     }
-    for (let i = type.parameters.length - 1; i >= 0; i--) this.pop(type.parameters[i], offset);
-    this.push(type.results[0], 0);
+    for (let i = typing.operandCount - 1; i >= 0 && !hasFailed(); i--) this.pop(typing.operand(i), offset);
+    this.push(typing.result, 0);
   }
 
   private pushFunction(index: i32): void {

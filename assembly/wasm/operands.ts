@@ -8,6 +8,8 @@ import { Vector } from "../support/vector";
 import { Module, ValueType } from "./module";
 import { isSubtype, typeName } from "./types";
 
+const NONE = ValueType.Unknown;
+
 @unmanaged
 export class Operands {
   private environment: Environment;
@@ -84,10 +86,19 @@ export class Operands {
     assert(this.types.length === this.values.length);
   }
 
-  /** For an instruction that is validated and not built. */
-  apply(parameters: StaticArray<ValueType>, results: StaticArray<ValueType>): void {
-    for (let i = parameters.length - 1; i >= 0; i--) this.pop(parameters[i]);
-    for (let i = 0; i < results.length; i++) this.push(results[i], this.environment.placeholder);
+  /** For an instruction that is validated and not built: pops operands of the given types, the last one first. */
+  take(a: ValueType, b: ValueType = NONE, c: ValueType = NONE, d: ValueType = NONE, e: ValueType = NONE): Operands {
+    if (e !== NONE) this.pop(e);
+    if (d !== NONE) this.pop(d);
+    if (c !== NONE) this.pop(c);
+    if (b !== NONE) this.pop(b);
+    this.pop(a);
+    return this;
+  }
+
+  /** Pushes a result of such an instruction. */
+  give(type: ValueType): void {
+    this.push(type, this.environment.placeholder);
   }
 
   /** For the code that follows a jump or a trap. */
