@@ -15,4 +15,8 @@ export class Context {
   trapProgramCounter!: u64;
   trapStackPointer!: u64;
   trapLinkRegister!: u64;
+  /** The `ExceptionRecord` that was thrown last. */
+  exception!: u64;
+  /** Mapped at the first throw. */
+  exceptionHeap!: u64;
 }

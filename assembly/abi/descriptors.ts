@@ -13,6 +13,7 @@ export const enum EntityKind {
   Table,
   Memory,
   Global,
+  Tag,
 }
 
 @unmanaged
@@ -141,7 +142,7 @@ export class EntityDescriptor {
   name!: Text;
   kind!: EntityKind;
   place!: Place;
-  /** A function's type index, a table's element type, or a global's value type and mutability. */
+  /** A function's or tag's type index, a table's element type, or a global's value type and mutability. */
   type!: u32;
 }
 

@@ -6,10 +6,11 @@ export class InstanceHeader {
   module!: u64;
   /** The instance that was made before this one for the same `Context`, or 0. */
   previous!: u64;
+  context!: u64;
   /** Belongs to WASI. */
   wasiState!: u64;
   /** The address of the `MemoryRecord` of memory 0. */
   firstMemory!: u64;
-  /** Stands in for memory 0 if there is none: a `MemoryRecord` of no bytes starts here. */
+  /** Stands in for memory 0 if there is none: the base and length of a `MemoryRecord` of no bytes start here. */
   emptyMemory!: u64;
 }

@@ -11,7 +11,7 @@ export const enum SymbolKind {
   RuntimeData,
 }
 
-/** The few routines that a target writes in machine code. The runtime imports all but the first as intrinsics. */
+/** The few routines that a target writes in machine code. The runtime imports those between the first and the last as intrinsics. */
 export const enum Stub {
   /** The process's entry. Checks the processor, then calls the runtime's `start(initialStackPointer)`. */
   Start,
@@ -20,6 +20,11 @@ export const enum Stub {
   Unwind,
   CopyForward,
   Fill,
+  /**
+   * For compiled code: `(first, second, code)` saves all callee-saved registers as a frame would, and calls
+   * `code(first, second, frameTop)`, which may change them and the return address, and gives the new stack pointer.
+   */
+  ExposeRegisters,
   /** Not a stub: their number. */
   Count,
 }

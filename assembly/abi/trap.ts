@@ -20,6 +20,8 @@ export const enum Trap {
   NullFunctionReference,
   /** A call of an import that the executable was built without. */
   UnknownImport,
+  /** No check raises this one: the unwinder does. */
+  UncaughtException,
   /** Not a trap: the number of kinds. */
   Count,
 }

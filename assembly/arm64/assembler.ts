@@ -7,6 +7,7 @@ import { Register } from "../machine/location";
 import {
   ADD,
   ADRP,
+  B,
   BL,
   Extension,
   extended,
@@ -155,9 +156,9 @@ export class Assembler extends CodeBuffer {
   }
 
   /** The linker may send it through a veneer, which changes `SCRATCH`. */
-  call(symbol: SymbolId): void {
+  call(symbol: SymbolId, isTail: bool = false): void {
     this.referToSymbol(RelocationKind.Call26, symbol);
-    this.plain(BL);
+    this.plain(isTail ? B : BL);
   }
 
   loadAddress(register: Register, symbol: SymbolId): void {

@@ -5,7 +5,7 @@ import { Trap } from "../abi/trap";
 import { isInteger, Type, unsignedBits } from "../graph/type";
 import { CodeLabel } from "../machine/code-buffer";
 import { Emitter } from "../machine/emitter";
-import { Instruction, Opcode, Operand } from "../machine/instruction";
+import { Instruction, Operand } from "../machine/instruction";
 import {
   classOfRegister,
   isRegister,
@@ -44,7 +44,7 @@ import {
 } from "./forms";
 import { Frame } from "./frame";
 import { countPieces, floatImmediate, NO_FORM } from "./immediates";
-import { ADDRESS_SCRATCH, CALL_TARGET, SCRATCH, SP, ZERO } from "./registers";
+import { ADDRESS_SCRATCH, CALL_TARGET, CONVENTION, SCRATCH, SP, ZERO } from "./registers";
 import { Shape } from "./shapes";
 
 /** A float of more 16-bit pieces than this is loaded rather than built. */
@@ -60,7 +60,7 @@ export class Arm64Emitter extends Emitter {
   private readonly accesses: AccessWriter;
 
   constructor(private readonly assembler: Assembler) {
-    super(assembler);
+    super(assembler, CONVENTION);
     this.frame = new Frame(assembler);
     this.accesses = new AccessWriter(assembler);
   }
@@ -138,6 +138,20 @@ export class Arm64Emitter extends Emitter {
     this.assembler.plain(RET);
   }
 
+  protected transfer(instruction: Instruction, isIndirect: bool, isTail: bool): void {
+    if (isIndirect) this.assembler.encode(isTail ? BR : BLR, 0, CALL_TARGET);
+    else this.assembler.call(instruction.immediate as SymbolId, isTail);
+    this.accesses.forgetSum();
+  }
+
+  protected reclaim(bytes: i32): void {
+    this.frame.reclaim(bytes);
+  }
+
+  protected popForTailCall(words: i32): void {
+    this.assembler.addImmediate(ADD | WIDE, SP, SP, words * WORD_BYTES);
+  }
+
   protected emitOperation(instruction: Instruction): void {
     const assembler = this.assembler;
     const shape = instruction.opcode as i32;
@@ -152,13 +166,6 @@ export class Arm64Emitter extends Emitter {
           shape === Shape.Access ? register(instruction.first) : ZERO,
           this.block.flow.index,
         );
-        break;
-      case Opcode.Call:
-      case Opcode.CallIndirect:
-        if (shape === Opcode.Call) assembler.call(instruction.immediate as SymbolId);
-        else assembler.encode(BLR, 0, CALL_TARGET);
-        if (instruction.displacement > 0) this.frame.reclaim(instruction.displacement);
-        this.accesses.forgetSum();
         break;
       case Shape.AddImmediate:
         assembler.addImmediate(

@@ -19,7 +19,7 @@ import {
   WIDE,
   Writeback,
 } from "./forms";
-import { ADDRESS_SCRATCH, LINK, SCRATCH, SP, ZERO } from "./registers";
+import { ADDRESS_SCRATCH, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
 
 /** The least size of a stack's guard. A larger frame touches each such step on its way down. */
 const PROBE_BYTES: i32 = 4096;
@@ -48,6 +48,8 @@ export class Frame {
     this.reservedStart = code.outgoingWords + code.slotWords;
     if (reservedWords > 0) this.reservedStart += this.reservedStart & 1;
     const words = this.reservedStart + reservedWords;
+    // The unwinder expects no gap below the return address.
+    if (code.savedVector !== 0 && code.savedGeneral === 0) code.savedGeneral = 1 << ctz(CONVENTION.general.calleeSaved);
     this.planSaves(code.savedGeneral, code.savedVector, words);
     this.exists = code.hasCalls || words > 0 || (code.savedGeneral | code.savedVector) !== 0;
   }
@@ -126,7 +128,7 @@ export class Frame {
       rest &= rest - 1;
       offset -= rest === 0 ? WORD_BYTES : PAIR_BYTES;
       if (rest === 0) this.assembler.access(single, first, SP, offset, SCRATCH);
-      else this.assembler.accessPair(paired, first, ctz(rest), SP, offset);
+      else this.assembler.accessPair(paired, ctz(rest), first, SP, offset);
     }
     return offset;
   }

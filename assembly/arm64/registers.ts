@@ -42,4 +42,4 @@ function vectorFile(): RegisterFile {
   return file;
 }
 
-export const CONVENTION = new Convention(generalFile(), vectorFile(), CALL_TARGET);
+export const CONVENTION = new Convention(generalFile(), vectorFile(), CALL_TARGET, LINK);

@@ -3,7 +3,7 @@
 import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
 import { Stub, SymbolId } from "../abi/symbol";
 import { Fragment } from "../machine/fragment";
-import { Register } from "../machine/location";
+import { Register, WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import {
   ADD,
@@ -61,6 +61,9 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       assembler.move(0, 1);
       fullFrame(assembler).drop();
       break;
+    case Stub.ExposeRegisters:
+      exposeRegisters(assembler);
+      break;
     default:
       writeBlock(assembler, stub === Stub.CopyForward);
   }
@@ -107,6 +110,16 @@ function callOnStack(assembler: Assembler): void {
   assembler.addImmediate(ADD | WIDE, SP, OUTER_STACK, 0);
   assembler.moveImmediate(0, 0);
   frame.drop();
+}
+
+function exposeRegisters(assembler: Assembler): void {
+  const frame = fullFrame(assembler);
+  frame.build();
+  assembler.move(CALL_TARGET, 2);
+  assembler.addImmediate(ADD | WIDE, 2, SP, frame.depth(true) * WORD_BYTES);
+  assembler.encode(BLR, 0, CALL_TARGET);
+  frame.drop();
+  assembler.addImmediate(ADD | WIDE, SP, 0, 0);
 }
 
 /** Copies or fills in whole steps. The last step overlaps the one before, so its bytes are read first. */

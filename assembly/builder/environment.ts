@@ -6,7 +6,7 @@ import { SymbolId } from "../abi/symbol";
 import { Trap } from "../abi/trap";
 import { Graph } from "../graph/graph";
 import { Node } from "../graph/node";
-import { Op } from "../graph/operator";
+import { BLOCK_END, hasProperty, Op } from "../graph/operator";
 import { Access, ALIAS_CLASS_SHIFT, AliasClass, normalize, Signature, Type } from "../graph/type";
 import { allocate } from "../support/arena";
 import { TreePath } from "../support/tree-path";
@@ -135,14 +135,21 @@ export class Environment {
     return node;
   }
 
-  /** Replaces the arguments on top of the stack with the results. */
-  call(signature: Signature, symbol: SymbolId): void {
-    this.buildCall(Op.Call, signature, symbol, signature.parameters.length);
+  /** Replaces the arguments on top of the stack with the results, which after a tail call are placeholders. */
+  call(signature: Signature, symbol: SymbolId, isTail: bool = false): void {
+    this.buildCall(isTail ? Op.TailCall : Op.Call, signature, symbol, signature.parameters.length);
   }
 
-  callIndirect(signature: Signature, code: Node): void {
+  callIndirect(signature: Signature, code: Node, isTail: bool = false): void {
     this.stack.push(code);
-    this.buildCall(Op.CallIndirect, signature, 0, signature.parameters.length + 1);
+    this.buildCall(isTail ? Op.TailCallIndirect : Op.CallIndirect, signature, 0, signature.parameters.length + 1);
+  }
+
+  /** Whether the call just built ended in an exception. */
+  threw(): Node {
+    const node = this.pinned(Op.Threw, Type.I32, 1);
+    node.setInput(0, this.effect);
+    return node;
   }
 
   /** Slides a value in under the top `depth` values of the stack. */
@@ -210,6 +217,11 @@ export class Environment {
   private buildCall(op: Op, signature: Signature, symbol: SymbolId, inputCount: i32): void {
     const results = signature.results;
     const stack = this.stack;
+    if (this.isReachable && hasProperty(op, BLOCK_END)) {
+      const exit = this.exit(op, inputCount);
+      exit.setCallee(signature, symbol);
+      this.copyInputs(exit);
+    }
     if (!this.isReachable) {
       stack.length -= inputCount;
       for (let i = 0; i < results.length; i++) stack.push(this.placeholder);

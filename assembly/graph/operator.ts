@@ -20,12 +20,15 @@ export const enum Op {
   KeepAlive,
   Return,
   Trap,
+  TailCall,
+  TailCallIndirect,
   Phi,
   EffectPhi,
   ExitValue,
   ExitEffect,
   Parameter,
   Projection,
+  Threw,
   Identity,
   Call,
   CallIndirect,
@@ -176,6 +179,9 @@ define(Op.LoopExit, "loop_exit", "c:-", BLOCK_HEAD);
 define(Op.KeepAlive, "keep_alive", ":-", PINNED | USES_EFFECT);
 define(Op.Return, "return", "?*:-", EXIT);
 define(Op.Trap, "trap", ":-", EXIT, Detail.Trap);
+// The callee returns to this function's caller.
+define(Op.TailCall, "tail_call", "?*:-", EXIT, Detail.Callee);
+define(Op.TailCallIndirect, "tail_call_indirect", "?*l:-", EXIT, Detail.Signature);
 
 define(Op.Phi, "phi", "TT*:T", PINNED | JOINS);
 define(Op.EffectPhi, "effect_phi", "ee*:-", PINNED | JOINS | MAKES_EFFECT);
@@ -184,6 +190,8 @@ define(Op.ExitEffect, "exit_effect", "e:-", PINNED | JOINS | MAKES_EFFECT);
 define(Op.Parameter, "parameter", ":T", PINNED, Detail.Number);
 // One result of a call that has several. A call with a single result is that value itself.
 define(Op.Projection, "projection", "e:T", PINNED, Detail.Number);
+// Whether a call ended in an exception. Only a branch that ends the block right behind the call uses it.
+define(Op.Threw, "threw", "e:i", PINNED);
 // What a node becomes when another replaces it. Its users are redirected before scheduling.
 define(Op.Identity, "identity", "T:T", 0);
 

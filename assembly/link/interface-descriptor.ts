@@ -40,6 +40,8 @@ export function placeOf(module: Module, layout: InstanceLayout, kind: ExternalKi
       return layout.memory(index) + (index < module.importedMemoryCount ? IMPORTED_PLACE : 0);
     case ExternalKind.Global:
       return layout.global(index) + (index < module.importedGlobalCount ? IMPORTED_PLACE : 0);
+    case ExternalKind.Tag:
+      return layout.tag(index) + (index < module.importedTagCount ? IMPORTED_PLACE : 0);
     default:
       return layout.function(index);
   }
@@ -127,6 +129,8 @@ function typeOf(module: Module, kind: ExternalKind, index: i32): u32 {
       return module.tables[index].elementType;
     case ExternalKind.Global:
       return (module.globals[index].type as u32) + (module.globals[index].isMutable ? MUTABLE : 0);
+    case ExternalKind.Tag:
+      return module.tags[index];
     default:
       return 0;
   }

@@ -7,7 +7,15 @@ import { CodeLayout, Placement, Role } from "./code-layout";
 import { Patchwork } from "./patchwork";
 
 /** By `Stub`. */
-const STUB_NAMES: StaticArray<string> = ["start", "syscall", "callOnStack", "unwind", "copyForward", "fill"];
+const STUB_NAMES: StaticArray<string> = [
+  "start",
+  "syscall",
+  "callOnStack",
+  "unwind",
+  "copyForward",
+  "fill",
+  "exposeRegisters",
+];
 
 export class Names {
   /** Starts with an empty name. */

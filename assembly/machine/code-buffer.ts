@@ -47,6 +47,7 @@ class SymbolReference extends CodeLabel {
 class UnwindRow extends CodeLabel {
   depth: i32;
   inlining: Inlining | null;
+  landing: CodeLabel | null;
 }
 
 export abstract class CodeBuffer {
@@ -99,6 +100,11 @@ export abstract class CodeBuffer {
     if (last.inlining !== inlining) this.addRow(last.depth, inlining);
   }
 
+  /** Where an exception from the call that is written next resumes. Null right behind that call. */
+  setLanding(landing: CodeLabel | null): void {
+    this.addRow(this.unwindRows.last.depth, this.unwindRows.last.inlining, landing);
+  }
+
   /** Pads with instructions that do nothing. */
   align(alignment: i32): void {
     this.addElastic(null, alignment, alignment - 1);
@@ -115,9 +121,9 @@ export abstract class CodeBuffer {
   }
 
   /** The fragment lives in the function arena. */
-  finish(poppedBytes: i32): Fragment {
+  finish(poppedBytes: i32, savedRegisters: u32 = 0): Fragment {
     this.relax();
-    const unwind = this.encodeUnwindRows();
+    const unwind = this.encodeUnwindRows(savedRegisters);
     const codeSize = this.bytes.length + this.shifts[this.elastics.length];
     const relocationBytes = this.symbols.length * (offsetof<Relocation>() as i32);
     const fragment = allocate<Fragment>(relocationBytes + codeSize + unwind.length + sizeof<u64>());
@@ -157,11 +163,12 @@ export abstract class CodeBuffer {
     this.symbols.push(reference);
   }
 
-  private addRow(depth: i32, inlining: Inlining | null): void {
+  private addRow(depth: i32, inlining: Inlining | null, landing: CodeLabel | null = null): void {
     const row = allocate<UnwindRow>();
     this.bind(row);
     row.depth = depth;
     row.inlining = inlining;
+    row.landing = landing;
     this.unwindRows.push(row);
   }
 
@@ -234,13 +241,16 @@ export abstract class CodeBuffer {
     }
   }
 
-  private encodeUnwindRows(): ByteWriter {
+  private encodeUnwindRows(savedRegisters: u32): ByteWriter {
     const writer = this.unwindBytes;
     writer.length = 0;
+    writer.unsignedLeb(savedRegisters);
     for (let i = 0, previous = 0; i < this.unwindRows.length; i++) {
       const row = this.unwindRows[i];
       writer.unsignedLeb(this.offsetOf(row) - previous);
-      writer.unsignedLeb((row.depth << 1) | i32(row.inlining !== null));
+      const landing = row.landing;
+      writer.unsignedLeb((row.depth << 2) | (landing ? 3 : i32(row.inlining !== null)));
+      if (landing) writer.unsignedLeb((this.offsetOf(landing) << 1) | i32(row.inlining !== null));
       for (let inlining = row.inlining; inlining !== null; inlining = inlining!.caller) {
         writer.unsignedLeb((inlining.functionIndex << 1) | i32(inlining.caller !== null));
       }

@@ -21,6 +21,12 @@ export function setOf(registers: StaticArray<Register>): RegisterSet {
   return set;
 }
 
+function pack(set: RegisterSet, among: RegisterSet): u32 {
+  let packed: u32 = 0;
+  for (let rest = set; rest !== 0; rest &= rest - 1) packed |= 1 << popcnt(among & ((rest & -rest) - 1));
+  return packed;
+}
+
 /** The roles of the registers of one class. */
 export class RegisterFile {
   callerSaved: RegisterSet = 0;
@@ -38,7 +44,15 @@ export class Convention {
     readonly vector: RegisterFile,
     /** Holds the address for an indirect call. Caller-saved, and no argument. */
     readonly callTarget: Register,
+    /** Holds the return address while a tail call rearranges the stack. Never allocated. */
+    readonly link: Register,
   ) {}
+
+  /** A bit for each callee-saved register that is in the sets: the general ones in order, then the vector ones. */
+  packSaved(general: RegisterSet, vector: RegisterSet): u32 {
+    const vectorShift = popcnt(this.general.calleeSaved);
+    return pack(general, this.general.calleeSaved) | (pack(vector, this.vector.calleeSaved) << vectorShift);
+  }
 
   @inline
   file(registerClass: RegisterClass): RegisterFile {

@@ -10,10 +10,21 @@ import { allocate, unset } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
 import { MachineBlock, MachineCode } from "./code";
 import { CodeBuffer, CodeLabel } from "./code-buffer";
+import { Convention } from "./convention";
 import { CODE_ALIGNMENT, Fragment } from "./fragment";
-import { Instruction, Move, Opcode } from "./instruction";
+import { Instruction, Move, Opcode, Position } from "./instruction";
 import { Layout, layOut } from "./layout";
-import { indexOf, kindOf, Location, LocationKind, WORD_BYTES } from "./location";
+import {
+  indexOf,
+  inRegister,
+  kindOf,
+  Location,
+  LocationKind,
+  locationOf,
+  RegisterClass,
+  RegisterSet,
+  WORD_BYTES,
+} from "./location";
 
 /** Only so many of the latest literals and traps are searched for an equal one. */
 const SEARCH_DEPTH: i32 = 32;
@@ -29,6 +40,13 @@ class TrapStub extends CodeLabel {
   kind: Trap;
   hasFrame: bool;
   inlining: Inlining | null;
+}
+
+/** Where an exception resumes, if there is something to do before it joins the block's first successor. */
+@unmanaged
+class Landing extends CodeLabel {
+  block: MachineBlock;
+  call: Instruction;
 }
 
 @unmanaged
@@ -48,10 +66,14 @@ export abstract class Emitter {
   /** By block index. */
   private labels: Slice<CodeLabel> = unset<Slice<CodeLabel>>();
   private traps: Vector<TrapStub> = unset<Vector<TrapStub>>();
+  private landings: Vector<Landing> = unset<Vector<Landing>>();
   private literals: Vector<Literal> = unset<Vector<Literal>>();
   private tables: Vector<JumpTable> = unset<Vector<JumpTable>>();
 
-  constructor(private readonly buffer: CodeBuffer) {}
+  constructor(
+    private readonly buffer: CodeBuffer,
+    private readonly convention: Convention,
+  ) {}
 
   /** Lays out the frame of `code`, before anything is written. */
   protected abstract planFrame(): void;
@@ -71,7 +93,13 @@ export abstract class Emitter {
   protected abstract trap(kind: Trap): void;
   /** The frame is gone by now. */
   protected abstract returnToCaller(): void;
-  /** Writes a call, or an instruction of the target's own. */
+  /** Calls or, for a tail call, jumps to the callee. */
+  protected abstract transfer(instruction: Instruction, isIndirect: bool, isTail: bool): void;
+  /** Takes back the stack arguments that a callee has just popped. */
+  protected abstract reclaim(bytes: i32): void;
+  /** Pops so many words, and leaves the address in the convention's link register where a callee expects it. */
+  protected abstract popForTailCall(words: i32): void;
+  /** Writes an instruction of the target's own. */
   protected abstract emitOperation(instruction: Instruction): void;
 
   /** `framed` says by block index where the frame is set up. */
@@ -83,6 +111,7 @@ export abstract class Emitter {
     this.framed = framed;
     this.labels = Slice.create<CodeLabel>(code.blocks.length);
     this.traps = Vector.create<TrapStub>();
+    this.landings = Vector.create<Landing>();
     this.literals = Vector.create<Literal>();
     this.tables = Vector.create<JumpTable>();
     this.hasFrame = false;
@@ -93,9 +122,13 @@ export abstract class Emitter {
       this.following = i + 1 < blocks.length ? blocks[i + 1] : null;
       this.emitBlock(blocks[i]);
     }
+    this.emitLandings();
     this.emitTraps();
     this.emitData();
-    return this.buffer.finish(code.poppedWords * WORD_BYTES);
+    return this.buffer.finish(
+      code.poppedWords * WORD_BYTES,
+      this.convention.packSaved(code.savedGeneral, code.savedVector),
+    );
   }
 
   /** A constant behind the code. 16 bytes may be read there. */
@@ -168,9 +201,85 @@ export abstract class Emitter {
       case Opcode.Switch:
         this.emitSwitch(instruction);
         break;
+      case Opcode.Fork:
+        this.goTo(this.destination(this.block, 1));
+        break;
+      case Opcode.TailCall:
+      case Opcode.TailCallIndirect:
+        this.emitTailCall(instruction);
+        break;
       default:
-        this.emitOperation(instruction);
+        this.emitCall(instruction);
     }
+  }
+
+  private emitCall(call: Instruction): void {
+    const hasHandler = call.next !== null && call.next!.opcode === Opcode.Fork;
+    if (hasHandler) this.buffer.setLanding(this.landingFor(call));
+    this.transfer(call, call.opcode === Opcode.CallIndirect, false);
+    if (hasHandler) this.buffer.setLanding(null);
+    if (call.displacement > 0) this.reclaim(call.displacement);
+  }
+
+  private landingFor(call: Instruction): CodeLabel {
+    const block = this.block;
+    const moves = this.code.moves;
+    const fork: Position = block.end - 2;
+    if (call.displacement === 0 && !moves[fork - 1] && !moves[fork]) return this.labelOf(this.destination(block, 0));
+    const landing = allocate<Landing>();
+    landing.block = block;
+    landing.call = call;
+    this.landings.push(landing);
+    return landing;
+  }
+
+  /** To the allocator a fork is a branch, so a landing repeats the moves before it. Those of results move nonsense. */
+  private emitLandings(): void {
+    this.hasFrame = true;
+    for (let i = 0; i < this.landings.length; i++) {
+      const landing = this.landings[i];
+      const fork: Position = landing.block.end - 2;
+      this.buffer.bind(landing);
+      if (landing.call.displacement > 0) this.reclaim(landing.call.displacement);
+      this.buffer.setDepth(this.depth());
+      this.emitMoves(this.code.moves[fork - 1]);
+      this.emitMoves(this.code.moves[fork]);
+      this.jump(this.labelOf(this.destination(landing.block, 0)));
+    }
+  }
+
+  /** The callee's stack arguments must end where this function's did. They may cover the frame's saves. */
+  private emitTailCall(call: Instruction): void {
+    const code = this.code;
+    const words = call.displacement / WORD_BYTES;
+    if (words === 0 && code.poppedWords === 0) {
+      this.setFrame(false);
+    } else {
+      const depth = this.depth();
+      const first = depth + code.poppedWords - words;
+      const scratch = inRegister(RegisterClass.Vector, this.convention.vector.scratch);
+      if (this.hasFrame) {
+        const below = this.reload(RegisterClass.General, code.savedGeneral, depth - 2);
+        this.reload(RegisterClass.Vector, code.savedVector, below);
+      }
+      if (depth > 0) this.reload(RegisterClass.General, 1 << this.convention.link, depth - 1);
+      for (let word = words - 1; word >= 0; word--) {
+        this.move(Type.F64, stackWord(word), scratch);
+        this.move(Type.F64, scratch, stackWord(first + word));
+      }
+      this.popForTailCall(first);
+    }
+    this.transfer(call, call.opcode === Opcode.TailCallIndirect, true);
+  }
+
+  /** Loads registers from the words from `first` down, and returns the next word. */
+  private reload(registerClass: RegisterClass, registers: RegisterSet, first: i32): i32 {
+    const type = registerClass === RegisterClass.General ? Type.I64 : Type.F64;
+    let word = first;
+    for (let rest = registers; rest !== 0; rest &= rest - 1) {
+      this.move(type, stackWord(word--), inRegister(registerClass, ctz(rest)));
+    }
+    return word;
   }
 
   private emitBranch(instruction: Instruction): void {
@@ -268,6 +377,11 @@ export abstract class Emitter {
     traps.push(stub);
     return stub;
   }
+}
+
+/** Counted from the stack pointer, as outgoing words are. */
+function stackWord(index: i32): Location {
+  return locationOf(LocationKind.Outgoing, index);
 }
 
 function tableOf(block: MachineBlock): SwitchTable {

@@ -41,11 +41,18 @@ export class Fragment {
   }
 
   /**
-   * Rows of unsigned LEB128 numbers: a step in the code offset, the frame's depth in 8-byte words from there on, and the
-   * indices of the functions inlined there, innermost first. All but the step are doubled, plus 1 if another follows.
-   * The depth is the distance from the stack pointer to the stack pointer before the call. The return address is the
-   * word below the latter, or, at depth 0, in the link register. The first row is for offset 0. After the return, the
-   * caller's stack pointer is `poppedBytes` higher still, and the caller's row for the return address allows for that.
+   * Unsigned LEB128 numbers. The first has a bit for each callee-saved register that the frame keeps, in order, below
+   * the return address. Rows follow, the first for offset 0:
+   *
+   *   the step in the code offset, from where the row holds
+   *   the frame's depth in 8-byte words, doubled, plus 1 if there is a landing
+   *   the landing: the offset where an exception from the call here resumes
+   *   the indices of the functions inlined here, innermost first
+   *
+   * All but the step are then doubled, plus 1 if the row goes on. The depth is the distance from the stack pointer to
+   * the stack pointer before the call. The return address is the word below the latter, or, at depth 0, in the link
+   * register. After the return, the caller's stack pointer is `poppedBytes` higher still, and the caller's row for the
+   * return address allows for that.
    */
   get unwindRows(): usize {
     return this.code + this.codeSize;

@@ -87,6 +87,11 @@ export const enum Opcode {
   Call,
   /** The code's address is the last use. */
   CallIndirect,
+  /** Like those two, but the last of their block. */
+  TailCall,
+  TailCallIndirect,
+  /** Ends a block right behind a call. An exception goes to the first successor. */
+  Fork,
   Return,
   /** `immediate` is the kind. */
   Trap,

@@ -211,6 +211,8 @@ export abstract class Selector {
         if (!this.pendingResults) this.pendingResults = Slice.create<Node | null>(node.left.signature.results.length);
         this.pendingResults![node.index] = node;
         break;
+      case Op.Threw:
+        break;
       case Op.Call:
       case Op.CallIndirect:
         this.selectCall(node);
@@ -228,7 +230,11 @@ export abstract class Selector {
 
   private selectEnd(node: Node): void {
     this.root = node;
-    if (node.op === Op.Branch) {
+    if (node.op === Op.Branch && node.left.op === Op.Threw) {
+      this.emit(Opcode.Fork);
+    } else if (node.op === Op.TailCall || node.op === Op.TailCallIndirect) {
+      this.selectTailCall(node);
+    } else if (node.op === Op.Branch) {
       this.selectTest(this.emit(Opcode.Branch), node.left);
     } else if (node.op === Op.Switch) {
       this.selectSwitch(this.emit(Opcode.Switch), node);
@@ -271,15 +277,32 @@ export abstract class Selector {
       this.defineFixed(instruction, result, results.next(signature.results[i]));
     }
 
+    this.passArguments(instruction, node);
+    this.code.hasCalls = true;
+    this.code.outgoingWords = max(this.code.outgoingWords, results.alignedWords);
+  }
+
+  /** Stack arguments are laid out as for a call, and moved up once nothing else in the frame is needed. */
+  private selectTailCall(node: Node): void {
+    const instruction = this.emit(node.op === Op.TailCall ? Opcode.TailCall : Opcode.TailCallIndirect);
+    const words = this.passArguments(instruction, node);
+    instruction.immediate = node.symbol;
+    instruction.displacement = words * WORD_BYTES;
+    if (words > 0) this.block.needsFrame = true;
+    this.code.outgoingWords = max(this.code.outgoingWords, words);
+  }
+
+  /** Returns the words that they take on the stack. */
+  private passArguments(instruction: Instruction, node: Node): i32 {
+    const signature = node.signature;
     const passing = Passing.begin(this.convention, LocationKind.Outgoing);
     for (let i = 0; i < signature.parameters.length; i++) {
       this.useFixed(instruction, node.input(i), passing.next(signature.parameters[i]));
     }
-    if (node.op === Op.CallIndirect) {
+    if (node.inputCount > signature.parameters.length) {
       this.useFixed(instruction, node.lastInput, inRegister(RegisterClass.General, this.convention.callTarget));
     }
-    this.code.hasCalls = true;
-    this.code.outgoingWords = max(this.code.outgoingWords, results.alignedWords);
+    return passing.alignedWords;
   }
 
   /** A `Passing` that has gone past the arguments. */

@@ -192,9 +192,11 @@ class Copier {
       jumpByIndex(environment, this.copyOf(end.left), cases, this.labelOf(successors[table.defaultTarget]));
     } else if (end.op === Op.Trap) {
       environment.trap(end.trap);
-    } else {
+    } else if (end.op === Op.Return) {
       this.pushInputs(end);
       environment.return();
+    } else {
+      this.copyCall(end);
     }
   }
 
@@ -217,6 +219,8 @@ class Copier {
         return environment.parameter(node.index);
       case Op.Projection:
         return this.results[node.index];
+      case Op.Threw:
+        return environment.threw();
       case Op.Call:
       case Op.CallIndirect:
         return this.copyCall(node);
@@ -235,8 +239,9 @@ class Copier {
     const environment = this.environment;
     const stack = environment.stack;
     this.pushInputs(node);
-    if (node.op === Op.Call) environment.call(node.signature, node.symbol);
-    else environment.callIndirect(node.signature, stack.pop());
+    if (node.op === Op.Call || node.op === Op.TailCall)
+      environment.call(node.signature, node.symbol, node.is(BLOCK_END));
+    else environment.callIndirect(node.signature, stack.pop(), node.is(BLOCK_END));
     if (node.type !== Type.None) return stack.pop();
     this.results = Slice.create<Node>(stack.length);
     for (let i = stack.length - 1; i >= 0; i--) this.results[i] = stack.pop();

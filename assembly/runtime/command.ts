@@ -1,14 +1,16 @@
 // The life of an executable that holds one module: instantiate it, call its `_start`, and report a trap if one comes.
 
+import { Context } from "../abi/context";
+import { ExceptionRecord } from "../abi/exception";
 import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
 import { ProgramDescriptor } from "../abi/program";
 import { Trap } from "../abi/trap";
 import { printBacktrace } from "./backtrace";
 import { createContext, enterGuest } from "./context";
 import { allocateInstance, initializeInstance, startFunction } from "./instantiate";
-import { Address, isArm64 } from "./intrinsics";
-import { exit, setSegmentBase } from "./linux";
-import { giveUp, printError } from "./print";
+import { Address, isArm64, load32, load64 } from "./intrinsics";
+import { exit, STANDARD_ERROR, setSegmentBase } from "./linux";
+import { giveUp, printError, writeNumber } from "./print";
 import { thisProgram } from "./program";
 import { follow, isLinked } from "./records";
 import { catchFaults } from "./signals";
@@ -24,6 +26,10 @@ export function start(initialStackPointer: Address): void {
   if (outcome === Trap.None) exit(0);
   printError("wasm trap: ");
   printError(describeTrap(outcome));
+  if (outcome === Trap.UncaughtException) {
+    const exception = load64(context + offsetof<Context>("exception"));
+    writeNumber(STANDARD_ERROR, load32(exception + offsetof<ExceptionRecord>("tagIndex")));
+  }
   printError("\n");
   printBacktrace(context);
   exit(TRAP_STATUS);
@@ -76,6 +82,8 @@ function describeTrap(kind: Trap): string {
       return "null function reference";
     case Trap.UnknownImport:
       return "call of an unknown import";
+    case Trap.UncaughtException:
+      return "uncaught exception with tag ";
     default:
       return "unreachable";
   }

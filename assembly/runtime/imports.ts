@@ -99,6 +99,7 @@ function matches(instance: Address, wanted: Address, exporter: Address, offered:
   if (kind === EntityKind.Function) {
     return isIdBelow(load32(entity + offsetof<FunctionRecord>("signature")), signatureSlot(instance, bound));
   }
+  if (kind === EntityKind.Tag) return load32(signatureSlot(exporter, type)) === load32(signatureSlot(instance, bound));
   if ((type ^ bound) & MUTABLE || !isSubtype(exporter, type, instance, bound)) return false;
   const isWritable = kind === EntityKind.Table || (bound & MUTABLE) !== 0;
   if (isWritable && !isSubtype(instance, bound, exporter, type)) return false;

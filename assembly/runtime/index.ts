@@ -2,9 +2,11 @@
 // functions by these names, and an executable holds only those that it can reach.
 
 export { attachWasi, start } from "./command";
+export { createException } from "./exception-heap";
 export { dataDrop, memoryCopy, memoryCopyBetween, memoryFill, memoryGrow, memoryInit } from "./memory";
 export { printF32, printF64, printInteger } from "./results";
 export { startScript } from "./script";
 export { handleSignal } from "./signals";
 export { elementDrop, tableCopy, tableFill, tableGrow, tableInit } from "./table";
+export { findHandler } from "./unwinder";
 export * from "./wasi/index";

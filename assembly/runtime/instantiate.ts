@@ -35,6 +35,7 @@ export function initializeInstance(context: Address, instance: Address, memoryAd
   const newest = context + offsetof<Context>("newestInstance");
   store64(instance + offsetof<InstanceHeader>("previous"), load64(newest));
   store64(newest, instance);
+  store64(instance + offsetof<InstanceHeader>("context"), context);
 
   const module = moduleOf(instance);
   const computations = module + offsetof<ModuleDescriptor>("computations");

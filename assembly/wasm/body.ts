@@ -1,6 +1,8 @@
 // The state that the parts of the function decoder share. It is made anew for each body, so decoding is re-entrant.
 
 import { Environment } from "../builder/environment";
+import { Label } from "../builder/label";
+import { forkOnThrow } from "../builder/try";
 import { ByteReader } from "../support/byte-reader";
 import { Vector } from "../support/vector";
 import { ModuleContext } from "./context";
@@ -25,6 +27,8 @@ export class Body {
   inliner: Inliner;
   /** It is being built in place of a call. */
   isInlined: bool;
+  /** Where an exception from the instruction at hand goes, if not to the caller. */
+  handler: Label | null;
   /** The non-null locals that have been set, in that order. Each is unset again when its construct ends. */
   setLocals: Vector<i32>;
   /** False if the body is only validated. */
@@ -34,6 +38,13 @@ export class Body {
   admits(feature: Feature): bool {
     if (this.builds) refuse(feature, this.operands.offset);
     return !this.builds;
+  }
+
+  /** Follows the call that has just been built, to a function with these results. */
+  @inline
+  completeCall(results: StaticArray<ValueType>): void {
+    this.operands.retype(this.operands.height, results);
+    if (this.handler) forkOnThrow(this.environment, this.handler!);
   }
 
   markSet(local: i32): void {

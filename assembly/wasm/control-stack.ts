@@ -13,6 +13,7 @@ import { Slice, Vector } from "../support/vector";
 import { Body } from "./body";
 import { likelihoodAt } from "./branch-hints";
 import { Dispatch, EMPTY_BLOCK_CODE } from "./dispatch";
+import { Clause, Try, valuesOfTag } from "./exceptions";
 import { readTypeIndex } from "./indices";
 import { MAX_BRANCH_TARGETS, readCount } from "./limits";
 import { scanLoopNest } from "./loop-scan";
@@ -37,6 +38,10 @@ export class Construct {
   block: BlockBuilder;
   loop: LoopBuilder;
   conditional: IfBuilder;
+  attempt: Try;
+  /** Where an exception from right inside it goes, and where one goes that leaves it. */
+  handler: Label | null;
+  onward: Label | null;
   /** The state of the operand stack in the enclosing construct. */
   outerFloor: i32;
   outerIsPolymorphic: bool;
@@ -63,32 +68,41 @@ export class ControlStack {
     return this.constructs.length === 0;
   }
 
-  get innermost(): Construct {
-    return this.constructs.last;
-  }
-
   get resultTypes(): StaticArray<ValueType> {
     return this.constructs[0].labelTypes;
   }
 
-  /** To validation, a try is a block. */
-  beginTry(kind: Opcode, type: FunctionType): void {
-    this.openBlock(this.enter(kind, type), type.parameters.length);
+  beginTry(kind: Opcode, type: FunctionType, clauses: Vector<Clause>): void {
+    const construct = this.enter(kind, type);
+    construct.attempt = Try.begin(this.body, type.parameters.length, type.results.length, clauses);
+    construct.label = construct.attempt.builder.exit;
+    construct.handler = this.body.handler;
   }
 
-  beginHandler(kind: Opcode, values: StaticArray<ValueType>): void {
-    const operands = this.body.operands;
+  beginHandler(kind: Opcode, tag: i32): void {
+    const body = this.body;
+    const operands = body.operands;
     const construct = this.constructs.last;
-    if (construct.kind !== Opcode.Try && construct.kind !== Opcode.Catch) {
-      this.body.reader.reject("catch without a try");
-      return;
-    }
-    operands.expectOnly(construct.type.results);
+    if (construct.kind !== Opcode.Try && construct.kind !== Opcode.Catch) body.reader.reject("catch without a try");
+    else operands.expectOnly(construct.type.results);
+    if (hasFailed()) return;
     construct.kind = kind;
-    this.body.unsetLocalsFrom(construct.outerSetLocalCount);
-    operands.abandon();
+    construct.attempt.beginCatch(tag);
+    construct.handler = body.handler;
+    body.unsetLocalsFrom(construct.outerSetLocalCount);
+    operands.retype(operands.floor, valuesOfTag(body, tag));
     operands.isPolymorphic = false;
-    for (let i = 0; i < values.length; i++) operands.give(values[i]);
+  }
+
+  /** Ends a try, and passes its exceptions on as if they were thrown right inside a construct around it. */
+  delegate(): void {
+    const construct = this.constructs.last;
+    if (construct.kind !== Opcode.Try) this.body.reader.reject("delegate without a try");
+    if (hasFailed()) return;
+    this.constructs.pop();
+    construct.onward = this.readTarget().handler;
+    this.constructs.push(construct);
+    this.end();
   }
 
   beginBlock(): void {
@@ -156,7 +170,8 @@ export class ControlStack {
     if (this.constructs.length === 1 && !this.body.isInlined) environment.return();
     if (construct.kind === Opcode.Else) construct.conditional.end(environment);
     else if (construct.kind === Opcode.Loop) this.endLoop(construct.loop);
-    else construct.block.end(environment);
+    else if (construct.kind === Opcode.Block) construct.block.end(environment);
+    else construct.attempt.end(construct.onward);
     if (this.dispatch) this.dispatch!.endBlock(this.constructs.length - 1);
     this.body.unsetLocalsFrom(construct.outerSetLocalCount);
     operands.retype(operands.floor, construct.type.results);
@@ -271,6 +286,8 @@ export class ControlStack {
     construct.kind = kind;
     construct.type = type;
     construct.labelTypes = type.results;
+    construct.handler = this.body.handler;
+    construct.onward = this.body.handler;
     construct.outerFloor = operands.floor;
     construct.outerSetLocalCount = this.body.setLocals.length;
     construct.outerIsPolymorphic = operands.isPolymorphic;

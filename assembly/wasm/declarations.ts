@@ -4,7 +4,6 @@ import { HeapType } from "../abi/type-bits";
 import { ByteReader } from "../support/byte-reader";
 import { blameFunction, FailureKind, fail, hasFailed } from "../support/failure";
 import { readMemoryType, readMutability, readTableType } from "./declared-types";
-import { Feature } from "./features";
 import { readFunctionReference, readIndex, readTypeIndex } from "./indices";
 import { InitializerReader } from "./initializers";
 import {
@@ -112,7 +111,6 @@ export function readTagSection(reader: ByteReader, module: Module): void {
 
 function declareTag(reader: ByteReader, module: Module): void {
   const offset = reader.offset;
-  module.needs(Feature.Exceptions, offset);
   if (reader.byte() !== 0) fail(FailureKind.Malformed, "malformed tag attribute", offset);
   const type = readTypeIndex(reader, module, HeapType.Func);
   if (type !== NO_INDEX && module.types[type].results.length > 0) {

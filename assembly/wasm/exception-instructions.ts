@@ -1,72 +1,80 @@
-// Validates the instructions of exception handling, in both encodings. Gyre does not build them.
+// Validates the instructions of exception handling, in both encodings, and has them built.
 
+import { Trap } from "../abi/trap";
+import { compareWithConstant } from "../builder/fold";
+import { Condition } from "../graph/condition";
+import { allocate } from "../support/arena";
 import { hasFailed } from "../support/failure";
+import { Vector } from "../support/vector";
 import { Body } from "./body";
 import { ControlStack } from "./control-stack";
-import { Feature } from "./features";
+import { buildThrow, Clause, raise, valuesOfTag } from "./exceptions";
 import { NO_INDEX, ValueType } from "./module";
-import { Opcode } from "./opcodes";
+import { CATCHES_ALL, GIVES_REFERENCE, Opcode } from "./opcodes";
 import { isSubtype, nonNull } from "./types";
 
-/** In the kind of a `try_table`'s clause. */
-const GIVES_REFERENCE: u32 = 1;
-const CATCHES_ALL: u32 = 2;
-
-const NO_VALUES: StaticArray<ValueType> = [];
-
-export function validateExceptionInstruction(body: Body, control: ControlStack, opcode: Opcode): void {
-  const isCurrent = opcode === Opcode.Throw || opcode === Opcode.ThrowRef || opcode === Opcode.TryTable;
-  if (!body.admits(isCurrent ? Feature.Exceptions : Feature.LegacyExceptions)) return;
+export function decodeExceptionInstruction(body: Body, control: ControlStack, opcode: Opcode): void {
+  const environment = body.environment;
   const operands = body.operands;
   switch (opcode) {
-    case Opcode.Throw:
-      operands.expect(readTagValues(body));
+    case Opcode.Throw: {
+      const tag = readTag(body);
+      operands.expect(valuesOfTag(body, tag));
+      if (!hasFailed()) buildThrow(body, tag);
       operands.abandon();
       break;
-    case Opcode.ThrowRef:
-      operands.pop(ValueType.ExnRef);
+    }
+    case Opcode.ThrowRef: {
+      const exception = operands.pop(ValueType.ExnRef);
+      environment.trapIf(compareWithConstant(environment, Condition.Equal, exception, 0), Trap.NullReference);
+      raise(body, exception, body.handler);
       operands.abandon();
-      break;
-    case Opcode.TryTable: {
-      const type = control.readBlockType();
-      for (let left = body.reader.unsigned32(); left > 0 && !hasFailed(); left--) validateClause(body, control);
-      control.beginTry(opcode, type);
       break;
     }
     case Opcode.Try:
-      control.beginTry(opcode, control.readBlockType());
+    case Opcode.TryTable: {
+      const type = control.readBlockType();
+      const clauses = Vector.create<Clause>();
+      for (let left = opcode === Opcode.Try ? 0 : body.reader.unsigned32(); left > 0 && !hasFailed(); left--) {
+        clauses.push(readClause(body, control));
+      }
+      control.beginTry(opcode, type, clauses);
       break;
+    }
     case Opcode.Catch:
     case Opcode.CatchAll:
-      control.beginHandler(opcode, opcode === Opcode.Catch ? readTagValues(body) : NO_VALUES);
+      control.beginHandler(opcode, opcode === Opcode.Catch ? readTag(body) : NO_INDEX);
       break;
     case Opcode.Delegate:
-      if (control.innermost.kind !== Opcode.Try) body.reader.reject("delegate without a try");
-      if (!hasFailed()) control.end();
-      control.readTarget();
+      control.delegate();
       break;
     default: {
-      const kind = control.readTarget().kind;
-      if (kind !== Opcode.Catch && kind !== Opcode.CatchAll) operands.reject("invalid rethrow label");
+      const target = control.readTarget();
+      if (target.kind !== Opcode.Catch && target.kind !== Opcode.CatchAll) operands.reject("invalid rethrow label");
+      if (!hasFailed()) raise(body, target.attempt.exception!, body.handler);
       operands.abandon();
     }
   }
 }
 
-function readTagValues(body: Body): StaticArray<ValueType> {
-  const module = body.module;
-  const tag = body.readIndex(module.tags.length, "tag");
-  return tag === NO_INDEX ? NO_VALUES : module.types[module.tags[tag]].parameters;
+function readTag(body: Body): i32 {
+  return body.readIndex(body.module.tags.length, "tag");
 }
 
-function validateClause(body: Body, control: ControlStack): void {
+function readClause(body: Body, control: ControlStack): Clause {
+  const clause = allocate<Clause>();
   const kind = body.reader.byte();
   if (kind > (GIVES_REFERENCE | CATCHES_ALL)) body.reader.reject("malformed catch clause");
-  const values = kind & CATCHES_ALL ? NO_VALUES : readTagValues(body);
-  const label = control.readTarget().labelTypes;
-  let fits: bool = label.length === values.length + (kind & GIVES_REFERENCE ? 1 : 0);
-  for (let i = 0; fits && i < label.length; i++) {
-    fits = isSubtype(body.module, i < values.length ? values[i] : nonNull(ValueType.ExnRef), label[i]);
+  clause.tag = kind & CATCHES_ALL ? NO_INDEX : readTag(body);
+  clause.givesReference = (kind & GIVES_REFERENCE) !== 0;
+  const target = control.readTarget();
+  const values = valuesOfTag(body, clause.tag);
+  const types = target.labelTypes;
+  clause.label = target.label;
+  let fits: bool = types.length === values.length + i32(clause.givesReference);
+  for (let i = 0; fits && i < types.length; i++) {
+    fits = isSubtype(body.module, i < values.length ? values[i] : nonNull(ValueType.ExnRef), types[i]);
   }
   if (!fits) body.operands.reject("type mismatch: a catch clause gives other values than its label takes");
+  return clause;
 }

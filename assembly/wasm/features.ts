@@ -6,9 +6,6 @@ export const enum Feature {
   Simd,
   RelaxedSimd,
   Threads,
-  Exceptions,
-  LegacyExceptions,
-  TailCalls,
   GarbageCollection,
   WideArithmetic,
 }
@@ -26,12 +23,6 @@ function explain(feature: Feature): string {
       return refusal("relaxed SIMD", "-mno-relaxed-simd");
     case Feature.Threads:
       return refusal("threads", "-mno-atomics, and no -pthread");
-    case Feature.Exceptions:
-      return refusal("exception handling", "-fno-exceptions");
-    case Feature.LegacyExceptions:
-      return refusal("legacy exception handling", "-fno-exceptions");
-    case Feature.TailCalls:
-      return refusal("tail calls", "-mno-tail-call");
     case Feature.GarbageCollection:
       return refusal("garbage collection");
     case Feature.WideArithmetic:

@@ -15,7 +15,7 @@ import { validateAtomicInstruction } from "./atomic-instructions";
 import { Body, UNSET_LOCAL } from "./body";
 import { ModuleContext } from "./context";
 import { ControlStack } from "./control-stack";
-import { validateExceptionInstruction } from "./exception-instructions";
+import { decodeExceptionInstruction } from "./exception-instructions";
 import { rejectOpcode } from "./foreign-opcodes";
 import { validateGcInstruction, validateReferenceEquality } from "./gc-instructions";
 import { Inliner } from "./inliner";
@@ -30,7 +30,7 @@ import {
   decodeCallIndirect,
   decodeCallReference,
   decodeReferenceInstruction,
-  validateTailCall,
+  decodeTailCall,
 } from "./reference-instructions";
 import { decodeTableInstruction } from "./table-instructions";
 import { isDefaultable, isReference, readValueType, typeName } from "./types";
@@ -267,7 +267,7 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
     case Opcode.ReturnCall:
     case Opcode.ReturnCallIndirect:
     case Opcode.ReturnCallRef:
-      validateTailCall(body, control, opcode);
+      decodeTailCall(body, control, opcode);
       break;
     case Opcode.Try:
     case Opcode.Catch:
@@ -277,7 +277,7 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
     case Opcode.Throw:
     case Opcode.ThrowRef:
     case Opcode.TryTable:
-      validateExceptionInstruction(body, control, opcode);
+      decodeExceptionInstruction(body, control, opcode);
       break;
     case Opcode.RefEq:
       validateReferenceEquality(body);
@@ -320,11 +320,12 @@ function decodeCall(body: Body): void {
 
 /** The arguments have been handed over. */
 function buildCall(body: Body, callee: i32): void {
-  if (body.environment.isReachable && !hasFailed() && body.inliner.admits(callee)) {
+  // A handler expects its own function's locals.
+  if (body.environment.isReachable && !body.handler && !hasFailed() && body.inliner.admits(callee)) {
     decodeInlined(body, callee);
   } else {
     body.instance.call(callee);
-    body.operands.retype(body.operands.height, body.module.typeOfFunction(callee).results);
+    body.completeCall(body.module.typeOfFunction(callee).results);
   }
 }
 

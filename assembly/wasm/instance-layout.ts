@@ -31,6 +31,8 @@ export class InstanceLayout {
   readonly functions: u32;
   /** Open world: a `SignatureRecord` for each type. */
   readonly signatures: u32;
+  /** A word for each tag. Only its address matters. */
+  readonly tags: u32;
   /** Per table: where its elements lie if it can never grow and they are part of the instance, or else 0. */
   readonly inlineElements: u32[] = [];
   readonly size: u32;
@@ -42,7 +44,8 @@ export class InstanceLayout {
     this.tables = this.memories + module.memories.length * (offsetof<MemoryRecord>() as u32);
     this.functions = this.tables + module.tables.length * (offsetof<TableRecord>() as u32);
     this.signatures = this.functions + (isOpen ? module.functionCount * (offsetof<FunctionRecord>() as u32) : 0);
-    let size = (this.signatures + (isOpen ? module.types.length * (offsetof<SignatureRecord>() as u32) : 0) + 7) & ~7;
+    this.tags = (this.signatures + (isOpen ? module.types.length * (offsetof<SignatureRecord>() as u32) : 0) + 7) & ~7;
+    let size = this.tags + module.tags.length * 8;
     let room = MOST_INLINE_ELEMENTS;
     for (let i = 0; i < module.tables.length; i++) {
       const limits = module.tables[i].limits;
@@ -70,6 +73,10 @@ export class InstanceLayout {
 
   function(index: i32): u32 {
     return this.functions + index * (offsetof<FunctionRecord>() as u32);
+  }
+
+  tag(index: i32): u32 {
+    return this.tags + index * 8;
   }
 
   signature(typeIndex: i32): u32 {

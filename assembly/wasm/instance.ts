@@ -119,6 +119,10 @@ export class Instance {
     return binary(environment, Op.Add, elements, withConstant(environment, Op.Multiply, wideIndex, REFERENCE_BYTES));
   }
 
+  tagAddress(index: i32): Node {
+    return this.locate(this.context.layout.tag(index), index < this.context.module.importedTagCount);
+  }
+
   functionReference(index: i32): Node {
     const context = this.context;
     if (context.world === World.Open) return this.locate(context.layout.function(index), false);
@@ -128,27 +132,27 @@ export class Instance {
   }
 
   /** Like the other calls, this replaces the arguments on top of the stack with the results. */
-  call(index: i32): void {
+  call(index: i32, isTail: bool = false): void {
     const environment = this.environment;
     const context = this.context;
     const signature = context.signatureOfFunction(index);
     const isImport = context.module.importedFunctionCount > index;
     if (isImport && context.world === World.Open) {
-      callRecord(environment, signature, this.functionReference(index));
+      callRecord(environment, signature, this.functionReference(index), isTail);
     } else if (isImport && context.world === World.Runtime) {
       buildIntrinsic(environment, context.importNames[index], signature, context.architecture);
     } else {
       if (context.world === World.Open) environment.insertBelow(signature.parameters.length - 1, this.address);
       const kind = context.world === World.Runtime ? SymbolKind.RuntimeFunction : SymbolKind.Function;
-      environment.call(signature, symbolFor(kind, index));
+      environment.call(signature, symbolFor(kind, index), isTail);
     }
   }
 
-  callIndirect(typeIndex: i32, table: i32, index: Node): void {
+  callIndirect(typeIndex: i32, table: i32, index: Node, isTail: bool = false): void {
     const signature = this.context.signatureOf(typeIndex);
     const target = this.checkCallee(typeIndex, table, index);
-    if (this.context.world === World.Open) callRecord(this.environment, signature, target);
-    else this.environment.callIndirect(signature, target);
+    if (this.context.world === World.Open) callRecord(this.environment, signature, target, isTail);
+    else this.environment.callIndirect(signature, target, isTail);
   }
 
   /** Traps unless the table has a function of the type there. Gives its record, or in a closed world its code. */
@@ -170,11 +174,11 @@ export class Instance {
   }
 
   /** The reference is not null, and has the type. */
-  callReference(typeIndex: i32, reference: Node): void {
+  callReference(typeIndex: i32, reference: Node, isTail: bool = false): void {
     const environment = this.environment;
     const signature = this.context.signatureOf(typeIndex);
-    if (this.context.world === World.Open) callRecord(environment, signature, reference);
-    else environment.callIndirect(signature, withConstant(environment, Op.And, reference, u32.MAX_VALUE));
+    if (this.context.world === World.Open) callRecord(environment, signature, reference, isTail);
+    else environment.callIndirect(signature, withConstant(environment, Op.And, reference, u32.MAX_VALUE), isTail);
   }
 
   callRuntime(name: string): void {
@@ -215,9 +219,9 @@ export class Instance {
 }
 
 /** Calls the function of an open world's `FunctionRecord`, with its own instance before the arguments. */
-export function callRecord(environment: Environment, signature: Signature, record: Node): void {
+export function callRecord(environment: Environment, signature: Signature, record: Node, isTail: bool = false): void {
   const instance = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("instance") as u32);
   const code = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("code") as u32);
   environment.insertBelow(signature.parameters.length - 1, instance);
-  environment.callIndirect(signature, code);
+  environment.callIndirect(signature, code, isTail);
 }

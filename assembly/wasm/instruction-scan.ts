@@ -3,7 +3,7 @@
 
 import { ByteReader } from "../support/byte-reader";
 import { HAS_MEMORY_INDEX } from "./memory-instructions";
-import { Opcode, PREFIXED } from "./opcodes";
+import { CATCHES_ALL, Opcode, PREFIXED } from "./opcodes";
 import { NON_NULL_PREFIX, NULLABLE_PREFIX } from "./types";
 
 /** For each opcode whose immediates are all LEB128 numbers: how many. */
@@ -25,6 +25,8 @@ countNumbers(1, [Opcode.LocalGet, Opcode.LocalSet, Opcode.LocalTee]);
 countNumbers(1, [Opcode.GlobalGet, Opcode.GlobalSet, Opcode.I32Const, Opcode.I64Const, Opcode.RefNull, Opcode.RefFunc]);
 countNumbers(1, [Opcode.MemorySize, Opcode.MemoryGrow, Opcode.MemoryFill, Opcode.DataDrop, Opcode.ElementDrop]);
 countNumbers(1, [Opcode.TableGet, Opcode.TableSet, Opcode.TableGrow, Opcode.TableSize, Opcode.TableFill]);
+countNumbers(1, [Opcode.Throw, Opcode.Rethrow, Opcode.Catch, Opcode.Delegate, Opcode.ReturnCall, Opcode.ReturnCallRef]);
+countNumbers(2, [Opcode.ReturnCallIndirect]);
 countNumbers(2, [Opcode.CallIndirect, Opcode.MemoryInit, Opcode.MemoryCopy, Opcode.TableInit, Opcode.TableCopy]);
 
 const FIRST_ACCESS: i32 = 0x28;
@@ -38,18 +40,19 @@ export function scanOpcode(reader: ByteReader): i32 {
 
 /** @inline */
 export function opensConstruct(opcode: i32): bool {
-  return opcode === Opcode.Block || opcode === Opcode.Loop || opcode === Opcode.If;
+  return (opcode >= Opcode.Block && opcode <= Opcode.If) || opcode === Opcode.Try || opcode === Opcode.TryTable;
 }
 
 /** @inline */
 export function closesConstruct(opcode: i32): bool {
-  return opcode === Opcode.End;
+  return opcode === Opcode.End || opcode === Opcode.Delegate;
 }
 
 /** @inline */
 export function skipImmediates(reader: ByteReader, opcode: i32): void {
   for (let count = NUMBER_COUNTS[opcode]; count > 0; count--) reader.skipNumber();
   if (opcode >= FIRST_ACCESS && opcode <= LAST_ACCESS) skipAccess(reader);
+  else if (opcode === Opcode.TryTable) skipClauses(reader);
   else if (opensConstruct(opcode)) skipType(reader);
   else if (opcode === Opcode.BranchTable) skipTargets(reader);
   else if (opcode === Opcode.TypedSelect && reader.unsigned32() === 1) skipType(reader);
@@ -76,6 +79,14 @@ function skipType(reader: ByteReader): void {
 function skipAccess(reader: ByteReader): void {
   if (reader.unsigned32() & HAS_MEMORY_INDEX) reader.skipNumber();
   reader.skipNumber();
+}
+
+function skipClauses(reader: ByteReader): void {
+  skipType(reader);
+  for (let count = reader.unsigned32(); count > 0 && !reader.atEnd; count--) {
+    if ((reader.byte() & CATCHES_ALL) === 0) reader.skipNumber();
+    reader.skipNumber();
+  }
 }
 
 function skipTargets(reader: ByteReader): void {

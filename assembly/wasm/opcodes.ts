@@ -9,6 +9,10 @@ import { ValueType } from "./module";
 /** Added to the number that follows the prefix byte 0xfc. */
 export const PREFIXED: i32 = 0x100;
 
+/** In the kind of a `try_table`'s clause. */
+export const GIVES_REFERENCE: u32 = 1;
+export const CATCHES_ALL: u32 = 2;
+
 export const enum Opcode {
   Unreachable = 0x00,
   Nop = 0x01,

@@ -9,7 +9,6 @@ import { Type, unsignedBits } from "../graph/type";
 import { hasFailed } from "../support/failure";
 import { Body } from "./body";
 import { ControlStack } from "./control-stack";
-import { Feature } from "./features";
 import { readTypeIndex } from "./indices";
 import { NO_INDEX, ValueType } from "./module";
 import { Opcode } from "./opcodes";
@@ -64,7 +63,7 @@ export function decodeCallIndirect(body: Body): i32 {
   const callee = devirtualize(body, typeIndex, table, index);
   if (callee !== NO_INDEX) return callee;
   body.instance.callIndirect(typeIndex, table, index);
-  body.operands.retype(body.operands.height, type.results);
+  body.completeCall(type.results);
   return NO_INDEX;
 }
 
@@ -90,13 +89,13 @@ export function decodeCallReference(body: Body): void {
     body.environment.trapIf(isNull, Trap.NullFunctionReference);
   }
   body.instance.callReference(typeIndex, reference);
-  body.operands.retype(body.operands.height, type.results);
+  body.completeCall(type.results);
 }
 
 /** Gyre does not build these. */
-export function validateTailCall(body: Body, control: ControlStack, opcode: Opcode): void {
-  if (!body.admits(Feature.TailCalls)) return;
+export function decodeTailCall(body: Body, control: ControlStack, opcode: Opcode): void {
   const module = body.module;
+  const environment = body.environment;
   const operands = body.operands;
   const isDirect = opcode === Opcode.ReturnCall;
   const index = isDirect
@@ -106,10 +105,22 @@ export function validateTailCall(body: Body, control: ControlStack, opcode: Opco
   if (hasFailed()) return;
   const type = isDirect ? module.typeOfFunction(index) : module.types[index];
   if (table !== NO_INDEX) expectElements(body, table, ValueType.FuncRef);
-  if (!isDirect) operands.pop(table !== NO_INDEX ? module.tables[table].limits.addressType : referenceTo(type));
-  operands.expect(type.parameters);
+  const calleeType = table !== NO_INDEX ? module.tables[table].limits.addressType : referenceTo(type);
+  const callee = isDirect ? environment.placeholder : operands.pop(calleeType);
+  operands.handOver(type.parameters);
   if (!areSubtypes(module, type.results, control.resultTypes)) {
     operands.reject("type mismatch: a tail call gives other results than its caller");
   }
-  operands.abandon();
+  // The frame of an inlined function is gone already, so a plain call takes no more stack.
+  const isTail = !body.isInlined;
+  if (isDirect) {
+    body.instance.call(index, isTail);
+  } else if (table !== NO_INDEX) {
+    body.instance.callIndirect(index, table, callee, isTail);
+  } else {
+    environment.trapIf(compareWithConstant(environment, Condition.Equal, callee, 0), Trap.NullFunctionReference);
+    body.instance.callReference(index, callee, isTail);
+  }
+  operands.retype(operands.height, type.results);
+  if (!hasFailed()) control.return();
 }

@@ -115,8 +115,8 @@ export class Assembler extends CodeBuffer {
     if (poppedBytes !== 0) this.bytes.write<u16>(poppedBytes as u16);
   }
 
-  call(symbol: SymbolId): void {
-    this.bytes.byte(0xe8);
+  call(symbol: SymbolId, isTail: bool = false): void {
+    this.bytes.byte(isTail ? 0xe9 : 0xe8);
     this.symbolDistance(symbol);
   }
 

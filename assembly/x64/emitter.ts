@@ -5,7 +5,7 @@ import { Trap } from "../abi/trap";
 import { isInteger, Type, unsignedBits } from "../graph/type";
 import { CodeLabel } from "../machine/code-buffer";
 import { Emitter } from "../machine/emitter";
-import { Instruction, Opcode, Operand } from "../machine/instruction";
+import { Instruction, Operand } from "../machine/instruction";
 import {
   classOfRegister,
   isRegister,
@@ -47,7 +47,7 @@ import {
 } from "./forms";
 import { Frame } from "./frame";
 import { AT_LABEL, absolute, at, atLabel, fits32, HAS_BASE, indexed, isMemory, Place } from "./place";
-import { RAX, RDX, SCRATCH, VECTOR_SCRATCH } from "./registers";
+import { CONVENTION, RAX, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
 import { Shape } from "./shapes";
 
 const UD2: u32 = 0x0b0f;
@@ -66,7 +66,7 @@ export class X64Emitter extends Emitter {
   private areFlagsLive: bool = false;
 
   constructor(private readonly assembler: Assembler) {
-    super(assembler);
+    super(assembler, CONVENTION);
     this.frame = new Frame(assembler);
     this.expander = new Expander(assembler);
     this.expander.emitter = this;
@@ -151,18 +151,26 @@ export class X64Emitter extends Emitter {
     this.assembler.return(this.code.poppedWords * WORD_BYTES);
   }
 
+  protected transfer(instruction: Instruction, isIndirect: bool, isTail: bool): void {
+    if (isIndirect) this.assembler.apply(isTail ? JMP_INDIRECT : CALL_INDIRECT, RAX);
+    else this.assembler.call(instruction.immediate as SymbolId, isTail);
+  }
+
+  protected reclaim(bytes: i32): void {
+    this.frame.reclaim(bytes);
+  }
+
+  protected popForTailCall(words: i32): void {
+    this.assembler.apply(withImmediate(ADD | WIDE), RSP, words * WORD_BYTES);
+    this.assembler.push(SCRATCH);
+  }
+
   protected emitOperation(instruction: Instruction): void {
     const assembler = this.assembler;
     const form = instruction.form;
     const immediate = instruction.immediate as i32;
     const shape = instruction.opcode as i32;
     switch (shape) {
-      case Opcode.Call:
-      case Opcode.CallIndirect:
-        if (shape === Opcode.Call) assembler.call(immediate as SymbolId);
-        else assembler.apply(CALL_INDIRECT, RAX);
-        if (instruction.displacement > 0) this.frame.reclaim(instruction.displacement);
-        break;
       case Shape.Unary:
         assembler.encode(form, register(instruction.first), this.rm(instruction), 0, immediate);
         break;

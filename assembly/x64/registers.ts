@@ -42,4 +42,4 @@ function vectorFile(): RegisterFile {
   return file;
 }
 
-export const CONVENTION = new Convention(generalFile(), vectorFile(), RAX);
+export const CONVENTION = new Convention(generalFile(), vectorFile(), RAX, SCRATCH);

@@ -3,7 +3,7 @@
 import { Stub, SymbolId } from "../abi/symbol";
 import { CodeLabel } from "../machine/code-buffer";
 import { Fragment } from "../machine/fragment";
-import { Register } from "../machine/location";
+import { Register, WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import { CALL_INDIRECT, ConditionCode, LEA, MOV, MOV_STORE, NOT, TEST_IMMEDIATE, WIDE, XOR } from "./forms";
 import { at, atLabel } from "./place";
@@ -47,6 +47,9 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       assembler.encode(MOV | WIDE, RSP, at(RDI, 0));
       shift(assembler, [RAX, RSI]);
       restoreRegisters(assembler);
+      break;
+    case Stub.ExposeRegisters:
+      exposeRegisters(assembler);
       break;
     case Stub.CopyForward:
       shift(assembler, [RCX, RDX]);
@@ -110,9 +113,7 @@ function systemCall(assembler: Assembler, number: i64): void {
 }
 
 function callOnStack(assembler: Assembler): void {
-  const saved = CONVENTION.general.calleeSaved;
-  for (let rest = saved; rest !== 0; rest &= rest - 1) assembler.push(ctz(rest));
-  assembler.setDepth(1 + (popcnt(saved) as i32));
+  saveRegisters(assembler);
   assembler.encode(MOV_STORE | WIDE, RSP, at(R8, 0));
   shift(assembler, [RBX, RSP, RCX]);
   shift(assembler, [RAX, RDI, RSI, RDX]);
@@ -120,6 +121,31 @@ function callOnStack(assembler: Assembler): void {
   shift(assembler, [RSP, RBX]);
   assembler.encode(XOR, RAX, RAX);
   restoreRegisters(assembler);
+}
+
+function exposeRegisters(assembler: Assembler): void {
+  const depth = saveRegisters(assembler) + 1;
+  // Aligns the stack.
+  assembler.push(RAX);
+  assembler.setDepth(depth);
+  shift(assembler, [RAX, RDX]);
+  assembler.encode(LEA | WIDE, RDX, at(RSP, depth * WORD_BYTES));
+  assembler.apply(CALL_INDIRECT, RAX);
+  assembler.pop(SCRATCH);
+  restoreRegisters(assembler);
+  assembler.pop(SCRATCH);
+  shift(assembler, [RSP, RAX]);
+  assembler.push(SCRATCH);
+}
+
+/** Returns the depth. */
+function saveRegisters(assembler: Assembler): i32 {
+  let depth = 1;
+  for (let rest = CONVENTION.general.calleeSaved; rest !== 0; rest &= rest - 1) {
+    assembler.push(ctz(rest));
+    assembler.setDepth(++depth);
+  }
+  return depth;
 }
 
 function restoreRegisters(assembler: Assembler): void {

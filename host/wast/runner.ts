@@ -16,6 +16,7 @@ export type Outcome =
   | { kind: "return"; values: Value[] }
   | { kind: "instance"; instance: number }
   | { kind: "trap"; message: string }
+  | { kind: "exception" }
   | { kind: "unlinkable"; message: string; importIndex: number }
   | { kind: "error"; message: string };
 
@@ -41,6 +42,7 @@ const TRAP_MESSAGES = [
   "null function reference",
   "call of an unknown import",
 ];
+const UNCAUGHT_EXCEPTION = TRAP_MESSAGES.length;
 
 const COMMAND_HEADER_BYTES = 16;
 const ANSWER_HEADER_BYTES = 12;
@@ -60,6 +62,7 @@ export class Runner {
         if (opcode === "instantiate") return { kind: "instance", instance: detail };
         return { kind: "return", values: decodeValues(viewOf(await this.channel.read(count * VALUE_BYTES))) };
       case STATUS.trapped:
+        if (detail === UNCAUGHT_EXCEPTION) return { kind: "exception" };
         return { kind: "trap", message: TRAP_MESSAGES[detail] ?? `trap ${detail}` };
       case STATUS.unknownImport:
         return { kind: "unlinkable", message: "unknown import", importIndex: detail };

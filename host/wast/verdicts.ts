@@ -47,6 +47,7 @@ function meets(outcome: Outcome, expectation: Expectation): boolean {
     const { patterns } = expectation;
     return patterns.length === outcome.values.length && outcome.values.every((value, i) => patterns[i]?.(value));
   }
+  if (expectation.kind === "exception") return outcome.kind === "exception";
   if (expectation.kind !== outcome.kind || !("message" in expectation && "message" in outcome)) return false;
   // A script may give just the start of a message, or add the element's index, which the runner does not report.
   return outcome.message.startsWith(expectation.message.replace(/ \d+$/, ""));
@@ -69,6 +70,8 @@ function describeOutcome(outcome: Outcome): string {
   switch (outcome.kind) {
     case "return":
       return outcome.values.map(formatValue).join(" ") || "no results";
+    case "exception":
+      return "an exception";
     case "instance":
       return "an instance";
     case "trap":

@@ -9,8 +9,6 @@ import { requireSpecTests, requireTool, runWast, SPEC_TESTS } from "../support";
 /** Scripts that use a feature which Gyre refuses in at least one module. No other may skip an assertion. */
 const MAY_SKIP = [
   /simd|relaxed/,
-  // Exceptions and tail calls.
-  /^(legacy\/|tag|throw|try_table|return_call|imports\.|instance\.)/,
   // The instructions of garbage collection.
   /^(array|struct|i31|extern|br_on_cast|ref_(cast|eq|test)|type-subtyping|table_init(64)?\.)/,
 ];

@@ -70,6 +70,13 @@ function verifyDetails(graph: Graph, node: Node): void {
     case Op.CallIndirect:
       verifyCall(node);
       break;
+    case Op.TailCall:
+    case Op.TailCallIndirect:
+      verifyTailCall(graph, node);
+      break;
+    case Op.Threw:
+      verifyThrew(graph, node);
+      break;
     case Op.Return:
       verifyValues(node, node.inputCount, graph.signature.results);
       break;
@@ -112,6 +119,26 @@ function verifyCall(node: Node): void {
   const results = node.signature.results;
   verifyValues(node, node.inputCount - i32(node.op === Op.CallIndirect), node.signature.parameters);
   if (node.type !== (results.length === 1 ? results[0] : Type.None)) reject(node, "has the wrong type");
+}
+
+function verifyTailCall(graph: Graph, node: Node): void {
+  const results = node.signature.results;
+  let agrees = results.length === graph.signature.results.length;
+  for (let i = 0; agrees && i < results.length; i++) agrees = results[i] === graph.signature.results[i];
+  if (!agrees) reject(node, "has other results than its function");
+  verifyValues(node, node.inputCount - i32(node.op === Op.TailCallIndirect), node.signature.parameters);
+}
+
+function verifyThrew(graph: Graph, node: Node): void {
+  const call = node.left;
+  const branch = graph.nodes[node.id + 1];
+  let previous = node.id - 1;
+  while (graph.nodes[previous].op === Op.Projection) previous--;
+  if ((call.op !== Op.Call && call.op !== Op.CallIndirect) || call.id !== previous || node.control !== call.control) {
+    reject(node, "is not right behind a call");
+  } else if (branch.op !== Op.Branch || branch.left !== node) {
+    reject(node, "is not right before its branch");
+  }
 }
 
 function verifyProjection(node: Node): void {

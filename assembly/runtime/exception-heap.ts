@@ -1,0 +1,142 @@
+// Where exceptions live. A guest may keep a reference to one in a local, a global, a table or another exception, and
+// says nothing when it drops it. So the heap is collected: any word there that is the address of a record keeps it.
+//
+// One mapping holds the `Heap`, a free list per size, a state per granule, and the records. Sizes are powers of two, and
+// a record keeps its size for good.
+
+import { Context } from "../abi/context";
+import { ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";
+import { EXCEPTION_HEADER_BYTES, ExceptionRecord } from "../abi/exception";
+import { TableRecord } from "../abi/instance";
+import { InstanceHeader } from "../abi/instance-header";
+import { stackTop } from "./context";
+import { locate, moduleOf, tableLength } from "./instance";
+import { Address, load8, load32, load64, stackAllocate, store8, store32, store64 } from "./intrinsics";
+import { mapPages, PROT_READ_WRITE } from "./linux";
+import { giveUp } from "./print";
+import { itemOf, lengthOf } from "./records";
+
+/** Costs only address space until it is used. */
+const CAPACITY: u64 = 1 << 30;
+const GRANULE_BYTES: u64 = EXCEPTION_HEADER_BYTES;
+/** Allocated between two collections, unless the last one scanned more. It fits the second-level cache. */
+const LEAST_CYCLE_BYTES: u64 = 128 << 10;
+
+const FREE_LISTS: u64 = 64;
+const STATES: u64 = 4096;
+const RECORDS: u64 = STATES + CAPACITY / GRANULE_BYTES;
+
+@unmanaged
+class Heap {
+  /** Of the records' area. */
+  usedBytes!: u64;
+  /** How much may be allocated before the next collection. */
+  credit!: i64;
+  unscanned!: u64;
+}
+
+const enum State {
+  /** No record in use starts here. */
+  Free,
+  Taken,
+  Marked,
+}
+
+/**
+ * Makes a record of at least `bytes` the exception in flight. Called through `Stub.ExposeRegisters`, so that all the
+ * guest's references are on the stack; returns `exposed`, to go on in the caller.
+ */
+export function createException(context: Address, bytes: u32, exposed: Address): Address {
+  const heap = heapOf(context);
+  const sizeLogarithm = 32 - clz(bytes - 1);
+  const size = (1 as u64) << (sizeLogarithm as u64);
+  if ((load64(heap + offsetof<Heap>("credit")) as i64) < 0) collect(context, heap);
+  store64(heap + offsetof<Heap>("credit"), load64(heap + offsetof<Heap>("credit")) - size);
+
+  let record = load64(freeList(heap, sizeLogarithm));
+  if (record !== 0) {
+    store64(freeList(heap, sizeLogarithm), load64(record + offsetof<ExceptionRecord>("next")));
+  } else {
+    const used = load64(heap + offsetof<Heap>("usedBytes"));
+    if (used + size > CAPACITY) giveUp("the exceptions that the program keeps take more than 1 GiB");
+    store64(heap + offsetof<Heap>("usedBytes"), used + size);
+    record = heap + RECORDS + used;
+    store32(record + offsetof<ExceptionRecord>("sizeLogarithm"), sizeLogarithm);
+  }
+  store8(stateOf(heap, record), State.Taken);
+  store64(context + offsetof<Context>("exception"), record);
+  return exposed;
+}
+
+function heapOf(context: Address): Address {
+  const field = context + offsetof<Context>("exceptionHeap");
+  if (load64(field) === 0) store64(field, mapPages(0, RECORDS + CAPACITY, PROT_READ_WRITE));
+  if (load64(field) === 0) giveUp("cannot map the heap for exceptions; raise the limit with `ulimit -v`");
+  return load64(field);
+}
+
+function freeList(heap: Address, sizeLogarithm: u32): Address {
+  return heap + FREE_LISTS + sizeLogarithm * 8;
+}
+
+function stateOf(heap: Address, record: Address): Address {
+  return heap + STATES + (record - heap - RECORDS) / GRANULE_BYTES;
+}
+
+function sizeOf(record: Address): u64 {
+  return (1 as u64) << (load32(record + offsetof<ExceptionRecord>("sizeLogarithm")) as u64);
+}
+
+function collect(context: Address, heap: Address): void {
+  store64(heap + offsetof<Heap>("credit"), LEAST_CYCLE_BYTES);
+  // The stub's saves lie above this frame.
+  const here = stackAllocate(8);
+  scan(heap, here, stackTop(context) - here);
+  let instance = load64(context + offsetof<Context>("newestInstance"));
+  for (; instance !== 0; instance = load64(instance + offsetof<InstanceHeader>("previous")))
+    scanInstance(heap, instance);
+  const unscanned = heap + offsetof<Heap>("unscanned");
+  while (load64(unscanned) !== 0) {
+    const record = load64(unscanned);
+    store64(unscanned, load64(record + offsetof<ExceptionRecord>("next")));
+    scan(heap, record + EXCEPTION_HEADER_BYTES, sizeOf(record) - EXCEPTION_HEADER_BYTES);
+  }
+  sweep(heap);
+}
+
+function scanInstance(heap: Address, instance: Address): void {
+  const tables = moduleOf(instance) + offsetof<ModuleDescriptor>("tables");
+  scan(heap, instance, load32(moduleOf(instance) + offsetof<ModuleDescriptor>("instanceBytes")) & ~7);
+  for (let i: u32 = 0; i < lengthOf(tables); i++) {
+    const table = locate(instance, itemOf<StorageDescriptor>(tables, i) + offsetof<StorageDescriptor>("place"));
+    scan(heap, load64(table + offsetof<TableRecord>("elements")), (tableLength(table) as u64) * 8);
+  }
+}
+
+/** Marks the records that these words refer to. The work earns credit, which keeps collection linear overall. */
+function scan(heap: Address, start: Address, bytes: u64): void {
+  const used = load64(heap + offsetof<Heap>("usedBytes"));
+  store64(heap + offsetof<Heap>("credit"), load64(heap + offsetof<Heap>("credit")) + bytes + GRANULE_BYTES);
+  for (let word = start; word < start + bytes; word += 8) {
+    const record = load64(word);
+    if (record - heap - RECORDS >= used || record % GRANULE_BYTES !== 0) continue;
+    if (load8(stateOf(heap, record)) !== State.Taken) continue;
+    store8(stateOf(heap, record), State.Marked);
+    store64(record + offsetof<ExceptionRecord>("next"), load64(heap + offsetof<Heap>("unscanned")));
+    store64(heap + offsetof<Heap>("unscanned"), record);
+  }
+}
+
+/** Clears what it frees: a value left in a cell that the next exception does not use would keep its target alive. */
+function sweep(heap: Address): void {
+  const end = heap + RECORDS + load64(heap + offsetof<Heap>("usedBytes"));
+  for (let record = heap + RECORDS; record < end; record += sizeOf(record)) {
+    const state = load8(stateOf(heap, record));
+    store8(stateOf(heap, record), state === State.Marked ? State.Taken : State.Free);
+    if (state !== State.Taken) continue;
+    for (let at: u64 = EXCEPTION_HEADER_BYTES; at < sizeOf(record); at += 8) store64(record + at, 0);
+    const list = freeList(heap, load32(record + offsetof<ExceptionRecord>("sizeLogarithm")));
+    store64(record + offsetof<ExceptionRecord>("next"), load64(list));
+    store64(list, record);
+  }
+}

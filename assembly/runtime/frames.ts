@@ -1,0 +1,94 @@
+// Reads the unwind information of compiled code, whose format machine/fragment.ts gives. There are no frame pointers.
+
+import { CodeRange, ProgramDescriptor } from "../abi/program";
+import { Address, load8 } from "./intrinsics";
+import { thisProgram } from "./program";
+import { follow, itemOf, lengthOf } from "./records";
+
+const HAS_LANDING: u64 = 2;
+
+export function codeStart(range: Address): Address {
+  return follow(range + offsetof<CodeRange>("start"));
+}
+
+/** The `CodeRange` that holds an address, or 0. */
+export function findCodeRange(address: Address): Address {
+  const ranges = thisProgram() + offsetof<ProgramDescriptor>("codeRanges");
+  let low: u32 = 0;
+  let high = lengthOf(ranges);
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (codeStart(itemOf<CodeRange>(ranges, middle)) <= address) low = middle + 1;
+    else high = middle;
+  }
+  return low === 0 || low === lengthOf(ranges) ? 0 : itemOf<CodeRange>(ranges, low - 1);
+}
+
+export function poppedBytes(range: Address): u64 {
+  return readNumber(unwindInfo(range));
+}
+
+/** A bit for each of the target's callee-saved registers. */
+export function savedRegisters(range: Address): u64 {
+  return readNumber(skipNumber(skipNumber(unwindInfo(range))));
+}
+
+/** The row that covers an address, from its depth on. */
+export function findRow(range: Address, address: Address): Address {
+  const size = skipNumber(unwindInfo(range));
+  const end = skipNumber(size) + readNumber(size);
+  let found: Address = 0;
+  let start = codeStart(range);
+  for (let row = skipNumber(skipNumber(size)); row < end; row = skipNumber(row)) {
+    start += readNumber(row);
+    if (start > address) break;
+    found = skipNumber(row);
+    for (row = found; isFollowed(row); ) row = skipNumber(row);
+  }
+  return found;
+}
+
+export function frameBytes(row: Address): u64 {
+  return (readNumber(row) >> 2) * 8;
+}
+
+/** For the row of a call instruction: where an exception resumes, or 0. */
+export function landingOf(range: Address, row: Address): Address {
+  return readNumber(row) & HAS_LANDING ? codeStart(range) + (readNumber(skipNumber(row)) >> 1) : 0;
+}
+
+/** The innermost function that is inlined at a row, or 0. `nextInlined` leads outwards from it. */
+export function firstInlined(row: Address): Address {
+  return nextInlined(readNumber(row) & HAS_LANDING ? skipNumber(row) : row);
+}
+
+export function nextInlined(inlined: Address): Address {
+  return isFollowed(inlined) ? skipNumber(inlined) : 0;
+}
+
+export function indexOfInlined(inlined: Address): i32 {
+  return (readNumber(inlined) >> 1) as i32;
+}
+
+function unwindInfo(range: Address): Address {
+  return follow(range + offsetof<CodeRange>("unwindInfo"));
+}
+
+function isFollowed(number: Address): bool {
+  return (load8(number) & 1) !== 0;
+}
+
+/** @inline */
+function skipNumber(number: Address): Address {
+  let next = number;
+  while (load8(next++) >= 0x80);
+  return next;
+}
+
+/** @inline */
+function readNumber(number: Address): u64 {
+  let value = load8(number) as u64;
+  for (let byte = number, shift: u64 = 7; load8(byte++) >= 0x80; shift += 7)
+    value += ((load8(byte) as u64) - 1) << shift;
+  return value;
+}
