@@ -91,18 +91,18 @@ export abstract class OperandSelector extends Selector {
 
   putShifted(instruction: Instruction, node: Node, mayRotate: bool): void {
     const folds = this.isShifted(node, mayRotate);
-    if (folds) instruction.form = shifted(instruction.form, shiftOf(node.op), node.right.index);
+    if (folds) instruction.form = shifted(instruction.form, shiftOf(node.op), node.shiftCount);
     this.put(instruction, Field.Right, folds ? node.left : node);
   }
 
   /** Both operands of an addition, a subtraction or a comparison. */
   putArithmetic(instruction: Instruction, left: Node, right: Node): void {
     const isScaled =
-      right.op === Op.ShiftLeft && this.isShifted(right, false) && right.right.index <= LARGEST_EXTENDED_SHIFT;
+      right.op === Op.ShiftLeft && this.isShifted(right, false) && right.shiftCount <= LARGEST_EXTENDED_SHIFT;
     const unscaled = isScaled ? right.left : right;
     this.putOrZero(instruction, Field.Left, left);
     if (!left.equals(0) && this.isExtended(unscaled)) {
-      instruction.form = extended(instruction.form, extensionOf(unscaled), isScaled ? right.right.index : 0);
+      instruction.form = extended(instruction.form, extensionOf(unscaled), isScaled ? right.shiftCount : 0);
       this.put(instruction, Field.Right, unscaled.left);
     } else {
       this.putShifted(instruction, right, false);

@@ -68,7 +68,7 @@ export function selectInteger(selector: OperandSelector, node: Node): void {
       else selector.computeDirectly(sized(VARIABLE_SHIFTS[op - Op.ShiftLeft], type), node);
       break;
     case Op.RotateRight:
-      if (node.right.isConstant) selectWithItself(selector, node, bitField(EXTR, type, 0, node.right.index));
+      if (node.right.isConstant) selectWithItself(selector, node, bitField(EXTR, type, 0, node.shiftCount));
       else selector.computeDirectly(sized(RORV, type), node);
       break;
     case Op.LeadingZeros:
@@ -160,7 +160,7 @@ function selectWithMask(selector: OperandSelector, node: Node): bool {
   }
   const width = node.op === Op.And ? maskWidth(node.right) : 0;
   if (width > 0 && left.op === Op.ShiftRightUnsigned && selector.isShifted(left, false)) {
-    const start = left.right.index;
+    const start = left.shiftCount;
     selector.computeFrom(bitField(UBFM, type, start, min(start + width, bitWidth(type)) - 1), node, left.left);
     return true;
   }
@@ -190,7 +190,7 @@ function isFoldableComplement(selector: OperandSelector, node: Node): bool {
 /** A shift moves a field of bits, and so does a shift of a masked value, or a right shift of a left one. */
 function selectConstantShift(selector: OperandSelector, node: Node): void {
   const type = node.type;
-  const count = node.right.index;
+  const count = node.shiftCount;
   const input = node.left;
   const topBit = bitWidth(type) - 1;
   if (node.op === Op.ShiftLeft) {
@@ -199,7 +199,7 @@ function selectConstantShift(selector: OperandSelector, node: Node): void {
     selector.computeFrom(form, node, width > 0 ? input.left : input);
   } else {
     const folds = input.op === Op.ShiftLeft && selector.isShifted(input, false);
-    const leftCount = folds ? input.right.index : 0;
+    const leftCount = folds ? input.shiftCount : 0;
     const form = bitField(node.op === Op.ShiftRightSigned ? SBFM : UBFM, type, count - leftCount, topBit - leftCount);
     selector.computeFrom(form, node, folds ? input.left : input);
   }

@@ -94,7 +94,7 @@ function attachWhole(selector: OperandSelector, instruction: Instruction, addres
   if (instruction.immediate === 0 && rest.op === Op.Add && selector.canFold(rest)) {
     const index = rest.right;
     instruction.base = selector.use(instruction, rest.left);
-    const scales = isScaled(selector, index) && index.right.index === sizeLogarithm(instruction.form);
+    const scales = isScaled(selector, index) && index.shiftCount === sizeLogarithm(instruction.form);
     attachIndex(selector, instruction, index, scales);
   } else {
     instruction.base = selector.use(instruction, rest);
@@ -102,7 +102,7 @@ function attachWhole(selector: OperandSelector, instruction: Instruction, addres
 }
 
 function attachIndex(selector: OperandSelector, instruction: Instruction, index: Node, scales: bool): void {
-  if (scales) instruction.displacement = index.right.index;
+  if (scales) instruction.displacement = index.shiftCount;
   instruction.index = selector.use(instruction, scales ? index.left : index);
 }
 

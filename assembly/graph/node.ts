@@ -6,7 +6,7 @@ import { allocate } from "../support/arena";
 import { Slice } from "../support/vector";
 import { Condition } from "./condition";
 import { hasProperty, Likelihood, Op } from "./operator";
-import { Access, ALIAS_CLASS_SHIFT, AliasClass, Signature, Type } from "./type";
+import { Access, ALIAS_CLASS_SHIFT, AliasClass, bitWidth, Signature, Type } from "./type";
 
 export type NodeId = i32;
 
@@ -159,6 +159,12 @@ export class Node {
   @inline
   get index(): i32 {
     return this.immediate as i32;
+  }
+
+  /** For a shift by a constant. One that has replaced another node is not in range by itself. */
+  @inline
+  get shiftCount(): i32 {
+    return this.right.index & (bitWidth(this.type) - 1);
   }
 
   @inline

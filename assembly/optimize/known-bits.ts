@@ -65,7 +65,7 @@ function bitsOf(node: Node, possible: PossibleBits): u64 {
 }
 
 function bitsOfBinary(node: Node, left: u64, right: u64): u64 {
-  const count = node.right.immediate as u64;
+  const count = node.shiftCount as u64;
   switch (node.op) {
     case Op.And:
       return left & right;

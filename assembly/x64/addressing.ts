@@ -13,7 +13,7 @@ import { LEA, WIDE } from "./forms";
 import { fits32, IN_SEGMENT, MEMORY, SCALE_SHIFT } from "./place";
 import { Shape } from "./shapes";
 
-const LARGEST_SCALE_LOGARITHM: i64 = 3;
+const LARGEST_SCALE_LOGARITHM: i32 = 3;
 
 /** Holds one address at a time, from a match until it is attached to an instruction. */
 export class AddressMatcher {
@@ -122,7 +122,7 @@ export class AddressMatcher {
       this.addSum(node, false);
     } else if (!this.index && this.isScaling(node)) {
       this.index = node.left;
-      this.scaleLogarithm = node.right.index;
+      this.scaleLogarithm = node.shiftCount;
     } else {
       this.addWhole(node);
     }
@@ -131,7 +131,7 @@ export class AddressMatcher {
   @inline
   private isScaling(node: Node): bool {
     const isSmallShift =
-      node.op === Op.ShiftLeft && node.right.isConstant && node.right.immediate <= LARGEST_SCALE_LOGARITHM;
+      node.op === Op.ShiftLeft && node.right.isConstant && node.shiftCount <= LARGEST_SCALE_LOGARITHM;
     return isSmallShift && this.selector.canBypass(node);
   }
 

@@ -212,7 +212,7 @@ function isComplement(node: Node): bool {
 
 function selectShift(selector: OperandSelector, node: Node, byImmediate: Form, byRegister: Form): void {
   if (node.right.isConstant) {
-    selectInPlace(selector, node, sized(byImmediate, node.type), node.left, node.right.immediate);
+    selectInPlace(selector, node, sized(byImmediate, node.type), node.left, node.shiftCount);
     return;
   }
   const instruction = selector.compute(Shape.Ternary, sized(byRegister, node.type), node);
@@ -222,7 +222,7 @@ function selectShift(selector: OperandSelector, node: Node, byImmediate: Form, b
 
 function selectRotate(selector: OperandSelector, node: Node): void {
   if (node.op === Op.RotateRight && node.right.isConstant) {
-    selectUnary(selector, node, sized(RORX, node.type), node.right.immediate);
+    selectUnary(selector, node, sized(RORX, node.type), node.shiftCount);
     return;
   }
   const instruction = selector.compute(Shape.Expansion, node.op, node);

@@ -63,6 +63,11 @@ function throughMemory(type: Type, value: string): string {
   return `(block (result ${type}) (${type}.store ${address} ${value}) (${type}.load ${address}))`;
 }
 
+/** A constant that the builder cannot fold: it is a phi until the loop has ended. */
+function lateConstant(type: Type, value: string): string {
+  return `(block (result ${type}) ${value} (loop (param ${type}) (result ${type})))`;
+}
+
 /** A function that takes the position of its first operand among the values. */
 function exported(name: string, type: Type, values: string[], results: string[]): string {
   const choice = values.map(
@@ -83,6 +88,7 @@ function binaryCases({ name, operands: [type] }: Operator, use: Use) {
   const forms = {
     variables: Object.keys(helpers).flatMap((helper) => values.map((b) => `(call $${name}/${helper} ${a} ${b})`)),
     constant: [use(a, a), ...values.flatMap((b) => [use(a, b), use(b, a)])],
+    late: values.map((b) => lateConstant(type, b)).flatMap((b) => [use(a, b), use(b, a), use(b, b)]),
   };
   const functions = [
     ...Object.entries(helpers).map(
@@ -106,8 +112,13 @@ function unaryCases(operator: Operator) {
   const functions = [
     exported(name, type, values, [use(a), use(throughMemory(type, a)), bitsOf(type, a)]),
     ...values.map((value, i) => `(func (export "${name} constant ${i}") (result i64) ${use(value)})`),
+    ...values.map((value, i) => `(func (export "${name} late ${i}") (result i64) ${use(lateConstant(type, value))})`),
   ];
-  const invocations = range(values.length).flatMap((i): Invocation[] => [[name, i], [`${name} constant ${i}`]]);
+  const invocations = range(values.length).flatMap((i): Invocation[] => [
+    [name, i],
+    [`${name} constant ${i}`],
+    [`${name} late ${i}`],
+  ]);
   return { functions, invocations };
 }
 
