@@ -13,10 +13,12 @@ import { OutputFile } from "./link/patchwork";
 import { runtimeModule } from "./link/runtime-library";
 import { ModuleCompiler } from "./module-compiler";
 import { Options } from "./options";
+import { Stepper } from "./stepper";
 import { blameFunction, Failure, FailureKind, fail, hasFailed, takeFailure } from "./support/failure";
 import { World } from "./wasm/instance-layout";
 import { Module, NO_INDEX } from "./wasm/module";
 import { ModuleDecoder } from "./wasm/module-decoder";
+import { findFunction } from "./wasm/names";
 
 const enum Stage {
   Feeding,
@@ -100,6 +102,7 @@ abstract class Build extends Operation {
 export class Compilation extends Build implements ModuleOperation {
   private decoder: ModuleDecoder | null = new ModuleDecoder();
   private compiled: CompiledModule | null = null;
+  private stepper: Stepper | null = null;
   /** Covers all that the fragments depend on. */
   private readonly fingerprint: Digest = new Digest();
 
@@ -154,6 +157,37 @@ export class Compilation extends Build implements ModuleOperation {
     this.conclude();
   }
 
+  /** Takes a name from the name section, or an index in decimal. */
+  findFunction(name: string): i32 {
+    if (!this.admit("find-function", Stage.Compiling)) return 0;
+    const index = findFunction(this.module!, name);
+    if (index === NO_INDEX) fail(FailureKind.Usage, `no function has the name or index "${name}"`);
+    return index;
+  }
+
+  /** Runs a function's next pass and returns its name, or nothing after the last. */
+  step(functionIndex: i32): string {
+    if (!this.admit("step", Stage.Compiling)) return "";
+    const compiled = this.compiled!;
+    if (functionIndex >= compiled.module.functionCount) {
+      fail(FailureKind.Usage, `function ${functionIndex} is not among the module's ${compiled.module.functionCount}`);
+      return "";
+    }
+    if (!this.stepper) this.stepper = new Stepper(compiled.compiler);
+    const pass = this.stepper!.step(functionIndex);
+    const fragment = this.stepper!.fragment;
+    if (this.conclude() && fragment) compiled.adopt(functionIndex, fragment);
+    return pass;
+  }
+
+  dump(): string {
+    if (!this.admit("dump", Stage.Compiling)) return "";
+    const stepper = this.stepper;
+    if (stepper && stepper.isUnderWay) return stepper.dump();
+    fail(FailureKind.Usage, "dump must follow a step that ran a pass");
+    return "";
+  }
+
   /** Compiles those of the functions that are missing, and returns them all for another instance to import. */
   exportFragments(first: i32, count: i32): ArrayBuffer {
     this.compileFunctions(first, count);
@@ -170,6 +204,7 @@ export class Compilation extends Build implements ModuleOperation {
     if (!this.admit("link", Stage.Compiling)) return 0;
     const output = linkCommand(this.compiled!, this.options);
     this.compiled = null;
+    this.stepper = null;
     return this.finishWith(output);
   }
 }

@@ -46,12 +46,18 @@ export class ModuleCompiler {
 
   /** The fragment lasts until the next function is compiled. Null on failure. */
   compileFunction(functionIndex: i32): Fragment | null {
+    const job = this.begin(functionIndex);
+    const fragment = job ? job.finish() : null;
+    blameFunction(functionIndex);
+    return fragment;
+  }
+
+  /** Decodes a function, and leaves the passes to the caller. Null on failure. */
+  begin(functionIndex: i32): Job | null {
     resetArena();
     const isImport = functionIndex < this.module.importedFunctionCount;
     const graph = isImport ? buildImportThunk(this.context, functionIndex) : this.decoder.build(functionIndex);
-    const fragment = this.compile(graph);
-    blameFunction(functionIndex);
-    return fragment;
+    return graph ? Job.create(graph, this.target, this.options) : null;
   }
 
   /** The function through which the runtime calls an open world's functions of the type. */

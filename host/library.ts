@@ -1,12 +1,20 @@
 // The library, for any platform. It moves bytes to and from the component, and holds no compiler logic.
 
-import type { Options } from "./component/interfaces/gyre-compiler-compiler.js";
+import type { Compilation, Options } from "./component/interfaces/gyre-compiler-compiler.js";
 import { Core } from "./core.js";
 import type { CompileOptions } from "./options.js";
 import { withOptions } from "./options-resource.js";
 import type { Platform } from "./platform.js";
 import { binaryChunks, concatenate, type Source } from "./source.js";
 import { TextParser } from "./text-parser.js";
+
+/** Takes a compilation that has been fed through `analyze` and `link`. */
+export type Finish = (core: Core, compilation: Compilation) => void;
+
+const finishAtOnce: Finish = (core, compilation) => {
+  core.call(() => compilation.analyze());
+  core.call(() => compilation.link());
+};
 
 export class Library {
   private currentCore: Core | undefined;
@@ -21,13 +29,16 @@ export class Library {
     return concatenate(chunks);
   }
 
-  async *compileStreaming(source: Source, options: CompileOptions = {}): AsyncGenerator<Uint8Array> {
+  async *compileStreaming(
+    source: Source,
+    options: CompileOptions = {},
+    finish: Finish = finishAtOnce,
+  ): AsyncGenerator<Uint8Array> {
     const core = await this.core();
     const compilation = this.withOptions(core, options, (resource) => new core.compiler.Compilation(resource));
     try {
       await this.feed(core, compilation, source);
-      core.call(() => compilation.analyze());
-      core.call(() => compilation.link());
+      finish(core, compilation);
       yield* core.output(compilation);
     } finally {
       core.drop(compilation);

@@ -26,10 +26,10 @@ export async function buildSharedSources() {
   return files;
 }
 
-/** Gives imports the extension that JavaScript needs, and integers their type there. @param {Uint8Array} source */
+/** Gives imports the extension that JavaScript needs, and numbers their type there. @param {Uint8Array} source */
 function asTypeScript(source) {
   const text = Buffer.from(source).toString();
-  return Buffer.from(text.replace(/(from "\.\/[\w-]+)"/g, '$1.js"').replace(/\bi32\b/g, "number"));
+  return Buffer.from(text.replace(/(from "\.\/[\w-]+)"/g, '$1.js"').replace(/\b(i32|f64)\b/g, "number"));
 }
 
 /** @param {string} name @param {Files} sources @returns {Promise<Files>} */

@@ -2,9 +2,11 @@
 
 import { Stub, SymbolId } from "../abi/symbol";
 import { Fragment, RelocationKind } from "../machine/fragment";
+import { Names } from "../machine/names";
 import { Target } from "../machine/target";
 import { Assembler } from "./assembler";
 import { Arm64Emitter } from "./emitter";
+import { Arm64Names } from "./names";
 import { BRANCH_REACH, withAddressDistance, withBranchDistance } from "./reach";
 import { CONVENTION } from "./registers";
 import { Arm64Selector } from "./selector";
@@ -21,6 +23,10 @@ export class Arm64Target extends Target {
   constructor(private readonly assembler: Assembler = new Assembler()) {
     super(CONVENTION, new Arm64Selector(), new Arm64Emitter(assembler), EM_AARCH64, UNDEFINED_BYTE);
     this.callReach = BRANCH_REACH;
+  }
+
+  names(): Names {
+    return new Arm64Names();
   }
 
   stub(stub: Stub, runtimeStart: SymbolId): Fragment {

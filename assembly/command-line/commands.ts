@@ -9,6 +9,9 @@ export const enum FlagId {
   Level,
   Disable,
   Verify,
+  Timings,
+  DumpAfter,
+  DumpFunction,
   Directory,
   Variable,
   InheritEnvironment,
@@ -63,6 +66,9 @@ export function allCommands(isWasi: boolean): Command[] {
   const importsHelp = "error (default), or trap: an imported function that is missing traps when called";
   const imports = new Flag(FlagId.UnknownImports, ["--unknown-imports"], "MODE", importsHelp);
   const invoke = new Flag(FlagId.Invoke, ["--invoke"], "NAME", "call this export with the ARGs, and print its results");
+  const timings = new Flag(FlagId.Timings, ["--timings"], "", "print the time that each pass takes to standard error");
+  const dumpAfter = new Flag(FlagId.DumpAfter, ["--dump-after"], "PASS[,PASS]", "print a function after these, or all");
+  const dumpFunction = new Flag(FlagId.DumpFunction, ["--dump-func"], "NAME|INDEX", "the function to print");
   const help = new Flag(FlagId.Help, ["-h", "--help"], "", "show this help");
   const aboutInput = `IN is a binary module${isWasi ? "" : ", .wat text"}, or - for standard input.`;
   return [
@@ -72,7 +78,9 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "IN -o OUT [FLAG...]",
       details: `${aboutInput}\nThe executable reaches only the directories and variables granted here.`,
       example: "python.wasm -o python --dir . && ./python script.py",
-      flags: [output, target, level, disable, verify].concat(grantFlags()).concat([imports, help]),
+      flags: [output, target, level, disable, verify, timings, dumpAfter, dumpFunction]
+        .concat(grantFlags())
+        .concat([imports, help]),
       operands: Operands.Input,
       needsJavaScript: false,
     },
@@ -82,7 +90,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "[FLAG...] IN [ARG...]",
       details: `${aboutInput}\nEverything after IN goes to the guest, and its exit code comes back.`,
       example: "--dir . --env HOME python.wasm script.py",
-      flags: [target, level, disable, verify].concat(grantFlags()).concat([imports, invoke, help]),
+      flags: [target, level, disable, verify, timings].concat(grantFlags()).concat([imports, invoke, help]),
       operands: Operands.InputAndArguments,
       needsJavaScript: true,
     },

@@ -29,6 +29,10 @@ export class Invocation {
   /** Names of optimizations. */
   disabled: string[] = [];
   verify: boolean = false;
+  showsTimings: boolean = false;
+  dumpedPasses: string[] = [];
+  /** Empty for none. */
+  dumpedFunction: string = "";
   /** Host and guest paths. */
   readonly directories: Pair[] = [];
   /** Names and values. */
@@ -106,6 +110,8 @@ class Parser {
       this.refuse(`unexpected argument "${operands[1]}": ${command.name} takes one input`);
     } else if (invocation.output === "" && findFlag(command, "-o")) {
       this.refuse("no output file given: add -o OUT");
+    } else if ((invocation.dumpedFunction === "") !== (invocation.dumpedPasses.length === 0)) {
+      this.refuse("--dump-after and --dump-func need each other");
     }
   }
 
@@ -146,6 +152,15 @@ class Parser {
         break;
       case FlagId.Verify:
         invocation.verify = true;
+        break;
+      case FlagId.Timings:
+        invocation.showsTimings = true;
+        break;
+      case FlagId.DumpAfter:
+        invocation.dumpedPasses = invocation.dumpedPasses.concat(value.split(","));
+        break;
+      case FlagId.DumpFunction:
+        invocation.dumpedFunction = value;
         break;
       case FlagId.Directory:
         invocation.directories.push(splitOnce(value, "::"));

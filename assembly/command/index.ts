@@ -2,16 +2,15 @@
 
 import { VERSION } from "../../build/generated/version";
 import { Invocation, parseInvocation } from "../command-line/invocation";
-import { BAD_USAGE, inputProblem } from "../command-line/messages";
+import { BAD_USAGE } from "../command-line/messages";
 import { Compilation, ModuleOperation, Validation } from "../compilation";
 import { Options } from "../options";
-import { describeFailure } from "../requests/failure-message";
 import { OptionsBuilder } from "../requests/options-builder";
-import { FailureKind, hasFailed, takeFailure } from "../support/failure";
-import { Module } from "../wasm/module";
+import { hasFailed } from "../support/failure";
+import { CommandDriver } from "./driver";
 import { Input } from "./input";
 import { checkOutput, writeExecutable } from "./output";
-import { commandWords, printLine, quit } from "./process";
+import { commandWords, printLine, quit, quitIfFailed } from "./process";
 import { STANDARD_OUTPUT } from "./wasi_snapshot_preview1";
 
 /** The build exports this as `_start`, a name that asc keeps for itself. */
@@ -28,10 +27,11 @@ function build(invocation: Invocation): void {
   checkOutput(invocation.output, path);
   const compilation = new Compilation(optionsOf(invocation));
   quitIfFailed(path, null);
+  const driver = new CommandDriver(invocation, compilation);
+  const startTime = driver.now();
   feed(compilation, path);
-  if (!hasFailed()) compilation.analyze();
-  if (!hasFailed()) compilation.link();
-  quitIfFailed(path, compilation.module);
+  quitIfFailed(path, null);
+  driver.finish(startTime);
   writeExecutable(invocation.output, compilation);
 }
 
@@ -64,12 +64,4 @@ function optionsOf(invocation: Invocation): Options {
 function feed(operation: ModuleOperation, path: string): void {
   const input = new Input(path);
   for (let size = input.next(); size > 0; size = hasFailed() ? 0 : input.next()) operation.feed(input.chunk, size);
-}
-
-function quitIfFailed(path: string, module: Module | null): void {
-  const failure = takeFailure();
-  if (!failure) return;
-  const message = describeFailure(failure, module);
-  if (failure.kind === FailureKind.Usage) quit(message, BAD_USAGE);
-  else quit(inputProblem(path, message));
 }

@@ -1,6 +1,9 @@
 // The command's arguments, its streams, and its way out.
 
-import { BAD_INPUT, fileProblem } from "../command-line/messages";
+import { BAD_INPUT, BAD_USAGE, fileProblem, inputProblem } from "../command-line/messages";
+import { describeFailure } from "../requests/failure-message";
+import { FailureKind, takeFailure } from "../support/failure";
+import { Module } from "../wasm/module";
 import {
   args_get,
   args_sizes_get,
@@ -69,6 +72,14 @@ export function printLine(file: Descriptor, text: string): void {
 export function quit(message: string, exitCode: i32 = BAD_INPUT): void {
   printLine(STANDARD_ERROR, `gyre: ${message}`);
   proc_exit(exitCode);
+}
+
+export function quitIfFailed(path: string, module: Module | null): void {
+  const failure = takeFailure();
+  if (!failure) return;
+  const message = describeFailure(failure, module);
+  if (failure.kind === FailureKind.Usage) quit(message, BAD_USAGE);
+  else quit(inputProblem(path, message));
 }
 
 /** Quits if `action`, such as "read a.wasm", failed. */

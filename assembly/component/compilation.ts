@@ -3,9 +3,9 @@
 import { Compilation } from "../compilation";
 import { OptionsBuilder } from "../requests/options-builder";
 import { hasFailed } from "../support/failure";
-import { liftCount } from "./arguments";
+import { liftCount, liftString } from "./arguments";
 import { retain } from "./lifetimes";
-import { Returned, returnList, returnNumber, returnOutcome } from "./results";
+import { Returned, returnList, returnNumber, returnOutcome, returnText } from "./results";
 
 /** @witImport compiler#[resource-new]compilation */
 declare function newHandle(resource: usize): u32;
@@ -46,6 +46,21 @@ export function exportFragments(self: Compilation, first: u32, count: u32): Retu
 export function importFragments(self: Compilation, fragments: usize, size: i32): Returned {
   self.importFragments(fragments, size);
   return returnOutcome(self.module);
+}
+
+/** @witExport compiler#[method]compilation.find-function */
+export function findFunction(self: Compilation, name: usize, nameSize: usize): Returned {
+  return returnNumber(self.findFunction(liftString(name, nameSize)), self.module);
+}
+
+/** @witExport compiler#[method]compilation.step */
+export function step(self: Compilation, functionIndex: u32): Returned {
+  return returnText(self.step(liftCount(functionIndex)), self.module);
+}
+
+/** @witExport compiler#[method]compilation.dump */
+export function dump(self: Compilation): Returned {
+  return returnText(self.dump(), self.module);
 }
 
 /** @witExport compiler#[method]compilation.link */

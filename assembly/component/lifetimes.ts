@@ -27,6 +27,7 @@ export function release(resource: usize): void {
  * @witPostReturn compiler#compile
  * @witPostReturn compiler#check
  * @witPostReturn compiler#[method]compilation.analyze
+ * @witPostReturn compiler#[method]compilation.dump
  * @witPostReturn scripts#[method]runner.add-module
  */
 export function collect(_result: Returned): void {

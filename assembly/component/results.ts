@@ -53,6 +53,11 @@ export function returnList<T>(elements: ArrayBuffer, module: Module | null = nul
   return returnOutcome(module);
 }
 
+/** `result<string, failure>` */
+export function returnText(text: string, module: Module | null): Returned {
+  return returnList<u8>(encode(text), module);
+}
+
 /** `string` */
 export function returnString(text: string): Returned {
   lowerList<u8>(encode(text));

@@ -4,6 +4,7 @@ import { Stub, SymbolId } from "../abi/symbol";
 import { Convention } from "./convention";
 import { Emitter } from "./emitter";
 import { Fragment, RelocationKind } from "./fragment";
+import { Names } from "./names";
 import { Selector } from "./selector";
 
 export abstract class Target {
@@ -18,6 +19,8 @@ export abstract class Target {
     /** Pads the gaps between functions with something that faults. */
     readonly codeFiller: u8,
   ) {}
+
+  abstract names(): Names;
 
   /** The fragment lives in the function arena. `runtimeStart` is what the `Start` stub calls. */
   abstract stub(stub: Stub, runtimeStart: SymbolId): Fragment;

@@ -18,6 +18,7 @@ class Chunk {
 let current: Chunk | null = null;
 let cursor: usize = 0;
 let limit: usize = 0;
+let resets: u32 = 0;
 
 function allocateInNewChunk(bytes: usize): usize {
   const capacity = max(bytes, CHUNK_BYTES);
@@ -45,8 +46,14 @@ export function allocate<T>(trailingBytes: usize = 0): T {
   return changetype<T>(allocateBytes(offsetof<T>() + trailingBytes));
 }
 
+/** Records last for as long as this stays the same. */
+export function arenaGeneration(): u32 {
+  return resets;
+}
+
 /** Frees every record. The first chunk stays, so that most functions never reach the heap. */
 export function resetArena(): void {
+  resets++;
   let chunk = current;
   if (!chunk) return;
   let used = cursor - chunk.start;

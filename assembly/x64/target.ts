@@ -2,9 +2,11 @@
 
 import { Stub, SymbolId } from "../abi/symbol";
 import { Fragment, RelocationKind } from "../machine/fragment";
+import { Names } from "../machine/names";
 import { Target } from "../machine/target";
 import { Assembler } from "./assembler";
 import { X64Emitter } from "./emitter";
+import { X64Names } from "./names";
 import { CONVENTION } from "./registers";
 import { X64Selector } from "./selector";
 import { assembleStub } from "./stubs";
@@ -15,6 +17,10 @@ const INT3: u8 = 0xcc;
 export class X64Target extends Target {
   constructor(private readonly assembler: Assembler = new Assembler()) {
     super(CONVENTION, new X64Selector(), new X64Emitter(assembler), EM_X86_64, INT3);
+  }
+
+  names(): Names {
+    return new X64Names();
   }
 
   stub(stub: Stub, runtimeStart: SymbolId): Fragment {

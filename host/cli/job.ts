@@ -7,6 +7,7 @@ export interface Job {
   operands: [input: string, ...rest: string[]];
   output: string;
   options: CompileOptions;
+  invocation: Invocation;
 }
 
 export function jobOf(invocation: Invocation): Job {
@@ -21,5 +22,5 @@ export function jobOf(invocation: Invocation): Job {
     invoke: invocation.entry ? { name: invocation.entry, args: invocation.operands.slice(1) } : undefined,
     verify: invocation.verify,
   };
-  return { operands: invocation.operands as Job["operands"], output: invocation.output, options };
+  return { operands: invocation.operands as Job["operands"], output: invocation.output, options, invocation };
 }

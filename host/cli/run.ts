@@ -11,10 +11,11 @@ const FORWARDED_SIGNALS: NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGQUIT", "SIG
 /** A shell reports death by a signal as this plus its number. */
 const SIGNAL_EXIT_BASE = 128;
 
-export async function execute({ operands: [input, ...args], options }: Job): Promise<number> {
-  const target = await library.targetOf(options);
+export async function execute(job: Job): Promise<number> {
+  const [input, ...args] = job.operands;
+  const target = await library.targetOf(job.options);
   const ending = await withTemporaryExecutable(async (path) => {
-    await buildExecutable(input, path, options);
+    await buildExecutable(job, path);
     return supervise(launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }));
   });
   if (typeof ending === "number") return ending;
