@@ -1,26 +1,59 @@
 // File tests: text in, text out. A case is a `.wat` module or a `.graph` in the text form, anywhere below this
 // directory, and its output is the `.out` file beside it. `npm run bless` rewrites the outputs.
 //
-//   ;; after: dead-code     the stages to print after, from `stages.entry.ts`
-//   ;; target: x64          optional, as are `level: 2` and `world: closed`
+//   ;; after: dead-code     the stages to print after: passes, those of `stages.entry.ts`, or `disassemble`
+//   ;; shows: peeling       an optimization that is switched on, and without which the output must differ
+//   ;; enable: rotation     others that are on; `level: 2` and `disable: …` work too, and by default all are off
+//   ;; target: x64 arm64    optional, as is `world: open`
+//   ;; only: name           the one function to print
+//   ;; has: cmov            a regular expression that the output must match, whatever is blessed; `lacks` is its opposite
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { graphAfter, moduleAfter } from "./stages";
+import { disassemble, requireLlvm } from "../support";
+import { graphAfter, moduleAfter, type Settings } from "./stages";
 
 const CASE = /\.(wat|graph)$/;
-const DIRECTIVE = /^;; (after|target|level|world): (.+)$/gm;
+const DIRECTIVE = /^;; (after|shows|enable|disable|level|target|world|only|has|lacks): (.+)$/gm;
+const TRIPLES = { x64: "x86_64", arm64: "aarch64" };
 
 const cases = readdirSync(import.meta.dirname, { recursive: true, encoding: "utf8" }).filter((name) => CASE.test(name));
 
-test.each(cases.sort())("%s", async (name) => {
-  const path = join(import.meta.dirname, name);
-  const source = readFileSync(path, "utf8");
-  const { after, ...settings } = Object.fromEntries([...source.matchAll(DIRECTIVE)].map((match) => match.slice(1)));
-  expect(after, 'a line ";; after: STAGE"').toBeDefined();
+function listing(bytes: string, target: string): string {
+  const code = Uint8Array.from(bytes.trim().split(/\s+/), Number);
+  return `${disassemble(TRIPLES[target], code).join("\n")}\n`;
+}
+
+async function outputOf(name: string, source: string, { after, only, target: targets, ...settings }) {
   const print = name.endsWith(".wat") ? moduleAfter : graphAfter;
   const sections = [];
-  for (const stage of after.split(" ")) sections.push(`;; after ${stage}\n\n${await print(stage, source, settings)}`);
-  await expect(sections.join("\n")).toMatchFileSnapshot(path.replace(CASE, ".out"));
+  for (const target of targets?.split(" ") ?? ["x64"]) {
+    for (const stage of after.split(" ")) {
+      let text = await print(stage === "disassemble" ? "encode" : stage, source, { ...settings, target } as Settings);
+      if (only) text = text.split(/\n(?=;; function )/).find((part) => part.includes(`: ${only}\n`));
+      if (stage === "disassemble") text = text.replace(/^(0x.*\n)+/gm, (bytes) => listing(bytes, target));
+      sections.push(`;; after ${stage}${targets ? ` on ${target}` : ""}\n\n${text}`);
+    }
+  }
+  return sections.join("\n");
+}
+
+test.for(cases.sort())("%s", async (name, { skip }) => {
+  const path = join(import.meta.dirname, name);
+  const source = readFileSync(path, "utf8");
+  const directives = [...source.matchAll(DIRECTIVE)].map((match) => match.slice(1));
+  const { shows, enable, ...settings } = Object.fromEntries(directives);
+  expect(settings.after, 'a line ";; after: STAGE"').toBeDefined();
+  skip(settings.after.includes("disassemble") && !requireLlvm());
+
+  const output = await outputOf(name, source, { ...settings, enable: [shows, enable].join(" ").trim() || undefined });
+  // The headings hold names, which must not satisfy a pattern.
+  const body = output.replace(/^;;.*\n/gm, "");
+  for (const [directive, pattern] of directives) {
+    if (directive === "has") expect(body).toMatch(new RegExp(pattern, "m"));
+    if (directive === "lacks") expect(body).not.toMatch(new RegExp(pattern, "m"));
+  }
+  if (shows) expect(await outputOf(name, source, { ...settings, enable, disable: shows })).not.toBe(output);
+  await expect(output).toMatchFileSnapshot(path.replace(CASE, ".out"));
 });

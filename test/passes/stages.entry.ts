@@ -1,43 +1,60 @@
-// Runs the pipeline as far as a named stage and prints what it has there. A new stage is a step in `printAfter`.
+// Runs the pipeline as far as a named stage and prints what it has there. A stage is a pass, or one of `printAfter`'s.
 
-import { Graph } from "../../assembly/graph/graph";
+import { printJob } from "../../assembly/dump/job";
 import { GraphParser } from "../../assembly/graph/text/parse";
 import { printGraph } from "../../assembly/graph/text/print";
 import { verifyGraph } from "../../assembly/graph/verifier";
 import { runtimeModule } from "../../assembly/link/runtime-library";
-import { removeDeadCode } from "../../assembly/optimize/dead-code";
+import { Target } from "../../assembly/machine/target";
+import { ModuleCompiler } from "../../assembly/module-compiler";
+import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "../../assembly/optimizations";
 import { Architecture, Options } from "../../assembly/options";
+import { Job, PASSES } from "../../assembly/pipeline";
 import { resetArena } from "../../assembly/support/arena";
 import { blameFunction, FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "../../assembly/support/failure";
-import { ModuleContext } from "../../assembly/wasm/context";
-import { FunctionDecoder } from "../../assembly/wasm/function-decoder";
+import { targetFor } from "../../assembly/targets";
 import { World } from "../../assembly/wasm/instance-layout";
 import { Module } from "../../assembly/wasm/module";
 import { ModuleDecoder } from "../../assembly/wasm/module-decoder";
 
-function printAfter(stage: string, graph: Graph, _options: Options): string {
-  if (stage === "build") return printGraph(graph);
-  if (stage === "origins") return printGraph(graph, true);
-  // A graph given as text meets the verifier as it stands.
-  if (stage !== "verify") removeDeadCode(graph);
-  verifyGraph(graph);
-  if (hasFailed() || stage === "verify" || stage === "check") return "";
-  if (stage === "dead-code") return printGraph(graph);
-  fail(FailureKind.Usage, `there is no stage "${stage}"`);
-  return "";
+function printAfter(stage: string, job: Job, target: Target, optimizations: Optimizations): string {
+  if (stage === "build") return printGraph(job.graph);
+  if (stage === "origins") return printGraph(job.graph, true);
+  // A graph given as text meets the verifier as it stands; a decoded one only once its dead code has gone.
+  if (stage === "verify") verifyGraph(job.graph);
+  if (stage === "check") job.step();
+  if (stage === "verify" || stage === "check") return "";
+  let last = 0;
+  while (last < PASSES.length && PASSES[last].name !== stage) last++;
+  if (last === PASSES.length) fail(FailureKind.Usage, `there is no stage "${stage}"`);
+  // A pass that is switched off leaves what the one before it left.
+  while (!hasFailed() && PASSES[last].switches !== 0 && (PASSES[last].switches & optimizations) === 0) last--;
+  while (!job.isOver && job.step() < last);
+  return hasFailed() ? "" : printJob(job, target);
 }
 
-function optionsFor(architecture: Architecture, level: i32): Options {
+export function optimizationsOfLevel(level: i32): Optimizations {
+  return optimizationsAt(level);
+}
+
+export function optimizationNames(): string {
+  return OPTIMIZATION_NAMES.join(" ");
+}
+
+function optionsFor(architecture: Architecture, optimizations: Optimizations): Options {
   const options = new Options();
   options.architecture = architecture;
-  options.optimizationLevel = level;
+  options.disabled = ~optimizations;
   return options;
 }
 
-export function runText(text: string, stage: string, architecture: Architecture, level: i32): string {
+export function runText(text: string, stage: string, architecture: Architecture, optimizations: Optimizations): string {
+  const target = targetFor(architecture);
   resetArena();
   const graph = new GraphParser().parse(text);
-  return graph ? printAfter(stage, graph, optionsFor(architecture, level)) : "";
+  return graph
+    ? printAfter(stage, Job.create(graph, target, optionsFor(architecture, optimizations)), target, optimizations)
+    : "";
 }
 
 /** Prints each function of the module that has a body. */
@@ -45,21 +62,19 @@ export function runModule(
   bytes: ArrayBuffer,
   stage: string,
   architecture: Architecture,
-  level: i32,
+  optimizations: Optimizations,
   world: World,
 ): string {
-  const runtime = new ModuleContext(runtimeModule(), World.Runtime, architecture, null);
+  const runtime = runtimeModule();
   const moduleDecoder = new ModuleDecoder();
   moduleDecoder.feed(changetype<usize>(bytes), bytes.byteLength);
   const module = moduleDecoder.finish();
   if (!module) return "";
-  const decoder = new FunctionDecoder(new ModuleContext(module, world, architecture, runtime));
-  const options = optionsFor(architecture, level);
+  const compiler = new ModuleCompiler(module, world, optionsFor(architecture, optimizations), runtime);
   const texts: string[] = [];
   for (let index = module.importedFunctionCount; index < module.functionCount && !hasFailed(); index++) {
-    resetArena();
-    const graph = decoder.build(index);
-    const text = graph ? printAfter(stage, graph, options) : "";
+    const job = compiler.begin(index);
+    const text = job ? printAfter(stage, job, compiler.target, optimizations) : "";
     if (text.length > 0) texts.push(`;; function ${index}${nameOf(module, index)}\n${text}`);
     blameFunction(index);
   }

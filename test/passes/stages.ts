@@ -6,7 +6,8 @@ import { loadTestModule, watToWasm } from "../support";
 const TARGETS = ["x64", "arm64"];
 const WORLDS = ["closed", "open"];
 
-export type Settings = { target?: string; level?: number | string; world?: string };
+/** The level is 0 unless given. `enable` and `disable` hold names of optimizations, with spaces between. */
+export type Settings = { target?: string; level?: number | string; enable?: string; disable?: string; world?: string };
 
 const compiler = await loadTestModule(new URL("stages.entry.ts", import.meta.url));
 
@@ -15,9 +16,16 @@ function positionOf(word: string, words: string[]): number {
   return words.indexOf(word);
 }
 
+function optimizationsOf({ level = 0, enable, disable }: Settings): number {
+  const all = compiler.callForString("optimizationNames").split(" ");
+  const bitsOf = (names?: string) =>
+    (names?.split(" ") ?? []).reduce((bits, name) => bits | (1 << positionOf(name, all)), 0);
+  return (compiler.call("optimizationsOfLevel", Number(level)) | bitsOf(enable)) & ~bitsOf(disable);
+}
+
 function runStages(entry: string, input: string | Uint8Array, stage: string, settings: Settings): string {
-  const { target = "x64", level = 2, world = "closed" } = settings;
-  const numbers = [positionOf(target, TARGETS), Number(level), positionOf(world, WORLDS)];
+  const { target = "x64", world = "closed" } = settings;
+  const numbers = [positionOf(target, TARGETS), optimizationsOf(settings), positionOf(world, WORLDS)];
   const text = compiler.callForString(entry, input, stage, ...numbers);
   const message = compiler.callForString("takeMessage");
   if (message) throw new Error(message);
