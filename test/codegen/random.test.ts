@@ -77,7 +77,7 @@ async function findFailure(
 
 test("random programs build graphs that verify", async () => {
   const property = fc.asyncProperty(plans, async (plan) => {
-    await expect(moduleAfter("check", `(module ${buildProgram(plan).fields})`)).resolves.toBe("");
+    await expect(moduleAfter("check", `(module ${buildProgram(plan).fields})`, { level: 2 })).resolves.toBe("");
   });
   await fc.assert(property, { seed: SEED, numRuns: COUNT });
 });

@@ -5,9 +5,10 @@ import { graphAfter, moduleAfter } from "../passes/stages";
 
 test("what the printer writes, the parser reads back", async () => {
   const property = fc.asyncProperty(plans, fc.constantFrom("closed", "open"), async (plan, world) => {
-    const printed = await moduleAfter("origins", `(module ${buildProgram(plan).fields})`, { world });
+    const { fields } = buildProgram(plan);
+    const printed = await moduleAfter("origins", `(module ${fields})`, { world });
     const graphs = printed.split(/\n?;; function.*\n/).slice(1);
-    expect(graphs).toHaveLength(1 + 2 * plan.functions.length);
+    expect(graphs).toHaveLength(fields.match(/\(func \$/g).length);
     for (const text of graphs) expect(graphAfter("origins", text)).toBe(text);
   });
   await fc.assert(property, { seed: 1, numRuns: 12 });

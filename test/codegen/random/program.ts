@@ -6,7 +6,9 @@ import { bitsOf, hashOf, isFloat, range, TYPES, type Type } from "../numeric";
 import type { Invocation } from "../v8";
 import { Choices } from "./choices";
 import { MEMORY_BYTES, type Signature, USED_BYTES } from "./expressions";
-import { DEEPEST_LOOP, Statements } from "./statements";
+import { Idioms } from "./idioms";
+import { SMALL_FUNCTIONS } from "./small-functions";
+import { DEEPEST_LOOP } from "./statements";
 
 type FunctionPlan = { seed: number; localCount: number; statements: { seed: number; depth: number }[] };
 export type Plan = { seed: number; functions: FunctionPlan[] };
@@ -70,12 +72,12 @@ function buildFunction(plan: FunctionPlan, callees: Signature[]) {
   const results = types(choices.pick([0, 1, 1, 1, 2, 3, 6, 13]));
   const declared = [...TYPES, ...types(plan.localCount)];
   const locals = [...parameters, ...declared];
-  const writer = (seed: number) => new Statements(new Choices(seed), locals, callees);
+  const writer = (seed: number) => new Idioms(new Choices(seed), locals, callees);
   const last = writer(plan.seed + 1);
   const text = `(type $t${index} (func (param ${parameters.join(" ")}) (result ${results.join(" ")})))
 (func $f${index} (type $t${index}) (local ${declared.join(" ")}) ${SCRATCH}
   ${range(DEEPEST_LOOP)
-    .map((depth) => `(local $turns${depth} i32)`)
+    .map((depth) => `(local $turns${depth} i32) (local $case${depth} i32)`)
     .join(" ")}
   ${declared.map((type, i) => `(local.set ${parameters.length + i} ${initialValue(type, choices)})`).join("\n  ")}
   ${plan.statements.map(({ seed, depth }) => writer(seed).statement(depth)).join("\n  ")}
@@ -102,6 +104,7 @@ export function buildProgram(plan: Plan): { fields: string; invocations: Invocat
     "(global $hash (mut i64) (i64.const 0))",
     ...TYPES.map((type) => `(global $${type} (mut ${type}) (${type}.const ${choices.below(1000)}))`),
     STATE,
+    SMALL_FUNCTIONS,
   ];
   for (const functionPlan of plan.functions) {
     const { signature, text } = buildFunction(functionPlan, signatures);

@@ -9,7 +9,11 @@ export const DEEPEST_LOOP = 3;
 type Label = { name: string; types: Type[]; counter?: string };
 
 export class Statements extends Expressions {
-  private readonly labels: Label[] = [];
+  protected readonly labels: Label[] = [];
+
+  protected get loopDepth(): number {
+    return this.labels.filter(({ counter }) => counter).length;
+  }
 
   statement(depth: number): string {
     const { choices } = this;
@@ -40,7 +44,7 @@ export class Statements extends Expressions {
     const type = `(result ${results.join(" ")})`;
     const arm = () => `${this.sequence(depth)} ${this.values(results)}`;
     const exit = (make: (name: string) => string) => this.within({ types: results }, make);
-    const loopDepth = this.labels.filter(({ counter }) => counter).length;
+    const { loopDepth } = this;
     const body = this.choices.weighted([
       [2, () => exit((name) => `(block ${name} ${type} ${arm()})`)],
       [4, () => `${this.condition(1)} ${exit((name) => `(if ${name} ${type} (then ${arm()}) (else ${arm()}))`)}`],
@@ -59,11 +63,11 @@ export class Statements extends Expressions {
     return types.map((type) => this.expression(type, this.choices.below(2))).join(" ");
   }
 
-  private sequence(depth: number): string {
+  protected sequence(depth: number): string {
     return this.choices.list(this.choices.below(4), () => this.statement(depth)).join("\n");
   }
 
-  private within(label: Omit<Label, "name">, make: (name: string) => string): string {
+  protected within(label: Omit<Label, "name">, make: (name: string) => string): string {
     const name = `$label${this.labels.length}`;
     this.labels.push({ name, ...label });
     const text = make(name);
@@ -141,6 +145,6 @@ export class Statements extends Expressions {
   }
 }
 
-function countDown(counter: string): string {
+export function countDown(counter: string): string {
   return `(i32.gt_s (local.tee ${counter} (i32.sub (local.get ${counter}) (i32.const 1))) (i32.const 0))`;
 }
