@@ -11,6 +11,9 @@ export abstract class Names {
     this.opcodes.set(Opcode.LoadConstant, "load_constant");
     this.opcodes.set(Opcode.Call, "call");
     this.opcodes.set(Opcode.CallIndirect, "call_indirect");
+    this.opcodes.set(Opcode.TailCall, "tail_call");
+    this.opcodes.set(Opcode.TailCallIndirect, "tail_call_indirect");
+    this.opcodes.set(Opcode.Fork, "fork");
     this.opcodes.set(Opcode.Return, "return");
     this.opcodes.set(Opcode.Trap, "trap");
     this.opcodes.set(Opcode.TrapIf, "trap_if");
