@@ -243,14 +243,15 @@ export class ScriptRunner extends Build {
   }
 
   /** Returns the module's index, or -1. A module that is refused leaves the runner as it was. */
-  addModule(start: usize, size: i32): i32 {
+  addModule(start: usize, size: i32, isUnlinked: bool): i32 {
     if (!this.admit("adding a module", Stage.Feeding)) return NO_INDEX;
     const decoder = new ModuleDecoder();
     decoder.feed(start, size);
     const module = decoder.finish();
     if (module) module.checkBuildable();
     if (!module || hasFailed()) return NO_INDEX;
-    const compiled = new CompiledModule(new ModuleCompiler(module, World.Open, this.options, runtimeModule()));
+    const world = isUnlinked && module.imports.length === 0 ? World.Closed : World.Open;
+    const compiled = new CompiledModule(new ModuleCompiler(module, world, this.options, runtimeModule()));
     compiled.compileRange(module.importedFunctionCount, module.functionCount - module.importedFunctionCount);
     return hasFailed() ? NO_INDEX : this.modules.push(compiled) - 1;
   }

@@ -21,7 +21,7 @@ export class ModuleCompiler {
 
   constructor(
     readonly module: Module,
-    world: World,
+    readonly world: World,
     private readonly options: Options,
     runtime: Module,
   ) {
@@ -60,7 +60,7 @@ export class ModuleCompiler {
     return graph ? Job.create(graph, this.target, this.options) : null;
   }
 
-  /** The function through which the runtime calls an open world's functions of the type. */
+  /** The function through which the runtime calls a module's functions of the type. */
   compileEntry(typeIndex: i32): Fragment | null {
     resetArena();
     return this.compile(buildEntryThunk(this.context, typeIndex));

@@ -39,7 +39,8 @@ export class ModuleDescriptor {
   /** The start function's code in a closed world, its `FunctionRecord` in an open one, or 0: a `Constant`. */
   start!: Link;
 
-  // Only in an open world:
+  // Only in a script's runner:
+  isClosed!: u32;
   signaturesPlace!: Place;
   /** Of `SignatureDescriptor`, by type index. */
   signatures!: List;
@@ -125,7 +126,7 @@ export class SignatureDescriptor {
   /** Value types, a byte each: a reference has the code of the top of its hierarchy. */
   parameters!: Text;
   results!: Text;
-  /** `entry(functionRecord, cells)`, if the module exports a function of this type. */
+  /** `entry(callee, cells)`, with a record or a closed world's code, if the module exports a function of this type. */
   entry!: Link;
 }
 

@@ -17,6 +17,7 @@ export const enum FlagId {
   InheritEnvironment,
   UnknownImports,
   Invoke,
+  ClosedWorld,
   Help,
 }
 
@@ -69,6 +70,7 @@ export function allCommands(isWasi: boolean): Command[] {
   const timings = new Flag(FlagId.Timings, ["--timings"], "", "print the time that each pass takes to standard error");
   const dumpAfter = new Flag(FlagId.DumpAfter, ["--dump-after"], "PASS[,PASS]", "print a function after these, or all");
   const dumpFunction = new Flag(FlagId.DumpFunction, ["--dump-func"], "NAME|INDEX", "the function to print");
+  const closed = new Flag(FlagId.ClosedWorld, ["--closed-world"], "", "compile unlinked modules as for an executable");
   const help = new Flag(FlagId.Help, ["-h", "--help"], "", "show this help");
   const aboutInput = `IN is a binary module${isWasi ? "" : ", .wat text"}, or - for standard input.`;
   return [
@@ -110,7 +112,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "[FLAG...] FILE...",
       details: "Counts assertions, and skips only those that need a feature that Gyre refuses.",
       example: "-O0 testsuite/*.wast",
-      flags: [target, level, disable, verify, help],
+      flags: [target, level, disable, verify, closed, help],
       operands: Operands.Inputs,
       needsJavaScript: true,
     },

@@ -33,6 +33,7 @@ export class Invocation {
   dumpedPasses: string[] = [];
   /** Empty for none. */
   dumpedFunction: string = "";
+  closesWorlds: boolean = false;
   /** Host and guest paths. */
   readonly directories: Pair[] = [];
   /** Names and values. */
@@ -161,6 +162,9 @@ class Parser {
         break;
       case FlagId.DumpFunction:
         invocation.dumpedFunction = value;
+        break;
+      case FlagId.ClosedWorld:
+        invocation.closesWorlds = true;
         break;
       case FlagId.Directory:
         invocation.directories.push(splitOnce(value, "::"));

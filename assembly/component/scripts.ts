@@ -15,8 +15,8 @@ export function createRunner(options: OptionsBuilder): u32 {
 }
 
 /** @witExport scripts#[method]runner.add-module */
-export function addModule(self: ScriptRunner, module: usize, size: i32): Returned {
-  return returnNumber(self.addModule(module, size));
+export function addModule(self: ScriptRunner, module: usize, size: i32, isUnlinked: bool): Returned {
+  return returnNumber(self.addModule(module, size, isUnlinked));
 }
 
 /** @witExport scripts#[method]runner.link */

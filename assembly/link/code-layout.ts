@@ -92,7 +92,6 @@ export class CodeLayout {
     for (let index = first; index < module.functionCount && !hasFailed(); index++) {
       placed.functionAddresses[index] = this.place(compiled.fragment(index), Role.Function, index, placed);
     }
-    if (world === World.Open) this.placeEntries(placed);
     return placed;
   }
 
@@ -148,7 +147,7 @@ export class CodeLayout {
     return kind === SymbolKind.Stub ? this.placeSupport(symbol) : this.placeRuntimeFunction(symbolIndex(symbol));
   }
 
-  private placeEntries(placed: PlacedModule): void {
+  placeEntries(placed: PlacedModule): void {
     const module = placed.compiled.module;
     for (let i = 0; i < module.exports.length && !hasFailed(); i++) {
       const entry = module.exports[i];

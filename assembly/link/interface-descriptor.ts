@@ -12,7 +12,7 @@ import {
   StorageDescriptor,
 } from "../abi/descriptors";
 import { MUTABLE, topOf } from "../abi/type-bits";
-import { InstanceLayout } from "../wasm/instance-layout";
+import { InstanceLayout, World } from "../wasm/instance-layout";
 import { ExternalKind, Limits, Module, ValueType } from "../wasm/module";
 import { PlacedModule } from "./code-layout";
 import { RecordOffset, RecordWriter } from "./record-writer";
@@ -25,6 +25,7 @@ export function describeInterface(
   ids: SignatureIds,
 ): void {
   records.set(descriptor + offsetof<ModuleDescriptor>("signaturesPlace"), placed.compiled.compiler.layout.signatures);
+  records.set(descriptor + offsetof<ModuleDescriptor>("isClosed"), placed.world === World.Closed ? 1 : 0);
   describeSignatures(records, descriptor + offsetof<ModuleDescriptor>("signatures"), placed, ids);
   describeFunctions(records, descriptor + offsetof<ModuleDescriptor>("functions"), placed);
   describeImports(records, descriptor + offsetof<ModuleDescriptor>("imports"), placed);

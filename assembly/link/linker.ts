@@ -39,7 +39,7 @@ export function linkCommand(compiled: CompiledModule, options: Options): OutputF
 /** An executable that instantiates and calls the modules as its input tells it to. Null on failure. */
 export function linkScript(modules: CompiledModule[], options: Options): OutputFile | null {
   const linker = new Linker(options, "startScript");
-  for (let i = 0; i < modules.length; i++) linker.addModule(modules[i], World.Open);
+  for (let i = 0; i < modules.length; i++) linker.addScriptModule(modules[i]);
   return linker.link();
 }
 
@@ -49,6 +49,7 @@ class Linker {
   main: u32 = 0;
   attachWasi: u32 = 0;
   private signalHandler: u32 = 0;
+  private describesInterfaces: bool = false;
 
   private readonly modules: PlacedModule[] = [];
   /** The modules' data, then the records. */
@@ -66,9 +67,15 @@ class Linker {
   addModule(compiled: CompiledModule, world: World): PlacedModule {
     const placed = this.layout.placeModule(compiled, world);
     this.modules.push(placed);
-    if (world === World.Open) this.signatureIds.add(compiled.module);
     this.dataImages.push(new DataImage(compiled.module, this.constants));
     return placed;
+  }
+
+  /** A module that commands can reach by the names of its exports. */
+  addScriptModule(compiled: CompiledModule): void {
+    this.layout.placeEntries(this.addModule(compiled, compiled.compiler.world));
+    this.signatureIds.add(compiled.module);
+    this.describesInterfaces = true;
   }
 
   link(): OutputFile | null {
@@ -105,7 +112,7 @@ class Linker {
     let module = records.list<ModuleDescriptor>(program + offsetof<ProgramDescriptor>("modules"), this.modules.length);
     for (let i = 0; i < this.modules.length; i++, module += offsetof<ModuleDescriptor>()) {
       new ModuleDescriber(records, this.modules[i], this.dataImages[i], dataAddress).describe(module);
-      if (this.modules[i].world === World.Open) describeInterface(records, module, this.modules[i], this.signatureIds);
+      if (this.describesInterfaces) describeInterface(records, module, this.modules[i], this.signatureIds);
     }
   }
 

@@ -2,15 +2,16 @@
 
 import { Context } from "../abi/context";
 import { ExceptionRecord } from "../abi/exception";
-import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
+import { CLOSED_INSTANCE_ADDRESS } from "../abi/instance";
 import { ProgramDescriptor } from "../abi/program";
 import { Trap } from "../abi/trap";
 import { printBacktrace } from "./backtrace";
+import { instantiateClosed } from "./closed-world";
 import { createContext, enterGuest } from "./context";
-import { allocateInstance, initializeInstance, startFunction } from "./instantiate";
-import { Address, isArm64, load32, load64 } from "./intrinsics";
-import { exit, STANDARD_ERROR, setSegmentBase } from "./linux";
-import { giveUp, printError, writeNumber } from "./print";
+import { startFunction } from "./instantiate";
+import { Address, load32, load64 } from "./intrinsics";
+import { exit, STANDARD_ERROR } from "./linux";
+import { printError, writeNumber } from "./print";
 import { thisProgram } from "./program";
 import { follow, isLinked } from "./records";
 import { catchFaults } from "./signals";
@@ -37,9 +38,8 @@ export function start(initialStackPointer: Address): void {
 
 function runCommand(context: Address, initialStackPointer: Address): Trap {
   const program = thisProgram();
-  const instance = allocateInstance(follow(program + offsetof<ProgramDescriptor>("modules")), CLOSED_INSTANCE_ADDRESS);
-  let outcome = initializeInstance(context, instance, CLOSED_MEMORY_ADDRESS);
-  if (!isArm64() && setSegmentBase(CLOSED_MEMORY_ADDRESS) < 0) giveUp("cannot set the gs register");
+  const instance = CLOSED_INSTANCE_ADDRESS;
+  let outcome = instantiateClosed(context, follow(program + offsetof<ProgramDescriptor>("modules")));
 
   const wasi = program + offsetof<ProgramDescriptor>("attachWasi");
   if (outcome === Trap.None && isLinked(wasi))

@@ -38,6 +38,15 @@ export function locateEntity(instance: Address, entity: Address): Address {
   return locate(instance, entity + offsetof<EntityDescriptor>("place"));
 }
 
+/** The code of a function that the instance defines. */
+export function codeOf(instance: Address, entity: Address): Address {
+  const place = load32(entity + offsetof<EntityDescriptor>("place"));
+  let descriptor = itemOf<FunctionDescriptor>(moduleOf(instance) + offsetof<ModuleDescriptor>("functions"), 0);
+  while (load32(descriptor + offsetof<FunctionDescriptor>("place")) !== place)
+    descriptor += offsetof<FunctionDescriptor>();
+  return follow(descriptor + offsetof<FunctionDescriptor>("code"));
+}
+
 /** The `EntityDescriptor` of the export with a name, or 0. */
 export function findExport(instance: Address, name: Address, length: u32): Address {
   const exports = moduleOf(instance) + offsetof<ModuleDescriptor>("exports");

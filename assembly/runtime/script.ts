@@ -13,6 +13,8 @@
 //   2 invoke        an instance        an export's   arguments   the results
 //   3 get           an instance        a global's    (none)      its value
 //
+// A closed world's instance ends when the next one is made, and must not be named afterwards.
+//
 //   status
 //   0 done
 //   1 trapped                    detail: the `Trap` (abi/trap.ts)
@@ -22,12 +24,14 @@
 //   5 bad command                no such opcode, module or instance, or arguments that do not fit the function's type
 
 import { EntityKind, ImportDescriptor, ModuleDescriptor, SignatureDescriptor } from "../abi/descriptors";
-import { CELL_BYTES, FunctionRecord } from "../abi/instance";
+import { CELL_BYTES, CLOSED_INSTANCE_ADDRESS, FunctionRecord } from "../abi/instance";
 import { ProgramDescriptor } from "../abi/program";
 import { Trap } from "../abi/trap";
 import { topOf } from "../abi/type-bits";
+import { instantiateClosed, removeClosed } from "./closed-world";
 import { createContext, enterGuest } from "./context";
 import {
+  codeOf,
   defineFunctions,
   entityKind,
   entityType,
@@ -153,7 +157,9 @@ function obey(runner: Address): void {
   if (opcode > (Opcode.Get as u32) || subject >= (opcode === Opcode.Instantiate ? lengthOf(modules) : instanceCount)) {
     answer(Status.BadCommand);
   } else if (opcode === Opcode.Instantiate) {
-    instantiate(runner, itemOf<ModuleDescriptor>(modules, subject));
+    const module = itemOf<ModuleDescriptor>(modules, subject);
+    if (load32(module + offsetof<ModuleDescriptor>("isClosed"))) replaceClosed(runner, module);
+    else instantiate(runner, module);
   } else {
     obeyForInstance(runner, opcode, load64(runner + INSTANCES + subject * 8));
   }
@@ -171,7 +177,8 @@ function obeyForInstance(runner: Address, opcode: Opcode, instance: Address): vo
     answer(Status.UnknownExport);
   } else if (opcode === Opcode.Invoke) {
     const signatures = moduleOf(instance) + offsetof<ModuleDescriptor>("signatures");
-    invoke(runner, locateEntity(instance, entity), itemOf<SignatureDescriptor>(signatures, entityType(entity)));
+    const callee = instance === CLOSED_INSTANCE_ADDRESS ? codeOf(instance, entity) : locateEntity(instance, entity);
+    invoke(runner, callee, itemOf<SignatureDescriptor>(signatures, entityType(entity)));
   } else {
     answer(Status.Done, 0, 1);
     answerValue(topOf(entityType(entity)), locateEntity(instance, entity));
@@ -195,6 +202,18 @@ function instantiate(runner: Address, module: Address): void {
     const code = load64(start + offsetof<FunctionRecord>("code"));
     outcome = enterGuest(contextOf(runner), code, load64(start + offsetof<FunctionRecord>("instance")));
   }
+  answerInstance(runner, instance, outcome);
+}
+
+function replaceClosed(runner: Address, module: Address): void {
+  removeClosed(contextOf(runner));
+  let outcome = instantiateClosed(contextOf(runner), module);
+  const start = startFunction(CLOSED_INSTANCE_ADDRESS);
+  if (outcome === Trap.None && start !== 0) outcome = enterGuest(contextOf(runner), start);
+  answerInstance(runner, CLOSED_INSTANCE_ADDRESS, outcome);
+}
+
+function answerInstance(runner: Address, instance: Address, outcome: Trap): void {
   if (outcome !== Trap.None) {
     answer(Status.Trapped, outcome);
     return;
@@ -217,13 +236,13 @@ function takeArguments(runner: Address, types: Address): bool {
   return true;
 }
 
-function invoke(runner: Address, record: Address, signature: Address): void {
+function invoke(runner: Address, callee: Address, signature: Address): void {
   if (!takeArguments(runner, signature + offsetof<SignatureDescriptor>("parameters"))) {
     answer(Status.BadCommand);
     return;
   }
   const entry = follow(signature + offsetof<SignatureDescriptor>("entry"));
-  const outcome = enterGuest(contextOf(runner), entry, record, runner + CELLS);
+  const outcome = enterGuest(contextOf(runner), entry, callee, runner + CELLS);
   if (outcome !== Trap.None) {
     answer(Status.Trapped, outcome);
     return;

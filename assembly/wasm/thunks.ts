@@ -9,6 +9,7 @@ import { Op } from "../graph/operator";
 import { Access, Signature, Type } from "../graph/type";
 import { ModuleContext } from "./context";
 import { callRecord, Instance } from "./instance";
+import { World } from "./instance-layout";
 import { NO_INDEX } from "./module";
 
 const ENTRY_SIGNATURE = new Signature([Type.I64, Type.I64], []);
@@ -29,17 +30,19 @@ export function buildImportThunk(context: ModuleContext, functionIndex: i32): Gr
   return environment.finish();
 }
 
-/** `entry(record, cells)`: calls an open world's function of the type with the cells, and puts its results in them. */
+/** `entry(target, cells)`: calls a record, or a closed world's code, with the cells, and puts the results in them. */
 export function buildEntryThunk(context: ModuleContext, typeIndex: i32): Graph {
   const callee = context.signatureOf(typeIndex);
   const environment = Environment.create(ENTRY_SIGNATURE, 0, EXPECTED_NODES);
   const stack = environment.stack;
-  const record = environment.parameter(0);
+  const target = environment.parameter(0);
   const cells = environment.parameter(1);
-  for (let i = 1; i < callee.parameters.length; i++) {
-    stack.push(environment.load(callee.parameters[i], Access.Whole, cells, (i - 1) * CELL_BYTES));
+  const first = i32(context.world === World.Open);
+  for (let i = first; i < callee.parameters.length; i++) {
+    stack.push(environment.load(callee.parameters[i], Access.Whole, cells, (i - first) * CELL_BYTES));
   }
-  callRecord(environment, callee, record);
+  if (context.world === World.Open) callRecord(environment, callee, target);
+  else environment.callIndirect(callee, target);
   for (let i = 0; i < stack.length; i++) environment.store(Access.Whole, cells, i * CELL_BYTES, stack[i]);
   environment.return();
   return environment.finish();

@@ -11,7 +11,7 @@ import { RunnerProcess } from "./runner-process.js";
 
 const STANDARD_INPUT = 0;
 
-export async function execute({ operands: paths, options }: Job): Promise<number> {
+export async function execute({ operands: paths, options, invocation: { closesWorlds } }: Job): Promise<number> {
   const withRunner = runnerFor(await library.targetOf(options));
   const total = { passed: 0, failed: 0, skipped: 0 };
   for (const path of paths) {
@@ -19,7 +19,7 @@ export async function execute({ operands: paths, options }: Job): Promise<number
       console.log(`${path}:${line}: ${problem}`);
       if (error) showStackIfAsked(error);
     };
-    const counts = await runScript(readScriptText(path), { library, options, withRunner, report });
+    const counts = await runScript(readScriptText(path), { library, options, closesWorlds, withRunner, report });
     if (paths.length > 1) console.log(`${path}: ${formatCounts(counts)}`);
     total.passed += counts.passed;
     total.failed += counts.failed;

@@ -23,9 +23,9 @@ export function compileModules(
   core: Core,
   builder: RunnerBuilder,
   parser: TextParser,
+  unlinked: Set<ModuleSource>,
 ): CompiledModules {
   const modules: CompiledModules = new Map();
-  const addModule = (binary: Uint8Array): number => builder.addModule(binary);
   const validate = (binary: Uint8Array): number => {
     core.compiler.check(binary);
     return 0;
@@ -34,6 +34,7 @@ export function compileModules(
   for (const command of commands) {
     const source = moduleIn(command);
     if (!source) continue;
+    const addModule = (binary: Uint8Array): number => builder.addModule(binary, unlinked.has(source));
     const accept = command.kind === "assert refusal" ? validate : addModule;
     let imports: Import[] = [];
     try {

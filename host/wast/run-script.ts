@@ -4,6 +4,7 @@ import type { Core } from "../core.js";
 import { GyreError } from "../error.js";
 import type { Library } from "../library.js";
 import type { CompileOptions } from "../options.js";
+import { unlinkedModules } from "./closed-worlds.js";
 import { type CompiledModules, compileModules } from "./modules.js";
 import { type Channel, Runner, RunnerLost } from "./runner.js";
 import { type Command, isAssertion, readScript } from "./script.js";
@@ -21,6 +22,8 @@ export interface Counts {
 export interface ScriptHost {
   library: Library;
   options: CompileOptions;
+  /** Compiles the modules that are linked to no other as it would an executable's. */
+  closesWorlds: boolean;
   /** Starts the executable, and keeps it running while `use` talks to it. */
   withRunner<T>(executable: Iterable<Uint8Array>, use: (channel: Channel) => Promise<T>): Promise<T>;
   report(line: number, problem: string, error?: Error): void;
@@ -42,7 +45,13 @@ async function buildAndPlay(commands: Command[], core: Core, host: ScriptHost): 
   const parser = await host.library.textParser();
   const builder = host.library.withOptions(core, host.options, (options) => new core.scripts.Runner(options));
   try {
-    const modules = compileModules(commands, core, builder, parser);
+    const modules = compileModules(
+      commands,
+      core,
+      builder,
+      parser,
+      host.closesWorlds ? unlinkedModules(commands) : new Set(),
+    );
     core.call(() => builder.link());
     return await host.withRunner(core.output(builder), (channel) => play(commands, modules, channel, host));
   } finally {

@@ -19,9 +19,9 @@ let firstCounts: string | undefined;
 describe.skipIf(!requireSpecTests()).each(["x86_64", "aarch64"])("the specification's tests on %s", (architecture) => {
   const canRun = architecture === machine() || requireTool(`qemu-${architecture}`);
   // A run under qemu takes several times as long.
-  const levels = architecture === machine() ? ["-O0", "-O2"] : ["-O2"];
+  const levels = architecture === machine() ? ["-O0", "-O2", "--closed-world"] : ["--closed-world"];
 
-  test.skipIf(!canRun).each(levels)("pass at %s, and skip only refused features", async (level) => {
+  test.skipIf(!canRun).each(levels)("pass with %s, and skip only refused features", async (level) => {
     const names = readdirSync(SPEC_TESTS, { recursive: true, encoding: "utf8" }).filter((name) => /\.wast$/.test(name));
     const paths = names.map((name) => join(SPEC_TESTS, name));
     const { status, passed, report } = await runWast(paths, ["--target", architecture, level]);

@@ -1,0 +1,30 @@
+// Makes and removes a closed world's instance, which has fixed addresses, so that there is only one at a time.
+
+import { Context } from "../abi/context";
+import { ModuleDescriptor } from "../abi/descriptors";
+import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
+import { InstanceHeader } from "../abi/instance-header";
+import { Trap } from "../abi/trap";
+import { firstMemory, memoryBase, moduleOf, reservationOf } from "./instance";
+import { allocateInstance, initializeInstance } from "./instantiate";
+import { Address, isArm64, load32, load64, store64 } from "./intrinsics";
+import { setSegmentBase, unmapPages } from "./linux";
+import { giveUp } from "./print";
+
+/** The start function is left to the caller. */
+export function instantiateClosed(context: Address, module: Address): Trap {
+  if (!isArm64() && setSegmentBase(CLOSED_MEMORY_ADDRESS) < 0) giveUp("cannot set the gs register");
+  return initializeInstance(context, allocateInstance(module, CLOSED_INSTANCE_ADDRESS), CLOSED_MEMORY_ADDRESS);
+}
+
+/** Frees the fixed addresses, if an instance has them. */
+export function removeClosed(context: Address): void {
+  const instance = CLOSED_INSTANCE_ADDRESS;
+  let link = context + offsetof<Context>("newestInstance");
+  while (load64(link) !== 0 && load64(link) !== instance) link = load64(link) + offsetof<InstanceHeader>("previous");
+  if (load64(link) === 0) return;
+  store64(link, load64(instance + offsetof<InstanceHeader>("previous")));
+  const memory = firstMemory(instance);
+  if (memoryBase(memory) !== 0) unmapPages(memoryBase(memory), reservationOf(memory));
+  unmapPages(instance, load32(moduleOf(instance) + offsetof<ModuleDescriptor>("instanceBytes")));
+}

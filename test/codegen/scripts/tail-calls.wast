@@ -1,0 +1,28 @@
+;; Tail calls run in constant stack between functions with few, many and mixed stack arguments and results, and leave
+;; the caller's registers and stack as they were.
+(module
+  (type $wide (func (param i64 i32 f64 i64 i64 i64 i64 i64 i64 i64 i64 i64 f32) (result i64 i64 i64 i64 i64 f64)))
+  (table funcref (elem $wide))
+  (global $effects (mut i32) (i32.const 0))
+  (func $effect (param i32) (local i32)
+    (loop (global.set $effects (i32.add (global.get $effects) (i32.const 1)))
+      (br_if 0 (i32.lt_u (local.tee 1 (i32.add (local.get 1) (i32.const 1))) (local.get 0)))))
+  (func $narrow (param $left i64) (param $sum i64) (result i64 i64 i64 i64 i64 f64)
+    (call $effect (i32.const 1))
+    (return_call_indirect (type $wide)
+      (local.get $left) (i32.const -1) (f64.const 0.5) (i64.const 1) (i64.const 2) (i64.const 3) (i64.const 4)
+      (i64.const 5) (i64.const 6) (i64.const 7) (i64.const 8) (local.get $sum) (f32.const 2) (i32.const 0)))
+  (func $middle (param i64 i64 i64 i64 i64 i64 i64 i64 i64) (result i64 i64 i64 i64 i64 f64)
+    (return_call $narrow (local.get 0) (i64.add (local.get 8) (local.get 7))))
+  (func $wide (type $wide)
+    (call $effect (i32.const 1))
+    (if (i64.eqz (local.get 0)) (then
+      (return (local.get 11) (local.get 10) (local.get 9) (i64.extend_i32_u (local.get 1)) (local.get 3)
+        (f64.add (local.get 2) (f64.promote_f32 (local.get 12))))))
+    (return_call $middle (i64.sub (local.get 0) (i64.const 1)) (local.get 3) (local.get 4) (local.get 5) (local.get 6)
+      (local.get 7) (local.get 8) (local.get 10) (local.get 11)))
+  (func (export "run") (param i64 i64) (result i64 i64 i64 i64 i64 f64 i64)
+    (call $narrow (local.get 0) (i64.const 0))
+    (i64.mul (local.get 0) (local.get 1))))
+(assert_return (invoke "run" (i64.const 0) (i64.const 3)) (i64.const 0) (i64.const 8) (i64.const 7) (i64.const 0xffffffff) (i64.const 1) (f64.const 2.5) (i64.const 0))
+(assert_return (invoke "run" (i64.const 3000000) (i64.const 3)) (i64.const 24000000) (i64.const 8) (i64.const 7) (i64.const 0xffffffff) (i64.const 1) (f64.const 2.5) (i64.const 9000000))
