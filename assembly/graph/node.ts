@@ -107,8 +107,16 @@ export class Node {
   /** The node that stands for this one, after any replacements. */
   @inline
   get resolved(): Node {
+    return this.op === Op.Identity ? this.followReplacements() : this;
+  }
+
+  /** Halves the chain on the way: a run of replaced effects is long, and each link may have users. */
+  private followReplacements(): Node {
     let node: Node = this;
-    while (node.op === Op.Identity) node = node.input(0);
+    for (; node.op === Op.Identity; node = node.input(0)) {
+      const next = node.input(0);
+      if (next.op === Op.Identity) node.setInput(0, next.input(0));
+    }
     return node;
   }
 

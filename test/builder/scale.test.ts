@@ -21,6 +21,12 @@ test("10,000 nested loops give phis only to the local that they assign", async (
   expect([count(graph, "loop"), count(graph, "phi.i32"), count(graph, "phi.i64")]).toEqual([depth, depth, 0]);
 });
 
+// Quadratic time would take minutes.
+test("a run of 200,000 redundant loads goes in linear time", { timeout: 40_000 }, async () => {
+  const module = `(module (memory 1) (func (block ${"(br_if 0 (i32.load (i32.const 0)))".repeat(200_000)})))`;
+  expect(count(await moduleAfter("load-elimination", module, { level: 2 }), "load_memory")).toBe(1);
+});
+
 test("locals on different pages merge apart", async () => {
   const assigned = [1, 15, 16, 255, 256, 4095, 4096];
   const module = `(module (func (param i32) (result ${"i32 ".repeat(2 * assigned.length)})
