@@ -2,7 +2,8 @@
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join, parse } from "node:path";
+import { parse as parseText } from "@bytecodealliance/jco-transpile/wasm-tools";
 import { digest, fromRoot, writeWhole } from "../scripts/files.mjs";
 
 const SOURCES = fromRoot("bench/kernels");
@@ -10,17 +11,33 @@ const SOURCES = fromRoot("bench/kernels");
 const FLAGS = ["-O2", "-ffp-contract=off", "-fno-math-errno", "-Wall", "-Werror"];
 
 export const KERNEL_NAMES = readdirSync(SOURCES)
-  .filter((file) => file.endsWith(".c"))
-  .map((file) => basename(file, ".c"));
+  .filter((file) => /\.(c|wat)$/.test(file))
+  .map((file) => parse(file).name);
+
+/** @type {Record<string, Uint8Array>} */
+const TEXT_KERNELS = {};
+for (const name of KERNEL_NAMES) {
+  const path = join(SOURCES, `${name}.wat`);
+  if (existsSync(path)) TEXT_KERNELS[name] = await parseText(readFileSync(path, "utf8"));
+}
 
 /** @param {string} text A kernel's source. @param {"wasm" | "native"} build @returns {string[]} */
 function ownFlags(text, build) {
   return new RegExp(`^// ${build} flags: (.+)$`, "m").exec(text)?.[1].split(" ") ?? [];
 }
 
+/** One in the text format checks its own result, and prints nothing. @param {string} name @returns {import("./corpus.mjs").Program} */
+function buildTextKernel(name) {
+  const path = fromRoot(`build/kernels/${name}.wasm`);
+  writeWhole(path, TEXT_KERNELS[name]);
+  const workload = { args: [name], preopens: {}, env: {}, stdoutSha256: digest("") };
+  return { name, path, codeBytes: statSync(path).size, features: [], workload };
+}
+
 /** Builds a kernel unless it is up to date. @param {string} name @returns {import("./corpus.mjs").Program} */
 export function buildKernel(name) {
   const source = join(SOURCES, `${name}.c`);
+  if (!existsSync(source)) return buildTextKernel(name);
   const text = readFileSync(source, "utf8");
   const version = digest([FLAGS, text, readFileSync(join(SOURCES, "kernel.h"))].join("\n")).slice(0, 12);
   const directory = fromRoot(`build/kernels/${name}-${version}`);
