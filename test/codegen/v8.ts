@@ -16,6 +16,8 @@ const TRAPS: Record<string, string> = {
   "divide result unrepresentable": "integer overflow",
   // V8 says this of a NaN too, so a script that it judges must not truncate one.
   "float unrepresentable in integer range": "integer overflow",
+  // And this of a null entry too, so it must not call one.
+  "null function or function signature mismatch": "indirect call type mismatch",
   "Maximum call stack size exceeded": "call stack exhausted",
 };
 
