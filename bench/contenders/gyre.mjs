@@ -1,6 +1,6 @@
 // Gyre, through its command line.
 
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { digest, fromRoot } from "../../scripts/files.mjs";
@@ -16,7 +16,8 @@ const REFUSALS = /which Gyre does not support|cannot meet the import|exports no 
 /** @param {string[]} flags For `gyre build`. @returns {Contender} */
 export function gyre(flags = []) {
   const directory = process.env.GYRE_BUILD ?? fromRoot("dist");
-  const { version } = JSON.parse(readFileSync(join(directory, "package.json"), "utf8"));
+  const reply = execFileSync(process.execPath, [join(directory, "cli/gyre.js"), "--version"], { encoding: "utf8" });
+  const version = reply.trim().split(" ")[1];
   return {
     name: "Gyre",
     version: [version, ...flags].join(" "),
