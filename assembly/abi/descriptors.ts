@@ -18,7 +18,7 @@ export const enum EntityKind {
 
 @unmanaged
 export class ModuleDescriptor {
-  /** Of `GlobalDescriptor`. This list and the next two leave out the imports. */
+  /** Of `GlobalDescriptor`. A vector has one for each half. This list and the next two leave out the imports. */
   globals!: List;
   /** Of `StorageDescriptor`. */
   memories!: List;
@@ -61,6 +61,8 @@ export const enum ConstantKind {
   Record,
   /** The address that the link `low` leads to, under the signature id `high`: a closed world's function reference. */
   Code,
+  /** The upper half of the vector in the global at the place `low`. */
+  UpperHalf,
 }
 
 @unmanaged

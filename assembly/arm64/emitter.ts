@@ -3,9 +3,10 @@
 import { SymbolId } from "../abi/symbol";
 import { Trap } from "../abi/trap";
 import { isInteger, Type, unsignedBits } from "../graph/type";
+import { repeated } from "../graph/vector-operations";
 import { CodeLabel } from "../machine/code-buffer";
 import { Emitter } from "../machine/emitter";
-import { Instruction, Operand } from "../machine/instruction";
+import { Instruction, Operand, WideBits } from "../machine/instruction";
 import {
   classOfRegister,
   isRegister,
@@ -29,14 +30,17 @@ import {
   Extension,
   FMOV_FROM_GENERAL,
   Form,
+  fillingWith,
   inverted,
   LDR_D_LITERAL,
+  LDR_Q_LITERAL,
   LDRSW,
   LOAD,
   MOVI_ZERO,
   ORR_16B,
   RET,
   STR_D,
+  STR_Q,
   STR_X,
   scalar,
   UDF,
@@ -84,13 +88,14 @@ export class Arm64Emitter extends Emitter {
   }
 
   /** Stack words are written and read whole, which keeps the upper half of an I32 clean. */
-  protected move(_type: Type, source: Location, target: Location): void {
+  protected move(type: Type, source: Location, target: Location): void {
     const isLoad = isRegister(target);
     const inRegister = isLoad ? target : source;
     const other = isLoad ? source : target;
     const number = registerOf(inRegister);
     const isVector = classOfRegister(inRegister) === RegisterClass.Vector;
-    if (!isRegister(other)) this.accessStack((isVector ? STR_D : STR_X) | (isLoad ? LOAD : 0), number, other);
+    const store = !isVector ? STR_X : type === Type.V128 ? STR_Q : STR_D;
+    if (!isRegister(other)) this.accessStack(store | (isLoad ? LOAD : 0), number, other);
     else if (isVector) this.assembler.encode(ORR_16B, number, registerOf(other), registerOf(other));
     else this.assembler.move(number, registerOf(other));
   }
@@ -102,9 +107,18 @@ export class Arm64Emitter extends Emitter {
       this.accessStack(STR_X, bits === 0 ? ZERO : SCRATCH, target);
     } else if (isInteger(type)) {
       this.assembler.moveImmediate(registerOf(target), bits);
-    } else {
+    } else if (type !== Type.V128) {
       this.moveFloat(type, bits, registerOf(target));
+    } else if (constant === repeated(constant, 1)) {
+      this.assembler.plain((bits === 0 ? MOVI_ZERO : fillingWith(bits as u8)) | registerOf(target));
+    } else {
+      this.loadVector(this.wideLiteral(WideBits.create(bits, bits)), registerOf(target));
     }
+  }
+
+  protected loadVector(literal: CodeLabel, target: Register): void {
+    this.assembler.reach(LDR_Q_LITERAL | target, literal);
+    this.accesses.forgetSum();
   }
 
   protected jump(target: CodeLabel): void {
@@ -159,6 +173,9 @@ export class Arm64Emitter extends Emitter {
       case Shape.Plain:
         assembler.plain(withOperands(instruction));
         break;
+      case Shape.InPlace:
+        this.emitInPlace(instruction);
+        break;
       case Shape.Access:
       case Shape.StoreZero:
         this.accesses.write(
@@ -189,6 +206,14 @@ export class Arm64Emitter extends Emitter {
       default:
         expand(assembler, instruction);
     }
+  }
+
+  private emitInPlace(instruction: Instruction): void {
+    const result = instruction.first;
+    const right = instruction.third.next;
+    if (instruction.second.location !== result.location)
+      this.move(Type.V128, instruction.second.location, result.location);
+    this.assembler.encode(instruction.form, register(result), register(instruction.third), right ? register(right) : 0);
   }
 
   private accessStack(form: Form, value: Register, location: Location): void {

@@ -82,6 +82,7 @@ export const FMOV_FROM_GENERAL: Form = 0x1e27_0000;
 
 export const ORR_16B: Form = 0x4ea0_1c00;
 export const MOVI_ZERO: Form = 0x6f00_e400;
+const MOVI_16B: Form = 0x4f00_e400;
 export const DUP_16B: Form = 0x4e01_0c00;
 export const CNT_8B: Form = 0x0e20_5800;
 export const ADDV_8B: Form = 0x0e31_b800;
@@ -98,6 +99,8 @@ export const STR_W: Form = 0xb900_0000;
 export const STR_X: Form = 0xf900_0000;
 export const STR_S: Form = 0xbd00_0000;
 export const STR_D: Form = 0xfd00_0000;
+/** The exception: its size is 16 bytes. */
+export const STR_Q: Form = 0x3d80_0000;
 export const LDRSB_W: Form = 0x39c0_0000;
 export const LDRSB_X: Form = 0x3980_0000;
 export const LDRSH_W: Form = 0x79c0_0000;
@@ -116,6 +119,7 @@ export const B_CONDITION: Form = 0x5400_0000;
 export const CBNZ: Form = 0x3500_0000;
 export const TBNZ: Form = 0x3700_0000;
 export const LDR_D_LITERAL: Form = 0x5c00_0000;
+export const LDR_Q_LITERAL: Form = 0x9c00_0000;
 export const ADR: Form = 0x1000_0000;
 export const ADRP: Form = 0x9000_0000;
 
@@ -205,6 +209,11 @@ export function bitField(form: Form, type: Type, rotation: i32, topBit: i32): Fo
   return form | (type === Type.I64 ? WIDE | (1 << 22) : 0) | ((rotation & (bitWidth(type) - 1)) << 16) | (topBit << 10);
 }
 
+/** `movi` of one byte into all 16. */
+export function fillingWith(byte: u32): Form {
+  return MOVI_16B | ((byte >> 5) << 16) | ((byte & 31) << 5);
+}
+
 export function testingBit(bit: i32): Form {
   return TBNZ | ((bit >> 5) << 31) | ((bit & 31) << 19);
 }
@@ -216,5 +225,5 @@ export function inverted(branch: Form): Form {
 
 /** @inline */
 export function sizeLogarithm(access: Form): i32 {
-  return (access >> 30) as i32;
+  return (access & 0xc480_0000) === (STR_Q & 0xc480_0000) ? 4 : ((access >> 30) as i32);
 }

@@ -16,13 +16,22 @@ export class LoopConstant {
   value: VirtualRegister;
   type: Type;
   bits: i64;
+  /** Differs from `bits` only for a vector with unequal halves. */
+  upperHalf: i64;
 
-  static create(next: LoopConstant | null, value: VirtualRegister, type: Type, bits: i64): LoopConstant {
+  static create(
+    next: LoopConstant | null,
+    value: VirtualRegister,
+    type: Type,
+    bits: i64,
+    upperHalf: i64,
+  ): LoopConstant {
     const constant = allocate<LoopConstant>();
     constant.next = next;
     constant.value = value;
     constant.type = type;
     constant.bits = bits;
+    constant.upperHalf = upperHalf;
     return constant;
   }
 }
@@ -36,6 +45,8 @@ export function isWorthHoisting(block: Block, type: Type, bits: i64): bool {
 }
 
 function isOneInstruction(type: Type, bits: i64): bool {
+  // Even `movi` takes a turn of the pipelines that the loop itself keeps busy.
+  if (type === Type.V128) return false;
   if (!isInteger(type)) return bits === 0 || floatImmediate(type, bits) !== NO_FORM;
   const pieces = min(countPieces(unsignedBits(type, bits)), countPieces(unsignedBits(type, ~bits)));
   return pieces <= 1 || withLogicalImmediate(sized(ORR, type), bits) !== NO_FORM;

@@ -9,10 +9,12 @@ import {
   Form,
   inverted,
   LDR_D_LITERAL,
+  LDR_Q_LITERAL,
   LOAD,
   MOVK,
   MOVZ,
   STR_D,
+  STR_Q,
   TBNZ,
   WIDE,
   withRegisters,
@@ -29,6 +31,10 @@ const FAR_ADDRESS_BYTES: i32 = 4 * INSTRUCTION_BYTES;
 /** @inline */
 function isKind(form: Form, kind: Form): bool {
   return form >> 24 === kind >> 24;
+}
+
+function isLiteralLoad(form: Form): bool {
+  return isKind(form, LDR_D_LITERAL) || isKind(form, LDR_Q_LITERAL);
 }
 
 /** @inline */
@@ -52,7 +58,7 @@ export function sizeToReach(form: Form, distance: i32): i32 {
   const reach = reachOf(form);
   if (form === B || (distance >= -reach && distance < reach)) return INSTRUCTION_BYTES;
   if (isKind(form, ADR)) return FAR_ADDRESS_BYTES;
-  return INSTRUCTION_BYTES + (isKind(form, LDR_D_LITERAL) ? FAR_ADDRESS_BYTES : INSTRUCTION_BYTES);
+  return INSTRUCTION_BYTES + (isLiteralLoad(form) ? FAR_ADDRESS_BYTES : INSTRUCTION_BYTES);
 }
 
 /** The long forms of `adr` and of a literal load change both scratch registers. */
@@ -61,9 +67,10 @@ export function writeReaching(at: usize, form: Form, size: i32, distance: i32): 
     store<u32>(at, withDistance(form, distance));
   } else if (isKind(form, ADR)) {
     writeFarAddress(at, form & 31, distance);
-  } else if (isKind(form, LDR_D_LITERAL)) {
+  } else if (isLiteralLoad(form)) {
     writeFarAddress(at, ADDRESS_SCRATCH, distance);
-    store<u32>(at + FAR_ADDRESS_BYTES, withRegisters(STR_D | LOAD, form & 31, ADDRESS_SCRATCH));
+    const access = isKind(form, LDR_Q_LITERAL) ? STR_Q : STR_D;
+    store<u32>(at + FAR_ADDRESS_BYTES, withRegisters(access | LOAD, form & 31, ADDRESS_SCRATCH));
   } else {
     store<u32>(at, withDistance(inverted(form), size));
     store<u32>(at + INSTRUCTION_BYTES, withBranchDistance(B, distance - INSTRUCTION_BYTES));

@@ -16,6 +16,7 @@ import {
   LDRSW,
   LOAD,
   STR_D,
+  STR_Q,
   STR_S,
   STR_W,
   STR_X,
@@ -28,7 +29,7 @@ import { INSTANCE, MEMORY_BASE } from "./registers";
 import { Shape } from "./shapes";
 
 /** By the logarithm of the size. */
-const STORES: StaticArray<Form> = [STRB, STRH, STR_W, STR_X];
+const STORES: StaticArray<Form> = [STRB, STRH, STR_W, STR_X, STR_Q];
 
 export function selectLoad(selector: OperandSelector, node: Node): void {
   const instruction = selector.emit(Shape.Access, loadForm(node.access, node.type));
@@ -40,9 +41,10 @@ export function selectStore(selector: OperandSelector, node: Node): void {
   const value = node.lastInput;
   const type = value.type;
   // A float constant is stored from a general register, where it would have been built anyway.
-  const form = value.isConstant ? STORES[ctz(accessBytes(node.access, type))] : storeForm(node.access, type);
-  const instruction = selector.emit(value.equals(0) ? Shape.StoreZero : Shape.Access, form);
-  if (!value.isConstant) selector.useLow(instruction, value);
+  const isWord = value.isConstant && type !== Type.V128;
+  const form = isWord ? STORES[ctz(accessBytes(node.access, type))] : storeForm(node.access, type);
+  const instruction = selector.emit(isWord && value.equals(0) ? Shape.StoreZero : Shape.Access, form);
+  if (!isWord) selector.useLow(instruction, value);
   else if (!value.equals(0)) selector.useConstant(instruction, Type.I64, unsignedBits(type, value.immediate) as i64);
   attachAddress(selector, instruction, node);
 }

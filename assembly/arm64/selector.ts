@@ -4,7 +4,7 @@ import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { Type } from "../graph/type";
 import { MachineCode } from "../machine/code";
-import { Instruction, Opcode, Operand, Policy } from "../machine/instruction";
+import { Instruction, Opcode, Operand, Policy, WideBits } from "../machine/instruction";
 import { Schedule } from "../schedule/schedule";
 import { unset } from "../support/arena";
 import { Slice } from "../support/vector";
@@ -15,14 +15,17 @@ import { selectBranch, selectChoice, selectComparison } from "./select-flags";
 import { selectFloat } from "./select-float";
 import { selectInteger } from "./select-integer";
 import { selectLoad, selectStore } from "./select-memory";
+import { Arm64VectorSelector } from "./select-vector";
 import { Shape } from "./shapes";
 
 export class Arm64Selector extends OperandSelector {
   /** By the index of the preheader that makes them, which is selected after its loop. */
   private loopConstants: Slice<LoopConstant | null> = unset<Slice<LoopConstant | null>>();
+  private readonly vectors: Arm64VectorSelector = new Arm64VectorSelector();
 
   constructor() {
     super(CONVENTION);
+    this.vectors.selector = this;
   }
 
   run(schedule: Schedule): MachineCode {
@@ -31,15 +34,23 @@ export class Arm64Selector extends OperandSelector {
   }
 
   useConstant(instruction: Instruction, type: Type, bits: i64, policy: Policy = Policy.Use): Operand {
-    const constant = isWorthHoisting(this.block.flow, type, bits) ? this.hoist(type, bits) : null;
+    const constant = isWorthHoisting(this.block.flow, type, bits) ? this.hoist(type, bits, bits) : null;
     if (constant) return this.addOperand(instruction, constant.value, type, policy);
     return super.useConstant(instruction, type, bits, policy);
+  }
+
+  useWideConstant(instruction: Instruction, bits: WideBits, policy: Policy): void {
+    const isHoisted = isWorthHoisting(this.block.flow, Type.V128, bits.low);
+    const constant = isHoisted ? this.hoist(Type.V128, bits.low, bits.high) : null;
+    if (constant) this.addOperand(instruction, constant.value, Type.V128, policy);
+    else super.useWideConstant(instruction, bits, policy);
   }
 
   protected selectFallThrough(): void {
     for (let constant = this.loopConstants[this.block.flow.index]; constant !== null; constant = constant!.next) {
       const load = this.emit(Opcode.LoadConstant);
       load.immediate = constant.bits;
+      if (constant.upperHalf !== constant.bits) load.wideBits = WideBits.create(constant.bits, constant.upperHalf);
       this.addOperand(load, constant.value, constant.type, Policy.Define);
     }
   }
@@ -65,7 +76,11 @@ export class Arm64Selector extends OperandSelector {
         selectComparison(this, node);
         break;
       case Op.Select:
-        selectChoice(this, node);
+        if (node.type === Type.V128) this.vectors.selectChoice(node);
+        else selectChoice(this, node);
+        break;
+      case Op.Vector:
+        this.vectors.select(node);
         break;
       default:
         if (node.op >= Op.FloatAdd) selectFloat(this, node);
@@ -82,16 +97,16 @@ export class Arm64Selector extends OperandSelector {
   }
 
   /** Null if the loop has its fill. */
-  private hoist(type: Type, bits: i64): LoopConstant | null {
+  private hoist(type: Type, bits: i64, upperHalf: i64): LoopConstant | null {
     const preheader = this.block.flow.loop.preheader.index;
     const first = this.loopConstants[preheader];
     let count = 0;
     for (let constant = first; constant !== null; constant = constant!.next) {
-      if (constant.type === type && constant.bits === bits) return constant;
+      if (constant.type === type && constant.bits === bits && constant.upperHalf === upperHalf) return constant;
       count++;
     }
     if (count === MOST_LOOP_CONSTANTS) return null;
-    const added = LoopConstant.create(first, this.newTemporary(), type, bits);
+    const added = LoopConstant.create(first, this.newTemporary(), type, bits, upperHalf);
     this.loopConstants[preheader] = added;
     return added;
   }

@@ -6,6 +6,8 @@ import { Opcode } from "../machine/instruction";
 export const enum Shape {
   /** The form as it is. `addressing` has a bit for each `Field` that takes an operand; these are in that order. */
   Plain = Opcode.FirstOfTarget,
+  /** result, start, left, perhaps right: `start` is first copied to the result, unless it is there. */
+  InPlace,
   /** result, left: adds `immediate` in two steps. */
   AddImmediate,
   /**

@@ -90,6 +90,7 @@ export const enum Op {
   SaturateToSigned,
   SaturateToUnsigned,
   Reinterpret,
+  Vector,
   /** Not an operator: their number. */
   Count,
 }
@@ -138,6 +139,8 @@ export const enum Detail {
   Callee,
   /** `table` is set. */
   Table,
+  /** `immediate` is the number of a `VectorOperation`, and `variant` a lane. */
+  Vector,
 }
 
 /** Whether a branch's condition is expected to hold. */
@@ -211,7 +214,7 @@ define(Op.DivideUnsigned, "divide_u", "II:I", EFFECTFUL);
 define(Op.RemainderSigned, "remainder_s", "II:I", EFFECTFUL);
 define(Op.RemainderUnsigned, "remainder_u", "II:I", EFFECTFUL);
 
-// Belongs to no block: each instruction that needs one encodes or loads it.
+// Belongs to no block: each instruction that needs one encodes or loads it. A vector has the bits in each half.
 define(Op.Constant, "constant", ":T", 0, Detail.Number);
 define(Op.SymbolAddress, "symbol_address", ":l", FLOATING, Detail.Symbol);
 define(Op.FrameAddress, "frame_address", ":l", FLOATING, Detail.Number);
@@ -270,6 +273,8 @@ define(Op.SaturateToSigned, "saturate_to_signed", "F:I", FLOATING);
 define(Op.SaturateToUnsigned, "saturate_to_unsigned", "F:I", FLOATING);
 // The same bits, between an integer and the float of its width.
 define(Op.Reinterpret, "reinterpret", "?:T", FLOATING);
+// Its operation has the precise typing: see vector-operations.ts.
+define(Op.Vector, "vector", "??*:?", FLOATING, Detail.Vector);
 
 export function operatorOf(op: Op): Operator {
   return OPERATORS[op]!;

@@ -20,6 +20,7 @@ import {
   Module,
   NO_INDEX,
   SegmentMode,
+  ValueType,
 } from "../wasm/module";
 import { PlacedModule } from "./code-layout";
 import { DataImage } from "./data-image";
@@ -78,11 +79,27 @@ export class ModuleDescriber {
 
   private describeGlobals(list: RecordOffset): void {
     const module = this.module;
-    let record = this.records.list<GlobalDescriptor>(list, module.globals.length - module.importedGlobalCount);
+    let count = 0;
+    for (let i = module.importedGlobalCount; i < module.globals.length; i++) {
+      count += module.globals[i].type === ValueType.V128 ? 2 : 1;
+    }
+    let record = this.records.list<GlobalDescriptor>(list, count);
     for (let i = module.importedGlobalCount; i < module.globals.length; i++, record += offsetof<GlobalDescriptor>()) {
       this.records.set(record + offsetof<GlobalDescriptor>("place"), this.layout.global(i));
       this.linkConstant(record + offsetof<GlobalDescriptor>("initializer"), module.globals[i].initializer!);
+      if (module.globals[i].type !== ValueType.V128) continue;
+      record += offsetof<GlobalDescriptor>();
+      this.describeUpperHalf(record, i);
     }
+  }
+
+  private describeUpperHalf(record: RecordOffset, global: i32): void {
+    const initializer = this.module.globals[global].initializer!;
+    this.records.set(record + offsetof<GlobalDescriptor>("place"), this.layout.global(global) + (sizeof<u64>() as u32));
+    const constant = this.records.record<Constant>(record + offsetof<GlobalDescriptor>("initializer"));
+    if (initializer.kind === InitializerKind.Constant)
+      this.writeBits(constant, ConstantKind.Bits, initializer.upperHalf);
+    else this.writeBits(constant, ConstantKind.UpperHalf, this.placeOf(ExternalKind.Global, initializer.value as i32));
   }
 
   private describeMemories(list: RecordOffset): void {

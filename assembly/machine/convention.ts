@@ -30,6 +30,7 @@ function pack(set: RegisterSet, among: RegisterSet): u32 {
 /** The roles of the registers of one class. */
 export class RegisterFile {
   callerSaved: RegisterSet = 0;
+  /** A callee keeps one word of each, so none holds a vector across a call. */
   calleeSaved: RegisterSet = 0;
   arithmeticClobbers: RegisterSet = 0;
   /** Never allocated: moves and the expansions of instructions may use it at any time. */

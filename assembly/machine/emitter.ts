@@ -12,17 +12,21 @@ import { MachineBlock, MachineCode } from "./code";
 import { CodeBuffer, CodeLabel } from "./code-buffer";
 import { Convention } from "./convention";
 import { CODE_ALIGNMENT, Fragment } from "./fragment";
-import { Instruction, Move, Opcode, Position } from "./instruction";
+import { Instruction, Move, Opcode, Position, WideBits } from "./instruction";
 import { Layout, layOut } from "./layout";
 import {
   indexOf,
   inRegister,
+  isRegister,
   kindOf,
   Location,
   LocationKind,
   locationOf,
+  nextWord,
+  Register,
   RegisterClass,
   RegisterSet,
+  registerOf,
   WORD_BYTES,
 } from "./location";
 
@@ -32,6 +36,11 @@ const SEARCH_DEPTH: i32 = 32;
 @unmanaged
 class Literal extends CodeLabel {
   bits: i64;
+}
+
+@unmanaged
+class WideLiteral extends CodeLabel {
+  bits: WideBits;
 }
 
 /** Shared by the checks that a backtrace would show alike. */
@@ -68,6 +77,7 @@ export abstract class Emitter {
   private traps: Vector<TrapStub> = unset<Vector<TrapStub>>();
   private landings: Vector<Landing> = unset<Vector<Landing>>();
   private literals: Vector<Literal> = unset<Vector<Literal>>();
+  private wideLiterals: Vector<WideLiteral> = unset<Vector<WideLiteral>>();
   private tables: Vector<JumpTable> = unset<Vector<JumpTable>>();
 
   constructor(
@@ -84,7 +94,9 @@ export abstract class Emitter {
   protected abstract dropFrame(): void;
   /** One side is a register. */
   protected abstract move(type: Type, source: Location, target: Location): void;
+  /** A vector goes to a register. */
   protected abstract moveConstant(type: Type, bits: i64, target: Location): void;
+  protected abstract loadVector(literal: CodeLabel, target: Register): void;
   protected abstract jump(target: CodeLabel): void;
   /** Jumps if the test of a `Branch` or `TrapIf` comes out as `outcome`. */
   protected abstract jumpOnTest(instruction: Instruction, outcome: bool, target: CodeLabel): void;
@@ -113,6 +125,7 @@ export abstract class Emitter {
     this.traps = Vector.create<TrapStub>();
     this.landings = Vector.create<Landing>();
     this.literals = Vector.create<Literal>();
+    this.wideLiterals = Vector.create<WideLiteral>();
     this.tables = Vector.create<JumpTable>();
     this.hasFrame = false;
     this.planFrame();
@@ -138,6 +151,17 @@ export abstract class Emitter {
       if (literals[i].bits === bits) return literals[i];
     }
     const literal = allocate<Literal>();
+    literal.bits = bits;
+    literals.push(literal);
+    return literal;
+  }
+
+  wideLiteral(bits: WideBits): CodeLabel {
+    const literals = this.wideLiterals;
+    for (let i = max(0, literals.length - SEARCH_DEPTH); i < literals.length; i++) {
+      if (literals[i].bits.equals(bits)) return literals[i];
+    }
+    const literal = allocate<WideLiteral>();
     literal.bits = bits;
     literals.push(literal);
     return literal;
@@ -182,9 +206,12 @@ export abstract class Emitter {
     switch (instruction.opcode as i32) {
       case Opcode.Entry:
         break;
-      case Opcode.LoadConstant:
-        this.moveConstant(instruction.first.type, instruction.immediate, instruction.first.location);
+      case Opcode.LoadConstant: {
+        const wideBits = instruction.wideBits;
+        if (wideBits) this.loadVector(this.wideLiteral(wideBits), registerOf(instruction.first.location));
+        else this.moveConstant(instruction.first.type, instruction.immediate, instruction.first.location);
         break;
+      }
       case Opcode.Return:
         this.setFrame(false);
         this.returnToCaller();
@@ -305,8 +332,14 @@ export abstract class Emitter {
   private emitMoves(first: Move | null): void {
     for (let move = first; move !== null; move = move!.next) {
       if (kindOf(move.source) !== LocationKind.Constant) this.move(move.type, move.source, move.target);
-      else this.moveConstant(move.type, this.code.schedule.graph.nodes[indexOf(move.source)].immediate, move.target);
+      else this.emitConstantMove(move, this.code.schedule.graph.nodes[indexOf(move.source)].immediate);
     }
+  }
+
+  private emitConstantMove(move: Move, bits: i64): void {
+    const isInHalves = move.type === Type.V128 && !isRegister(move.target);
+    this.moveConstant(isInHalves ? Type.I64 : move.type, bits, move.target);
+    if (isInHalves) this.moveConstant(Type.I64, bits, nextWord(move.target));
   }
 
   private emitTraps(): void {
@@ -322,8 +355,13 @@ export abstract class Emitter {
 
   private emitData(): void {
     const buffer = this.buffer;
-    if (this.literals.length + this.tables.length === 0) return;
-    buffer.align(WORD_BYTES);
+    if (this.literals.length + this.wideLiterals.length + this.tables.length === 0) return;
+    buffer.align(this.wideLiterals.length > 0 ? 2 * WORD_BYTES : WORD_BYTES);
+    for (let i = 0; i < this.wideLiterals.length; i++) {
+      buffer.bind(this.wideLiterals[i]);
+      buffer.literalWord(this.wideLiterals[i].bits.low);
+      buffer.literalWord(this.wideLiterals[i].bits.high);
+    }
     for (let i = 0; i < this.literals.length; i++) {
       buffer.bind(this.literals[i]);
       buffer.literalWord(this.literals[i].bits);

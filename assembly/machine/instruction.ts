@@ -4,6 +4,7 @@
 
 import { Origin } from "../graph/node";
 import { Type } from "../graph/type";
+import { allocate } from "../support/arena";
 import { Location } from "./location";
 
 /** The id of the node whose value it holds, or a higher number for a temporary. */
@@ -81,7 +82,7 @@ export class Operand {
 export const enum Opcode {
   /** Defines the parameters. */
   Entry,
-  /** `immediate` holds the bits. */
+  /** `immediate` holds the bits, unless there are `wideBits`. */
   LoadConstant,
   /** `immediate` is the symbol, and `displacement` the bytes of stack arguments. */
   Call,
@@ -117,6 +118,24 @@ export const enum Tie {
   Either,
 }
 
+/** The bits of a constant vector. */
+@unmanaged
+export class WideBits {
+  low: i64;
+  high: i64;
+
+  static create(low: i64, high: i64): WideBits {
+    const bits = allocate<WideBits>();
+    bits.low = low;
+    bits.high = high;
+    return bits;
+  }
+
+  equals(other: WideBits): bool {
+    return this.low === other.low && this.high === other.high;
+  }
+}
+
 @unmanaged
 export class Instruction {
   next: Instruction | null;
@@ -132,6 +151,7 @@ export class Instruction {
   canStop: bool;
   /** From here on, fields mean what the target says. */
   form: u32;
+  wideBits: WideBits | null;
   immediate: i64;
   addressing: u32;
   displacement: i32;

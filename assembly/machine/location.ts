@@ -51,6 +51,11 @@ export function indexOf(location: Location): i32 {
   return location >>> 3;
 }
 
+/** @inline Where a vector on the stack has its upper half. */
+export function nextWord(location: Location): Location {
+  return locationOf(kindOf(location), indexOf(location) + 1);
+}
+
 /** @inline */
 export function inRegister(registerClass: RegisterClass, register: Register): Location {
   return locationOf(LocationKind.Register, registerClass * REGISTERS_PER_CLASS + register);

@@ -11,7 +11,7 @@ import { allocate, unset } from "../support/arena";
 import { Slice } from "../support/vector";
 import { MachineBlock, MachineCode } from "./code";
 import { Convention, Passing } from "./convention";
-import { Clobber, Instruction, Opcode, Operand, Policy, VirtualRegister } from "./instruction";
+import { Clobber, Instruction, Opcode, Operand, Policy, VirtualRegister, WideBits } from "./instruction";
 import { inRegister, Location, LocationKind, locationOf, RegisterClass, WORD_BYTES } from "./location";
 
 const enum Demand {
@@ -94,6 +94,14 @@ export abstract class Selector {
     return this.addOperand(instruction, temporary, type, policy);
   }
 
+  useWideConstant(instruction: Instruction, bits: WideBits, policy: Policy): void {
+    const temporary = this.newTemporary();
+    const load = this.emit(Opcode.LoadConstant);
+    load.wideBits = bits;
+    this.addOperand(load, temporary, Type.V128, Policy.Define);
+    this.addOperand(instruction, temporary, Type.V128, policy);
+  }
+
   /** Like `use`, for an instruction that ignores the upper half of an I32's register. */
   @inline
   useLow(instruction: Instruction, node: Node, policy: Policy = Policy.Use): Operand {
@@ -112,6 +120,12 @@ export abstract class Selector {
 
   newTemporary(): VirtualRegister {
     return this.code.valueCount++;
+  }
+
+  /** Returns the first of so many consecutive ones. */
+  newTemporaries(count: i32): VirtualRegister {
+    this.code.valueCount += count;
+    return this.code.valueCount - count;
   }
 
   addOperand(instruction: Instruction, value: VirtualRegister, type: Type, policy: Policy): Operand {

@@ -1,6 +1,7 @@
 // Proves an allocation right. It runs the code on symbols, with each location holding the name of a value or nothing,
 // and checks that every use finds the value that it names. It shares no analysis with the allocator.
 
+import { Type } from "../graph/type";
 import { MachineBlock, MachineCode } from "../machine/code";
 import { Convention } from "../machine/convention";
 import {
@@ -32,7 +33,7 @@ import { allocate } from "../support/arena";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { Slice } from "../support/vector";
 
-/** What each location holds: the registers, then slots, incoming and outgoing words. */
+/** What each location holds: the registers, then slots, incoming and outgoing words. `~value` is an upper half. */
 type State = Slice<VirtualRegister>;
 
 /** The id of the start node, which is no value. */
@@ -53,6 +54,8 @@ class Checker {
   /** By block index: what holds on every path to its start that has been seen. */
   private entries: Slice<State | null>;
   private isStale: Slice<bool>;
+  /** By value. */
+  private isWide: Slice<bool>;
   private state: State;
   private block: MachineBlock;
   private hasFrame: bool;
@@ -64,6 +67,7 @@ class Checker {
     this.framed = framed;
     this.entries = Slice.create<State | null>(code.blocks.length);
     this.isStale = Slice.create<bool>(code.blocks.length);
+    this.isWide = Slice.create<bool>(code.valueCount);
     this.state = Slice.create<VirtualRegister>(cells);
     this.entries[0] = this.state.clone();
     this.isStale[0] = true;
@@ -105,9 +109,9 @@ class Checker {
     this.setFrame(this.framed[successor.flow.index]);
     let input = block.phiInputs;
     for (let phi = successor.phis; phi !== null; phi = phi!.next, input = input!.next) {
-      this.expect(phi.location, input!.value);
+      this.expect(phi.location, input!.value, phi.type);
     }
-    for (let phi = successor.phis; phi !== null; phi = phi!.next) this.write(phi.location, phi.value);
+    for (let phi = successor.phis; phi !== null; phi = phi!.next) this.write(phi.location, phi.value, phi.type);
   }
 
   private flowTo(index: i32): void {
@@ -130,7 +134,7 @@ class Checker {
       const isConstant = kindOf(move.source) === LocationKind.Constant;
       if (isConstant) this.forgetScratch(RegisterClass.General);
       else if (!isRegister(move.source) && !isRegister(move.target)) this.reject("moves from memory to memory");
-      this.write(move.target, isConstant ? indexOf(move.source) : this.state[this.cellOf(move.source)]);
+      this.write(move.target, isConstant ? indexOf(move.source) : this.read(move.source, move.type), move.type);
     }
   }
 
@@ -139,17 +143,17 @@ class Checker {
     this.forgetScratch(RegisterClass.Vector);
     for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
       this.checkKind(operand);
-      if (operand.is(DEFINES) && operand.is(THROUGHOUT)) this.write(placeOf(operand), operand.value);
+      if (operand.is(DEFINES) && operand.is(THROUGHOUT)) this.write(placeOf(operand), operand.value, operand.type);
     }
     for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
-      if (!operand.is(DEFINES)) this.expect(placeOf(operand), operand.value);
+      if (!operand.is(DEFINES)) this.expect(placeOf(operand), operand.value, operand.type);
     }
     this.clobber(instruction.clobber as Clobber);
     for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
-      if (operand.is(DEFINES) && !operand.is(THROUGHOUT)) this.write(placeOf(operand), operand.value);
+      if (operand.is(DEFINES) && !operand.is(THROUGHOUT)) this.write(placeOf(operand), operand.value, operand.type);
     }
     for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
-      if (operand.is(THROUGHOUT)) this.expect(placeOf(operand), operand.value);
+      if (operand.is(THROUGHOUT)) this.expect(placeOf(operand), operand.value, operand.type);
     }
   }
 
@@ -167,6 +171,10 @@ class Checker {
     if (!this.hasFrame) this.reject("calls without a frame");
     this.forget(RegisterClass.General, general.callerSaved);
     this.forget(RegisterClass.Vector, this.convention.vector.callerSaved);
+    for (let rest = this.convention.vector.calleeSaved; rest !== 0; rest &= rest - 1) {
+      const cell = indexOf(inRegister(RegisterClass.Vector, ctz(rest)));
+      if (this.state[cell] < 0 || this.isWide[this.state[cell]]) this.state[cell] = NOTHING;
+    }
     for (let word = 1; word <= this.code.outgoingWords; word++) this.state[this.state.length - word] = NOTHING;
   }
 
@@ -189,15 +197,24 @@ class Checker {
     }
   }
 
-  private expect(location: Location, value: VirtualRegister): void {
-    const found = this.state[this.cellOf(location)];
+  private read(location: Location, type: Type): VirtualRegister {
+    const cell = this.cellOf(location);
+    const isTorn = type === Type.V128 && !isRegister(location) && this.state[cell + 1] !== ~this.state[cell];
+    return isTorn ? NOTHING : this.state[cell];
+  }
+
+  private expect(location: Location, value: VirtualRegister, type: Type): void {
+    const found = this.read(location, type);
     if (found !== value)
       this.reject(`reads ${found === NOTHING ? "nothing" : `value ${found}`} in place of value ${value}`);
   }
 
-  private write(location: Location, value: VirtualRegister): void {
+  private write(location: Location, value: VirtualRegister, type: Type): void {
     if (!this.mayWrite(location)) this.reject(`puts value ${value} in a place that is not the function's own`);
     this.state[this.cellOf(location)] = value;
+    if (type !== Type.V128) return;
+    if (value > NOTHING) this.isWide[value] = true;
+    if (!isRegister(location)) this.state[this.cellOf(location) + 1] = ~value;
   }
 
   private mayWrite(location: Location): bool {

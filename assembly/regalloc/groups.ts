@@ -1,6 +1,7 @@
 // Joins values that a copy would otherwise link: first each phi with its inputs, then the result of a two-address
 // instruction with the input that it overwrites. Values that cannot join become each other's hint.
 
+import { Type } from "../graph/type";
 import { Instruction, Operand, Tie } from "../machine/instruction";
 import { classOfType, NO_LOCATION, NO_REGISTER } from "../machine/location";
 import { allocate } from "../support/arena";
@@ -36,6 +37,7 @@ function startGroup(timeline: Timeline, lifetime: Lifetime): void {
   group.cursor = lifetime.firstInterval;
   group.end = last.end;
   group.registerClass = classOfType(lifetime.type);
+  group.isWide = lifetime.type === Type.V128;
   group.register = NO_REGISTER;
   group.isTemporary = !lifetime.isGlobal && !timeline.crossesCall(last.start, last.end);
   lifetime.group = group;

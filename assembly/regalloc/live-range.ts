@@ -76,6 +76,8 @@ export class Group {
   cursor: Interval;
   end: Position;
   registerClass: RegisterClass;
+  /** Its values are vectors. Only values of one type join. */
+  isWide: bool;
   /** The register that one of its ranges got last. */
   register: Register;
   /** A group that it is copied to or from. */

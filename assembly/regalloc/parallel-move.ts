@@ -1,5 +1,6 @@
 // Orders the simultaneous moves of each gap so that none overwrites what another has yet to read. A cycle is opened
 // with the scratch register of its class, and a move from memory to memory goes through that of the other class.
+// A vector does so in halves, and only while a cycle holds the scratch register of its own.
 
 import { Type } from "../graph/type";
 import { MachineCode } from "../machine/code";
@@ -13,6 +14,7 @@ import {
   kindOf,
   Location,
   LocationKind,
+  nextWord,
   REGISTERS_PER_CLASS,
   RegisterClass,
 } from "../machine/location";
@@ -109,7 +111,13 @@ class Sequencer {
     this.readerCounts[cellOf(source)] -= 1;
     if (!isRegister(source) && !isRegister(move.target) && kindOf(source) !== LocationKind.Constant) {
       const isGeneral = classOfType(move.type) === RegisterClass.General;
-      move.source = this.scratch(isGeneral ? RegisterClass.Vector : RegisterClass.General);
+      const isWhole = move.type === Type.V128 && this.readerCounts[cellOf(this.scratch(RegisterClass.Vector))] === 0;
+      move.source = this.scratch(isGeneral || isWhole ? RegisterClass.Vector : RegisterClass.General);
+      if (move.type === Type.V128 && !isWhole) {
+        move.type = Type.I64;
+        this.append(copyOf(move.type, nextWord(source), move.source));
+        this.append(copyOf(move.type, move.source, nextWord(move.target)));
+      }
       this.append(copyOf(move.type, source, move.source));
     }
     this.append(move);

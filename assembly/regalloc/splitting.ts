@@ -218,7 +218,11 @@ export class Splitter {
     for (let part = this.cursor; part !== null && part.start < end && free !== 0; part = part!.next) {
       const from = max(part.start, start);
       const to = min(part.end, end);
-      free = this.occupancy.freeAmong(free & ~this.timeline.clobbers(this.file, from, to), from, to);
+      free = this.occupancy.freeAmong(
+        free & ~this.timeline.clobbers(this.file, part.range.group.isWide, from, to),
+        from,
+        to,
+      );
     }
     return free;
   }

@@ -24,6 +24,8 @@ export function evaluate(instance: Address, constant: Address): u64 {
   switch (load32(constant + offsetof<Constant>("kind"))) {
     case ConstantKind.Global:
       return load64(locate(instance, low));
+    case ConstantKind.UpperHalf:
+      return load64(locate(instance, low) + 8);
     case ConstantKind.Record:
       return locate(instance, low);
     case ConstantKind.Code:

@@ -69,6 +69,7 @@ const enum Status {
 const VALUE_BYTES: u32 = 4 + CELL_BYTES;
 const I32_TYPE: u32 = 0x7f;
 const F32_TYPE: u32 = 0x7d;
+const V128_TYPE: u32 = 0x7b;
 
 /** A function has at most 1,000 parameters and 1,000 results. */
 const MOST_VALUES: u32 = 1000;
@@ -145,7 +146,7 @@ function answerValue(type: u32, cell: Address): void {
   const value = stackAllocate(VALUE_BYTES);
   store32(value, type);
   store64(value + 4, type === I32_TYPE || type === F32_TYPE ? (load32(cell) as u64) : load64(cell));
-  store64(value + 12, 0);
+  store64(value + 12, type === V128_TYPE ? load64(cell + 8) : 0);
   writeBytes(STANDARD_OUTPUT, value, VALUE_BYTES);
 }
 
@@ -232,6 +233,7 @@ function takeArguments(runner: Address, types: Address): bool {
     const value = runner + VALUES + i * VALUE_BYTES;
     if (load32(value) !== load8(follow(types) + i)) return false;
     store64(runner + CELLS + i * CELL_BYTES, load64(value + 4));
+    store64(runner + CELLS + i * CELL_BYTES + 8, load64(value + 12));
   }
   return true;
 }

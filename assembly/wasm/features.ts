@@ -3,8 +3,6 @@
 import { FailureKind, fail } from "../support/failure";
 
 export const enum Feature {
-  Simd,
-  RelaxedSimd,
   Threads,
   GarbageCollection,
   WideArithmetic,
@@ -17,10 +15,6 @@ export function refuse(feature: Feature, offset: i32): void {
 
 function explain(feature: Feature): string {
   switch (feature) {
-    case Feature.Simd:
-      return refusal("SIMD", "-mno-simd128");
-    case Feature.RelaxedSimd:
-      return refusal("relaxed SIMD", "-mno-relaxed-simd");
     case Feature.Threads:
       return refusal("threads", "-mno-atomics, and no -pthread");
     case Feature.GarbageCollection:

@@ -34,6 +34,7 @@ import {
 } from "./reference-instructions";
 import { decodeTableInstruction } from "./table-instructions";
 import { isDefaultable, isReference, readValueType, typeName } from "./types";
+import { decodeVectorInstruction } from "./vector-instructions";
 
 /** Sizes the graph's tables. Compilers' output comes to about this. */
 const BYTES_PER_NODE: i32 = 4;
@@ -285,6 +286,9 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
     case Opcode.GcPrefix:
       validateGcInstruction(body, control);
       break;
+    case Opcode.SimdPrefix:
+      decodeVectorInstruction(body);
+      break;
     case Opcode.AtomicPrefix:
       validateAtomicInstruction(body);
       break;
@@ -307,7 +311,7 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
       decodeTableInstruction(body, opcode);
       break;
     default:
-      rejectOpcode(opcode, reader, operands.offset);
+      rejectOpcode(opcode, operands.offset);
   }
 }
 

@@ -3,11 +3,12 @@
 import { Arithmetic, calculate } from "../abi/arithmetic";
 import { ByteReader } from "../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../support/failure";
-import { Feature, refuse } from "./features";
+import { Feature } from "./features";
 import { ConstantTyping, GcOpcode } from "./gc-types";
 import { readFunctionReference, readIndex } from "./indices";
 import { Computation, Initializer, InitializerKind, Module, NO_INDEX, ValueType } from "./module";
 import { isSubtype, nonNull, readNullType, referenceTo, typeName } from "./types";
+import { VectorOpcode } from "./vector-opcodes";
 
 const enum ConstantOpcode {
   End = 0x0b,
@@ -84,7 +85,7 @@ export class InitializerReader {
         this.validateGcInstruction(reader, offset);
         break;
       case ConstantOpcode.SimdPrefix:
-        refuse(Feature.Simd, offset);
+        this.readVector(reader, offset);
         break;
       default:
         if (isAssignedOpcode(opcode)) fail(FailureKind.Invalid, "constant expression required", offset);
@@ -92,9 +93,21 @@ export class InitializerReader {
     }
   }
 
-  private push(type: ValueType, value: u64, kind: InitializerKind = InitializerKind.Constant): void {
+  private push(
+    type: ValueType,
+    value: u64,
+    kind: InitializerKind = InitializerKind.Constant,
+    upperHalf: u64 = 0,
+  ): void {
     this.types.push(type);
-    this.values.push(new Initializer(kind, value));
+    this.values.push(new Initializer(kind, value, upperHalf));
+  }
+
+  private readVector(reader: ByteReader, offset: i32): void {
+    if (reader.unsigned32() !== (VectorOpcode.Const as u32))
+      fail(FailureKind.Invalid, "constant expression required", offset);
+    const low = reader.fixed<u64>();
+    this.push(ValueType.V128, low, InitializerKind.Constant, reader.fixed<u64>());
   }
 
   private pop(expected: ValueType, offset: i32): Initializer {
@@ -142,7 +155,7 @@ export class InitializerReader {
     if (global.isMutable) fail(FailureKind.Invalid, `constant expression required: global ${index} is mutable`, offset);
     // A global that the module defines stands for its own initializer, so only imports are left to be read at launch.
     const definition = global.initializer;
-    if (definition) this.push(global.type, definition.value, definition.kind);
+    if (definition) this.push(global.type, definition.value, definition.kind, definition.upperHalf);
     else this.push(global.type, index, InitializerKind.Global);
   }
 }

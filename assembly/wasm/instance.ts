@@ -14,6 +14,7 @@ import { SymbolKind, symbolFor } from "../abi/symbol";
 import { Trap } from "../abi/trap";
 import { Environment } from "../builder/environment";
 import { binary, compare, compareWithConstant, unary, withConstant } from "../builder/fold";
+import { vectorConstant } from "../builder/vectors";
 import { Condition } from "../graph/condition";
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
@@ -53,8 +54,10 @@ export class Instance {
     const type = machineType(global.type);
     const initializer = global.initializer;
     if (global.isMutable) return environment.load(type, Access.Whole, this.globalAddress(index), 0, AliasClass.Globals);
-    if (initializer && initializer.kind === InitializerKind.Constant)
+    if (initializer && initializer.kind === InitializerKind.Constant) {
+      if (type === Type.V128) return vectorConstant(environment, initializer.value, initializer.upperHalf);
       return environment.constant(type, initializer.value);
+    }
     return environment.loadImmutable(type, this.globalAddress(index), 0);
   }
 

@@ -1,10 +1,12 @@
 // Steps over instructions for the analyses that look ahead of the decoder. It judges nothing: on bytes that make no
 // sense their answers are of no use, but the decoder fails there too.
 
+import { VECTOR_BYTES, VectorOp } from "../graph/vector-operations";
 import { ByteReader } from "../support/byte-reader";
 import { HAS_MEMORY_INDEX } from "./memory-instructions";
 import { CATCHES_ALL, Opcode, PREFIXED } from "./opcodes";
 import { NON_NULL_PREFIX, NULLABLE_PREFIX } from "./types";
+import { accessesLane, accessesMemory, VectorOpcode } from "./vector-opcodes";
 
 /** For each opcode whose immediates are all LEB128 numbers: how many. */
 const NUMBER_COUNTS = new StaticArray<u8>(Opcode.Limit);
@@ -58,6 +60,7 @@ export function skipImmediates(reader: ByteReader, opcode: i32): void {
   else if (opcode === Opcode.TypedSelect && reader.unsigned32() === 1) skipType(reader);
   else if (opcode === Opcode.F32Const) reader.take(4);
   else if (opcode === Opcode.F64Const) reader.take(8);
+  else if (opcode === Opcode.SimdPrefix) skipVectorInstruction(reader);
 }
 
 /** Returns how many locals a body declares. */
@@ -76,7 +79,14 @@ function skipType(reader: ByteReader): void {
   if (first >= 0x80 || first === NULLABLE_PREFIX || first === NON_NULL_PREFIX) reader.skipNumber();
 }
 
-function skipAccess(reader: ByteReader): void {
+function skipVectorInstruction(reader: ByteReader): void {
+  const opcode = reader.unsigned32() as i32;
+  if (accessesMemory(opcode)) skipAccess(reader);
+  if (opcode === VectorOpcode.Const || opcode === VectorOpcode.Shuffle) reader.take(VECTOR_BYTES);
+  else if (accessesLane(opcode) || (opcode >= VectorOp.FirstWithLane && opcode <= VectorOp.LastWithLane)) reader.byte();
+}
+
+export function skipAccess(reader: ByteReader): void {
   if (reader.unsigned32() & HAS_MEMORY_INDEX) reader.skipNumber();
   reader.skipNumber();
 }

@@ -97,6 +97,8 @@ export class Initializer {
   constructor(
     readonly kind: InitializerKind,
     readonly value: u64,
+    /** Of a constant vector. */
+    readonly upperHalf: u64 = 0,
   ) {}
 }
 

@@ -4,7 +4,6 @@
 import { CODE_MASK, definedIndexOf, HeapType, INDEX_SHIFT, mayBeSubtype, NON_NULL } from "../abi/type-bits";
 import { ByteReader } from "../support/byte-reader";
 import { FailureKind, fail } from "../support/failure";
-import { Feature, refuse } from "./features";
 import { DefinedType, Module, ValueType } from "./module";
 
 export const NULLABLE_PREFIX: u32 = 0x63;
@@ -18,7 +17,6 @@ const NUMBER_NAMES: StaticArray<string> = ["i32", "i64", "f32", "f64", "v128"];
 /** `ValueType.Unknown` after a failure. */
 export function readValueType(reader: ByteReader, module: Module): ValueType {
   const code = reader.peek() as i32;
-  if (code === ValueType.V128) refuse(Feature.Simd, reader.offset);
   if (code >= ValueType.V128 && code <= ValueType.I32) return reader.byte() as ValueType;
   return readReferenceType(reader, module, "value type");
 }

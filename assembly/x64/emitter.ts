@@ -40,6 +40,8 @@ import {
   VMOVD_STORE,
   VMOVS,
   VMOVS_STORE,
+  VMOVUPS,
+  VMOVUPS_STORE,
   VXORPS,
   WIDE,
   withImmediate,
@@ -49,6 +51,7 @@ import { Frame } from "./frame";
 import { AT_LABEL, absolute, at, atLabel, fits32, HAS_BASE, indexed, isMemory, Place } from "./place";
 import { CONVENTION, RAX, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
 import { Shape } from "./shapes";
+import { VMOVDDUP, VPCMPEQD } from "./vector-forms";
 
 const UD2: u32 = 0x0b0f;
 const CDQ: u32 = 0x99;
@@ -95,7 +98,9 @@ export class X64Emitter extends Emitter {
     const other = this.placeOf(isLoad ? source : target);
     let form = isLoad ? MOV : MOV_STORE;
     if (classOfRegister(inRegister) === RegisterClass.Vector) {
-      form = isMemory(other) ? scalar(isLoad ? VMOVS : VMOVS_STORE, Type.F64) : VMOVAPS;
+      if (!isMemory(other)) form = VMOVAPS;
+      else if (type === Type.V128) form = isLoad ? VMOVUPS : VMOVUPS_STORE;
+      else form = scalar(isLoad ? VMOVS : VMOVS_STORE, Type.F64);
     } else if (!isLoad || type !== Type.I32) {
       form |= WIDE;
     }
@@ -114,12 +119,17 @@ export class X64Emitter extends Emitter {
       assembler.encode(MOV_STORE | WIDE, SCRATCH, place);
     } else if (!isInteger(type)) {
       if (bits === 0) assembler.encode(VXORPS, number, place, number);
-      else assembler.encode(scalar(VMOVS, type), number, atLabel(this.literal(bits)));
+      else if (type === Type.V128 && bits === -1) assembler.encode(VPCMPEQD, number, place, number);
+      else assembler.encode(type === Type.V128 ? VMOVDDUP : scalar(VMOVS, type), number, atLabel(this.literal(bits)));
     } else if (bits === 0 && !this.areFlagsLive) {
       assembler.encode(XOR, number, place);
     } else {
       assembler.moveImmediate(number, bits);
     }
+  }
+
+  protected loadVector(literal: CodeLabel, target: Register): void {
+    this.assembler.encode(VMOVUPS, target, atLabel(literal));
   }
 
   protected jump(target: CodeLabel): void {
@@ -194,11 +204,20 @@ export class X64Emitter extends Emitter {
         );
         break;
       case Shape.Extract:
-        assembler.encode(form, register(instruction.second), register(instruction.first));
+        assembler.encode(form, register(instruction.second), register(instruction.first), 0, immediate);
+        break;
+      case Shape.ShiftLanes:
+        assembler.encode(form, 0, register(instruction.second), register(instruction.first), immediate);
+        break;
+      case Shape.Accumulate:
+        if (instruction.second.location !== instruction.first.location) {
+          this.move(Type.V128, instruction.second.location, instruction.first.location);
+        }
+        assembler.encode(form, register(instruction.first), this.rm(instruction), register(instruction.third));
         break;
       case Shape.Apply:
       case Shape.Compare:
-        assembler.encode(form, register(instruction.first), this.rm(instruction));
+        assembler.encode(form, register(instruction.first), this.rm(instruction), 0, immediate);
         this.areFlagsLive = shape === Shape.Compare;
         break;
       case Shape.ApplyImmediate:
@@ -309,7 +328,10 @@ export class X64Emitter extends Emitter {
   private rm(instruction: Instruction): Place {
     const addressing = instruction.addressing;
     if (addressing === 0) return this.placeOf(instruction.lastOperand!.location);
-    if (addressing & AT_LABEL) return atLabel(this.literal(instruction.immediate));
+    if (addressing & AT_LABEL) {
+      const wideBits = instruction.wideBits;
+      return atLabel(wideBits ? this.wideLiteral(wideBits) : this.literal(instruction.immediate));
+    }
     const base = instruction.base;
     const index = instruction.index;
     const place = absolute(instruction.displacement) | addressing | (base ? HAS_BASE | register(base) : 0);

@@ -6,6 +6,7 @@ import { Instruction, Policy } from "../machine/instruction";
 import { Selector } from "../machine/selector";
 import { AddressMatcher } from "./addressing";
 import { AT_LABEL, fits32, MEMORY } from "./place";
+import { X64VectorSelector } from "./select-vector";
 
 /** @inline */
 export function isImmediate(node: Node): bool {
@@ -23,6 +24,7 @@ export function signBit(type: Type): i64 {
 
 export abstract class OperandSelector extends Selector {
   readonly addresses: AddressMatcher = new AddressMatcher();
+  readonly vectors: X64VectorSelector = new X64VectorSelector(this.addresses);
 
   /** Whether the instruction at hand can read all of a value from where it is loaded. */
   @inline

@@ -18,6 +18,7 @@ import {
   withImmediate,
 } from "./forms";
 import { isImmediate, OperandSelector } from "./operands";
+import { isVectorTest } from "./select-vector";
 import { Shape } from "./shapes";
 
 /** By `Condition`. Floats are compared right to left, because only "above" is false for NaN. */
@@ -46,6 +47,7 @@ export function selectFlags(selector: OperandSelector, value: Node, isForJump: b
   if (value.op === Op.Compare && selector.isNear(value)) {
     return selectComparison(selector, value, selector.canFold(value), isForJump);
   }
+  if (isVectorTest(value) && selector.canFold(value)) return selector.vectors.selectTest(value);
   compareWithImmediate(selector, Condition.NotEqual, value, 0, true);
   return ConditionCode.NotEqual;
 }
@@ -59,6 +61,10 @@ export function selectComparison(
 ): ConditionCode {
   const condition = node.condition;
   if (isFloatCondition(condition)) return compareFloats(selector, node, mayCover, isForJump);
+  if (isVectorTest(node.left) && condition <= Condition.NotEqual && node.right.equals(0)) {
+    const inverts = condition === Condition.Equal;
+    if (mayCover && selector.canFold(node.left)) return selector.vectors.selectTest(node.left) ^ i32(inverts);
+  }
   if (isImmediate(node.right)) {
     compareWithImmediate(selector, condition, node.left, node.right.index, mayCover);
     return CONDITION_CODES[condition];

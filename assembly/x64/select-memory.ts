@@ -2,7 +2,7 @@
 
 import { Node } from "../graph/node";
 import { COMMUTATIVE, Op } from "../graph/operator";
-import { Access, accessBytes, isFloat, Type } from "../graph/type";
+import { Access, accessBytes, isFloat, isInteger, Type } from "../graph/type";
 import {
   Form,
   MOV,
@@ -23,6 +23,8 @@ import {
   toMemory,
   VMOVS,
   VMOVS_STORE,
+  VMOVUPS,
+  VMOVUPS_STORE,
   WIDE,
   withImmediate,
 } from "./forms";
@@ -33,13 +35,14 @@ import { Shape } from "./shapes";
 /** By `Access`. */
 const LOADS: StaticArray<Form> = [MOV, MOVZX_8, MOVSX_8, MOVZX_16, MOVSX_16, MOV, MOVSXD];
 /** By the logarithm of the size. */
-const STORES: StaticArray<Form> = [MOV_STORE_8, MOV_STORE_16, MOV_STORE, MOV_STORE | WIDE];
+const STORES: StaticArray<Form> = [MOV_STORE_8, MOV_STORE_16, MOV_STORE, MOV_STORE | WIDE, VMOVUPS_STORE];
 const IMMEDIATE_STORES: StaticArray<Form> = [MOV_IMMEDIATE_8, MOV_IMMEDIATE_16, MOV_IMMEDIATE, MOV_IMMEDIATE | WIDE];
 
 export function selectLoad(selector: OperandSelector, node: Node): void {
   const access = node.access;
   const isUnsigned = access === Access.Unsigned8 || access === Access.Unsigned16 || access === Access.Unsigned32;
-  const form = isFloat(node.type) ? scalar(VMOVS, node.type) : sized(LOADS[access], isUnsigned ? Type.I32 : node.type);
+  let form = sized(LOADS[access], isUnsigned ? Type.I32 : node.type);
+  if (!isInteger(node.type)) form = isFloat(node.type) ? scalar(VMOVS, node.type) : VMOVUPS;
   selector.addresses.attachAccess(selector.compute(Shape.Unary, form, node), node);
 }
 
@@ -47,7 +50,8 @@ export function selectStore(selector: OperandSelector, node: Node): void {
   const value = node.lastInput;
   const bytes = accessBytes(node.access, value.type);
   if (selectUpdate(selector, node, bytes)) return;
-  const isConstant = isImmediate(value) || (value.isConstant && bytes < 8);
+  if (value.op === Op.Vector && selector.vectors.selectLaneStore(node, bytes)) return;
+  const isConstant = bytes === 8 ? isImmediate(value) : value.isConstant && bytes < 8;
   const form = isFloat(value.type) ? scalar(VMOVS_STORE, value.type) : STORES[ctz(bytes)];
   const instruction = isConstant
     ? selector.emit(Shape.ApplyImmediate, IMMEDIATE_STORES[ctz(bytes)])

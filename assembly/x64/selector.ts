@@ -10,12 +10,14 @@ import { selectComparison, selectFlags } from "./select-flags";
 import { selectFloat } from "./select-float";
 import { selectInteger } from "./select-integer";
 import { selectLoad, selectStore } from "./select-memory";
+import { isVectorTest } from "./select-vector";
 import { Shape } from "./shapes";
 
 export class X64Selector extends OperandSelector {
   constructor() {
     super(CONVENTION);
     this.addresses.selector = this;
+    this.vectors.selector = this;
   }
 
   protected selectOperation(node: Node): void {
@@ -48,6 +50,14 @@ export class X64Selector extends OperandSelector {
         instruction.condition = selectFlags(this, node.left, false) as u8;
         break;
       }
+      case Op.Vector:
+        if (isVectorTest(node)) {
+          const instruction = this.compute(Shape.SetCondition, 0, node);
+          instruction.condition = this.vectors.selectTest(node) as u8;
+        } else {
+          this.vectors.select(node);
+        }
+        break;
       default:
         if (node.op >= Op.FloatAdd) selectFloat(this, node);
         else selectInteger(this, node);

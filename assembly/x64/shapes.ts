@@ -21,6 +21,10 @@ export const enum Shape {
   FloatUnary,
   /** result, source: the form writes its rm. */
   Extract,
+  /** result, source: the form has a digit, and VEX's extra register is the result. */
+  ShiftLanes,
+  /** result, addend, register, rm: the addend is first copied to the result, unless it is there. */
+  Accumulate,
   /** register, rm, and no result: a store or a read-modify-write. */
   Apply,
   /** rm alone. */

@@ -8,6 +8,7 @@ import { Graph } from "../graph";
 import { Node, SwitchTable } from "../node";
 import { Detail, Op, operatorOf } from "../operator";
 import { ALIAS_CLASS_SHIFT, isFloat, normalize, Signature, Type } from "../type";
+import { VectorOp, vectorOperation } from "../vector-operations";
 import { Line } from "./line";
 import {
   ACCESS_WORDS,
@@ -116,6 +117,10 @@ export class GraphParser {
       case Detail.Symbol:
         node.immediate = readSymbol(line);
         break;
+      case Detail.Vector:
+        node.immediate = readVectorOperation(line);
+        if (line.peek() !== "]") node.variant = line.natural(u8.MAX_VALUE) as u8;
+        break;
       case Detail.Table:
         node.table = readTable(line);
         break;
@@ -175,6 +180,16 @@ function readTypes(line: Line): StaticArray<Type> {
 function readSymbol(line: Line): SymbolId {
   const kind = line.oneOf(SYMBOL_WORDS, "a kind of symbol") as SymbolKind;
   return symbolFor(kind, line.natural(symbolIndex(u32.MAX_VALUE)));
+}
+
+function readVectorOperation(line: Line): i32 {
+  const name = line.next();
+  for (let number = 0; number < VectorOp.Limit; number++) {
+    const operation = vectorOperation(number);
+    if (operation !== null && operation.fullName === name) return number;
+  }
+  line.reject(`unknown vector operation "${name}"`);
+  return 0;
 }
 
 function readTable(line: Line): SwitchTable {

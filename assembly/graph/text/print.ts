@@ -4,7 +4,8 @@ import { SymbolId, symbolIndex, symbolKind } from "../../abi/symbol";
 import { Graph } from "../graph";
 import { Node, SwitchTable } from "../node";
 import { BLOCK_HEAD, Detail, Likelihood, Op, operatorOf } from "../operator";
-import { isFloat, Signature, Type, unsignedBits } from "../type";
+import { isInteger, Signature, Type, unsignedBits } from "../type";
+import { vectorOperationOf } from "../vector-operations";
 import {
   ACCESS_WORDS,
   ALIAS_CLASS_WORDS,
@@ -54,7 +55,7 @@ function printDetails(node: Node): string {
     case Detail.Access:
       return `${ACCESS_WORDS[node.access]} ${node.immediate}${node.aliasClass ? ` ${ALIAS_CLASS_WORDS[node.aliasClass]}` : ""}`;
     case Detail.Number:
-      if (node.isConstant && isFloat(node.type)) return `0x${unsignedBits(node.type, node.immediate).toString(16)}`;
+      if (node.isConstant && !isInteger(node.type)) return `0x${unsignedBits(node.type, node.immediate).toString(16)}`;
       return node.immediate.toString();
     case Detail.Symbol:
       return printSymbol(node.symbol);
@@ -62,6 +63,10 @@ function printDetails(node: Node): string {
       return printSignature(node.signature);
     case Detail.Callee:
       return `${printSymbol(node.symbol)} ${printSignature(node.signature)}`;
+    case Detail.Vector: {
+      const operation = vectorOperationOf(node);
+      return operation.hasLane ? `${operation.fullName} ${node.variant}` : operation.fullName;
+    }
     case Detail.Table:
       return printTable(node.table);
     default:

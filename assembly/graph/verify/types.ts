@@ -8,6 +8,7 @@ import { Graph } from "../graph";
 import { Node } from "../node";
 import { Detail, Op, operatorOf } from "../operator";
 import { Access, accessBytes, bitWidth, isFloat, isInteger, normalize, Type } from "../type";
+import { isVectorConstant, VECTOR_BYTES, VectorOp, vectorOperation } from "../vector-operations";
 import { describe, reject } from "./fault";
 import { inputLetter, Letter, resultLetter } from "./typing";
 
@@ -98,6 +99,9 @@ function verifyDetails(graph: Graph, node: Node): void {
     case Op.FloatResize:
       if (!isFloat(node.left.type) || node.left.type === node.type) rejectInput(node, 0);
       break;
+    case Op.Vector:
+      verifyVector(node);
+      break;
     case Op.Reinterpret:
       if (bitWidth(node.left.type) !== bitWidth(node.type) || node.left.type === node.type) rejectInput(node, 0);
       break;
@@ -113,6 +117,23 @@ function verifyAccess(node: Node): void {
   if (!isInteger(type) || accessBytes(access, type) * 8 >= bitWidth(type)) reject(node, "cannot narrow its type");
   const isSigned = access === Access.Signed8 || access === Access.Signed16 || access === Access.Signed32;
   if (isStore && isSigned) reject(node, "has a load's access");
+}
+
+function verifyVector(node: Node): void {
+  const operation = vectorOperation(node.index);
+  if (operation === null || node.inputCount !== operation.inputCount) {
+    reject(node, "names no operation with so many inputs");
+    return;
+  }
+  if (node.type !== operation.resultType) reject(node, "has the wrong type");
+  for (let i = 0; i < node.inputCount; i++) {
+    if (node.input(i).type !== operation.inputType(i)) rejectInput(node, i);
+  }
+  const laneCount = operation.hasLane ? VECTOR_BYTES / operation.laneBytes : 1;
+  if ((node.variant as i32) >= laneCount) reject(node, "names no lane");
+  const lacksHalves = node.index === VectorOp.Pair && !(node.left.isConstant && node.right.isConstant);
+  const lacksMask = node.index === VectorOp.Shuffle && !isVectorConstant(node.lastInput);
+  if (lacksHalves || lacksMask) reject(node, "needs a constant");
 }
 
 function verifyCall(node: Node): void {
