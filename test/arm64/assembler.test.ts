@@ -32,6 +32,7 @@ const STORES = [
   ["STR_X", "str x", 8],
   ["STR_S", "str s", 4],
   ["STR_D", "str d", 8],
+  ["STR_Q", "str q", 16],
 ] as const;
 const SIGNED_LOADS = [
   ["LDRSB_W", "ldrsb w", 1],
@@ -132,6 +133,7 @@ describe.skipIf(!requireLlvm())("arm64's assembler", () => {
         one(`fmov ${f}${d}, #2.0`, of("FMOV_IMMEDIATE"), d),
         one(`orr v${d}.16b, v${n}.16b, v${m}.16b`, form("ORR_16B"), d, n, m),
         one(`movi v${d}.2d, #0`, form("MOVI_ZERO"), d),
+        one(`movi v${d}.16b, #0xa7`, call("fillingWith", 0xa7), d),
         one(`dup v${d}.16b, w3`, form("DUP_16B"), d, 3),
         one(`cnt v${d}.8b, v${n}.8b`, form("CNT_8B"), d, n),
         one(`addv b${d}, v${n}.8b`, form("ADDV_8B"), d, n),
@@ -300,6 +302,8 @@ describe.skipIf(!requireLlvm())("arm64's assembler", () => {
       spanning(form("adr") | 5, 1 << 20, far(16, "x5")),
       spanning(form("LDR_D_LITERAL") | 9, (1 << 20) - 8, "ldr d9, @"),
       spanning(form("LDR_D_LITERAL") | 9, 1 << 20, `${far(20, "x17")}; ldr d9, [x17]`),
+      spanning(form("LDR_Q_LITERAL") | 9, (1 << 20) - 8, "ldr q9, @"),
+      spanning(form("LDR_Q_LITERAL") | 9, 1 << 20, `${far(20, "x17")}; ldr q9, [x17]`),
     ]);
   });
 

@@ -38,7 +38,7 @@ test.each([
 
 test("skips what needs a refused feature, and no more", async () => {
   const result = await runWast(`
-    (module (func (export "f") (result i32) (i32x4.extract_lane 0 (v128.const i32x4 1 2 3 4))))
+    (module (func (export "f") (result i32) (i31.get_u (ref.i31 (i32.const 1)))))
     (assert_return (invoke "f") (i32.const 1))
     ${MODULE}
     (assert_return ${divide(6, 3)} (i32.const 2))`);

@@ -3,7 +3,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Refusal } from "../../bench/contenders/contender.mjs";
 import { wasmtime } from "../../bench/contenders/wasmtime.mjs";
 import { installCorpus, listPrograms, runChecked, stageJob } from "../../bench/corpus.mjs";
 import { fromRoot } from "../../scripts/files.mjs";
@@ -17,8 +16,6 @@ const SOURCES = fromRoot("test/programs/sources");
 const GO_PACKAGES = ["sort", "strconv", "math", "compress/flate", "os"];
 /** What those packages' tests read in GOROOT, besides their own directories. */
 const GO_FILES = ["src/testdata", "lib/time", "go.env", "LICENSE", "CONTRIBUTING.md"];
-/** The corpus's names for the features that Gyre refuses. Only a program that needs one may be refused. */
-const REFUSED_FEATURES = ["simd", "exceptions-legacy"];
 
 /** @param {string} tool @param {string} versionArgument */
 function requireTool(tool, versionArgument) {
@@ -29,11 +26,7 @@ function requireTool(tool, versionArgument) {
 function corpusCheck(program, workload) {
   return async (gyre, scratch) => {
     const job = stageJob(await installCorpus(), program, scratch);
-    const mayBeRefused = program.features.some((feature) => REFUSED_FEATURES.includes(feature));
-    const compiled = await gyre.compile(job).catch((error) => {
-      throw error instanceof Refusal && mayBeRefused ? new Skip(error.message) : error;
-    });
-    await runChecked(compiled, workload, job);
+    await runChecked(await gyre.compile(job), workload, job);
     return "the output matches corpus.json";
   };
 }

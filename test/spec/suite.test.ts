@@ -8,7 +8,6 @@ import { requireSpecTests, requireTool, runWast, SPEC_TESTS } from "../support";
 
 /** Scripts that use a feature which Gyre refuses in at least one module. No other may skip an assertion. */
 const MAY_SKIP = [
-  /simd|relaxed/,
   // The instructions of garbage collection.
   /^(array|struct|i31|extern|br_on_cast|ref_(cast|eq|test)|type-subtyping|table_init(64)?\.)/,
 ];

@@ -20,13 +20,13 @@ test.each([
   await expect(compile(module)).rejects.toMatchObject({ kind: "unsupported", message });
 });
 
-test.each([
-  ["SIMD", "(func (drop (v128.const i64x2 0 0)))"],
-  ["wide arithmetic", "(func (result i64 i64) (i64.mul_wide_s (i64.const 1) (i64.const 2)))"],
-])("%s is refused by name: %s", async (feature, fields) => {
-  const message = expect.stringContaining(`uses ${feature}, `);
-  await expect(check(`(module ${fields})`)).rejects.toMatchObject({ kind: "unsupported", message });
-});
+test.each([["wide arithmetic", "(func (result i64 i64) (i64.mul_wide_s (i64.const 1) (i64.const 2)))"]])(
+  "%s is refused by name: %s",
+  async (feature, fields) => {
+    const message = expect.stringContaining(`uses ${feature}, `);
+    await expect(check(`(module ${fields})`)).rejects.toMatchObject({ kind: "unsupported", message });
+  },
+);
 
 const [TYPES, IMPORTS, FUNCTIONS, TABLES, GLOBALS, CODE, DATA] = [1, 2, 3, 4, 6, 10, 11];
 const [I32, FUNCREF, NOP, END] = [0x7f, 0x70, 0x01, 0x0b];
