@@ -17,6 +17,7 @@ export const enum Optimization {
   ShrinkWrapping,
   Rotation,
   Alignment,
+  DispatchDuplication,
   /** Not an optimization: their number. */
   Count,
 }
@@ -52,6 +53,7 @@ define(Optimization.ConflictSplitting, "conflict-splitting", 1);
 define(Optimization.ShrinkWrapping, "shrink-wrapping", 1);
 define(Optimization.Rotation, "rotation", 1);
 define(Optimization.Alignment, "alignment", 1);
+define(Optimization.DispatchDuplication, "dispatch-duplication", 1);
 
 export function optimizationsAt(level: i32): Optimizations {
   return LEVELS[level];

@@ -23,8 +23,8 @@ import { LAST_FILE, prepare } from "./prepare.mjs";
  * @property {string} [outputFile]
  * @property {string} [outputFileSha256]
  *
- * @typedef {Module & { workload?: Workload, native?: string }} Program One with no workload serves only to be compiled.
- *   A kernel has `native`, the path of the same source compiled for this machine.
+ * @typedef {Module & { workload?: Workload, isKernel?: boolean, native?: string }} Program One with no workload serves only to be compiled.
+ *   A kernel in C has `native`, the path of the same source compiled for this machine.
  * @typedef {import("./contenders/contender.mjs").Job} Job
  */
 
@@ -61,9 +61,9 @@ export async function withScratchDirectory(use) {
  * Copies a program's workload to `scratch`, so that a run writes nothing into the corpus.
  * @param {string} corpus @param {Program} program @param {string} scratch @returns {Job}
  */
-export function stageJob(corpus, { name, path, workload, native }, scratch) {
+export function stageJob(corpus, { name, path, workload, native, isKernel }, scratch) {
   const own = `workloads/${name}`;
-  if (workload && !native) cpSync(join(corpus, own), join(scratch, own), { recursive: true });
+  if (workload && !isKernel) cpSync(join(corpus, own), join(scratch, own), { recursive: true });
   const locate = (/** @type {string} */ file) => resolve(file.startsWith(own) ? scratch : corpus, file);
   return {
     module: locate(path),

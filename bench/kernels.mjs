@@ -31,7 +31,7 @@ function buildTextKernel(name) {
   const path = fromRoot(`build/kernels/${name}.wasm`);
   writeWhole(path, TEXT_KERNELS[name]);
   const workload = { args: [name], preopens: {}, env: {}, stdoutSha256: digest("") };
-  return { name, path, codeBytes: statSync(path).size, features: [], workload };
+  return { name, path, codeBytes: statSync(path).size, features: [], workload, isKernel: true };
 }
 
 /** Builds a kernel unless it is up to date. @param {string} name @returns {import("./corpus.mjs").Program} */
@@ -49,5 +49,5 @@ export function buildKernel(name) {
     writeWhole(output, execFileSync(native));
   }
   const workload = { args: [name], preopens: {}, env: {}, stdoutSha256: digest(readFileSync(output)) };
-  return { name, path, native, codeBytes: statSync(path).size, features: [], workload };
+  return { name, path, native, codeBytes: statSync(path).size, features: [], workload, isKernel: true };
 }

@@ -139,6 +139,7 @@ export class Arm64Emitter extends Emitter {
     assembler.accessIndexed(LDRSW, SCRATCH, ADDRESS_SCRATCH, index, Extension.Unsigned32, true);
     assembler.encode(ADD | WIDE, SCRATCH, ADDRESS_SCRATCH, SCRATCH);
     assembler.encode(BR, 0, SCRATCH);
+    this.accesses.forgetSum();
   }
 
   /** The signal handler reads the kind from the instruction. */

@@ -30,7 +30,7 @@ import {
   WORD_BYTES,
 } from "./location";
 
-/** Only so many of the latest literals and traps are searched for an equal one. */
+/** Only so many of the latest literals, traps and tables are searched for an equal one. */
 const SEARCH_DEPTH: i32 = 32;
 
 @unmanaged
@@ -169,21 +169,31 @@ export abstract class Emitter {
 
   private emitBlock(block: MachineBlock): void {
     const flow = block.flow;
-    const moves = this.code.moves;
-    const graph = this.code.schedule.graph;
-    this.block = block;
-    if (this.layout.isAligned[flow.index]) {
-      this.buffer.align(CODE_ALIGNMENT);
-    }
+    if (this.layout.isAligned[flow.index]) this.buffer.align(CODE_ALIGNMENT);
     this.buffer.bind(this.labels[flow.index]);
     // A fork cannot change the frame for one successor alone, so that successor does. A jump does it itself.
     const isFramed = this.framed[flow.index];
     this.hasFrame = flow.index > 0 && this.framed[flow.predecessors[0].end ? flow.predecessors[0].index : flow.index];
     this.buffer.setDepth(this.depth());
     if (isFramed) this.setFrame(true);
-    this.emitMoves(moves[block.start]);
+    this.emitMoves(this.code.moves[block.start]);
     this.setFrame(isFramed);
+    this.emitContent(block);
+    if (flow.end) return;
+    let next = this.destination(block, 0);
+    if (next === this.following || !this.layout.copiesDispatch(block, this.framed)) {
+      this.goTo(next);
+      return;
+    }
+    for (this.emitContent(next); !next.flow.end; this.emitContent(next)) next = this.destination(next, 0);
+  }
 
+  /** All but the jump of a block that has no `end`. */
+  private emitContent(block: MachineBlock): void {
+    const flow = block.flow;
+    const moves = this.code.moves;
+    const graph = this.code.schedule.graph;
+    this.block = block;
     let position = block.start + 2;
     for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
       if (moves[position]) this.emitMoves(moves[position]);
@@ -199,7 +209,6 @@ export abstract class Emitter {
     if (isNextFramed) this.setFrame(true);
     this.emitMoves(block.exitMoves);
     this.setFrame(isNextFramed);
-    this.goTo(this.destination(block, 0));
   }
 
   private emitCommon(instruction: Instruction): void {
@@ -321,12 +330,22 @@ export abstract class Emitter {
   }
 
   private emitSwitch(instruction: Instruction): void {
-    const entries = allocate<JumpTable>();
     const table = tableOf(this.block);
-    entries.block = this.block;
-    this.tables.push(entries);
+    const entries = this.jumpTable();
     const otherwise = this.labelOf(this.destination(this.block, table.defaultTarget));
     this.jumpByTable(instruction, table.targets.length, entries, otherwise);
+  }
+
+  /** Copies of a switch share one. */
+  private jumpTable(): JumpTable {
+    const tables = this.tables;
+    for (let i = max(0, tables.length - SEARCH_DEPTH); i < tables.length; i++) {
+      if (tables[i].block === this.block) return tables[i];
+    }
+    const entries = allocate<JumpTable>();
+    entries.block = this.block;
+    tables.push(entries);
+    return entries;
   }
 
   private emitMoves(first: Move | null): void {

@@ -1,6 +1,7 @@
-// The order in which blocks are written: the scheduler's, with loops rotated and cold blocks at the end, and without the blocks that
-// would only jump on.
+// The order in which blocks are written: the scheduler's, with loops rotated and cold blocks at the end, and without
+// the blocks that would only jump on.
 
+import { Op } from "../graph/operator";
 import { enables, Optimization, Optimizations } from "../optimizations";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
@@ -8,6 +9,8 @@ import { MachineBlock, MachineCode } from "./code";
 
 /** In a larger loop one jump does not count. */
 const MOST_ROTATED_BLOCKS: i32 = 32;
+/** Two for each block and instruction that is copied into each of an interpreter's handlers. */
+const MOST_DISPATCH_POSITIONS: i32 = 24;
 /** Padding is spent on loops that are expected to iterate at least this often per call. */
 const ALIGNED_LOOP_FREQUENCY: f32 = 4;
 
@@ -18,6 +21,22 @@ export class Layout {
   destinations: Slice<MachineBlock>;
   /** By block index: whether it is the top of a loop that is worth aligning. */
   isAligned: Slice<bool>;
+  duplicatesDispatch: bool;
+
+  /** Whether a block that jumps on had better end in a copy of the short way from there to a switch in its loop. */
+  copiesDispatch(source: MachineBlock, framed: Slice<bool>): bool {
+    const loop = source.flow.loop;
+    if (!this.duplicatesDispatch || loop.depth === 0 || source.flow.isCold) return false;
+    let block = source;
+    let positions = 0;
+    do {
+      block = this.destinations[block.flow.successors[0].index];
+      positions += block.end - block.start;
+      const isAlike = block.flow.loop === loop && framed[block.flow.index] === framed[source.flow.index];
+      if (!isAlike || block.flow.hasCalls || positions > MOST_DISPATCH_POSITIONS) return false;
+    } while (!block.flow.end);
+    return block.flow.end!.op === Op.Switch;
+  }
 }
 
 export function layOut(code: MachineCode, framed: Slice<bool>, optimizations: Optimizations): Layout {
@@ -37,6 +56,7 @@ export function layOut(code: MachineCode, framed: Slice<bool>, optimizations: Op
   for (let i = 0; i < blocks.length; i++) {
     if (layout.destinations[i] === blocks[i] && !blocks[i].flow.isCold) layout.blocks.push(blocks[i]);
   }
+  layout.duplicatesDispatch = enables(optimizations, Optimization.DispatchDuplication);
   layout.isAligned = Slice.create<bool>(blocks.length);
   for (let i = layout.blocks.length - 1; i > 0; i--) {
     const header = layout.blocks[i].flow;
