@@ -5,6 +5,18 @@ import type { Core } from "./core.js";
 import { GyreError } from "./error.js";
 import type { CompileOptions } from "./options.js";
 
+const OPTION_NAMES: Record<keyof CompileOptions, true> = {
+  target: true,
+  optimizationLevel: true,
+  disable: true,
+  directories: true,
+  env: true,
+  inheritEnv: true,
+  unknownImports: true,
+  invoke: true,
+  verify: true,
+};
+
 /** Lends `use` the component's form of `options`. */
 export function withOptions<T>(core: Core, options: CompileOptions, use: (resource: Options) => T): T {
   checkTypes(options);
@@ -36,6 +48,11 @@ function checkTypes(options: CompileOptions): void {
   const demand = (holds: boolean, message: string): void => {
     if (!holds) throw new GyreError({ kind: "usage", message });
   };
+  const unknown = Object.keys(options).find((key) => !Object.hasOwn(OPTION_NAMES, key));
+  demand(
+    unknown === undefined,
+    `there is no option "${unknown}"; choose among ${Object.keys(OPTION_NAMES).join(", ")}`,
+  );
   demand(isText(target), 'target must be a string, such as "x86_64-linux"');
   demand(["error", "trap"].includes(options.unknownImports ?? "error"), 'unknownImports must be "error" or "trap"');
   demand(isText(name) && Array.isArray(args) && args.every(isText), 'invoke must be like { name: "f", args: ["1"] }');

@@ -43,7 +43,7 @@ export class TableRecord {
   protected padding!: u32;
 }
 
-/** Equal types have the same id in all linked modules. A type and those below it have `subtypeCount` ids from `id` on. */
+/** Equal types have one id in all linked modules. A type and those below it have `subtypeCount` ids from `id` on. */
 @unmanaged
 export class SignatureRecord {
   id!: u32;

@@ -11,7 +11,7 @@ export const enum SymbolKind {
   RuntimeData,
 }
 
-/** The few routines that a target writes in machine code. The runtime imports those between the first and the last as intrinsics. */
+/** The few routines that a target writes in machine code. The runtime imports `Syscall` to `Fill` as intrinsics. */
 export const enum Stub {
   /** The process's entry. Checks the processor, then calls the runtime's `start(initialStackPointer)`. */
   Start,

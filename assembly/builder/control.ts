@@ -9,7 +9,7 @@ import { Slice } from "../support/vector";
 import { Environment } from "./environment";
 import { foldCondition } from "./fold";
 import { Label } from "./label";
-import { MarkedLoop } from "./marked-loop";
+import { MarkedLoop, MOST_MARKED_DEPTH } from "./marked-loop";
 
 /** Jumps to the label if the condition is not zero, and goes on otherwise. */
 export function jumpWhen(environment: Environment, condition: Node, label: Label, likelihood: Likelihood): void {
@@ -145,7 +145,7 @@ export class LoopBuilder {
     const header = environment.graph.add(Op.Loop, Type.None, 2);
     header.setInput(0, environment.control);
     this.header = header;
-    if (marksExits) {
+    if (marksExits && (!environment.loop || environment.loop!.depth < MOST_MARKED_DEPTH)) {
       this.marking = MarkedLoop.create(header, environment.scope, assigned, environment.loop);
       environment.loop = this.marking;
     }

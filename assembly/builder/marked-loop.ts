@@ -14,10 +14,13 @@ import { Locals } from "./locals";
 
 /** Far more than a loop that is small enough to copy needs. */
 const MOST_MARKERS: i32 = 256;
+/** Loops inside so many marked ones go unmarked, since a jump visits each that it leaves. */
+export const MOST_MARKED_DEPTH: i32 = 32;
 
 @unmanaged
 export class MarkedLoop {
   parent: MarkedLoop | null;
+  depth: i32;
   private header: Node;
   /** That of the block in front of the loop. */
   private entryScope: TreePath;
@@ -28,6 +31,7 @@ export class MarkedLoop {
     const loop = allocate<MarkedLoop>();
     header.variant = 1;
     loop.parent = parent;
+    loop.depth = parent ? parent.depth + 1 : 1;
     loop.header = header;
     loop.entryScope = entryScope;
     loop.assigned = assigned;

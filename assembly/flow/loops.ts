@@ -1,5 +1,5 @@
-// Finds the loop tree, and reorders the blocks so that each loop is contiguous. A loop holds the later blocks that reach
-// its back edge; code that the source wrote inside it but that can only leave it moves behind it.
+// Finds the loop tree, and reorders the blocks so that each loop is contiguous. A loop holds the later blocks that
+// reach its back edge; code that the source wrote inside it but that can only leave it moves behind it.
 
 import { Op } from "../graph/operator";
 import { allocate } from "../support/arena";

@@ -39,7 +39,7 @@ export class Node {
   control: Node | null;
   /** The effect that comes before. */
   effect: Node | null;
-  /** How many inputs of live nodes this is. Set when dead code is removed. */
+  /** How many inputs of live nodes this is, effect phis aside. Set when dead code is removed. */
   useCount: i32;
 
   @inline

@@ -38,7 +38,7 @@ function markEdges(node: Node, sweep: i32, isLive: Slice<bool>, behind: Vector<N
       node.setInput(i, input);
     }
     mark(input, sweep, isLive, behind);
-    input.useCount++;
+    if (node.op !== Op.EffectPhi) input.useCount++;
   }
   const effect = node.effect;
   if (effect) {

@@ -192,10 +192,14 @@ export class Splitter {
     const uses = this.uses;
     this.cursor = range.first;
     for (let first = 0, next = 0; first < uses.length; first = next) {
-      const start = before(uses[first]);
+      let start = before(uses[first]);
       const block = timeline.blockAt(start).flow;
       let end = start + 2;
-      let free = this.freeAmong(usable, start, end);
+      // What an earlier split cut off arrives in a register, and a use right there should not go through memory.
+      const arrives = first === 0 && range.generation > 0 && timeline.blockAt(range.start).flow === block;
+      let free = arrives ? this.freeAmong(usable, range.start & ~1, end) : 0;
+      if (free !== 0) start = range.start & ~1;
+      else free = this.freeAmong(usable, start, end);
       let needsRegister: bool = false;
       for (; next < uses.length; next++) {
         const useEnd = before(uses[next]) + 2;

@@ -1,8 +1,8 @@
 // Where exceptions live. A guest may keep a reference to one in a local, a global, a table or another exception, and
 // says nothing when it drops it. So the heap is collected: any word there that is the address of a record keeps it.
 //
-// One mapping holds the `Heap`, a free list per size, a state per granule, and the records. Sizes are powers of two, and
-// a record keeps its size for good.
+// One mapping holds the `Heap`, a free list per size, a state per granule, and the records. Sizes are powers of two,
+// and a record keeps its size for good.
 
 import { Context } from "../abi/context";
 import { ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";

@@ -1,5 +1,5 @@
-// Finds the handler for the exception in flight, and restores the callee-saved registers of its frame. Every frame keeps
-// those that it has saved right below its return address, in order.
+// Finds the handler for the exception in flight, and restores the callee-saved registers of its frame. Every frame
+// keeps those that it has saved right below its return address, in order.
 
 import { Context } from "../abi/context";
 import { Trap } from "../abi/trap";

@@ -12,6 +12,9 @@ const COLD_WEIGHT: f32 = 1.0 / 1024;
 /** Of its loop's header. A long chain of even branches says little about which of them matter. */
 const LEAST_WARM_SHARE: f32 = 1.0 / 64;
 
+/** An exit from more loops at once counts for the last of so many. */
+const MOST_LOOPS_LEFT: i32 = 32;
+
 export function estimateFrequencies(blocks: Vector<Block>): void {
   markDoomed(blocks);
   // By the index of a header: the frequencies of its loop's exits, before they are scaled to match its entry.
@@ -95,6 +98,6 @@ function distribute(fork: Block, exitSums: Slice<f32>): void {
 
 function outermostLeft(source: Block, target: Block): Loop {
   let loop = source.loop;
-  while (!loop.parent!.contains(target)) loop = loop.parent!;
+  for (let left = 1; left < MOST_LOOPS_LEFT && !loop.parent!.contains(target); left++) loop = loop.parent!;
   return loop;
 }

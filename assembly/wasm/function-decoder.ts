@@ -117,7 +117,7 @@ function decodeBody(body: Body, type: FunctionType, originOffset: i32): void {
   if (!body.reader.atEnd) body.reader.reject("instructions after the end of the function");
 }
 
-/** Builds a callee in place, with locals of its own. The arguments are on the stack, and are replaced with the results. */
+/** Builds a callee in place, with locals of its own. Its results replace the arguments on the stack. */
 function decodeInlined(caller: Body, callee: i32): void {
   const environment = caller.environment;
   const callerLocals = environment.locals;

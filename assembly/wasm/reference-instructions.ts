@@ -92,7 +92,6 @@ export function decodeCallReference(body: Body): void {
   body.completeCall(type.results);
 }
 
-/** Gyre does not build these. */
 export function decodeTailCall(body: Body, control: ControlStack, opcode: Opcode): void {
   const module = body.module;
   const environment = body.environment;

@@ -21,7 +21,7 @@ const SHRINKS = Boolean(process.env.GYRE_FUZZ_SHRINK);
 
 /** Starting Gyre costs more than a program does, so programs share a script, and few become executables. */
 const PROGRAMS_PER_SCRIPT = 50;
-const PROGRAMS_PER_EXECUTABLE = 25;
+const PROGRAMS_PER_EXECUTABLE = 10;
 const TRAP_STATUS = 134;
 
 function scriptOf(plan: Plan): Promise<string> {

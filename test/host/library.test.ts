@@ -82,6 +82,7 @@ describe("a failure", () => {
     [{ target: "riscv64" }, 'unknown target "riscv64"'],
     [{ optimizationLevel: 3 }, "no optimization level 3"],
     [{ optimizationLevel: 1.5 }, "optimizationLevel"],
+    [{ taget: "arm64" }, 'there is no option "taget"'],
     [{ target: 64 }, "target"],
     [{ directories: ["."] }, "directories"],
     [{ env: { PORT: 80 } }, "env"],

@@ -52,8 +52,10 @@ function printDetails(node: Node): string {
       return CONDITION_WORDS[node.condition];
     case Detail.Trap:
       return TRAP_WORDS[node.trap];
-    case Detail.Access:
-      return `${ACCESS_WORDS[node.access]} ${node.immediate}${node.aliasClass ? ` ${ALIAS_CLASS_WORDS[node.aliasClass]}` : ""}`;
+    case Detail.Access: {
+      const aliasClass = node.aliasClass ? ` ${ALIAS_CLASS_WORDS[node.aliasClass]}` : "";
+      return `${ACCESS_WORDS[node.access]} ${node.immediate}${aliasClass}`;
+    }
     case Detail.Number:
       if (node.isConstant && !isInteger(node.type)) return `0x${unsignedBits(node.type, node.immediate).toString(16)}`;
       return node.immediate.toString();

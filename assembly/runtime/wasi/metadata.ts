@@ -15,7 +15,7 @@ const UTIME_NOW: u64 = (1 << 30) - 1;
 const UTIME_OMIT: u64 = (1 << 30) - 2;
 const TIMES_BYTES: u32 = 2 * (offsetof<Timespec>() as u32);
 
-/** WASI's `fstflags` are two of these, in two bits each: first for the time of access, then for that of modification. */
+/** WASI's `fstflags` are two of these, in two bits each: for the time of access, then for that of modification. */
 const enum TimeSource {
   Unchanged,
   Given,
