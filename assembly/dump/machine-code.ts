@@ -68,7 +68,9 @@ export class MachineCodePrinter {
       if (operand.is(DEFINES)) results.push(text);
       else words.push(operand === instruction.base || operand === instruction.index ? `[${text}]` : text);
     }
-    if (instruction.opcode === Opcode.LoadConstant) words.push(instruction.immediate.toString());
+    const wideBits = instruction.wideBits;
+    if (wideBits) words.push(`${wideBits.low}:${wideBits.high}`);
+    else if (instruction.opcode === Opcode.LoadConstant) words.push(instruction.immediate.toString());
     this.lines.push(`  ${results.length > 0 ? `${results.join(" ")} = ` : ""}${words.join(" ")}`);
   }
 

@@ -1,4 +1,5 @@
 import { Assembler } from "../../assembly/arm64/assembler";
+import { vectorFamilies, vectorForm, vectorMnemonic } from "../../assembly/arm64/vector-forms";
 import { CodeLabel } from "../../assembly/machine/code-buffer";
 import { resetArena } from "../../assembly/support/arena";
 
@@ -73,4 +74,12 @@ export function accessPair(form: u32, first: i32, second: i32, base: i32, offset
 
 export function reach(form: u32, target: CodeLabel): void {
   assembler.reach(form, target);
+}
+
+export function listVectorFamilies(): string {
+  return vectorFamilies().keys().join(" ");
+}
+
+export function formOfVector(name: string, immediate: i32): u32 {
+  return vectorForm(vectorMnemonic(name), immediate);
 }

@@ -26,6 +26,9 @@ test("details at their limits survive", () => {
   %7 = trap_if [stack_overflow] %6 in %0 after %5
   %8 = branch [unlikely] %6 in %0
   %9 = switch [default 0] %6 in %0
+  %10 = constant.v128 [0xffffffffffffffff]
+  %11 = vector.v128 [v128.pair] %1 %1 in %0
+  %12 = vector.i32 [i8x16.extract_lane_s 15] %11 in %0
 `;
   expect(graphAfter("origins", text)).toBe(text);
 });

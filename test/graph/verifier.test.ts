@@ -41,8 +41,28 @@ const LOOP = `graph (i32) -> () frame 16
   %return = return in %done after %effects
 %end = end %alive %trap %return`;
 
+const VECTORS = `graph (v128 i64) -> (i32)
+%start = start
+  %x = parameter.v128 [0] in %start
+  %word = parameter.i64 [1] in %start
+  %half = constant.i64 [1]
+  %mask = vector.v128 [v128.pair] %half %half in %start
+  %mixed = vector.v128 [i8x16.shuffle] %x %x %mask in %start
+  %lane = vector.i32 [i32x4.extract_lane 3] %mixed in %start
+  %return = return %lane in %start after %start
+%end = end %return`;
+
 /** The node that must be named, the words of the message, and the edit that plants the fault. */
 type Fault = [node: string, problem: string, before: string | RegExp, after: string];
+
+const VECTOR_FAULTS: Fault[] = [
+  ["%mask", "needs a constant", "%half %half", "%half %word"],
+  ["%mixed", "needs a constant", "%x %x %mask", "%x %mask %x"],
+  ["%mixed", "names no operation", "%x %x %mask", "%x %mask"],
+  ["%mixed", "has the wrong type at input 1", "%x %x %mask", "%x %word %mask"],
+  ["%lane", "has the wrong type", "i32x4.extract_lane 3", "f32x4.extract_lane 3"],
+  ["%lane", "names no lane", "extract_lane 3", "extract_lane 4"],
+];
 
 const DIAMOND_FAULTS: Fault[] = [
   ["%one", "is misplaced", "constant.i32 [1]", "start"],
@@ -122,6 +142,7 @@ const LOOP_FAULTS: Fault[] = [
 describe.each([
   ["a diamond", DIAMOND, DIAMOND_FAULTS],
   ["a loop", LOOP, LOOP_FAULTS],
+  ["vectors", VECTORS, VECTOR_FAULTS],
 ])("in %s, the verifier", (_name, graph, faults) => {
   test("finds no fault where there is none", () => {
     expect(() => graphAfter("verify", graph)).not.toThrow();

@@ -18,5 +18,5 @@ export async function loadEncoder(entry: URL) {
     write();
     return module.callForBytes("finish");
   }
-  return { call: module.call, constant, unusedConstants, encoded };
+  return { call: module.call, callForString: module.callForString, constant, unusedConstants, encoded };
 }

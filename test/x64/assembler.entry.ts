@@ -1,9 +1,12 @@
 import { CodeLabel } from "../../assembly/machine/code-buffer";
 import { resetArena } from "../../assembly/support/arena";
 import { Assembler } from "../../assembly/x64/assembler";
+import { vectorMnemonics } from "../../assembly/x64/vector-forms";
 
 export * from "../../assembly/x64/forms";
 export { absolute, at, atLabel, IN_SEGMENT, indexed } from "../../assembly/x64/place";
+
+export { Layout } from "../../assembly/x64/vector-forms";
 
 const assembler = new Assembler();
 
@@ -65,4 +68,15 @@ export function returnPopping(poppedBytes: i32): void {
 
 export function jump(condition: i32, target: CodeLabel): void {
   assembler.jump(condition, target);
+}
+
+/** A line for each: its name, form, layout, bytes in memory and type of result. */
+export function listVectorMnemonics(): string {
+  const names = vectorMnemonics().keys();
+  const lines: string[] = [];
+  for (let i = 0; i < names.length; i++) {
+    const mnemonic = vectorMnemonics().get(names[i]);
+    lines.push(`${names[i]} ${mnemonic.form} ${mnemonic.layout} ${mnemonic.detail} ${mnemonic.result}`);
+  }
+  return lines.join("\n");
 }
