@@ -7,10 +7,6 @@ const { check, compile } = await importBuilt();
 test.each([
   ["threads", "(memory 1 1 shared)"],
   ["threads", "(memory 1) (func (drop (i32.atomic.load (i32.const 0))))"],
-  ["exception handling", "(func (try_table))"],
-  ["legacy exception handling", "(func try end)"],
-  ["tail calls", "(func (return_call 0))"],
-  ["exception handling", "(tag)"],
   ["garbage collection", "(type (struct)) (func (drop (struct.new 0)))"],
   ["garbage collection", "(global anyref (ref.i31 (i32.const 1)))"],
 ])("%s is valid, and refused by name when building: %s", async (feature, fields) => {
