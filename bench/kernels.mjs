@@ -1,24 +1,28 @@
-// The kernels: small C programs, each compiled for WASI and for this machine. The latter says what the former must print.
+// The kernels. One in C is compiled for WASI and for this machine, and the latter says what the former must print.
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join, parse } from "node:path";
+import { join, parse, relative } from "node:path";
 import { parse as parseText } from "@bytecodealliance/jco-transpile/wasm-tools";
-import { digest, fromRoot, writeWhole } from "../scripts/files.mjs";
+import { compileAssemblyScript } from "../scripts/assemblyscript.mjs";
+import { digest, fromRoot, ROOT, writeWhole } from "../scripts/files.mjs";
 
 const SOURCES = fromRoot("bench/kernels");
 /** Wasm has no fused multiply-add, so the checksums agree only without it. */
 const FLAGS = ["-O2", "-ffp-contract=off", "-fno-math-errno", "-Wall", "-Werror"];
+const ASSEMBLYSCRIPT_FLAGS = ["--target", "kernel"];
 
 export const KERNEL_NAMES = readdirSync(SOURCES)
-  .filter((file) => /\.(c|wat)$/.test(file))
+  .filter((file) => /\.(c|ts|wat)$/.test(file))
   .map((file) => parse(file).name);
 
-/** @type {Record<string, Uint8Array>} */
-const TEXT_KERNELS = {};
-for (const name of KERNEL_NAMES) {
-  const path = join(SOURCES, `${name}.wat`);
-  if (existsSync(path)) TEXT_KERNELS[name] = await parseText(readFileSync(path, "utf8"));
+/** The kernels that are not in C. @type {Record<string, Uint8Array>} */
+const MODULES = {};
+for (const file of readdirSync(SOURCES)) {
+  const { name, ext } = parse(file);
+  const path = join(SOURCES, file);
+  if (ext === ".wat") MODULES[name] = await parseText(readFileSync(path, "utf8"));
+  if (ext === ".ts") MODULES[name] = await compileAssemblyScript(relative(ROOT, path), ASSEMBLYSCRIPT_FLAGS);
 }
 
 /** @param {string} text A kernel's source. @param {"wasm" | "native"} build @returns {string[]} */
@@ -26,10 +30,10 @@ function ownFlags(text, build) {
   return new RegExp(`^// ${build} flags: (.+)$`, "m").exec(text)?.[1].split(" ") ?? [];
 }
 
-/** One in the text format checks its own result, and prints nothing. @param {string} name @returns {import("./corpus.mjs").Program} */
-function buildTextKernel(name) {
+/** It prints nothing. @param {string} name @returns {import("./corpus.mjs").Program} */
+function buildSelfCheckingKernel(name) {
   const path = fromRoot(`build/kernels/${name}.wasm`);
-  writeWhole(path, TEXT_KERNELS[name]);
+  writeWhole(path, MODULES[name]);
   const workload = { args: [name], preopens: {}, env: {}, stdoutSha256: digest("") };
   return { name, path, codeBytes: statSync(path).size, features: [], workload, isKernel: true };
 }
@@ -37,7 +41,7 @@ function buildTextKernel(name) {
 /** Builds a kernel unless it is up to date. @param {string} name @returns {import("./corpus.mjs").Program} */
 export function buildKernel(name) {
   const source = join(SOURCES, `${name}.c`);
-  if (!existsSync(source)) return buildTextKernel(name);
+  if (!existsSync(source)) return buildSelfCheckingKernel(name);
   const text = readFileSync(source, "utf8");
   const version = digest([FLAGS, text, readFileSync(join(SOURCES, "kernel.h"))].join("\n")).slice(0, 12);
   const directory = fromRoot(`build/kernels/${name}-${version}`);

@@ -34,7 +34,7 @@ export function withConstant(environment: Environment, op: Op, left: Node, bits:
   switch (op) {
     case Op.Add:
       if (value === 0) return left;
-      if (left.op === Op.Add && left.right.isConstant) return addToSum(environment, left, value);
+      if (isFreshSum(environment, left)) return addToSum(environment, left, value);
       break;
     case Op.Subtract:
       return withConstant(environment, Op.Add, left, -value);
@@ -59,6 +59,11 @@ export function withConstant(environment: Environment, op: Op, left: Node, bits:
       if (value === 0) return left;
   }
   return environment.floating(op, type, 0, 0, left, environment.constant(type, value), null);
+}
+
+/** Adding to an older sum's input would keep that alive; a counter's would outlive its step, and cost a move. */
+function isFreshSum(environment: Environment, node: Node): bool {
+  return node.op === Op.Add && node.right.isConstant && node.control === environment.control && node.left.op !== Op.Phi;
 }
 
 function addToSum(environment: Environment, sum: Node, value: i64): Node {

@@ -65,12 +65,17 @@ function findCandidates(flow: ControlFlow): Slice<Candidate | null> {
     const block = flow.blocks[i];
     const op = block.head.op;
     let candidate = op !== Op.LoopExit ? candidates[block.predecessors[0].index] : null;
-    if (candidate && (op === Op.Loop || block.hasCalls)) candidate.isUnfit = true;
+    if (candidate && (op === Op.Loop || callsAndGoesOn(block))) candidate.isUnfit = true;
     if (op === Op.Loop) candidate = block.head.isMarkedLoop ? newCandidate(block) : null;
     if (candidate) candidate.body.push(block);
     candidates[i] = candidate;
   }
   return candidates;
+}
+
+/** A call that only reports an error before a trap does not disturb the loop. */
+function callsAndGoesOn(block: Block): bool {
+  return block.hasCalls && !(block.end !== null && block.end!.op === Op.Trap);
 }
 
 function newCandidate(header: Block): Candidate {
