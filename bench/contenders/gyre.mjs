@@ -13,9 +13,14 @@ const REPORT_USAGE = new URL("report-usage.mjs", import.meta.url).href;
 /** The messages for a module that is valid but that Gyre cannot make an executable of. */
 const REFUSALS = /which Gyre does not support|cannot meet the import|exports no function "_start"/;
 
+/** @returns {string} The build of Gyre to use. */
+export function buildDirectory() {
+  return process.env.GYRE_BUILD ?? fromRoot("dist");
+}
+
 /** @param {string[]} flags For `gyre build`. @returns {Contender} */
 export function gyre(flags = []) {
-  const directory = process.env.GYRE_BUILD ?? fromRoot("dist");
+  const directory = buildDirectory();
   const reply = execFileSync(process.execPath, [join(directory, "cli/gyre.js"), "--version"], { encoding: "utf8" });
   const version = reply.trim().split(" ")[1];
   return {

@@ -6,9 +6,13 @@ import { join } from "node:path";
 import { wasmtime } from "../../bench/contenders/wasmtime.mjs";
 import { installCorpus, listPrograms, runChecked, stageJob } from "../../bench/corpus.mjs";
 import { fromRoot } from "../../scripts/files.mjs";
+import { compileVerified } from "./compile-only.mjs";
 
 /** @import { Contender, Job } from "../../bench/contenders/contender.mjs" */
-/** @typedef {(gyre: Contender, scratch: string) => Promise<string>} Check Says what it saw, or throws. */
+/**
+ * @typedef {(gyre: Contender, scratch: string, flags: { target?: string, level?: string }) => Promise<string>} Check
+ *   Says what it saw, or throws.
+ */
 
 export class Skip extends Error {}
 
@@ -28,6 +32,14 @@ function corpusCheck(program, workload) {
     const job = stageJob(await installCorpus(), program, scratch);
     await runChecked(await gyre.compile(job), workload, job);
     return "the output matches corpus.json";
+  };
+}
+
+/** @param {string} path In the corpus. @returns {Check} */
+function compileOnlyCheck(path) {
+  return async (_gyre, _scratch, flags) => {
+    const bytes = await compileVerified(join(await installCorpus(), path), flags);
+    return `verified, and linked to ${bytes} bytes`;
   };
 }
 
@@ -115,7 +127,8 @@ function goCheck(name) {
 export const CHECKS = Object.fromEntries([
   ...readdirSync(SOURCES).flatMap((file) => ["-O0", "-O2"].map((level) => [`${file}${level}`, cCheck(file, level)])),
   ...GO_PACKAGES.map((name) => [`go/${name}`, goCheck(name)]),
-  ...listPrograms().flatMap((program) =>
-    program.workload ? [[program.name, corpusCheck(program, program.workload)]] : [],
-  ),
+  ...listPrograms().map((program) => [
+    program.name,
+    program.workload ? corpusCheck(program, program.workload) : compileOnlyCheck(program.path),
+  ]),
 ]);

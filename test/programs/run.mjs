@@ -9,7 +9,8 @@ import { CHECKS, Skip } from "./checks.mjs";
 const HELP = `Usage: npm run test:programs -- [--programs A,B] [--target T] [-O0|-O1|-O2] [--verify]
 
 The programs: ${Object.keys(CHECKS).join(", ")}.
-The other flags go to \`gyre build\`. A foreign target runs under qemu-user.`;
+The other flags go to \`gyre build\`. A foreign target runs under qemu-user.
+A module with no workload is only compiled, always with --verify.`;
 
 const { values } = parseOrExit(() =>
   parseArgs({ options: { ...BUILD_OPTIONS, programs: { type: "string" }, help: { type: "boolean", short: "h" } } }),
@@ -22,7 +23,7 @@ if (values.help) {
 const counts = { passed: 0, failed: 0, skipped: 0 };
 const compiler = gyre(buildFlags(values));
 for (const name of choose(values.programs, Object.keys(CHECKS))) {
-  const [verdict, detail] = await withScratchDirectory((scratch) => CHECKS[name](compiler, scratch)).then(
+  const [verdict, detail] = await withScratchDirectory((scratch) => CHECKS[name](compiler, scratch, values)).then(
     (summary) => /** @type {const} */ (["passed", summary]),
     (error) => /** @type {const} */ ([error instanceof Skip ? "skipped" : "failed", error.message]),
   );
