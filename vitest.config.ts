@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // A test may have to build the compiler, or compile a program of many megabytes.
@@ -8,6 +9,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     // These need browsers and other runtimes, and have their own script.
     exclude: ["test/hosts/**"],
+    // Tests mostly wait for a process of their own, so vitest's spare core would stay idle.
+    maxWorkers: availableParallelism(),
     testTimeout: TIMEOUT_MILLISECONDS,
     hookTimeout: TIMEOUT_MILLISECONDS,
     // Built output runs as Node would run it, untouched by Vite.

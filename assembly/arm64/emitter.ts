@@ -112,7 +112,7 @@ export class Arm64Emitter extends Emitter {
     } else if (constant === repeated(constant, 1)) {
       this.assembler.plain((bits === 0 ? MOVI_ZERO : fillingWith(bits as u8)) | registerOf(target));
     } else {
-      this.loadVector(this.wideLiteral(WideBits.create(bits, bits)), registerOf(target));
+      this.loadVector(this.literals.vector(WideBits.create(bits, bits)), registerOf(target));
     }
   }
 
@@ -232,7 +232,7 @@ export class Arm64Emitter extends Emitter {
       assembler.moveImmediate(SCRATCH, bits);
       assembler.encode(scalar(FMOV_FROM_GENERAL | WIDE, Type.F64), target, SCRATCH);
     } else {
-      assembler.reach(LDR_D_LITERAL | target, this.literal(bits));
+      assembler.reach(LDR_D_LITERAL | target, this.literals.word(bits));
       this.accesses.forgetSum();
     }
   }

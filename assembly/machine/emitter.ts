@@ -12,8 +12,9 @@ import { MachineBlock, MachineCode } from "./code";
 import { CodeBuffer, CodeLabel } from "./code-buffer";
 import { Convention } from "./convention";
 import { CODE_ALIGNMENT, Fragment } from "./fragment";
-import { Instruction, Move, Opcode, Position, WideBits } from "./instruction";
+import { Instruction, Move, Opcode, Position } from "./instruction";
 import { Layout, layOut } from "./layout";
+import { LiteralPool } from "./literal-pool";
 import {
   indexOf,
   inRegister,
@@ -30,18 +31,8 @@ import {
   WORD_BYTES,
 } from "./location";
 
-/** Only so many of the latest literals, traps and tables are searched for an equal one. */
+/** Only so many of the latest traps and tables are searched for an equal one. */
 const SEARCH_DEPTH: i32 = 32;
-
-@unmanaged
-class Literal extends CodeLabel {
-  bits: i64;
-}
-
-@unmanaged
-class WideLiteral extends CodeLabel {
-  bits: WideBits;
-}
 
 /** Shared by the checks that a backtrace would show alike. */
 @unmanaged
@@ -70,19 +61,20 @@ export abstract class Emitter {
   protected block: MachineBlock = unset<MachineBlock>();
   /** The block that is written next. */
   private following: MachineBlock | null = null;
+  /** The last one whose call got a landing. Only a call right before its fork gets one. */
+  private landedBlock: MachineBlock | null = null;
   private layout: Layout = unset<Layout>();
   private framed: Slice<bool> = unset<Slice<bool>>();
   /** By block index. */
   private labels: Slice<CodeLabel> = unset<Slice<CodeLabel>>();
   private traps: Vector<TrapStub> = unset<Vector<TrapStub>>();
   private landings: Vector<Landing> = unset<Vector<Landing>>();
-  private literals: Vector<Literal> = unset<Vector<Literal>>();
-  private wideLiterals: Vector<WideLiteral> = unset<Vector<WideLiteral>>();
   private tables: Vector<JumpTable> = unset<Vector<JumpTable>>();
 
   constructor(
     private readonly buffer: CodeBuffer,
     private readonly convention: Convention,
+    protected readonly literals: LiteralPool = new LiteralPool(),
   ) {}
 
   /** Lays out the frame of `code`, before anything is written. */
@@ -124,8 +116,7 @@ export abstract class Emitter {
     this.labels = Slice.create<CodeLabel>(code.blocks.length);
     this.traps = Vector.create<TrapStub>();
     this.landings = Vector.create<Landing>();
-    this.literals = Vector.create<Literal>();
-    this.wideLiterals = Vector.create<WideLiteral>();
+    this.literals.begin();
     this.tables = Vector.create<JumpTable>();
     this.hasFrame = false;
     this.planFrame();
@@ -137,34 +128,12 @@ export abstract class Emitter {
     }
     this.emitLandings();
     this.emitTraps();
-    this.emitData();
+    this.literals.write(this.buffer);
+    this.emitTables();
     return this.buffer.finish(
       code.poppedWords * WORD_BYTES,
       this.convention.packSaved(code.savedGeneral, code.savedVector),
     );
-  }
-
-  /** A constant behind the code. 16 bytes may be read there. */
-  literal(bits: i64): CodeLabel {
-    const literals = this.literals;
-    for (let i = max(0, literals.length - SEARCH_DEPTH); i < literals.length; i++) {
-      if (literals[i].bits === bits) return literals[i];
-    }
-    const literal = allocate<Literal>();
-    literal.bits = bits;
-    literals.push(literal);
-    return literal;
-  }
-
-  wideLiteral(bits: WideBits): CodeLabel {
-    const literals = this.wideLiterals;
-    for (let i = max(0, literals.length - SEARCH_DEPTH); i < literals.length; i++) {
-      if (literals[i].bits.equals(bits)) return literals[i];
-    }
-    const literal = allocate<WideLiteral>();
-    literal.bits = bits;
-    literals.push(literal);
-    return literal;
   }
 
   private emitBlock(block: MachineBlock): void {
@@ -217,7 +186,7 @@ export abstract class Emitter {
         break;
       case Opcode.LoadConstant: {
         const wideBits = instruction.wideBits;
-        if (wideBits) this.loadVector(this.wideLiteral(wideBits), registerOf(instruction.first.location));
+        if (wideBits) this.loadVector(this.literals.vector(wideBits), registerOf(instruction.first.location));
         else this.moveConstant(instruction.first.type, instruction.immediate, instruction.first.location);
         break;
       }
@@ -238,6 +207,7 @@ export abstract class Emitter {
         this.emitSwitch(instruction);
         break;
       case Opcode.Fork:
+        assert(this.landedBlock === this.block);
         this.goTo(this.destination(this.block, 1));
         break;
       case Opcode.TailCall:
@@ -261,6 +231,7 @@ export abstract class Emitter {
     const block = this.block;
     const moves = this.code.moves;
     const fork: Position = block.end - 2;
+    this.landedBlock = block;
     if (call.displacement === 0 && !moves[fork - 1] && !moves[fork]) return this.labelOf(this.destination(block, 0));
     const landing = allocate<Landing>();
     landing.block = block;
@@ -372,20 +343,9 @@ export abstract class Emitter {
     }
   }
 
-  private emitData(): void {
+  private emitTables(): void {
     const buffer = this.buffer;
-    if (this.literals.length + this.wideLiterals.length + this.tables.length === 0) return;
-    buffer.align(this.wideLiterals.length > 0 ? 2 * WORD_BYTES : WORD_BYTES);
-    for (let i = 0; i < this.wideLiterals.length; i++) {
-      buffer.bind(this.wideLiterals[i]);
-      buffer.literalWord(this.wideLiterals[i].bits.low);
-      buffer.literalWord(this.wideLiterals[i].bits.high);
-    }
-    for (let i = 0; i < this.literals.length; i++) {
-      buffer.bind(this.literals[i]);
-      buffer.literalWord(this.literals[i].bits);
-    }
-    if (this.literals.length > 0) buffer.literalWord(0);
+    if (this.tables.length > 0) buffer.align(WORD_BYTES);
     for (let i = 0; i < this.tables.length; i++) {
       const entries = this.tables[i];
       const targets = tableOf(entries.block).targets;

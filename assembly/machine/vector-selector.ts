@@ -22,7 +22,7 @@ import { NO_MATCH, PATTERN_NAMES, Pattern, Shuffle } from "./shuffle";
 /** A line whose name ends in one of these takes the place of the general one where it applies. */
 const enum Variant {
   General,
-  /** A shift by the constant `n`. In each lane, `p` has the bits that remain of all ones, and `q` the top one of those. */
+  /** A shift by the constant `n`. In each lane, `p` has the bits that remain of all ones, and `q` their top one. */
   Constant,
   /** The input is a load of one lane, which the first step does. */
   Load,

@@ -1,6 +1,6 @@
 // Peels and unrolls small innermost loops. Peeling runs the first iteration in front of the loop, so that an invariant
 // load or check has been done before the loop begins, and load and branch elimination can take it out. Unrolling
-// repeats the body with all its exits, and so saves jumps and lets steps of a counter fold into addresses.
+// repeats the body with all its exits, and so saves jumps.
 
 import { Block, ControlFlow } from "../flow/block";
 import { buildControlFlow } from "../flow/control-flow";

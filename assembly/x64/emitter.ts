@@ -6,6 +6,7 @@ import { isInteger, Type, unsignedBits } from "../graph/type";
 import { CodeLabel } from "../machine/code-buffer";
 import { Emitter } from "../machine/emitter";
 import { Instruction, Operand } from "../machine/instruction";
+import { LiteralPool } from "../machine/literal-pool";
 import {
   classOfRegister,
   isRegister,
@@ -68,11 +69,13 @@ export class X64Emitter extends Emitter {
   /** Between a comparison and its user, zero cannot be made with `xor`. */
   private areFlagsLive: bool = false;
 
-  constructor(private readonly assembler: Assembler) {
-    super(assembler, CONVENTION);
+  constructor(
+    private readonly assembler: Assembler,
+    literals: LiteralPool = new LiteralPool(),
+  ) {
+    super(assembler, CONVENTION, literals);
     this.frame = new Frame(assembler);
-    this.expander = new Expander(assembler);
-    this.expander.emitter = this;
+    this.expander = new Expander(assembler, literals);
   }
 
   protected planFrame(): void {
@@ -120,7 +123,12 @@ export class X64Emitter extends Emitter {
     } else if (!isInteger(type)) {
       if (bits === 0) assembler.encode(VXORPS, number, place, number);
       else if (type === Type.V128 && bits === -1) assembler.encode(VPCMPEQD, number, place, number);
-      else assembler.encode(type === Type.V128 ? VMOVDDUP : scalar(VMOVS, type), number, atLabel(this.literal(bits)));
+      else
+        assembler.encode(
+          type === Type.V128 ? VMOVDDUP : scalar(VMOVS, type),
+          number,
+          atLabel(this.literals.word(bits)),
+        );
     } else if (bits === 0 && !this.areFlagsLive) {
       assembler.encode(XOR, number, place);
     } else {
@@ -330,7 +338,7 @@ export class X64Emitter extends Emitter {
     if (addressing === 0) return this.placeOf(instruction.lastOperand!.location);
     if (addressing & AT_LABEL) {
       const wideBits = instruction.wideBits;
-      return atLabel(wideBits ? this.wideLiteral(wideBits) : this.literal(instruction.immediate));
+      return atLabel(wideBits ? this.literals.vector(wideBits) : this.literals.word(instruction.immediate));
     }
     const base = instruction.base;
     const index = instruction.index;

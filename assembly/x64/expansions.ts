@@ -3,10 +3,9 @@
 
 import { Op } from "../graph/operator";
 import { Type } from "../graph/type";
-import { Emitter } from "../machine/emitter";
 import { Instruction } from "../machine/instruction";
+import { LiteralPool } from "../machine/literal-pool";
 import { Register, registerOf } from "../machine/location";
-import { unset } from "../support/arena";
 import { Assembler } from "./assembler";
 import {
   CMOV,
@@ -45,14 +44,16 @@ const F32_TWO_TO_THE_63: i64 = 0x5f00_0000;
 const F64_TWO_TO_THE_63: i64 = 0x43e0_0000_0000_0000;
 
 export class Expander {
-  emitter: Emitter = unset<Emitter>();
   private result: Register = 0;
   private resultType: Type = Type.None;
   private left: Register = 0;
   private leftType: Type = Type.None;
   private right: Register = 0;
 
-  constructor(private readonly assembler: Assembler) {}
+  constructor(
+    private readonly assembler: Assembler,
+    private readonly literals: LiteralPool,
+  ) {}
 
   expand(instruction: Instruction): void {
     const op = instruction.form as Op;
@@ -171,6 +172,6 @@ export class Expander {
   }
 
   private literal(bits: i64): Place {
-    return atLabel(this.emitter.literal(bits));
+    return atLabel(this.literals.word(bits));
   }
 }
