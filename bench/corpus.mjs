@@ -82,7 +82,7 @@ export function stageJob(corpus, { name, path, workload, native, isKernel }, scr
 
 /**
  * Runs a workload, and throws unless it ends well with the right output.
- * @param {import("./contenders/contender.mjs").Compiled} compiled @param {Workload} workload @param {Job} job
+ * @param {Pick<import("./contenders/contender.mjs").Compiled, "run">} compiled @param {Workload} workload @param {Job} job
  * @returns {Promise<number>} The CPU seconds that it took.
  */
 export async function runChecked(compiled, workload, job) {

@@ -13,7 +13,6 @@ import { installCorpus, runChecked, stageJob, withScratchDirectory } from "./cor
  * @property {number} [peakBytes]
  * @property {number} [codeBytes]
  * @property {number} [runSeconds]
- * @property {boolean} [isLikeFirst] Its executable is the first contender's, byte for byte, so it is not run.
  * @property {{ kind: "refused" | "failed", reason: string }} [problem] Why the remaining figures are missing.
  *
  * @typedef {{ program: Program, results: Result[] }} Row Has a result for each contender.
@@ -48,21 +47,14 @@ function measure(corpus, program, contenders, rounds) {
       result.peakBytes = Math.min(result.peakBytes ?? Infinity, entry.compiled.peakBytes);
       result.codeBytes = entry.compiled.codeBytes;
     });
-    const firstDigest = entries[0].compiled?.digest;
-    for (const { result, compiled } of entries.slice(1)) {
-      result.isLikeFirst = firstDigest !== undefined && compiled?.digest === firstDigest;
-    }
     await takeTurns(entries, rounds.run, async ({ result, compiled }) => {
-      if (!compiled || !program.workload || result.isLikeFirst) return;
+      if (!compiled || !program.workload) return;
       const least = result.runSeconds ?? Infinity;
       // A contender that is wrong even once gets no time.
       result.runSeconds = undefined;
       result.runSeconds = Math.min(least, await runChecked(compiled, program.workload, job));
     });
-    for (const { result, compiled } of entries) {
-      if (result.isLikeFirst) result.runSeconds = entries[0].result.runSeconds;
-      await compiled?.close();
-    }
+    for (const { compiled } of entries) await compiled?.close();
     return { program, results: entries.map(({ result }) => result) };
   });
 }

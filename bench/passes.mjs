@@ -4,13 +4,16 @@ import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { fromRoot } from "../scripts/files.mjs";
-import { gyre } from "./contenders/gyre.mjs";
-import { measureAll } from "./measure.mjs";
+import { installCorpus } from "./corpus.mjs";
 import { BUILD_OPTIONS, buildFlags, choose, parseOrExit, parseRounds } from "./options.mjs";
-import { geometricMean, isLarge, printProblems, table } from "./report.mjs";
+import { geometricMean, isLarge, table } from "./report.mjs";
 import { SELECTION_HELP, SELECTION_OPTIONS, select } from "./selection.mjs";
+import { measureSideBySide } from "./side-by-side.mjs";
 
-/** @import { Row } from "./measure.mjs" */
+/**
+ * @import { Program } from "./corpus.mjs"
+ * @typedef {{ program: Program, results: import("./side-by-side.mjs").Figures[] }} Row
+ */
 
 const DEFINITIONS = readFileSync(fromRoot("assembly/optimizations.ts"), "utf8");
 const SWITCHES = [...DEFINITIONS.matchAll(/^define\([\w.]+, "(.+)"/gm)].map(([, name]) => name);
@@ -22,7 +25,7 @@ ${SELECTION_HELP}
   --compile-rounds N   how often to compile, if not as often
   -O LEVEL             Gyre's optimization level
 
-Each list defaults to all, and that takes hours. A first look:
+Each list defaults to all, which takes an hour and some 10 GB of memory. A first look:
 
   npm run bench:passes -- --kernels all --switches peeling,inlining`;
 
@@ -57,16 +60,30 @@ function change(rows, contender, figure) {
   return `${percent > 0 ? "+" : ""}${percent.toFixed(1)}%`;
 }
 
+/** @param {Program[]} programs @param {number} compileRounds @returns {Promise<Row[]>} */
+async function measureAll(programs, compileRounds) {
+  const rows = [];
+  for (const program of programs) {
+    console.error(`Measuring ${program.name}`);
+    const corpus = program.isKernel ? "" : await installCorpus();
+    const variants = flagSets.map((flags) => [...buildFlags(values), ...flags]);
+    rows.push({
+      program,
+      results: await measureSideBySide(corpus, program, variants, { ...rounds, compile: compileRounds }),
+    });
+  }
+  return rows;
+}
+
 const switches = values.switches?.split(",") ?? SWITCHES;
 choose(switches.join().replaceAll("+", ","), SWITCHES);
 const rounds = { compile: parseRounds(values["compile-rounds"] ?? values.rounds), run: parseRounds(values.rounds) };
 const flagSets = [[], ...switches.map((names) => ["--disable", names.replaceAll("+", ",")])];
-const contenders = parseOrExit(() => flagSets.map((flags) => gyre([...buildFlags(values), ...flags])));
 const { programs, kernels } = select(values, true);
 
 const runnable = programs.filter(({ workload }) => workload);
-const programRows = await measureAll(runnable, contenders, rounds);
-const kernelRows = await measureAll(kernels, contenders, { compile: 1, run: rounds.run });
+const programRows = await measureAll(runnable, rounds.compile);
+const kernelRows = await measureAll(kernels, 1);
 const largeRows = programRows.filter(({ program }) => isLarge(program));
 const rows = [...programRows, ...kernelRows];
 
@@ -83,9 +100,8 @@ const details = switches.map((name, i) => [
 ]);
 const names = rows.map(({ program }) => program.name);
 
-console.log(`Gyre ${contenders[0].version}; on ${cpus()[0]?.model}.`);
-console.log(`Rounds: ${rounds.compile} of compiling, ${rounds.run} of running. Each figure is its best round's.\n`);
+console.log(`On ${cpus()[0]?.model}.`);
+console.log(`Rounds: ${rounds.compile} of compiling, ${rounds.run} of running. Each figure is their mean.\n`);
 console.log(table([["Switched off", "Run time, programs", "Run time, kernels", "Compile time"], ...summary]));
 console.log("\nRun time by program; = is the same executable\n");
 console.log(table([["Switched off", ...names], ["nothing (seconds)", ...baseline], ...details]));
-printProblems(["Gyre", ...switches.map((name) => `Gyre without ${name}`)], rows);

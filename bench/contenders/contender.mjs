@@ -19,8 +19,7 @@ import { createInterface } from "node:readline";
  *
  * @typedef {{ seconds: number, peakBytes: number }} Usage Of the whole process that compiled, start-up included.
  * @typedef {{ status: number, seconds: number }} Outcome
- * @typedef {Usage & { codeBytes: number, digest?: string, run: () => Promise<Outcome>, close: () => Promise<void> }} Compiled
- *   Those with the same `digest` are the same executable.
+ * @typedef {Usage & { codeBytes: number, run: () => Promise<Outcome>, close: () => Promise<void> }} Compiled
  * @typedef {{ name: string, version: string, compile: (job: Job) => Promise<Compiled> }} Contender
  */
 

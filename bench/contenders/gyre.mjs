@@ -1,13 +1,13 @@
 // Gyre, through its command line.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { digest, fromRoot } from "../../scripts/files.mjs";
 import { Refusal, textBytes } from "./contender.mjs";
 import { runExecutable } from "./executable.mjs";
 
-/** @import { Contender } from "./contender.mjs" */
+/** @import { Contender, Job } from "./contender.mjs" */
 
 const REPORT_USAGE = new URL("report-usage.mjs", import.meta.url).href;
 /** The messages for a module that is valid but that Gyre cannot make an executable of. */
@@ -16,6 +16,15 @@ const REFUSALS = /which Gyre does not support|cannot meet the import|exports no 
 /** @returns {string} The build of Gyre to use. */
 export function buildDirectory() {
   return process.env.GYRE_BUILD ?? fromRoot("dist");
+}
+
+/** Node's arguments for building a job's module. @param {Job} job @param {string} path @param {string[]} flags @returns {string[]} */
+export function buildArguments(job, path, flags) {
+  const grants = [
+    ...Object.entries(job.preopens).flatMap(([guest, host]) => ["--dir", `${host}::${guest}`]),
+    ...Object.entries(job.env).flatMap(([name, value]) => ["--env", `${name}=${value}`]),
+  ];
+  return [join(buildDirectory(), "cli/gyre.js"), "build", job.module, "-o", path, ...flags, ...grants];
 }
 
 /** @param {string[]} flags For `gyre build`. @returns {Contender} */
@@ -28,11 +37,7 @@ export function gyre(flags = []) {
     version: [version, ...flags].join(" "),
     async compile(job) {
       const path = join(job.scratch, `executable-${digest(flags.join(" ")).slice(0, 12)}`);
-      const grants = [
-        ...Object.entries(job.preopens).flatMap(([guest, host]) => ["--dir", `${host}::${guest}`]),
-        ...Object.entries(job.env).flatMap(([name, value]) => ["--env", `${name}=${value}`]),
-      ];
-      const command = [join(directory, "cli/gyre.js"), "build", job.module, "-o", path, ...flags, ...grants];
+      const command = buildArguments(job, path, flags);
       const { status, signal, stderr, output } = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...command], {
         stdio: ["ignore", "ignore", "pipe", "pipe"],
         encoding: "utf8",
@@ -42,7 +47,6 @@ export function gyre(flags = []) {
       return {
         ...JSON.parse(String(output[3])),
         codeBytes: textBytes(path),
-        digest: digest(readFileSync(path)),
         run: async () => runExecutable(path, job),
         close: async () => rmSync(path, { force: true }),
       };

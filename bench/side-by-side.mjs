@@ -1,0 +1,83 @@
+// Measures several builds of one program at once, all on one core. They take turns in slices of milliseconds, so whatever
+// else slows the machine slows them alike, and differences of a percent show that runs in sequence would drown.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { digest } from "../scripts/files.mjs";
+import { buildArguments } from "./contenders/gyre.mjs";
+import { runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
+
+/**
+ * @import { Job } from "./contenders/contender.mjs"
+ * @typedef {{ compileSeconds: number, runSeconds: number, isLikeFirst: boolean }} Figures Means of the rounds.
+ */
+
+const CORE = /^Cpus_allowed_list:.*?(\d+)$/m.exec(readFileSync("/proc/self/status", "utf8"))?.[1] ?? "0";
+const TIMED_RUN = '(exec -a "$0" "$@" 3>&-); status=$?; times >&3; exit $status';
+
+/**
+ * Counts user time only: the kernel's share is mostly the first touch of pages, which varies and is not the code's doing.
+ * @param {string} name @param {string[]} command @param {Job} job @returns {Promise<{ status: number, seconds: number }>}
+ */
+async function runOnCore(name, command, { stdin, stdout, stderr }) {
+  const streams = [openSync(stdin, "r"), openSync(stdout, "w"), openSync(stderr, "w")];
+  const child = spawn("taskset", ["-c", CORE, "bash", "-c", TIMED_RUN, name, ...command], {
+    stdio: [...streams, "pipe"],
+  });
+  const [times, [status]] = await Promise.all([text(/** @type {never} */ (child.stdio[3])), once(child, "close")]);
+  for (const stream of streams) closeSync(stream);
+  const [, minutes, seconds] = /\n(\d+)m([\d.]+)s/.exec(times) ?? [];
+  return { status, seconds: 60 * Number(minutes) + Number(seconds) };
+}
+
+/** @param {number} rounds @param {(() => Promise<number>)[]} tasks @returns {Promise<number[]>} */
+async function meanSeconds(rounds, tasks) {
+  const means = tasks.map(() => 0);
+  for (let round = 0; round < rounds; round++) {
+    const seconds = await Promise.all(tasks.map((task) => task()));
+    for (const [i, each] of seconds.entries()) means[i] += each / rounds;
+  }
+  return means;
+}
+
+/** @param {Job} job @param {string[]} flags @returns {Promise<number>} */
+async function compile(job, flags) {
+  const command = [process.execPath, ...buildArguments(job, join(job.scratch, "executable"), flags)];
+  const { status, seconds } = await runOnCore("node", command, job);
+  if (status !== 0) throw new Error(readFileSync(job.stderr, "utf8"));
+  return seconds;
+}
+
+/**
+ * @param {string} corpus @param {import("./corpus.mjs").Program} program @param {string[][]} flagSets
+ * @param {{ compile: number, run: number }} rounds @returns {Promise<Figures[]>}
+ */
+export function measureSideBySide(corpus, program, flagSets, rounds) {
+  return withScratchDirectory(async (scratch) => {
+    // The names are as long as each other, so the executables differ in their grants' text alone.
+    const names = flagSets.map((_, i) => `variant-${String(i).padStart(3, "0")}`);
+    const jobs = names.map((name) => {
+      mkdirSync(join(scratch, name));
+      return stageJob(corpus, program, join(scratch, name));
+    });
+    const compilations = jobs.map((job, i) => () => compile(job, flagSets[i]));
+    const compileSeconds = await meanSeconds(rounds.compile, compilations);
+    const paths = jobs.map((job) => join(job.scratch, "executable"));
+    const digests = paths.map((path, i) => digest(readFileSync(path, "latin1").replaceAll(names[i], "")));
+    const distinct = jobs.map((_, i) => i).filter((i) => i === 0 || digests[i] !== digests[0]);
+    const runs = distinct.map((i) => () => {
+      const [name, ...args] = jobs[i].args;
+      const run = () => runOnCore(name, [paths[i], ...args], jobs[i]);
+      return runChecked({ run }, /** @type {never} */ (program.workload), jobs[i]);
+    });
+    const runSeconds = await meanSeconds(rounds.run, runs);
+    return jobs.map((_, i) => ({
+      compileSeconds: compileSeconds[i],
+      runSeconds: runSeconds[Math.max(distinct.indexOf(i), 0)],
+      isLikeFirst: !distinct.includes(i),
+    }));
+  });
+}
