@@ -2,7 +2,8 @@
 // return address, incoming words. Any frame starts by pushing the return address, as the unwind rows expect.
 
 import { MachineCode } from "../machine/code";
-import { indexOf, kindOf, Location, LocationKind, RegisterSet, WORD_BYTES } from "../machine/location";
+import { FrameAreas, PROBE_BYTES } from "../machine/frame-areas";
+import { Location, RegisterSet, WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import {
   ADD,
@@ -21,8 +22,6 @@ import {
 } from "./forms";
 import { ADDRESS_SCRATCH, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
 
-/** The least size of a stack's guard. A larger frame touches each such step on its way down. */
-const PROBE_BYTES: i32 = 4096;
 const PAIR_BYTES: i32 = 2 * WORD_BYTES;
 /** How far above its base a paired access can end. */
 const PAIR_REACH: i32 = 512;
@@ -34,8 +33,7 @@ export class Frame {
   /** The other saved registers. */
   private general: RegisterSet = 0;
   private vector: RegisterSet = 0;
-  private slotsStart: i32 = 0;
-  private reservedStart: i32 = 0;
+  private readonly areas: FrameAreas = new FrameAreas();
   /** Below the first pair, the frame grows in two steps: to where the saves still reach, and then the rest. */
   private nearBytes: i32 = 0;
   private farBytes: i32 = 0;
@@ -43,11 +41,7 @@ export class Frame {
   constructor(private readonly assembler: Assembler) {}
 
   plan(code: MachineCode): void {
-    const reservedWords = code.schedule.graph.frameBytes / WORD_BYTES;
-    this.slotsStart = code.outgoingWords;
-    this.reservedStart = code.outgoingWords + code.slotWords;
-    if (reservedWords > 0) this.reservedStart += this.reservedStart & 1;
-    const words = this.reservedStart + reservedWords;
+    const words = this.areas.plan(code);
     // The unwinder expects no gap below the return address.
     if (code.savedVector !== 0 && code.savedGeneral === 0) code.savedGeneral = 1 << ctz(CONVENTION.general.calleeSaved);
     this.planSaves(code.savedGeneral, code.savedVector, words);
@@ -73,14 +67,11 @@ export class Frame {
 
   /** From the stack pointer, for a location on the stack. */
   offsetOf(location: Location, isBuilt: bool): i32 {
-    const kind = kindOf(location);
-    const start =
-      kind === LocationKind.Slot ? this.slotsStart : kind === LocationKind.Incoming ? this.depth(isBuilt) : 0;
-    return (start + indexOf(location)) * WORD_BYTES;
+    return this.areas.offsetOf(location, this.depth(isBuilt));
   }
 
   reserved(offset: i32): i32 {
-    return this.reservedStart * WORD_BYTES + offset;
+    return this.areas.offsetOfReserved(offset);
   }
 
   build(): void {

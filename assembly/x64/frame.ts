@@ -2,32 +2,25 @@
 // return address, incoming words. There is no frame pointer; unwind rows give the depth at each instruction.
 
 import { MachineCode } from "../machine/code";
-import { indexOf, kindOf, Location, LocationKind, RegisterSet, WORD_BYTES } from "../machine/location";
+import { FrameAreas, PROBE_BYTES } from "../machine/frame-areas";
+import { Location, RegisterSet, WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import { ADD, CMP, ConditionCode, SUB, TEST, WIDE, withImmediate } from "./forms";
 import { at, indexed, Place } from "./place";
 import { RAX, RSP, SCRATCH } from "./registers";
 
-/** The least size of a stack's guard. A larger frame touches each such step on its way down. */
-const PROBE_BYTES: i32 = 4096;
-
 export class Frame {
   private saved: RegisterSet = 0;
-  private slotsStart: i32 = 0;
-  private reservedStart: i32 = 0;
+  private readonly areas: FrameAreas = new FrameAreas();
   /** All that lies below the saved registers. */
   private words: i32 = 0;
 
   constructor(private readonly assembler: Assembler) {}
 
   plan(code: MachineCode): void {
-    const reservedWords = code.schedule.graph.frameBytes / WORD_BYTES;
     this.saved = code.savedGeneral;
-    this.slotsStart = code.outgoingWords;
-    this.reservedStart = code.outgoingWords + code.slotWords;
-    if (reservedWords > 0) this.reservedStart += this.reservedStart & 1;
-    this.words = this.reservedStart + reservedWords;
-    if (code.hasCalls || reservedWords > 0) this.words += this.depth(true) & 1;
+    this.words = this.areas.plan(code);
+    if (code.hasCalls || code.schedule.graph.frameBytes > 0) this.words += this.depth(true) & 1;
   }
 
   @inline
@@ -37,14 +30,11 @@ export class Frame {
 
   /** For a location on the stack. */
   placeOf(location: Location, isBuilt: bool): Place {
-    const kind = kindOf(location);
-    const start =
-      kind === LocationKind.Slot ? this.slotsStart : kind === LocationKind.Incoming ? this.depth(isBuilt) : 0;
-    return at(RSP, (start + indexOf(location)) * WORD_BYTES);
+    return at(RSP, this.areas.offsetOf(location, this.depth(isBuilt)));
   }
 
   reserved(offset: i32): Place {
-    return at(RSP, this.reservedStart * WORD_BYTES + offset);
+    return at(RSP, this.areas.offsetOfReserved(offset));
   }
 
   build(): void {
