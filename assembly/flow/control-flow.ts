@@ -29,7 +29,7 @@ export function buildControlFlow(graph: Graph): ControlFlow {
       blockOf[id] = block;
       if (node.op !== Op.KeepAlive) block.index = id;
       if (node.is(BLOCK_END)) endBlock(block, node);
-      else if (node.op === Op.Call || node.op === Op.CallIndirect) block.hasCalls = true;
+      else if (node.isCall) block.hasCalls = true;
     }
   }
   orderBlocks(flow, count);

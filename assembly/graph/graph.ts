@@ -45,6 +45,13 @@ export class Graph {
     return this.nodes.last;
   }
 
+  /** Each loop has a node that ties it to the end. */
+  get hasMarkedLoop(): bool {
+    const end = this.end;
+    for (let i = 0; i < end.inputCount; i++) if (end.input(i).control!.isMarkedLoop) return true;
+    return false;
+  }
+
   /** Null for the function's own code. */
   inliningAt(origin: Origin): Inlining | null {
     let low = 0;

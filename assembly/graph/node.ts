@@ -98,6 +98,12 @@ export class Node {
     return this.op === Op.Constant;
   }
 
+  /** A call that comes back, as a tail call does not. */
+  @inline
+  get isCall(): bool {
+    return this.op === Op.Call || this.op === Op.CallIndirect;
+  }
+
   /** Whether this is the constant with these bits, given sign-extended. */
   @inline
   equals(bits: i64): bool {

@@ -68,11 +68,7 @@ function findValue(
       const value = values[effect.id] ? values[effect.id] : accessedValue(effect);
       if (found !== null && found !== value) return null;
       found = value;
-    } else if (
-      effect.op === Op.Call ||
-      effect.op === Op.CallIndirect ||
-      (isStore(effect) && mayOverlap(effect, load))
-    ) {
+    } else if (effect.isCall || (isStore(effect) && mayOverlap(effect, load))) {
       return null;
     } else {
       pending.push(effect.effect!);

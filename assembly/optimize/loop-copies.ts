@@ -31,7 +31,7 @@ class Candidate {
 
 /** Returns null if no loop gains. */
 export function copyLoops(graph: Graph, peels: bool, unrolls: bool): Graph | null {
-  if (!hasMarkedLoop(graph)) return null;
+  if (!graph.hasMarkedLoop) return null;
   const flow = buildControlFlow(graph);
   if (flow.isIrreducible) return null;
   const candidates = findCandidates(flow);
@@ -49,13 +49,6 @@ export function copyLoops(graph: Graph, peels: bool, unrolls: bool): Graph | nul
     for (let j = 0; j < loop.body.length; j++) plan.loops[loop.body[j].index] = loop;
   }
   return plan ? copyGraph(flow, plan) : null;
-}
-
-/** Each loop has a node that ties it to the end. */
-export function hasMarkedLoop(graph: Graph): bool {
-  const end = graph.end;
-  for (let i = 0; i < end.inputCount; i++) if (end.input(i).control!.isMarkedLoop) return true;
-  return false;
 }
 
 /** By block index: the marked loop that it is in, if no other loop lies between. */

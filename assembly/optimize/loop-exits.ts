@@ -2,11 +2,10 @@
 
 import { Graph } from "../graph/graph";
 import { Op } from "../graph/operator";
-import { hasMarkedLoop } from "./loop-copies";
 
 /** Returns whether there were any. */
 export function removeLoopExits(graph: Graph): bool {
-  if (!hasMarkedLoop(graph)) return false;
+  if (!graph.hasMarkedLoop) return false;
   for (let id = 0; id < graph.nodes.length; id++) {
     const node = graph.nodes[id];
     if (node.op === Op.Loop) node.variant = 0;

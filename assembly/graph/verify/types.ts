@@ -155,7 +155,7 @@ function verifyThrew(graph: Graph, node: Node): void {
   const branch = graph.nodes[node.id + 1];
   let previous = node.id - 1;
   while (graph.nodes[previous].op === Op.Projection) previous--;
-  if ((call.op !== Op.Call && call.op !== Op.CallIndirect) || call.id !== previous || node.control !== call.control) {
+  if (!call.isCall || call.id !== previous || node.control !== call.control) {
     reject(node, "is not right behind a call");
   } else if (branch.op !== Op.Branch || branch.left !== node) {
     reject(node, "is not right before its branch");
@@ -164,7 +164,7 @@ function verifyThrew(graph: Graph, node: Node): void {
 
 function verifyProjection(node: Node): void {
   const call = node.left;
-  if ((call.op !== Op.Call && call.op !== Op.CallIndirect) || call.signature.results.length < 2) {
+  if (!call.isCall || call.signature.results.length < 2) {
     reject(node, `takes ${describe(call)} for a call with several results`);
   } else {
     verifyMember(node, call.signature.results);
