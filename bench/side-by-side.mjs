@@ -7,6 +7,7 @@ import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { digest } from "../scripts/files.mjs";
+import { readTimes, TIMED_RUN } from "./contenders/executable.mjs";
 import { buildArguments } from "./contenders/gyre.mjs";
 import { runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
 
@@ -16,7 +17,6 @@ import { runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
  */
 
 const CORE = /^Cpus_allowed_list:.*?(\d+)$/m.exec(readFileSync("/proc/self/status", "utf8"))?.[1] ?? "0";
-const TIMED_RUN = '(exec -a "$0" "$@" 3>&-); status=$?; times >&3; exit $status';
 
 /**
  * Counts user time only: the kernel's share is mostly the first touch of pages, which varies and is not the code's doing.
@@ -29,8 +29,7 @@ async function runOnCore(name, command, { stdin, stdout, stderr }) {
   });
   const [times, [status]] = await Promise.all([text(/** @type {never} */ (child.stdio[3])), once(child, "close")]);
   for (const stream of streams) closeSync(stream);
-  const [, minutes, seconds] = /\n(\d+)m([\d.]+)s/.exec(times) ?? [];
-  return { status, seconds: 60 * Number(minutes) + Number(seconds) };
+  return { status, seconds: readTimes(times).user };
 }
 
 /** @param {number} rounds @param {(() => Promise<number>)[]} tasks @returns {Promise<number[]>} */

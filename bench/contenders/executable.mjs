@@ -7,7 +7,15 @@ import { machine } from "node:os";
 /** @import { Job, Outcome } from "./contender.mjs" */
 
 /** Node cannot tell a child's CPU time, and bash can. A run that hangs is ended by the limit on that time. */
-const TIMED_RUN = 'ulimit -t 900; (exec -a "$0" "$@" 3>&-); status=$?; times >&3; exit $status';
+export const TIMED_RUN = 'ulimit -t 900; (exec -a "$0" "$@" 3>&-); status=$?; times >&3; exit $status';
+
+/** The child's seconds, from what `TIMED_RUN` wrote. @param {string} report @returns {{ user: number, system: number }} */
+export function readTimes(report) {
+  const times = [...report.matchAll(/(\d+)m([\d.]+)s/g)].map(
+    ([, minutes, rest]) => 60 * Number(minutes) + Number(rest),
+  );
+  return { user: times[2], system: times[3] };
+}
 
 /** @param {string} path @returns {string} */
 function architectureOf(path) {
@@ -27,9 +35,6 @@ export function runExecutable(path, { args: [name, ...args], stdin, stdout, stde
   });
   for (const stream of streams) closeSync(stream);
   if (status === null) throw error ?? new Error("the run was killed");
-  const childTimes = [...String(output[3]).matchAll(/(\d+)m([\d.]+)s/g)].slice(2);
-  return {
-    status,
-    seconds: childTimes.reduce((sum, [, minutes, rest]) => sum + 60 * Number(minutes) + Number(rest), 0),
-  };
+  const { user, system } = readTimes(String(output[3]));
+  return { status, seconds: user + system };
 }
