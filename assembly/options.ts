@@ -7,6 +7,16 @@ export const enum Architecture {
   Arm64,
 }
 
+/** All but `Executable` hold a library's code. */
+export const enum OutputKind {
+  Executable,
+  Object,
+  SharedLibrary,
+  Listing,
+  /** The image alone, for a host that maps it. */
+  Raw,
+}
+
 export class Directory {
   constructor(
     readonly hostPath: string,
@@ -24,6 +34,7 @@ export class Variable {
 
 export class Options {
   architecture: Architecture = Architecture.X64;
+  output: OutputKind = OutputKind.Executable;
   optimizationLevel: i32 = 2;
   /** Those that are off although the level has them. */
   disabled: Optimizations = 0;

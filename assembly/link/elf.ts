@@ -7,23 +7,15 @@
 // `.strtab` is the same bytes as `.gyre.names`, so that `strip` leaves the names that backtraces print.
 
 import { ByteWriter } from "../support/byte-writer";
+import { BASE_ADDRESS, CODE_ADDRESS, PART_ALIGNMENT, readOnlyAddress, SEGMENT_ALIGNMENT } from "./image";
 import { OutputFile, Patchwork } from "./patchwork";
-
-const BASE_ADDRESS: u32 = 0x40_0000;
-/** The largest page of any target. Segments share a page of the file and are set this far apart in memory instead. */
-const SEGMENT_ALIGNMENT: u32 = 0x1_0000;
-/** The size of every loaded part is a multiple of this. */
-export const PART_ALIGNMENT: i32 = 16;
 
 const FILE_HEADER_BYTES: u16 = 64;
 const SEGMENT_HEADER_BYTES: u16 = 56;
 const SECTION_HEADER_BYTES: u16 = 64;
 const SYMBOL_BYTES: i32 = 24;
 const SEGMENT_COUNT: u16 = 3;
-/** Past the headers, at the start of a cache line. */
-const CODE_OFFSET: u32 = 256;
-
-export const CODE_ADDRESS: u32 = BASE_ADDRESS + CODE_OFFSET;
+const CODE_OFFSET: u32 = CODE_ADDRESS - BASE_ADDRESS;
 
 const ET_EXEC: u16 = 2;
 const PT_LOAD: u32 = 1;
@@ -48,11 +40,6 @@ const enum SectionIndex {
   Strings,
   SectionNames,
   Count,
-}
-
-/** Where the read-only parts start, behind `codeSize` bytes of code. */
-export function readOnlyAddress(codeSize: u32): u32 {
-  return CODE_ADDRESS + codeSize + SEGMENT_ALIGNMENT;
 }
 
 export class ElfExecutable {

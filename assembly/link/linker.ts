@@ -12,11 +12,12 @@ import { CodeLayout, PlacedModule } from "./code-layout";
 import { COMMAND_ENTRY } from "./command-interface";
 import { CompiledModule } from "./compiled-module";
 import { DataImage } from "./data-image";
-import { CODE_ADDRESS, ElfExecutable, PART_ALIGNMENT, readOnlyAddress } from "./elf";
 import { resolveEntryCall } from "./entry-call";
+import { CODE_ADDRESS, Image, PART_ALIGNMENT, readOnlyAddress } from "./image";
 import { describeInterface } from "./interface-descriptor";
 import { ModuleDescriber } from "./module-descriptor";
 import { Names } from "./names";
+import { writeImage } from "./output";
 import { OutputFile, Patchwork } from "./patchwork";
 import { beginProgram, describeCode, describeGrants } from "./program-descriptor";
 import { RecordOffset, RecordWriter } from "./record-writer";
@@ -99,7 +100,7 @@ class Linker {
     if (!this.checkSize(names)) return null;
 
     layout.relocate(records.addressOf(program) + PROGRAM_DESCRIPTOR_BYTES);
-    return this.writeFile(names, entry);
+    return this.writeFile(new Image(layout, names, this.constants, records), entry);
   }
 
   private describeProgram(records: RecordWriter, program: RecordOffset, dataAddress: u32): void {
@@ -125,18 +126,12 @@ class Linker {
     return false;
   }
 
-  private writeFile(names: Names, entry: u32): OutputFile {
-    const placements = this.layout.placements;
-    const elf = new ElfExecutable(this.layout.code, names.bytes, this.constants, placements.length);
-    for (let i = 0; i < placements.length; i++) {
-      elf.addFunction(names.offsets[i], placements[i].address, placements[i].fragment.codeSize);
-    }
-    const file = elf.finish(this.layout.runtime.target.elfMachine, entry);
-    file.retain(this.layout.slabs);
+  private writeFile(image: Image, entry: u32): OutputFile {
+    image.entry = entry;
     for (let i = 0; i < this.modules.length; i++) {
-      file.retain(this.modules[i].compiled.slabs);
-      file.retain(this.modules[i].compiled.module.retained);
+      image.retain(this.modules[i].compiled.slabs);
+      image.retain(this.modules[i].compiled.module.retained);
     }
-    return file;
+    return writeImage(image, this.options);
   }
 }

@@ -1,0 +1,76 @@
+// What a linker hands to the writers of files: relocated code, and behind it what that code reads. Nothing in it is
+// written at run time, and a library's image works at any address that keeps its offset in a page.
+
+import { CodeLayout } from "./code-layout";
+import { Names } from "./names";
+import { OutputFile, Patchwork } from "./patchwork";
+import { RecordWriter } from "./record-writer";
+
+/** Where an executable is loaded. A library's addresses count from here too, since 0 stands for no address. */
+export const BASE_ADDRESS: u32 = 0x40_0000;
+/** Past a file's headers, at the start of a cache line. */
+export const CODE_ADDRESS: u32 = BASE_ADDRESS + 512;
+/** The largest page of any target. Segments share a page of the file and are set this far apart in memory instead. */
+export const SEGMENT_ALIGNMENT: u32 = 0x1_0000;
+/** The size of every part is a multiple of this. */
+export const PART_ALIGNMENT: i32 = 16;
+
+/** Where the read-only parts start, behind `codeSize` bytes of code. */
+export function readOnlyAddress(codeSize: u32): u32 {
+  return CODE_ADDRESS + codeSize + SEGMENT_ALIGNMENT;
+}
+
+/** A function or a constant that other programs may name. */
+export class PublicSymbol {
+  constructor(
+    /** In ASCII. */
+    readonly name: string,
+    readonly address: u32,
+    readonly size: u32,
+  ) {}
+}
+
+/** The parts lie in this order: the layout's code from `CODE_ADDRESS`, `names` from `namesAddress`, `constants`. */
+export class Image {
+  /** Where an executable starts. */
+  entry: u32 = 0;
+  readonly publicSymbols: PublicSymbol[] = [];
+  private readonly owners: Object[] = [];
+
+  /** `records` have been adopted by `constants`. */
+  constructor(
+    readonly layout: CodeLayout,
+    readonly names: Names,
+    readonly constants: Patchwork,
+    readonly records: RecordWriter,
+  ) {}
+
+  get namesAddress(): u32 {
+    return readOnlyAddress(this.layout.code.size as u32);
+  }
+
+  get constantsAddress(): u32 {
+    return this.namesAddress + (this.names.bytes.size as u32);
+  }
+
+  get endAddress(): u32 {
+    return this.constantsAddress + (this.constants.size as u32);
+  }
+
+  publish(name: string, address: u32, size: u32): void {
+    this.publicSymbols.push(new PublicSymbol(name, address, size));
+  }
+
+  /** Keeps alive something that a part borrows from. */
+  retain(owner: Object): void {
+    this.owners.push(owner);
+  }
+
+  /** An empty file that may borrow from the image. */
+  newFile(): OutputFile {
+    const file = new OutputFile();
+    file.retain(this.layout.slabs);
+    file.retain(this.owners);
+    return file;
+  }
+}
