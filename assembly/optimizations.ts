@@ -8,7 +8,6 @@ export const enum Optimization {
   Unrolling,
   RedundantPhis,
   LoadElimination,
-  StrengthReduction,
   BranchElimination,
   CodeMotion,
   LoopSplitting,
@@ -44,7 +43,6 @@ define(Optimization.Peeling, "peeling", 2);
 define(Optimization.Unrolling, "unrolling", 2);
 define(Optimization.RedundantPhis, "redundant-phis", 1);
 define(Optimization.LoadElimination, "load-elimination", 2);
-define(Optimization.StrengthReduction, "strength-reduction", 2);
 define(Optimization.BranchElimination, "branch-elimination", 2);
 define(Optimization.CodeMotion, "code-motion", 1);
 define(Optimization.LoopSplitting, "loop-splitting", 1);

@@ -10,12 +10,10 @@ import { Target } from "./machine/target";
 import { COPIES_LOOPS, enables, Optimization, Optimizations } from "./optimizations";
 import { eliminateBranches } from "./optimize/branch-elimination";
 import { removeDeadCode } from "./optimize/dead-code";
-import { findPossibleBits } from "./optimize/known-bits";
 import { eliminateLoads } from "./optimize/load-elimination";
 import { copyLoops } from "./optimize/loop-copies";
 import { removeLoopExits } from "./optimize/loop-exits";
 import { removeRedundantPhis } from "./optimize/redundant-phis";
-import { reduceStrength } from "./optimize/strength-reduction";
 import { Options } from "./options";
 import { allocateRegisters } from "./regalloc/allocate";
 import { checkAllocation } from "./regalloc/checker";
@@ -49,10 +47,7 @@ export const PASSES: StaticArray<Pass> = [
     job.tidyIf(eliminateLoads(job.graph)),
   ),
   new Pass("branch-elimination", 1 << Optimization.BranchElimination, (job: Job): void =>
-    job.adopt(eliminateBranches(job.graph, findPossibleBits(job.graph))),
-  ),
-  new Pass("strength-reduction", 1 << Optimization.StrengthReduction, (job: Job): void =>
-    job.tidyIf(reduceStrength(job.graph, findPossibleBits(job.graph))),
+    job.adopt(eliminateBranches(job.graph)),
   ),
   new Pass("schedule", ALWAYS, (job: Job): void => job.makeSchedule()),
   new Pass("select", ALWAYS, (job: Job): void => job.select()),

@@ -3,6 +3,7 @@
 
 import { Trap } from "../abi/trap";
 import { Condition } from "../graph/condition";
+import { isNonNegative } from "../graph/known-bits";
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { bitWidth, Type, unsignedBits } from "../graph/type";
@@ -11,6 +12,9 @@ import { binary, choose, compareWithConstant, unary, withConstant } from "./fold
 
 /** `op` is one of the four dividing operators. */
 export function divide(environment: Environment, op: Op, dividend: Node, divisor: Node): Node {
+  if ((op === Op.DivideSigned || op === Op.RemainderSigned) && isNonNegative(divisor) && isNonNegative(dividend)) {
+    return divide(environment, op === Op.DivideSigned ? Op.DivideUnsigned : Op.RemainderUnsigned, dividend, divisor);
+  }
   environment.trapIf(compareWithConstant(environment, Condition.Equal, divisor, 0), Trap.DivisionByZero);
   if (op === Op.DivideSigned) checkOverflow(environment, dividend, divisor);
   if (!environment.isReachable) return environment.placeholder;

@@ -3,9 +3,10 @@
 // on the machine that Gyre runs on.
 
 import { Condition, commute, holds, isFloatCondition, negate } from "../graph/condition";
+import { isNonNegative, possibleBits } from "../graph/known-bits";
 import { Node } from "../graph/node";
 import { COMMUTATIVE, hasProperty, Op } from "../graph/operator";
-import { Access, bitWidth, isInteger, normalize, Type, unsignedBits } from "../graph/type";
+import { bitWidth, isInteger, normalize, Type, unsignedBits } from "../graph/type";
 import { Environment } from "./environment";
 
 /** An operation whose two operands and result have one type. */
@@ -52,6 +53,13 @@ export function withConstant(environment: Environment, op: Op, left: Node, bits:
       if (value === 1 && left.op === Op.Compare) return negation(environment, left);
       if (value === 0) return left;
       break;
+    case Op.ShiftRightSigned:
+      if (value === 0) return left;
+      // Modules from before the sign extension instructions shift up and down again.
+      if (type === Type.I32 && (value === 24 || value === 16) && left.op === Op.ShiftLeft && left.right.equals(value)) {
+        return unary(environment, value === 24 ? Op.SignExtend8 : Op.SignExtend16, type, left.left);
+      }
+      break;
     case Op.MultiplyHighSigned:
     case Op.MultiplyHighUnsigned:
       break;
@@ -75,6 +83,10 @@ function addToSum(environment: Environment, sum: Node, value: i64): Node {
 export function unary(environment: Environment, op: Op, type: Type, input: Node): Node {
   if (input.isConstant && isFoldable(op)) return environment.constant(type, evaluateUnary(op, input));
   if (op === Op.Reinterpret && input.op === Op.Reinterpret) return input.left;
+  if (op === Op.SignExtend8 && possibleBits(input) <= (i8.MAX_VALUE as u64)) return input;
+  if (op === Op.SignExtend16 && possibleBits(input) <= (i16.MAX_VALUE as u64)) return input;
+  if (op === Op.SignExtend32 && isNonNegative(input)) return unary(environment, Op.ZeroExtend32, type, input);
+  if (op === Op.ZeroExtend32 && input.op === Op.Wrap && possibleBits(input.left) >> 32 === 0) return input.left;
   if (op === Op.Wrap) {
     if (input.op === Op.ZeroExtend32 || input.op === Op.SignExtend32) return input.left;
     // An address computed in 64 bits, as Go does, is the same in 32, and then needs no instruction to wrap it.
@@ -135,24 +147,6 @@ function negation(environment: Environment, comparison: Node): Node {
 /** @inline */
 function isShift(op: Op): bool {
   return op >= Op.ShiftLeft && op <= Op.RotateRight;
-}
-
-/** The bits that may be set in an integer, judging by its own operator alone. */
-function possibleBits(node: Node): i64 {
-  switch (node.op) {
-    case Op.Compare:
-      return 1;
-    case Op.ZeroExtend32:
-      return 0xffff_ffff;
-    case Op.And:
-      return node.right.isConstant ? node.right.immediate : -1;
-    case Op.LoadMemory:
-      if (node.access === Access.Unsigned8) return 0xff;
-      if (node.access === Access.Unsigned16) return 0xffff;
-      return node.access === Access.Unsigned32 ? 0xffff_ffff : -1;
-    default:
-      return -1;
-  }
 }
 
 /** Shift counts are in range. The caller cuts the result to the type's width. */

@@ -5,12 +5,12 @@ import { Block, ControlFlow } from "../flow/block";
 import { buildControlFlow } from "../flow/control-flow";
 import { Condition, isFloatCondition, negate } from "../graph/condition";
 import { Graph } from "../graph/graph";
+import { possibleBits } from "../graph/known-bits";
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { allocate } from "../support/arena";
 import { Slice } from "../support/vector";
 import { CopyPlan, copyGraph } from "./copier";
-import { PossibleBits } from "./known-bits";
 import { Range, Verdict } from "./range";
 
 /** The latest facts about a value are the likeliest to be in force. Looking at all would be quadratic. */
@@ -31,24 +31,22 @@ class Test {
 }
 
 /** Returns the changed graph, which may be a copy, or null. */
-export function eliminateBranches(graph: Graph, possible: PossibleBits): Graph | null {
-  return allocate<BranchEliminator>().run(graph, possible);
+export function eliminateBranches(graph: Graph): Graph | null {
+  return allocate<BranchEliminator>().run(graph);
 }
 
 @unmanaged
 class BranchEliminator {
   private flow: ControlFlow;
-  private possible: PossibleBits;
   /** By the id of the left operand, the latest first. */
   private facts: Slice<Test | null>;
   private range: Range;
   private plan: CopyPlan | null;
 
-  run(graph: Graph, possible: PossibleBits): Graph | null {
+  run(graph: Graph): Graph | null {
     const nodes = graph.nodes;
     let hasRemovedCheck = false;
     this.flow = buildControlFlow(graph);
-    this.possible = possible;
     this.facts = Slice.create<Test | null>(nodes.length);
     this.range = allocate<Range>();
     for (let id = 0; id < nodes.length; id++) {
@@ -93,7 +91,7 @@ class BranchEliminator {
     const range = this.range;
     const left = test.left;
     const hasRange = !test.right;
-    if (hasRange) range.reset(left.type, this.possible[left.id]);
+    if (hasRange) range.reset(left.type, possibleBits(left));
     let fact = this.facts[left.id];
     for (let count = 0; fact !== null && count < MOST_FACTS_SEARCHED; count++, fact = fact!.next) {
       if (fact.right !== test.right || !fact.block.dominates(block)) continue;

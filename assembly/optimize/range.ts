@@ -2,7 +2,6 @@
 
 import { Condition, holds } from "../graph/condition";
 import { normalize, Type, unsignedBits } from "../graph/type";
-import { isNonNegative } from "./known-bits";
 
 export const enum Verdict {
   Open,
@@ -20,7 +19,7 @@ export class Range {
 
   reset(type: Type, possibleBits: u64): void {
     const largest = (unsignedBits(type, -1) >> 1) as i64;
-    this.least = isNonNegative(type, possibleBits) ? 0 : ~largest;
+    this.least = possibleBits <= (largest as u64) ? 0 : ~largest;
     this.greatest = (possibleBits as i64) & largest;
     this.leastUnsigned = 0;
     this.greatestUnsigned = normalize(type, possibleBits as i64) as u64;

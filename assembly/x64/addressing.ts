@@ -1,8 +1,10 @@
 // Folds arithmetic into addresses. An index into linear memory wraps at 32 bits and its static offset does not, so
 // arithmetic on it folds only where there is no such offset, and only into the `gs` segment, whose 32-bit addressing
 // wraps too. That costs a cycle, as the arithmetic would; a plain index does better with the base as a displacement.
+// So does one whose known bits show that it cannot wrap.
 
 import { CLOSED_MEMORY_ADDRESS } from "../abi/instance";
+import { possibleBits } from "../graph/known-bits";
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { Type, unsignedBits } from "../graph/type";
@@ -30,6 +32,9 @@ export class AddressMatcher {
     this.reset(access.immediate, false);
     if (access.op !== Op.LoadMemory && access.op !== Op.StoreMemory) {
       this.addTerm(access.left, true);
+    } else if (this.isBoundedScaling(access.right)) {
+      this.addWhole(access.left);
+      this.addTerm(access.right, false);
     } else if (access.immediate === 0 && access.left.equals(CLOSED_MEMORY_ADDRESS) && this.isSum(access.right)) {
       this.wraps = true;
       this.addSum(access.right, true);
@@ -133,6 +138,15 @@ export class AddressMatcher {
     const isSmallShift =
       node.op === Op.ShiftLeft && node.right.isConstant && node.shiftCount <= LARGEST_SCALE_LOGARITHM;
     return isSmallShift && this.selector.canBypass(node);
+  }
+
+  /** Whether an index is a scaled value, plus a constant or not, that is too small to wrap: a look-up in a table. */
+  private isBoundedScaling(index: Node): bool {
+    const hasAddend = this.isSum(index) && index.right.isConstant;
+    const scaled = hasAddend ? index.left : index;
+    if (!this.isScaling(scaled) || scaled.type !== Type.I32 || scaled.left.isConstant) return false;
+    const addend = hasAddend ? unsignedBits(Type.I32, index.right.immediate) : 0;
+    return (possibleBits(scaled.left) << (scaled.shiftCount as u64)) + addend <= (i32.MAX_VALUE as u64);
   }
 
   private addWhole(node: Node): void {

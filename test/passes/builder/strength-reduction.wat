@@ -1,0 +1,15 @@
+;; after: dead-code
+;; lacks: = (sign_extend(8|32)|remainder_s|shift_|wrap|and.i32 .* in .*\n.*= and)
+(module
+  (memory 1)
+  (func $needless_mask (param i32) (result i32)
+    (i32.and (i32.or (i32.load8_u (local.get 0)) (i32.const 256)) (i32.const 511)))
+  (func $needless_extension (param i32) (result i32 i64)
+    (i32.extend8_s (i32.popcnt (local.get 0)))
+    (i64.extend_i32_s (i32.clz (local.get 0))))
+  (func $round_trip (param i32) (result i64)
+    (i64.extend_i32_u (i32.wrap_i64 (i64.load32_u (local.get 0)))))
+  (func $remainder_of_a_byte (param i32) (result i32)
+    (i32.rem_s (i32.load8_u (local.get 0)) (i32.const 8)))
+  (func $up_and_down (param i32) (result i32)
+    (i32.shr_s (i32.shl (local.get 0) (i32.const 16)) (i32.const 16))))
