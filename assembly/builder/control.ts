@@ -114,12 +114,27 @@ export class LoopBuilder {
     marksExits: bool = false,
   ): LoopBuilder {
     const loop = allocate<LoopBuilder>();
-    const stack = environment.stack;
-    loop.exit = Label.create(environment, stack.length - inputs, outputs);
-    loop.assigned = assigned;
-    if (environment.isReachable) loop.open(environment, inputs, marksExits);
-    loop.next = Label.create(environment, stack.length - inputs, inputs);
+    loop.exit = Label.create(environment, environment.stack.length - inputs, outputs);
+    loop.beginBody(environment, assigned, inputs, marksExits);
     return loop;
+  }
+
+  /** Whether it is continued but was never entered at its header, as happens around an OSR entry. */
+  get lacksHeader(): bool {
+    return !this.header && this.next.edgeCount > 0;
+  }
+
+  /** Ends the body of a loop that lacks its header, and goes on with its continues. `beginBody` follows. */
+  rewind(environment: Environment): void {
+    this.exit.jump(environment);
+    this.next.bind(environment);
+  }
+
+  /** Makes the header, and a new `next`. */
+  beginBody(environment: Environment, assigned: Slice<i32>, inputs: i32, marksExits: bool): void {
+    this.assigned = assigned;
+    if (environment.isReachable) this.open(environment, inputs, marksExits);
+    this.next = Label.create(environment, environment.stack.length - inputs, inputs);
   }
 
   end(environment: Environment): void {
