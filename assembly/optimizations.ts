@@ -6,7 +6,6 @@ export const enum Optimization {
   JumpThreading,
   Peeling,
   Unrolling,
-  RedundantPhis,
   LoadElimination,
   BranchElimination,
   CodeMotion,
@@ -41,7 +40,6 @@ define(Optimization.Devirtualization, "devirtualization", 2);
 define(Optimization.JumpThreading, "jump-threading", 1);
 define(Optimization.Peeling, "peeling", 2);
 define(Optimization.Unrolling, "unrolling", 2);
-define(Optimization.RedundantPhis, "redundant-phis", 1);
 define(Optimization.LoadElimination, "load-elimination", 2);
 define(Optimization.BranchElimination, "branch-elimination", 2);
 define(Optimization.CodeMotion, "code-motion", 1);

@@ -13,7 +13,6 @@ import { removeDeadCode } from "./optimize/dead-code";
 import { eliminateLoads } from "./optimize/load-elimination";
 import { copyLoops } from "./optimize/loop-copies";
 import { removeLoopExits } from "./optimize/loop-exits";
-import { removeRedundantPhis } from "./optimize/redundant-phis";
 import { Options } from "./options";
 import { allocateRegisters } from "./regalloc/allocate";
 import { checkAllocation } from "./regalloc/checker";
@@ -40,9 +39,6 @@ export const PASSES: StaticArray<Pass> = [
     job.adopt(copyLoops(job.graph, job.enables(Optimization.Peeling), job.enables(Optimization.Unrolling))),
   ),
   new Pass("loop-exits", ALWAYS, (job: Job): void => job.tidyIf(removeLoopExits(job.graph))),
-  new Pass("redundant-phis", 1 << Optimization.RedundantPhis, (job: Job): void =>
-    job.tidyIf(removeRedundantPhis(job.graph)),
-  ),
   new Pass("load-elimination", 1 << Optimization.LoadElimination, (job: Job): void =>
     job.tidyIf(eliminateLoads(job.graph)),
   ),

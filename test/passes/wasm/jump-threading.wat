@@ -1,7 +1,6 @@
-;; after: redundant-phis
+;; after: dead-code
 ;; shows: jump-threading
-;; enable: redundant-phis
-;; has: = loop .*\n.*phi.*\n.*population_count
+;; has: = loop .*\n(.*phi.*\n)+.*population_count
 ;; lacks: = loop [^]*(switch|compare)
 ;; Case 0 jumps forwards to case 2, and that back to case 1, which becomes a loop that the table is outside of.
 (module
