@@ -14,7 +14,6 @@ import {
   Register,
   RegisterClass,
   registerOf,
-  WORD_BYTES,
 } from "../machine/location";
 import { AccessWriter } from "./accesses";
 import { Assembler, fitsOffset } from "./assembler";
@@ -148,8 +147,7 @@ export class Arm64Emitter extends Emitter {
   }
 
   protected returnToCaller(): void {
-    const poppedBytes = this.code.poppedWords * WORD_BYTES;
-    if (poppedBytes > 0) this.assembler.addImmediate(ADD | WIDE, SP, SP, poppedBytes);
+    this.frame.leave(0, this.code.poppedWords);
     this.assembler.plain(RET);
   }
 
@@ -164,7 +162,7 @@ export class Arm64Emitter extends Emitter {
   }
 
   protected popForTailCall(words: i32): void {
-    this.assembler.addImmediate(ADD | WIDE, SP, SP, words * WORD_BYTES);
+    this.frame.leave(this.depth(), words);
   }
 
   protected emitOperation(instruction: Instruction): void {

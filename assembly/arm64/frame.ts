@@ -3,6 +3,7 @@
 
 import { MachineCode } from "../machine/code";
 import { FrameAreas, PROBE_BYTES } from "../machine/frame-areas";
+import { FrameState } from "../machine/frame-rows";
 import { Location, RegisterSet, WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import {
@@ -25,6 +26,8 @@ import { ADDRESS_SCRATCH, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./register
 const PAIR_BYTES: i32 = 2 * WORD_BYTES;
 /** How far above its base a paired access can end. */
 const PAIR_REACH: i32 = 512;
+/** An addition holds 12 bits, which may be shifted by as many. */
+const LOW_STEP_LIMIT: i32 = 1 << 12;
 
 export class Frame {
   private exists: bool = false;
@@ -79,7 +82,10 @@ export class Frame {
     this.assembler.accessPair(STP_X, this.companion, LINK, SP, -PAIR_BYTES, Writeback.Before);
     this.assembler.setDepth(PAIR_BYTES / WORD_BYTES);
     this.moveStackPointer(-this.nearBytes, PAIR_BYTES + this.nearBytes);
+    const nearDepth = (PAIR_BYTES + this.nearBytes) / WORD_BYTES;
+    this.assembler.describeFrame(nearDepth, FrameState.Opening);
     this.transferSaved(0);
+    this.assembler.describeFrame(nearDepth, FrameState.Regular);
     if (this.farBytes >= PROBE_BYTES - PAIR_BYTES) this.probe();
     this.moveStackPointer(-this.farBytes, this.depth(true) * WORD_BYTES);
   }
@@ -99,10 +105,27 @@ export class Frame {
     this.moveStackPointer(-bytes, this.depth(true) * WORD_BYTES);
   }
 
-  private moveStackPointer(step: i32, newDepthBytes: i32): void {
-    if (step === 0) return;
-    this.assembler.addImmediate(ADD | WIDE, SP, SP, step);
+  /** Pops words at `depth`, once the caller's registers are restored. */
+  leave(depth: i32, words: i32): void {
+    this.step(words * WORD_BYTES, (depth - words) * WORD_BYTES, FrameState.Leaving);
+  }
+
+  private moveStackPointer(bytes: i32, newDepthBytes: i32): void {
+    if (bytes === 0) return;
+    this.step(bytes, newDepthBytes, FrameState.Regular);
     this.assembler.setDepth(newDepthBytes / WORD_BYTES);
+  }
+
+  /** Each instruction that moves the stack pointer gets a row. */
+  private step(bytes: i32, newDepthBytes: i32, state: FrameState): void {
+    const low = bytes % LOW_STEP_LIMIT;
+    if (bytes !== low) {
+      this.assembler.addImmediate(ADD | WIDE, SP, SP, bytes - low);
+      this.assembler.describeFrame((newDepthBytes + low) / WORD_BYTES, state);
+    }
+    if (low === 0) return;
+    this.assembler.addImmediate(ADD | WIDE, SP, SP, low);
+    this.assembler.describeFrame(newDepthBytes / WORD_BYTES, state);
   }
 
   /** `direction` is 0 or `LOAD`. */

@@ -3,6 +3,7 @@
 import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
 import { Stub, SymbolId } from "../abi/symbol";
 import { Fragment } from "../machine/fragment";
+import { FrameState } from "../machine/frame-rows";
 import { Register, WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import {
@@ -58,6 +59,7 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
     case Stub.Unwind:
       assembler.access(STR_X | LOAD, SCRATCH, 0, 0, SCRATCH);
       assembler.addImmediate(ADD | WIDE, SP, SCRATCH, 0);
+      assembler.setDepth(fullFrame(assembler).depth(true));
       assembler.move(0, 1);
       fullFrame(assembler).drop();
       break;
@@ -68,7 +70,8 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       writeBlock(assembler, stub === Stub.CopyForward);
   }
   assembler.plain(RET);
-  return assembler.finish(0);
+  // The rows of a stub that saves nothing never get deep enough for these.
+  return assembler.finish(0, CONVENTION.packSaved(CONVENTION.general.calleeSaved, CONVENTION.vector.calleeSaved));
 }
 
 /** Jumps on to a symbol at any distance. */
@@ -86,6 +89,7 @@ function shift(assembler: Assembler, registers: StaticArray<Register>): void {
 
 /** Every arm64 processor has ARMv8.0-A, so there is nothing to check. */
 function start(assembler: Assembler, runtimeStart: SymbolId): void {
+  assembler.describeFrame(0, FrameState.Outermost);
   assembler.moveImmediate(INSTANCE, CLOSED_INSTANCE_ADDRESS);
   assembler.moveImmediate(MEMORY_BASE, CLOSED_MEMORY_ADDRESS);
   assembler.addImmediate(ADD | WIDE, 0, SP, 0);
@@ -103,11 +107,13 @@ function callOnStack(assembler: Assembler): void {
   const frame = fullFrame(assembler);
   frame.build();
   assembler.addImmediate(ADD | WIDE, OUTER_STACK, SP, 0);
+  assembler.describeFrame(frame.depth(true), FrameState.OnOtherStack);
   assembler.access(STR_X, OUTER_STACK, 4, 0, SCRATCH);
   assembler.addImmediate(ADD | WIDE, SP, 3, 0);
   shift(assembler, [CALL_TARGET, 0, 1, 2]);
   assembler.encode(BLR, 0, CALL_TARGET);
   assembler.addImmediate(ADD | WIDE, SP, OUTER_STACK, 0);
+  assembler.describeFrame(frame.depth(true), FrameState.Regular);
   assembler.moveImmediate(0, 0);
   frame.drop();
 }

@@ -2,6 +2,7 @@
 
 import { Stub, SymbolId } from "../abi/symbol";
 import { Fragment, RelocationKind } from "../machine/fragment";
+import { FrameColumns } from "../machine/frame-rows";
 import { Names } from "../machine/names";
 import { Target } from "../machine/target";
 import { Assembler } from "./assembler";
@@ -27,6 +28,12 @@ export class Arm64Target extends Target {
 
   names(): Names {
     return new Arm64Names();
+  }
+
+  /** "DWARF for the Arm 64-bit Architecture": a general register has its own number, and v0 is 64. */
+  frameColumns(): FrameColumns {
+    const calleeSaved: StaticArray<u8> = [19, 20, 21, 22, 23, 24, 25, 26, 29, 72, 73, 74, 75, 76, 77, 78, 79];
+    return { stackPointer: 31, returnAddress: 30, link: 30, outerStack: 19, calleeSaved, entryDepth: 0 };
   }
 
   stub(stub: Stub, runtimeStart: SymbolId): Fragment {

@@ -68,6 +68,7 @@ export class CodeLayout {
   private readonly start: SymbolId;
   private stretch: Stretch;
   private moduleCount: i32 = 0;
+  private runtimeDataAddress: u32 = 0;
 
   /** `startName`: the runtime's export that the process starts in. */
   constructor(
@@ -114,20 +115,21 @@ export class CodeLayout {
     for (let i = 0; i < this.placements.length && !hasFailed(); i++) {
       const placement = this.placements[i];
       const fragment = placement.fragment;
-      for (let j = 0; j < fragment.relocationCount; j++) this.resolve(placement, fragment.relocation(j).symbol, 0);
+      for (let j = 0; j < fragment.relocationCount; j++) this.resolve(placement, fragment.relocation(j).symbol);
     }
     if (!isInReach(this.startAddress, this.endAddress, this.runtime.target.callReach)) this.placeIsland();
   }
 
   relocate(runtimeDataAddress: u32): void {
     const target = this.runtime.target;
+    this.runtimeDataAddress = runtimeDataAddress;
     for (let i = 0; i < this.placements.length; i++) {
       const placement = this.placements[i];
       const fragment = placement.fragment;
       for (let j = 0; j < fragment.relocationCount; j++) {
         const relocation = fragment.relocation(j);
         const offset = relocation.offset as u32;
-        let address = this.resolve(placement, relocation.symbol, runtimeDataAddress);
+        let address = this.resolve(placement, relocation.symbol);
         if (
           relocation.kind === RelocationKind.Call26 &&
           !isInReach(placement.address + offset, address, target.callReach)
@@ -139,11 +141,11 @@ export class CodeLayout {
     }
   }
 
-  private resolve(referrer: Placement, symbol: SymbolId, runtimeDataAddress: u32): u32 {
+  resolve(referrer: Placement, symbol: SymbolId): u32 {
     const kind = symbolKind(symbol);
     const owner = referrer.owner;
     if (kind === SymbolKind.Function && owner) return owner.functionAddresses[symbolIndex(symbol)];
-    if (kind === SymbolKind.RuntimeData) return runtimeDataAddress;
+    if (kind === SymbolKind.RuntimeData) return this.runtimeDataAddress;
     return kind === SymbolKind.Stub ? this.placeSupport(symbol) : this.placeRuntimeFunction(symbolIndex(symbol));
   }
 

@@ -86,11 +86,15 @@ function isWellFormed(header: BatchHeader, end: usize, module: Module): bool {
 }
 
 function fitsIn(fragment: Fragment, room: usize): bool {
-  if (room < offsetof<Fragment>() || (fragment.relocationCount | fragment.codeSize | fragment.unwindSize) < 0) {
+  if (
+    room < offsetof<Fragment>() ||
+    (fragment.relocationCount | fragment.codeSize | fragment.unwindSize | fragment.frameRowsSize) < 0
+  ) {
     return false;
   }
   const relocationBytes = (fragment.relocationCount as u64) * (offsetof<Relocation>() as u64);
-  const size = relocationBytes + (fragment.codeSize as u64) + (fragment.unwindSize as u64);
+  const size =
+    relocationBytes + (fragment.codeSize as u64) + (fragment.unwindSize as u64) + (fragment.frameRowsSize as u64);
   return size <= (((room - offsetof<Fragment>()) & ~3) as u64);
 }
 

@@ -12,6 +12,8 @@ export const BASE_ADDRESS: u32 = 0x40_0000;
 export const CODE_ADDRESS: u32 = BASE_ADDRESS + 512;
 /** The largest page of any target. Segments share a page of the file and are set this far apart in memory instead. */
 export const SEGMENT_ALIGNMENT: u32 = 0x1_0000;
+/** Code keeps its place in a cache line. */
+export const CODE_LINE_BYTES: i32 = 64;
 /** The size of every part is a multiple of this. */
 export const PART_ALIGNMENT: i32 = 16;
 
@@ -35,6 +37,9 @@ export class Image {
   /** Where an executable starts. */
   entry: u32 = 0;
   readonly publicSymbols: PublicSymbol[] = [];
+  /** Functions of the host process, for a shared library. Writing that decides where their addresses will be. */
+  importedNames: string[] = [];
+  importSlotsAddress: u32 = 0;
   private readonly owners: Object[] = [];
 
   /** `records` have been adopted by `constants`. */
@@ -55,6 +60,18 @@ export class Image {
 
   get endAddress(): u32 {
     return this.constantsAddress + (this.constants.size as u32);
+  }
+
+  isInCode(address: u32): bool {
+    return address <= this.layout.endAddress;
+  }
+
+  /** The names and the constants as one. */
+  readOnlyParts(): Patchwork {
+    const parts = new Patchwork();
+    parts.repeat(this.names.bytes);
+    parts.repeat(this.constants);
+    return parts;
   }
 
   publish(name: string, address: u32, size: u32): void {

@@ -1,17 +1,28 @@
 // Turns an image into the kind of file that the options ask for.
 
-import { Options } from "../options";
-import { ElfExecutable } from "./elf";
+import { Options, OutputKind } from "../options";
+import { FileType } from "./elf/file";
+import { writeLoadable } from "./elf/loadable";
+import { writeObject } from "./elf/object";
 import { Image } from "./image";
 import { OutputFile } from "./patchwork";
 
-export function writeImage(image: Image, _options: Options): OutputFile {
-  const placements = image.layout.placements;
-  const elf = new ElfExecutable(image.layout.code, image.names.bytes, image.constants, placements.length);
-  for (let i = 0; i < placements.length; i++) {
-    elf.addFunction(image.names.offsets[i], placements[i].address, placements[i].fragment.codeSize);
+export function writeImage(image: Image, options: Options): OutputFile {
+  switch (options.output) {
+    case OutputKind.Executable:
+      return writeLoadable(image, FileType.Executable);
+    case OutputKind.SharedLibrary:
+      return writeLoadable(image, FileType.Shared);
+    case OutputKind.Object:
+      return writeObject(image);
+    default:
+      return writeRaw(image);
   }
-  const file = elf.finish(image.layout.runtime.target.elfMachine, image.entry);
-  file.retain(image);
+}
+
+function writeRaw(image: Image): OutputFile {
+  const file = image.newFile();
+  file.append(image.layout.code);
+  file.append(image.readOnlyParts());
   return file;
 }

@@ -20,6 +20,12 @@ export class Patchwork {
 
   constructor(private readonly filler: u8 = 0) {}
 
+  static of(writer: ByteWriter): Patchwork {
+    const patchwork = new Patchwork();
+    patchwork.adopt(writer);
+    return patchwork;
+  }
+
   /** Appends bytes that the caller keeps alive. */
   borrow(source: usize, size: i32): void {
     const piece = changetype<Piece>(this.pieces.extend(offsetof<Piece>() as i32));
@@ -33,6 +39,13 @@ export class Patchwork {
   adopt(writer: ByteWriter): void {
     this.writers.push(writer);
     this.borrow(writer.start, writer.length);
+  }
+
+  /** Appends all of another, which has the same filler. */
+  repeat(other: Patchwork): void {
+    for (let i = 0; i < other.writers.length; i++) this.writers.push(other.writers[i]);
+    this.pieces.bytes(other.pieces.start, other.pieces.length);
+    this.size += other.size;
   }
 
   pad(count: i32): void {

@@ -9,6 +9,8 @@ export type RecordOffset = usize;
 
 export class RecordWriter {
   readonly bytes: ByteWriter = new ByteWriter();
+  /** The links that lead to something in front of the records, such as code. */
+  readonly outwardLinks: RecordOffset[] = [];
 
   /** `address`: where the first record will be loaded. */
   constructor(readonly address: u32) {}
@@ -34,6 +36,7 @@ export class RecordWriter {
 
   /** Makes a `Link` lead to an address. */
   link(field: RecordOffset, address: u32): void {
+    if (address < this.address) this.outwardLinks.push(field);
     this.set(field, address - this.addressOf(field));
   }
 

@@ -17,7 +17,7 @@ export class Slabs {
     const size = fragment.byteSize;
     const copy = this.allocate(size);
     // The bytes that round the size up are cleared, since they are exported with the rest.
-    const used = fragment.unwindRows + fragment.unwindSize - changetype<usize>(fragment);
+    const used = fragment.frameRows + fragment.frameRowsSize - changetype<usize>(fragment);
     store<u32>(copy + size - 4, 0);
     memory.copy(copy, changetype<usize>(fragment), used);
     return changetype<Fragment>(copy);

@@ -7,6 +7,7 @@ import { allocate, unset } from "../support/arena";
 import { ByteWriter } from "../support/byte-writer";
 import { Slice, Vector } from "../support/vector";
 import { Fragment, Relocation, RelocationKind } from "./fragment";
+import { FRAME_STATE_BITS, FrameState } from "./frame-rows";
 
 /** Growing one jump can push another out of reach. After this many rounds all take their longest form. */
 const MOST_RELAXATION_ROUNDS: i32 = 8;
@@ -50,6 +51,12 @@ class UnwindRow extends CodeLabel {
   landing: CodeLabel | null;
 }
 
+@unmanaged
+class FrameRow extends CodeLabel {
+  depth: i32;
+  state: FrameState;
+}
+
 export abstract class CodeBuffer {
   protected readonly bytes: ByteWriter = new ByteWriter();
   private readonly unwindBytes: ByteWriter = new ByteWriter();
@@ -57,6 +64,7 @@ export abstract class CodeBuffer {
   private references: Vector<Reference> = unset<Vector<Reference>>();
   private symbols: Vector<SymbolReference> = unset<Vector<SymbolReference>>();
   private unwindRows: Vector<UnwindRow> = unset<Vector<UnwindRow>>();
+  private frameRows: Vector<FrameRow> = unset<Vector<FrameRow>>();
   /** The total size of the first so many elastics. */
   private shifts: Slice<i32> = unset<Slice<i32>>();
 
@@ -74,7 +82,9 @@ export abstract class CodeBuffer {
     this.references = Vector.create<Reference>();
     this.symbols = Vector.create<SymbolReference>();
     this.unwindRows = Vector.create<UnwindRow>();
+    this.frameRows = Vector.create<FrameRow>();
     this.addRow(depth, null);
+    this.addFrameRow(depth, FrameState.Regular);
   }
 
   @inline
@@ -92,6 +102,19 @@ export abstract class CodeBuffer {
   setDepth(depth: i32): void {
     const last = this.unwindRows.last;
     if (last.depth !== depth) this.addRow(depth, last.inlining);
+    this.describeFrame(depth, FrameState.Regular);
+  }
+
+  /** For debuggers alone. The depth is negative once stack arguments are popped. */
+  describeFrame(depth: i32, state: FrameState): void {
+    const last = this.frameRows.last;
+    if (last.depth !== depth || last.state !== state) this.addFrameRow(depth, state);
+  }
+
+  /** For a call that pops arguments. Debuggers look a caller up by the last byte of its call, so the row starts there. */
+  describeReturn(depth: i32): void {
+    this.addFrameRow(depth, FrameState.Regular);
+    this.frameRows.last.offset--;
   }
 
   /** The inlined function that the code from here on belongs to. */
@@ -124,12 +147,15 @@ export abstract class CodeBuffer {
   finish(poppedBytes: i32, savedRegisters: u32 = 0): Fragment {
     this.relax();
     const unwind = this.encodeUnwindRows(savedRegisters);
+    const unwindSize = unwind.length;
+    this.encodeFrameRows(unwind, poppedBytes >> 3);
     const codeSize = this.bytes.length + this.shifts[this.elastics.length];
     const relocationBytes = this.symbols.length * (offsetof<Relocation>() as i32);
     const fragment = allocate<Fragment>(relocationBytes + codeSize + unwind.length + sizeof<u64>());
     fragment.relocationCount = this.symbols.length;
     fragment.codeSize = codeSize;
-    fragment.unwindSize = unwind.length;
+    fragment.unwindSize = unwindSize;
+    fragment.frameRowsSize = unwind.length - unwindSize;
     fragment.poppedBytes = poppedBytes;
     for (let i = 0; i < this.symbols.length; i++) {
       const relocation = fragment.relocation(i);
@@ -170,6 +196,14 @@ export abstract class CodeBuffer {
     row.inlining = inlining;
     row.landing = landing;
     this.unwindRows.push(row);
+  }
+
+  private addFrameRow(depth: i32, state: FrameState): void {
+    const row = allocate<FrameRow>();
+    this.bind(row);
+    row.depth = depth;
+    row.state = state;
+    this.frameRows.push(row);
   }
 
   private addElastic(target: CodeLabel | null, detail: u32, size: i32): void {
@@ -257,5 +291,16 @@ export abstract class CodeBuffer {
       previous = this.offsetOf(row);
     }
     return writer;
+  }
+
+  private encodeFrameRows(writer: ByteWriter, poppedWords: i32): void {
+    const rows = this.frameRows;
+    for (let i = 0, previous = 0; i < rows.length; i++) {
+      const offset = this.offsetOf(rows[i]);
+      if (i + 1 < rows.length && this.offsetOf(rows[i + 1]) === offset) continue;
+      writer.unsignedLeb(offset - previous);
+      writer.unsignedLeb(((rows[i].depth + poppedWords) << FRAME_STATE_BITS) | rows[i].state);
+      previous = offset;
+    }
   }
 }

@@ -12,6 +12,7 @@ import { MachineBlock, MachineCode } from "./code";
 import { CodeBuffer, CodeLabel } from "./code-buffer";
 import { Convention } from "./convention";
 import { CODE_ALIGNMENT, Fragment } from "./fragment";
+import { FrameState } from "./frame-rows";
 import { Instruction, Move, Opcode, Position } from "./instruction";
 import { Layout, layOut } from "./layout";
 import { LiteralPool } from "./literal-pool";
@@ -224,7 +225,9 @@ export abstract class Emitter {
     if (hasHandler) this.buffer.setLanding(this.landingFor(call));
     this.transfer(call, call.opcode === Opcode.CallIndirect, false);
     if (hasHandler) this.buffer.setLanding(null);
-    if (call.displacement > 0) this.reclaim(call.displacement);
+    if (call.displacement === 0) return;
+    this.buffer.describeReturn(this.depth() - call.displacement / WORD_BYTES);
+    this.reclaim(call.displacement);
   }
 
   private landingFor(call: Instruction): CodeLabel {
@@ -270,6 +273,7 @@ export abstract class Emitter {
         this.reload(RegisterClass.Vector, code.savedVector, below);
       }
       if (depth > 0) this.reload(RegisterClass.General, 1 << this.convention.link, depth - 1);
+      this.buffer.describeFrame(depth, FrameState.Leaving);
       for (let word = words - 1; word >= 0; word--) {
         this.move(Type.F64, stackWord(word), scratch);
         this.move(Type.F64, scratch, stackWord(first + word));

@@ -1,5 +1,6 @@
 // One compiled function, as a single stretch of bytes with no pointers in it, so that it can be copied to another
-// instance of the compiler. The header is followed by the relocations, the code and the unwind rows.
+// instance of the compiler. The header is followed by the relocations, the code, the unwind rows and the
+// frame rows.
 
 import { SymbolId } from "../abi/symbol";
 
@@ -29,6 +30,7 @@ export class Fragment {
   relocationCount: i32;
   codeSize: i32;
   unwindSize: i32;
+  frameRowsSize: i32;
   /** The bytes of stack arguments, which the function pops as it returns. */
   poppedBytes: i32;
 
@@ -58,8 +60,16 @@ export class Fragment {
     return this.code + this.codeSize;
   }
 
+  /**
+   * Pairs of unsigned LEB128 numbers, the first for offset 0: the step in the code offset; and, above a `FrameState`,
+   * the words from the stack pointer to where it will be after the return. A tail call leaves that place as it is.
+   */
+  get frameRows(): usize {
+    return this.unwindRows + this.unwindSize;
+  }
+
   /** The size of the whole, a multiple of 4. */
   get byteSize(): i32 {
-    return ((this.unwindRows + this.unwindSize - changetype<usize>(this) + 3) & ~3) as i32;
+    return ((this.frameRows + this.frameRowsSize - changetype<usize>(this) + 3) & ~3) as i32;
   }
 }

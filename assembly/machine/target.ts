@@ -4,6 +4,7 @@ import { Stub, SymbolId } from "../abi/symbol";
 import { Convention } from "./convention";
 import { Emitter } from "./emitter";
 import { Fragment, RelocationKind } from "./fragment";
+import { FrameColumns } from "./frame-rows";
 import { Names } from "./names";
 import { Selector } from "./selector";
 
@@ -21,6 +22,7 @@ export abstract class Target {
   ) {}
 
   abstract names(): Names;
+  abstract frameColumns(): FrameColumns;
 
   /** The fragment lives in the function arena. `runtimeStart` is what the `Start` stub calls. */
   abstract stub(stub: Stub, runtimeStart: SymbolId): Fragment;

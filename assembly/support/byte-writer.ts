@@ -36,6 +36,15 @@ export class ByteWriter {
     memory.copy(this.extend(count), source, count);
   }
 
+  zeros(count: i32): void {
+    memory.fill(this.extend(count), 0, count);
+  }
+
+  ascii(text: string): void {
+    const start = this.extend(text.length);
+    for (let i = 0; i < text.length; i++) store<u8>(start + i, text.charCodeAt(i));
+  }
+
   unsignedLeb(value: u32): void {
     let rest = value;
     for (; rest >= 0x80; rest >>= 7) this.byte(rest | 0x80);

@@ -5,6 +5,7 @@ import { Trap } from "../abi/trap";
 import { isInteger, Type, unsignedBits } from "../graph/type";
 import { CodeLabel } from "../machine/code-buffer";
 import { Emitter } from "../machine/emitter";
+import { FrameState } from "../machine/frame-rows";
 import { Instruction, Operand } from "../machine/instruction";
 import { LiteralPool } from "../machine/literal-pool";
 import {
@@ -180,7 +181,9 @@ export class X64Emitter extends Emitter {
 
   protected popForTailCall(words: i32): void {
     this.assembler.apply(withImmediate(ADD | WIDE), RSP, words * WORD_BYTES);
+    this.assembler.describeFrame(this.depth() - words, FrameState.Leaving);
     this.assembler.push(SCRATCH);
+    this.assembler.describeFrame(this.depth() - words + 1, FrameState.Leaving);
   }
 
   protected emitOperation(instruction: Instruction): void {

@@ -3,6 +3,7 @@
 import { Stub, SymbolId } from "../abi/symbol";
 import { CodeLabel } from "../machine/code-buffer";
 import { Fragment } from "../machine/fragment";
+import { FrameState } from "../machine/frame-rows";
 import { Register, WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import { CALL_INDIRECT, ConditionCode, LEA, MOV, MOV_STORE, NOT, TEST_IMMEDIATE, WIDE, XOR } from "./forms";
@@ -14,6 +15,8 @@ const XGETBV: u32 = 0xd0_010f;
 const SYSCALL: u32 = 0x050f;
 const REP_MOVSB: u32 = 0xa4f3;
 const REP_STOSB: u32 = 0xaaf3;
+/** Of a frame that holds all callee-saved registers. */
+const SAVED_DEPTH: i32 = 7;
 const SYS_WRITE: i64 = 1;
 const SYS_EXIT_GROUP: i64 = 231;
 
@@ -45,6 +48,7 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       break;
     case Stub.Unwind:
       assembler.encode(MOV | WIDE, RSP, at(RDI, 0));
+      assembler.setDepth(SAVED_DEPTH);
       shift(assembler, [RAX, RSI]);
       restoreRegisters(assembler);
       break;
@@ -61,7 +65,8 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       assembler.plain(REP_STOSB);
   }
   assembler.return(0);
-  return assembler.finish(0);
+  // The rows of a stub that saves nothing never get deep enough for these.
+  return assembler.finish(0, CONVENTION.packSaved(CONVENTION.general.calleeSaved, 0));
 }
 
 /** Moves each register's value to the one before it. */
@@ -72,6 +77,7 @@ function shift(assembler: Assembler, registers: StaticArray<Register>): void {
 function start(assembler: Assembler, runtimeStart: SymbolId): void {
   const tooOld = assembler.newLabel();
   const message = assembler.newLabel();
+  assembler.describeFrame(1, FrameState.Outermost);
   identify(assembler, 1);
   demand(assembler, RCX, LEAF_1_ECX, tooOld);
   assembler.encode(XOR, RCX, RCX);
@@ -115,10 +121,13 @@ function systemCall(assembler: Assembler, number: i64): void {
 function callOnStack(assembler: Assembler): void {
   saveRegisters(assembler);
   assembler.encode(MOV_STORE | WIDE, RSP, at(R8, 0));
-  shift(assembler, [RBX, RSP, RCX]);
+  shift(assembler, [RBX, RSP]);
+  assembler.describeFrame(SAVED_DEPTH, FrameState.OnOtherStack);
+  shift(assembler, [RSP, RCX]);
   shift(assembler, [RAX, RDI, RSI, RDX]);
   assembler.apply(CALL_INDIRECT, RAX);
   shift(assembler, [RSP, RBX]);
+  assembler.describeFrame(SAVED_DEPTH, FrameState.Regular);
   assembler.encode(XOR, RAX, RAX);
   restoreRegisters(assembler);
 }
@@ -132,10 +141,13 @@ function exposeRegisters(assembler: Assembler): void {
   assembler.encode(LEA | WIDE, RDX, at(RSP, depth * WORD_BYTES));
   assembler.apply(CALL_INDIRECT, RAX);
   assembler.pop(SCRATCH);
+  assembler.setDepth(SAVED_DEPTH);
   restoreRegisters(assembler);
   assembler.pop(SCRATCH);
+  assembler.describeFrame(0, FrameState.Leaving);
   shift(assembler, [RSP, RAX]);
   assembler.push(SCRATCH);
+  assembler.describeFrame(1, FrameState.Regular);
 }
 
 /** Returns the depth. */
@@ -149,6 +161,9 @@ function saveRegisters(assembler: Assembler): i32 {
 }
 
 function restoreRegisters(assembler: Assembler): void {
-  for (let rest = CONVENTION.general.calleeSaved; rest !== 0; rest ^= 1 << (31 - clz(rest)))
+  let depth = SAVED_DEPTH;
+  for (let rest = CONVENTION.general.calleeSaved; rest !== 0; rest ^= 1 << (31 - clz(rest))) {
     assembler.pop(31 - clz(rest));
+    assembler.setDepth(--depth);
+  }
 }

@@ -2,6 +2,7 @@
 
 import { Stub, SymbolId } from "../abi/symbol";
 import { Fragment, RelocationKind } from "../machine/fragment";
+import { FrameColumns } from "../machine/frame-rows";
 import { Names } from "../machine/names";
 import { Target } from "../machine/target";
 import { Assembler } from "./assembler";
@@ -21,6 +22,12 @@ export class X64Target extends Target {
 
   names(): Names {
     return new X64Names();
+  }
+
+  /** The psABI's figure 3.36. */
+  frameColumns(): FrameColumns {
+    const calleeSaved: StaticArray<u8> = [3, 6, 12, 13, 14, 15];
+    return { stackPointer: 7, returnAddress: 16, link: 11, outerStack: 3, calleeSaved, entryDepth: 1 };
   }
 
   stub(stub: Stub, runtimeStart: SymbolId): Fragment {
