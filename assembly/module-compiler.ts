@@ -1,8 +1,10 @@
 // Compiles the functions of one wasm module, one at a time and in any order.
 
+import { OsrEntry } from "./builder/osr";
 import { Graph } from "./graph/graph";
 import { Fragment } from "./machine/fragment";
 import { Target } from "./machine/target";
+import { removeDeadCode } from "./optimize/dead-code";
 import { Options } from "./options";
 import { Job } from "./pipeline";
 import { resetArena } from "./support/arena";
@@ -57,7 +59,19 @@ export class ModuleCompiler {
     resetArena();
     const isImport = functionIndex < this.module.importedFunctionCount;
     const graph = isImport ? buildImportThunk(this.context, functionIndex) : this.decoder.build(functionIndex);
+    const entry = this.decoder.osrEntry;
+    if (graph !== null && entry !== null && !isImport) {
+      removeDeadCode(graph);
+      entry.layOut();
+    }
     return graph ? Job.create(graph, this.target, this.options) : null;
+  }
+
+  /** The buffer that an OSR entry reads. It lasts until the next function is compiled. Null on failure. */
+  describeOsrEntry(functionIndex: i32): OsrEntry | null {
+    const job = this.begin(functionIndex);
+    blameFunction(functionIndex);
+    return job ? this.decoder.osrEntry : null;
   }
 
   /** The function through which the runtime calls a module's functions of the type. */

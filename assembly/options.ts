@@ -32,6 +32,17 @@ export class Variable {
   ) {}
 }
 
+/** Asks for an export that goes on with a function from the header of one of its loops. */
+export class OsrRequest {
+  constructor(
+    readonly name: string,
+    /** From the name section, or an index in decimal. */
+    readonly functionName: string,
+    /** Counts the function's loops from 0. */
+    readonly loop: u32,
+  ) {}
+}
+
 export class Options {
   architecture: Architecture = Architecture.X64;
   output: OutputKind = OutputKind.Executable;
@@ -48,6 +59,7 @@ export class Options {
   /** The export to call in place of `_start`, and its arguments as text. */
   entry: string | null = null;
   readonly entryArguments: string[] = [];
+  readonly osrRequests: OsrRequest[] = [];
 
   get optimizations(): Optimizations {
     return optimizationsAt(this.optimizationLevel) & ~this.disabled;

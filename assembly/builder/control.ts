@@ -113,9 +113,15 @@ export class LoopBuilder {
     outputs: i32,
     marksExits: bool = false,
   ): LoopBuilder {
+    const loop = LoopBuilder.create(environment, inputs, outputs);
+    loop.beginBody(environment, assigned, inputs, marksExits);
+    return loop;
+  }
+
+  /** `beginBody` follows. */
+  static create(environment: Environment, inputs: i32, outputs: i32): LoopBuilder {
     const loop = allocate<LoopBuilder>();
     loop.exit = Label.create(environment, environment.stack.length - inputs, outputs);
-    loop.beginBody(environment, assigned, inputs, marksExits);
     return loop;
   }
 

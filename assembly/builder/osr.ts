@@ -19,6 +19,8 @@ export const enum EntryPlace {
   /** Counted from the bottom. */
   Stack,
   Context,
+  /** That of a handler around the loop, counted from the outermost. */
+  Exception,
 }
 
 @unmanaged

@@ -1,7 +1,7 @@
 // Checks options as a caller states them. They stop changing once in use, so that no compilation sees two sets of them.
 
 import { OPTIMIZATION_NAMES } from "../optimizations";
-import { Directory, Options, Variable } from "../options";
+import { Directory, Options, OsrRequest, Variable } from "../options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { parseTarget, targetName } from "./target-names";
 
@@ -82,6 +82,10 @@ export class OptionsBuilder {
 
   addEntryArgument(text: string): void {
     if (this.mayChange()) this.options.entryArguments.push(text);
+  }
+
+  addOsrEntry(name: string, functionName: string, loop: u32): void {
+    if (this.mayChange()) this.options.osrRequests.push(new OsrRequest(name, functionName, loop));
   }
 
   /** Whether a setter may go ahead: its arguments were good, and nothing uses the options. */

@@ -9,6 +9,7 @@ import { ModuleContext } from "./context";
 import { Feature, refuse } from "./features";
 import { Inliner } from "./inliner";
 import { Instance } from "./instance";
+import { LoopEntry } from "./loop-entry";
 import { Module, NO_INDEX, ValueType } from "./module";
 import { Operands } from "./operands";
 
@@ -31,6 +32,8 @@ export class Body {
   handler: Label | null;
   /** The non-null locals that have been set, in that order. Each is unset again when its construct ends. */
   setLocals: Vector<i32>;
+  /** Set if the function begins at a loop. */
+  loopEntry: LoopEntry | null;
   /** False if the body is only validated. */
   builds: bool;
 

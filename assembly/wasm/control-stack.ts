@@ -12,6 +12,7 @@ import { hasFailed } from "../support/failure";
 import { Slice, Vector } from "../support/vector";
 import { Body } from "./body";
 import { likelihoodAt } from "./branch-hints";
+import { Construct } from "./construct";
 import { Dispatch, EMPTY_BLOCK_CODE } from "./dispatch";
 import { Clause, Try, valuesOfTag } from "./exceptions";
 import { readTypeIndex } from "./indices";
@@ -26,27 +27,6 @@ const EMPTY_BLOCK = new FunctionType([], []);
 const VALUE_BLOCKS = new StaticArray<FunctionType | null>(ValueType.I32 - ValueType.V128 + 1);
 for (let i = 0; i < VALUE_BLOCKS.length; i++)
   VALUE_BLOCKS[i] = new FunctionType([], [(ValueType.I32 - i) as ValueType]);
-
-@unmanaged
-export class Construct {
-  /** `Block`, `Loop`, `If` or a kind of try; `Else` or a catch once that has begun. The function itself is a block. */
-  kind: Opcode;
-  type: FunctionType;
-  /** Where a branch to it goes, and with what. */
-  label: Label;
-  labelTypes: StaticArray<ValueType>;
-  block: BlockBuilder;
-  loop: LoopBuilder;
-  conditional: IfBuilder;
-  attempt: Try;
-  /** Where an exception from right inside it goes, and where one goes that leaves it. */
-  handler: Label | null;
-  onward: Label | null;
-  /** The state of the operand stack in the enclosing construct. */
-  outerFloor: i32;
-  outerIsPolymorphic: bool;
-  outerSetLocalCount: i32;
-}
 
 @unmanaged
 export class ControlStack {
@@ -113,25 +93,13 @@ export class ControlStack {
   beginLoop(): void {
     const type = this.readBlockType();
     const construct = this.enter(Opcode.Loop, type);
-    if (hasFailed()) return;
     const body = this.body;
-    const environment = body.environment;
-    const optimizations = body.context.optimizations;
-    const assigned = this.findAssigned();
-    let marksExits = (optimizations & COPIES_LOOPS) !== 0;
-    if (
-      enables(optimizations, Optimization.JumpThreading) &&
-      type === EMPTY_BLOCK &&
-      !this.dispatch &&
-      environment.isReachable
-    ) {
-      this.dispatch = Dispatch.recognize(body.reader, environment, this.constructs.length - 1, assigned);
-      if (this.dispatch) marksExits = false;
-    }
-    body.inliner.loopDepth += i32(!this.isDispatchLoop);
-    construct.loop = LoopBuilder.begin(environment, assigned, type.parameters.length, type.results.length, marksExits);
-    construct.label = construct.loop.next;
+    if (body.loopEntry) body.loopEntry!.visit(body, this.constructs);
+    if (hasFailed()) return;
+    construct.start = body.reader.cursor;
     construct.labelTypes = type.parameters;
+    construct.loop = LoopBuilder.create(body.environment, type.parameters.length, type.results.length);
+    this.beginLoopBody(construct);
   }
 
   beginIf(): void {
@@ -167,6 +135,10 @@ export class ControlStack {
     if (construct.kind === Opcode.If) this.beginElse();
     operands.expectOnly(construct.type.results);
     if (hasFailed()) return;
+    if (construct.kind === Opcode.Loop && construct.loop.lacksHeader) {
+      this.repeatLoop(construct);
+      return;
+    }
     if (this.constructs.length === 1 && !this.body.isInlined) environment.return();
     if (construct.kind === Opcode.Else) construct.conditional.end(environment);
     else if (construct.kind === Opcode.Loop) this.endLoop(construct.loop);
@@ -236,6 +208,38 @@ export class ControlStack {
 
   private get isDispatchLoop(): bool {
     return this.dispatch !== null && this.dispatch!.level === this.constructs.length - 1;
+  }
+
+  private beginLoopBody(construct: Construct): void {
+    const body = this.body;
+    const environment = body.environment;
+    const optimizations = body.context.optimizations;
+    const assigned = this.findAssigned();
+    let marksExits = (optimizations & COPIES_LOOPS) !== 0;
+    if (
+      enables(optimizations, Optimization.JumpThreading) &&
+      construct.type === EMPTY_BLOCK &&
+      !this.dispatch &&
+      environment.isReachable
+    ) {
+      this.dispatch = Dispatch.recognize(body.reader, environment, this.constructs.length - 1, assigned);
+      if (this.dispatch) marksExits = false;
+    }
+    body.inliner.loopDepth += i32(!this.isDispatchLoop);
+    construct.loop.beginBody(environment, assigned, construct.labelTypes.length, marksExits);
+    construct.label = construct.loop.next;
+  }
+
+  /** Goes through a loop around an OSR entry again, this time from its header. */
+  private repeatLoop(construct: Construct): void {
+    const body = this.body;
+    construct.loop.rewind(body.environment);
+    body.inliner.loopDepth--;
+    body.unsetLocalsFrom(construct.outerSetLocalCount);
+    body.operands.retype(body.operands.floor, construct.labelTypes);
+    body.operands.isPolymorphic = false;
+    body.reader.cursor = construct.start;
+    this.beginLoopBody(construct);
   }
 
   private endLoop(loop: LoopBuilder): void {

@@ -5,6 +5,7 @@ import { Trap } from "../abi/trap";
 import { Environment } from "../builder/environment";
 import { choose } from "../builder/fold";
 import { Locals } from "../builder/locals";
+import { OsrEntry } from "../builder/osr";
 import { Graph } from "../graph/graph";
 import { Type } from "../graph/type";
 import { allocate } from "../support/arena";
@@ -21,6 +22,7 @@ import { validateGcInstruction, validateReferenceEquality } from "./gc-instructi
 import { Inliner } from "./inliner";
 import { Instance } from "./instance";
 import { checkLimit, MAX_LOCALS } from "./limits";
+import { LoopEntry } from "./loop-entry";
 import { decodeAccess, decodeMemoryInstruction } from "./memory-instructions";
 import { FunctionType, Module, NO_INDEX, ValueType } from "./module";
 import { buildNumeric } from "./numeric";
@@ -40,6 +42,8 @@ import { decodeVectorInstruction } from "./vector-instructions";
 const BYTES_PER_NODE: i32 = 4;
 
 export class FunctionDecoder {
+  /** Set if the function that was built last is an OSR entry. */
+  osrEntry: OsrEntry | null = null;
   private readonly inliner: Inliner;
 
   constructor(private readonly context: ModuleContext) {
@@ -58,7 +62,8 @@ export class FunctionDecoder {
   private decode(functionIndex: i32, builds: bool): Graph | null {
     const context = this.context;
     const module = context.module;
-    const type = module.typeOfFunction(functionIndex);
+    const point = module.osrPoints.has(functionIndex) ? module.osrPoints.get(functionIndex) : null;
+    const type = module.typeOfFunction(point ? point.source : functionIndex);
     const reader = this.inliner.begin(functionIndex);
     const size = reader.remaining as i32;
     const firstOffset = reader.offset;
@@ -82,9 +87,15 @@ export class FunctionDecoder {
     body.environment = environment;
     body.operands = Operands.create(environment, module);
     body.instance = Instance.create(environment, context);
-    const first = environment.graph.signature.parameters.length - type.parameters.length;
-    for (let i = 0; i < type.parameters.length; i++) environment.locals.set(i, environment.parameter(first + i));
+    const end = environment.graph.signature.parameters.length;
+    const count = type.parameters.length;
+    this.osrEntry = point ? OsrEntry.begin(environment, environment.parameter(end - 1)) : null;
+    if (point) body.loopEntry = LoopEntry.create(this.osrEntry!, point.loop);
+    for (let i = 0; i < count; i++) {
+      environment.locals.set(i, point ? environment.placeholder : environment.parameter(end - count + i));
+    }
     decodeBody(body, type, firstOffset);
+    if (point) body.loopEntry!.checkFound();
     return hasFailed() ? null : environment.finish();
   }
 }
@@ -125,6 +136,7 @@ function decodeInlined(caller: Body, callee: i32): void {
   const body = allocate<Body>();
   memory.copy(changetype<usize>(body), changetype<usize>(caller), offsetof<Body>());
   body.isInlined = true;
+  body.loopEntry = null;
   body.setLocals = Vector.create<i32>();
   body.reader = caller.inliner.enter(environment.graph, callee);
   const originOffset = body.reader.offset - environment.graph.inlinings.last.firstOrigin;

@@ -162,6 +162,15 @@ export class DataSegment {
   size: i32 = 0;
 }
 
+/** Where a function that is an OSR entry begins. */
+export class OsrPoint {
+  constructor(
+    /** The function whose body it shares. */
+    readonly source: i32,
+    readonly loop: u32,
+  ) {}
+}
+
 /** Stretches of the input by index. Modules have up to a million functions, so these are not objects. */
 export class Spans {
   readonly starts: usize[] = [];
@@ -208,6 +217,8 @@ export class Module {
   /** The buffers that the addresses above point into. */
   readonly retained: Object[] = [];
 
+  /** By function index. */
+  readonly osrPoints: Map<i32, OsrPoint> = new Map<i32, OsrPoint>();
   /** By the file offset of an `if` or a `br_if`: whether its condition is likely to hold. */
   readonly branchHints: Map<i32, bool> = new Map<i32, bool>();
   private readonly blockTypes: Map<ValueType, FunctionType> = new Map<ValueType, FunctionType>();

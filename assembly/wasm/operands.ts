@@ -36,6 +36,10 @@ export class Operands {
     return this.types.length;
   }
 
+  typeAt(height: i32): ValueType {
+    return this.types[height];
+  }
+
   /** Records that the current instruction is invalid. Nothing more is built. */
   reject(message: string): void {
     fail(FailureKind.Invalid, message, this.offset);
