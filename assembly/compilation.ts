@@ -4,6 +4,7 @@
 // A `Usage` failure changes nothing. Any other ends the operation, and every later call reports it again.
 
 import { RUNTIME_MODULE } from "../build/generated/runtime-module";
+import { OsrEntry } from "./builder/osr";
 import { checkCommand } from "./link/command-interface";
 import { CompiledModule } from "./link/compiled-module";
 import { Digest } from "./link/digest";
@@ -12,13 +13,14 @@ import { linkCommand, linkScript } from "./link/linker";
 import { OutputFile } from "./link/patchwork";
 import { runtimeModule } from "./link/runtime-library";
 import { ModuleCompiler } from "./module-compiler";
-import { Options } from "./options";
+import { Options, OutputKind } from "./options";
 import { Stepper } from "./stepper";
 import { blameFunction, Failure, FailureKind, fail, hasFailed, takeFailure } from "./support/failure";
 import { World } from "./wasm/instance-layout";
-import { Module, NO_INDEX } from "./wasm/module";
+import { ExternalKind, Module, NO_INDEX } from "./wasm/module";
 import { ModuleDecoder } from "./wasm/module-decoder";
 import { findFunction } from "./wasm/names";
+import { addOsrEntry } from "./wasm/osr-entries";
 
 const enum Stage {
   Feeding,
@@ -128,6 +130,7 @@ export class Compilation extends Build implements ModuleOperation {
     this.decoder = null;
     this.module = module;
     if (module) module.checkBuildable();
+    if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
     if (module) checkCommand(module, runtime, this.options);
     if (!hasFailed())
       this.compiled = new CompiledModule(new ModuleCompiler(module!, World.Closed, this.options, runtime));
@@ -163,6 +166,18 @@ export class Compilation extends Build implements ModuleOperation {
     const index = findFunction(this.module!, name);
     if (index === NO_INDEX) fail(FailureKind.Usage, `no function has the name or index "${name}"`);
     return index;
+  }
+
+  /** The live values of the OSR entry with this name. They last until the next call. Null on failure. */
+  describeOsrEntry(name: string): OsrEntry | null {
+    if (!this.admit("describe-osr-entry", Stage.Compiling)) return null;
+    const index = this.module!.findExport(name, ExternalKind.Function);
+    if (!this.module!.osrPoints.has(index)) {
+      fail(FailureKind.Usage, `the options ask for no OSR entry "${name}"`);
+      return null;
+    }
+    const entry = this.compiled!.compiler.describeOsrEntry(index);
+    return this.conclude() ? entry : null;
   }
 
   /** Runs a function's next pass and returns its name, or nothing after the last. */
@@ -227,6 +242,12 @@ export class Validation extends Operation implements ModuleOperation {
     this.stage = Stage.Finished;
     this.conclude();
   }
+}
+
+function addOsrEntries(module: Module, options: Options): void {
+  if (options.output === OutputKind.Executable) fail(FailureKind.Usage, "only a library can have OSR entries");
+  if (!hasFailed()) validateBodies(module);
+  for (let i = 0; i < options.osrRequests.length && !hasFailed(); i++) addOsrEntry(module, options.osrRequests[i]);
 }
 
 function validateBodies(module: Module): void {

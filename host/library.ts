@@ -1,6 +1,6 @@
 // The library, for any platform. It moves bytes to and from the component, and holds no compiler logic.
 
-import type { Compilation, Options } from "./component/interfaces/gyre-compiler-compiler.js";
+import type { Compilation, Options, OsrValue } from "./component/interfaces/gyre-compiler-compiler.js";
 import { Core } from "./core.js";
 import type { CompileOptions } from "./options.js";
 import { withOptions } from "./options-resource.js";
@@ -53,6 +53,18 @@ export class Library {
       core.call(() => validation.finish());
     } finally {
       core.drop(validation);
+    }
+  }
+
+  async describeOsrEntry(source: Source, name: string, options: CompileOptions): Promise<OsrValue[]> {
+    const core = await this.core();
+    const compilation = this.withOptions(core, options, (resource) => new core.compiler.Compilation(resource));
+    try {
+      await this.feed(core, compilation, source);
+      core.call(() => compilation.analyze());
+      return core.call(() => compilation.describeOsrEntry(`${name}`));
+    } finally {
+      core.drop(compilation);
     }
   }
 

@@ -14,6 +14,7 @@ const OPTION_NAMES: Record<keyof CompileOptions, true> = {
   inheritEnv: true,
   unknownImports: true,
   invoke: true,
+  osrEntries: true,
   verify: true,
 };
 
@@ -32,6 +33,7 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
       if (options.unknownImports === "trap") resource.setTrapUnknownImports(true);
       if (options.invoke) resource.setEntry(options.invoke.name);
       for (const text of options.invoke?.args ?? []) resource.addEntryArgument(text);
+      for (const entry of options.osrEntries ?? []) resource.addOsrEntry(entry.name, `${entry.function}`, entry.loop);
       if (options.verify) resource.setVerification(true);
       return use(resource);
     });
@@ -61,6 +63,11 @@ function checkTypes(options: CompileOptions): void {
   demand(
     Array.isArray(directories) && directories.every((entry) => isText(entry?.host) && isText(entry.guest ?? "")),
     'directories must be a list like [{ host: ".", guest: "/" }]',
+  );
+  const { osrEntries = [] } = options;
+  demand(
+    Array.isArray(osrEntries) && osrEntries.every((entry) => isText(entry?.name) && entry.loop >>> 0 === entry.loop),
+    'osrEntries must be a list like [{ name: "resume", function: "main", loop: 0 }]',
   );
   demand(
     Object.values(env).every((value) => isText(value ?? "")),

@@ -16,6 +16,8 @@ export interface CompileOptions {
   unknownImports?: "error" | "trap";
   /** An export to call in place of `_start`, with decimal arguments. The executable prints its results. */
   invoke?: { name: string; args?: readonly string[] };
+  /** More exports for a library. Each runs the rest of a function from its `loop`th loop, counted from 0. */
+  osrEntries?: readonly { name: string; function: string | number; loop: number }[];
   /** Runs the graph verifier and the allocation checker on every function. */
   verify?: boolean;
 }

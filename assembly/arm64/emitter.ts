@@ -7,14 +7,7 @@ import { repeated } from "../graph/vector-operations";
 import { CodeLabel } from "../machine/code-buffer";
 import { Emitter } from "../machine/emitter";
 import { Instruction, Operand, WideBits } from "../machine/instruction";
-import {
-  classOfRegister,
-  isRegister,
-  Location,
-  Register,
-  RegisterClass,
-  registerOf,
-} from "../machine/location";
+import { classOfRegister, isRegister, Location, Register, RegisterClass, registerOf } from "../machine/location";
 import { AccessWriter } from "./accesses";
 import { Assembler, fitsOffset } from "./assembler";
 import { expand } from "./expansions";

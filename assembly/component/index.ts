@@ -4,5 +4,6 @@ export { cabi_realloc } from "./arguments";
 export * from "./compilation";
 export { collect, collectOutput, release } from "./lifetimes";
 export * from "./options";
+export * from "./osr";
 export * from "./scripts";
 export * from "./validation";

@@ -53,6 +53,13 @@ export function returnList<T>(elements: ArrayBuffer, module: Module | null = nul
   return returnOutcome(module);
 }
 
+/** The same for records, which `T` lays out. */
+export function returnRecords<T>(records: ArrayBuffer, module: Module | null = null): Returned {
+  lowerList<u8>(records);
+  changetype<LoweredList>(PAYLOAD).length /= offsetof<T>() as i32;
+  return returnOutcome(module);
+}
+
 /** `result<string, failure>` */
 export function returnText(text: string, module: Module | null): Returned {
   return returnList<u8>(encode(text), module);

@@ -59,7 +59,10 @@ export class LoopEntry {
       return false;
     }
     if (enclosing <= MOST_ENCLOSING_LOOPS) return true;
-    fail(FailureKind.Limit, `loop ${this.loop} lies in ${enclosing} others; an entry's limit is ${MOST_ENCLOSING_LOOPS}`);
+    fail(
+      FailureKind.Limit,
+      `loop ${this.loop} lies in ${enclosing} others; an entry's limit is ${MOST_ENCLOSING_LOOPS}`,
+    );
     return false;
   }
 }

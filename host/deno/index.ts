@@ -6,4 +6,5 @@ import { library } from "./library.js";
 export { GyreError } from "../error.js";
 export const compile: Library["compile"] = library.compile.bind(library);
 export const compileStreaming: Library["compileStreaming"] = library.compileStreaming.bind(library);
+export const describeOsrEntry: Library["describeOsrEntry"] = library.describeOsrEntry.bind(library);
 export const check: Library["check"] = library.check.bind(library);

@@ -1,12 +1,13 @@
 // What `import "gyre"` gives under Node, and its types everywhere.
 // Every function rejects bad input and options with a `GyreError`.
 
+import type { OsrValue } from "../component/interfaces/gyre-compiler-compiler.js";
 import type { CompileOptions } from "../options.js";
 import type { Source } from "../source.js";
 import { library } from "./library.js";
 
 export { type FailureKind, GyreError } from "../error.js";
-export type { CompileOptions, Source };
+export type { CompileOptions, OsrValue, Source };
 
 /** Compiles a WASI command to a static Linux executable. */
 export function compile(source: Source, options?: CompileOptions): Promise<Uint8Array<ArrayBuffer>> {
@@ -16,6 +17,11 @@ export function compile(source: Source, options?: CompileOptions): Promise<Uint8
 /** Like `compile`, but yields the executable in chunks. Any failure of the input comes before the first. */
 export function compileStreaming(source: Source, options?: CompileOptions): AsyncGenerator<Uint8Array> {
   return library.compileStreaming(source, options);
+}
+
+/** What belongs in the buffer of one of `options.osrEntries`, when the module is compiled with these options. */
+export function describeOsrEntry(source: Source, name: string, options: CompileOptions): Promise<OsrValue[]> {
+  return library.describeOsrEntry(source, name, options);
 }
 
 /** Resolves if the module is valid and needs no feature that Gyre refuses, whatever it imports and exports. */

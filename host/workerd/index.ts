@@ -13,4 +13,5 @@ const library = new Library({
 export { GyreError } from "../error.js";
 export const compile: Library["compile"] = library.compile.bind(library);
 export const compileStreaming: Library["compileStreaming"] = library.compileStreaming.bind(library);
+export const describeOsrEntry: Library["describeOsrEntry"] = library.describeOsrEntry.bind(library);
 export const check: Library["check"] = library.check.bind(library);
