@@ -31,11 +31,14 @@ export async function compileAssemblyScript(entry, flags) {
   return files.module;
 }
 
-/** The compiler carries the runtime as wasm, and compiles it into each executable. */
+/** The compiler carries the runtime and the Node bridge as wasm, and compiles them for the target at hand. */
 export async function generateRuntimeModule() {
-  const module = await compileAssemblyScript("assembly/runtime/index.ts", ["--target", "runtime"]);
-  const source = `// Generated from assembly/runtime/.\nexport const RUNTIME_MODULE: StaticArray<u8> = [${module.join()}];\n`;
-  writeWhole(fromRoot("build/generated/runtime-module.ts"), Buffer.from(source));
+  for (const name of ["runtime", "bridge"]) {
+    const module = await compileAssemblyScript(`assembly/${name}/index.ts`, ["--target", "runtime"]);
+    const constant = `export const ${name.toUpperCase()}_MODULE: StaticArray<u8> = [${module.join()}];`;
+    const source = `// Generated from assembly/${name}/.\n${constant}\n`;
+    writeWhole(fromRoot(`build/generated/${name}-module.ts`), Buffer.from(source));
+  }
 }
 
 /**

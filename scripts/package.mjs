@@ -3,6 +3,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { BuildError, compileAssemblyScript, generateRuntimeModule } from "./assemblyscript.mjs";
+import { buildBridges } from "./bridge.mjs";
 import { COMMAND_SOURCE, splitOffCommand } from "./command.mjs";
 import { buildComponent, generateHostTypes, textParser } from "./component.mjs";
 import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
@@ -40,8 +41,10 @@ export async function build(profile, directory = fromRoot(PROFILES[profile].dire
   const { flags } = PROFILES[profile];
   const module = await compileAssemblyScript("assembly/component/index.ts", flags);
   const { library, ...command } = flags.includes(COMMAND_SOURCE) ? await splitOffCommand(module) : { library: module };
+  const component = await buildComponent(profile, library);
   install(directory, {
-    ...(await buildComponent(profile, library)),
+    ...component,
+    ...(await buildBridges(profile, component)),
     ...command,
     ...sharedSources,
     ...(await generateHostTypes()),

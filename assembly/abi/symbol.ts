@@ -9,6 +9,8 @@ export const enum SymbolKind {
   Stub,
   /** Address 0 of the runtime's memory, which holds its read-only data. */
   RuntimeData,
+  /** In the Node bridge: the words that the dynamic loader fills with the addresses of its imports. */
+  ImportSlots,
 }
 
 /** The few routines that a target writes in machine code. The runtime imports `Syscall` to `Fill` as intrinsics. */
@@ -25,6 +27,8 @@ export const enum Stub {
    * `code(first, second, frameTop)`, which may change them and the return address, and gives the new stack pointer.
    */
   ExposeRegisters,
+  /** For the Node bridge: see bridge/machine.ts. */
+  SynchronizeCode,
   /** Not a stub: their number. */
   Count,
 }

@@ -42,6 +42,13 @@ const BLOCK_COUNT: Register = 2;
 const BLOCK_END: Register = 3;
 /** What a pair of vector registers holds. */
 const STEP_BYTES: i32 = 32;
+// `dc cvau` and `ic ivau`, without their register; `dsb ish`; `isb`.
+const CLEAN_DATA_LINE: u32 = 0xd50b_7b20;
+const INVALIDATE_INSTRUCTION_LINE: u32 = 0xd50b_7520;
+const DSB: u32 = 0xd503_3b9f;
+const ISB: u32 = 0xd503_3fdf;
+/** No processor has shorter cache lines. */
+const LEAST_LINE_BYTES: i32 = 16;
 
 export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: SymbolId): Fragment {
   assembler.begin(0);
@@ -65,6 +72,11 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       break;
     case Stub.ExposeRegisters:
       exposeRegisters(assembler);
+      break;
+    case Stub.SynchronizeCode:
+      maintainCache(assembler, CLEAN_DATA_LINE);
+      maintainCache(assembler, INVALIDATE_INSTRUCTION_LINE);
+      assembler.plain(ISB);
       break;
     default:
       writeBlock(assembler, stub === Stub.CopyForward);
@@ -126,6 +138,24 @@ function exposeRegisters(assembler: Assembler): void {
   assembler.encode(BLR, 0, CALL_TARGET);
   frame.drop();
   assembler.addImmediate(ADD | WIDE, SP, 0, 0);
+}
+
+/** Applies the operation to every line from x0 to x1, and waits for it. The last step covers a line that x0 would skip. */
+function maintainCache(assembler: Assembler, operation: u32): void {
+  const again = assembler.newLabel();
+  const done = assembler.newLabel();
+  assembler.encode(SUBS | WIDE, ZERO, 0, 1);
+  assembler.reach(B_CONDITION | ConditionCode.Equal, done);
+  assembler.move(SCRATCH, 0);
+  assembler.bind(again);
+  assembler.plain(operation | SCRATCH);
+  assembler.addImmediate(ADD | WIDE, SCRATCH, SCRATCH, LEAST_LINE_BYTES);
+  assembler.encode(SUBS | WIDE, ZERO, SCRATCH, 1);
+  assembler.reach(B_CONDITION | ConditionCode.Below, again);
+  assembler.addImmediate(ADD | WIDE, SCRATCH, 1, -1);
+  assembler.plain(operation | SCRATCH);
+  assembler.bind(done);
+  assembler.plain(DSB);
 }
 
 /** Copies or fills in whole steps. The last step overlaps the one before, so its bytes are read first. */

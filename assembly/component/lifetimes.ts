@@ -28,6 +28,7 @@ export function release(resource: usize): void {
  * @witPostReturn compiler#check
  * @witPostReturn compiler#[method]compilation.analyze
  * @witPostReturn compiler#[method]compilation.dump
+ * @witPostReturn hosts#node-bridge
  * @witPostReturn scripts#[method]runner.add-module
  */
 export function collect(_result: Returned): void {

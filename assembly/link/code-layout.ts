@@ -64,6 +64,7 @@ export class CodeLayout {
   readonly placements: Placement[] = [];
   /** This executable's own copies of entries, stubs and the runtime's functions. */
   readonly slabs: Slabs = new Slabs();
+  importSlotsAddress: u32 = 0;
   private readonly supportAddresses: Map<SymbolId, u32> = new Map<SymbolId, u32>();
   private readonly start: SymbolId;
   private stretch: Stretch;
@@ -146,6 +147,7 @@ export class CodeLayout {
     const owner = referrer.owner;
     if (kind === SymbolKind.Function && owner) return owner.functionAddresses[symbolIndex(symbol)];
     if (kind === SymbolKind.RuntimeData) return this.runtimeDataAddress;
+    if (kind === SymbolKind.ImportSlots) return this.importSlotsAddress;
     return kind === SymbolKind.Stub ? this.placeSupport(symbol) : this.placeRuntimeFunction(symbolIndex(symbol));
   }
 

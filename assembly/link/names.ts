@@ -15,6 +15,7 @@ const STUB_NAMES: StaticArray<string> = [
   "copyForward",
   "fill",
   "exposeRegisters",
+  "synchronizeCode",
 ];
 
 export class Names {

@@ -17,12 +17,15 @@ const libraries = new Map<Architecture, RuntimeLibrary>();
 
 /** No failure may be pending. */
 export function runtimeModule(): Module {
-  if (!decoded) {
-    const decoder = new ModuleDecoder(true);
-    decoder.feed(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length);
-    decoded = decoder.finish();
-  }
+  if (!decoded) decoded = decodePrivileged(RUNTIME_MODULE);
   return decoded!;
+}
+
+/** One of Gyre's own modules, which may import intrinsics. */
+export function decodePrivileged(bytes: StaticArray<u8>): Module {
+  const decoder = new ModuleDecoder(true);
+  decoder.feed(changetype<usize>(bytes), bytes.length);
+  return decoder.finish()!;
 }
 
 export function runtimeLibrary(architecture: Architecture): RuntimeLibrary {
@@ -31,13 +34,15 @@ export function runtimeLibrary(architecture: Architecture): RuntimeLibrary {
 }
 
 export class RuntimeLibrary {
-  readonly module: Module = runtimeModule();
   private readonly compiled: CompiledModule;
 
-  constructor(architecture: Architecture) {
+  constructor(
+    architecture: Architecture,
+    readonly module: Module = runtimeModule(),
+  ) {
     const options = new Options();
     options.architecture = architecture;
-    this.compiled = new CompiledModule(new ModuleCompiler(runtimeModule(), World.Runtime, options, runtimeModule()));
+    this.compiled = new CompiledModule(new ModuleCompiler(module, World.Runtime, options, module));
   }
 
   get target(): Target {

@@ -20,6 +20,7 @@ import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { Access, AliasClass, Signature, Type } from "../graph/type";
 import { allocate } from "../support/arena";
+import { buildBridgeImport } from "./bridge-imports";
 import { ModuleContext } from "./context";
 import { closedSignatureId, World } from "./instance-layout";
 import { buildIntrinsic } from "./intrinsics";
@@ -143,7 +144,8 @@ export class Instance {
     if (isImport && context.world === World.Open) {
       callRecord(environment, signature, this.functionReference(index), isTail);
     } else if (isImport && context.world === World.Runtime) {
-      buildIntrinsic(environment, context.importNames[index], signature, context.architecture);
+      if (context.module.imports[index].moduleName !== "intrinsics") buildBridgeImport(environment, context, index);
+      else buildIntrinsic(environment, context.importNames[index], signature, context.architecture);
     } else {
       if (context.world === World.Open) environment.insertBelow(signature.parameters.length - 1, this.address);
       const kind = context.world === World.Runtime ? SymbolKind.RuntimeFunction : SymbolKind.Function;

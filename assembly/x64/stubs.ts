@@ -55,6 +55,9 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
     case Stub.ExposeRegisters:
       exposeRegisters(assembler);
       break;
+    case Stub.SynchronizeCode:
+      // Instruction fetches see all earlier stores.
+      break;
     case Stub.CopyForward:
       shift(assembler, [RCX, RDX]);
       assembler.plain(REP_MOVSB);

@@ -1,0 +1,48 @@
+// The functions of Node-API that the bridge takes from its host process. Their status goes unread: a failure leaves an
+// exception pending in JavaScript.
+
+import { Address } from "../runtime/intrinsics";
+
+export type Environment = u64;
+export type Value = u64;
+
+export const UNDEFINED: Value = 0;
+
+export declare function napi_get_cb_info(
+  environment: Environment,
+  call: u64,
+  count: Address,
+  values: Address,
+  receiver: Address,
+  data: Address,
+): void;
+export declare function napi_create_function(
+  environment: Environment,
+  name: Address,
+  length: u64,
+  code: Address,
+  data: Address,
+  result: Address,
+): void;
+export declare function napi_create_external_arraybuffer(
+  environment: Environment,
+  start: Address,
+  size: u64,
+  finalizer: Address,
+  hint: u64,
+  result: Address,
+): void;
+export declare function napi_detach_arraybuffer(environment: Environment, buffer: Value): void;
+export declare function napi_get_buffer_info(
+  environment: Environment,
+  view: Value,
+  start: Address,
+  size: Address,
+): void;
+export declare function napi_create_string_utf16(
+  environment: Environment,
+  text: Address,
+  length: u64,
+  result: Address,
+): void;
+export declare function napi_set_property(environment: Environment, object: Value, key: Value, value: Value): void;

@@ -1,0 +1,42 @@
+// Links `bridge/` into an add-on for Node and Deno: a shared library that imports Node-API from its process.
+
+import { BRIDGE_MODULE } from "../../build/generated/bridge-module";
+import { PROGRAM_DESCRIPTOR_BYTES } from "../abi/program";
+import { Architecture } from "../options";
+import { hasFailed } from "../support/failure";
+import { foreignNames } from "../wasm/bridge-imports";
+import { CodeLayout } from "./code-layout";
+import { FileType } from "./elf/file";
+import { writeLoadable } from "./elf/loadable";
+import { CODE_ADDRESS, Image, PART_ALIGNMENT, readOnlyAddress } from "./image";
+import { Names } from "./names";
+import { OutputFile, Patchwork } from "./patchwork";
+import { beginProgram } from "./program-descriptor";
+import { RecordWriter } from "./record-writer";
+import { decodePrivileged, RuntimeLibrary } from "./runtime-library";
+
+const ENTRY = "napi_register_module_v1";
+
+/** Null on failure. */
+export function linkNodeBridge(architecture: Architecture): OutputFile | null {
+  const bridge = new RuntimeLibrary(architecture, decodePrivileged(BRIDGE_MODULE));
+  const layout = new CodeLayout(bridge, CODE_ADDRESS, ENTRY);
+  const entry = layout.placeRuntimeExport(ENTRY);
+  layout.placeReachable();
+  if (hasFailed()) return null;
+
+  const names = new Names(layout);
+  names.bytes.align(PART_ALIGNMENT);
+  const records = new RecordWriter(readOnlyAddress(layout.code.size as u32) + (names.bytes.size as u32));
+  const data = records.addressOf(beginProgram(records, bridge.module)) + PROGRAM_DESCRIPTOR_BYTES;
+  records.bytes.align(PART_ALIGNMENT);
+  const image = new Image(layout, names, Patchwork.of(records.bytes), records);
+  image.publish(ENTRY, entry, layout.placements[0].fragment.codeSize);
+  image.importedNames = foreignNames(bridge.module);
+
+  // The file only borrows the code, which can therefore wait for the address of the slots.
+  const file = writeLoadable(image, FileType.Shared);
+  layout.importSlotsAddress = image.importSlotsAddress;
+  layout.relocate(data);
+  return file;
+}

@@ -1,0 +1,214 @@
+// JavaScript's half of assembly/bridge/: calls to native code and back, and native memory. Nothing here is checked, and
+// nothing knows of wasm.
+
+import { arch, dlopen, platform } from "node:process";
+import { fileURLToPath } from "node:url";
+import { GyreError } from "../error.js";
+
+/** Linux gives a process only addresses that a number holds exactly. */
+export type Address = number;
+
+export const Protection = { none: 0, read: 1, readWrite: 3, readExecute: 5 } as const;
+
+/** Whoever calls guest code answers its callbacks. Both functions give the status that the callback returns. */
+export interface Callbacks {
+  /** `cells` is an offset in the stack. */
+  answer(id: number, cells: number): number;
+  /** What a callback returns if `answer` throws; `thrown` is then set. */
+  readonly failureStatus: number;
+  thrown: unknown;
+}
+
+interface AddOn {
+  stack: ArrayBuffer;
+  call(): void;
+  enter(): void;
+  resume(): void;
+  reserve(): void;
+  protect(): void;
+  release(): void;
+  readBytes(target: Uint8Array): void;
+  writeBytes(source: Uint8Array): void;
+  writeCode(source: Uint8Array): void;
+  view(): ArrayBuffer;
+  detach(buffer: ArrayBuffer): void;
+}
+
+// The slots of assembly/bridge/mailbox.ts, as indices of 64-bit numbers and then of 32-bit ones.
+const CODE = 0;
+const ARGUMENT = 1;
+const RESULT = 7;
+const STACK_ADDRESS = 8;
+const CALLBACK_ADDRESS = 9;
+const STATUS = 20;
+const FRAME = 22;
+const CALLBACK_ID = 24;
+const CALLBACK_CELLS = 26;
+
+const PAGE_SIZES = [4096, 16384, 65536];
+/** What a suspended guest keeps below its frame. */
+const SUSPENSION_BYTES = 1024;
+/** The mailbox, the guard page, and room for the runtime and for signals below a guest's limit. */
+const RESERVED_BYTES = 1 << 20;
+
+export class Bridge {
+  /** Views of the guests' stack, where the cells of calls in both directions lie. */
+  readonly i32: Int32Array;
+  readonly f32: Float32Array;
+  readonly f64: Float64Array;
+  readonly i64: BigInt64Array;
+  /** The address of offset 0 in those. */
+  readonly stackAddress: Address;
+  /** Of `int callback(size_t id, void *ignored, void *cells)`. Only code under `run` may call it. */
+  readonly callbackAddress: Address;
+  /** The offset below which the stack is free: a multiple of 16. Lower it to make room, and put it back in a `finally`. */
+  top: number;
+  readonly pageBytes: number;
+
+  constructor(private readonly addOn: AddOn) {
+    this.i32 = new Int32Array(addOn.stack);
+    this.f32 = new Float32Array(addOn.stack);
+    this.f64 = new Float64Array(addOn.stack);
+    this.i64 = new BigInt64Array(addOn.stack);
+    this.stackAddress = this.f64[STACK_ADDRESS] as number;
+    this.callbackAddress = this.f64[CALLBACK_ADDRESS] as number;
+    this.top = addOn.stack.byteLength;
+    // The system refuses to protect from an address inside a page.
+    this.pageBytes = PAGE_SIZES.find(
+      (size) => this.tryProtect(this.stackAddress + size, 0, Protection.none) === 0,
+    ) as number;
+  }
+
+  /** How much stack a guest that starts now may use. */
+  get room(): number {
+    return this.top - RESERVED_BYTES;
+  }
+
+  /** The last call's result, as a C `int`. */
+  get status(): number {
+    return this.i32[STATUS] as number;
+  }
+
+  /** Calls a C function that never calls back, and gives its result as a signed word. */
+  call(code: Address, a = 0, b = 0, c = 0, d = 0, e = 0, f = 0): number {
+    this.post(code, a, b, c, d, e, f);
+    this.addOn.call();
+    return this.f64[RESULT] as number;
+  }
+
+  /** Calls a C function on the guests' stack, below `top`, and gives its result as an `int`. */
+  run(callbacks: Callbacks, code: Address, a = 0, b = 0, c = 0, d = 0, e = 0, f = 0): number {
+    const { addOn, i32, top } = this;
+    this.post(code, a, b, c, d, e, f);
+    i32[FRAME] = top;
+    addOn.enter();
+    // Only `answer` is called from here on: JavaScript's stack may be full, and a suspended guest must be resumed.
+    for (let frame = i32[FRAME]; frame !== 0; frame = i32[FRAME]) {
+      this.top = frame - SUSPENSION_BYTES;
+      try {
+        i32[STATUS] = callbacks.answer(i32[CALLBACK_ID] as number, i32[CALLBACK_CELLS] as number);
+      } catch (error) {
+        callbacks.thrown = error;
+        i32[STATUS] = callbacks.failureStatus;
+      }
+      this.top = top;
+      i32[FRAME] = frame;
+      addOn.resume();
+    }
+    return i32[STATUS] as number;
+  }
+
+  /** The word at an offset in the stack, which holds an address or another number below 2 ** 53. */
+  wordAt(offset: number): number {
+    return ((this.i32[offset >> 2] as number) >>> 0) + (this.i32[(offset >> 2) + 1] as number) * 2 ** 32;
+  }
+
+  setWord(offset: number, value: number): void {
+    this.i32[offset >> 2] = value;
+    this.i32[(offset >> 2) + 1] = Math.floor(value / 2 ** 32);
+  }
+
+  /** Address space that nothing may touch yet. */
+  reserve(bytes: number): Address {
+    this.post(0, bytes);
+    this.addOn.reserve();
+    if (this.f64[RESULT] === 0) throw new RangeError(`there is no room for ${bytes} bytes of native memory`);
+    return this.f64[RESULT] as number;
+  }
+
+  /** `address` is that of a page. */
+  protect(address: Address, bytes: number, protection: number): void {
+    const errno = this.tryProtect(address, bytes, protection);
+    if (errno !== 0) throw new RangeError(`the system refuses to change the protection of pages (errno ${errno})`);
+  }
+
+  release(address: Address, bytes: number): void {
+    this.post(0, address, bytes);
+    this.addOn.release();
+  }
+
+  read(address: Address, size: number): Uint8Array<ArrayBuffer> {
+    const bytes = new Uint8Array(size);
+    this.post(0, address);
+    this.addOn.readBytes(bytes);
+    return bytes;
+  }
+
+  write(address: Address, bytes: Uint8Array): void {
+    this.post(0, address);
+    this.addOn.writeBytes(bytes);
+  }
+
+  /** Like `write`, and makes the processor fetch the new instructions. */
+  writeCode(address: Address, bytes: Uint8Array): void {
+    this.post(0, address);
+    this.addOn.writeCode(bytes);
+  }
+
+  /** Native memory in place. Use a `Lease` for memory that will be freed. */
+  view(address: Address, bytes: number, ticket: Address = 0): ArrayBuffer {
+    this.post(0, address, bytes, ticket);
+    return this.addOn.view();
+  }
+
+  detach(buffer: ArrayBuffer): void {
+    this.addOn.detach(buffer);
+  }
+
+  /** Gives 0 or an errno. */
+  private tryProtect(address: Address, bytes: number, protection: number): number {
+    this.post(0, address, bytes, protection);
+    this.addOn.protect();
+    return -(this.f64[RESULT] as number);
+  }
+
+  private post(code: Address, a: number, b = 0, c = 0, d = 0, e = 0, f = 0): void {
+    const { f64 } = this;
+    f64[CODE] = code;
+    f64[ARGUMENT] = a;
+    f64[ARGUMENT + 1] = b;
+    f64[ARGUMENT + 2] = c;
+    f64[ARGUMENT + 3] = d;
+    f64[ARGUMENT + 4] = e;
+    f64[ARGUMENT + 5] = f;
+  }
+}
+
+let loaded: Bridge | undefined;
+
+/** This thread's bridge. */
+export function loadBridge(): Bridge {
+  loaded ??= new Bridge(loadAddOn());
+  return loaded;
+}
+
+function loadAddOn(): AddOn {
+  if (platform !== "linux" || (arch !== "x64" && arch !== "arm64")) {
+    const message = `native code needs Linux on x64 or arm64, and this is ${platform} on ${arch}`;
+    throw new GyreError({ kind: "unsupported", message });
+  }
+  const module: { exports: Partial<AddOn> } = { exports: {} };
+  dlopen(module, fileURLToPath(new URL(`./bridge-${arch}.node`, import.meta.url)));
+  if (!module.exports.stack) throw new RangeError("there is no room for a stack for native code");
+  return module.exports as AddOn;
+}
