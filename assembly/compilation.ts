@@ -9,6 +9,7 @@ import { checkCommand } from "./link/command-interface";
 import { CompiledModule } from "./link/compiled-module";
 import { Digest } from "./link/digest";
 import { readBatch, writeBatch } from "./link/fragment-batch";
+import { Image } from "./link/image";
 import { linkCommand, linkScript } from "./link/linker";
 import { OutputFile } from "./link/patchwork";
 import { runtimeModule } from "./link/runtime-library";
@@ -76,18 +77,18 @@ abstract class Operation {
 
 /** An operation that ends in a file. */
 abstract class Build extends Operation {
-  private output: OutputFile | null = null;
+  /** Set once linked. */
+  output: OutputFile | null = null;
 
   /** The next bytes of the output; empty at its end. */
   read(maxBytes: i32): ArrayBuffer {
-    if (this.admit("read", Stage.Finished) && maxBytes === 0) fail(FailureKind.Usage, "read needs room for a byte");
-    // A count past 2 GiB arrives as a negative number.
-    return hasFailed() ? new ArrayBuffer(0) : this.output!.read(min<u32>(maxBytes, MOST_CHUNK_BYTES));
+    return this.readFile("read", this.output, maxBytes);
   }
 
-  /** Copies the next bytes of the output to `target` and returns their number; 0 at its end. */
-  readInto(target: usize, room: i32): i32 {
-    return this.admit("read", Stage.Finished) ? this.output!.readInto(target, room) : 0;
+  protected readFile(call: string, file: OutputFile | null, maxBytes: i32): ArrayBuffer {
+    if (this.admit(call, Stage.Finished) && maxBytes === 0) fail(FailureKind.Usage, `${call} needs room for a byte`);
+    // A count past 2 GiB arrives as a negative number.
+    return hasFailed() ? new ArrayBuffer(0) : file!.read(min<u32>(maxBytes, MOST_CHUNK_BYTES));
   }
 
   /** Returns the file's size. */
@@ -100,8 +101,11 @@ abstract class Build extends Operation {
   }
 }
 
-/** Turns one module into an executable: `feed`, `analyze`, any of the calls on functions, `link`, `read`. */
+/** Turns one module into an executable or a library: `feed`, `analyze`, any of the calls on functions, `link`, `read`. */
 export class Compilation extends Build implements ModuleOperation {
+  /** Set once an object or a shared library is linked. */
+  header: OutputFile | null = null;
+  private raw: Image | null = null;
   private decoder: ModuleDecoder | null = new ModuleDecoder();
   private compiled: CompiledModule | null = null;
   private stepper: Stepper | null = null;
@@ -221,6 +225,19 @@ export class Compilation extends Build implements ModuleOperation {
     this.compiled = null;
     this.stepper = null;
     return this.finishWith(output);
+  }
+
+  readHeader(maxBytes: i32): ArrayBuffer {
+    if (this.admit("read-header", Stage.Finished) && !this.header) {
+      fail(FailureKind.Usage, "only an object or a shared library has a header");
+    }
+    return this.readFile("read-header", this.header, maxBytes);
+  }
+
+  /** Null on failure. */
+  rawImage(call: string): Image | null {
+    if (this.admit(call, Stage.Finished) && !this.raw) fail(FailureKind.Usage, `${call} needs raw output`);
+    return this.raw;
   }
 }
 

@@ -1,7 +1,7 @@
 // One instance of the compiler component, and the JavaScript errors that its failures become.
 
 import { type Gyre, instantiate } from "./component/gyre.js";
-import type { Failure } from "./component/interfaces/gyre-compiler-compiler.js";
+import type { Compilation, Failure } from "./component/interfaces/gyre-compiler-compiler.js";
 import { GyreError } from "./error.js";
 import type { CoreModules } from "./platform.js";
 
@@ -50,9 +50,17 @@ export class Core {
   }
 
   /** What a linked `compilation` or `runner` holds. */
-  *output(resource: { read(maxBytes: number): Uint8Array }): Generator<Uint8Array> {
+  output(resource: { read(maxBytes: number): Uint8Array }): Generator<Uint8Array> {
+    return this.chunks(() => resource.read(CHUNK_BYTES));
+  }
+
+  header(compilation: Compilation): Generator<Uint8Array> {
+    return this.chunks(() => compilation.readHeader(CHUNK_BYTES));
+  }
+
+  private *chunks(read: () => Uint8Array): Generator<Uint8Array> {
     for (;;) {
-      const chunk = this.call(() => resource.read(CHUNK_BYTES));
+      const chunk = this.call(read);
       if (chunk.length === 0) return;
       yield chunk;
     }

@@ -2,7 +2,7 @@
 
 import type { Compilation, Options, OsrValue } from "./component/interfaces/gyre-compiler-compiler.js";
 import { Core } from "./core.js";
-import type { CompileOptions } from "./options.js";
+import type { CompileOptions, LibraryOptions } from "./options.js";
 import { withOptions } from "./options-resource.js";
 import type { Platform } from "./platform.js";
 import { binaryChunks, concatenate, type Source } from "./source.js";
@@ -10,6 +10,24 @@ import { TextParser } from "./text-parser.js";
 
 /** Takes a compilation that has been fed through `analyze` and `link`. */
 export type Finish = (core: Core, compilation: Compilation) => void;
+
+interface Steps {
+  /** Sets what the library's options cannot say. */
+  adjust?: (options: Options) => void;
+  finish?: Finish;
+}
+
+export interface Linked {
+  core: Core;
+  compilation: Compilation;
+}
+
+export interface CompiledLibrary {
+  /** The object or the shared library. */
+  code: Uint8Array<ArrayBuffer>;
+  /** Its interface, in C. */
+  header: string;
+}
 
 const finishAtOnce: Finish = (core, compilation) => {
   core.call(() => compilation.analyze());
@@ -29,19 +47,39 @@ export class Library {
     return concatenate(chunks);
   }
 
-  async *compileStreaming(
-    source: Source,
-    options: CompileOptions = {},
-    finish: Finish = finishAtOnce,
-  ): AsyncGenerator<Uint8Array> {
-    const core = await this.core();
-    const compilation = this.withOptions(core, options, (resource) => new core.compiler.Compilation(resource));
+  async *compileStreaming(source: Source, options: CompileOptions = {}): AsyncGenerator<Uint8Array> {
+    const { core, compilation } = await this.link(source, options);
     try {
-      await this.feed(core, compilation, source);
-      finish(core, compilation);
       yield* core.output(compilation);
     } finally {
       core.drop(compilation);
+    }
+  }
+
+  async compileLibrary(source: Source, options: LibraryOptions = {}): Promise<CompiledLibrary> {
+    const { core, compilation } = await this.link(source, { ...options, emit: options.emit ?? "so" });
+    try {
+      const header = new TextDecoder().decode(concatenate([...core.header(compilation)]));
+      return { code: concatenate([...core.output(compilation)]), header };
+    } finally {
+      core.drop(compilation);
+    }
+  }
+
+  /** The caller drops the compilation. */
+  async link(source: Source, options: CompileOptions, { adjust, finish = finishAtOnce }: Steps = {}): Promise<Linked> {
+    const core = await this.core();
+    const compilation = this.withOptions(core, options, (resource) => {
+      adjust?.(resource);
+      return new core.compiler.Compilation(resource);
+    });
+    try {
+      await this.feed(core, compilation, source);
+      finish(core, compilation);
+      return { core, compilation };
+    } catch (error) {
+      core.drop(compilation);
+      throw error;
     }
   }
 

@@ -1,5 +1,6 @@
 // Hands the library's options to the component.
 
+import { EMITTED_KINDS } from "./command-line/outputs.js";
 import type { Options } from "./component/interfaces/gyre-compiler-compiler.js";
 import type { Core } from "./core.js";
 import { GyreError } from "./error.js";
@@ -7,6 +8,7 @@ import type { CompileOptions } from "./options.js";
 
 const OPTION_NAMES: Record<keyof CompileOptions, true> = {
   target: true,
+  emit: true,
   optimizationLevel: true,
   disable: true,
   directories: true,
@@ -25,6 +27,7 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
   try {
     return core.call(() => {
       if (options.target !== undefined) resource.setTarget(options.target);
+      if (options.emit !== undefined) resource.setEmit(options.emit);
       if (options.optimizationLevel !== undefined) resource.setOptimizationLevel(options.optimizationLevel);
       for (const name of options.disable ?? []) resource.disableOptimization(name);
       for (const { host, guest } of options.directories ?? []) resource.addDirectory(host, guest ?? host);
@@ -56,6 +59,7 @@ function checkTypes(options: CompileOptions): void {
     `there is no option "${unknown}"; choose among ${Object.keys(OPTION_NAMES).join(", ")}`,
   );
   demand(isText(target), 'target must be a string, such as "x86_64-linux"');
+  demand(EMITTED_KINDS.includes(options.emit ?? "exe"), `emit must be one of ${EMITTED_KINDS.join(", ")}`);
   demand(["error", "trap"].includes(options.unknownImports ?? "error"), 'unknownImports must be "error" or "trap"');
   demand(isText(name) && Array.isArray(args) && args.every(isText), 'invoke must be like { name: "f", args: ["1"] }');
   demand(level >>> 0 === level, "optimizationLevel must be 0, 1 or 2");

@@ -2,6 +2,8 @@
 export interface CompileOptions {
   /** `x86_64-linux` or `aarch64-linux`. The default is the host's architecture where it is known, or else the first. */
   target?: string;
+  /** An executable, the default; or a library as an object, a shared library or a listing. */
+  emit?: "exe" | "obj" | "so" | "asm";
   /** 0, 1 or 2, the default. */
   optimizationLevel?: number;
   /** Names of optimizations to switch off, such as `inlining`. */
@@ -20,4 +22,9 @@ export interface CompileOptions {
   osrEntries?: readonly { name: string; function: string | number; loop: number }[];
   /** Runs the graph verifier and the allocation checker on every function. */
   verify?: boolean;
+}
+
+export interface LibraryOptions extends CompileOptions {
+  /** The default is `so`. */
+  emit?: "obj" | "so";
 }

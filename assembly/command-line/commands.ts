@@ -5,6 +5,7 @@
 
 export const enum FlagId {
   Output,
+  Emit,
   Target,
   Level,
   Disable,
@@ -54,7 +55,9 @@ export class Command {
 /** `isWasi`: whether this is the WASI command, which has no text parser and cannot know its machine. */
 export function allCommands(isWasi: boolean): Command[] {
   const defaultTarget = isWasi ? "x86_64-linux" : "this machine's";
-  const output = new Flag(FlagId.Output, ["-o", "--output"], "OUT", "where to write the executable");
+  const output = new Flag(FlagId.Output, ["-o", "--output"], "OUT", "where to write the output");
+  const emitHelp = "exe (default); obj or so, each with a C header beside it; or asm, a listing of their code";
+  const emit = new Flag(FlagId.Emit, ["--emit"], "KIND", emitHelp);
   const target = new Flag(
     FlagId.Target,
     ["--target"],
@@ -76,11 +79,11 @@ export function allCommands(isWasi: boolean): Command[] {
   return [
     {
       name: "build",
-      summary: "Compile a WASI program to a static Linux executable",
+      summary: "Compile a module to a static Linux executable or a library",
       usage: "IN -o OUT [FLAG...]",
       details: `${aboutInput}\nThe executable reaches only the directories and variables granted here.`,
       example: "python.wasm -o python --dir . && ./python script.py",
-      flags: [output, target, level, disable, verify, timings, dumpAfter, dumpFunction]
+      flags: [output, emit, target, level, disable, verify, timings, dumpAfter, dumpFunction]
         .concat(grantFlags())
         .concat([imports, help]),
       operands: Operands.Input,

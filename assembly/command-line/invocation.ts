@@ -2,6 +2,7 @@
 
 import { allCommands, Command, Flag, FlagId, Operands } from "./commands";
 import { helpFor, overview } from "./help";
+import { EMITTED_KINDS, headerPathOf } from "./outputs";
 
 /** A flag's value, cut at a separator. */
 export class Pair {
@@ -22,6 +23,7 @@ export class Invocation {
   /** The input comes first. */
   readonly operands: string[] = [];
   output: string = "";
+  emit: string = "exe";
   /** Empty for the default. */
   target: string = "";
   /** Negative for the default. */
@@ -111,6 +113,8 @@ class Parser {
       this.refuse(`unexpected argument "${operands[1]}": ${command.name} takes one input`);
     } else if (invocation.output === "" && findFlag(command, "-o")) {
       this.refuse("no output file given: add -o OUT");
+    } else if (invocation.output !== "" && invocation.output === headerPathOf(invocation.output, invocation.emit)) {
+      this.refuse(`the header would replace ${invocation.output}: give the output another extension`);
     } else if ((invocation.dumpedFunction === "") !== (invocation.dumpedPasses.length === 0)) {
       this.refuse("--dump-after and --dump-func need each other");
     }
@@ -140,6 +144,10 @@ class Parser {
     switch (flag.id) {
       case FlagId.Output:
         invocation.output = value;
+        break;
+      case FlagId.Emit:
+        invocation.emit = value;
+        if (!EMITTED_KINDS.includes(value)) this.refuse(`--emit takes ${EMITTED_KINDS.join(", ")}, not "${value}"`);
         break;
       case FlagId.Target:
         invocation.target = value;

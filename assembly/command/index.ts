@@ -3,13 +3,14 @@
 import { VERSION } from "../../build/generated/version";
 import { Invocation, parseInvocation } from "../command-line/invocation";
 import { BAD_USAGE } from "../command-line/messages";
+import { headerPathOf } from "../command-line/outputs";
 import { Compilation, ModuleOperation, Validation } from "../compilation";
 import { Options } from "../options";
 import { OptionsBuilder } from "../requests/options-builder";
 import { hasFailed } from "../support/failure";
 import { CommandDriver } from "./driver";
 import { Input } from "./input";
-import { checkOutput, writeExecutable } from "./output";
+import { checkOutput, Output, writeOutputs } from "./output";
 import { commandWords, printLine, quit, quitIfFailed } from "./process";
 import { STANDARD_OUTPUT } from "./wasi_snapshot_preview1";
 
@@ -24,7 +25,8 @@ export function runCommand(): void {
 
 function build(invocation: Invocation): void {
   const path = invocation.operands[0];
-  checkOutput(invocation.output, path);
+  const headerPath = checkOutput(invocation.output, path) ? headerPathOf(invocation.output, invocation.emit) : "";
+  if (headerPath !== "") checkOutput(headerPath, path);
   const compilation = new Compilation(optionsOf(invocation));
   quitIfFailed(path, null);
   const driver = new CommandDriver(invocation, compilation);
@@ -32,7 +34,9 @@ function build(invocation: Invocation): void {
   feed(compilation, path);
   quitIfFailed(path, null);
   driver.finish(startTime);
-  writeExecutable(invocation.output, compilation);
+  const outputs = [new Output(invocation.output, compilation.output!, invocation.emit === "exe")];
+  if (headerPath !== "") outputs.unshift(new Output(headerPath, compilation.header!, false));
+  writeOutputs(outputs);
 }
 
 function check(path: string): void {
@@ -45,6 +49,7 @@ function check(path: string): void {
 function optionsOf(invocation: Invocation): Options {
   const builder = new OptionsBuilder();
   if (invocation.target !== "") builder.setTarget(invocation.target);
+  builder.setEmit(invocation.emit);
   if (invocation.optimizationLevel >= 0) builder.setOptimizationLevel(invocation.optimizationLevel);
   for (let i = 0; i < invocation.disabled.length; i++) builder.disableOptimization(invocation.disabled[i]);
   for (let i = 0; i < invocation.directories.length; i++) {

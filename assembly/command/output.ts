@@ -1,7 +1,7 @@
-// Writes the executable whole or not at all.
+// Writes the outputs, all of them whole or none at all.
 
 import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../command-line/messages";
-import { Compilation } from "../compilation";
+import { OutputFile } from "../link/patchwork";
 import { CHUNK_BYTES } from "./input";
 import { Location, STATUS } from "./location";
 import { demand, printLine, quit, RESULT, writeAll } from "./process";
@@ -17,19 +17,21 @@ import {
   STANDARD_ERROR,
 } from "./wasi_snapshot_preview1";
 
-/** Refuses a hopeless output before the work of compiling rather than after it. */
-export function checkOutput(path: string, inputPath: string): void {
+/** Refuses a hopeless output before the work of compiling rather than after it. False for a device or a pipe. */
+export function checkOutput(path: string, inputPath: string): bool {
   const location = Location.of(path);
   const errno = location.inspect();
   if (path.endsWith("/") || (errno === Errno.Success && STATUS.type === FileType.Directory)) {
     quit(outputIsDirectory(path));
   } else if (errno === Errno.Success) {
-    if (STATUS.type === FileType.Regular && isLastInspected(inputPath)) quit(outputIsInput(path), BAD_USAGE);
+    if (STATUS.type !== FileType.Regular) return false;
+    if (isLastInspected(inputPath)) quit(outputIsInput(path), BAD_USAGE);
   } else if (errno !== Errno.NoEntry) {
     demand(errno, `write ${path}`);
   } else if (location.sibling(".").inspect() === Errno.NoEntry) {
     quit(outputLacksDirectory(path, path.slice(0, path.lastIndexOf("/"))));
   }
+  return true;
 }
 
 function isLastInspected(path: string): bool {
@@ -40,34 +42,62 @@ function isLastInspected(path: string): bool {
 }
 
 /** A device or a pipe cannot be replaced, and is written in place. A symbolic link stays one. */
-export function writeExecutable(path: string, compilation: Compilation): void {
-  const location = Location.of(path);
-  const exists = location.inspect() === Errno.Success;
-  if (exists && STATUS.type !== FileType.Regular) {
-    demand(writeFile(location, 0, compilation), `write ${path}`);
-    return;
+export class Output {
+  private readonly destination: Location;
+  private readonly temporary: Location | null;
+
+  constructor(
+    readonly path: string,
+    private readonly content: OutputFile,
+    private readonly isExecutable: bool,
+  ) {
+    const location = Location.of(path);
+    const exists = location.inspect() === Errno.Success;
+    const isReplaced = !exists || STATUS.type === FileType.Regular;
+    const destination = exists && isReplaced ? location.followLinks() : location;
+    random_get(RESULT, 4);
+    this.destination = destination;
+    this.temporary = isReplaced ? destination.sibling(`.gyre-${load<u32>(RESULT).toString(36)}`) : null;
   }
-  demand(replaceFile(exists ? location.followLinks() : location, compilation), `write ${path}`);
-  printLine(STANDARD_ERROR, `gyre: WASI cannot make a file executable; run: chmod +x ${path}`);
+
+  write(): Errno {
+    const temporary = this.temporary;
+    if (!temporary) return writeFile(this.destination, 0, this.content);
+    return writeFile(temporary, OPEN_CREATE | OPEN_EXCLUSIVE, this.content);
+  }
+
+  commit(): Errno {
+    const temporary = this.temporary;
+    const errno = temporary ? temporary.renameTo(this.destination) : Errno.Success;
+    if (temporary && errno === Errno.Success && this.isExecutable) {
+      printLine(STANDARD_ERROR, `gyre: WASI cannot make a file executable; run: chmod +x ${this.path}`);
+    }
+    return errno;
+  }
+
+  abandon(): void {
+    if (this.temporary) this.temporary!.remove();
+  }
 }
 
-function replaceFile(location: Location, compilation: Compilation): Errno {
-  random_get(RESULT, 4);
-  const temporary = location.sibling(`.gyre-${load<u32>(RESULT).toString(36)}`);
-  let errno = writeFile(temporary, OPEN_CREATE | OPEN_EXCLUSIVE, compilation);
-  if (errno === Errno.Success) errno = temporary.renameTo(location);
-  if (errno !== Errno.Success) temporary.remove();
-  return errno;
+export function writeOutputs(outputs: Output[]): void {
+  for (let i = 0; i < outputs.length; i++) demandOrAbandon(outputs[i].write(), outputs[i].path, outputs);
+  for (let i = 0; i < outputs.length; i++) demandOrAbandon(outputs[i].commit(), outputs[i].path, outputs);
 }
 
-function writeFile(location: Location, flags: u32, compilation: Compilation): Errno {
+function demandOrAbandon(errno: Errno, path: string, outputs: Output[]): void {
+  for (let i = 0; errno !== Errno.Success && i < outputs.length; i++) outputs[i].abandon();
+  demand(errno, `write ${path}`);
+}
+
+function writeFile(location: Location, flags: u32, content: OutputFile): Errno {
   let errno = location.open(flags, RIGHT_WRITE);
   if (errno !== Errno.Success) return errno;
   const file = load<Descriptor>(RESULT);
   const chunk = heap.alloc(CHUNK_BYTES);
   let size = 0;
   do {
-    size = compilation.readInto(chunk, CHUNK_BYTES);
+    size = content.readInto(chunk, CHUNK_BYTES);
     errno = writeAll(file, chunk, size);
   } while (size > 0 && errno === Errno.Success);
   return errno === Errno.Success ? fd_close(file) : errno;

@@ -73,6 +73,11 @@ export function readCompilation(self: Compilation, maxBytes: u32): Returned {
   return returnList<u8>(self.read(liftCount(maxBytes)), self.module);
 }
 
+/** @witExport compiler#[method]compilation.read-header */
+export function readHeader(self: Compilation, maxBytes: u32): Returned {
+  return returnList<u8>(self.readHeader(liftCount(maxBytes)));
+}
+
 /** @witExport compiler#compile */
 export function compile(module: usize, size: i32, options: OptionsBuilder): Returned {
   const compilation = new Compilation(options.use());

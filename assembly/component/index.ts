@@ -6,5 +6,6 @@ export * from "./hosts";
 export { collect, collectOutput, release } from "./lifetimes";
 export * from "./options";
 export * from "./osr";
+export * from "./raw-code";
 export * from "./scripts";
 export * from "./validation";

@@ -38,6 +38,7 @@ export function collect(_result: Returned): void {
 /**
  * @witPostReturn compiler#[method]compilation.export-fragments
  * @witPostReturn compiler#[method]compilation.read
+ * @witPostReturn compiler#[method]compilation.read-header
  * @witPostReturn scripts#[method]runner.read
  */
 export function collectOutput(result: Returned): void {

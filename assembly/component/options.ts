@@ -24,6 +24,12 @@ export function getTarget(self: OptionsBuilder): Returned {
   return returnString(self.target);
 }
 
+/** @witExport compiler#[method]options.set-emit */
+export function setEmit(self: OptionsBuilder, kind: usize, kindSize: usize): Returned {
+  self.setEmit(liftString(kind, kindSize));
+  return returnOutcome();
+}
+
 /** @witExport compiler#[method]options.set-optimization-level */
 export function setOptimizationLevel(self: OptionsBuilder, level: u32): Returned {
   self.setOptimizationLevel(level);

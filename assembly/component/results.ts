@@ -60,6 +60,12 @@ export function returnRecords<T>(records: ArrayBuffer, module: Module | null = n
   return returnOutcome(module);
 }
 
+/** `result<record, failure>`, for a record of a few `u32`. */
+export function returnWords(words: StaticArray<u32>): Returned {
+  for (let i = 0; i < words.length; i++) store<u32>(PAYLOAD + i * sizeof<u32>(), words[i]);
+  return returnOutcome();
+}
+
 /** `result<string, failure>` */
 export function returnText(text: string, module: Module | null): Returned {
   return returnList<u8>(encode(text), module);
@@ -95,6 +101,6 @@ function lowerFailure(failure: Failure, module: Module | null): void {
 }
 
 /** A host traps on ill-formed UTF-8, and a message may quote any bytes of a module. */
-function encode(text: string): ArrayBuffer {
+export function encode(text: string): ArrayBuffer {
   return String.UTF8.encode(text, false, String.UTF8.ErrorMode.REPLACE);
 }

@@ -45,6 +45,22 @@ export class Names {
     }
     this.bytes.adopt(invented);
   }
+
+  /** By placement. */
+  toStrings(): string[] {
+    const copy = new Patchwork();
+    const bytes = new ByteWriter();
+    copy.repeat(this.bytes);
+    copy.read(bytes.extend(copy.size as i32), copy.size as i32);
+    const strings = new Array<string>(this.offsets.length);
+    for (let i = 0; i < strings.length; i++) {
+      const start = bytes.start + this.offsets[i];
+      let end = start;
+      while (load<u8>(end) !== 0) end++;
+      strings[i] = String.UTF8.decodeUnsafe(start, end - start);
+    }
+    return strings;
+  }
 }
 
 export function isNamedByModule(placement: Placement): bool {

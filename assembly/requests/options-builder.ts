@@ -1,11 +1,13 @@
 // Checks options as a caller states them. They stop changing once in use, so that no compilation sees two sets of them.
 
 import { OPTIMIZATION_NAMES } from "../optimizations";
-import { Directory, Options, OsrRequest, Variable } from "../options";
+import { Directory, Options, OsrRequest, OutputKind, Variable } from "../options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { parseTarget, targetName } from "./target-names";
 
 const MAX_OPTIMIZATION_LEVEL: u32 = 2;
+/** By `OutputKind`. */
+const OUTPUT_NAMES: string[] = ["exe", "obj", "so", "asm", "raw"];
 
 export class OptionsBuilder {
   private readonly options: Options = new Options();
@@ -23,6 +25,12 @@ export class OptionsBuilder {
   setTarget(name: string): void {
     const architecture = parseTarget(name);
     if (this.mayChange()) this.options.architecture = architecture;
+  }
+
+  setEmit(name: string): void {
+    const kind = OUTPUT_NAMES.indexOf(name);
+    if (kind < 0) fail(FailureKind.Usage, `cannot emit "${name}"; choose among ${OUTPUT_NAMES.join(", ")}`);
+    if (this.mayChange()) this.options.output = kind as OutputKind;
   }
 
   setOptimizationLevel(level: u32): void {

@@ -9,7 +9,11 @@ import { IS_DENO } from "./library.js";
 
 const EXECUTABLE_MODE = 0o755;
 
-type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+export interface Output {
+  path: string;
+  chunks: Iterable<Uint8Array>;
+  isExecutable: boolean;
+}
 
 /** A file's chunks, each valid until the next; `-` is standard input. */
 export async function* readInput(path: string): AsyncGenerator<Uint8Array> {
@@ -41,12 +45,34 @@ export function checkOutput(path: string, inputPath: string): void {
   }
 }
 
-/** Writes a file whole or not at all. A device or a pipe cannot be replaced, and is written in place. */
-export async function writeExecutable(path: string, chunks: Chunks): Promise<void> {
+/** A device or a pipe cannot be replaced. */
+export function isWrittenInPlace(path: string): boolean {
+  return fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+}
+
+/** Writes all the files whole, or none at all. */
+export function writeOutputs(outputs: Output[]): void {
+  const staged: { path: string; temporary: string }[] = [];
   try {
-    const existing = fs.statSync(path, { throwIfNoEntry: false });
-    if (existing && !existing.isFile()) await writeChunks(path, "w", chunks);
-    else await replaceFile(destinationOf(path), chunks);
+    for (const { path, chunks, isExecutable } of outputs) {
+      writing(path, () => {
+        if (isWrittenInPlace(path)) return writeChunks(path, "w", chunks);
+        const temporary = join(dirname(destinationOf(path)), `.gyre-${Math.random().toString(36).slice(2)}`);
+        staged.push({ path, temporary });
+        writeChunks(temporary, "wx", chunks);
+        if (isExecutable) fs.chmodSync(temporary, EXECUTABLE_MODE);
+      });
+    }
+    for (const { path, temporary } of staged) writing(path, () => fs.renameSync(temporary, destinationOf(path)));
+  } catch (error) {
+    for (const { temporary } of staged) fs.rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+function writing(path: string, action: () => void): void {
+  try {
+    action();
   } catch (error) {
     throw explainSystemError(error, `write ${path}`);
   }
@@ -73,27 +99,11 @@ function destinationOf(path: string): string {
   return fs.existsSync(path) ? fs.realpathSync(path) : path;
 }
 
-async function replaceFile(path: string, chunks: Chunks): Promise<void> {
-  const temporary = join(dirname(path), `.gyre-${Math.random().toString(36).slice(2)}`);
+function writeChunks(path: string, mode: string, chunks: Iterable<Uint8Array>): void {
+  const file = fs.openSync(path, mode);
   try {
-    await writeChunks(temporary, "wx", chunks);
-    fs.chmodSync(temporary, EXECUTABLE_MODE);
-    fs.renameSync(temporary, path);
-  } catch (error) {
-    fs.rmSync(temporary, { force: true });
-    throw error;
-  }
-}
-
-/** Opens the file only at the first chunk, so that a build killed while it compiles leaves nothing behind. */
-async function writeChunks(path: string, mode: string, chunks: Chunks): Promise<void> {
-  let file: number | undefined;
-  try {
-    for await (const chunk of chunks) {
-      file ??= fs.openSync(path, mode);
-      fs.writeFileSync(file, chunk);
-    }
+    for (const chunk of chunks) fs.writeFileSync(file, chunk);
   } finally {
-    if (file !== undefined) fs.closeSync(file);
+    fs.closeSync(file);
   }
 }

@@ -13,6 +13,7 @@ export interface Job {
 export function jobOf(invocation: Invocation): Job {
   const options: CompileOptions = {
     target: invocation.target || undefined,
+    emit: invocation.emit as CompileOptions["emit"],
     optimizationLevel: invocation.optimizationLevel < 0 ? undefined : invocation.optimizationLevel,
     disable: invocation.disabled,
     directories: invocation.directories.map(({ first, second }) => ({ host: first, guest: second ?? first })),

@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { basename } from "node:path";
-import { buildExecutable } from "./build.js";
+import { build } from "./build.js";
 import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
 import { library } from "./library.js";
@@ -15,7 +15,7 @@ export async function execute(job: Job): Promise<number> {
   const [input, ...args] = job.operands;
   const target = await library.targetOf(job.options);
   const ending = await withTemporaryExecutable(async (path) => {
-    await buildExecutable(job, path);
+    await build(job, path);
     return supervise(launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }));
   });
   if (typeof ending === "number") return ending;

@@ -3,7 +3,7 @@ import { BAD_INPUT } from "../command-line/messages.js";
 import { decodeText } from "../source.js";
 import { type Counts, runScript, type ScriptHost } from "../wast/run-script.js";
 import { blameInput, explainSystemError, showStackIfAsked } from "./errors.js";
-import { writeExecutable } from "./files.js";
+import { writeOutputs } from "./files.js";
 import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
 import { library } from "./library.js";
@@ -44,7 +44,7 @@ function readScriptText(path: string): string {
 function runnerFor(target: string): ScriptHost["withRunner"] {
   return (executable, use) =>
     withTemporaryExecutable(async (path) => {
-      await writeExecutable(path, executable);
+      writeOutputs([{ path, chunks: executable, isExecutable: true }]);
       const child = await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "inherit"] });
       const runner = new RunnerProcess(child);
       return use(runner).finally(() => runner.stop());
