@@ -6,7 +6,7 @@ import { isInteger, Type, unsignedBits } from "../graph/type";
 import { repeated } from "../graph/vector-operations";
 import { CodeLabel } from "../machine/code-buffer";
 import { Emitter } from "../machine/emitter";
-import { Instruction, Operand, WideBits } from "../machine/instruction";
+import { IN_STATE, Instruction, Operand, WideBits } from "../machine/instruction";
 import { classOfRegister, isRegister, Location, Register, RegisterClass, registerOf } from "../machine/location";
 import { AccessWriter } from "./accesses";
 import { Assembler, fitsOffset } from "./assembler";
@@ -113,12 +113,21 @@ export class Arm64Emitter extends Emitter {
     this.accesses.forgetSum();
   }
 
+  protected loadLabel(label: CodeLabel, target: Register): void {
+    this.assembler.reach(ADR | target, label);
+  }
+
+  protected loadStackPointer(target: Register): void {
+    this.assembler.addImmediate(ADD | WIDE, target, SP, 0);
+  }
+
   protected jump(target: CodeLabel): void {
     this.assembler.reach(B, target);
   }
 
   protected jumpOnTest(instruction: Instruction, outcome: bool, target: CodeLabel): void {
-    const form = instruction.operands ? instruction.form | register(instruction.first) : instruction.form;
+    const tested = instruction.operands;
+    const form = tested && !tested.is(IN_STATE) ? instruction.form | register(tested) : instruction.form;
     this.assembler.reach(outcome ? form : inverted(form), target);
   }
 

@@ -47,6 +47,7 @@ export const RBIT: Form = 0x5ac0_0000;
 export const CLZ: Form = 0x5ac0_1000;
 export const MADD: Form = 0x1b00_0000;
 export const MSUB: Form = 0x1b00_8000;
+export const SMADDL: Form = 0x9b20_0000;
 export const SMULH: Form = 0x9b40_7c00;
 export const UMULH: Form = 0x9bc0_7c00;
 /** These three are `conditional`. */

@@ -8,9 +8,11 @@ import { Instruction, Opcode, Operand, Policy, WideBits } from "../machine/instr
 import { Schedule } from "../schedule/schedule";
 import { unset } from "../support/arena";
 import { Slice } from "../support/vector";
+import { B_CONDITION } from "./forms";
 import { isWorthHoisting, LoopConstant, MOST_LOOP_CONSTANTS } from "./loop-constants";
 import { OperandSelector } from "./operands";
 import { CONVENTION } from "./registers";
+import { selectChecked } from "./select-checked";
 import { selectBranch, selectChoice, selectComparison } from "./select-flags";
 import { selectFloat } from "./select-float";
 import { selectInteger } from "./select-integer";
@@ -90,6 +92,10 @@ export class Arm64Selector extends OperandSelector {
 
   protected selectTest(instruction: Instruction, value: Node): void {
     selectBranch(this, instruction, value);
+  }
+
+  protected selectOverflow(check: Instruction, node: Node): void {
+    check.form = B_CONDITION | selectChecked(this, node);
   }
 
   protected selectSwitch(instruction: Instruction, node: Node): void {

@@ -104,6 +104,17 @@ export class Node {
     return this.op === Op.Call || this.op === Op.CallIndirect;
   }
 
+  /** It leaves the function if its first input is not zero. */
+  @inline
+  get isCheck(): bool {
+    return this.op === Op.TrapIf || this.op === Op.Guard;
+  }
+
+  @inline
+  get isState(): bool {
+    return this.op >= Op.FrameState && this.op <= Op.Deoptimizer;
+  }
+
   /** Whether this is the constant with these bits, given sign-extended. */
   @inline
   equals(bits: i64): bool {

@@ -2,7 +2,7 @@
 //
 // An operator's typing lists its inputs, a colon, and its result, one letter each:
 //   i  I32      l  I64      I  an integer type      F  a float type      T  any type      -  no value
-//   c  a control node      e  an effect node
+//   c  a control node      e  an effect node      s  a part of a frame state, or a value in one
 // The capitals bind: each stands for one type throughout a node. `*` repeats the letter before it any number of times,
 // and `?` stands for any value.
 
@@ -33,6 +33,10 @@ export const enum Op {
   Call,
   CallIndirect,
   TrapIf,
+  Guard,
+  CheckedAdd,
+  CheckedSubtract,
+  CheckedMultiply,
   LoadMemory,
   StoreMemory,
   Load,
@@ -42,6 +46,9 @@ export const enum Op {
   RemainderSigned,
   RemainderUnsigned,
   Constant,
+  FrameState,
+  StateValues,
+  Deoptimizer,
   SymbolAddress,
   FrameAddress,
   LoadImmutable,
@@ -202,6 +209,12 @@ define(Op.Call, "call", "?*:?", EFFECTFUL | BARRIER, Detail.Callee);
 // The address of the code comes after the arguments.
 define(Op.CallIndirect, "call_indirect", "?*l:?", EFFECTFUL | BARRIER, Detail.Signature);
 define(Op.TrapIf, "trap_if", "i:-", EFFECTFUL | BARRIER, Detail.Trap);
+// If the condition is not zero, the function ends through the frame state.
+define(Op.Guard, "guard", "is:-", EFFECTFUL | BARRIER, Detail.Number);
+// A signed overflow fails as a guard does, or traps where there is no state.
+define(Op.CheckedAdd, "checked_add", "IIs*:I", EFFECTFUL | BARRIER, Detail.Number);
+define(Op.CheckedSubtract, "checked_subtract", "IIs*:I", EFFECTFUL | BARRIER, Detail.Number);
+define(Op.CheckedMultiply, "checked_multiply", "IIs*:I", EFFECTFUL | BARRIER, Detail.Number);
 // A base and an unsigned index. These trap by faulting in a guard region, so even an unused load stays.
 define(Op.LoadMemory, "load_memory", "li:T", EFFECTFUL, Detail.Access);
 define(Op.StoreMemory, "store_memory", "liT:-", EFFECTFUL | BARRIER, Detail.Access);
@@ -216,6 +229,10 @@ define(Op.RemainderUnsigned, "remainder_u", "II:I", EFFECTFUL);
 
 // Belongs to no block: each instruction that needs one encodes or loads it. A vector has the bits in each half.
 define(Op.Constant, "constant", ":T", 0, Detail.Number);
+// These three become no instruction: see frame-state.ts.
+define(Op.FrameState, "frame_state", "sss:-", FLOATING, Detail.Number);
+define(Op.StateValues, "state_values", "s*:-", FLOATING, Detail.Number);
+define(Op.Deoptimizer, "deoptimizer", "l:-", FLOATING, Detail.Symbol);
 define(Op.SymbolAddress, "symbol_address", ":l", FLOATING, Detail.Symbol);
 define(Op.FrameAddress, "frame_address", ":l", FLOATING, Detail.Number);
 define(Op.LoadImmutable, "load_immutable", "l:T", FLOATING, Detail.Access);

@@ -53,9 +53,15 @@ export const enum AliasClass {
   Unknown,
   Globals,
   Tables,
+  /** Written once, before it is read: not even a call changes it. */
+  Immutable,
+  Contexts,
+  /** From here on they are a front end's to hand out. */
+  FirstFree,
 }
 
 export const ALIAS_CLASS_SHIFT: i32 = 3;
+export const ALIAS_CLASS_COUNT: i32 = 1 << (8 - ALIAS_CLASS_SHIFT);
 
 export function accessBytes(access: Access, type: Type): i32 {
   return access === Access.Whole ? bitWidth(type) >> 3 : 1 << ((access - 1) >> 1);

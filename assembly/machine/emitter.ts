@@ -13,7 +13,7 @@ import { CodeBuffer, CodeLabel } from "./code-buffer";
 import { Convention } from "./convention";
 import { CODE_ALIGNMENT, Fragment } from "./fragment";
 import { FrameState } from "./frame-rows";
-import { Instruction, Move, Opcode, Position } from "./instruction";
+import { IN_STATE, Instruction, Move, Opcode, Operand, Position } from "./instruction";
 import { Layout, layOut } from "./layout";
 import { LiteralPool } from "./literal-pool";
 import {
@@ -43,6 +43,14 @@ class TrapStub extends CodeLabel {
   inlining: Inlining | null;
 }
 
+/** Saves the values of a failed guard. */
+@unmanaged
+class GuardStub extends CodeLabel {
+  guard: Instruction;
+  hasFrame: bool;
+  description: CodeLabel;
+}
+
 /** Where an exception resumes, if there is something to do before it joins the block's first successor. */
 @unmanaged
 class Landing extends CodeLabel {
@@ -69,6 +77,7 @@ export abstract class Emitter {
   /** By block index. */
   private labels: Slice<CodeLabel> = unset<Slice<CodeLabel>>();
   private traps: Vector<TrapStub> = unset<Vector<TrapStub>>();
+  private guards: Vector<GuardStub> = unset<Vector<GuardStub>>();
   private landings: Vector<Landing> = unset<Vector<Landing>>();
   private tables: Vector<JumpTable> = unset<Vector<JumpTable>>();
 
@@ -90,6 +99,8 @@ export abstract class Emitter {
   /** A vector goes to a register. */
   protected abstract moveConstant(type: Type, bits: i64, target: Location): void;
   protected abstract loadVector(literal: CodeLabel, target: Register): void;
+  protected abstract loadLabel(label: CodeLabel, target: Register): void;
+  protected abstract loadStackPointer(target: Register): void;
   protected abstract jump(target: CodeLabel): void;
   /** Jumps if the test of a `Branch` or `TrapIf` comes out as `outcome`. */
   protected abstract jumpOnTest(instruction: Instruction, outcome: bool, target: CodeLabel): void;
@@ -116,6 +127,7 @@ export abstract class Emitter {
     this.framed = framed;
     this.labels = Slice.create<CodeLabel>(code.blocks.length);
     this.traps = Vector.create<TrapStub>();
+    this.guards = Vector.create<GuardStub>();
     this.landings = Vector.create<Landing>();
     this.literals.begin();
     this.tables = Vector.create<JumpTable>();
@@ -128,8 +140,10 @@ export abstract class Emitter {
       this.emitBlock(blocks[i]);
     }
     this.emitLandings();
+    if (this.guards.length > 0) this.emitGuardStubs();
     this.emitTraps();
     this.literals.write(this.buffer);
+    this.emitDescriptions();
     this.emitTables();
     return this.buffer.finish(
       code.poppedWords * WORD_BYTES,
@@ -200,6 +214,9 @@ export abstract class Emitter {
         break;
       case Opcode.TrapIf:
         this.jumpOnTest(instruction, true, this.trapStub(instruction));
+        break;
+      case Opcode.Guard:
+        this.jumpOnTest(instruction, true, this.guardStub(instruction));
         break;
       case Opcode.Branch:
         this.emitBranch(instruction);
@@ -336,6 +353,56 @@ export abstract class Emitter {
     if (isInHalves) this.moveConstant(Type.I64, bits, nextWord(move.target));
   }
 
+  /** Each puts its values in the outgoing words. Then all call the deoptimizer, and return what it returns. */
+  private emitGuardStubs(): void {
+    const guards = this.guards;
+    const registers = this.convention.general.arguments;
+    const call = this.buffer.newLabel();
+    this.buffer.setInlining(null);
+    for (let i = 0; i < guards.length; i++) {
+      this.hasFrame = guards[i].hasFrame;
+      this.buffer.bind(guards[i]);
+      this.buffer.setDepth(this.depth());
+      this.setFrame(true);
+      let word = 0;
+      for (let operand = guards[i].guard.operands; operand !== null; operand = operand!.next) {
+        if (operand.is(IN_STATE)) this.save(operand, stackWord(word++));
+      }
+      this.loadLabel(guards[i].description, registers[1]);
+      if (i + 1 < guards.length) this.jump(call);
+    }
+    this.buffer.bind(call);
+    this.move(Type.I64, stackWord(0), inRegister(RegisterClass.General, registers[0]));
+    this.loadStackPointer(registers[2]);
+    this.transfer(guards.last.guard, false, false);
+    this.setFrame(false);
+    this.returnToCaller();
+  }
+
+  private save(operand: Operand, target: Location): void {
+    const source = operand.location;
+    const scratch = inRegister(RegisterClass.Vector, this.convention.vector.scratch);
+    if (isRegister(source)) {
+      this.move(operand.type, source, target);
+    } else if (kindOf(source) === LocationKind.Constant) {
+      this.moveConstant(operand.type, this.code.schedule.graph.nodes[indexOf(source)].immediate, target);
+    } else {
+      this.move(Type.F64, source, scratch);
+      this.move(Type.F64, scratch, target);
+    }
+  }
+
+  private emitDescriptions(): void {
+    if (this.guards.length > 0) this.buffer.align(WORD_BYTES);
+    for (let i = 0; i < this.guards.length; i++) {
+      const words = this.guards[i].guard.description;
+      this.buffer.bind(this.guards[i].description);
+      for (let j = 0; j < words.length; j += 2) {
+        this.buffer.literalWord((words[j] as i64) | (j + 1 < words.length ? (words[j + 1] as i64) << 32 : 0));
+      }
+    }
+  }
+
   private emitTraps(): void {
     for (let i = 0; i < this.traps.length; i++) {
       const stub = this.traps[i];
@@ -381,6 +448,15 @@ export abstract class Emitter {
   @inline
   private labelOf(block: MachineBlock): CodeLabel {
     return this.labels[block.flow.index];
+  }
+
+  private guardStub(guard: Instruction): CodeLabel {
+    const stub = allocate<GuardStub>();
+    stub.guard = guard;
+    stub.hasFrame = this.hasFrame;
+    stub.description = this.buffer.newLabel();
+    this.guards.push(stub);
+    return stub;
   }
 
   private trapStub(check: Instruction): CodeLabel {

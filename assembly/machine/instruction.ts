@@ -5,6 +5,7 @@
 import { Origin } from "../graph/node";
 import { Type } from "../graph/type";
 import { allocate } from "../support/arena";
+import { Vector } from "../support/vector";
 import { Location } from "./location";
 
 /** The id of the node whose value it holds, or a higher number for a temporary. */
@@ -23,7 +24,10 @@ export const THROUGHOUT: u32 = 1 << 2;
 /** Copied to or from a fixed place or a phi by a move next to the instruction. The value itself may be anywhere. */
 export const MOVED: u32 = 1 << 3;
 
-/** The combinations of the four traits above that occur. */
+/** Read only when a guard has failed, so it costs nothing wherever it is. */
+export const IN_STATE: u32 = 1 << 4;
+
+/** The combinations of the traits above that occur. */
 export const enum Policy {
   /** A register or a spill slot. */
   UseAny = 0,
@@ -32,6 +36,8 @@ export const enum Policy {
   UseLate = 0b0110,
   /** These come before an instruction's other uses. */
   UseMoved = 0b1000,
+  /** A register, a spill slot or a constant. These come last. */
+  UseInState = 0b1_0000,
   Define = 0b0011,
   DefineEarly = 0b0111,
   DefineMoved = 0b1001,
@@ -96,8 +102,10 @@ export const enum Opcode {
   Return,
   /** `immediate` is the kind. */
   Trap,
-  /** These two test the target's `condition`. */
+  /** These three test the target's `condition`. */
   TrapIf,
+  /** `immediate` is the deoptimizer's symbol. */
+  Guard,
   Branch,
   Switch,
   FirstOfTarget,
@@ -165,6 +173,15 @@ export class Instruction {
     if (last) last.next = operand;
     else this.operands = operand;
     this.lastOperand = operand;
+  }
+
+  /** Of a guard. */
+  get description(): Vector<u32> {
+    return changetype<Vector<u32>>(this.displacement);
+  }
+
+  set description(words: Vector<u32>) {
+    this.displacement = changetype<i32>(words);
   }
 
   @inline

@@ -17,6 +17,7 @@ export abstract class Names {
     this.opcodes.set(Opcode.Return, "return");
     this.opcodes.set(Opcode.Trap, "trap");
     this.opcodes.set(Opcode.TrapIf, "trap_if");
+    this.opcodes.set(Opcode.Guard, "guard");
     this.opcodes.set(Opcode.Branch, "branch");
     this.opcodes.set(Opcode.Switch, "switch");
   }

@@ -2,7 +2,9 @@
 // user may fold a node into its own instruction, and a pure node that nobody has asked for is skipped. Each new
 // instruction goes in front of those made so far.
 
+import { Trap } from "../abi/trap";
 import { Block } from "../flow/block";
+import { stateOf } from "../graph/frame-state";
 import { Node } from "../graph/node";
 import { FLOATING, Op, USES_EFFECT } from "../graph/operator";
 import { Type } from "../graph/type";
@@ -11,6 +13,7 @@ import { allocate, unset } from "../support/arena";
 import { Slice } from "../support/vector";
 import { MachineBlock, MachineCode } from "./code";
 import { Convention, Passing } from "./convention";
+import { Deoptimization } from "./deoptimization";
 import { Clobber, Instruction, Opcode, Operand, Policy, VirtualRegister, WideBits } from "./instruction";
 import { inRegister, Location, LocationKind, locationOf, RegisterClass, WORD_BYTES } from "./location";
 
@@ -40,6 +43,9 @@ export abstract class Selector {
 
   /** Makes a `Branch` or `TrapIf` go ahead exactly when the value is not zero. */
   protected abstract selectTest(instruction: Instruction, value: Node): void;
+
+  /** Makes the instructions for checked arithmetic, and `check` go ahead if that overflows. */
+  protected abstract selectOverflow(check: Instruction, node: Node): void;
 
   /** Adds the operands of a `Switch`. */
   protected abstract selectSwitch(instruction: Instruction, node: Node): void;
@@ -109,7 +115,7 @@ export abstract class Selector {
   }
 
   useFixed(instruction: Instruction, node: Node, fixed: Location): void {
-    const operand = this.movedUse(node);
+    const operand = this.useAnywhere(node);
     operand.fixed = fixed;
     instruction.append(operand);
   }
@@ -178,9 +184,9 @@ export abstract class Selector {
     return id;
   }
 
-  private movedUse(node: Node): Operand {
+  private useAnywhere(node: Node, policy: Policy = Policy.UseMoved): Operand {
     const operand = allocate<Operand>();
-    operand.initialize(node.isConstant ? node.id : this.demand(node), node.type, Policy.UseMoved);
+    operand.initialize(node.isConstant ? node.id : this.demand(node), node.type, policy);
     if (node.isConstant) operand.location = locationOf(LocationKind.Constant, node.id);
     return operand;
   }
@@ -198,7 +204,7 @@ export abstract class Selector {
     } else {
       this.selectFallThrough();
       for (let phi = flow.successors[0].lastPhi; phi !== null; phi = previous[phi!.id]) {
-        const input = this.movedUse(phi.input(flow.phiIndex));
+        const input = this.useAnywhere(phi.input(flow.phiIndex));
         input.next = block.phiInputs;
         block.phiInputs = input;
       }
@@ -231,15 +237,31 @@ export abstract class Selector {
       case Op.CallIndirect:
         this.selectCall(node);
         break;
-      case Op.TrapIf: {
-        const instruction = this.emit(Opcode.TrapIf);
-        instruction.immediate = node.trap;
-        this.selectTest(instruction, node.left);
+      case Op.TrapIf:
+      case Op.Guard:
+      case Op.CheckedAdd:
+      case Op.CheckedSubtract:
+      case Op.CheckedMultiply:
+        this.selectCheck(node);
         break;
-      }
       default:
         this.selectOperation(node);
     }
+  }
+
+  private selectCheck(node: Node): void {
+    const state = stateOf(node);
+    const check = this.emit(state ? Opcode.Guard : Opcode.TrapIf);
+    check.immediate = node.op === Op.TrapIf ? node.trap : Trap.IntegerOverflow;
+    if (node.isCheck) this.selectTest(check, node.left);
+    else this.selectOverflow(check, node);
+    if (!state) return;
+    const exit = Deoptimization.describe(node, state);
+    check.immediate = exit.deoptimizer;
+    check.description = exit.description;
+    for (let i = 0; i < exit.values.length; i++) check.append(this.useAnywhere(exit.values[i], Policy.UseInState));
+    this.code.hasCalls = true;
+    this.code.outgoingWords = max(this.code.outgoingWords, (exit.values.length + 1) & ~1);
   }
 
   private selectEnd(node: Node): void {

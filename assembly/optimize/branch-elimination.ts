@@ -52,7 +52,7 @@ class BranchEliminator {
     for (let id = 0; id < nodes.length; id++) {
       const node = nodes[id];
       if (node.op === Op.Branch) this.visitBranch(node);
-      else if (node.op === Op.TrapIf && this.removeCheck(node)) hasRemovedCheck = true;
+      else if (node.isCheck && this.removeCheck(node)) hasRemovedCheck = true;
     }
     const plan = this.plan;
     return plan ? copyGraph(this.flow, plan) : hasRemovedCheck ? graph : null;

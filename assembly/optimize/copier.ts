@@ -4,9 +4,11 @@
 import { jumpWhen, LoopBuilder } from "../builder/control";
 import { Environment } from "../builder/environment";
 import { binary, choose, compare, foldCondition, unary } from "../builder/fold";
+import { deoptimizeIf } from "../builder/frame-state";
 import { Label } from "../builder/label";
 import { jumpByIndex } from "../builder/switch";
 import { Block, ControlFlow } from "../flow/block";
+import { causeOf, reasonOf } from "../graph/frame-state";
 import { Graph } from "../graph/graph";
 import { Node } from "../graph/node";
 import { BLOCK_END, BLOCK_HEAD, FLOATING, JOINS, Op } from "../graph/operator";
@@ -226,6 +228,9 @@ class Copier {
         return this.copyCall(node);
       case Op.TrapIf:
         environment.trapIf(foldCondition(this.copyOf(node.left)), node.trap);
+        return null;
+      case Op.Guard:
+        deoptimizeIf(environment, this.copyOf(node.left), this.copyOf(node.right), causeOf(node), reasonOf(node));
         return null;
       default: {
         const a = this.copyOf(node.left);

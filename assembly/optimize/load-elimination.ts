@@ -5,7 +5,7 @@
 import { Graph } from "../graph/graph";
 import { Node } from "../graph/node";
 import { JOINS, Op } from "../graph/operator";
-import { Access } from "../graph/type";
+import { Access, AliasClass } from "../graph/type";
 import { Slice, Vector } from "../support/vector";
 import { accessedValue, coincide, isLoad, isStore, mayOverlap, pointerOf } from "./aliasing";
 
@@ -68,7 +68,7 @@ function findValue(
       const value = values[effect.id] ? values[effect.id] : accessedValue(effect);
       if (found !== null && found !== value) return null;
       found = value;
-    } else if (effect.isCall || (isStore(effect) && mayOverlap(effect, load))) {
+    } else if (effect.isCall ? load.aliasClass !== AliasClass.Immutable : isStore(effect) && mayOverlap(effect, load)) {
       return null;
     } else {
       pending.push(effect.effect!);

@@ -88,19 +88,20 @@ function survey(flow: ControlFlow, candidates: Slice<Candidate | null>): void {
     const candidate = node.control ? candidates[flow.blockOf[id].index] : null;
     if (!candidate || candidate.isUnfit || node.op === Op.KeepAlive) continue;
     varies[id] = true;
-    if (node.is(JOINS)) continue;
+    if (node.is(JOINS) || node.isState) continue;
     if (++candidate.size > MOST_PEELED_NODES) candidate.isUnfit = true;
     if (isStore(node)) candidate.stores.push(node);
     const header = candidate.body[0];
     let isInvariant = true;
     for (let i = 0; i < node.inputCount; i++) {
-      if (node.input(i).id > header.head.id && varies[node.input(i).id]) isInvariant = false;
+      const input = node.input(i);
+      if (input.id > header.head.id && varies[input.id] && !input.isState) isInvariant = false;
     }
     if (!isInvariant) continue;
     if (node.is(FLOATING)) varies[id] = false;
     // Only what every iteration does is known to be done once the first is over.
     const isCertain = flow.blockOf[id].dominates(header.predecessors[1]);
-    if (isCertain && (isLoad(node) || node.op === Op.TrapIf || node.op === Op.Branch)) candidate.invariants.push(node);
+    if (isCertain && (isLoad(node) || node.isCheck || node.op === Op.Branch)) candidate.invariants.push(node);
   }
 }
 

@@ -204,7 +204,7 @@ class Checker {
   }
 
   private expect(location: Location, value: VirtualRegister, type: Type): void {
-    const found = this.read(location, type);
+    const found = kindOf(location) === LocationKind.Constant ? indexOf(location) : this.read(location, type);
     if (found !== value)
       this.reject(`reads ${found === NOTHING ? "nothing" : `value ${found}`} in place of value ${value}`);
   }

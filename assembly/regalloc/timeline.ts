@@ -3,7 +3,17 @@
 
 import { MachineBlock, MachineCode } from "../machine/code";
 import { RegisterFile } from "../machine/convention";
-import { Clobber, DEFINES, Instruction, MOVED, Operand, Position, THROUGHOUT, Tie } from "../machine/instruction";
+import {
+  Clobber,
+  DEFINES,
+  IN_STATE,
+  Instruction,
+  MOVED,
+  Operand,
+  Position,
+  THROUGHOUT,
+  Tie,
+} from "../machine/instruction";
 import { NO_LOCATION, RegisterSet } from "../machine/location";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
@@ -131,7 +141,7 @@ export class Timeline {
     let hasMoved: bool = false;
     for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
       const isMoved = operand.is(MOVED);
-      const cost = isMoved ? frequency * MOVED_COST : frequency;
+      const cost = isMoved ? frequency * MOVED_COST : operand.is(IN_STATE) ? 0 : frequency;
       hasMoved = hasMoved || isMoved;
       // A moved use is read by a move in front of the instruction, and so is over before that begins.
       if (!operand.is(DEFINES)) this.addUse(operand, block, position - i32(isMoved), cost);

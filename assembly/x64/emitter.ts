@@ -141,6 +141,14 @@ export class X64Emitter extends Emitter {
     this.assembler.encode(VMOVUPS, target, atLabel(literal));
   }
 
+  protected loadLabel(label: CodeLabel, target: Register): void {
+    this.assembler.encode(LEA | WIDE, target, atLabel(label));
+  }
+
+  protected loadStackPointer(target: Register): void {
+    this.assembler.encode(MOV | WIDE, target, RSP);
+  }
+
   protected jump(target: CodeLabel): void {
     this.assembler.jump(ConditionCode.Always, target);
   }

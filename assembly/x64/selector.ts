@@ -4,8 +4,10 @@ import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { Type } from "../graph/type";
 import { Instruction, Policy, Tie } from "../machine/instruction";
+import { ConditionCode } from "./forms";
 import { OperandSelector } from "./operands";
 import { CONVENTION } from "./registers";
+import { selectChecked } from "./select-checked";
 import { selectComparison, selectFlags } from "./select-flags";
 import { selectFloat } from "./select-float";
 import { selectInteger } from "./select-integer";
@@ -66,6 +68,11 @@ export class X64Selector extends OperandSelector {
 
   protected selectTest(instruction: Instruction, value: Node): void {
     instruction.condition = selectFlags(this, value, true) as u8;
+  }
+
+  protected selectOverflow(check: Instruction, node: Node): void {
+    check.condition = ConditionCode.Overflow as u8;
+    selectChecked(this, node);
   }
 
   protected selectSwitch(instruction: Instruction, node: Node): void {

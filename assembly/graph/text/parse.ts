@@ -7,7 +7,7 @@ import { Slice } from "../../support/vector";
 import { Graph } from "../graph";
 import { Node, SwitchTable } from "../node";
 import { Detail, Op, operatorOf } from "../operator";
-import { ALIAS_CLASS_SHIFT, isFloat, normalize, Signature, Type } from "../type";
+import { ALIAS_CLASS_COUNT, ALIAS_CLASS_SHIFT, isFloat, normalize, Signature, Type } from "../type";
 import { VectorOp, vectorOperation } from "../vector-operations";
 import { Line } from "./line";
 import {
@@ -107,8 +107,7 @@ export class GraphParser {
       case Detail.Access:
         node.variant = line.oneOf(ACCESS_WORDS, "an access") as u8;
         node.immediate = line.integer();
-        if (line.peek() !== "]")
-          node.variant |= (line.oneOf(ALIAS_CLASS_WORDS, "an alias class") << ALIAS_CLASS_SHIFT) as u8;
+        if (line.peek() !== "]") node.variant |= (readAliasClass(line) << ALIAS_CLASS_SHIFT) as u8;
         break;
       case Detail.Number:
         node.immediate = line.integer();
@@ -168,6 +167,11 @@ function splitLines(text: string): Line[] {
     if (!line.atEnd) lines.push(line);
   }
   return lines;
+}
+
+function readAliasClass(line: Line): i32 {
+  const isNumber = !Number.isNaN(parseInt(line.peek(), 10));
+  return isNumber ? line.natural(ALIAS_CLASS_COUNT - 1) : line.oneOf(ALIAS_CLASS_WORDS, "an alias class");
 }
 
 function readTypes(line: Line): StaticArray<Type> {

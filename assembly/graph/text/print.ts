@@ -53,7 +53,7 @@ function printDetails(node: Node): string {
     case Detail.Trap:
       return TRAP_WORDS[node.trap];
     case Detail.Access: {
-      const aliasClass = node.aliasClass ? ` ${ALIAS_CLASS_WORDS[node.aliasClass]}` : "";
+      const aliasClass = node.aliasClass ? ` ${printAliasClass(node.aliasClass)}` : "";
       return `${ACCESS_WORDS[node.access]} ${node.immediate}${aliasClass}`;
     }
     case Detail.Number:
@@ -74,6 +74,10 @@ function printDetails(node: Node): string {
     default:
       return "";
   }
+}
+
+function printAliasClass(aliasClass: i32): string {
+  return aliasClass < ALIAS_CLASS_WORDS.length ? ALIAS_CLASS_WORDS[aliasClass] : aliasClass.toString();
 }
 
 function printSymbol(symbol: SymbolId): string {

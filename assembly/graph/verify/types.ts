@@ -10,6 +10,7 @@ import { Detail, Op, operatorOf } from "../operator";
 import { Access, accessBytes, bitWidth, isFloat, isInteger, normalize, Type } from "../type";
 import { isVectorConstant, VECTOR_BYTES, VectorOp, vectorOperation } from "../vector-operations";
 import { describe, reject } from "./fault";
+import { verifyStateInputs } from "./states";
 import { inputLetter, Letter, resultLetter } from "./typing";
 
 /** What each capital of a typing stands for in the node being checked. */
@@ -77,6 +78,14 @@ function verifyDetails(graph: Graph, node: Node): void {
       break;
     case Op.Threw:
       verifyThrew(graph, node);
+      break;
+    case Op.Guard:
+    case Op.CheckedAdd:
+    case Op.CheckedSubtract:
+    case Op.CheckedMultiply:
+    case Op.FrameState:
+    case Op.StateValues:
+      verifyStateInputs(node);
       break;
     case Op.Return:
       verifyValues(node, node.inputCount, graph.signature.results);
