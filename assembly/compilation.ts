@@ -8,9 +8,12 @@ import { OsrEntry } from "./builder/osr";
 import { checkCommand } from "./link/command-interface";
 import { CompiledModule } from "./link/compiled-module";
 import { Digest } from "./link/digest";
+import { linkCommand, linkScript } from "./link/executable";
 import { readBatch, writeBatch } from "./link/fragment-batch";
+import { writeHeader } from "./link/header/header";
 import { Image } from "./link/image";
-import { linkCommand, linkScript } from "./link/linker";
+import { linkLibrary } from "./link/library";
+import { writeImage } from "./link/output";
 import { OutputFile } from "./link/patchwork";
 import { runtimeModule } from "./link/runtime-library";
 import { ModuleCompiler } from "./module-compiler";
@@ -115,6 +118,7 @@ export class Compilation extends Build implements ModuleOperation {
   constructor(private readonly options: Options) {
     super();
     this.fingerprint.addByte(options.architecture as u8);
+    this.fingerprint.addByte(options.checks as u8);
     for (let shift: u32 = 0; shift < 32; shift += 8) this.fingerprint.addByte((options.optimizations >> shift) as u8);
     this.fingerprint.add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length);
   }
@@ -129,15 +133,17 @@ export class Compilation extends Build implements ModuleOperation {
   /** Ends the input, and returns the number of functions, imports included. */
   analyze(): i32 {
     if (!this.admit("analyze", Stage.Feeding)) return 0;
+    this.options.checkConsistency();
+    if (hasFailed()) return 0;
     const runtime = runtimeModule();
     const module = this.decoder!.finish();
     this.decoder = null;
     this.module = module;
     if (module) module.checkBuildable();
     if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
-    if (module) checkCommand(module, runtime, this.options);
-    if (!hasFailed())
-      this.compiled = new CompiledModule(new ModuleCompiler(module!, World.Closed, this.options, runtime));
+    if (module && !this.options.isLibrary) checkCommand(module, runtime, this.options);
+    const world = this.options.isLibrary ? World.Open : World.Closed;
+    if (!hasFailed()) this.compiled = new CompiledModule(new ModuleCompiler(module!, world, this.options, runtime));
     if (!this.conclude()) return 0;
     this.stage = Stage.Compiling;
     return module!.functionCount;
@@ -221,7 +227,7 @@ export class Compilation extends Build implements ModuleOperation {
   /** Compiles whatever is still missing, and returns the output's size. */
   link(): i32 {
     if (!this.admit("link", Stage.Compiling)) return 0;
-    const output = linkCommand(this.compiled!, this.options);
+    const output = this.options.isLibrary ? this.writeLibrary() : linkCommand(this.compiled!, this.options);
     this.compiled = null;
     this.stepper = null;
     return this.finishWith(output);
@@ -238,6 +244,15 @@ export class Compilation extends Build implements ModuleOperation {
   rawImage(call: string): Image | null {
     if (this.admit(call, Stage.Finished) && !this.raw) fail(FailureKind.Usage, `${call} needs raw output`);
     return this.raw;
+  }
+
+  private writeLibrary(): OutputFile | null {
+    const options = this.options;
+    const image = linkLibrary(this.compiled!, options);
+    if (!image) return null;
+    if (options.output === OutputKind.Raw) this.raw = image;
+    else if (options.output !== OutputKind.Listing) this.header = writeHeader(this.compiled!.module, options);
+    return writeImage(image, options);
   }
 }
 
@@ -288,7 +303,7 @@ export class ScriptRunner extends Build {
     const module = decoder.finish();
     if (module) module.checkBuildable();
     if (!module || hasFailed()) return NO_INDEX;
-    const world = isUnlinked && module.imports.length === 0 ? World.Closed : World.Open;
+    const world = isUnlinked && module.imports.length === 0 && !this.options.isLibrary ? World.Closed : World.Open;
     const compiled = new CompiledModule(new ModuleCompiler(module, world, this.options, runtimeModule()));
     compiled.compileRange(module.importedFunctionCount, module.functionCount - module.importedFunctionCount);
     return hasFailed() ? NO_INDEX : this.modules.push(compiled) - 1;

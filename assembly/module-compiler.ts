@@ -1,6 +1,7 @@
 // Compiles the functions of one wasm module, one at a time and in any order.
 
 import { OsrEntry } from "./builder/osr";
+import { Check } from "./checks";
 import { Graph } from "./graph/graph";
 import { Fragment } from "./machine/fragment";
 import { Target } from "./machine/target";
@@ -11,9 +12,10 @@ import { resetArena } from "./support/arena";
 import { blameFunction } from "./support/failure";
 import { targetFor } from "./targets";
 import { ModuleContext } from "./wasm/context";
+import { buildCallbackThunk, buildExportThunk, buildGetterThunk } from "./wasm/foreign-thunks";
 import { FunctionDecoder } from "./wasm/function-decoder";
 import { InstanceLayout, World } from "./wasm/instance-layout";
-import { Module } from "./wasm/module";
+import { ExternalKind, Module } from "./wasm/module";
 import { buildEntryThunk, buildImportThunk, buildMainThunk, EntryCall } from "./wasm/thunks";
 
 export class ModuleCompiler {
@@ -30,8 +32,10 @@ export class ModuleCompiler {
     const architecture = options.architecture;
     const runtimeContext =
       world !== World.Runtime ? new ModuleContext(runtime, World.Runtime, architecture, null) : null;
-    const context = new ModuleContext(module, world, architecture, runtimeContext, options.optimizations);
-    this.target = targetFor(architecture);
+    // The runtime checks what it must by hand, and C calls some of it with no context.
+    const checks = world === World.Runtime ? options.checks & Check.Polite : options.checks;
+    const context = new ModuleContext(module, world, architecture, runtimeContext, options.optimizations, checks);
+    this.target = targetFor(architecture, checks);
     this.context = context;
     this.decoder = new FunctionDecoder(context);
   }
@@ -83,6 +87,22 @@ export class ModuleCompiler {
   compileMain(call: EntryCall): Fragment | null {
     resetArena();
     return this.compile(buildMainThunk(this.context, call));
+  }
+
+  /** What C calls for an export. */
+  compileExport(exportIndex: i32): Fragment | null {
+    resetArena();
+    const entry = this.module.exports[exportIndex];
+    const isFunction = entry.kind === ExternalKind.Function;
+    return this.compile(
+      isFunction ? buildExportThunk(this.context, entry.index) : buildGetterThunk(this.context, exportIndex),
+    );
+  }
+
+  /** What calls C for an import of the type. */
+  compileCallback(typeIndex: i32, isTyped: bool): Fragment | null {
+    resetArena();
+    return this.compile(buildCallbackThunk(this.context, typeIndex, isTyped));
   }
 
   private compile(graph: Graph | null): Fragment | null {

@@ -1,6 +1,8 @@
 // Everything besides the input that decides what Gyre writes.
 
+import { Check, Checks } from "./checks";
 import { Optimizations, optimizationsAt } from "./optimizations";
+import { FailureKind, fail } from "./support/failure";
 
 export const enum Architecture {
   X64,
@@ -60,6 +62,40 @@ export class Options {
   entry: string | null = null;
   readonly entryArguments: string[] = [];
   readonly osrRequests: OsrRequest[] = [];
+  /** An executable's limits, or 0 for none. */
+  timeoutMicroseconds: u64 = 0;
+  mostMemoryBytes: u64 = 0;
+  /** What a library's symbols start with, if not the default. */
+  prefix: string | null = null;
+  usesGuardRegions: bool = false;
+  isInterruptible: bool = false;
+
+  get isLibrary(): bool {
+    return this.output !== OutputKind.Executable;
+  }
+
+  /** Fails if an option does not apply to the kind of output. */
+  checkConsistency(): void {
+    if (!this.isLibrary) {
+      if (this.prefix === null && !this.usesGuardRegions && !this.isInterruptible) return;
+      fail(FailureKind.Usage, "a prefix, guard regions and interruption are options of libraries; emit obj or so");
+    } else if (this.directories.length > 0 || this.variables.length > 0 || this.inheritsEnvironment) {
+      fail(
+        FailureKind.Usage,
+        "a library gets its directories and variables from its host, when an instance is created",
+      );
+    } else if (this.timeoutMicroseconds !== 0 || this.mostMemoryBytes !== 0) {
+      fail(FailureKind.Usage, "a library gets its timeout and its limit on memory from its host, through the store");
+    } else if (this.entry !== null) {
+      fail(FailureKind.Usage, "a library has no entry; its host calls the exports");
+    }
+  }
+
+  get checks(): Checks {
+    if (!this.isLibrary) return 0;
+    const bounds = this.usesGuardRegions ? 0 : Check.Bounds;
+    return Check.Polite | Check.Stack | bounds | (this.isInterruptible ? Check.Interruption : 0);
+  }
 
   get optimizations(): Optimizations {
     return optimizationsAt(this.optimizationLevel) & ~this.disabled;

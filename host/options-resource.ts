@@ -14,6 +14,11 @@ const OPTION_NAMES: Record<keyof CompileOptions, true> = {
   directories: true,
   env: true,
   inheritEnv: true,
+  timeoutMilliseconds: true,
+  maxMemoryBytes: true,
+  prefix: true,
+  guardRegions: true,
+  interruptible: true,
   unknownImports: true,
   invoke: true,
   osrEntries: true,
@@ -33,6 +38,11 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
       for (const { host, guest } of options.directories ?? []) resource.addDirectory(host, guest ?? host);
       for (const [name, value] of Object.entries(options.env ?? {})) resource.addVariable(name, value ?? undefined);
       if (options.inheritEnv) resource.setInheritEnvironment(true);
+      if (options.timeoutMilliseconds) resource.setTimeout(BigInt(options.timeoutMilliseconds));
+      if (options.maxMemoryBytes) resource.setMaxMemory(BigInt(options.maxMemoryBytes));
+      if (options.prefix !== undefined) resource.setPrefix(options.prefix);
+      if (options.guardRegions) resource.setGuardRegions(true);
+      if (options.interruptible) resource.setInterruptible(true);
       if (options.unknownImports === "trap") resource.setTrapUnknownImports(true);
       if (options.invoke) resource.setEntry(options.invoke.name);
       for (const text of options.invoke?.args ?? []) resource.addEntryArgument(text);
@@ -62,6 +72,11 @@ function checkTypes(options: CompileOptions): void {
   demand(EMITTED_KINDS.includes(options.emit ?? "exe"), `emit must be one of ${EMITTED_KINDS.join(", ")}`);
   demand(["error", "trap"].includes(options.unknownImports ?? "error"), 'unknownImports must be "error" or "trap"');
   demand(isText(name) && Array.isArray(args) && args.every(isText), 'invoke must be like { name: "f", args: ["1"] }');
+  demand(isText(options.prefix ?? ""), "prefix must be a string");
+  for (const key of ["timeoutMilliseconds", "maxMemoryBytes"] as const) {
+    const limit = options[key] ?? 0;
+    demand(Number.isSafeInteger(limit) && limit >= 0, `${key} must be a whole number`);
+  }
   demand(level >>> 0 === level, "optimizationLevel must be 0, 1 or 2");
   demand(Array.isArray(disable) && disable.every(isText), 'disable must be a list like ["inlining"]');
   demand(

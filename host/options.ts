@@ -14,6 +14,16 @@ export interface CompileOptions {
   env?: Readonly<Record<string, string | null>>;
   /** Passes on the whole environment that the executable is launched with. */
   inheritEnv?: boolean;
+  /** Ends an executable with a trap once it has run so long. */
+  timeoutMilliseconds?: number;
+  /** What an executable's memories, tables and exceptions may take in all. */
+  maxMemoryBytes?: number;
+  /** What a library's symbols start with. The default is `guest`. */
+  prefix?: string;
+  /** Makes a library catch accesses out of bounds with guard regions and a signal handler, rather than with checks. */
+  guardRegions?: boolean;
+  /** Lets a library's host interrupt it. */
+  interruptible?: boolean;
   /** With `trap`, an imported function that cannot be met traps when called. The default fails the build. */
   unknownImports?: "error" | "trap";
   /** An export to call in place of `_start`, with decimal arguments. The executable prints its results. */

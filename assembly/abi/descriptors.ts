@@ -39,7 +39,7 @@ export class ModuleDescriptor {
   /** The start function's code in a closed world, its `FunctionRecord` in an open one, or 0: a `Constant`. */
   start!: Link;
 
-  // Only in a script's runner:
+  // Only in a library or a script's runner:
   isClosed!: u32;
   signaturesPlace!: Place;
   /** Of `SignatureDescriptor`, by type index. */
@@ -122,13 +122,17 @@ export class ActiveSegment {
 
 @unmanaged
 export class SignatureDescriptor {
-  /** As in a `SignatureRecord`. */
-  id!: u32;
-  subtypeCount!: u32;
+  /** The index of the first type that equals this one. */
+  canonicalIndex!: u32;
+  /** An index, or -1. */
+  supertype!: i32;
+  /** Of 32-bit words, for the first type of a recursive group that no earlier one equals: see type-key.ts. */
+  key!: List;
+  groupSize!: u32;
   /** Value types, a byte each: a reference has the code of the top of its hierarchy. */
   parameters!: Text;
   results!: Text;
-  /** `entry(callee, cells)`, with a record or a closed world's code, if the module exports a function of this type. */
+  /** `entry(callee, cells)`, with a record or a closed world's code, if the module refers to a function of this type. */
   entry!: Link;
 }
 
@@ -147,11 +151,18 @@ export class EntityDescriptor {
   place!: Place;
   /** A function's or tag's type index, a table's element type, or a global's value type and mutability. */
   type!: u32;
+  /** A `StorageDescriptor` with the limits that a memory or table is declared with. */
+  limits!: Link;
 }
 
 @unmanaged
 export class ImportDescriptor extends EntityDescriptor {
-  /** The `StorageDescriptor` whose limits a memory or table must meet. */
-  limits!: Link;
   moduleName!: Text;
+  // A library's code for a function, by what the host supplies.
+  typedThunk!: Link;
+  untypedThunk!: Link;
+  /** Nothing, but WASI's grants. */
+  wasiFunction!: Link;
+  /** Nothing at all. */
+  standIn!: Link;
 }

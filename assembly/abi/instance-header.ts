@@ -13,4 +13,7 @@ export class InstanceHeader {
   firstMemory!: u64;
   /** Stands in for memory 0 if there is none: the base and length of a `MemoryRecord` of no bytes start here. */
   emptyMemory!: u64;
+  protected emptyLength!: u64;
+  /** Open world: an `Extern` for each export. */
+  externs!: u64;
 }

@@ -30,6 +30,8 @@ export class MemoryRecord {
   maximumPages!: u64;
   hasMaximum!: u32;
   is64Bit!: u32;
+  reservedBytes!: u64;
+  context!: u64;
 }
 
 @unmanaged
@@ -41,13 +43,24 @@ export class TableRecord {
   hasMaximum!: u32;
   is64Bit!: u32;
   protected padding!: u32;
+  context!: u64;
 }
 
-/** Equal types have one id in all linked modules. A type and those below it have `subtypeCount` ids from `id` on. */
+/**
+ * A defined type in an open world. Equal types of all the modules in a store have one record. It is followed by the
+ * addresses of its `depth` supertypes, the topmost first, and then by its own.
+ */
 @unmanaged
-export class SignatureRecord {
-  id!: u32;
-  subtypeCount!: u32;
+export class TypeRecord {
+  /** A function's value types, as in a `SignatureDescriptor`. */
+  parameters!: u64;
+  parameterCount!: u64;
+  results!: u64;
+  resultCount!: u64;
+  /** `entry(record, cells)`, once a module has brought one. */
+  entry!: u64;
+  context!: u64;
+  depth!: u64;
 }
 
 /**
@@ -57,7 +70,17 @@ export class SignatureRecord {
 @unmanaged
 export class FunctionRecord {
   code!: u64;
+  /** The code's first argument: an instance, or a `HostFunction`. */
   instance!: u64;
-  signature!: u32;
-  protected padding!: u32;
+  /** A `TypeRecord`. */
+  type!: u64;
+}
+
+/** A callback of a library's host. */
+@unmanaged
+export class HostFunction {
+  callback!: u64;
+  user!: u64;
+  /** The one that imports it. */
+  instance!: u64;
 }

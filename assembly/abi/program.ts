@@ -1,9 +1,9 @@
-// The root of an executable's read-only records.
+// The root of an executable's or a library's read-only records.
 
 import { Link, List } from "./reference";
 
 /** The `ProgramDescriptor` starts this far below address 0 of the runtime's memory. */
-export const PROGRAM_DESCRIPTOR_BYTES: u32 = 48;
+export const PROGRAM_DESCRIPTOR_BYTES: u32 = 96;
 
 @unmanaged
 export class ProgramDescriptor {
@@ -13,11 +13,28 @@ export class ProgramDescriptor {
   codeRanges!: List;
   /** The runtime's `handleSignal`. */
   signalHandler!: Link;
-  /** The runtime's `attachWasi`, if the module imports from WASI. */
+  /** What gives an instance its grants, if the module imports from WASI. */
   attachWasi!: Link;
   grants!: Link;
   /** The code of a command's `_start`. */
   main!: Link;
+  /** A command's limits, or 0. */
+  mostMemoryBytes!: u64;
+  timeoutMicroseconds!: u64;
+  // The runtime's functions of these names, which it cannot take the address of itself.
+  startTimer!: Link;
+  handleTimeout!: Link;
+  exitByTrap!: Link;
+  buildInstance!: Link;
+  buildExtern!: Link;
+  watchDeadline!: Link;
+  relyOnFaults!: Link;
+  claimFault!: Link;
+  /** The code of `relayFault` and all that it needs, as bytes. */
+  faultRelay!: List;
+  signalReturn!: Link;
+  /** For `Context.version`. */
+  version!: u32;
 }
 
 /** A `CodeRange`'s function index for code that is not the guest's own. */

@@ -11,9 +11,11 @@ export const enum SymbolKind {
   RuntimeData,
   /** In the Node bridge: the words that the dynamic loader fills with the addresses of its imports. */
   ImportSlots,
+  /** The entry function for one of the module's types, by its canonical index. */
+  Entry,
 }
 
-/** The few routines that a target writes in machine code. The runtime imports `Syscall` to `Fill` as intrinsics. */
+/** The few routines that a target writes in machine code. The runtime imports most as intrinsics. */
 export const enum Stub {
   /** The process's entry. Checks the processor, then calls the runtime's `start(initialStackPointer)`. */
   Start,
@@ -29,6 +31,15 @@ export const enum Stub {
   ExposeRegisters,
   /** For the Node bridge: see bridge/machine.ts. */
   SynchronizeCode,
+  // The rest are for libraries.
+  Enter,
+  Leave,
+  CurrentContext,
+  IsProcessorSupported,
+  SpawnThread,
+  ReturnAddress,
+  /** Where a signal handler returns to. */
+  SignalReturn,
   /** Not a stub: their number. */
   Count,
 }
@@ -47,3 +58,22 @@ export function symbolKind(symbol: SymbolId): SymbolKind {
 export function symbolIndex(symbol: SymbolId): i32 {
   return (symbol & 0x0fff_ffff) as i32;
 }
+
+/** By `Stub`. */
+export const STUB_NAMES: StaticArray<string> = [
+  "start",
+  "syscall",
+  "callOnStack",
+  "unwind",
+  "copyForward",
+  "fill",
+  "exposeRegisters",
+  "synchronizeCode",
+  "enter",
+  "leave",
+  "currentContext",
+  "isProcessorSupported",
+  "spawnThread",
+  "returnAddress",
+  "signalReturn",
+];

@@ -1,4 +1,4 @@
-// Why guest code stopped. Compiled code and the runtime agree on these numbers.
+// Why guest code stopped, or a library's function failed. The numbers are public: they are C's `gyre_status`.
 
 export const enum Trap {
   None,
@@ -18,10 +18,20 @@ export const enum Trap {
   NullReference,
   /** `call_ref` on null. */
   NullFunctionReference,
-  /** A call of an import that the executable was built without. */
+  /** A call of an import that was left out. */
   UnknownImport,
   /** No check raises this one: the unwinder does. */
   UncaughtException,
+  Interrupted,
+  /** An imported function has failed. */
+  HostError,
+  /** A library's guest has called WASI's `proc_exit`. */
+  Exited,
+  OutOfResources,
+  MissingImport,
+  IncompatibleImport,
+  BadArgument,
+  Unsupported,
   /** Not a trap: the number of kinds. */
   Count,
 }

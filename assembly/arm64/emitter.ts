@@ -1,7 +1,9 @@
 // Turns allocated arm64 instructions into bytes.
 
+import { Context } from "../abi/context";
 import { SymbolId } from "../abi/symbol";
 import { Trap } from "../abi/trap";
+import { Check, Checks } from "../checks";
 import { isInteger, Type, unsignedBits } from "../graph/type";
 import { repeated } from "../graph/vector-operations";
 import { CodeLabel } from "../machine/code-buffer";
@@ -18,8 +20,10 @@ import {
   B_CONDITION,
   BLR,
   BR,
+  CBNZ,
   ConditionCode,
   Extension,
+  extended,
   FMOV_FROM_GENERAL,
   Form,
   fillingWith,
@@ -34,13 +38,14 @@ import {
   STR_D,
   STR_Q,
   STR_X,
+  SUBS,
   scalar,
   UDF,
   WIDE,
 } from "./forms";
 import { Frame } from "./frame";
 import { countPieces, floatImmediate, NO_FORM } from "./immediates";
-import { ADDRESS_SCRATCH, CALL_TARGET, CONVENTION, SCRATCH, SP, ZERO } from "./registers";
+import { ADDRESS_SCRATCH, CALL_TARGET, CONTEXT, CONVENTION, SCRATCH, SP, ZERO } from "./registers";
 import { Shape } from "./shapes";
 
 /** A float of more 16-bit pieces than this is loaded rather than built. */
@@ -55,8 +60,11 @@ export class Arm64Emitter extends Emitter {
   private readonly frame: Frame;
   private readonly accesses: AccessWriter;
 
-  constructor(private readonly assembler: Assembler) {
-    super(assembler, CONVENTION);
+  constructor(
+    private readonly assembler: Assembler,
+    checks: Checks,
+  ) {
+    super(assembler, CONVENTION, checks);
     this.frame = new Frame(assembler);
     this.accesses = new AccessWriter(assembler);
   }
@@ -143,9 +151,28 @@ export class Arm64Emitter extends Emitter {
     this.accesses.forgetSum();
   }
 
-  /** The signal handler reads the kind from the instruction. */
+  /** An executable's signal handler reads the kind from the instruction. */
   protected trap(kind: Trap): void {
-    this.assembler.plain(UDF | kind);
+    if (this.checks & Check.Polite) {
+      this.assembler.moveImmediate(0, kind);
+      this.loadFromContext(offsetof<Context>("trapExit"));
+      this.assembler.encode(BLR, 0, SCRATCH);
+    } else {
+      this.assembler.plain(UDF | kind);
+    }
+  }
+
+  protected jumpUnlessStackHolds(bytes: i32, target: CodeLabel): void {
+    const assembler = this.assembler;
+    if (bytes > 0) assembler.addImmediate(ADD | WIDE, ADDRESS_SCRATCH, SP, -bytes);
+    this.loadFromContext(offsetof<Context>("stackLimit"));
+    assembler.encode(extended(SUBS | WIDE, Extension.None, 0), ZERO, bytes > 0 ? ADDRESS_SCRATCH : SP, SCRATCH);
+    assembler.reach(B_CONDITION | ConditionCode.Less, target);
+  }
+
+  protected jumpIfInterrupted(target: CodeLabel): void {
+    this.loadFromContext(offsetof<Context>("interruption"));
+    this.assembler.reach(CBNZ | WIDE | SCRATCH, target);
   }
 
   protected returnToCaller(): void {
@@ -215,6 +242,10 @@ export class Arm64Emitter extends Emitter {
     if (instruction.second.location !== result.location)
       this.move(Type.V128, instruction.second.location, result.location);
     this.assembler.encode(instruction.form, register(result), register(instruction.third), right ? register(right) : 0);
+  }
+
+  private loadFromContext(offset: usize): void {
+    this.assembler.access(STR_X | LOAD, SCRATCH, CONTEXT, offset as i64, SCRATCH);
   }
 
   private accessStack(form: Form, value: Register, location: Location): void {

@@ -36,6 +36,9 @@ function shiftOf(op: Op): Shift {
 
 /** Operands must be put in the order of their fields. */
 export abstract class OperandSelector extends Selector {
+  /** Whether `INSTANCE` and `MEMORY_BASE` hold their constants. */
+  hasFixedBases: bool = true;
+
   /** A new instruction with the node as its result. */
   compute(form: Form, node: Node, shape: Shape = Shape.Plain): Instruction {
     const instruction = this.emit(shape, form);

@@ -11,6 +11,8 @@ export const ADDRESS_SCRATCH: Register = 17;
 /** These two hold a closed world's constant addresses from the start of the process on. */
 export const INSTANCE: Register = 27;
 export const MEMORY_BASE: Register = 28;
+/** In polite code, which has no use for those. */
+export const CONTEXT: Register = 27;
 export const LINK: Register = 30;
 /** The instruction and the field decide which of these two the number means. */
 export const SP: Register = 31;

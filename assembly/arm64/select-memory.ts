@@ -71,7 +71,7 @@ function attachAddress(selector: OperandSelector, instruction: Instruction, acce
 }
 
 function attachLinear(selector: OperandSelector, instruction: Instruction, base: Node, index: Node): void {
-  if (base.equals(CLOSED_MEMORY_ADDRESS)) instruction.condition = MEMORY_BASE as u8;
+  if (selector.hasFixedBases && base.equals(CLOSED_MEMORY_ADDRESS)) instruction.condition = MEMORY_BASE as u8;
   else instruction.base = selector.use(instruction, base);
   if (index.isConstant) {
     instruction.immediate += unsignedBits(index.type, index.immediate) as i64;
@@ -86,7 +86,7 @@ function attachWhole(selector: OperandSelector, instruction: Instruction, addres
   const hasConstant = address.op === Op.Add && address.right.isConstant && selector.canBypass(address);
   const constant = hasConstant ? address.right : address;
   const rest = hasConstant ? address.left : address;
-  if (isInInstance(constant)) {
+  if (selector.hasFixedBases && isInInstance(constant)) {
     instruction.condition = INSTANCE as u8;
     instruction.immediate += constant.immediate - (CLOSED_INSTANCE_ADDRESS as i64);
     if (hasConstant) attachIndex(selector, instruction, rest, isScaled(selector, rest));

@@ -25,8 +25,9 @@ export class Arm64Selector extends OperandSelector {
   private loopConstants: Slice<LoopConstant | null> = unset<Slice<LoopConstant | null>>();
   private readonly vectors: Arm64VectorSelector = new Arm64VectorSelector();
 
-  constructor() {
+  constructor(hasFixedBases: bool) {
     super(CONVENTION);
+    this.hasFixedBases = hasFixedBases;
     this.vectors.selector = this;
   }
 

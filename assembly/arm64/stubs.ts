@@ -1,5 +1,6 @@
 // The routines that the runtime cannot write itself: see `Stub`, and runtime/intrinsics.ts for what each must do.
 
+import { Context } from "../abi/context";
 import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
 import { Stub, SymbolId } from "../abi/symbol";
 import { Fragment } from "../machine/fragment";
@@ -15,10 +16,12 @@ import {
   ConditionCode,
   DUP_16B,
   Extension,
+  Form,
   inverted,
   LOAD,
   RET,
   STP_Q,
+  STP_X,
   STR_X,
   STRB,
   SUB,
@@ -30,9 +33,13 @@ import {
 } from "./forms";
 import { Frame } from "./frame";
 import { withArithmeticImmediate } from "./immediates";
-import { CALL_TARGET, CONVENTION, INSTANCE, MEMORY_BASE, SCRATCH, SP, ZERO } from "./registers";
+import { CALL_TARGET, CONTEXT, CONVENTION, INSTANCE, LINK, MEMORY_BASE, SCRATCH, SP, ZERO } from "./registers";
 
 const SYSTEM_CALL_NUMBER: Register = 8;
+const SYS_SIGNAL_RETURN: i64 = 139;
+const SYS_CLONE: i64 = 220;
+/** Below its saved registers, `Enter` keeps the caller's value of `CONTEXT` and the outer `resume`. */
+const ENTRY_WORDS: i32 = 2;
 /** Callee-saved: keeps the stack pointer while another stack is in use. */
 const OUTER_STACK: Register = 19;
 // The arguments of `copyForward` and `fill`. The second is the latter's value.
@@ -78,6 +85,30 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       maintainCache(assembler, INVALIDATE_INSTRUCTION_LINE);
       assembler.plain(ISB);
       break;
+    case Stub.Enter:
+      enter(assembler);
+      break;
+    case Stub.Leave:
+      accessContext(assembler, LOAD, SCRATCH, offsetof<Context>("resume"));
+      assembler.addImmediate(ADD | WIDE, SP, SCRATCH, 0);
+      assembler.setDepth(fullFrame(assembler, ENTRY_WORDS).depth(true));
+      returnToHost(assembler);
+      break;
+    case Stub.CurrentContext:
+      assembler.move(0, CONTEXT);
+      break;
+    case Stub.IsProcessorSupported:
+      assembler.moveImmediate(0, 1);
+      break;
+    case Stub.SpawnThread:
+      spawnThread(assembler);
+      break;
+    case Stub.ReturnAddress:
+      assembler.move(0, LINK);
+      break;
+    case Stub.SignalReturn:
+      systemCall(assembler, SYS_SIGNAL_RETURN);
+      break;
     default:
       writeBlock(assembler, stub === Stub.CopyForward);
   }
@@ -109,9 +140,9 @@ function start(assembler: Assembler, runtimeStart: SymbolId): void {
   assembler.plain(UDF);
 }
 
-function fullFrame(assembler: Assembler): Frame {
+function fullFrame(assembler: Assembler, words: i32 = 0): Frame {
   const frame = new Frame(assembler);
-  frame.planSaves(CONVENTION.general.calleeSaved, CONVENTION.vector.calleeSaved, 0);
+  frame.planSaves(CONVENTION.general.calleeSaved, CONVENTION.vector.calleeSaved, words);
   return frame;
 }
 
@@ -128,6 +159,56 @@ function callOnStack(assembler: Assembler): void {
   assembler.describeFrame(frame.depth(true), FrameState.Regular);
   assembler.moveImmediate(0, 0);
   frame.drop();
+}
+
+/** `direction` is 0 or `LOAD`. */
+function accessContext(assembler: Assembler, direction: Form, register: Register, offset: usize): void {
+  assembler.access(STR_X | direction, register, CONTEXT, offset as i64, SCRATCH);
+}
+
+/** The outermost entry sets the stack's limit. */
+function enter(assembler: Assembler): void {
+  const isNested = assembler.newLabel();
+  fullFrame(assembler, ENTRY_WORDS).build();
+  assembler.access(STR_X | LOAD, SCRATCH, 4, offsetof<Context>("resume") as i64, SCRATCH);
+  assembler.accessPair(STP_X, CONTEXT, SCRATCH, SP, 0);
+  assembler.move(CONTEXT, 4);
+  assembler.addImmediate(ADD | WIDE, 4, SP, 0);
+  accessContext(assembler, 0, 4, offsetof<Context>("resume"));
+  assembler.reach(CBNZ | WIDE | SCRATCH, isNested);
+  accessContext(assembler, 0, 4, offsetof<Context>("stackTop"));
+  accessContext(assembler, LOAD, SCRATCH, offsetof<Context>("stackBytes"));
+  assembler.encode(SUB | WIDE, 4, 4, SCRATCH);
+  accessContext(assembler, 0, 4, offsetof<Context>("stackLimit"));
+  assembler.bind(isNested);
+  assembler.encode(BLR, 0, 5);
+  assembler.moveImmediate(0, 0);
+  returnToHost(assembler);
+}
+
+function returnToHost(assembler: Assembler): void {
+  assembler.accessPair(STP_X | LOAD, 1, 2, SP, 0);
+  accessContext(assembler, 0, 2, offsetof<Context>("resume"));
+  assembler.move(CONTEXT, 1);
+  fullFrame(assembler, ENTRY_WORDS).drop();
+}
+
+function systemCall(assembler: Assembler, number: i64): void {
+  assembler.moveImmediate(SYSTEM_CALL_NUMBER, number);
+  assembler.plain(SVC);
+}
+
+/** The new thread inherits the registers. */
+function spawnThread(assembler: Assembler): void {
+  const isParent = assembler.newLabel();
+  assembler.move(4, 2);
+  systemCall(assembler, SYS_CLONE);
+  assembler.reach(CBNZ | WIDE, isParent);
+  assembler.describeFrame(0, FrameState.Outermost);
+  assembler.move(0, 2);
+  assembler.encode(BLR, 0, 3);
+  assembler.describeFrame(0, FrameState.Regular);
+  assembler.bind(isParent);
 }
 
 function exposeRegisters(assembler: Assembler): void {

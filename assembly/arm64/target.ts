@@ -1,6 +1,7 @@
 // ARMv8.0-A on Linux.
 
 import { Stub, SymbolId } from "../abi/symbol";
+import { Check, Checks } from "../checks";
 import { Fragment, RelocationKind } from "../machine/fragment";
 import { FrameColumns } from "../machine/frame-rows";
 import { Names } from "../machine/names";
@@ -21,8 +22,17 @@ const PAGE_SHIFT: u64 = 12;
 const PAGE_OFFSET_MASK: u32 = 0xfff;
 
 export class Arm64Target extends Target {
-  constructor(private readonly assembler: Assembler = new Assembler()) {
-    super(CONVENTION, new Arm64Selector(), new Arm64Emitter(assembler), EM_AARCH64, UNDEFINED_BYTE);
+  constructor(
+    checks: Checks,
+    private readonly assembler: Assembler = new Assembler(),
+  ) {
+    super(
+      CONVENTION,
+      new Arm64Selector(!(checks & Check.Polite)),
+      new Arm64Emitter(assembler, checks),
+      EM_AARCH64,
+      UNDEFINED_BYTE,
+    );
     this.callReach = BRANCH_REACH;
   }
 

@@ -18,7 +18,13 @@ export const enum FlagId {
   InheritEnvironment,
   UnknownImports,
   Invoke,
+  Timeout,
+  MaxMemory,
+  Prefix,
+  GuardRegions,
+  Interruptible,
   ClosedWorld,
+  Library,
   Help,
 }
 
@@ -74,6 +80,8 @@ export function allCommands(isWasi: boolean): Command[] {
   const dumpAfter = new Flag(FlagId.DumpAfter, ["--dump-after"], "PASS[,PASS]", "print a function after these, or all");
   const dumpFunction = new Flag(FlagId.DumpFunction, ["--dump-func"], "NAME|INDEX", "the function to print");
   const closed = new Flag(FlagId.ClosedWorld, ["--closed-world"], "", "compile unlinked modules as for an executable");
+  const library = new Flag(FlagId.Library, ["--library"], "", "compile the modules as for a library");
+  const prefix = new Flag(FlagId.Prefix, ["--prefix"], "NAME", "what a library's symbols start with (default: guest)");
   const help = new Flag(FlagId.Help, ["-h", "--help"], "", "show this help");
   const aboutInput = `IN is a binary module${isWasi ? "" : ", .wat text"}, or - for standard input.`;
   return [
@@ -85,7 +93,10 @@ export function allCommands(isWasi: boolean): Command[] {
       example: "python.wasm -o python --dir . && ./python script.py",
       flags: [output, emit, target, level, disable, verify, timings, dumpAfter, dumpFunction]
         .concat(grantFlags())
-        .concat([imports, help]),
+        .concat(limitFlags())
+        .concat([imports, prefix])
+        .concat(checkFlags())
+        .concat([help]),
       operands: Operands.Input,
       needsJavaScript: false,
     },
@@ -95,7 +106,10 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "[FLAG...] IN [ARG...]",
       details: `${aboutInput}\nEverything after IN goes to the guest, and its exit code comes back.`,
       example: "--dir . --env HOME python.wasm script.py",
-      flags: [target, level, disable, verify, timings].concat(grantFlags()).concat([imports, invoke, help]),
+      flags: [target, level, disable, verify, timings]
+        .concat(grantFlags())
+        .concat(limitFlags())
+        .concat([imports, invoke, help]),
       operands: Operands.InputAndArguments,
       needsJavaScript: true,
     },
@@ -115,7 +129,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "[FLAG...] FILE...",
       details: "Counts assertions, and skips only those that need a feature that Gyre refuses.",
       example: "-O0 testsuite/*.wast",
-      flags: [target, level, disable, verify, closed, help],
+      flags: [target, level, disable, verify, closed, library].concat(checkFlags()).concat([help]),
       operands: Operands.Inputs,
       needsJavaScript: true,
     },
@@ -129,5 +143,19 @@ function grantFlags(): Flag[] {
     new Flag(FlagId.Directory, ["--dir"], "HOST[::GUEST]", directoryHelp),
     new Flag(FlagId.Variable, ["--env"], "NAME[=VALUE]", variableHelp),
     new Flag(FlagId.InheritEnvironment, ["--inherit-env"], "", "give the guest the whole environment at launch"),
+  ];
+}
+
+function limitFlags(): Flag[] {
+  return [
+    new Flag(FlagId.Timeout, ["--timeout"], "TIME", "stop an executable after so long, such as 500ms, 10s or 2m"),
+    new Flag(FlagId.MaxMemory, ["--max-memory"], "SIZE", "limit an executable's memories and tables, such as 64MiB"),
+  ];
+}
+
+function checkFlags(): Flag[] {
+  return [
+    new Flag(FlagId.GuardRegions, ["--guard-regions"], "", "let a library use a signal handler, not bounds checks"),
+    new Flag(FlagId.Interruptible, ["--interruptible"], "", "let a library's host interrupt it, or set a timeout"),
   ];
 }

@@ -3,6 +3,7 @@
 import { allCommands, Command, Flag, FlagId, Operands } from "./commands";
 import { helpFor, overview } from "./help";
 import { EMITTED_KINDS, headerPathOf } from "./outputs";
+import { parseBytes, parseMilliseconds } from "./quantities";
 
 /** A flag's value, cut at a separator. */
 export class Pair {
@@ -42,6 +43,13 @@ export class Invocation {
   readonly variables: Pair[] = [];
   inheritsEnvironment: boolean = false;
   trapsUnknownImports: boolean = false;
+  /** 0 for no limit. */
+  timeoutMilliseconds: number = 0;
+  maxMemoryBytes: number = 0;
+  /** Empty for the default. */
+  prefix: string = "";
+  usesGuardRegions: boolean = false;
+  isInterruptible: boolean = false;
   /** The export to call; empty for `_start`. */
   entry: string = "";
 }
@@ -117,6 +125,11 @@ class Parser {
       this.refuse(`the header would replace ${invocation.output}: give the output another extension`);
     } else if ((invocation.dumpedFunction === "") !== (invocation.dumpedPasses.length === 0)) {
       this.refuse("--dump-after and --dump-func need each other");
+    } else if (invocation.closesWorlds && invocation.emit !== "exe") {
+      this.refuse("--closed-world and --library exclude each other");
+    } else if (invocation.emit === "exe" && (invocation.usesGuardRegions || invocation.isInterruptible)) {
+      const remedy = findFlag(command, "--emit") ? "--emit obj or --emit so" : "--library";
+      this.refuse(`--guard-regions and --interruptible are for libraries: add ${remedy}`);
     }
   }
 
@@ -173,6 +186,28 @@ class Parser {
         break;
       case FlagId.ClosedWorld:
         invocation.closesWorlds = true;
+        break;
+      case FlagId.Library:
+        invocation.emit = "so";
+        break;
+      case FlagId.Timeout:
+        invocation.timeoutMilliseconds = parseMilliseconds(value);
+        if (invocation.timeoutMilliseconds === 0)
+          this.refuse(`--timeout takes a time such as 500ms, 10s, 2m or 1h, not "${value}"`);
+        break;
+      case FlagId.MaxMemory:
+        invocation.maxMemoryBytes = parseBytes(value);
+        if (invocation.maxMemoryBytes === 0)
+          this.refuse(`--max-memory takes a size such as 65536, 64MiB or 1GiB, not "${value}"`);
+        break;
+      case FlagId.Prefix:
+        invocation.prefix = value;
+        break;
+      case FlagId.GuardRegions:
+        invocation.usesGuardRegions = true;
+        break;
+      case FlagId.Interruptible:
+        invocation.isInterruptible = true;
         break;
       case FlagId.Directory:
         invocation.directories.push(splitOnce(value, "::"));

@@ -62,6 +62,11 @@ function optionsOf(invocation: Invocation): Options {
   }
   builder.setInheritEnvironment(invocation.inheritsEnvironment);
   builder.setTrapUnknownImports(invocation.trapsUnknownImports);
+  builder.setTimeout(invocation.timeoutMilliseconds as u64);
+  builder.setMaxMemory(invocation.maxMemoryBytes as u64);
+  if (invocation.prefix !== "") builder.setPrefix(invocation.prefix);
+  builder.setGuardRegions(invocation.usesGuardRegions);
+  builder.setInterruptible(invocation.isInterruptible);
   builder.setVerification(invocation.verify);
   return builder.use();
 }

@@ -85,6 +85,36 @@ export function setTrapUnknownImports(self: OptionsBuilder, enabled: bool): Retu
   return returnOutcome();
 }
 
+/** @witExport compiler#[method]options.set-timeout */
+export function setTimeout(self: OptionsBuilder, milliseconds: u64): Returned {
+  self.setTimeout(milliseconds);
+  return returnOutcome();
+}
+
+/** @witExport compiler#[method]options.set-max-memory */
+export function setMaxMemory(self: OptionsBuilder, bytes: u64): Returned {
+  self.setMaxMemory(bytes);
+  return returnOutcome();
+}
+
+/** @witExport compiler#[method]options.set-prefix */
+export function setPrefix(self: OptionsBuilder, prefix: usize, prefixSize: usize): Returned {
+  self.setPrefix(liftString(prefix, prefixSize));
+  return returnOutcome();
+}
+
+/** @witExport compiler#[method]options.set-guard-regions */
+export function setGuardRegions(self: OptionsBuilder, enabled: bool): Returned {
+  self.setGuardRegions(enabled);
+  return returnOutcome();
+}
+
+/** @witExport compiler#[method]options.set-interruptible */
+export function setInterruptible(self: OptionsBuilder, enabled: bool): Returned {
+  self.setInterruptible(enabled);
+  return returnOutcome();
+}
+
 /** @witExport compiler#[method]options.set-entry */
 export function setEntry(self: OptionsBuilder, name: usize, nameSize: usize): Returned {
   self.setEntry(liftString(name, nameSize));

@@ -53,6 +53,8 @@ export const enum AliasClass {
   Unknown,
   Globals,
   Tables,
+  /** The lengths of linear memories. Only calls change them, and only upwards. */
+  Lengths,
   /** Written once, before it is read: not even a call changes it. */
   Immutable,
   Contexts,
@@ -71,5 +73,7 @@ export class Signature {
   constructor(
     readonly parameters: StaticArray<Type>,
     readonly results: StaticArray<Type>,
+    /** By the C convention, which leaves the upper half of an `int` undefined: take one as an I64, and wrap it. */
+    readonly isForeign: bool = false,
   ) {}
 }

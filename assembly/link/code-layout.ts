@@ -6,7 +6,6 @@ import { Stub, SymbolId, SymbolKind, symbolFor, symbolIndex, symbolKind } from "
 import { CODE_ALIGNMENT, Fragment, RelocationKind } from "../machine/fragment";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { World } from "../wasm/instance-layout";
-import { ExternalKind, NO_INDEX } from "../wasm/module";
 import { EntryCall } from "../wasm/thunks";
 import { CompiledModule } from "./compiled-module";
 import { Patchwork } from "./patchwork";
@@ -19,6 +18,10 @@ export const enum Role {
   Function,
   /** `index` is the type's. */
   Entry,
+  /** What C calls. `index` is the export's. */
+  Export,
+  /** What calls C. `index` is the type's. */
+  Callback,
   RuntimeFunction,
   Stub,
   /** `index` is its own among the placements. */
@@ -46,8 +49,14 @@ export class Placement {
 export class PlacedModule {
   /** By function index; 0 for an open world's imports. */
   readonly functionAddresses: StaticArray<u32>;
-  /** By type index, for the types of exported functions. */
+  /** These three go by canonical type index. The first has the types of the functions that references can name. */
   readonly entryAddresses: Map<i32, u32> = new Map<i32, u32>();
+  readonly typedCallbacks: Map<i32, u32> = new Map<i32, u32>();
+  readonly untypedCallbacks: Map<i32, u32> = new Map<i32, u32>();
+  /** In a library, by function index: the runtime's function for an import of WASI. */
+  readonly wasiFunctions: Map<i32, u32> = new Map<i32, u32>();
+  /** In a library: what an import that the host leaves out calls, or 0. */
+  standIn: u32 = 0;
 
   constructor(
     readonly compiled: CompiledModule,
@@ -146,6 +155,7 @@ export class CodeLayout {
     const kind = symbolKind(symbol);
     const owner = referrer.owner;
     if (kind === SymbolKind.Function && owner) return owner.functionAddresses[symbolIndex(symbol)];
+    if (kind === SymbolKind.Entry) return owner!.entryAddresses.get(symbolIndex(symbol));
     if (kind === SymbolKind.RuntimeData) return this.runtimeDataAddress;
     if (kind === SymbolKind.ImportSlots) return this.importSlotsAddress;
     return kind === SymbolKind.Stub ? this.placeSupport(symbol) : this.placeRuntimeFunction(symbolIndex(symbol));
@@ -153,13 +163,28 @@ export class CodeLayout {
 
   placeEntries(placed: PlacedModule): void {
     const module = placed.compiled.module;
-    for (let i = 0; i < module.exports.length && !hasFailed(); i++) {
-      const entry = module.exports[i];
-      const typeIndex = entry.kind === ExternalKind.Function ? module.functionTypes[entry.index] : NO_INDEX;
-      if (typeIndex === NO_INDEX || placed.entryAddresses.has(typeIndex)) continue;
-      const fragment = this.copy(placed.compiled.compiler.compileEntry(typeIndex));
-      placed.entryAddresses.set(typeIndex, this.place(fragment, Role.Entry, typeIndex, placed));
+    for (let i = 0; i < module.functionCount && !hasFailed(); i++) {
+      const typeIndex = module.typeOfFunction(i).canonicalIndex;
+      if (!module.isReferenced[i] || placed.entryAddresses.has(typeIndex)) continue;
+      const fragment = placed.compiled.compiler.compileEntry(typeIndex);
+      placed.entryAddresses.set(typeIndex, this.placeThunk(fragment, Role.Entry, typeIndex, placed));
     }
+  }
+
+  /** Takes a fragment that has just been compiled, or null after a failure. */
+  placeThunk(fragment: Fragment | null, role: Role, index: i32, placed: PlacedModule): u32 {
+    return this.place(this.copy(fragment), role, index, placed);
+  }
+
+  /** The placement that starts at an address. */
+  placementAt(address: u32): Placement {
+    let low = 0;
+    for (let high = this.placements.length - 1; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (this.placements[middle].address < address) low = middle + 1;
+      else high = middle;
+    }
+    return this.placements[low];
   }
 
   private placeRuntimeFunction(index: i32): u32 {

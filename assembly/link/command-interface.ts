@@ -4,16 +4,10 @@ import { Options } from "../options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { ExternalKind, Import, Module, NO_INDEX } from "../wasm/module";
 import { REACTOR_ENTRY, resolveEntryCall } from "./entry-call";
-import { describeType, quote } from "./wording";
+import { isFromWasi, typeOfBinding, WASI_MODULE, wasiBinding } from "./wasi-imports";
+import { describeType, KIND_NAMES, quote } from "./wording";
 
 export const COMMAND_ENTRY: string = "_start";
-const WASI_MODULE: string = "wasi_snapshot_preview1";
-const UNSTABLE_MODULE: string = "wasi_unstable";
-/** Of the runtime's exports for the calls in which that older snapshot differs. */
-const UNSTABLE_PREFIX: string = "wasi_unstable_";
-
-/** By `ExternalKind`. */
-const KIND_NAMES: StaticArray<string> = ["function", "table", "memory", "global", "tag"];
 
 /** Also binds each import to the runtime's function that serves it. */
 export function checkCommand(module: Module, runtime: Module, options: Options): void {
@@ -31,19 +25,10 @@ export function checkCommand(module: Module, runtime: Module, options: Options):
 
 /** Returns why the import cannot be met, or "". */
 function bindImport(module: Module, entry: Import, runtime: Module): string {
-  const isUnstable = entry.moduleName === UNSTABLE_MODULE;
-  if ((entry.moduleName !== WASI_MODULE && !isUnstable) || entry.kind !== ExternalKind.Function) {
-    return `an executable can import only the functions of ${WASI_MODULE}; ${adviceFor(entry)}`;
-  }
-  const variant = UNSTABLE_PREFIX + entry.name;
-  const hasVariant = isUnstable && runtime.findExport(variant, ExternalKind.Function) !== NO_INDEX;
-  const binding = hasVariant ? variant : `wasi_${entry.name}`;
-  const index = runtime.findExport(binding, ExternalKind.Function);
-  if (index === NO_INDEX || (!hasVariant && binding.startsWith(UNSTABLE_PREFIX))) {
-    return "WASI preview 1 has no such function; build the module without the code that calls it";
-  }
-  // The runtime's function takes the instance first.
-  const expected = describeType(runtime.typeOfFunction(index), 1);
+  if (!isFromWasi(entry)) return `an executable can import only the functions of ${WASI_MODULE}; ${adviceFor(entry)}`;
+  const binding = wasiBinding(entry, runtime);
+  if (binding === "") return "WASI preview 1 has no such function; build the module without the code that calls it";
+  const expected = typeOfBinding(binding, runtime);
   const found = describeType(module.typeOfFunction(entry.index), 0);
   if (found !== expected) return `it is declared as ${found}; declare it as ${expected}`;
   module.importBindings.push(binding);

@@ -12,21 +12,17 @@ import {
   StorageDescriptor,
 } from "../abi/descriptors";
 import { MUTABLE, topOf } from "../abi/type-bits";
+import { ByteWriter } from "../support/byte-writer";
 import { InstanceLayout, World } from "../wasm/instance-layout";
 import { ExternalKind, Limits, Module, ValueType } from "../wasm/module";
+import { writeGroupKey } from "../wasm/type-identity";
 import { PlacedModule } from "./code-layout";
 import { RecordOffset, RecordWriter } from "./record-writer";
-import { SignatureIds } from "./signature-ids";
 
-export function describeInterface(
-  records: RecordWriter,
-  descriptor: RecordOffset,
-  placed: PlacedModule,
-  ids: SignatureIds,
-): void {
+export function describeInterface(records: RecordWriter, descriptor: RecordOffset, placed: PlacedModule): void {
   records.set(descriptor + offsetof<ModuleDescriptor>("signaturesPlace"), placed.compiled.compiler.layout.signatures);
   records.set(descriptor + offsetof<ModuleDescriptor>("isClosed"), placed.world === World.Closed ? 1 : 0);
-  describeSignatures(records, descriptor + offsetof<ModuleDescriptor>("signatures"), placed, ids);
+  describeSignatures(records, descriptor + offsetof<ModuleDescriptor>("signatures"), placed);
   describeFunctions(records, descriptor + offsetof<ModuleDescriptor>("functions"), placed);
   describeImports(records, descriptor + offsetof<ModuleDescriptor>("imports"), placed);
   describeExports(records, descriptor + offsetof<ModuleDescriptor>("exports"), placed);
@@ -55,17 +51,34 @@ export function writeLimits(records: RecordWriter, storage: RecordOffset, limits
   records.set(storage + offsetof<StorageDescriptor>("is64Bit"), limits.addressType === ValueType.I64 ? 1 : 0);
 }
 
-function describeSignatures(records: RecordWriter, list: RecordOffset, placed: PlacedModule, ids: SignatureIds): void {
+function describeSignatures(records: RecordWriter, list: RecordOffset, placed: PlacedModule): void {
   const types = placed.compiled.module.types;
-  const entries = placed.entryAddresses;
+  const key = new ByteWriter();
   let record = records.list<SignatureDescriptor>(list, types.length);
-  for (let i = 0; i < types.length; i++, record += offsetof<SignatureDescriptor>()) {
-    records.set(record + offsetof<SignatureDescriptor>("id"), ids.idOf(placed.compiled.module, i));
-    records.set(record + offsetof<SignatureDescriptor>("subtypeCount"), ids.subtypeCountOf(placed.compiled.module, i));
-    writeTypes(records, record + offsetof<SignatureDescriptor>("parameters"), types[i].parameters);
-    writeTypes(records, record + offsetof<SignatureDescriptor>("results"), types[i].results);
-    if (entries.has(i)) records.link(record + offsetof<SignatureDescriptor>("entry"), entries.get(i));
+  for (let i = 0, nextGroup = 0; i < types.length; i++, record += offsetof<SignatureDescriptor>()) {
+    const type = types[i];
+    records.set(record + offsetof<SignatureDescriptor>("canonicalIndex"), type.canonicalIndex);
+    records.set(record + offsetof<SignatureDescriptor>("supertype"), type.supertype);
+    writeTypes(records, record + offsetof<SignatureDescriptor>("parameters"), type.parameters);
+    writeTypes(records, record + offsetof<SignatureDescriptor>("results"), type.results);
+    linkIfPresent(records, record + offsetof<SignatureDescriptor>("entry"), placed.entryAddresses, type.canonicalIndex);
+    if (i < nextGroup) continue;
+    nextGroup += type.groupSize;
+    if (type.canonicalIndex !== i) continue;
+    writeGroupKey(key, types, i);
+    const words = records.allocate(key.length);
+    memory.copy(records.bytes.start + words, key.start, key.length);
+    records.linkList(
+      record + offsetof<SignatureDescriptor>("key"),
+      records.addressOf(words),
+      key.length / sizeof<u32>(),
+    );
+    records.set(record + offsetof<SignatureDescriptor>("groupSize"), type.groupSize);
   }
+}
+
+function linkIfPresent(records: RecordWriter, field: RecordOffset, addresses: Map<i32, u32>, key: i32): void {
+  if (addresses.has(key)) records.link(field, addresses.get(key));
 }
 
 function writeTypes(records: RecordWriter, text: RecordOffset, types: StaticArray<ValueType>): void {
@@ -73,10 +86,16 @@ function writeTypes(records: RecordWriter, text: RecordOffset, types: StaticArra
   for (let i = 0; i < types.length; i++) store<u8>(bytes + i, topOf(types[i]) as u8);
 }
 
+/** Those that need a `FunctionRecord`. */
 function describeFunctions(records: RecordWriter, list: RecordOffset, placed: PlacedModule): void {
   const module = placed.compiled.module;
-  let record = records.list<FunctionDescriptor>(list, module.functionCount - module.importedFunctionCount);
-  for (let i = module.importedFunctionCount; i < module.functionCount; i++, record += offsetof<FunctionDescriptor>()) {
+  const named: i32[] = [];
+  for (let i = module.importedFunctionCount; i < module.functionCount; i++) {
+    if (module.isReferenced[i] || i === module.startFunction) named.push(i);
+  }
+  let record = records.list<FunctionDescriptor>(list, named.length);
+  for (let position = 0; position < named.length; position++, record += offsetof<FunctionDescriptor>()) {
+    const i = named[position];
     records.set(record + offsetof<FunctionDescriptor>("place"), placed.compiled.compiler.layout.function(i));
     records.set(record + offsetof<FunctionDescriptor>("typeIndex"), module.functionTypes[i]);
     records.link(record + offsetof<FunctionDescriptor>("code"), placed.functionAddresses[i]);
@@ -90,9 +109,12 @@ function describeImports(records: RecordWriter, list: RecordOffset, placed: Plac
     const entry = module.imports[i];
     describeEntity(records, record, placed, entry.name, entry.kind, entry.index);
     records.text(record + offsetof<ImportDescriptor>("moduleName"), entry.moduleName);
-    if (entry.kind !== ExternalKind.Table && entry.kind !== ExternalKind.Memory) continue;
-    const limits = entry.kind === ExternalKind.Table ? module.tables[entry.index].limits : module.memories[entry.index];
-    writeLimits(records, records.record<StorageDescriptor>(record + offsetof<ImportDescriptor>("limits")), limits);
+    if (entry.kind !== ExternalKind.Function) continue;
+    const type = module.typeOfFunction(entry.index).canonicalIndex;
+    linkIfPresent(records, record + offsetof<ImportDescriptor>("typedThunk"), placed.typedCallbacks, type);
+    linkIfPresent(records, record + offsetof<ImportDescriptor>("untypedThunk"), placed.untypedCallbacks, type);
+    linkIfPresent(records, record + offsetof<ImportDescriptor>("wasiFunction"), placed.wasiFunctions, entry.index);
+    if (placed.standIn !== 0) records.link(record + offsetof<ImportDescriptor>("standIn"), placed.standIn);
   }
 }
 
@@ -120,6 +142,9 @@ function describeEntity(
     placeOf(module, placed.compiled.compiler.layout, kind, index),
   );
   records.set(entity + offsetof<EntityDescriptor>("type"), typeOf(module, kind, index));
+  if (kind !== ExternalKind.Table && kind !== ExternalKind.Memory) return;
+  const limits = kind === ExternalKind.Table ? module.tables[index].limits : module.memories[index];
+  writeLimits(records, records.record<StorageDescriptor>(entity + offsetof<EntityDescriptor>("limits")), limits);
 }
 
 function typeOf(module: Module, kind: ExternalKind, index: i32): u32 {

@@ -1,88 +1,59 @@
-// Joins compiled modules, the parts of the runtime that they need, and the records that drive it, into an executable.
+// Joins compiled modules, the parts of the runtime that they need, and the records that drive it, into an image.
 
 import { ModuleDescriptor } from "../abi/descriptors";
 import { CLOSED_INSTANCE_ADDRESS } from "../abi/instance";
 import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../abi/program";
-import { Stub } from "../abi/symbol";
+import { LIST_LENGTH_OFFSET } from "../abi/reference";
 import { Options } from "../options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
-import { World } from "../wasm/instance-layout";
-import { ExternalKind } from "../wasm/module";
 import { CodeLayout, PlacedModule } from "./code-layout";
-import { COMMAND_ENTRY } from "./command-interface";
 import { CompiledModule } from "./compiled-module";
 import { DataImage } from "./data-image";
-import { resolveEntryCall } from "./entry-call";
 import { CODE_ADDRESS, Image, PART_ALIGNMENT, readOnlyAddress } from "./image";
 import { describeInterface } from "./interface-descriptor";
 import { ModuleDescriber } from "./module-descriptor";
 import { Names } from "./names";
-import { writeImage } from "./output";
-import { OutputFile, Patchwork } from "./patchwork";
+import { Patchwork } from "./patchwork";
 import { beginProgram, describeCode, describeGrants } from "./program-descriptor";
 import { RecordOffset, RecordWriter } from "./record-writer";
-import { runtimeLibrary } from "./runtime-library";
-import { SignatureIds } from "./signature-ids";
+import { runtimeLibrary, runtimeVersion } from "./runtime-library";
 
-/** An executable that runs a module which has passed `checkCommand`. Null on failure. */
-export function linkCommand(compiled: CompiledModule, options: Options): OutputFile | null {
-  const linker = new Linker(options, "start");
-  const placed = linker.addModule(compiled, World.Closed);
-  const call = options.entry !== null && !hasFailed() ? resolveEntryCall(compiled.module, options) : null;
-  if (hasFailed()) return null;
-  linker.main = call
-    ? linker.layout.placeMain(placed, call)
-    : placed.functionAddresses[compiled.module.findExport(COMMAND_ENTRY, ExternalKind.Function)];
-  if (compiled.module.imports.length > 0) linker.attachWasi = linker.layout.placeRuntimeExport("attachWasi");
-  return linker.link();
-}
-
-/** An executable that instantiates and calls the modules as its input tells it to. Null on failure. */
-export function linkScript(modules: CompiledModule[], options: Options): OutputFile | null {
-  const linker = new Linker(options, "startScript");
-  for (let i = 0; i < modules.length; i++) linker.addScriptModule(modules[i]);
-  return linker.link();
-}
-
-class Linker {
+export class Linker {
   readonly layout: CodeLayout;
-  /** Addresses for the `ProgramDescriptor`, or 0. */
-  main: u32 = 0;
-  attachWasi: u32 = 0;
-  private signalHandler: u32 = 0;
-  private describesInterfaces: bool = false;
+  /** The addresses that the `ProgramDescriptor`'s links lead to, by the offsets of their fields. */
+  readonly programLinks: Map<usize, u32> = new Map<usize, u32>();
+  describesInterfaces: bool = false;
+  describesGrants: bool = false;
+  faultRelayBytes: u32 = 0;
 
   private readonly modules: PlacedModule[] = [];
   /** The modules' data, then the records. */
   private readonly constants: Patchwork = new Patchwork();
-  private readonly signatureIds: SignatureIds = new SignatureIds();
   private readonly dataImages: DataImage[] = [];
 
+  /** `startName`: the runtime's export that a process starts in. */
   constructor(
-    private readonly options: Options,
-    startName: string,
+    readonly options: Options,
+    startName: string = "start",
   ) {
-    this.layout = new CodeLayout(runtimeLibrary(options.architecture), CODE_ADDRESS, startName);
+    this.layout = new CodeLayout(runtimeLibrary(options.architecture, options.isLibrary), CODE_ADDRESS, startName);
   }
 
-  addModule(compiled: CompiledModule, world: World): PlacedModule {
-    const placed = this.layout.placeModule(compiled, world);
+  addModule(compiled: CompiledModule): PlacedModule {
+    const placed = this.layout.placeModule(compiled, compiled.compiler.world);
     this.modules.push(placed);
     this.dataImages.push(new DataImage(compiled.module, this.constants));
     return placed;
   }
 
-  /** A module that commands can reach by the names of its exports. */
-  addScriptModule(compiled: CompiledModule): void {
-    this.layout.placeEntries(this.addModule(compiled, compiled.compiler.world));
-    this.signatureIds.add(compiled.module);
-    this.describesInterfaces = true;
+  /** Makes a field of the `ProgramDescriptor` lead to one of the runtime's exports. */
+  linkRuntime(field: usize, name: string): void {
+    this.programLinks.set(field, this.layout.placeRuntimeExport(name));
   }
 
-  link(): OutputFile | null {
+  /** Null on failure. */
+  link(): Image | null {
     const layout = this.layout;
-    const entry = layout.placeStub(Stub.Start);
-    this.signalHandler = layout.placeRuntimeExport("handleSignal");
     layout.placeReachable();
     if (hasFailed()) return null;
 
@@ -100,38 +71,36 @@ class Linker {
     if (!this.checkSize(names)) return null;
 
     layout.relocate(records.addressOf(program) + PROGRAM_DESCRIPTOR_BYTES);
-    return this.writeFile(new Image(layout, names, this.constants, records), entry);
-  }
-
-  private describeProgram(records: RecordWriter, program: RecordOffset, dataAddress: u32): void {
-    records.link(program + offsetof<ProgramDescriptor>("signalHandler"), this.signalHandler);
-    if (this.main !== 0) records.link(program + offsetof<ProgramDescriptor>("main"), this.main);
-    if (this.attachWasi !== 0) {
-      records.link(program + offsetof<ProgramDescriptor>("attachWasi"), this.attachWasi);
-      describeGrants(records, program + offsetof<ProgramDescriptor>("grants"), this.options);
-    }
-    let module = records.list<ModuleDescriptor>(program + offsetof<ProgramDescriptor>("modules"), this.modules.length);
-    for (let i = 0; i < this.modules.length; i++, module += offsetof<ModuleDescriptor>()) {
-      new ModuleDescriber(records, this.modules[i], this.dataImages[i], dataAddress).describe(module);
-      if (this.describesInterfaces) describeInterface(records, module, this.modules[i], this.signatureIds);
-    }
-  }
-
-  /** The image must end below the closed world's instance. */
-  private checkSize(names: Names): bool {
-    const size = this.layout.code.size + names.bytes.size + this.constants.size;
-    const room = CLOSED_INSTANCE_ADDRESS - readOnlyAddress(0);
-    if (size <= room) return true;
-    fail(FailureKind.Limit, `the executable's code and data take ${size >> 20} MiB; the limit is ${room >> 20} MiB`);
-    return false;
-  }
-
-  private writeFile(image: Image, entry: u32): OutputFile {
-    image.entry = entry;
+    const image = new Image(layout, names, this.constants, records);
     for (let i = 0; i < this.modules.length; i++) {
       image.retain(this.modules[i].compiled.slabs);
       image.retain(this.modules[i].compiled.module.retained);
     }
-    return writeImage(image, this.options);
+    return image;
+  }
+
+  private describeProgram(records: RecordWriter, program: RecordOffset, dataAddress: u32): void {
+    const options = this.options;
+    const fields = this.programLinks.keys();
+    for (let i = 0; i < fields.length; i++) records.link(program + fields[i], this.programLinks.get(fields[i]));
+    records.setWide(program + offsetof<ProgramDescriptor>("mostMemoryBytes"), options.mostMemoryBytes);
+    records.setWide(program + offsetof<ProgramDescriptor>("timeoutMicroseconds"), options.timeoutMicroseconds);
+    records.set(program + offsetof<ProgramDescriptor>("faultRelay") + LIST_LENGTH_OFFSET, this.faultRelayBytes);
+    if (options.isLibrary) records.set(program + offsetof<ProgramDescriptor>("version"), runtimeVersion());
+    if (this.describesGrants) describeGrants(records, program + offsetof<ProgramDescriptor>("grants"), options);
+    let module = records.list<ModuleDescriptor>(program + offsetof<ProgramDescriptor>("modules"), this.modules.length);
+    for (let i = 0; i < this.modules.length; i++, module += offsetof<ModuleDescriptor>()) {
+      new ModuleDescriber(records, this.modules[i], this.dataImages[i], dataAddress).describe(module);
+      if (this.describesInterfaces) describeInterface(records, module, this.modules[i]);
+    }
+  }
+
+  /** An executable must end below the closed world's instance, and a library's links span little more. */
+  private checkSize(names: Names): bool {
+    const size = this.layout.code.size + names.bytes.size + this.constants.size;
+    const room = CLOSED_INSTANCE_ADDRESS - readOnlyAddress(0);
+    if (size <= room) return true;
+    fail(FailureKind.Limit, `the output's code and data take ${size >> 20} MiB; the limit is ${room >> 20} MiB`);
+    return false;
   }
 }

@@ -1,22 +1,13 @@
 // The names of all placed code, each ended by NUL. Backtraces and the symbol table share them. Those that the modules
 // give come first and stay in the input; the rest are made up here.
 
-import { Stub } from "../abi/symbol";
+import { STUB_NAMES, Stub } from "../abi/symbol";
 import { ByteWriter } from "../support/byte-writer";
 import { CodeLayout, Placement, Role } from "./code-layout";
 import { Patchwork } from "./patchwork";
 
-/** By `Stub`. */
-const STUB_NAMES: StaticArray<string> = [
-  "start",
-  "syscall",
-  "callOnStack",
-  "unwind",
-  "copyForward",
-  "fill",
-  "exposeRegisters",
-  "synchronizeCode",
-];
+/** By `Role`, for those that are named by their index. */
+const ROLE_PREFIXES: StaticArray<string> = ["function_", "entry_", "export_", "callback_", "", "", "veneer_"];
 
 export class Names {
   /** Starts with an empty name. */
@@ -75,10 +66,7 @@ function inventName(writer: ByteWriter, placement: Placement, layout: CodeLayout
   } else if (placement.role === Role.Stub) {
     writeAscii(writer, `gyre_stub_${STUB_NAMES[index]}`);
   } else {
-    writeAscii(
-      writer,
-      placement.role === Role.Entry ? "entry_" : placement.role === Role.Veneer ? "veneer_" : "function_",
-    );
+    writeAscii(writer, ROLE_PREFIXES[placement.role]);
     writeDecimal(writer, index);
   }
 }

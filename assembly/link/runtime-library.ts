@@ -5,15 +5,16 @@ import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { Fragment } from "../machine/fragment";
 import { Target } from "../machine/target";
 import { ModuleCompiler } from "../module-compiler";
-import { Architecture, Options } from "../options";
+import { Architecture, Options, OutputKind } from "../options";
 import { FailureKind, fail, takeFailure } from "../support/failure";
 import { World } from "../wasm/instance-layout";
 import { ExternalKind, Module, NO_INDEX } from "../wasm/module";
 import { ModuleDecoder } from "../wasm/module-decoder";
 import { CompiledModule } from "./compiled-module";
+import { Digest } from "./digest";
 
 let decoded: Module | null = null;
-const libraries = new Map<Architecture, RuntimeLibrary>();
+const libraries = new Map<i32, RuntimeLibrary>();
 
 /** No failure may be pending. */
 export function runtimeModule(): Module {
@@ -28,9 +29,15 @@ export function decodePrivileged(bytes: StaticArray<u8>): Module {
   return decoder.finish()!;
 }
 
-export function runtimeLibrary(architecture: Architecture): RuntimeLibrary {
-  if (!libraries.has(architecture)) libraries.set(architecture, new RuntimeLibrary(architecture));
-  return libraries.get(architecture);
+export function runtimeLibrary(architecture: Architecture, isPolite: bool = false): RuntimeLibrary {
+  const key = architecture * 2 + i32(isPolite);
+  if (!libraries.has(key)) libraries.set(key, new RuntimeLibrary(architecture, runtimeModule(), isPolite));
+  return libraries.get(key);
+}
+
+/** Libraries can share a store if they have the same. */
+export function runtimeVersion(): u32 {
+  return new Digest().add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length).value as u32;
 }
 
 export class RuntimeLibrary {
@@ -39,9 +46,11 @@ export class RuntimeLibrary {
   constructor(
     architecture: Architecture,
     readonly module: Module = runtimeModule(),
+    isPolite: bool = false,
   ) {
     const options = new Options();
     options.architecture = architecture;
+    if (isPolite) options.output = OutputKind.Raw;
     this.compiled = new CompiledModule(new ModuleCompiler(module, World.Runtime, options, module));
   }
 

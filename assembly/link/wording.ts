@@ -3,6 +3,9 @@
 import { FunctionType, ValueType } from "../wasm/module";
 import { typeName } from "../wasm/types";
 
+/** By `ExternalKind`. */
+export const KIND_NAMES: StaticArray<string> = ["function", "table", "memory", "global", "tag"];
+
 /** A name from the module, in quotes, with its control characters escaped so that the message stays one line. */
 export function quote(name: string): string {
   const longest = 200;

@@ -30,6 +30,7 @@ export class MachineCode {
   valueCount: i32;
   instructionCount: i32;
   hasCalls: bool;
+  hasTailCalls: bool;
   /** The words of this function's stack arguments, which it pops, and of those with its stack results. */
   poppedWords: i32;
   incomingWords: i32;

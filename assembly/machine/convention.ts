@@ -1,5 +1,6 @@
 // How a target's functions share registers and pass values. Arguments that find no register go on the stack, and the
 // callee pops them, so that a tail call may have more of them than its caller. Results that find none lie above those.
+// A foreign call leaves the popping to the caller, and has at most one result.
 
 import { Type } from "../graph/type";
 import { allocate } from "../support/arena";
@@ -36,6 +37,8 @@ export class RegisterFile {
   /** Never allocated: moves and the expansions of instructions may use it at any time. */
   scratch: Register = 0;
   arguments: StaticArray<Register> = [];
+  /** How many of those the C convention has. */
+  foreignArgumentCount: i32 = 8;
   results: StaticArray<Register> = [];
 }
 
@@ -66,16 +69,18 @@ export class Convention {
 export class Passing {
   private convention: Convention;
   private area: LocationKind;
+  private isForeign: bool;
   private isAtResults: bool;
   private generalCount: i32;
   private vectorCount: i32;
   /** The stack words so far. */
   private words: i32;
 
-  static begin(convention: Convention, area: LocationKind): Passing {
+  static begin(convention: Convention, area: LocationKind, isForeign: bool): Passing {
     const passing = allocate<Passing>();
     passing.convention = convention;
     passing.area = area;
+    passing.isForeign = isForeign;
     return passing;
   }
 
@@ -89,18 +94,22 @@ export class Passing {
     const file = this.convention.file(registerClass);
     const registers = this.isAtResults ? file.results : file.arguments;
     const taken = registerClass === RegisterClass.General ? this.generalCount++ : this.vectorCount++;
-    if (taken < registers.length) return inRegister(registerClass, registers[taken]);
+    const count = this.isForeign ? min(file.foreignArgumentCount, registers.length) : registers.length;
+    if (taken < count) return inRegister(registerClass, registers[taken]);
     const word = wordsOf(type) === 1 ? this.words : this.alignedWords;
     this.words = word + wordsOf(type);
     return locationOf(this.area, word);
   }
 
-  /** Returns the words that the callee pops. */
-  beginResults(): i32 {
+  /** The words that the callee pops, once the arguments have their places. */
+  get poppedWords(): i32 {
+    return this.isForeign ? 0 : this.alignedWords;
+  }
+
+  beginResults(): void {
     this.isAtResults = true;
     this.generalCount = 0;
     this.vectorCount = 0;
     this.words = this.alignedWords;
-    return this.words;
   }
 }

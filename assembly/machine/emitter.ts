@@ -2,6 +2,7 @@
 // them the traps, jump tables and literals that the code refers to.
 
 import { Trap } from "../abi/trap";
+import { Check, Checks } from "../checks";
 import { Inlining } from "../graph/graph";
 import { SwitchTable } from "../graph/node";
 import { Type } from "../graph/type";
@@ -12,6 +13,7 @@ import { MachineBlock, MachineCode } from "./code";
 import { CodeBuffer, CodeLabel } from "./code-buffer";
 import { Convention } from "./convention";
 import { CODE_ALIGNMENT, Fragment } from "./fragment";
+import { PROBE_BYTES } from "./frame-areas";
 import { FrameState } from "./frame-rows";
 import { IN_STATE, Instruction, Move, Opcode, Operand, Position } from "./instruction";
 import { Layout, layOut } from "./layout";
@@ -84,6 +86,7 @@ export abstract class Emitter {
   constructor(
     private readonly buffer: CodeBuffer,
     private readonly convention: Convention,
+    protected readonly checks: Checks,
     protected readonly literals: LiteralPool = new LiteralPool(),
   ) {}
 
@@ -107,6 +110,9 @@ export abstract class Emitter {
   /** `entries` holds a 32-bit distance from itself for each of the table's targets. */
   protected abstract jumpByTable(instruction: Instruction, count: i32, entries: CodeLabel, otherwise: CodeLabel): void;
   protected abstract trap(kind: Trap): void;
+  /** These two read the context, and may change only the scratch registers and the flags. */
+  protected abstract jumpUnlessStackHolds(bytes: i32, target: CodeLabel): void;
+  protected abstract jumpIfInterrupted(target: CodeLabel): void;
   /** The frame is gone by now. */
   protected abstract returnToCaller(): void;
   /** Calls or, for a tail call, jumps to the callee. */
@@ -178,6 +184,9 @@ export abstract class Emitter {
     const moves = this.code.moves;
     const graph = this.code.schedule.graph;
     this.block = block;
+    if (this.checks & Check.Interruption && this.mayRepeat(block)) {
+      this.jumpIfInterrupted(this.trapStub(Trap.Interrupted, null));
+    }
     let position = block.start + 2;
     for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
       if (moves[position]) this.emitMoves(moves[position]);
@@ -193,6 +202,13 @@ export abstract class Emitter {
     if (isNextFramed) this.setFrame(true);
     this.emitMoves(block.exitMoves);
     this.setFrame(isNextFramed);
+  }
+
+  /** Code that runs for long passes one of these blocks again and again. */
+  private mayRepeat(block: MachineBlock): bool {
+    const code = this.code;
+    if (block.flow.index !== 0) return block.flow.isLoopHeader;
+    return (code.hasCalls || code.hasTailCalls) && !code.schedule.graph.signature.isForeign;
   }
 
   private emitCommon(instruction: Instruction): void {
@@ -212,9 +228,11 @@ export abstract class Emitter {
       case Opcode.Trap:
         this.trap(instruction.immediate as Trap);
         break;
-      case Opcode.TrapIf:
-        this.jumpOnTest(instruction, true, this.trapStub(instruction));
+      case Opcode.TrapIf: {
+        const inlining = this.code.schedule.graph.inliningAt(instruction.origin);
+        this.jumpOnTest(instruction, true, this.trapStub(instruction.immediate as Trap, inlining));
         break;
+      }
       case Opcode.Guard:
         this.jumpOnTest(instruction, true, this.guardStub(instruction));
         break;
@@ -431,9 +449,20 @@ export abstract class Emitter {
   private setFrame(isWanted: bool): void {
     if (isWanted === this.hasFrame) return;
     this.buffer.setInlining(null);
+    if (isWanted && this.checks & Check.Stack) this.checkStack();
     if (isWanted) this.buildFrame();
     else this.dropFrame();
     this.hasFrame = isWanted;
+  }
+
+  /** A small frame may overstep the limit. A function that C calls has no context yet. */
+  private checkStack(): void {
+    this.hasFrame = true;
+    const bytes = this.depth() * WORD_BYTES;
+    this.hasFrame = false;
+    const isLarge = bytes >= PROBE_BYTES;
+    if ((!isLarge && !this.code.hasCalls) || this.code.schedule.graph.signature.isForeign) return;
+    this.jumpUnlessStackHolds(isLarge ? bytes : 0, this.trapStub(Trap.StackOverflow, null));
   }
 
   private goTo(target: MachineBlock): void {
@@ -459,10 +488,8 @@ export abstract class Emitter {
     return stub;
   }
 
-  private trapStub(check: Instruction): CodeLabel {
+  private trapStub(kind: Trap, inlining: Inlining | null): CodeLabel {
     const traps = this.traps;
-    const kind = check.immediate as Trap;
-    const inlining = this.code.schedule.graph.inliningAt(check.origin);
     for (let i = max(0, traps.length - SEARCH_DEPTH); i < traps.length; i++) {
       if (traps[i].kind === kind && traps[i].hasFrame === this.hasFrame && traps[i].inlining === inlining)
         return traps[i];

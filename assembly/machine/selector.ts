@@ -7,7 +7,7 @@ import { Block } from "../flow/block";
 import { stateOf } from "../graph/frame-state";
 import { Node } from "../graph/node";
 import { FLOATING, Op, USES_EFFECT } from "../graph/operator";
-import { Type } from "../graph/type";
+import { Signature, Type } from "../graph/type";
 import { Schedule } from "../schedule/schedule";
 import { allocate, unset } from "../support/arena";
 import { Slice } from "../support/vector";
@@ -278,7 +278,7 @@ export abstract class Selector {
       this.emit(Opcode.Trap).immediate = node.trap;
     } else {
       const instruction = this.emit(Opcode.Return);
-      const passing = this.passResults(this.schedule.graph.signature.parameters, LocationKind.Incoming);
+      const passing = this.passResults(this.schedule.graph.signature, LocationKind.Incoming);
       for (let i = 0; i < node.inputCount; i++)
         this.useFixed(instruction, node.input(i), passing.next(node.input(i).type));
     }
@@ -287,13 +287,14 @@ export abstract class Selector {
   private selectEntry(): void {
     const graph = this.schedule.graph;
     const signature = graph.signature;
-    const passing = Passing.begin(this.convention, LocationKind.Incoming);
+    const passing = Passing.begin(this.convention, LocationKind.Incoming, signature.isForeign);
     this.root = graph.start;
     const instruction = this.emit(Opcode.Entry);
     for (let i = 0; i < signature.parameters.length; i++) {
       this.defineFixed(instruction, this.parameters[i], passing.next(signature.parameters[i]));
     }
-    this.code.poppedWords = passing.beginResults();
+    this.code.poppedWords = passing.poppedWords;
+    passing.beginResults();
     for (let i = 0; i < signature.results.length; i++) passing.next(signature.results[i]);
     this.code.incomingWords = passing.alignedWords;
   }
@@ -304,10 +305,10 @@ export abstract class Selector {
     instruction.clobber = Clobber.CallerSaved as u8;
     instruction.immediate = node.symbol;
 
-    const results = this.passResults(signature.parameters, LocationKind.Outgoing);
+    const results = this.passResults(signature, LocationKind.Outgoing);
     const projections = this.pendingResults;
     this.pendingResults = null;
-    instruction.displacement = results.alignedWords * WORD_BYTES;
+    instruction.displacement = results.poppedWords * WORD_BYTES;
     for (let i = 0; i < signature.results.length; i++) {
       const result: Node | null = node.type !== Type.None ? node : projections ? projections[i] : null;
       this.defineFixed(instruction, result, results.next(signature.results[i]));
@@ -325,13 +326,14 @@ export abstract class Selector {
     instruction.immediate = node.symbol;
     instruction.displacement = words * WORD_BYTES;
     if (words > 0) this.block.needsFrame = true;
+    this.code.hasTailCalls = true;
     this.code.outgoingWords = max(this.code.outgoingWords, words);
   }
 
   /** Returns the words that they take on the stack. */
   private passArguments(instruction: Instruction, node: Node): i32 {
     const signature = node.signature;
-    const passing = Passing.begin(this.convention, LocationKind.Outgoing);
+    const passing = Passing.begin(this.convention, LocationKind.Outgoing, signature.isForeign);
     for (let i = 0; i < signature.parameters.length; i++) {
       this.useFixed(instruction, node.input(i), passing.next(signature.parameters[i]));
     }
@@ -342,8 +344,9 @@ export abstract class Selector {
   }
 
   /** A `Passing` that has gone past the arguments. */
-  private passResults(parameters: StaticArray<Type>, area: LocationKind): Passing {
-    const passing = Passing.begin(this.convention, area);
+  private passResults(signature: Signature, area: LocationKind): Passing {
+    const parameters = signature.parameters;
+    const passing = Passing.begin(this.convention, area, signature.isForeign);
     for (let i = 0; i < parameters.length; i++) passing.next(parameters[i]);
     passing.beginResults();
     return passing;

@@ -1,11 +1,13 @@
 // Checks options as a caller states them. They stop changing once in use, so that no compilation sees two sets of them.
 
+import { legalized } from "../link/header/identifiers";
 import { OPTIMIZATION_NAMES } from "../optimizations";
 import { Directory, Options, OsrRequest, OutputKind, Variable } from "../options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { parseTarget, targetName } from "./target-names";
 
 const MAX_OPTIMIZATION_LEVEL: u32 = 2;
+const MOST_TIMEOUT_MILLISECONDS: u64 = 100 * 366 * 24 * 3600 * 1000;
 /** By `OutputKind`. */
 const OUTPUT_NAMES: string[] = ["exe", "obj", "so", "asm", "raw"];
 
@@ -82,6 +84,33 @@ export class OptionsBuilder {
 
   setTrapUnknownImports(enabled: bool): void {
     if (this.mayChange()) this.options.trapsUnknownImports = enabled;
+  }
+
+  setTimeout(milliseconds: u64): void {
+    if (milliseconds > MOST_TIMEOUT_MILLISECONDS) fail(FailureKind.Usage, "a timeout may be at most 100 years");
+    if (this.mayChange()) this.options.timeoutMicroseconds = milliseconds * 1000;
+  }
+
+  setMaxMemory(bytes: u64): void {
+    if (this.mayChange()) this.options.mostMemoryBytes = bytes;
+  }
+
+  setPrefix(prefix: string): void {
+    if (prefix !== legalized(prefix) || prefix < "A" || prefix.startsWith("_") || prefix.toLowerCase() === "gyre") {
+      fail(
+        FailureKind.Usage,
+        `"${prefix}" cannot be a prefix; give a C identifier that starts with a letter, other than gyre`,
+      );
+    }
+    if (this.mayChange()) this.options.prefix = prefix;
+  }
+
+  setGuardRegions(enabled: bool): void {
+    if (this.mayChange()) this.options.usesGuardRegions = enabled;
+  }
+
+  setInterruptible(enabled: bool): void {
+    if (this.mayChange()) this.options.isInterruptible = enabled;
   }
 
   setEntry(name: string): void {

@@ -21,9 +21,9 @@ export function printBacktrace(context: Address): void {
   let instruction = programCounter;
   let printed: u32 = 0;
   for (
-    let range = findCodeRange(instruction);
+    let range = findCodeRange(context, instruction);
     range !== 0 && printed <= MOST_FRAMES;
-    range = findCodeRange(instruction)
+    range = findCodeRange(context, instruction)
   ) {
     if (functionIndexOf(range) !== NOT_A_GUEST_FUNCTION) {
       for (let inlined = firstInlined(findRow(range, instruction)); inlined !== 0; inlined = nextInlined(inlined)) {

@@ -6,15 +6,19 @@ import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance"
 import { InstanceHeader } from "../abi/instance-header";
 import { Trap } from "../abi/trap";
 import { firstMemory, memoryBase, moduleOf, reservationOf } from "./instance";
-import { allocateInstance, initializeInstance } from "./instantiate";
+import { adoptInstance, initializeInstance } from "./instantiate";
 import { Address, isArm64, load32, load64, store64 } from "./intrinsics";
-import { setSegmentBase, unmapPages } from "./linux";
+import { mapPages, PROT_READ_WRITE, setSegmentBase, unmapPages } from "./linux";
 import { giveUp } from "./print";
 
 /** The start function is left to the caller. */
 export function instantiateClosed(context: Address, module: Address): Trap {
   if (!isArm64() && setSegmentBase(CLOSED_MEMORY_ADDRESS) < 0) giveUp("cannot set the gs register");
-  return initializeInstance(context, allocateInstance(module, CLOSED_INSTANCE_ADDRESS), CLOSED_MEMORY_ADDRESS);
+  const bytes = load32(module + offsetof<ModuleDescriptor>("instanceBytes"));
+  const instance = mapPages(CLOSED_INSTANCE_ADDRESS, bytes, PROT_READ_WRITE);
+  if (instance === 0) giveUp("cannot map the module's instance");
+  adoptInstance(context, instance, module);
+  return initializeInstance(instance, CLOSED_MEMORY_ADDRESS);
 }
 
 /** Frees the fixed addresses, if an instance has them. */

@@ -9,12 +9,13 @@ import { printBacktrace } from "./backtrace";
 import { instantiateClosed } from "./closed-world";
 import { createContext, enterGuest } from "./context";
 import { startFunction } from "./instantiate";
-import { Address, load32, load64 } from "./intrinsics";
+import { Address, load32, load64, store64 } from "./intrinsics";
 import { exit, STANDARD_ERROR } from "./linux";
 import { printError, writeNumber } from "./print";
 import { thisProgram } from "./program";
 import { follow, isLinked } from "./records";
 import { catchFaults } from "./signals";
+import { describeTrap } from "./trap-words";
 import { setUpWasi } from "./wasi/setup";
 
 /** What a shell reports for a process that aborted. */
@@ -25,9 +26,14 @@ export function start(initialStackPointer: Address): void {
   catchFaults(context);
   const outcome = runCommand(context, initialStackPointer);
   if (outcome === Trap.None) exit(0);
+  reportTrap(context, outcome);
+}
+
+export function reportTrap(context: Address, outcome: Trap): void {
   printError("wasm trap: ");
   printError(describeTrap(outcome));
   if (outcome === Trap.UncaughtException) {
+    printError(" with tag ");
     const exception = load64(context + offsetof<Context>("exception"));
     writeNumber(STANDARD_ERROR, load32(exception + offsetof<ExceptionRecord>("tagIndex")));
   }
@@ -39,6 +45,10 @@ export function start(initialStackPointer: Address): void {
 function runCommand(context: Address, initialStackPointer: Address): Trap {
   const program = thisProgram();
   const instance = CLOSED_INSTANCE_ADDRESS;
+  const mostMemoryBytes = load64(program + offsetof<ProgramDescriptor>("mostMemoryBytes"));
+  if (mostMemoryBytes !== 0) store64(context + offsetof<Context>("mostMemoryBytes"), mostMemoryBytes);
+  const timer = program + offsetof<ProgramDescriptor>("startTimer");
+  if (isLinked(timer)) enterGuest(context, follow(timer));
   let outcome = instantiateClosed(context, follow(program + offsetof<ProgramDescriptor>("modules")));
 
   const wasi = program + offsetof<ProgramDescriptor>("attachWasi");
@@ -53,38 +63,4 @@ function runCommand(context: Address, initialStackPointer: Address): Trap {
 /** Reached only through the program's descriptor, so that a module with no WASI imports links none of WASI. */
 export function attachWasi(instance: Address, initialStackPointer: Address): void {
   setUpWasi(instance, initialStackPointer, follow(thisProgram() + offsetof<ProgramDescriptor>("grants")));
-}
-
-/** In the words of the specification's tests. */
-function describeTrap(kind: Trap): string {
-  switch (kind) {
-    case Trap.MemoryOutOfBounds:
-      return "out of bounds memory access";
-    case Trap.TableOutOfBounds:
-      return "out of bounds table access";
-    case Trap.UndefinedElement:
-      return "undefined element";
-    case Trap.UninitializedElement:
-      return "uninitialized element";
-    case Trap.SignatureMismatch:
-      return "indirect call type mismatch";
-    case Trap.DivisionByZero:
-      return "integer divide by zero";
-    case Trap.IntegerOverflow:
-      return "integer overflow";
-    case Trap.InvalidConversion:
-      return "invalid conversion to integer";
-    case Trap.StackOverflow:
-      return "call stack exhausted";
-    case Trap.NullReference:
-      return "null reference";
-    case Trap.NullFunctionReference:
-      return "null function reference";
-    case Trap.UnknownImport:
-      return "call of an unknown import";
-    case Trap.UncaughtException:
-      return "uncaught exception with tag ";
-    default:
-      return "unreachable";
-  }
 }

@@ -1,9 +1,10 @@
-// The way into guest code, and the one way out of it by a trap. A context is a single mapping, from the bottom up: the
+// The way into guest code, and the one way out of it by a trap. An executable's context is a single mapping, from the bottom up: the
 // `Context` record, the signal stack, a guard region, the guest's stack.
 
 import { CONTEXT_BYTES, Context } from "../abi/context";
 import { Trap } from "../abi/trap";
-import { Address, callOnStack, load64, store64, unwind } from "./intrinsics";
+import { leaveWithTrap } from "./failure";
+import { Address, callOnStack, enter, isLibrary, load64, store64, unwind } from "./intrinsics";
 import { LARGEST_PAGE_BYTES, mapPages, PROT_NONE, PROT_READ_WRITE, protectPages } from "./linux";
 import { giveUp } from "./print";
 
@@ -21,6 +22,7 @@ export function createContext(): Address {
   }
   store64(context + offsetof<Context>("stackBottom"), guard + GUARD_BYTES);
   store64(context + offsetof<Context>("stackTop"), guard + GUARD_BYTES + STACK_BYTES);
+  store64(context + offsetof<Context>("mostMemoryBytes"), u64.MAX_VALUE);
   return context;
 }
 
@@ -30,6 +32,11 @@ export function stackBottom(context: Address): Address {
 
 export function stackTop(context: Address): Address {
   return load64(context + offsetof<Context>("stackTop"));
+}
+
+/** The stack pointer at the innermost call into the guest. */
+export function entryStackPointer(context: Address): Address {
+  return isLibrary() ? load64(context + offsetof<Context>("resume")) : stackTop(context);
 }
 
 export function isInStackGuard(context: Address, address: Address): bool {
@@ -42,6 +49,7 @@ export function isRunningGuest(context: Address): bool {
 
 /** Calls `code(first, second)` on the guest's stack. A trap leaves that stack as it was, for a backtrace. */
 export function enterGuest(context: Address, code: Address, first: u64 = 0, second: u64 = 0): Trap {
+  if (isLibrary()) return enter(first, second, 0, 0, context, code) as Trap;
   const resume = context + offsetof<Context>("resume");
   const outcome = callOnStack(code, first, second, stackTop(context), resume) as Trap;
   store64(resume, 0);
@@ -50,5 +58,6 @@ export function enterGuest(context: Address, code: Address, first: u64 = 0, seco
 
 /** Every trap ends here: makes `enterGuest` return `kind`. */
 export function leaveGuest(context: Address, kind: Trap): void {
-  unwind(context + offsetof<Context>("resume"), kind);
+  if (isLibrary()) leaveWithTrap(context, kind);
+  else unwind(context + offsetof<Context>("resume"), kind);
 }

@@ -5,16 +5,18 @@
 // and a record keeps its size for good.
 
 import { Context } from "../abi/context";
-import { ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";
+import { EntityKind, ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";
 import { EXCEPTION_HEADER_BYTES, ExceptionRecord } from "../abi/exception";
 import { TableRecord } from "../abi/instance";
 import { InstanceHeader } from "../abi/instance-header";
 import { stackTop } from "./context";
+import { externAddress, externKind, firstHostExtern, nextHostExtern } from "./externs";
 import { locate, moduleOf, tableLength } from "./instance";
-import { Address, load8, load32, load64, stackAllocate, store8, store32, store64 } from "./intrinsics";
-import { mapPages, PROT_READ_WRITE } from "./linux";
+import { Address, isLibrary, load8, load32, load64, stackAllocate, store8, store32, store64 } from "./intrinsics";
+import { PROT_READ_WRITE } from "./linux";
 import { giveUp } from "./print";
 import { itemOf, lengthOf } from "./records";
+import { charge, mapForStore } from "./store";
 
 /** Costs only address space until it is used. */
 const CAPACITY: u64 = 1 << 30;
@@ -59,6 +61,7 @@ export function createException(context: Address, bytes: u32, exposed: Address):
   } else {
     const used = load64(heap + offsetof<Heap>("usedBytes"));
     if (used + size > CAPACITY) giveUp("the exceptions that the program keeps take more than 1 GiB");
+    if (!charge(context, size)) giveUp("the exceptions that the program keeps are past the limit on memory");
     store64(heap + offsetof<Heap>("usedBytes"), used + size);
     record = heap + RECORDS + used;
     store32(record + offsetof<ExceptionRecord>("sizeLogarithm"), sizeLogarithm);
@@ -70,7 +73,7 @@ export function createException(context: Address, bytes: u32, exposed: Address):
 
 function heapOf(context: Address): Address {
   const field = context + offsetof<Context>("exceptionHeap");
-  if (load64(field) === 0) store64(field, mapPages(0, RECORDS + CAPACITY, PROT_READ_WRITE));
+  if (load64(field) === 0) store64(field, mapForStore(context, 0, RECORDS + CAPACITY, PROT_READ_WRITE));
   if (load64(field) === 0) giveUp("cannot map the heap for exceptions; raise the limit with `ulimit -v`");
   return load64(field);
 }
@@ -95,6 +98,7 @@ function collect(context: Address, heap: Address): void {
   let instance = load64(context + offsetof<Context>("newestInstance"));
   for (; instance !== 0; instance = load64(instance + offsetof<InstanceHeader>("previous")))
     scanInstance(heap, instance);
+  if (isLibrary()) scanHostExterns(context, heap);
   const unscanned = heap + offsetof<Heap>("unscanned");
   while (load64(unscanned) !== 0) {
     const record = load64(unscanned);
@@ -108,9 +112,19 @@ function scanInstance(heap: Address, instance: Address): void {
   const tables = moduleOf(instance) + offsetof<ModuleDescriptor>("tables");
   scan(heap, instance, load32(moduleOf(instance) + offsetof<ModuleDescriptor>("instanceBytes")) & ~7);
   for (let i: u32 = 0; i < lengthOf(tables); i++) {
-    const table = locate(instance, itemOf<StorageDescriptor>(tables, i) + offsetof<StorageDescriptor>("place"));
-    scan(heap, load64(table + offsetof<TableRecord>("elements")), (tableLength(table) as u64) * 8);
+    scanTable(heap, locate(instance, itemOf<StorageDescriptor>(tables, i) + offsetof<StorageDescriptor>("place")));
   }
+}
+
+function scanHostExterns(context: Address, heap: Address): void {
+  for (let item = firstHostExtern(context); item !== 0; item = nextHostExtern(item)) {
+    if (externKind(item) === EntityKind.Table) scanTable(heap, externAddress(item));
+    else if (externKind(item) === EntityKind.Global) scan(heap, externAddress(item), 8);
+  }
+}
+
+function scanTable(heap: Address, table: Address): void {
+  scan(heap, load64(table + offsetof<TableRecord>("elements")), (tableLength(table) as u64) * 8);
 }
 
 /** Marks the records that these words refer to. The work earns credit, which keeps collection linear overall. */

@@ -1,9 +1,11 @@
 // Reads the unwind information of compiled code, whose format machine/fragment.ts gives. There are no frame pointers.
 
+import { Context } from "../abi/context";
 import { CodeRange, ProgramDescriptor } from "../abi/program";
-import { Address, load8 } from "./intrinsics";
+import { Address, isLibrary, load8, load64 } from "./intrinsics";
 import { thisProgram } from "./program";
 import { follow, itemOf, lengthOf } from "./records";
+import { CodeTable } from "./store";
 
 const HAS_LANDING: u64 = 2;
 
@@ -12,8 +14,17 @@ export function codeStart(range: Address): Address {
 }
 
 /** The `CodeRange` that holds an address, or 0. */
-export function findCodeRange(address: Address): Address {
-  const ranges = thisProgram() + offsetof<ProgramDescriptor>("codeRanges");
+export function findCodeRange(context: Address, address: Address): Address {
+  if (!isLibrary()) return search(thisProgram() + offsetof<ProgramDescriptor>("codeRanges"), address);
+  let table = load64(context + offsetof<Context>("codeTables"));
+  for (; table !== 0; table = load64(table + offsetof<CodeTable>("next"))) {
+    const range = search(load64(table + offsetof<CodeTable>("ranges")), address);
+    if (range !== 0) return range;
+  }
+  return 0;
+}
+
+function search(ranges: Address, address: Address): Address {
   let low: u32 = 0;
   let high = lengthOf(ranges);
   while (low < high) {

@@ -1,147 +1,139 @@
-// Joins an open world's instance to others: gives it function records and signature ids, and meets its imports with
-// the exports of registered instances, by the specification's rules for matching external types.
+// Meets the imports of an open world's instance, by the specification's rules for matching external types.
 
 import {
   EntityDescriptor,
   EntityKind,
-  FunctionDescriptor,
   IMPORTED_PLACE,
   ImportDescriptor,
   ModuleDescriptor,
-  SignatureDescriptor,
   StorageDescriptor,
 } from "../abi/descriptors";
-import { FunctionRecord, MemoryRecord, PAGE_BYTES, SignatureRecord, TableRecord } from "../abi/instance";
-import { definedIndexOf, MUTABLE, mayBeSubtype } from "../abi/type-bits";
-import { locate, memoryLength, moduleOf, tableLength } from "./instance";
-import { Address, copyForward, load32, load64, store32, store64 } from "./intrinsics";
-import { follow, itemOf, lengthOf, textEquals } from "./records";
-import { findInstance } from "./store";
+import { SuppliedImport } from "../abi/embedding";
+import { FunctionRecord, HostFunction, MemoryRecord, PAGE_BYTES, TableRecord } from "../abi/instance";
+import { Trap } from "../abi/trap";
+import { MUTABLE, mayBeSubtype } from "../abi/type-bits";
+import { entityKind, entityType } from "./entities";
+import { declaredType, externAddress, externContext, externKind, externType, externValueType } from "./externs";
+import { addName, addText, fail } from "./failure";
+import { contextOf, memoryLength, moduleOf, reservationOf, tableLength } from "./instance";
+import { Address, copyForward, load32, load64, store64 } from "./intrinsics";
+import { guardedReservation } from "./memory";
+import { usesGuardRegions } from "./program";
+import { follow, isLinked, itemOf, lengthOf } from "./records";
+import { allocate } from "./store";
+import { isTypeBelow } from "./types";
 
-export const enum ImportOutcome {
-  Met,
-  Unknown,
-  Incompatible,
-}
-
-// Of an `EntityDescriptor`:
-
-export function entityKind(entity: Address): EntityKind {
-  return load32(entity + offsetof<EntityDescriptor>("kind"));
-}
-
-export function entityType(entity: Address): u32 {
-  return load32(entity + offsetof<EntityDescriptor>("type"));
-}
-
-export function locateEntity(instance: Address, entity: Address): Address {
-  return locate(instance, entity + offsetof<EntityDescriptor>("place"));
-}
-
-/** The code of a function that the instance defines. */
-export function codeOf(instance: Address, entity: Address): Address {
-  const place = load32(entity + offsetof<EntityDescriptor>("place"));
-  let descriptor = itemOf<FunctionDescriptor>(moduleOf(instance) + offsetof<ModuleDescriptor>("functions"), 0);
-  while (load32(descriptor + offsetof<FunctionDescriptor>("place")) !== place)
-    descriptor += offsetof<FunctionDescriptor>();
-  return follow(descriptor + offsetof<FunctionDescriptor>("code"));
-}
-
-/** The `EntityDescriptor` of the export with a name, or 0. */
-export function findExport(instance: Address, name: Address, length: u32): Address {
-  const exports = moduleOf(instance) + offsetof<ModuleDescriptor>("exports");
-  for (let i: u32 = 0; i < lengthOf(exports); i++) {
-    const entity = itemOf<EntityDescriptor>(exports, i);
-    if (textEquals(entity + offsetof<EntityDescriptor>("name"), name, length)) return entity;
+/** `supplied` has a `SuppliedImport` for each, or is 0. The instance's types must be in place. */
+export function meetImports(instance: Address, supplied: Address, hasWasi: bool): Trap {
+  const imports = moduleOf(instance) + offsetof<ModuleDescriptor>("imports");
+  for (let i: u32 = 0; i < lengthOf(imports); i++) {
+    const wanted = itemOf<ImportDescriptor>(imports, i);
+    const offer = supplied === 0 ? 0 : supplied + (i as u64) * offsetof<SuppliedImport>();
+    const item = offer === 0 ? 0 : load64(offer + offsetof<SuppliedImport>("item"));
+    if (item !== 0) {
+      const problem = findMismatch(instance, wanted, item);
+      if (problem.length > 0) return refuse(instance, i, Trap.IncompatibleImport, problem);
+      if (entityKind(wanted) !== EntityKind.Function) store64(placeOf(instance, wanted), externAddress(item));
+      else copyForward(placeOf(instance, wanted), externAddress(item), offsetof<FunctionRecord>());
+    } else if (!bindCallback(instance, wanted, offer) && !bindOwnFunction(instance, wanted, hasWasi)) {
+      const isWasi = isLinked(wanted + offsetof<ImportDescriptor>("wasiFunction"));
+      return refuse(
+        instance,
+        i,
+        Trap.MissingImport,
+        isWasi ? " is missing; supply it, or WASI's grants" : " is missing",
+      );
+    }
   }
-  return 0;
+  return Trap.None;
 }
 
-function signatureSlot(instance: Address, typeIndex: u32): Address {
-  return (
-    locate(instance, moduleOf(instance) + offsetof<ModuleDescriptor>("signaturesPlace")) +
-    typeIndex * offsetof<SignatureRecord>()
-  );
-}
-
-/** Fills in the signature ids, and the records of the functions that the module defines. */
-export function defineFunctions(instance: Address): void {
-  const signatures = moduleOf(instance) + offsetof<ModuleDescriptor>("signatures");
-  for (let i: u32 = 0; i < lengthOf(signatures); i++) {
-    store64(
-      signatureSlot(instance, i),
-      load64(itemOf<SignatureDescriptor>(signatures, i) + offsetof<SignatureDescriptor>("id")),
-    );
-  }
-  const functions = moduleOf(instance) + offsetof<ModuleDescriptor>("functions");
-  for (let i: u32 = 0; i < lengthOf(functions); i++) {
-    const descriptor = itemOf<FunctionDescriptor>(functions, i);
-    const record = locate(instance, descriptor + offsetof<FunctionDescriptor>("place"));
-    const typeIndex = load32(descriptor + offsetof<FunctionDescriptor>("typeIndex"));
-    store64(record + offsetof<FunctionRecord>("code"), follow(descriptor + offsetof<FunctionDescriptor>("code")));
-    store64(record + offsetof<FunctionRecord>("instance"), instance);
-    store32(record + offsetof<FunctionRecord>("signature"), load32(signatureSlot(instance, typeIndex)));
-  }
-}
-
-/** Meets one `ImportDescriptor`. The signature ids must be in place. */
-export function resolveImport(store: Address, instance: Address, wanted: Address): ImportOutcome {
-  const exporter = findInstance(store, wanted + offsetof<ImportDescriptor>("moduleName"));
-  if (exporter === 0) return ImportOutcome.Unknown;
+function refuse(instance: Address, index: u32, status: Trap, problem: string): Trap {
+  const context = contextOf(instance);
+  const wanted = itemOf<ImportDescriptor>(moduleOf(instance) + offsetof<ModuleDescriptor>("imports"), index);
+  const moduleName = wanted + offsetof<ImportDescriptor>("moduleName");
   const name = wanted + offsetof<EntityDescriptor>("name");
-  const offered = findExport(exporter, follow(name), lengthOf(name));
-  if (offered === 0) return ImportOutcome.Unknown;
-  const entity = locateEntity(exporter, offered);
-  if (!matches(instance, wanted, exporter, offered, entity)) return ImportOutcome.Incompatible;
-
-  const place = instance + (load32(wanted + offsetof<EntityDescriptor>("place")) & ~IMPORTED_PLACE);
-  if (entityKind(wanted) === EntityKind.Function) copyForward(place, entity, offsetof<FunctionRecord>());
-  else store64(place, entity);
-  return ImportOutcome.Met;
+  fail(context, status, "the import ", index);
+  addName(context, follow(moduleName), lengthOf(moduleName));
+  addText(context, " ");
+  addName(context, follow(name), lengthOf(name));
+  addText(context, problem);
+  return status;
 }
 
-function matches(instance: Address, wanted: Address, exporter: Address, offered: Address, entity: Address): bool {
+function placeOf(instance: Address, wanted: Address): Address {
+  return instance + (load32(wanted + offsetof<EntityDescriptor>("place")) & ~IMPORTED_PLACE);
+}
+
+function bindCallback(instance: Address, wanted: Address, offer: Address): bool {
+  if (offer === 0 || entityKind(wanted) !== EntityKind.Function) return false;
+  const typed = load64(offer + offsetof<SuppliedImport>("callback"));
+  const callback = typed !== 0 ? typed : load64(offer + offsetof<SuppliedImport>("untyped"));
+  if (callback === 0) return false;
+  const host = allocate(contextOf(instance), offsetof<HostFunction>());
+  store64(host + offsetof<HostFunction>("callback"), callback);
+  store64(host + offsetof<HostFunction>("user"), load64(offer + offsetof<SuppliedImport>("user")));
+  store64(host + offsetof<HostFunction>("instance"), instance);
+  const thunk = typed !== 0 ? offsetof<ImportDescriptor>("typedThunk") : offsetof<ImportDescriptor>("untypedThunk");
+  writeFunction(placeOf(instance, wanted), follow(wanted + thunk), host, declaredType(instance, wanted));
+  return true;
+}
+
+function bindOwnFunction(instance: Address, wanted: Address, hasWasi: bool): bool {
+  const wasi = wanted + offsetof<ImportDescriptor>("wasiFunction");
+  const code = hasWasi && isLinked(wasi) ? wasi : wanted + offsetof<ImportDescriptor>("standIn");
+  if (isLinked(code)) writeFunction(placeOf(instance, wanted), follow(code), instance, declaredType(instance, wanted));
+  return isLinked(code);
+}
+
+export function writeFunction(record: Address, code: Address, instance: Address, type: Address): void {
+  store64(record + offsetof<FunctionRecord>("code"), code);
+  store64(record + offsetof<FunctionRecord>("instance"), instance);
+  store64(record + offsetof<FunctionRecord>("type"), type);
+}
+
+/** Why an `Extern` cannot meet an import, or "". */
+function findMismatch(instance: Address, wanted: Address, item: Address): string {
   const kind = entityKind(wanted);
-  const bound = entityType(wanted);
-  const type = entityType(offered);
-  if (kind !== entityKind(offered)) return false;
-  if (kind === EntityKind.Function) {
-    return isIdBelow(load32(entity + offsetof<FunctionRecord>("signature")), signatureSlot(instance, bound));
-  }
-  if (kind === EntityKind.Tag) return load32(signatureSlot(exporter, type)) === load32(signatureSlot(instance, bound));
-  if ((type ^ bound) & MUTABLE || !isSubtype(exporter, type, instance, bound)) return false;
+  if (externContext(item) !== contextOf(instance)) return " belongs to another store";
+  if (externKind(item) !== kind) return " is of another kind";
+  if (!hasType(item, entityType(wanted), declaredType(instance, wanted))) return " has another type";
+  if (kind !== EntityKind.Memory && kind !== EntityKind.Table) return "";
+  const address = externAddress(item);
+  if (!meetsLimits(kind, address, follow(wanted + offsetof<EntityDescriptor>("limits")))) return " has other limits";
+  const lacksGuards = kind === EntityKind.Memory && reservationOf(address) < guardedReservation(address);
+  return lacksGuards && usesGuardRegions() ? " has no guard regions, which this library relies on" : "";
+}
+
+function hasType(item: Address, bound: i32, boundRecord: Address): bool {
+  const kind = externKind(item);
+  const type = externValueType(item);
+  const record = externType(item);
+  if (kind === EntityKind.Memory) return true;
+  if (kind === EntityKind.Function) return isTypeBelow(record, boundRecord);
+  if (kind === EntityKind.Tag) return record === boundRecord;
+  if ((type ^ bound) & MUTABLE || !isSubtype(type, record, bound, boundRecord)) return false;
   const isWritable = kind === EntityKind.Table || (bound & MUTABLE) !== 0;
-  if (isWritable && !isSubtype(instance, bound, exporter, type)) return false;
-  if (kind === EntityKind.Global) return true;
+  return !isWritable || isSubtype(bound, boundRecord, type, record);
+}
 
-  const limits = follow(wanted + offsetof<ImportDescriptor>("limits"));
+/** Each value type comes with the record of the defined type that it refers to, or 0. */
+function isSubtype(type: i32, record: Address, bound: i32, boundRecord: Address): bool {
+  return mayBeSubtype(type, bound) && (record === 0 || boundRecord === 0 || isTypeBelow(record, boundRecord));
+}
+
+function meetsLimits(kind: EntityKind, record: Address, limits: Address): bool {
   const isTable = kind === EntityKind.Table;
-  const is64Bit = load32(entity + (isTable ? offsetof<TableRecord>("is64Bit") : offsetof<MemoryRecord>("is64Bit")));
+  const is64Bit = load32(record + (isTable ? offsetof<TableRecord>("is64Bit") : offsetof<MemoryRecord>("is64Bit")));
+  const size = isTable ? (tableLength(record) as u64) : memoryLength(record) / PAGE_BYTES;
   if (is64Bit !== load32(limits + offsetof<StorageDescriptor>("is64Bit"))) return false;
-  if (isTable) {
-    const isBounded = load32(entity + offsetof<TableRecord>("hasMaximum")) !== 0;
-    return meetsLimits(limits, tableLength(entity), isBounded, load64(entity + offsetof<TableRecord>("maximum")));
-  }
-  const pages = memoryLength(entity) / PAGE_BYTES;
-  const hasMaximum = load32(entity + offsetof<MemoryRecord>("hasMaximum")) !== 0;
-  return meetsLimits(limits, pages, hasMaximum, load64(entity + offsetof<MemoryRecord>("maximumPages")));
-}
-
-/** Each value type has the indices of its own instance. */
-function isSubtype(instance: Address, type: i32, boundInstance: Address, bound: i32): bool {
-  if (!mayBeSubtype(type, bound)) return false;
-  if (definedIndexOf(type) < 0 || definedIndexOf(bound) < 0) return true;
-  const id = load32(signatureSlot(instance, definedIndexOf(type)));
-  return isIdBelow(id, signatureSlot(boundInstance, definedIndexOf(bound)));
-}
-
-function isIdBelow(id: u32, signature: Address): bool {
-  const distance = id - load32(signature + offsetof<SignatureRecord>("id"));
-  return distance < load32(signature + offsetof<SignatureRecord>("subtypeCount"));
-}
-
-function meetsLimits(limits: Address, size: u64, hasMaximum: bool, maximum: u64): bool {
   if (size < load64(limits + offsetof<StorageDescriptor>("minimum"))) return false;
   if (load32(limits + offsetof<StorageDescriptor>("hasMaximum")) === 0) return true;
-  return hasMaximum && maximum <= load64(limits + offsetof<StorageDescriptor>("maximum"));
+  const isBounded = load32(
+    record + (isTable ? offsetof<TableRecord>("hasMaximum") : offsetof<MemoryRecord>("hasMaximum")),
+  );
+  const maximum = load64(
+    record + (isTable ? offsetof<TableRecord>("maximum") : offsetof<MemoryRecord>("maximumPages")),
+  );
+  return isBounded !== 0 && maximum <= load64(limits + offsetof<StorageDescriptor>("maximum"));
 }

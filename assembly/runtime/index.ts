@@ -3,10 +3,13 @@
 
 export { attachWasi, start } from "./command";
 export { createException } from "./exception-heap";
+export { exitByTrap } from "./failure";
+export * from "./library/index";
 export { dataDrop, memoryCopy, memoryCopyBetween, memoryFill, memoryGrow, memoryInit } from "./memory";
 export { printF32, printF64, printInteger } from "./results";
 export { startScript } from "./script";
 export { handleSignal } from "./signals";
 export { elementDrop, tableCopy, tableFill, tableGrow, tableInit } from "./table";
+export { handleTimeout, startTimer } from "./timeout";
 export { findHandler } from "./unwinder";
 export * from "./wasi/index";

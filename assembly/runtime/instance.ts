@@ -1,7 +1,7 @@
 // Finds the parts of an instance, and of the records in it.
 
-import { ActiveSegment, Constant, ConstantKind, IMPORTED_PLACE, Segment } from "../abi/descriptors";
-import { MEMORY_RESERVATION, MEMORY64_RESERVATION, MemoryRecord, TableRecord } from "../abi/instance";
+import { ActiveSegment, Constant, ConstantKind, IMPORTED_PLACE, Segment, StorageDescriptor } from "../abi/descriptors";
+import { MemoryRecord, TableRecord } from "../abi/instance";
 import { InstanceHeader } from "../abi/instance-header";
 import { Address, load8, load32, load64, store8, store64 } from "./intrinsics";
 import { follow, lengthOf } from "./records";
@@ -9,6 +9,10 @@ import { follow, lengthOf } from "./records";
 /** The `ModuleDescriptor`. */
 export function moduleOf(instance: Address): Address {
   return load64(instance + offsetof<InstanceHeader>("module"));
+}
+
+export function contextOf(instance: Address): Address {
+  return load64(instance + offsetof<InstanceHeader>("context"));
 }
 
 /** The record or cell that a descriptor's `Place` field names, wherever it was imported from. */
@@ -53,7 +57,7 @@ export function isWideMemory(memory: Address): bool {
 }
 
 export function reservationOf(memory: Address): u64 {
-  return isWideMemory(memory) ? MEMORY64_RESERVATION : MEMORY_RESERVATION;
+  return load64(memory + offsetof<MemoryRecord>("reservedBytes"));
 }
 
 /** Where an `ActiveSegment` goes. The upper half of a 32-bit value may hold anything. */
@@ -87,4 +91,10 @@ export function wasiState(instance: Address): Address {
 
 export function setWasiState(instance: Address, state: Address): void {
   store64(instance + offsetof<InstanceHeader>("wasiState"), state);
+}
+
+/** Of a `StorageDescriptor`: all ones if it has none. */
+export function maximumOf(limits: Address): u64 {
+  const hasMaximum = load32(limits + offsetof<StorageDescriptor>("hasMaximum")) !== 0;
+  return hasMaximum ? load64(limits + offsetof<StorageDescriptor>("maximum")) : u64.MAX_VALUE;
 }

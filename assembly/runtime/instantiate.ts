@@ -11,39 +11,33 @@ import {
 } from "../abi/descriptors";
 import { InstanceHeader } from "../abi/instance-header";
 import { Trap } from "../abi/trap";
-import { evaluate, locate, moduleOf } from "./instance";
+import { contextOf, evaluate, locate, moduleOf } from "./instance";
 import { Address, load32, load64, store64 } from "./intrinsics";
-import { mapPages, PROT_READ_WRITE } from "./linux";
 import { applyData, createMemory } from "./memory";
-import { giveUp } from "./print";
-import { follow, itemOf, lengthOf } from "./records";
+import { follow, isLinked, itemOf, lengthOf } from "./records";
 import { applyElements, createTable } from "./table";
 
-/** Maps a zeroed instance at `address` or, if that is 0, anywhere. */
-export function allocateInstance(module: Address, address: Address): Address {
-  const instance = mapPages(address, load32(module + offsetof<ModuleDescriptor>("instanceBytes")), PROT_READ_WRITE);
-  if (instance === 0) giveUp("cannot map the module's instance");
+/** Makes zeroed memory an instance of the context. */
+export function adoptInstance(context: Address, instance: Address, module: Address): void {
+  const newest = context + offsetof<Context>("newestInstance");
   store64(instance + offsetof<InstanceHeader>("module"), module);
-  return instance;
+  store64(instance + offsetof<InstanceHeader>("previous"), load64(newest));
+  store64(instance + offsetof<InstanceHeader>("context"), context);
+  store64(newest, instance);
 }
 
 /**
  * Makes what the module defines, with its first memory at `memoryAddress` unless that is 0, and applies its active
  * segments. If one does not fit, the earlier ones keep their effect. The start function is left to the caller.
  */
-export function initializeInstance(context: Address, instance: Address, memoryAddress: Address): Trap {
-  const newest = context + offsetof<Context>("newestInstance");
-  store64(instance + offsetof<InstanceHeader>("previous"), load64(newest));
-  store64(newest, instance);
-  store64(instance + offsetof<InstanceHeader>("context"), context);
-
+export function initializeInstance(instance: Address, memoryAddress: Address): Trap {
   const module = moduleOf(instance);
   const computations = module + offsetof<ModuleDescriptor>("computations");
   for (let i: u32 = 0; i < lengthOf(computations); i++)
     compute(instance, itemOf<ComputationDescriptor>(computations, i));
   createMemories(instance, memoryAddress);
   const tables = module + offsetof<ModuleDescriptor>("tables");
-  for (let i: u32 = 0; i < lengthOf(tables); i++) createTable(instance, itemOf<StorageDescriptor>(tables, i));
+  for (let i: u32 = 0; i < lengthOf(tables); i++) defineTable(instance, itemOf<StorageDescriptor>(tables, i));
   const globals = module + offsetof<ModuleDescriptor>("globals");
   for (let i: u32 = 0; i < lengthOf(globals); i++) initializeGlobal(instance, itemOf<GlobalDescriptor>(globals, i));
 
@@ -67,11 +61,21 @@ function createMemories(instance: Address, firstAddress: Address): void {
   const module = moduleOf(instance);
   const memories = module + offsetof<ModuleDescriptor>("memories");
   for (let i: u32 = 0; i < lengthOf(memories); i++) {
-    createMemory(instance, itemOf<StorageDescriptor>(memories, i), i === 0 ? firstAddress : 0);
+    const descriptor = itemOf<StorageDescriptor>(memories, i);
+    const memory = locate(instance, descriptor + offsetof<StorageDescriptor>("place"));
+    createMemory(contextOf(instance), memory, descriptor, i === 0 ? firstAddress : 0);
   }
   const place = module + offsetof<ModuleDescriptor>("firstMemory");
   const first = load32(place) !== 0 ? locate(instance, place) : instance + offsetof<InstanceHeader>("emptyMemory");
   store64(instance + offsetof<InstanceHeader>("firstMemory"), first);
+}
+
+function defineTable(instance: Address, descriptor: Address): void {
+  const table = locate(instance, descriptor + offsetof<StorageDescriptor>("place"));
+  const inline = load32(descriptor + offsetof<StorageDescriptor>("inlineElements"));
+  const initializer = descriptor + offsetof<StorageDescriptor>("initializer");
+  const value = isLinked(initializer) ? evaluate(instance, follow(initializer)) : 0;
+  createTable(contextOf(instance), table, descriptor, inline !== 0 ? instance + inline : 0, value);
 }
 
 function initializeGlobal(instance: Address, global: Address): void {

@@ -18,7 +18,7 @@ export declare function dataAddress(pointer: usize): Address;
 /** Space in the calling function's frame, aligned to 16 bytes and not cleared. `bytes` must be a constant. */
 export declare function stackAllocate(bytes: u32): Address;
 
-/** Raises SIGILL as a failed check in guest code does. `kind` is a `Trap` and must be a constant. */
+/** Does what a failed check in guest code does. `kind` is a `Trap` and must be a constant. */
 export declare function trap(kind: i32): void;
 
 /** A constant: the code that it rules out is never compiled. */
@@ -41,3 +41,27 @@ export declare function copyForward(target: Address, source: Address, count: u64
 
 /** Likewise for filling. */
 export declare function fill(target: Address, value: u32, count: u64): void;
+
+/** A constant, like `isArm64`: whether this is polite code. The intrinsics below serve only that. */
+export declare function isLibrary(): bool;
+
+/** Calls a function of C, or of the runtime, that takes up to three words. */
+export declare function callCode(a: u64, b: u64, c: u64, code: Address): u64;
+
+/** Calls `code(a, b, c, d)` as the guest of `context`, on this stack. Returns 0 when that returns. */
+export declare function enter(a: u64, b: u64, c: u64, d: u64, context: Address, code: Address): u32;
+
+/** Makes the innermost `enter` return `result` at once. */
+export declare function leave(result: u32): void;
+
+/** Only inside an `enter`, and not below a function of the host. */
+export declare function currentContext(): Address;
+
+/** Slow on x64, where a virtual machine intercepts each `cpuid`. */
+export declare function isProcessorSupported(): bool;
+
+/** Linux's `clone`, with `idWord` for both its words. The thread runs `code(idWord)`, which must not return. */
+export declare function spawnThread(flags: u64, stackTop: Address, idWord: Address, code: Address): i64;
+
+/** An address in the calling function. */
+export declare function returnAddress(): Address;

@@ -8,9 +8,12 @@ export const STANDARD_ERROR: i32 = 2;
 
 export const EINTR: i64 = 4;
 export const EAGAIN: i64 = 11;
+export const EPIPE: i64 = 32;
+export const ETIMEDOUT: i64 = 110;
 
 export const PROT_NONE: u64 = 0;
 export const PROT_READ_WRITE: u64 = 3;
+export const PROT_READ_EXECUTE: u64 = 5;
 
 /** The largest page of any target: a multiple of it is aligned everywhere. */
 export const LARGEST_PAGE_BYTES: u64 = 65536;
@@ -21,7 +24,11 @@ const MAP_NORESERVE: u64 = 0x4000;
 const MAP_FIXED_NOREPLACE: u64 = 0x10_0000;
 const MADV_HUGEPAGE: u64 = 14;
 const ARCH_SET_GS: u64 = 0x1001;
-const SIG_UNBLOCK: u64 = 1;
+const FUTEX_WAKE: u64 = 1;
+const FUTEX_WAIT_BITSET: u64 = 9;
+export const SIG_BLOCK: u64 = 0;
+export const SIG_UNBLOCK: u64 = 1;
+export const SIG_SETMASK: u64 = 2;
 const SIGNAL_SET_BYTES: u64 = 8;
 
 /** @inline Makes the call that has the one number on x64 and the other on arm64. */
@@ -71,12 +78,43 @@ export function preferHugePages(address: Address, bytes: u64): i64 {
   return systemCall(28, 233, address, bytes, MADV_HUGEPAGE);
 }
 
-export function setSignalAction(signal: i32, action: Address): i64 {
-  return systemCall(13, 134, signal, action, 0, SIGNAL_SET_BYTES);
+export function setSignalAction(signal: i32, action: Address, previous: Address = 0): i64 {
+  return systemCall(13, 134, signal, action, previous, SIGNAL_SET_BYTES);
 }
 
-export function unblockSignals(set: Address): i64 {
-  return systemCall(14, 135, SIG_UNBLOCK, set, 0, SIGNAL_SET_BYTES);
+export function maskSignals(how: u64, set: Address, previous: Address = 0): i64 {
+  return systemCall(14, 135, how, set, previous, SIGNAL_SET_BYTES);
+}
+
+/** Takes one of the set's signals off the queue, waiting as long as the `Timespec` says. */
+export function takeSignal(set: Address, patience: Address): i64 {
+  return systemCall(128, 137, set, 0, patience, SIGNAL_SET_BYTES);
+}
+
+export function processId(): i64 {
+  return systemCall(39, 172);
+}
+
+export function sendSignal(process: i64, signal: i32): i64 {
+  return systemCall(62, 129, process, signal);
+}
+
+export function exitThread(): void {
+  systemCall(60, 93);
+}
+
+/** Sleeps while the 32 bits at `word` are `value`. `deadline` is 0 or a `Timespec` on the monotonic clock. */
+export function waitWhile(word: Address, value: u32, deadline: Address): i64 {
+  return systemCall(202, 98, word, FUTEX_WAIT_BITSET, value, deadline, 0, u32.MAX_VALUE);
+}
+
+export function wake(word: Address): i64 {
+  return systemCall(202, 98, word, FUTEX_WAKE, 1);
+}
+
+/** Has SIGALRM sent as an `itimerval` says. */
+export function setAlarm(times: Address): i64 {
+  return systemCall(38, 103, 0, times);
 }
 
 export function setSignalStack(stack: Address): i64 {

@@ -1,8 +1,11 @@
-// Linear memories. Each reserves all that an access can reach and opens only its current pages, so that code needs no
-// check of a 32-bit index. An operation that would go out of bounds writes nothing.
+// Linear memories. Each reserves all that it may grow to, and opens only its current pages. With guard regions it
+// reserves all that an access can reach, so that code needs no check of a 32-bit index.
+// An operation that would go out of bounds writes nothing.
 
+import { Context } from "../abi/context";
 import { ActiveSegment, ModuleDescriptor, Segment, StorageDescriptor } from "../abi/descriptors";
-import { MEMORY64_CAPACITY, MemoryRecord, PAGE_BYTES } from "../abi/instance";
+import { MEMORY_RESERVATION, MEMORY64_CAPACITY, MEMORY64_RESERVATION, MemoryRecord, PAGE_BYTES } from "../abi/instance";
+import { InstanceHeader } from "../abi/instance-header";
 import { Trap } from "../abi/trap";
 import { fillBytes, moveBytes } from "./bytes";
 import {
@@ -10,6 +13,7 @@ import {
   isInBounds,
   isWideMemory,
   locate,
+  maximumOf,
   memoryBase,
   memoryLength,
   moduleOf,
@@ -18,37 +22,74 @@ import {
   segmentOffset,
 } from "./instance";
 import { Address, load32, load64, store32, store64, trap } from "./intrinsics";
-import { mapPages, PROT_NONE, PROT_READ_WRITE, preferHugePages, protectPages } from "./linux";
+import { PROT_NONE, PROT_READ_WRITE, preferHugePages, protectPages } from "./linux";
 import { giveUp } from "./print";
+import { usesGuardRegions } from "./program";
 import { follow, itemOf, lengthOf } from "./records";
+import { charge, mapForStore, refund } from "./store";
 
 const MOST_PAGES: u64 = 65536;
 
-/** Makes the memory that a `StorageDescriptor` describes, at `address` or, if that is 0, anywhere. */
-export function createMemory(instance: Address, descriptor: Address, address: Address): void {
-  const memory = locate(instance, descriptor + offsetof<StorageDescriptor>("place"));
-  store32(memory + offsetof<MemoryRecord>("is64Bit"), load32(descriptor + offsetof<StorageDescriptor>("is64Bit")));
-  const base = mapPages(address, reservationOf(memory), PROT_NONE);
+/** Only so much can be a huge page. */
+const HUGE_PAGE_BYTES: u64 = 2 << 20;
+
+/** Fills in a record by a `StorageDescriptor`'s limits. Its bytes lie at `address` or, if that is 0, anywhere. */
+export function createMemory(context: Address, memory: Address, limits: Address, address: Address): void {
+  store32(memory + offsetof<MemoryRecord>("is64Bit"), load32(limits + offsetof<StorageDescriptor>("is64Bit")));
+  store32(memory + offsetof<MemoryRecord>("hasMaximum"), load32(limits + offsetof<StorageDescriptor>("hasMaximum")));
+  store64(memory + offsetof<MemoryRecord>("maximumPages"), maximumOf(limits));
+  store64(memory + offsetof<MemoryRecord>("context"), context);
+  const allowedPages = min(capacityOf(memory), load64(context + offsetof<Context>("mostMemoryBytes")) / PAGE_BYTES);
+  const bytes = usesGuardRegions() ? guardedReservation(memory) : max<u64>(allowedPages, 1) * PAGE_BYTES;
+  const base = mapForStore(context, address, bytes, PROT_NONE);
   if (base === 0) giveUp("cannot reserve the address space for a memory; raise the limit with `ulimit -v`");
-  preferHugePages(base, reservationOf(memory));
-  const hasMaximum = load32(descriptor + offsetof<StorageDescriptor>("hasMaximum"));
-  const maximum = hasMaximum ? load64(descriptor + offsetof<StorageDescriptor>("maximum")) : u64.MAX_VALUE;
+  if (bytes >= HUGE_PAGE_BYTES) preferHugePages(base, bytes);
   store64(memory + offsetof<MemoryRecord>("base"), base);
-  store64(memory + offsetof<MemoryRecord>("maximumPages"), maximum);
-  store32(memory + offsetof<MemoryRecord>("hasMaximum"), hasMaximum);
-  const minimum = load64(descriptor + offsetof<StorageDescriptor>("minimum"));
-  if (memoryGrow(memory, minimum) < 0) giveUp("out of memory for a memory's first pages");
+  store64(memory + offsetof<MemoryRecord>("reservedBytes"), bytes);
+  const minimum = load64(limits + offsetof<StorageDescriptor>("minimum"));
+  if (memoryGrow(memory, minimum) < 0) giveUp("out of memory for a memory's first pages, or past the limit on memory");
+}
+
+/** All that an access can reach. */
+export function guardedReservation(memory: Address): u64 {
+  return isWideMemory(memory) ? MEMORY64_RESERVATION : MEMORY_RESERVATION;
+}
+
+/** In pages. */
+function capacityOf(memory: Address): u64 {
+  const capacity = isWideMemory(memory) ? MEMORY64_CAPACITY / PAGE_BYTES : MOST_PAGES;
+  return min(load64(memory + offsetof<MemoryRecord>("maximumPages")), capacity);
 }
 
 export function memoryGrow(memory: Address, delta: u64): i64 {
+  const context = load64(memory + offsetof<MemoryRecord>("context"));
   const length = memoryLength(memory);
-  const capacity = isWideMemory(memory) ? MEMORY64_CAPACITY / PAGE_BYTES : MOST_PAGES;
-  const maximum = min(load64(memory + offsetof<MemoryRecord>("maximumPages")), capacity);
-  if (!isInBounds(length / PAGE_BYTES, delta, maximum)) return -1;
   const added = delta * PAGE_BYTES;
-  if (added !== 0 && protectPages(memoryBase(memory) + length, added, PROT_READ_WRITE) < 0) return -1;
+  const maximum = min(capacityOf(memory), reservationOf(memory) / PAGE_BYTES);
+  if (!isInBounds(length / PAGE_BYTES, delta, maximum) || !charge(context, added)) return -1;
+  if (added !== 0 && protectPages(memoryBase(memory) + length, added, PROT_READ_WRITE) < 0) {
+    refund(context, added);
+    return -1;
+  }
   store64(memory + offsetof<MemoryRecord>("byteLength"), length + added);
   return length / PAGE_BYTES;
+}
+
+export function isReservedFor(memory: Address, address: Address): bool {
+  return address - memoryBase(memory) < reservationOf(memory);
+}
+
+/** Whether an address lies in the reservation of a memory that an instance defines. */
+export function isInGuestMemory(context: Address, address: Address): bool {
+  let instance = load64(context + offsetof<Context>("newestInstance"));
+  for (; instance !== 0; instance = load64(instance + offsetof<InstanceHeader>("previous"))) {
+    const memories = moduleOf(instance) + offsetof<ModuleDescriptor>("memories");
+    for (let i: u32 = 0; i < lengthOf(memories); i++) {
+      const memory = locate(instance, itemOf<StorageDescriptor>(memories, i) + offsetof<StorageDescriptor>("place"));
+      if (isReservedFor(memory, address)) return true;
+    }
+  }
+  return false;
 }
 
 export function memoryCopyBetween(to: Address, from: Address, target: u64, source: u64, count: u64): void {

@@ -1,6 +1,8 @@
 // The runtime's own messages. They are rare, so nothing is buffered.
 
-import { Address, stackAllocate, store8 } from "./intrinsics";
+import { Trap } from "../abi/trap";
+import { fail, leaveWithFailure } from "./failure";
+import { Address, currentContext, isLibrary, stackAllocate, store8 } from "./intrinsics";
 import { EAGAIN, EINTR, exit, STANDARD_ERROR, write } from "./linux";
 
 /** The status of a process that the runtime could not carry on: sysexits.h's EX_OSERR. */
@@ -46,8 +48,14 @@ export function printError(text: string): void {
   writeText(STANDARD_ERROR, text);
 }
 
-/** Says why the program cannot run, and ends the process. */
+/** For a lack of resources. Ends an executable, and makes a library's innermost call fail. */
 export function giveUp(reason: string): void {
+  if (isLibrary()) leaveWithFailure(currentContext(), fail(currentContext(), Trap.OutOfResources, reason));
+  else die(reason);
+}
+
+/** Says why the program cannot run, and ends the process. */
+export function die(reason: string): void {
   printError("error: ");
   printError(reason);
   printError("\n");

@@ -13,6 +13,7 @@
 //   2 invoke        an instance        an export's   arguments   the results
 //   3 get           an instance        a global's    (none)      its value
 //
+// With a library's code the runner is its host: it uses the C interface, and installs no handler for signals.
 // A closed world's instance ends when the next one is made, and must not be named afterwards.
 //
 //   status
@@ -23,32 +24,29 @@
 //   4 unknown export             there is none of that name and kind
 //   5 bad command                no such opcode, module or instance, or arguments that do not fit the function's type
 
-import { EntityKind, ImportDescriptor, ModuleDescriptor, SignatureDescriptor } from "../abi/descriptors";
-import { CELL_BYTES, CLOSED_INSTANCE_ADDRESS, FunctionRecord } from "../abi/instance";
+import { Context } from "../abi/context";
+import { EntityKind, ModuleDescriptor, SignatureDescriptor } from "../abi/descriptors";
+import { CELL_BYTES, CLOSED_INSTANCE_ADDRESS } from "../abi/instance";
 import { ProgramDescriptor } from "../abi/program";
 import { Trap } from "../abi/trap";
 import { topOf } from "../abi/type-bits";
 import { instantiateClosed, removeClosed } from "./closed-world";
 import { createContext, enterGuest } from "./context";
-import {
-  codeOf,
-  defineFunctions,
-  entityKind,
-  entityType,
-  findExport,
-  ImportOutcome,
-  locateEntity,
-  resolveImport,
-} from "./imports";
+import { codeOf, entityKind, entityType, findExport, locateEntity } from "./entities";
+import { FAILURE_BYTES, lastDetail } from "./failure";
 import { moduleOf } from "./instance";
-import { allocateInstance, initializeInstance, startFunction } from "./instantiate";
-import { Address, load8, load32, load64, stackAllocate, store32, store64 } from "./intrinsics";
+import { startFunction } from "./instantiate";
+import { Address, isLibrary, load8, load32, load64, stackAllocate, store32, store64 } from "./intrinsics";
+import { createInstance, function_call } from "./library/instance";
+import { store_create, store_limit_stack } from "./library/store";
 import { EINTR, exit, mapPages, PROT_READ_WRITE, read, STANDARD_INPUT, STANDARD_OUTPUT } from "./linux";
-import { giveUp, writeBytes } from "./print";
+import { instantiateOpen } from "./open-world";
+import { die, writeBytes } from "./print";
 import { thisProgram } from "./program";
 import { follow, itemOf, lengthOf } from "./records";
+import { registerInstance, supplyImports } from "./registry";
 import { catchFaults } from "./signals";
-import { createStore, registerInstance } from "./store";
+import { allocate } from "./store";
 
 const enum Opcode {
   Instantiate,
@@ -75,6 +73,8 @@ const V128_TYPE: u32 = 0x7b;
 const MOST_VALUES: u32 = 1000;
 const MOST_NAME_BYTES: u32 = 1 << 20;
 const MOST_INSTANCES: u32 = 1 << 20;
+/** Half of the stack that Linux usually gives a process. */
+const LIBRARY_STACK_BYTES: u64 = 4 << 20;
 
 /** The start of the runner's mapping. Its first four fields are the command's, as they were read. */
 @unmanaged
@@ -84,7 +84,7 @@ class Runner {
   nameLength!: u32;
   valueCount!: u32;
   context!: u64;
-  store!: u64;
+  registry!: u64;
   instanceCount!: u64;
 }
 
@@ -98,20 +98,23 @@ const RUNNER_BYTES: u32 = INSTANCES + MOST_INSTANCES * 8;
 /** Takes the place of `start` in a script's executable. */
 export function startScript(): void {
   const runner = mapPages(0, RUNNER_BYTES, PROT_READ_WRITE);
-  if (runner === 0) giveUp("cannot map the script runner's buffers");
-  store64(runner + offsetof<Runner>("context"), createContext());
-  store64(runner + offsetof<Runner>("store"), createStore());
-  catchFaults(contextOf(runner));
+  if (runner === 0) die("cannot map the script runner's buffers");
+  const field = runner + offsetof<Runner>("context");
+  if (isLibrary()) {
+    if (store_create(field) !== Trap.None) die("cannot create the store");
+    store_limit_stack(load64(field), LIBRARY_STACK_BYTES);
+  } else {
+    const context = createContext();
+    store64(field, context);
+    store64(context + offsetof<Context>("failure"), allocate(context, FAILURE_BYTES));
+    catchFaults(context);
+  }
   while (readCommand(runner)) obey(runner);
   exit(0);
 }
 
 function contextOf(runner: Address): Address {
   return load64(runner + offsetof<Runner>("context"));
-}
-
-function storeOf(runner: Address): Address {
-  return load64(runner + offsetof<Runner>("store"));
 }
 
 function readFully(buffer: Address, count: u64): bool {
@@ -128,7 +131,7 @@ function readCommand(runner: Address): bool {
   if (!readFully(runner, offsetof<Runner>("context"))) return false;
   const nameLength = load32(runner + offsetof<Runner>("nameLength"));
   const valueCount = load32(runner + offsetof<Runner>("valueCount"));
-  if (nameLength > MOST_NAME_BYTES || valueCount > MOST_VALUES) giveUp("a command is too long");
+  if (nameLength > MOST_NAME_BYTES || valueCount > MOST_VALUES) die("a command is too long");
   return readFully(runner + NAME, nameLength) && readFully(runner + VALUES, valueCount * VALUE_BYTES);
 }
 
@@ -159,7 +162,7 @@ function obey(runner: Address): void {
     answer(Status.BadCommand);
   } else if (opcode === Opcode.Instantiate) {
     const module = itemOf<ModuleDescriptor>(modules, subject);
-    if (load32(module + offsetof<ModuleDescriptor>("isClosed"))) replaceClosed(runner, module);
+    if (!isLibrary() && load32(module + offsetof<ModuleDescriptor>("isClosed"))) replaceClosed(runner, module);
     else instantiate(runner, module);
   } else {
     obeyForInstance(runner, opcode, load64(runner + INSTANCES + subject * 8));
@@ -169,7 +172,7 @@ function obey(runner: Address): void {
 function obeyForInstance(runner: Address, opcode: Opcode, instance: Address): void {
   const nameLength = load32(runner + offsetof<Runner>("nameLength"));
   if (opcode === Opcode.Register) {
-    registerInstance(storeOf(runner), instance, runner + NAME, nameLength);
+    registerInstance(contextOf(runner), runner + offsetof<Runner>("registry"), instance, runner + NAME, nameLength);
     answer(Status.Done);
     return;
   }
@@ -187,23 +190,15 @@ function obeyForInstance(runner: Address, opcode: Opcode, instance: Address): vo
 }
 
 function instantiate(runner: Address, module: Address): void {
-  const instance = allocateInstance(module, 0);
-  defineFunctions(instance);
-  const imports = module + offsetof<ModuleDescriptor>("imports");
-  for (let i: u32 = 0; i < lengthOf(imports); i++) {
-    const resolution = resolveImport(storeOf(runner), instance, itemOf<ImportDescriptor>(imports, i));
-    if (resolution === ImportOutcome.Met) continue;
-    answer(resolution === ImportOutcome.Unknown ? Status.UnknownImport : Status.IncompatibleImport, i);
-    return;
-  }
-
-  let outcome = initializeInstance(contextOf(runner), instance, 0);
-  const start = startFunction(instance);
-  if (outcome === Trap.None && start !== 0) {
-    const code = load64(start + offsetof<FunctionRecord>("code"));
-    outcome = enterGuest(contextOf(runner), code, load64(start + offsetof<FunctionRecord>("instance")));
-  }
-  answerInstance(runner, instance, outcome);
+  const context = contextOf(runner);
+  const imports = supplyImports(context, runner + offsetof<Runner>("registry"), module);
+  const out = stackAllocate(8);
+  const outcome = isLibrary()
+    ? createInstance(context, module, imports, 0, out)
+    : instantiateOpen(context, module, imports, 0, out);
+  if (outcome === Trap.MissingImport) answer(Status.UnknownImport, lastDetail(context));
+  else if (outcome === Trap.IncompatibleImport) answer(Status.IncompatibleImport, lastDetail(context));
+  else answerInstance(runner, load64(out), outcome);
 }
 
 function replaceClosed(runner: Address, module: Address): void {
@@ -220,7 +215,7 @@ function answerInstance(runner: Address, instance: Address, outcome: Trap): void
     return;
   }
   const number = load32(runner + offsetof<Runner>("instanceCount"));
-  if (number === MOST_INSTANCES) giveUp("too many instances");
+  if (number === MOST_INSTANCES) die("too many instances");
   store64(runner + INSTANCES + number * 8, instance);
   store32(runner + offsetof<Runner>("instanceCount"), number + 1);
   answer(Status.Done, number);
@@ -244,7 +239,9 @@ function invoke(runner: Address, callee: Address, signature: Address): void {
     return;
   }
   const entry = follow(signature + offsetof<SignatureDescriptor>("entry"));
-  const outcome = enterGuest(contextOf(runner), entry, callee, runner + CELLS);
+  const outcome = isLibrary()
+    ? function_call(contextOf(runner), callee, runner + CELLS)
+    : enterGuest(contextOf(runner), entry, callee, runner + CELLS);
   if (outcome !== Trap.None) {
     answer(Status.Trapped, outcome);
     return;

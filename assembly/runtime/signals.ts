@@ -1,41 +1,39 @@
 // Turns the processor's faults in guest code into traps. The handler finds its context right below the signal stack.
 
 import { CONTEXT_BYTES, Context } from "../abi/context";
-import { ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";
-import { InstanceHeader } from "../abi/instance-header";
 import { ProgramDescriptor } from "../abi/program";
 import { Trap } from "../abi/trap";
 import { isInStackGuard, isRunningGuest, leaveGuest, SIGNAL_STACK_BYTES } from "./context";
-import { locate, memoryBase, moduleOf, reservationOf } from "./instance";
 import { Address, isArm64, load8, load16, load32, load64, stackAllocate, store64 } from "./intrinsics";
-import { exit, STANDARD_ERROR, setSignalAction, setSignalStack, unblockSignals } from "./linux";
+import { exit, maskSignals, SIG_UNBLOCK, STANDARD_ERROR, setSignalAction, setSignalStack } from "./linux";
+import { isInGuestMemory } from "./memory";
 import { giveUp, printError, writeNumber } from "./print";
 import { thisProgram } from "./program";
-import { follow, itemOf, lengthOf } from "./records";
+import { follow } from "./records";
+import {
+  ARM64_LINK_REGISTER,
+  ARM64_PROGRAM_COUNTER,
+  ARM64_STACK_POINTER,
+  INFO_ADDRESS,
+  INFO_CODE,
+  SA_NODEFER,
+  SA_ONSTACK,
+  SA_RESTORER,
+  SA_SIGINFO,
+  SIG_IGN,
+  SIGBUS,
+  SIGFPE,
+  SIGILL,
+  SIGNAL_STACK_START,
+  SIGPIPE,
+  SIGSEGV,
+  SignalAction,
+  X64_PROGRAM_COUNTER,
+  X64_STACK_POINTER,
+} from "./signal-records";
 
-const SIGILL: i32 = 4;
-const SIGBUS: i32 = 7;
-const SIGFPE: i32 = 8;
-const SIGSEGV: i32 = 11;
-const SIGPIPE: i32 = 13;
 /** As a kernel signal set, in which signal 1 is bit 0. */
 const CAUGHT_SIGNALS: u64 = ((1 << SIGILL) | (1 << SIGBUS) | (1 << SIGFPE) | (1 << SIGSEGV)) >> 1;
-
-const SIG_IGN: u64 = 1;
-const SA_SIGINFO: u64 = 0x4;
-const SA_RESTORER: u64 = 0x0400_0000;
-const SA_ONSTACK: u64 = 0x0800_0000;
-const SA_NODEFER: u64 = 0x4000_0000;
-
-// Offsets in the kernel's siginfo and ucontext.
-const INFO_CODE: u64 = 8;
-const INFO_ADDRESS: u64 = 16;
-const SIGNAL_STACK_START: u64 = 16;
-const X64_STACK_POINTER: u64 = 160;
-const X64_PROGRAM_COUNTER: u64 = 168;
-const ARM64_LINK_REGISTER: u64 = 424;
-const ARM64_STACK_POINTER: u64 = 432;
-const ARM64_PROGRAM_COUNTER: u64 = 440;
 
 const X64_UD2: u32 = 0x0b0f;
 /** sysexits.h's EX_SOFTWARE. */
@@ -46,14 +44,6 @@ class SignalStack {
   start!: u64;
   flags!: u64;
   size!: u64;
-}
-
-@unmanaged
-class SignalAction {
-  handler!: u64;
-  flags!: u64;
-  restorer!: u64;
-  mask!: u64;
 }
 
 export function catchFaults(context: Address): void {
@@ -71,7 +61,7 @@ export function catchFaults(context: Address): void {
   // A process inherits its parent's mask, and a blocked fault kills it.
   const set = stackAllocate(8);
   store64(set, CAUGHT_SIGNALS);
-  status |= unblockSignals(set);
+  status |= maskSignals(SIG_UNBLOCK, set);
   if (status < 0) giveUp("cannot install the handler for traps");
 }
 
@@ -81,7 +71,7 @@ export function ignoreBrokenPipes(): void {
 }
 
 /** A handler never returns, so its signal must stay unblocked, and the restorer that x64 insists on is never run. */
-function setHandler(signal: i32, handler: Address): i64 {
+export function setHandler(signal: i32, handler: Address): i64 {
   const action = stackAllocate(offsetof<SignalAction>() as u32);
   store64(action + offsetof<SignalAction>("handler"), handler);
   store64(action + offsetof<SignalAction>("flags"), SA_SIGINFO | SA_RESTORER | SA_ONSTACK | SA_NODEFER);
@@ -91,7 +81,7 @@ function setHandler(signal: i32, handler: Address): i64 {
 }
 
 export function handleSignal(signal: i32, info: Address, machine: Address): void {
-  const context = load64(machine + SIGNAL_STACK_START) - CONTEXT_BYTES;
+  const context = contextOfSignal(machine);
   const programCounter = load64(machine + (isArm64() ? ARM64_PROGRAM_COUNTER : X64_PROGRAM_COUNTER));
   const address = load64(info + INFO_ADDRESS);
   const isFromProcessor = (load32(info + INFO_CODE) as i32) > 0;
@@ -102,12 +92,21 @@ export function handleSignal(signal: i32, info: Address, machine: Address): void
   if (signal === SIGILL) kind = failedCheck(programCounter);
   else if (signal !== SIGFPE) kind = failedAccess(context, address);
   if (kind === Trap.None || !isRunningGuest(context)) reportFault(signal, programCounter, address);
+  recordRegisters(context, machine);
+  leaveGuest(context, kind);
+}
 
+export function contextOfSignal(machine: Address): Address {
+  return load64(machine + SIGNAL_STACK_START) - CONTEXT_BYTES;
+}
+
+/** For a backtrace. */
+export function recordRegisters(context: Address, machine: Address): void {
+  const programCounter = load64(machine + (isArm64() ? ARM64_PROGRAM_COUNTER : X64_PROGRAM_COUNTER));
   const stackPointer = load64(machine + (isArm64() ? ARM64_STACK_POINTER : X64_STACK_POINTER));
   store64(context + offsetof<Context>("trapProgramCounter"), programCounter);
   store64(context + offsetof<Context>("trapStackPointer"), stackPointer);
   if (isArm64()) store64(context + offsetof<Context>("trapLinkRegister"), load64(machine + ARM64_LINK_REGISTER));
-  leaveGuest(context, kind);
 }
 
 /** A failed check is `udf #kind` on arm64, and `ud2` followed by a byte for the kind on x64. */
@@ -120,15 +119,7 @@ function failedCheck(instruction: Address): Trap {
 
 function failedAccess(context: Address, address: Address): Trap {
   if (isInStackGuard(context, address)) return Trap.StackOverflow;
-  let instance = load64(context + offsetof<Context>("newestInstance"));
-  for (; instance !== 0; instance = load64(instance + offsetof<InstanceHeader>("previous"))) {
-    const memories = moduleOf(instance) + offsetof<ModuleDescriptor>("memories");
-    for (let i: u32 = 0; i < lengthOf(memories); i++) {
-      const memory = locate(instance, itemOf<StorageDescriptor>(memories, i) + offsetof<StorageDescriptor>("place"));
-      if (address - memoryBase(memory) < reservationOf(memory)) return Trap.MemoryOutOfBounds;
-    }
-  }
-  return Trap.None;
+  return isInGuestMemory(context, address) ? Trap.MemoryOutOfBounds : Trap.None;
 }
 
 function reportFault(signal: i32, programCounter: Address, address: Address): void {

@@ -1,59 +1,97 @@
-// What the instances of an open world share: the names under which instances are imported.
-// A store is one mapping that is handed out from the front and never freed.
+// What the instances of an open world share and own. Nothing is freed before the whole store is.
 
-import { Address, copyForward, load32, load64, store32, store64 } from "./intrinsics";
-import { mapPages, PROT_READ_WRITE } from "./linux";
+import { Context } from "../abi/context";
+import { Address, isLibrary, load64, store64 } from "./intrinsics";
+import { LARGEST_PAGE_BYTES, mapPages, PROT_READ_WRITE, unmapPages } from "./linux";
 import { giveUp } from "./print";
-import { textEquals } from "./records";
 
-/** Costs only address space until it is used. */
-const STORE_BYTES: u64 = 256 << 20;
+/** Small records are cut from mappings of this size. */
+export const CHUNK_BYTES: u64 = LARGEST_PAGE_BYTES;
+const ALIGNMENT: u64 = 16;
 
+/** Lies in its own mapping or an older one. */
 @unmanaged
-class Store {
-  usedBytes!: u64;
-  newestName!: u64;
-}
-
-/** The name's bytes follow it. */
-@unmanaged
-class RegisteredName {
+class Mapping {
   next!: u64;
-  instance!: u64;
-  length!: u32;
+  start!: u64;
+  bytes!: u64;
+  protected padding!: u64;
 }
 
-export function createStore(): Address {
-  const store = mapPages(0, STORE_BYTES, PROT_READ_WRITE);
-  if (store === 0) giveUp("cannot map the store");
-  allocate(store, offsetof<Store>());
-  return store;
+@unmanaged
+export class CodeTable {
+  next!: u64;
+  /** The address of a `List` of `CodeRange`. */
+  ranges!: u64;
 }
 
-function allocate(store: Address, bytes: u64): Address {
-  const used = load64(store + offsetof<Store>("usedBytes"));
-  if (bytes > STORE_BYTES - used) giveUp("too many registered names");
-  store64(store + offsetof<Store>("usedBytes"), (used + bytes + 7) & ~7);
-  return store + used;
+/** Zeroed. */
+export function allocate(context: Address, bytes: u64): Address {
+  const rounded = (bytes + ALIGNMENT - 1) & -ALIGNMENT;
+  const next = load64(context + offsetof<Context>("storeNext"));
+  if (rounded > load64(context + offsetof<Context>("storeEnd")) - next) return allocateChunk(context, rounded);
+  store64(context + offsetof<Context>("storeNext"), next + rounded);
+  return next;
 }
 
-/** A later registration hides an earlier one of the same name. */
-export function registerInstance(store: Address, instance: Address, name: Address, length: u32): void {
-  const entry = allocate(store, (length as u64) + offsetof<RegisteredName>());
-  store64(entry + offsetof<RegisteredName>("next"), load64(store + offsetof<Store>("newestName")));
-  store64(entry + offsetof<RegisteredName>("instance"), instance);
-  store32(entry + offsetof<RegisteredName>("length"), length);
-  copyForward(entry + offsetof<RegisteredName>(), name, length);
-  store64(store + offsetof<Store>("newestName"), entry);
+/** What is left of it serves the next records. */
+function allocateChunk(context: Address, bytes: u64): Address {
+  const size = (bytes + offsetof<Mapping>() + CHUNK_BYTES) & -CHUNK_BYTES;
+  const chunk = mapPages(0, size, PROT_READ_WRITE);
+  if (chunk === 0) giveUp("out of memory for the store");
+  own(context, chunk, chunk, size);
+  store64(context + offsetof<Context>("storeNext"), chunk + offsetof<Mapping>() + bytes);
+  store64(context + offsetof<Context>("storeEnd"), chunk + size);
+  return chunk + offsetof<Mapping>();
 }
 
-/** The instance that is registered under a `Text`, or 0. */
-export function findInstance(store: Address, name: Address): Address {
-  let entry = load64(store + offsetof<Store>("newestName"));
-  for (; entry !== 0; entry = load64(entry + offsetof<RegisteredName>("next"))) {
-    if (textEquals(name, entry + offsetof<RegisteredName>(), load32(entry + offsetof<RegisteredName>("length")))) {
-      return load64(entry + offsetof<RegisteredName>("instance"));
-    }
+/** Like `mapPages`. A library's mapping ends with its store. */
+export function mapForStore(context: Address, address: Address, bytes: u64, protection: u64): Address {
+  const mapping = isLibrary() ? allocate(context, offsetof<Mapping>()) : 0;
+  const start = mapPages(address, bytes, protection);
+  if (isLibrary() && start !== 0) own(context, mapping, start, bytes);
+  return start;
+}
+
+function own(context: Address, mapping: Address, start: Address, bytes: u64): void {
+  store64(mapping + offsetof<Mapping>("start"), start);
+  store64(mapping + offsetof<Mapping>("bytes"), bytes);
+  prepend(context + offsetof<Context>("newestMapping"), mapping);
+}
+
+export function unmapAll(context: Address): void {
+  for (let mapping = load64(context + offsetof<Context>("newestMapping")); mapping !== 0; ) {
+    const next = load64(mapping + offsetof<Mapping>("next"));
+    unmapPages(load64(mapping + offsetof<Mapping>("start")), load64(mapping + offsetof<Mapping>("bytes")));
+    mapping = next;
   }
-  return 0;
+}
+
+/** For a list whose records start with the address of the next. */
+export function prepend(list: Address, record: Address): void {
+  store64(record, load64(list));
+  store64(list, record);
+}
+
+/** Counts bytes against the limit on memory, unless they would exceed it. */
+export function charge(context: Address, bytes: u64): bool {
+  const total = load64(context + offsetof<Context>("memoryBytes")) + bytes;
+  if (bytes !== 0 && total > load64(context + offsetof<Context>("mostMemoryBytes"))) return false;
+  store64(context + offsetof<Context>("memoryBytes"), total);
+  return true;
+}
+
+export function refund(context: Address, bytes: u64): void {
+  store64(context + offsetof<Context>("memoryBytes"), load64(context + offsetof<Context>("memoryBytes")) - bytes);
+}
+
+/** Lets exceptions pass through the code of a `List` of `CodeRange`, which may grow later. */
+export function registerCode(context: Address, ranges: Address): void {
+  const list = context + offsetof<Context>("codeTables");
+  for (let table = load64(list); table !== 0; table = load64(table + offsetof<CodeTable>("next"))) {
+    if (load64(table + offsetof<CodeTable>("ranges")) === ranges) return;
+  }
+  const table = allocate(context, offsetof<CodeTable>());
+  store64(table + offsetof<CodeTable>("ranges"), ranges);
+  prepend(list, table);
 }

@@ -10,20 +10,22 @@ import {
   evaluate,
   isInBounds,
   locate,
+  maximumOf,
   moduleOf,
   segmentLength,
   segmentOffset,
   tableLength,
 } from "./instance";
 import { Address, load32, load64, store32, store64, trap } from "./intrinsics";
-import { mapPages, PROT_READ_WRITE } from "./linux";
+import { PROT_READ_WRITE } from "./linux";
 import { giveUp } from "./print";
-import { follow, isLinked, itemOf, lengthOf } from "./records";
+import { follow, itemOf, lengthOf } from "./records";
+import { charge, mapForStore } from "./store";
 
 const MOST_ELEMENTS: u64 = 10_000_000;
 const ELEMENT_BYTES: u64 = 8;
 
-function elementAddress(table: Address, index: u64): Address {
+export function elementAddress(table: Address, index: u64): Address {
   return load64(table + offsetof<TableRecord>("elements")) + index * ELEMENT_BYTES;
 }
 
@@ -31,29 +33,24 @@ function capacityOf(table: Address): u64 {
   return min(load64(table + offsetof<TableRecord>("maximum")), MOST_ELEMENTS);
 }
 
-/** Makes the table that a `StorageDescriptor` describes. */
-export function createTable(instance: Address, descriptor: Address): void {
-  const table = locate(instance, descriptor + offsetof<StorageDescriptor>("place"));
-  const hasMaximum = load32(descriptor + offsetof<StorageDescriptor>("hasMaximum"));
-  const maximum = hasMaximum ? load64(descriptor + offsetof<StorageDescriptor>("maximum")) : u64.MAX_VALUE;
-  store64(table + offsetof<TableRecord>("maximum"), maximum);
-  store32(table + offsetof<TableRecord>("hasMaximum"), hasMaximum);
-  store32(table + offsetof<TableRecord>("is64Bit"), load32(descriptor + offsetof<StorageDescriptor>("is64Bit")));
-
-  const inline = load32(descriptor + offsetof<StorageDescriptor>("inlineElements"));
+/** Fills in a record by a `StorageDescriptor`'s limits. `inline` is 0, or where the instance has room for the elements. */
+export function createTable(context: Address, table: Address, limits: Address, inline: Address, value: u64): void {
+  store64(table + offsetof<TableRecord>("maximum"), maximumOf(limits));
+  store32(table + offsetof<TableRecord>("hasMaximum"), load32(limits + offsetof<StorageDescriptor>("hasMaximum")));
+  store32(table + offsetof<TableRecord>("is64Bit"), load32(limits + offsetof<StorageDescriptor>("is64Bit")));
+  store64(table + offsetof<TableRecord>("context"), context);
   const bytes = max<u64>(capacityOf(table), 1) * ELEMENT_BYTES;
-  const elements = inline !== 0 ? instance + inline : mapPages(0, bytes, PROT_READ_WRITE);
+  const elements = inline !== 0 ? inline : mapForStore(context, 0, bytes, PROT_READ_WRITE);
   store64(table + offsetof<TableRecord>("elements"), elements);
-  const minimum = load64(descriptor + offsetof<StorageDescriptor>("minimum"));
-  if (elements === 0 || minimum > capacityOf(table)) giveUp("out of memory for a table");
-  store32(table + offsetof<TableRecord>("length"), minimum as u32);
-  const initializer = descriptor + offsetof<StorageDescriptor>("initializer");
-  if (isLinked(initializer)) tableFill(table, 0, evaluate(instance, follow(initializer)), minimum);
+  const minimum = load64(limits + offsetof<StorageDescriptor>("minimum"));
+  if (elements === 0 || tableGrow(table, value, minimum) < 0)
+    giveUp("out of memory for a table, or past the limit on memory");
 }
 
 export function tableGrow(table: Address, value: u64, delta: u64): i64 {
   const length = tableLength(table);
-  if (!isInBounds(length, delta, capacityOf(table))) return -1;
+  const context = load64(table + offsetof<TableRecord>("context"));
+  if (!isInBounds(length, delta, capacityOf(table)) || !charge(context, delta * ELEMENT_BYTES)) return -1;
   store32(table + offsetof<TableRecord>("length"), length + (delta as u32));
   if (value !== 0) tableFill(table, length, value, delta);
   return length;

@@ -3,7 +3,7 @@
 
 import { Context } from "../abi/context";
 import { Trap } from "../abi/trap";
-import { leaveGuest, stackTop } from "./context";
+import { entryStackPointer, leaveGuest } from "./context";
 import { findCodeRange, findRow, frameBytes, landingOf, poppedBytes, savedRegisters } from "./frames";
 import { Address, load64, store64 } from "./intrinsics";
 
@@ -12,8 +12,8 @@ export function findHandler(context: Address, _unused: u32, exposed: Address): A
   const thrower = load64(exposed - 8);
   let returnAddress = thrower;
   let stackPointer = exposed;
-  while (stackPointer < stackTop(context)) {
-    const range = findCodeRange(returnAddress - 1);
+  while (stackPointer < entryStackPointer(context)) {
+    const range = findCodeRange(context, returnAddress - 1);
     const landing = landingOf(range, findRow(range, returnAddress - 1));
     if (landing !== 0) {
       store64(exposed - 8, landing);

@@ -1,5 +1,6 @@
 // What the front end knows of a module as a whole when it compiles one of its functions.
 
+import { Checks } from "../checks";
 import { Signature, Type } from "../graph/type";
 import { enables, Optimization, Optimizations } from "../optimizations";
 import { Architecture } from "../options";
@@ -25,6 +26,7 @@ export class ModuleContext {
     /** Null for the runtime itself. */
     readonly runtime: ModuleContext | null,
     readonly optimizations: Optimizations = 0,
+    readonly checks: Checks = 0,
   ) {
     this.layout = new InstanceLayout(module, world);
     this.signatures = new StaticArray<Signature | null>(module.types.length);

@@ -9,6 +9,7 @@ import { InstanceHeader } from "../abi/instance-header";
 import { Stub, SymbolKind, symbolFor } from "../abi/symbol";
 import { Trap } from "../abi/trap";
 import { jumpUnless } from "../builder/control";
+import { Environment } from "../builder/environment";
 import { compare } from "../builder/fold";
 import { Label } from "../builder/label";
 import { TryBuilder } from "../builder/try";
@@ -19,6 +20,7 @@ import { Access, Signature, Type } from "../graph/type";
 import { allocate } from "../support/arena";
 import { Vector } from "../support/vector";
 import { Body } from "./body";
+import { ModuleContext } from "./context";
 import { NO_INDEX, ValueType } from "./module";
 import { machineType } from "./opcodes";
 
@@ -96,7 +98,7 @@ export function buildThrow(body: Body, tag: i32): void {
   const environment = body.environment;
   const stack = environment.stack;
   const count = valuesOfTag(body, tag).length;
-  callWithRegistersExposed(body, "createException", cellOffset(count));
+  callWithContext(body, "createException", cellOffset(count));
   const exception = exceptionInFlight(body);
   environment.store(Access.Whole, exception, offsetof<ExceptionRecord>("tag") as u32, body.instance.tagAddress(tag));
   const index = environment.constant(Type.I32, tag);
@@ -116,16 +118,27 @@ function leave(body: Body, handler: Label | null): void {
   if (handler) {
     handler.jump(body.environment);
   } else {
-    callWithRegistersExposed(body, "findHandler", 0);
+    callWithContext(body, "findHandler", 0);
     body.environment.trap(Trap.Unreachable);
   }
 }
 
-function callWithRegistersExposed(body: Body, name: string, argument: u32): void {
+function callWithContext(body: Body, name: string, argument: u32): void {
   const environment = body.environment;
-  const callee = symbolFor(SymbolKind.RuntimeFunction, body.context.runtime!.exportedFunction(name));
-  environment.stack.push(contextOf(body));
-  environment.stack.push(environment.constant(Type.I32, argument));
+  callWithRegistersExposed(environment, body.context, name, contextOf(body), environment.constant(Type.I32, argument));
+}
+
+/** Calls the runtime's function `name` through `Stub.ExposeRegisters`, with an I64 and an I32. */
+export function callWithRegistersExposed(
+  environment: Environment,
+  context: ModuleContext,
+  name: string,
+  first: Node,
+  second: Node,
+): void {
+  const callee = symbolFor(SymbolKind.RuntimeFunction, context.runtime!.exportedFunction(name));
+  environment.stack.push(first);
+  environment.stack.push(second);
   environment.stack.push(environment.symbolAddress(callee));
   environment.call(EXPOSING_SIGNATURE, symbolFor(SymbolKind.Stub, Stub.ExposeRegisters));
 }

@@ -1,14 +1,7 @@
 // Where each part of a module's state lies in its instance, as offsets from the instance's address. What the module
 // defines lies there itself; the place of an imported global, memory or table starts with the address of the real one.
 
-import {
-  CELL_BYTES,
-  FunctionRecord,
-  INSTANCE_HEADER_BYTES,
-  MemoryRecord,
-  SignatureRecord,
-  TableRecord,
-} from "../abi/instance";
+import { CELL_BYTES, FunctionRecord, INSTANCE_HEADER_BYTES, MemoryRecord, TableRecord } from "../abi/instance";
 import { Module } from "./module";
 
 export const enum World {
@@ -29,7 +22,7 @@ export class InstanceLayout {
   readonly tables: u32;
   /** Open world: a `FunctionRecord` for each function. An import's is a copy of the exporter's. */
   readonly functions: u32;
-  /** Open world: a `SignatureRecord` for each type. */
+  /** Open world: the address of a `TypeRecord` for each type. */
   readonly signatures: u32;
   /** A word for each tag. Only its address matters. */
   readonly tags: u32;
@@ -44,7 +37,7 @@ export class InstanceLayout {
     this.tables = this.memories + module.memories.length * (offsetof<MemoryRecord>() as u32);
     this.functions = this.tables + module.tables.length * (offsetof<TableRecord>() as u32);
     this.signatures = this.functions + (isOpen ? module.functionCount * (offsetof<FunctionRecord>() as u32) : 0);
-    this.tags = (this.signatures + (isOpen ? module.types.length * (offsetof<SignatureRecord>() as u32) : 0) + 7) & ~7;
+    this.tags = this.signatures + (isOpen ? module.types.length * 8 : 0);
     let size = this.tags + module.tags.length * 8;
     let room = MOST_INLINE_ELEMENTS;
     for (let i = 0; i < module.tables.length; i++) {
@@ -80,7 +73,7 @@ export class InstanceLayout {
   }
 
   signature(typeIndex: i32): u32 {
-    return this.signatures + typeIndex * (offsetof<SignatureRecord>() as u32);
+    return this.signatures + typeIndex * 8;
   }
 }
 

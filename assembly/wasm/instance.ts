@@ -7,14 +7,15 @@ import {
   FunctionRecord,
   MemoryRecord,
   PAGE_BYTES,
-  SignatureRecord,
   TableRecord,
+  TypeRecord,
 } from "../abi/instance";
 import { SymbolKind, symbolFor } from "../abi/symbol";
 import { Trap } from "../abi/trap";
 import { Environment } from "../builder/environment";
 import { binary, compare, compareWithConstant, unary, withConstant } from "../builder/fold";
 import { vectorConstant } from "../builder/vectors";
+import { Check } from "../checks";
 import { Condition } from "../graph/condition";
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
@@ -24,7 +25,7 @@ import { buildBridgeImport } from "./bridge-imports";
 import { ModuleContext } from "./context";
 import { closedSignatureId, World } from "./instance-layout";
 import { buildIntrinsic } from "./intrinsics";
-import { InitializerKind, ValueType } from "./module";
+import { InitializerKind, NO_INDEX, ValueType } from "./module";
 import { machineType } from "./opcodes";
 
 const REFERENCE_BYTES: i64 = 8;
@@ -78,10 +79,13 @@ export class Instance {
 
   /** An I64. */
   memoryPages(index: i32): Node {
-    const environment = this.environment;
+    return withConstant(this.environment, Op.ShiftRightUnsigned, this.memoryLength(index), ctz(PAGE_BYTES));
+  }
+
+  /** An I64. */
+  memoryLength(index: i32): Node {
     const offset = offsetof<MemoryRecord>("byteLength") as u32;
-    const bytes = environment.load(Type.I64, Access.Whole, this.memoryRecord(index), offset);
-    return withConstant(environment, Op.ShiftRightUnsigned, bytes, ctz(PAGE_BYTES));
+    return this.environment.load(Type.I64, Access.Whole, this.memoryRecord(index), offset, AliasClass.Lengths);
   }
 
   tableRecord(index: i32): Node {
@@ -144,8 +148,9 @@ export class Instance {
     if (isImport && context.world === World.Open) {
       callRecord(environment, signature, this.functionReference(index), isTail);
     } else if (isImport && context.world === World.Runtime) {
+      const isLibrary = (context.checks & Check.Polite) !== 0;
       if (context.module.imports[index].moduleName !== "intrinsics") buildBridgeImport(environment, context, index);
-      else buildIntrinsic(environment, context.importNames[index], signature, context.architecture);
+      else buildIntrinsic(environment, context.importNames[index], signature, context.architecture, isLibrary);
     } else {
       if (context.world === World.Open) environment.insertBelow(signature.parameters.length - 1, this.address);
       const kind = context.world === World.Runtime ? SymbolKind.RuntimeFunction : SymbolKind.Function;
@@ -168,13 +173,8 @@ export class Instance {
     const isOpen = context.world === World.Open;
     const target = environment.load(Type.I64, isOpen ? Access.Whole : Access.Unsigned32, element, 0, AliasClass.Tables);
     environment.trapIf(compareWithConstant(environment, Condition.Equal, target, 0), Trap.UninitializedElement);
-    const found = isOpen
-      ? environment.load(Type.I32, Access.Whole, target, offsetof<FunctionRecord>("signature") as u32)
-      : environment.load(Type.I32, Access.Whole, element, 4, AliasClass.Tables);
-    const expected = isOpen
-      ? environment.loadImmutable(Type.I32, this.address, context.layout.signature(typeIndex))
-      : environment.constant(Type.I32, closedSignatureId(context.module, typeIndex));
-    environment.trapIf(this.isNoSubtype(found, expected, typeIndex), Trap.SignatureMismatch);
+    if (isOpen) this.checkTypeRecord(typeIndex, target);
+    else this.checkSignatureId(typeIndex, element);
     return target;
   }
 
@@ -192,17 +192,38 @@ export class Instance {
     this.environment.call(runtime.signatureOfFunction(index), symbolFor(SymbolKind.RuntimeFunction, index));
   }
 
-  /** `expected` is the type's own signature id. Those of its subtypes follow it. */
-  private isNoSubtype(found: Node, expected: Node, typeIndex: i32): Node {
+  /** The ids of a type's subtypes follow its own. */
+  private checkSignatureId(typeIndex: i32, element: Node): void {
     const environment = this.environment;
     const type = this.context.module.types[typeIndex];
-    if (type.isFinal) return compare(environment, Condition.NotEqual, found, expected);
-    const offset = this.context.layout.signature(typeIndex) + (offsetof<SignatureRecord>("subtypeCount") as u32);
-    const count =
-      this.context.world === World.Open
-        ? environment.loadImmutable(Type.I32, this.address, offset)
-        : environment.constant(Type.I32, type.subtypeCount);
-    return compare(environment, Condition.AboveOrEqual, binary(environment, Op.Subtract, found, expected), count);
+    const found = environment.load(Type.I32, Access.Whole, element, 4, AliasClass.Tables);
+    const expected = environment.constant(Type.I32, type.signatureId);
+    const differs = type.isFinal
+      ? compare(environment, Condition.NotEqual, found, expected)
+      : compareWithConstant(
+          environment,
+          Condition.AboveOrEqual,
+          binary(environment, Op.Subtract, found, expected),
+          type.subtypeCount,
+        );
+    environment.trapIf(differs, Trap.SignatureMismatch);
+  }
+
+  /** A subtype has the expected type in its list of supertypes, at that one's depth. */
+  private checkTypeRecord(typeIndex: i32, record: Node): void {
+    const environment = this.environment;
+    const types = this.context.module.types;
+    let found = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("type") as u32);
+    if (!types[typeIndex].isFinal) {
+      let depth: u32 = 0;
+      for (let above = types[typeIndex].supertype; above !== NO_INDEX; above = types[above].supertype) depth++;
+      const foundDepth = environment.load(Type.I64, Access.Whole, found, offsetof<TypeRecord>("depth") as u32);
+      environment.trapIf(compareWithConstant(environment, Condition.Below, foundDepth, depth), Trap.SignatureMismatch);
+      found = environment.load(Type.I64, Access.Whole, found, (offsetof<TypeRecord>() as u32) + depth * 8);
+    }
+    // A plain load, which joins the comparison. An immutable one would hold a register between calls.
+    const expected = environment.load(Type.I64, Access.Whole, this.address, this.context.layout.signature(typeIndex));
+    environment.trapIf(compare(environment, Condition.NotEqual, found, expected), Trap.SignatureMismatch);
   }
 
   private globalAddress(index: i32): Node {

@@ -1,6 +1,6 @@
 // Builds the graph for the runtime's imports, which `runtime/intrinsics.ts` declares. No other module gets here.
 
-import { SymbolKind, symbolFor } from "../abi/symbol";
+import { STUB_NAMES, SymbolKind, symbolFor } from "../abi/symbol";
 import { Trap } from "../abi/trap";
 import { Environment } from "../builder/environment";
 import { binary, unary } from "../builder/fold";
@@ -9,8 +9,7 @@ import { Access, Signature, Type } from "../graph/type";
 import { Architecture } from "../options";
 import { FailureKind, fail } from "../support/failure";
 
-/** By `Stub`. */
-const STUB_NAMES: StaticArray<string> = ["", "syscall", "callOnStack", "unwind", "copyForward", "fill"];
+const CODE_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64]);
 
 /** Replaces the arguments on top of the stack with the result. */
 export function buildIntrinsic(
@@ -18,6 +17,7 @@ export function buildIntrinsic(
   name: string,
   signature: Signature,
   target: Architecture,
+  isLibrary: bool,
 ): void {
   const stack = environment.stack;
   const stub = STUB_NAMES.indexOf(name);
@@ -35,6 +35,10 @@ export function buildIntrinsic(
     stack.push(environment.reserveFrameBytes(popConstant(environment, name)));
   } else if (name === "trap") {
     environment.trap(popConstant(environment, name) as Trap);
+  } else if (name === "callCode") {
+    environment.callIndirect(CODE_SIGNATURE, stack.pop());
+  } else if (name === "isLibrary") {
+    stack.push(environment.constant(Type.I32, i64(isLibrary)));
   } else {
     assert(name === "isArm64");
     stack.push(environment.constant(Type.I32, i64(target === Architecture.Arm64)));

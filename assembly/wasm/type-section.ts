@@ -50,7 +50,7 @@ function readGroup(reader: ByteReader, module: Module, interner: TypeInterner): 
     types.push(group[i]);
   }
 
-  const first = interner.intern(types, start, null, start);
+  const first = interner.intern(types, start);
   for (let i = 0; i < size; i++) types[start + i] = types[first + i];
   if (first !== start) return;
   for (let i = 0; i < size; i++) {

@@ -1,9 +1,12 @@
 // Turns allocated x64 instructions into bytes. Here two-address instructions get the copy that they still need.
 
+import { Context } from "../abi/context";
 import { SymbolId } from "../abi/symbol";
 import { Trap } from "../abi/trap";
+import { Check, Checks } from "../checks";
 import { isInteger, Type, unsignedBits } from "../graph/type";
 import { CodeLabel } from "../machine/code-buffer";
+import { Convention } from "../machine/convention";
 import { Emitter } from "../machine/emitter";
 import { FrameState } from "../machine/frame-rows";
 import { Instruction, Operand } from "../machine/instruction";
@@ -51,7 +54,7 @@ import {
 } from "./forms";
 import { Frame } from "./frame";
 import { AT_LABEL, absolute, at, atLabel, fits32, HAS_BASE, indexed, isMemory, Place } from "./place";
-import { CONVENTION, RAX, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
+import { CONTEXT, RAX, RDI, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
 import { Shape } from "./shapes";
 import { VMOVDDUP, VPCMPEQD } from "./vector-forms";
 
@@ -72,9 +75,11 @@ export class X64Emitter extends Emitter {
 
   constructor(
     private readonly assembler: Assembler,
+    convention: Convention,
+    checks: Checks,
     literals: LiteralPool = new LiteralPool(),
   ) {
-    super(assembler, CONVENTION, literals);
+    super(assembler, convention, checks, literals);
     this.frame = new Frame(assembler);
     this.expander = new Expander(assembler, literals);
   }
@@ -169,9 +174,27 @@ export class X64Emitter extends Emitter {
     assembler.apply(JMP_INDIRECT, address);
   }
 
-  /** The signal handler reads the kind behind the instruction. */
+  /** An executable's signal handler reads the kind behind the instruction. */
   protected trap(kind: Trap): void {
-    this.assembler.plain(UD2 | (kind << 16));
+    if (this.checks & Check.Polite) {
+      this.assembler.moveImmediate(RDI, kind);
+      this.assembler.apply(CALL_INDIRECT, at(CONTEXT, offsetof<Context>("trapExit") as i32));
+    } else {
+      this.assembler.plain(UD2 | (kind << 16));
+    }
+  }
+
+  protected jumpUnlessStackHolds(bytes: i32, target: CodeLabel): void {
+    const assembler = this.assembler;
+    if (bytes > 0) assembler.encode(LEA | WIDE, SCRATCH, at(RSP, -bytes));
+    assembler.encode(CMP | WIDE, bytes > 0 ? SCRATCH : RSP, at(CONTEXT, offsetof<Context>("stackLimit") as i32));
+    assembler.jump(ConditionCode.Less, target);
+  }
+
+  /** The word is 0 or all ones. A comparison with a register fuses with its jump, unlike one with an immediate. */
+  protected jumpIfInterrupted(target: CodeLabel): void {
+    this.assembler.encode(CMP | WIDE, RSP, at(CONTEXT, offsetof<Context>("interruption") as i32));
+    this.assembler.jump(ConditionCode.Below, target);
   }
 
   protected returnToCaller(): void {

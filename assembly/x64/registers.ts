@@ -2,7 +2,7 @@
 // the kernel can call a signal handler; a seventh argument and a second float result have a register too.
 
 import { Convention, RegisterFile, setOf } from "../machine/convention";
-import { Register } from "../machine/location";
+import { Register, RegisterSet } from "../machine/location";
 
 export const RAX: Register = 0;
 export const RCX: Register = 1;
@@ -20,15 +20,18 @@ export const R12: Register = 12;
 export const R13: Register = 13;
 export const R14: Register = 14;
 export const R15: Register = 15;
+/** In polite code. */
+export const CONTEXT: Register = R15;
 export const VECTOR_SCRATCH: Register = 15;
 
-function generalFile(): RegisterFile {
+function generalFile(reserved: RegisterSet): RegisterFile {
   const file = new RegisterFile();
   file.callerSaved = setOf([RAX, RCX, RDX, RSI, RDI, R8, R9, R10]);
-  file.calleeSaved = setOf([RBX, RBP, R12, R13, R14, R15]);
+  file.calleeSaved = setOf([RBX, RBP, R12, R13, R14, R15]) & ~reserved;
   file.arithmeticClobbers = setOf([RAX, RDX]);
   file.scratch = SCRATCH;
   file.arguments = [RDI, RSI, RDX, RCX, R8, R9, R10];
+  file.foreignArgumentCount = 6;
   file.results = [RAX, RDX];
   return file;
 }
@@ -42,4 +45,5 @@ function vectorFile(): RegisterFile {
   return file;
 }
 
-export const CONVENTION = new Convention(generalFile(), vectorFile(), RAX, SCRATCH);
+export const CONVENTION = new Convention(generalFile(0), vectorFile(), RAX, SCRATCH);
+export const POLITE_CONVENTION = new Convention(generalFile(1 << CONTEXT), vectorFile(), RAX, SCRATCH);

@@ -1,14 +1,16 @@
 // The routines that the runtime cannot write itself: see `Stub`, and runtime/intrinsics.ts for what each must do.
 
+import { Context } from "../abi/context";
 import { Stub, SymbolId } from "../abi/symbol";
 import { CodeLabel } from "../machine/code-buffer";
+import { Convention } from "../machine/convention";
 import { Fragment } from "../machine/fragment";
 import { FrameState } from "../machine/frame-rows";
 import { Register, WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
-import { CALL_INDIRECT, ConditionCode, LEA, MOV, MOV_STORE, NOT, TEST_IMMEDIATE, WIDE, XOR } from "./forms";
-import { at, atLabel } from "./place";
-import { CONVENTION, R8, R9, R10, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
+import { CALL_INDIRECT, ConditionCode, LEA, MOV, MOV_STORE, NOT, SUB, TEST, TEST_IMMEDIATE, WIDE, XOR } from "./forms";
+import { at, atLabel, Place } from "./place";
+import { CONTEXT, CONVENTION, R8, R9, R10, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
 
 const CPUID: u32 = 0xa20f;
 const XGETBV: u32 = 0xd0_010f;
@@ -18,6 +20,8 @@ const REP_STOSB: u32 = 0xaaf3;
 /** Of a frame that holds all callee-saved registers. */
 const SAVED_DEPTH: i32 = 7;
 const SYS_WRITE: i64 = 1;
+const SYS_SIGNAL_RETURN: i64 = 15;
+const SYS_CLONE: i64 = 56;
 const SYS_EXIT_GROUP: i64 = 231;
 
 // What x86-64-v3 has.
@@ -32,7 +36,12 @@ const EXTENDED_LEAF_1_ECX: i32 = 0x20;
 const ENABLED_STATE: i32 = 6;
 const OLD_PROCESSOR = "error: this program needs an x86-64-v3 processor (AVX2, BMI2)\n";
 
-export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: SymbolId): Fragment {
+export function assembleStub(
+  assembler: Assembler,
+  convention: Convention,
+  stub: Stub,
+  runtimeStart: SymbolId,
+): Fragment {
   assembler.begin(1);
   switch (stub) {
     case Stub.Start:
@@ -50,10 +59,35 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       assembler.encode(MOV | WIDE, RSP, at(RDI, 0));
       assembler.setDepth(SAVED_DEPTH);
       shift(assembler, [RAX, RSI]);
-      restoreRegisters(assembler);
+      restoreRegisters(assembler, CONVENTION);
       break;
     case Stub.ExposeRegisters:
-      exposeRegisters(assembler);
+      exposeRegisters(assembler, convention);
+      assembler.return(0);
+      return assembler.finish(0, convention.packSaved(convention.general.calleeSaved, 0));
+    case Stub.Enter:
+      enter(assembler);
+      break;
+    case Stub.Leave:
+      assembler.encode(MOV | WIDE, RSP, inContext(offsetof<Context>("resume")));
+      assembler.setDepth(SAVED_DEPTH + 1);
+      assembler.encode(MOV, RAX, RDI);
+      returnToHost(assembler);
+      break;
+    case Stub.CurrentContext:
+      shift(assembler, [RAX, CONTEXT]);
+      break;
+    case Stub.IsProcessorSupported:
+      isProcessorSupported(assembler);
+      break;
+    case Stub.SpawnThread:
+      spawnThread(assembler);
+      break;
+    case Stub.ReturnAddress:
+      assembler.encode(MOV | WIDE, RAX, at(RSP, 0));
+      break;
+    case Stub.SignalReturn:
+      systemCall(assembler, SYS_SIGNAL_RETURN);
       break;
     case Stub.SynchronizeCode:
       // Instruction fetches see all earlier stores.
@@ -77,10 +111,7 @@ function shift(assembler: Assembler, registers: StaticArray<Register>): void {
   for (let i = 1; i < registers.length; i++) assembler.encode(MOV | WIDE, registers[i - 1], registers[i]);
 }
 
-function start(assembler: Assembler, runtimeStart: SymbolId): void {
-  const tooOld = assembler.newLabel();
-  const message = assembler.newLabel();
-  assembler.describeFrame(1, FrameState.Outermost);
+function checkProcessor(assembler: Assembler, tooOld: CodeLabel): void {
   identify(assembler, 1);
   demand(assembler, RCX, LEAF_1_ECX, tooOld);
   assembler.encode(XOR, RCX, RCX);
@@ -90,6 +121,24 @@ function start(assembler: Assembler, runtimeStart: SymbolId): void {
   demand(assembler, RBX, LEAF_7_EBX, tooOld);
   identify(assembler, EXTENDED_LEAF_1);
   demand(assembler, RCX, EXTENDED_LEAF_1_ECX, tooOld);
+}
+
+function isProcessorSupported(assembler: Assembler): void {
+  const tooOld = assembler.newLabel();
+  shift(assembler, [R8, RBX]);
+  assembler.moveImmediate(R9, 0);
+  checkProcessor(assembler, tooOld);
+  assembler.moveImmediate(R9, 1);
+  assembler.bind(tooOld);
+  shift(assembler, [RAX, R9]);
+  shift(assembler, [RBX, R8]);
+}
+
+function start(assembler: Assembler, runtimeStart: SymbolId): void {
+  const tooOld = assembler.newLabel();
+  const message = assembler.newLabel();
+  assembler.describeFrame(1, FrameState.Outermost);
+  checkProcessor(assembler, tooOld);
   shift(assembler, [RDI, RSP]);
   assembler.call(runtimeStart);
 
@@ -122,7 +171,7 @@ function systemCall(assembler: Assembler, number: i64): void {
 }
 
 function callOnStack(assembler: Assembler): void {
-  saveRegisters(assembler);
+  saveRegisters(assembler, CONVENTION);
   assembler.encode(MOV_STORE | WIDE, RSP, at(R8, 0));
   shift(assembler, [RBX, RSP]);
   assembler.describeFrame(SAVED_DEPTH, FrameState.OnOtherStack);
@@ -132,20 +181,67 @@ function callOnStack(assembler: Assembler): void {
   shift(assembler, [RSP, RBX]);
   assembler.describeFrame(SAVED_DEPTH, FrameState.Regular);
   assembler.encode(XOR, RAX, RAX);
-  restoreRegisters(assembler);
+  restoreRegisters(assembler, CONVENTION);
 }
 
-function exposeRegisters(assembler: Assembler): void {
-  const depth = saveRegisters(assembler) + 1;
-  // Aligns the stack.
+function inContext(offset: usize): Place {
+  return at(CONTEXT, offset as i32);
+}
+
+/** Keeps the outer `resume` below the saved registers. The outermost entry sets the stack's limit. */
+function enter(assembler: Assembler): void {
+  const resume = inContext(offsetof<Context>("resume"));
+  const depth = saveRegisters(assembler, CONVENTION) + 1;
+  shift(assembler, [CONTEXT, R8]);
+  assembler.encode(MOV | WIDE, RAX, resume);
   assembler.push(RAX);
+  assembler.setDepth(depth);
+  assembler.encode(MOV_STORE | WIDE, RSP, resume);
+  assembler.encode(TEST | WIDE, RAX, RAX);
+  const isNested = assembler.jumpAhead(ConditionCode.NotEqual);
+  assembler.encode(MOV_STORE | WIDE, RSP, inContext(offsetof<Context>("stackTop")));
+  shift(assembler, [RAX, RSP]);
+  assembler.encode(SUB | WIDE, RAX, inContext(offsetof<Context>("stackBytes")));
+  assembler.encode(MOV_STORE | WIDE, RAX, inContext(offsetof<Context>("stackLimit")));
+  assembler.bind(isNested);
+  assembler.apply(CALL_INDIRECT, R9);
+  assembler.encode(XOR, RAX, RAX);
+  returnToHost(assembler);
+}
+
+function returnToHost(assembler: Assembler): void {
+  assembler.pop(SCRATCH);
+  assembler.setDepth(SAVED_DEPTH);
+  assembler.encode(MOV_STORE | WIDE, SCRATCH, inContext(offsetof<Context>("resume")));
+  restoreRegisters(assembler, CONVENTION);
+}
+
+/** The new thread inherits the registers. */
+function spawnThread(assembler: Assembler): void {
+  shift(assembler, [R9, RCX]);
+  shift(assembler, [R10, RDX]);
+  systemCall(assembler, SYS_CLONE);
+  assembler.encode(TEST | WIDE, RAX, RAX);
+  const isParent = assembler.jumpAhead(ConditionCode.NotEqual);
+  assembler.describeFrame(1, FrameState.Outermost);
+  shift(assembler, [RDI, RDX]);
+  assembler.apply(CALL_INDIRECT, R9);
+  assembler.describeFrame(1, FrameState.Regular);
+  assembler.bind(isParent);
+}
+
+function exposeRegisters(assembler: Assembler, convention: Convention): void {
+  const savedDepth = saveRegisters(assembler, convention);
+  const depth = savedDepth + (savedDepth & 1);
+  // Aligns the stack.
+  if (depth !== savedDepth) assembler.push(RAX);
   assembler.setDepth(depth);
   shift(assembler, [RAX, RDX]);
   assembler.encode(LEA | WIDE, RDX, at(RSP, depth * WORD_BYTES));
   assembler.apply(CALL_INDIRECT, RAX);
-  assembler.pop(SCRATCH);
-  assembler.setDepth(SAVED_DEPTH);
-  restoreRegisters(assembler);
+  if (depth !== savedDepth) assembler.pop(SCRATCH);
+  assembler.setDepth(savedDepth);
+  restoreRegisters(assembler, convention);
   assembler.pop(SCRATCH);
   assembler.describeFrame(0, FrameState.Leaving);
   shift(assembler, [RSP, RAX]);
@@ -154,18 +250,18 @@ function exposeRegisters(assembler: Assembler): void {
 }
 
 /** Returns the depth. */
-function saveRegisters(assembler: Assembler): i32 {
+function saveRegisters(assembler: Assembler, convention: Convention): i32 {
   let depth = 1;
-  for (let rest = CONVENTION.general.calleeSaved; rest !== 0; rest &= rest - 1) {
+  for (let rest = convention.general.calleeSaved; rest !== 0; rest &= rest - 1) {
     assembler.push(ctz(rest));
     assembler.setDepth(++depth);
   }
   return depth;
 }
 
-function restoreRegisters(assembler: Assembler): void {
-  let depth = SAVED_DEPTH;
-  for (let rest = CONVENTION.general.calleeSaved; rest !== 0; rest ^= 1 << (31 - clz(rest))) {
+function restoreRegisters(assembler: Assembler, convention: Convention): void {
+  let depth = 1 + (popcnt(convention.general.calleeSaved) as i32);
+  for (let rest = convention.general.calleeSaved; rest !== 0; rest ^= 1 << (31 - clz(rest))) {
     assembler.pop(31 - clz(rest));
     assembler.setDepth(--depth);
   }

@@ -1,6 +1,7 @@
 // x86-64-v3 on Linux.
 
 import { Stub, SymbolId } from "../abi/symbol";
+import { Check, Checks } from "../checks";
 import { Fragment, RelocationKind } from "../machine/fragment";
 import { FrameColumns } from "../machine/frame-rows";
 import { Names } from "../machine/names";
@@ -8,7 +9,7 @@ import { Target } from "../machine/target";
 import { Assembler } from "./assembler";
 import { X64Emitter } from "./emitter";
 import { X64Names } from "./names";
-import { CONVENTION } from "./registers";
+import { CONVENTION, POLITE_CONVENTION } from "./registers";
 import { X64Selector } from "./selector";
 import { assembleStub } from "./stubs";
 
@@ -16,8 +17,12 @@ const EM_X86_64: u16 = 62;
 const INT3: u8 = 0xcc;
 
 export class X64Target extends Target {
-  constructor(private readonly assembler: Assembler = new Assembler()) {
-    super(CONVENTION, new X64Selector(), new X64Emitter(assembler), EM_X86_64, INT3);
+  constructor(
+    checks: Checks,
+    private readonly assembler: Assembler = new Assembler(),
+  ) {
+    const convention = checks & Check.Polite ? POLITE_CONVENTION : CONVENTION;
+    super(convention, new X64Selector(), new X64Emitter(assembler, convention, checks), EM_X86_64, INT3);
   }
 
   names(): Names {
@@ -31,7 +36,7 @@ export class X64Target extends Target {
   }
 
   stub(stub: Stub, runtimeStart: SymbolId): Fragment {
-    return assembleStub(this.assembler, stub, runtimeStart);
+    return assembleStub(this.assembler, this.convention, stub, runtimeStart);
   }
 
   relocate(_kind: RelocationKind, field: usize, fieldAddress: u64, symbolAddress: u64): void {

@@ -21,6 +21,11 @@ export function jobOf(invocation: Invocation): Job {
     inheritEnv: invocation.inheritsEnvironment,
     unknownImports: invocation.trapsUnknownImports ? "trap" : "error",
     invoke: invocation.entry ? { name: invocation.entry, args: invocation.operands.slice(1) } : undefined,
+    timeoutMilliseconds: invocation.timeoutMilliseconds,
+    maxMemoryBytes: invocation.maxMemoryBytes,
+    prefix: invocation.prefix || undefined,
+    guardRegions: invocation.usesGuardRegions,
+    interruptible: invocation.isInterruptible,
     verify: invocation.verify,
   };
   return { operands: invocation.operands as Job["operands"], output: invocation.output, options, invocation };

@@ -53,7 +53,14 @@ export const TRAP_WORDS: StaticArray<string> = [
 export const ACCESS_WORDS: StaticArray<string> = ["whole", "u8", "s8", "u16", "s16", "u32", "s32"];
 
 /** The classes that follow these are written as numbers. */
-export const ALIAS_CLASS_WORDS: StaticArray<string> = ["unknown", "globals", "tables", "immutable", "contexts"];
+export const ALIAS_CLASS_WORDS: StaticArray<string> = [
+  "unknown",
+  "globals",
+  "tables",
+  "lengths",
+  "immutable",
+  "contexts",
+];
 
 export const MARKING_WORDS: StaticArray<string> = ["unmarked", "marked"];
 

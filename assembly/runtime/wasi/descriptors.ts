@@ -3,6 +3,7 @@
 
 import { wasiState } from "../instance";
 import { Address, load32, load64, store32, store64 } from "../intrinsics";
+import { STANDARD_ERROR } from "../linux";
 import { close } from "./kernel";
 import { State } from "./state";
 
@@ -84,6 +85,8 @@ export function freeNumber(instance: Address): u32 {
   let number = load64(candidate) as u32;
   while (findDescriptor(instance, number, Kind.Any) !== 0) number++;
   store64(candidate, number);
+  const highest = wasiState(instance) + offsetof<State>("highestNumber");
+  store64(highest, max<u64>(load64(highest), number));
   return number;
 }
 
@@ -107,4 +110,12 @@ export function releaseNumber(instance: Address, number: u32): void {
 /** The standard streams stay open, so that a trap's report has its way out and no file can take their place. */
 export function closeHost(descriptor: Address): i64 {
   return kindOf(descriptor) === Kind.Stream ? 0 : close(hostOf(descriptor));
+}
+
+export function closeAll(instance: Address): void {
+  const highest = load64(wasiState(instance) + offsetof<State>("highestNumber")) as u32;
+  for (let number: u32 = 0; number <= max<u32>(highest, STANDARD_ERROR); number++) {
+    const descriptor = findDescriptor(instance, number, Kind.Any);
+    if (descriptor !== 0) closeHost(descriptor);
+  }
 }

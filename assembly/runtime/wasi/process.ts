@@ -1,7 +1,9 @@
 // The calls that concern the process as a whole.
 
-import { wasiState } from "../instance";
-import { Address, copyForward, load64, store32 } from "../intrinsics";
+import { Trap } from "../../abi/trap";
+import { fail, leaveWithFailure } from "../failure";
+import { contextOf, wasiState } from "../instance";
+import { Address, copyForward, isLibrary, load64, store32 } from "../intrinsics";
 import { EINTR, exit } from "../linux";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
@@ -79,8 +81,10 @@ export function wasi_sched_yield(_instance: Address): Errno {
   return errnoOf(yieldProcessor());
 }
 
-export function wasi_proc_exit(_instance: Address, status: u32): void {
-  exit(status);
+export function wasi_proc_exit(instance: Address, status: u32): void {
+  const context = contextOf(instance);
+  if (isLibrary()) leaveWithFailure(context, fail(context, Trap.Exited, "the guest has exited", status));
+  else exit(status);
 }
 
 /** WASI has withdrawn signals, and wasmtime answers the same. */

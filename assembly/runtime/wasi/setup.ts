@@ -1,12 +1,13 @@
 // Gives an instance what was granted to it: the standard streams, directories, arguments and variables.
 
 import { DirectoryGrant, Grants, VariableGrant } from "../../abi/grants";
-import { setWasiState } from "../instance";
+import { contextOf, setWasiState } from "../instance";
 import { Address, load8, load32, load64, stackAllocate, store64 } from "../intrinsics";
-import { mapPages, PROT_READ_WRITE, STANDARD_ERROR, STANDARD_INPUT } from "../linux";
+import { PROT_READ_WRITE, STANDARD_ERROR, STANDARD_INPUT } from "../linux";
 import { exitUnableToRun, giveUp, printError, writeBytes } from "../print";
 import { follow, itemOf, lengthOf, textEquals } from "../records";
 import { ignoreBrokenPipes } from "../signals";
+import { mapForStore } from "../store";
 import {
   Descriptor,
   descriptorAt,
@@ -22,6 +23,7 @@ import { State } from "./state";
 import { encodeText } from "./text";
 
 const EQUALS_SIGN: u32 = 0x3d;
+const STATE_BYTES: u64 = offsetof<State>() + (MOST_DESCRIPTORS as u64) * offsetof<Descriptor>();
 
 /** At the initial stack pointer lie the number of arguments, then their list, then the environment's. */
 export function setUpWasi(instance: Address, initialStackPointer: Address, grants: Address): void {
@@ -30,18 +32,28 @@ export function setUpWasi(instance: Address, initialStackPointer: Address, grant
   let variableCount = lengthOf(grants + offsetof<Grants>("variables")) as u64;
   for (let item = hostVariables; load64(item) !== 0; item += 8) variableCount++;
 
-  const listOffset = offsetof<State>() + (MOST_DESCRIPTORS as u64) * offsetof<Descriptor>();
-  const state = mapPages(0, listOffset + (variableCount + 1) * 8, PROT_READ_WRITE);
-  if (state === 0) giveUp("out of memory for WASI's descriptors");
-  setWasiState(instance, state);
+  const state = createState(instance, (variableCount + 1) * 8);
   store64(state + offsetof<State>("argumentList"), argumentList);
-  store64(state + offsetof<State>("environmentList"), state + listOffset);
-  listVariables(state + listOffset, grants, hostVariables);
+  store64(state + offsetof<State>("environmentList"), state + STATE_BYTES);
+  listVariables(state + STATE_BYTES, grants, hostVariables);
 
   for (let host = STANDARD_INPUT; host <= STANDARD_ERROR; host++) openStream(instance, host);
   const directories = grants + offsetof<Grants>("directories");
-  for (let i: u32 = 0; i < lengthOf(directories); i++) preopen(instance, itemOf<DirectoryGrant>(directories, i));
+  for (let i: u32 = 0; i < lengthOf(directories); i++) {
+    const grant = itemOf<DirectoryGrant>(directories, i);
+    const result = preopen(instance, grant);
+    if (result < 0) reportDirectory(grant + offsetof<DirectoryGrant>("hostPath"), result);
+  }
   ignoreBrokenPipes();
+}
+
+/** The `State` and the descriptors, with `extraBytes` behind them. */
+export function createState(instance: Address, extraBytes: u64): Address {
+  const context = contextOf(instance);
+  const state = mapForStore(context, 0, STATE_BYTES + extraBytes, PROT_READ_WRITE);
+  if (state === 0) giveUp("out of memory for WASI's descriptors");
+  setWasiState(instance, state);
+  return state;
 }
 
 /** A variable that is granted by name wins over an inherited one. */
@@ -79,28 +91,37 @@ function openStream(instance: Address, host: i32): void {
   if (controlFile(host, F_GETFL) < 0 && openAt(AT_FDCWD, encodeText(stackAllocate(16), "/dev/null"), O_RDWR) < 0) {
     giveUp("a standard stream is closed, and /dev/null cannot be opened in its place");
   }
-  const access = host === STANDARD_INPUT ? RIGHT_TO_READ : RIGHT_TO_WRITE;
-  setDescriptor(descriptorAt(instance, host), Kind.Stream, host, access, 0);
+  grantStream(instance, host, host);
 }
 
-function preopen(instance: Address, grant: Address): void {
+export function grantStream(instance: Address, number: i32, host: i32): void {
+  const access = number === STANDARD_INPUT ? RIGHT_TO_READ : RIGHT_TO_WRITE;
+  setDescriptor(descriptorAt(instance, number), Kind.Stream, host, access, 0);
+}
+
+/** Returns 0 or a negated errno. */
+export function preopen(instance: Address, grant: Address): i64 {
   const path = grant + offsetof<DirectoryGrant>("hostPath");
   const number = freeNumber(instance);
   if (number === MOST_DESCRIPTORS) giveUp("too many directories are granted");
   const host = openAt(AT_FDCWD, follow(path), O_RDONLY | directoryFlag());
-  if (host < 0) reportDirectory(path, host);
+  if (host < 0) return host;
   const descriptor = descriptorAt(instance, number);
   setDescriptor(descriptor, Kind.Directory, host as i32, RIGHT_TO_READ, 0);
   store64(descriptor + offsetof<Descriptor>("grant"), grant);
+  return 0;
+}
+
+export function describeDirectoryError(result: i64): string {
+  if (result === -ENOENT) return "does not exist; create it";
+  return result === -ENOTDIR ? "is not a directory; replace it" : "cannot be opened; check its permissions";
 }
 
 function reportDirectory(path: Address, result: i64): void {
   printError('error: the directory "');
   writeBytes(STANDARD_ERROR, follow(path), lengthOf(path));
   printError('", granted with --dir, ');
-  if (result === -ENOENT) printError("does not exist; create it");
-  else if (result === -ENOTDIR) printError("is not a directory; replace it");
-  else printError("cannot be opened; check its permissions");
+  printError(describeDirectoryError(result));
   printError(", or build with another\n");
   exitUnableToRun();
 }

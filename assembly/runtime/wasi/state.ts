@@ -7,4 +7,6 @@ export class State {
   environmentList!: u64;
   /** No descriptor below this one is free. */
   firstCandidate!: u64;
+  /** No descriptor above this one, and above the standard streams, has been used. */
+  highestNumber!: u64;
 }

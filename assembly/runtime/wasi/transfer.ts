@@ -3,8 +3,9 @@
 // A standard stream's O_NONBLOCK is shared with other processes, so it is neither changed nor believed: the guest's
 // own flag decides whether a call waits.
 
-import { Address, load32, stackAllocate, store32, store64 } from "../intrinsics";
-import { EAGAIN, EINTR } from "../linux";
+import { Address, isLibrary, load32, load64, stackAllocate, store32, store64 } from "../intrinsics";
+import { EAGAIN, EINTR, EPIPE, maskSignals, SIG_BLOCK, SIG_SETMASK, takeSignal } from "../linux";
+import { SIGPIPE } from "../signal-records";
 import { Timespec, writeTimespec } from "./clocks";
 import {
   accessOf,
@@ -81,8 +82,23 @@ function isReady(host: i32, isWrite: bool, waits: bool): bool {
   return poll(request, 1, waits ? 0 : writeTimespec(stackAllocate(offsetof<Timespec>() as u32), 0)) > 0;
 }
 
+/** A library may not have SIGPIPE ignored, so it takes back the one that its write raises. */
+function writeUnsignalled(host: i32, list: Address, count: u64): i64 {
+  const set = stackAllocate(8);
+  const previous = stackAllocate(8);
+  store64(set, 1 << (SIGPIPE - 1));
+  maskSignals(SIG_BLOCK, set, previous);
+  const result = writeVectors(host, list, count);
+  if (load64(previous) & load64(set)) return result;
+  // A write that was cut short may have raised it too.
+  if (result >= 0 || result === -EPIPE) takeSignal(set, writeTimespec(stackAllocate(offsetof<Timespec>() as u32), 0));
+  maskSignals(SIG_SETMASK, previous);
+  return result;
+}
+
 function transferOnce(how: Transfer, host: i32, list: Address, count: u64, offset: u64): i64 {
-  if (how === Transfer.Write) return writeVectors(host, list, count);
+  if (how === Transfer.Write)
+    return isLibrary() ? writeUnsignalled(host, list, count) : writeVectors(host, list, count);
   if (how === Transfer.Read) return readVectors(host, list, count);
   return how === Transfer.ReadAt ? readVectorsAt(host, list, count, offset) : writeVectorsAt(host, list, count, offset);
 }

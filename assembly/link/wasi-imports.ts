@@ -1,0 +1,29 @@
+// Finds the runtime's function that serves an import of WASI.
+
+import { ExternalKind, Import, Module, NO_INDEX } from "../wasm/module";
+import { describeType } from "./wording";
+
+export const WASI_MODULE: string = "wasi_snapshot_preview1";
+const UNSTABLE_MODULE: string = "wasi_unstable";
+/** Of the runtime's exports for the calls in which that older snapshot differs. */
+const UNSTABLE_PREFIX: string = "wasi_unstable_";
+
+export function isFromWasi(entry: Import): bool {
+  const isInModule = entry.moduleName === WASI_MODULE || entry.moduleName === UNSTABLE_MODULE;
+  return isInModule && entry.kind === ExternalKind.Function;
+}
+
+/** The name of the runtime's export, or "" if WASI has no such function. */
+export function wasiBinding(entry: Import, runtime: Module): string {
+  const variant = UNSTABLE_PREFIX + entry.name;
+  if (entry.moduleName === UNSTABLE_MODULE && runtime.findExport(variant, ExternalKind.Function) !== NO_INDEX)
+    return variant;
+  const binding = `wasi_${entry.name}`;
+  const exists = runtime.findExport(binding, ExternalKind.Function) !== NO_INDEX;
+  return exists && !binding.startsWith(UNSTABLE_PREFIX) ? binding : "";
+}
+
+/** As `describeType` gives it. The runtime's function takes the instance first. */
+export function typeOfBinding(binding: string, runtime: Module): string {
+  return describeType(runtime.typeOfFunction(runtime.findExport(binding, ExternalKind.Function)), 1);
+}

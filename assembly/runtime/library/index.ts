@@ -1,0 +1,44 @@
+// What only a library links.
+
+export {
+  export_count,
+  export_describe,
+  extern_type,
+  function_type,
+  import_count,
+  import_describe,
+} from "./description";
+export { claimFault, relayFault, relyOnFaults } from "./faults";
+export { attachSuppliedGrants } from "./grants";
+export { buildExtern, extern_create } from "./host-externs";
+export {
+  buildInstance,
+  failAfterCallback,
+  function_call,
+  instance_create,
+  instance_export,
+  instance_find,
+  instance_store,
+  trapUnknownImport,
+} from "./instance";
+export {
+  extern_address,
+  memory_data,
+  memory_grow,
+  memory_size,
+  table_get,
+  table_grow,
+  table_set,
+  table_size,
+} from "./storage";
+export {
+  store_create,
+  store_destroy,
+  store_exit_code,
+  store_fail,
+  store_limit_memory,
+  store_limit_stack,
+  store_message,
+  store_status,
+} from "./store";
+export { store_interrupt, store_set_timeout, watchDeadline } from "./timer";

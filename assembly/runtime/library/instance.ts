@@ -1,0 +1,82 @@
+// The C interface's functions on instances, and the calls between host and guest.
+
+import { Context } from "../../abi/context";
+import { ModuleDescriptor } from "../../abi/descriptors";
+import { FunctionRecord, HostFunction, TypeRecord } from "../../abi/instance";
+import { ProgramDescriptor } from "../../abi/program";
+import { Trap } from "../../abi/trap";
+import { enterGuest } from "../context";
+import { exportAt, exportNamed } from "../externs";
+import { fail, isUnderWay, leaveWithFailure, leaveWithTrap } from "../failure";
+import { contextOf, moduleOf } from "../instance";
+import { Address, callCode, currentContext, enter, load64, store64, trap } from "../intrinsics";
+import { instantiateOpen } from "../open-world";
+import { thisProgram, usesGuardRegions } from "../program";
+import { follow, lengthOf } from "../records";
+import { registerCode } from "../store";
+import { findHandler } from "../unwinder";
+import { isCompatible } from "./store";
+
+export function instance_create(store: Address, imports: Address, grants: Address, out: Address): Trap {
+  return createInstance(store, follow(thisProgram() + offsetof<ProgramDescriptor>("modules")), imports, grants, out);
+}
+
+export function createInstance(store: Address, module: Address, imports: Address, grants: Address, out: Address): Trap {
+  store64(out, 0);
+  if (!isCompatible(store)) return Trap.Unsupported;
+  return enter(
+    module,
+    imports,
+    grants,
+    out,
+    store,
+    follow(thisProgram() + offsetof<ProgramDescriptor>("buildInstance")),
+  );
+}
+
+/** Runs as a guest, so that a lack of resources can end it anywhere. */
+export function buildInstance(module: Address, imports: Address, grants: Address, out: Address): void {
+  const store = currentContext();
+  const program = thisProgram();
+  if (usesGuardRegions()) callCode(store, 0, 0, follow(program + offsetof<ProgramDescriptor>("relyOnFaults")));
+  registerCode(store, program + offsetof<ProgramDescriptor>("codeRanges"));
+  const outcome = instantiateOpen(store, module, imports, grants, out);
+  if (outcome !== Trap.None) leaveWithFailure(store, outcome);
+}
+
+export function instance_store(instance: Address): Address {
+  return contextOf(instance);
+}
+
+export function instance_export(instance: Address, index: u64): Address {
+  const count = lengthOf(moduleOf(instance) + offsetof<ModuleDescriptor>("exports")) as u64;
+  return index < count ? exportAt(instance, index as u32) : 0;
+}
+
+export function instance_find(instance: Address, name: Address, length: u64): Address {
+  return length <= (u32.MAX_VALUE as u64) ? exportNamed(instance, name, length as u32) : 0;
+}
+
+export function function_call(store: Address, record: Address, cells: Address): Trap {
+  if (record === 0) return fail(store, Trap.NullFunctionReference, "null function reference");
+  const type = load64(record + offsetof<FunctionRecord>("type"));
+  if (load64(type + offsetof<TypeRecord>("context")) !== store) {
+    return fail(store, Trap.BadArgument, "the function belongs to another store");
+  }
+  return enterGuest(store, load64(type + offsetof<TypeRecord>("entry")), record, cells);
+}
+
+/** Called through `Stub.ExposeRegisters` when a `HostFunction` has returned `status`. Goes on at a handler, if at all. */
+export function failAfterCallback(host: Address, status: u32, exposed: Address): Address {
+  const store = contextOf(load64(host + offsetof<HostFunction>("instance")));
+  if (!isUnderWay(store, status)) leaveWithTrap(store, status <= (Trap.Interrupted as u32) ? status : Trap.HostError);
+  const hasException = load64(store + offsetof<Context>("exception")) !== 0;
+  if (status === (Trap.UncaughtException as u32) && hasException) return findHandler(store, 0, exposed);
+  leaveWithFailure(store, status);
+  return 0;
+}
+
+/** Stands in for an import that the host may leave out. */
+export function trapUnknownImport(): void {
+  trap(Trap.UnknownImport);
+}

@@ -1,0 +1,87 @@
+// The C interface's functions on stores. Those in this directory with C's names become a library's symbols. C calls
+// them with no context in its register, so they must not trap or give up outside an `enter`; and it leaves the upper
+// half of a 32-bit argument undefined, so they take none.
+
+import { CONTEXT_BYTES, Context } from "../../abi/context";
+import { InstanceHeader } from "../../abi/instance-header";
+import { ProgramDescriptor } from "../../abi/program";
+import { Trap } from "../../abi/trap";
+import { addByte, FAILURE_BYTES, fail, finishMessage, lastDetail, lastStatus } from "../failure";
+import { wasiState } from "../instance";
+import { Address, isProcessorSupported, load8, load32, load64, store32, store64 } from "../intrinsics";
+import { mapPages, PROT_READ_WRITE, unmapPages } from "../linux";
+import { thisProgram } from "../program";
+import { follow } from "../records";
+import { CHUNK_BYTES, unmapAll } from "../store";
+import { closeAll } from "../wasi/descriptors";
+import { stopTimer, TIMER_BYTES } from "./timer";
+
+/** "Gyre" */
+export const STORE_MAGIC: u32 = 0x6572_7947;
+/** As in wasmtime. It leaves room on the stacks that C libraries and runtimes give their threads, but for musl's. */
+const DEFAULT_STACK_BYTES: u64 = 512 << 10;
+
+/** The first chunk holds the context, the failure, the first records and, at its end, the timer. */
+export function store_create(out: Address): Trap {
+  store64(out, 0);
+  if (!isProcessorSupported()) return Trap.Unsupported;
+  const store = mapPages(0, CHUNK_BYTES, PROT_READ_WRITE);
+  if (store === 0) return Trap.OutOfResources;
+  store32(store + offsetof<Context>("magic"), STORE_MAGIC);
+  store32(store + offsetof<Context>("version"), ownVersion());
+  store64(store + offsetof<Context>("self"), store);
+  store64(store + offsetof<Context>("trapExit"), follow(thisProgram() + offsetof<ProgramDescriptor>("exitByTrap")));
+  store64(store + offsetof<Context>("stackBytes"), DEFAULT_STACK_BYTES);
+  store64(store + offsetof<Context>("mostMemoryBytes"), u64.MAX_VALUE);
+  store64(store + offsetof<Context>("failure"), store + CONTEXT_BYTES);
+  store64(store + offsetof<Context>("storeNext"), store + CONTEXT_BYTES + FAILURE_BYTES);
+  store64(store + offsetof<Context>("storeEnd"), store + CHUNK_BYTES - TIMER_BYTES);
+  store64(out, store);
+  return Trap.None;
+}
+
+export function store_destroy(store: Address): void {
+  if (store === 0) return;
+  stopTimer(store);
+  let instance = load64(store + offsetof<Context>("newestInstance"));
+  for (; instance !== 0; instance = load64(instance + offsetof<InstanceHeader>("previous"))) {
+    if (wasiState(instance) !== 0) closeAll(instance);
+  }
+  unmapAll(store);
+  unmapPages(store, CHUNK_BYTES);
+}
+
+export function store_limit_memory(store: Address, bytes: u64): void {
+  store64(store + offsetof<Context>("mostMemoryBytes"), bytes);
+}
+
+export function store_limit_stack(store: Address, bytes: u64): void {
+  store64(store + offsetof<Context>("stackBytes"), min<u64>(bytes, i64.MAX_VALUE));
+}
+
+export function store_status(store: Address): Trap {
+  return lastStatus(store);
+}
+
+export function store_message(store: Address): Address {
+  return finishMessage(store);
+}
+
+export function store_exit_code(store: Address): u32 {
+  return lastStatus(store) === Trap.Exited ? lastDetail(store) : 0;
+}
+
+export function store_fail(store: Address, message: Address): Trap {
+  fail(store, Trap.HostError, "");
+  for (let at = message; at !== 0 && load8(at) !== 0; at++) addByte(store, load8(at));
+  return Trap.HostError;
+}
+
+/** Whether the store has the layout that this library's code expects. */
+export function isCompatible(store: Address): bool {
+  return load32(store + offsetof<Context>("version")) === ownVersion();
+}
+
+function ownVersion(): u32 {
+  return load32(thisProgram() + offsetof<ProgramDescriptor>("version"));
+}

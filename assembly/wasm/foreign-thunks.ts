@@ -1,0 +1,137 @@
+// The graphs of the functions in which a library meets C. Results travel through pointers, and so do vectors.
+
+import { CELL_BYTES, HostFunction } from "../abi/instance";
+import { InstanceHeader } from "../abi/instance-header";
+import { Stub, SymbolKind, symbolFor } from "../abi/symbol";
+import { Trap } from "../abi/trap";
+import { IfBuilder } from "../builder/control";
+import { Environment } from "../builder/environment";
+import { unary, withConstant } from "../builder/fold";
+import { Graph } from "../graph/graph";
+import { Node } from "../graph/node";
+import { Likelihood, Op } from "../graph/operator";
+import { Access, isFloat, Signature, Type } from "../graph/type";
+import { Slice } from "../support/vector";
+import { ModuleContext } from "./context";
+import { callWithRegistersExposed } from "./exceptions";
+
+const EXPECTED_NODES: i32 = 32;
+const ENTER_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64, Type.I64, Type.I64, Type.I64], [Type.I32]);
+const UNTYPED_CALLBACK = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64], true);
+const GETTER_SIGNATURE = new Signature([Type.I64], [Type.I64]);
+
+/** Keeps the signature of the latest graph alive. */
+let latest: Signature | null = null;
+
+/** So many pointers, then what follows the instance in a function's own signature; the result is a status. */
+function foreignSignature(pointerCount: i32, own: Signature, status: Type): Signature {
+  const count = own.parameters.length - 1;
+  const parameters = new StaticArray<Type>(pointerCount + count + own.results.length).fill(Type.I64);
+  for (let i = 0; i < count; i++) {
+    if (isFloat(own.parameters[i + 1])) parameters[pointerCount + i] = own.parameters[i + 1];
+  }
+  latest = new Signature(parameters, [status], true);
+  return latest!;
+}
+
+function parametersOf(environment: Environment): Slice<Node> {
+  const parameters = Slice.create<Node>(environment.graph.signature.parameters.length);
+  for (let i = 0; i < parameters.length; i++) parameters[i] = environment.parameter(i);
+  return parameters;
+}
+
+function loadWord(environment: Environment, address: Node, offset: usize): Node {
+  return environment.load(Type.I64, Access.Whole, address, offset as u32);
+}
+
+/** `status(instance, arguments..., result pointers...)`: enters the guest with the arguments in cells. */
+export function buildExportThunk(context: ModuleContext, functionIndex: i32): Graph {
+  const callee = context.signatureOfFunction(functionIndex);
+  const count = callee.parameters.length - 1;
+  const environment = Environment.create(foreignSignature(1, callee, Type.I32), 0, EXPECTED_NODES);
+  const stack = environment.stack;
+  const parameters = parametersOf(environment);
+  const instance = parameters[0];
+  const cells = environment.reserveFrameBytes(max(count, callee.results.length) * CELL_BYTES);
+  for (let i = 0; i < count; i++) {
+    const type = callee.parameters[i + 1];
+    let value = parameters[i + 1];
+    if (type === Type.V128) value = environment.load(type, Access.Whole, value, 0);
+    environment.store(Access.Whole, cells, i * CELL_BYTES, value);
+  }
+
+  const unused = environment.constant(Type.I64, 0);
+  stack.push(withConstant(environment, Op.Add, instance, context.layout.function(functionIndex)));
+  stack.push(cells);
+  stack.push(unused);
+  stack.push(unused);
+  stack.push(loadWord(environment, instance, offsetof<InstanceHeader>("context")));
+  const type = context.module.typeOfFunction(functionIndex).canonicalIndex;
+  stack.push(environment.symbolAddress(symbolFor(SymbolKind.Entry, type)));
+  environment.call(ENTER_SIGNATURE, symbolFor(SymbolKind.Stub, Stub.Enter));
+
+  const failure = IfBuilder.begin(environment, stack.last, Likelihood.Unlikely, 0, 0);
+  failure.beginElse(environment);
+  for (let i = 0; i < callee.results.length; i++) {
+    const value = environment.load(callee.results[i], Access.Whole, cells, i * CELL_BYTES);
+    environment.store(Access.Whole, parameters[count + 1 + i], 0, value);
+  }
+  failure.end(environment);
+  environment.return();
+  return environment.finish();
+}
+
+/** `extern(instance)`, for the export with an index. */
+export function buildGetterThunk(context: ModuleContext, exportIndex: i32): Graph {
+  const environment = Environment.create(GETTER_SIGNATURE, 0, EXPECTED_NODES);
+  const runtime = context.runtime!;
+  const callee = runtime.exportedFunction("instance_export");
+  environment.stack.push(environment.parameter(0));
+  environment.stack.push(environment.constant(Type.I64, exportIndex));
+  environment.call(runtime.signatureOfFunction(callee), symbolFor(SymbolKind.RuntimeFunction, callee), true);
+  return environment.finish();
+}
+
+/** The code of an import that is a `HostFunction`. An untyped callback takes all its values in cells. */
+export function buildCallbackThunk(context: ModuleContext, typeIndex: i32, isTyped: bool): Graph {
+  const own = context.signatureOf(typeIndex);
+  const count = own.parameters.length - 1;
+  const environment = Environment.create(own, 0, EXPECTED_NODES);
+  const stack = environment.stack;
+  const parameters = parametersOf(environment);
+  const host = parameters[0];
+  // A typed callback may write a result before it has read a vector.
+  const firstResult = isTyped ? count : 0;
+  const cells = environment.reserveFrameBytes(max(count, firstResult + own.results.length) * CELL_BYTES);
+  stack.push(loadWord(environment, host, offsetof<HostFunction>("user")));
+  stack.push(loadWord(environment, host, offsetof<HostFunction>("instance")));
+  for (let i = 0; i < count; i++) {
+    const value = parameters[i + 1];
+    const isInCell = !isTyped || value.type === Type.V128;
+    if (isInCell) environment.store(Access.Whole, cells, i * CELL_BYTES, value);
+    if (isTyped) stack.push(isInCell ? cellAddress(environment, cells, i) : widened(environment, value));
+  }
+  for (let i = 0; isTyped && i < own.results.length; i++) stack.push(cellAddress(environment, cells, firstResult + i));
+  if (!isTyped) stack.push(cells);
+  const callback = loadWord(environment, host, offsetof<HostFunction>("callback"));
+  environment.callIndirect(isTyped ? foreignSignature(2, own, Type.I64) : UNTYPED_CALLBACK, callback);
+
+  const status = unary(environment, Op.Wrap, Type.I32, stack.pop());
+  const failure = IfBuilder.begin(environment, status, Likelihood.Unlikely, 0, 0);
+  callWithRegistersExposed(environment, context, "failAfterCallback", host, status);
+  environment.trap(Trap.Unreachable);
+  failure.end(environment);
+  for (let i = 0; i < own.results.length; i++) {
+    stack.push(environment.load(own.results[i], Access.Whole, cells, (firstResult + i) * CELL_BYTES));
+  }
+  environment.return();
+  return environment.finish();
+}
+
+function cellAddress(environment: Environment, cells: Node, index: i32): Node {
+  return withConstant(environment, Op.Add, cells, index * CELL_BYTES);
+}
+
+function widened(environment: Environment, value: Node): Node {
+  return value.type === Type.I32 ? unary(environment, Op.ZeroExtend32, Type.I64, value) : value;
+}
