@@ -166,6 +166,7 @@ export class LoopBuilder {
     const header = environment.graph.add(Op.Loop, Type.None, 2);
     header.setInput(0, environment.control);
     this.header = header;
+    environment.phiBudget.spend(2 * (assigned.length + inputs));
     if (marksExits && (!environment.loop || environment.loop!.depth < MOST_MARKED_DEPTH)) {
       this.marking = MarkedLoop.create(header, environment.scope, assigned, environment.loop);
       environment.loop = this.marking;

@@ -14,6 +14,7 @@ import { Slice, Vector } from "../support/vector";
 import { Edge } from "./edge";
 import { Locals } from "./locals";
 import { MarkedLoop } from "./marked-loop";
+import { PhiBudget } from "./phi-budget";
 import { ValueNumbering } from "./value-numbering";
 
 const FRAME_ALIGNMENT: i32 = 16;
@@ -29,6 +30,7 @@ export class Environment {
   placeholder: Node;
   /** The innermost open loop whose exits are to be marked. */
   loop: MarkedLoop | null;
+  phiBudget: PhiBudget;
   private numbering: ValueNumbering;
   /** The future inputs of the end node. */
   private exits: Vector<Node>;
@@ -41,6 +43,7 @@ export class Environment {
     environment.stack = Vector.create<Node>();
     environment.placeholder = Node.create(Op.Parameter, Type.I32, 0);
     environment.numbering = ValueNumbering.create(graph, expectedNodes);
+    environment.phiBudget = PhiBudget.unlimited();
     environment.exits = Vector.create<Node>();
     environment.effect = graph.add(Op.Start, Type.None, 0);
     environment.enter(graph.start, TreePath.root());

@@ -43,6 +43,7 @@ export class Label {
   /** Records a jump from the block that `control` starts, with the environment's values. */
   addEdge(environment: Environment, control: Node, scope: TreePath): void {
     const stack = environment.stack;
+    environment.phiBudget.spend(this.arity);
     const values = this.arity > 0 ? Slice.create<Node>(this.arity) : null;
     for (let i = 0; i < this.arity; i++) values![i] = stack[stack.length - this.arity + i];
     const edge = environment.leave(control, scope, values, this.loop, true);
@@ -108,7 +109,7 @@ function join(environment: Environment, op: Op, inputs: Slice<Node>): Node {
 function mergePages(environment: Environment, pages: Slice<Page>, shift: i32, inputs: Slice<Node>): Page {
   const first = pages[0];
   let differing = differingSlots(pages);
-  if (differing === 0) return first;
+  if (differing === 0 || !environment.phiBudget.spend(pages.length * (shift > 0 ? 1 : popcnt(differing)))) return first;
   const merged = environment.locals.writable(first);
   const children = shift > 0 ? Slice.create<Page>(pages.length) : pages;
   for (; differing !== 0; differing &= differing - 1) {

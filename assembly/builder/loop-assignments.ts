@@ -9,6 +9,8 @@ export class LoopAssignments {
   /** Per loop, in the order in which they begin. */
   private answers: Vector<Slice<i32> | null>;
   private taken: i32;
+  /** The sum of the lengths of the answers that are yet to be taken. */
+  listedCount: i32;
   /** The assignments of the open loops, outermost first; those of their closed inner loops appear once each. */
   private pending: Vector<i32>;
   /** Per open loop: its number, then where its part of `pending` starts. */
@@ -32,7 +34,9 @@ export class LoopAssignments {
 
   /** The locals that the next loop assigns. */
   takeNext(): Slice<i32> {
-    return this.answers[this.taken++]!;
+    const assigned = this.answers[this.taken++]!;
+    this.listedCount -= assigned.length;
+    return assigned;
   }
 
   beginLoop(): void {
@@ -60,6 +64,7 @@ export class LoopAssignments {
     const assigned = Slice.create<i32>(end - start);
     for (let i = start; i < end; i++) assigned[i - start] = pending[i];
     this.answers[number] = assigned;
+    this.listedCount += assigned.length;
     pending.length = this.open.length > 0 ? end : 0;
   }
 }

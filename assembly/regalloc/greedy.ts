@@ -13,7 +13,7 @@ import { Slice, Vector } from "../support/vector";
 import { Group, LiveRange } from "./live-range";
 import { Occupancy } from "./occupancy";
 import { RangeQueue } from "./queue";
-import { Splitter } from "./splitting";
+import { LAST_GENERATION, Splitter } from "./splitting";
 import { Timeline } from "./timeline";
 
 /** A callee-saved register's first range must save this much per call of the function: a push and a pop. */
@@ -26,6 +26,8 @@ const LENGTH_BIAS: i32 = 32;
 const HINT_PRIORITY: u32 = 16;
 /** Turns a benefit into a priority that still tells cold ranges apart. */
 const BENEFIT_SCALE: f32 = 64;
+/** Once the occupancy's budget is spent, no longer range gets a register. */
+const AFFORDABLE_LENGTH: i32 = 256;
 
 @unmanaged
 export class GreedyAllocator {
@@ -64,10 +66,12 @@ export class GreedyAllocator {
     while (!this.waiting.isEmpty || !this.blocked.isEmpty) {
       if (!this.waiting.isEmpty) {
         const range = this.waiting.pop();
-        if (!this.tryFree(range) && !this.tryEvicting(range)) this.block(range);
+        if (this.isUnaffordable(range)) this.shatter(range);
+        else if (!this.tryFree(range) && !this.tryEvicting(range)) this.block(range);
       } else {
         const range = this.blocked.pop();
-        if (!this.tryFree(range)) this.split(range);
+        if (this.isUnaffordable(range)) this.shatter(range);
+        else if (!this.tryFree(range)) this.split(range);
       }
     }
     this.offerSecondChance();
@@ -87,6 +91,17 @@ export class GreedyAllocator {
   private split(range: LiveRange): void {
     this.splitter.split(range, this.file.callerSaved | this.saved);
     this.takeChildren();
+  }
+
+  @inline
+  private isUnaffordable(range: LiveRange): bool {
+    return this.occupancy.isSpent && range.length > AFFORDABLE_LENGTH;
+  }
+
+  /** Leaves a range in memory but for single instructions. */
+  private shatter(range: LiveRange): void {
+    range.generation = LAST_GENERATION;
+    this.split(range);
   }
 
   private takeChildren(): void {
@@ -195,7 +210,7 @@ export class GreedyAllocator {
       const range = remainders[i];
       const group = range.group;
       if (group.isSpilled) continue;
-      let usable = this.file.callerSaved | this.saved;
+      let usable = this.occupancy.isSpent ? 0 : this.file.callerSaved | this.saved;
       for (let interval = range.first; interval !== null && usable !== 0; interval = interval!.next) {
         usable &= ~this.timeline.clobbers(this.file, group.isWide, interval.start, interval.end);
       }

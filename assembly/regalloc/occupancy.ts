@@ -9,6 +9,12 @@ import { Interval, LiveRange } from "./live-range";
 
 const WORD_SHIFT: i32 = 6;
 const ALL: u64 = u64.MAX_VALUE;
+// Long ranges that displace each other take quadratic time, so the visits to words and tenants have a budget. No
+// function of the corpus needs half of it.
+const LEAST_STEPS: i64 = 1 << 25;
+const STEPS_PER_POSITION: i64 = 64;
+/** A new tenant costs memory too. */
+const STEPS_PER_TENANT: i64 = 16;
 
 /** Never removed: it counts only while the interval's range has that register. */
 @unmanaged
@@ -30,6 +36,7 @@ export class Occupancy {
   private bits: Slice<u64>;
   private tenants: Slice<Tenant | null>;
   private stamp: i32;
+  private stepsLeft: i64;
 
   static create(registers: RegisterSet, positionCount: i32): Occupancy {
     const occupancy = allocate<Occupancy>();
@@ -37,7 +44,12 @@ export class Occupancy {
     const size = ((positionCount >> WORD_SHIFT) + 1) * occupancy.registerCount;
     occupancy.bits = Slice.create<u64>(size);
     occupancy.tenants = Slice.create<Tenant | null>(size);
+    occupancy.stepsLeft = LEAST_STEPS + STEPS_PER_POSITION * positionCount;
     return occupancy;
+  }
+
+  get isSpent(): bool {
+    return this.stepsLeft < 0;
   }
 
   fits(range: LiveRange, register: Register): bool {
@@ -61,6 +73,7 @@ export class Occupancy {
       for (let word = interval.start >> WORD_SHIFT; word << WORD_SHIFT < interval.end; word++) {
         const at = word * this.registerCount + register;
         const tenant = allocate<Tenant>();
+        this.stepsLeft -= STEPS_PER_TENANT;
         tenant.interval = interval;
         tenant.next = this.tenants[at];
         this.tenants[at] = tenant;
@@ -94,6 +107,7 @@ export class Occupancy {
         const at = word * this.registerCount + register;
         if ((this.bits[at] & bitsIn(word, start, end)) === 0) continue;
         for (let tenant = this.tenants[at]; tenant !== null; tenant = tenant!.next) {
+          this.stepsLeft--;
           const other = tenant.interval;
           const owner = other.range;
           if (other.end <= start || other.start >= end || owner.register !== register || owner.stamp === stamp)
@@ -117,6 +131,7 @@ export class Occupancy {
     ) {
       word++;
     }
+    this.stepsLeft -= word - (start >> WORD_SHIFT);
     return word << WORD_SHIFT >= end;
   }
 }

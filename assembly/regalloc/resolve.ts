@@ -142,7 +142,8 @@ export class Resolver {
   }
 
   private connect(lifetime: Lifetime, block: MachineBlock, position: Position, from: Location, to: Location): void {
-    if (from === to) return;
+    // An interval with no holes takes in blocks that are reached without passing the definition.
+    if (from === to || from === NO_LOCATION) return;
     if (isRegister(to)) {
       this.addMove(block, position, lifetime.type, from, to);
       return;

@@ -16,7 +16,7 @@ import { Timeline } from "./timeline";
 /** Each generation goes over the uses again. From this one on, ranges are split only at conflicts. */
 const STRUCTURAL_GENERATIONS: i32 = 5;
 /** From this one on, they are cut into single instructions. */
-const LAST_GENERATION: i32 = 7;
+export const LAST_GENERATION: i32 = 7;
 /** Between two uses, a value is reloaded after at most this many calls. More would bloat cold code. */
 const MOST_RELOADS_PER_GAP: i32 = 4;
 

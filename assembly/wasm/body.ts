@@ -1,8 +1,11 @@
 // The state that the parts of the function decoder share. It is made anew for each body, so decoding is re-entrant.
 
 import { Environment } from "../builder/environment";
+import { FrameLocals } from "../builder/frame-locals";
 import { Label } from "../builder/label";
 import { forkOnThrow } from "../builder/try";
+import { Node } from "../graph/node";
+import { Type } from "../graph/type";
 import { ByteReader } from "../support/byte-reader";
 import { Vector } from "../support/vector";
 import { ModuleContext } from "./context";
@@ -11,6 +14,7 @@ import { Inliner } from "./inliner";
 import { Instance } from "./instance";
 import { LoopEntry } from "./loop-entry";
 import { Module, NO_INDEX, ValueType } from "./module";
+import { machineType } from "./opcodes";
 import { Operands } from "./operands";
 
 /** Added to the type of a non-null local while it may not be read. It makes the type negative. */
@@ -25,6 +29,8 @@ export class Body {
   operands: Operands;
   instance: Instance;
   localTypes: Vector<ValueType>;
+  /** Set where the environment cannot afford to keep all locals. */
+  frameLocals: FrameLocals | null;
   inliner: Inliner;
   /** It is being built in place of a call. */
   isInlined: bool;
@@ -48,6 +54,21 @@ export class Body {
   completeCall(results: StaticArray<ValueType>): void {
     this.operands.retype(this.operands.height, results);
     if (this.handler) forkOnThrow(this.environment, this.handler!);
+  }
+
+  @inline
+  getLocal(local: i32): Node {
+    return !this.frameLocals ? this.environment.locals.get(local) : this.frameLocals!.get(local);
+  }
+
+  @inline
+  setLocal(local: i32, value: Node): void {
+    if (!this.frameLocals) this.environment.locals.set(local, value);
+    else this.frameLocals!.set(local, value);
+  }
+
+  machineTypeOfLocal(local: i32): Type {
+    return machineType((this.localTypes[local] & ~UNSET_LOCAL) as ValueType);
   }
 
   markSet(local: i32): void {

@@ -220,6 +220,8 @@ export class ControlStack {
       enables(optimizations, Optimization.JumpThreading) &&
       construct.type === EMPTY_BLOCK &&
       !this.dispatch &&
+      !body.frameLocals &&
+      !hasFailed() &&
       environment.isReachable
     ) {
       this.dispatch = Dispatch.recognize(body.reader, environment, this.constructs.length - 1, assigned);
@@ -309,8 +311,7 @@ export class ControlStack {
     if (!body.environment.isReachable) return Slice.create<i32>(0);
     if (!assignments) assignments = LoopAssignments.create(body.localTypes.length);
     this.assignments = assignments;
-    scanLoopNest(body.reader, body.localTypes.length, assignments);
-    return assignments.takeNext();
+    return scanLoopNest(body, assignments) ? assignments.takeNext() : Slice.create<i32>(0);
   }
 
   /** The innermost construct after a failure. */

@@ -4,13 +4,15 @@
 import { Trap } from "../abi/trap";
 import { Environment } from "../builder/environment";
 import { choose } from "../builder/fold";
+import { FrameLocals } from "../builder/frame-locals";
 import { Locals } from "../builder/locals";
 import { OsrEntry } from "../builder/osr";
+import { KEPT_LOCALS, PhiBudget } from "../builder/phi-budget";
 import { Graph } from "../graph/graph";
 import { Type } from "../graph/type";
-import { allocate } from "../support/arena";
+import { allocate, resetArena } from "../support/arena";
 import { ByteReader } from "../support/byte-reader";
-import { blameFunction, hasFailed } from "../support/failure";
+import { blameFunction, hasFailed, takeFailure } from "../support/failure";
 import { Vector } from "../support/vector";
 import { validateAtomicInstruction } from "./atomic-instructions";
 import { Body, UNSET_LOCAL } from "./body";
@@ -22,6 +24,7 @@ import { validateGcInstruction, validateReferenceEquality } from "./gc-instructi
 import { Inliner } from "./inliner";
 import { Instance } from "./instance";
 import { checkLimit, MAX_LOCALS } from "./limits";
+import { chooseFrameLocals } from "./local-weights";
 import { LoopEntry } from "./loop-entry";
 import { decodeAccess, decodeMemoryInstruction } from "./memory-instructions";
 import { FunctionType, Module, NO_INDEX, ValueType } from "./module";
@@ -44,22 +47,29 @@ const BYTES_PER_NODE: i32 = 4;
 export class FunctionDecoder {
   /** Set if the function that was built last is an OSR entry. */
   osrEntry: OsrEntry | null = null;
+  private isOverBudget: bool = false;
   private readonly inliner: Inliner;
 
   constructor(private readonly context: ModuleContext) {
     this.inliner = new Inliner(context);
   }
 
-  /** Null after a failure. */
+  /** Null after a failure. The arena holds nothing else. */
   build(functionIndex: i32): Graph | null {
-    return this.decode(functionIndex, true);
+    let graph = this.decode(functionIndex, true, 0);
+    for (let attempt = 1; attempt < KEPT_LOCALS.length && this.isOverBudget; attempt++) {
+      takeFailure();
+      resetArena();
+      graph = this.decode(functionIndex, true, attempt);
+    }
+    return graph;
   }
 
   validate(functionIndex: i32): void {
-    this.decode(functionIndex, false);
+    this.decode(functionIndex, false, 0);
   }
 
-  private decode(functionIndex: i32, builds: bool): Graph | null {
+  private decode(functionIndex: i32, builds: bool, attempt: i32): Graph | null {
     const context = this.context;
     const module = context.module;
     const point = module.osrPoints.has(functionIndex) ? module.osrPoints.get(functionIndex) : null;
@@ -67,6 +77,7 @@ export class FunctionDecoder {
     const reader = this.inliner.begin(functionIndex);
     const size = reader.remaining as i32;
     const firstOffset = reader.offset;
+    this.isOverBudget = false;
 
     const body = allocate<Body>();
     body.context = context;
@@ -84,18 +95,23 @@ export class FunctionDecoder {
       expectedNodes,
     );
     environment.isReachable = builds;
+    environment.phiBudget = PhiBudget.forSource(size, attempt);
     body.environment = environment;
     body.operands = Operands.create(environment, module);
     body.instance = Instance.create(environment, context);
     const end = environment.graph.signature.parameters.length;
     const count = type.parameters.length;
-    this.osrEntry = point ? OsrEntry.begin(environment, environment.parameter(end - 1)) : null;
-    if (point) body.loopEntry = LoopEntry.create(this.osrEntry!, point.loop);
     for (let i = 0; i < count; i++) {
       environment.locals.set(i, point ? environment.placeholder : environment.parameter(end - count + i));
     }
+    const buffer = point ? environment.parameter(end - 1) : null;
+    if (attempt > 0) body.frameLocals = FrameLocals.create(environment, chooseFrameLocals(body, KEPT_LOCALS[attempt]));
+    this.osrEntry = buffer ? OsrEntry.begin(environment, buffer) : null;
+    if (point) body.loopEntry = LoopEntry.create(this.osrEntry!, point.loop);
+    for (let i = 0; i < count && attempt > 0; i++) body.setLocal(i, environment.locals.get(i));
     decodeBody(body, type, firstOffset);
     if (point) body.loopEntry!.checkFound();
+    this.isOverBudget = environment.phiBudget.isSpent;
     return hasFailed() ? null : environment.finish();
   }
 }
@@ -122,7 +138,7 @@ function decodeBody(body: Body, type: FunctionType, originOffset: i32): void {
   const environment = body.environment;
   const types = body.localTypes;
   for (let i = type.parameters.length; i < types.length; i++) {
-    environment.locals.set(i, environment.constant(machineType(types[i]), 0));
+    body.setLocal(i, environment.constant(machineType(types[i]), 0));
   }
   decodeInstructions(body, ControlStack.create(body, type), originOffset);
   if (!body.reader.atEnd) body.reader.reject("instructions after the end of the function");
@@ -137,6 +153,7 @@ function decodeInlined(caller: Body, callee: i32): void {
   memory.copy(changetype<usize>(body), changetype<usize>(caller), offsetof<Body>());
   body.isInlined = true;
   body.loopEntry = null;
+  body.frameLocals = null;
   body.setLocals = Vector.create<i32>();
   body.reader = caller.inliner.enter(environment.graph, callee);
   const originOffset = body.reader.offset - environment.graph.inlinings.last.firstOrigin;
@@ -194,7 +211,7 @@ function decodeInstructions(body: Body, control: ControlStack, originOffset: i32
         if (local === NO_INDEX) break;
         const type = localTypes[local];
         if (type < 0) operands.reject("uninitialized local: a non-null local is read before it is set");
-        else operands.push(type, environment.locals.get(local));
+        else operands.push(type, body.getLocal(local));
         break;
       }
       case Opcode.LocalSet:
@@ -203,7 +220,7 @@ function decodeInstructions(body: Body, control: ControlStack, originOffset: i32
         if (local === NO_INDEX) break;
         if (localTypes[local] < 0) body.markSet(local);
         const value = operands.pop(localTypes[local]);
-        environment.locals.set(local, value);
+        body.setLocal(local, value);
         if (opcode === Opcode.LocalTee) operands.push(localTypes[local], value);
         break;
       }
@@ -337,7 +354,13 @@ function decodeCall(body: Body): void {
 /** The arguments have been handed over. */
 function buildCall(body: Body, callee: i32): void {
   // A handler expects its own function's locals.
-  if (body.environment.isReachable && !body.handler && !hasFailed() && body.inliner.admits(callee)) {
+  if (
+    body.environment.isReachable &&
+    !body.handler &&
+    !body.frameLocals &&
+    !hasFailed() &&
+    body.inliner.admits(callee)
+  ) {
     decodeInlined(body, callee);
   } else {
     body.instance.call(callee);

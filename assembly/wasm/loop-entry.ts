@@ -5,9 +5,8 @@ import { Type } from "../graph/type";
 import { allocate } from "../support/arena";
 import { FailureKind, fail } from "../support/failure";
 import { Vector } from "../support/vector";
-import { Body, UNSET_LOCAL } from "./body";
+import { Body } from "./body";
 import { Construct } from "./construct";
-import { ValueType } from "./module";
 import { machineType, Opcode } from "./opcodes";
 
 @unmanaged
@@ -31,8 +30,7 @@ export class LoopEntry {
     const environment = body.environment;
     entry.enter();
     for (let i = 0; i < body.localTypes.length; i++) {
-      const type = machineType((body.localTypes[i] & ~UNSET_LOCAL) as ValueType);
-      environment.locals.set(i, entry.take(EntryPlace.Local, i, type));
+      body.setLocal(i, entry.take(EntryPlace.Local, i, body.machineTypeOfLocal(i)));
     }
     for (let i = 0; i < environment.stack.length; i++) {
       environment.stack[i] = entry.take(EntryPlace.Stack, i, machineType(body.operands.typeAt(i)));

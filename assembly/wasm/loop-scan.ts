@@ -1,23 +1,30 @@
 // Looks ahead through a nest of loops for the locals that each assigns.
 
 import { LoopAssignments } from "../builder/loop-assignments";
-import { ByteReader } from "../support/byte-reader";
 import { takeFailure } from "../support/failure";
 import { Vector } from "../support/vector";
+import { Body } from "./body";
 import { closesConstruct, opensConstruct, scanOpcode, skipImmediates } from "./instruction-scan";
 import { Opcode } from "./opcodes";
 
-/** The reader stands at the first instruction of the outermost loop, and is left there. */
-export function scanLoopNest(reader: ByteReader, localCount: i32, assignments: LoopAssignments): void {
+/**
+ * The reader stands at the first instruction of the outermost loop, and is left there. Returns false if the phis would
+ * be past the budget.
+ */
+export function scanLoopNest(body: Body, assignments: LoopAssignments): bool {
+  const reader = body.reader;
+  const budget = body.environment.phiBudget;
+  const frameLocals = body.frameLocals;
   const start = reader.cursor;
   const isLoop = Vector.create<bool>();
   isLoop.push(true);
   assignments.beginLoop();
-  while (isLoop.length > 0) {
+  while (isLoop.length > 0 && assignments.listedCount <= budget.left) {
     const opcode = scanOpcode(reader);
     if (opcode === Opcode.LocalSet || opcode === Opcode.LocalTee) {
       const local = reader.unsigned32();
-      if (local < (localCount as u32)) assignments.assign(local);
+      if (local < (body.localTypes.length as u32) && !(frameLocals !== null && frameLocals.has(local)))
+        assignments.assign(local);
       continue;
     }
     skipImmediates(reader, opcode);
@@ -27,4 +34,5 @@ export function scanLoopNest(reader: ByteReader, localCount: i32, assignments: L
   }
   takeFailure();
   reader.cursor = start;
+  return isLoop.length === 0 || budget.spend(assignments.listedCount);
 }

@@ -9,7 +9,7 @@ import { runExecutable } from "./executable.mjs";
 
 /** @import { Contender, Job } from "./contender.mjs" */
 
-const REPORT_USAGE = new URL("report-usage.mjs", import.meta.url).href;
+export const REPORT_USAGE = new URL("report-usage.mjs", import.meta.url).href;
 /** The messages for a module that is valid but that Gyre cannot make an executable of. */
 const REFUSALS = /which Gyre does not support|cannot meet the import|exports no function "_start"/;
 
