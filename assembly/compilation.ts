@@ -20,6 +20,7 @@ import { ModuleCompiler } from "./module-compiler";
 import { Options, OutputKind } from "./options";
 import { Stepper } from "./stepper";
 import { blameFunction, Failure, FailureKind, fail, hasFailed, takeFailure } from "./support/failure";
+import { SourceDecoder } from "./units/source-decoder";
 import { World } from "./wasm/instance-layout";
 import { ExternalKind, Module, NO_INDEX } from "./wasm/module";
 import { ModuleDecoder } from "./wasm/module-decoder";
@@ -109,7 +110,7 @@ export class Compilation extends Build implements ModuleOperation {
   /** Set once an object or a shared library is linked. */
   header: OutputFile | null = null;
   private raw: Image | null = null;
-  private decoder: ModuleDecoder | null = new ModuleDecoder();
+  private decoder: SourceDecoder | null = new SourceDecoder();
   private compiled: CompiledModule | null = null;
   private stepper: Stepper | null = null;
   /** Covers all that the fragments depend on. */
@@ -136,14 +137,15 @@ export class Compilation extends Build implements ModuleOperation {
     this.options.checkConsistency();
     if (hasFailed()) return 0;
     const runtime = runtimeModule();
-    const module = this.decoder!.finish();
+    const decoder = this.decoder!;
+    const module = decoder.finish();
     this.decoder = null;
     this.module = module;
     if (module) module.checkBuildable();
     if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
     if (module && !this.options.isLibrary) checkCommand(module, runtime, this.options);
     const world = this.options.isLibrary ? World.Open : World.Closed;
-    if (!hasFailed()) this.compiled = new CompiledModule(new ModuleCompiler(module!, world, this.options, runtime));
+    if (!hasFailed()) this.compiled = new CompiledModule(decoder.compilerFor(module!, world, this.options, runtime));
     if (!this.conclude()) return 0;
     this.stage = Stage.Compiling;
     return module!.functionCount;
@@ -258,7 +260,7 @@ export class Compilation extends Build implements ModuleOperation {
 
 /** Decodes and validates any module, whatever it imports and exports. */
 export class Validation extends Operation implements ModuleOperation {
-  private readonly decoder: ModuleDecoder = new ModuleDecoder();
+  private readonly decoder: SourceDecoder = new SourceDecoder();
 
   feed(start: usize, size: i32): void {
     if (!this.admit("feed", Stage.Feeding)) return;

@@ -5,6 +5,7 @@ import { Check } from "./checks";
 import { Graph } from "./graph/graph";
 import { Fragment } from "./machine/fragment";
 import { Target } from "./machine/target";
+import { Optimizations } from "./optimizations";
 import { removeDeadCode } from "./optimize/dead-code";
 import { Options } from "./options";
 import { Job } from "./pipeline";
@@ -20,7 +21,7 @@ import { buildEntryThunk, buildImportThunk, buildMainThunk, EntryCall } from "./
 
 export class ModuleCompiler {
   readonly target: Target;
-  private readonly context: ModuleContext;
+  protected readonly context: ModuleContext;
   private readonly decoder: FunctionDecoder;
 
   constructor(
@@ -28,13 +29,14 @@ export class ModuleCompiler {
     readonly world: World,
     private readonly options: Options,
     runtime: Module,
+    decodingOptimizations: Optimizations = options.optimizations,
   ) {
     const architecture = options.architecture;
     const runtimeContext =
       world !== World.Runtime ? new ModuleContext(runtime, World.Runtime, architecture, null) : null;
     // The runtime checks what it must by hand, and C calls some of it with no context.
     const checks = world === World.Runtime ? options.checks & Check.Polite : options.checks;
-    const context = new ModuleContext(module, world, architecture, runtimeContext, options.optimizations, checks);
+    const context = new ModuleContext(module, world, architecture, runtimeContext, decodingOptimizations, checks);
     this.target = targetFor(architecture, checks);
     this.context = context;
     this.decoder = new FunctionDecoder(context);
@@ -61,14 +63,20 @@ export class ModuleCompiler {
   /** Decodes a function, and leaves the passes to the caller. Null on failure. */
   begin(functionIndex: i32): Job | null {
     resetArena();
-    const isImport = functionIndex < this.module.importedFunctionCount;
-    const graph = isImport ? buildImportThunk(this.context, functionIndex) : this.decoder.build(functionIndex);
+    const graph = this.build(functionIndex);
+    return graph ? Job.create(graph, this.target, this.options) : null;
+  }
+
+  /** Null on failure. */
+  protected build(functionIndex: i32): Graph | null {
+    if (functionIndex < this.module.importedFunctionCount) return buildImportThunk(this.context, functionIndex);
+    const graph = this.decoder.build(functionIndex);
     const entry = this.decoder.osrEntry;
-    if (graph !== null && entry !== null && !isImport) {
+    if (graph !== null && entry !== null) {
       removeDeadCode(graph);
       entry.layOut();
     }
-    return graph ? Job.create(graph, this.target, this.options) : null;
+    return graph;
   }
 
   /** The buffer that an OSR entry reads. It lasts until the next function is compiled. Null on failure. */

@@ -65,12 +65,14 @@ export class OsrEntry {
     this.isEntered = true;
   }
 
-  take(place: EntryPlace, index: i32, type: Type): Node {
+  /** `offset` is for a front end whose buffers have a fixed layout, in place of `layOut`. */
+  take(place: EntryPlace, index: i32, type: Type, offset: i32 = 0): Node {
     const value = allocate<EntryValue>();
     value.place = place;
     value.index = index;
     value.type = type;
-    value.load = this.environment.load(type, Access.Whole, this.buffer, 0);
+    value.offset = offset;
+    value.load = this.environment.load(type, Access.Whole, this.buffer, offset);
     this.values.push(value);
     return value.load;
   }

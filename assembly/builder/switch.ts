@@ -9,11 +9,13 @@ import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
 import { jumpWhen, successor } from "./control";
 import { Environment } from "./environment";
-import { binary, compare } from "./fold";
+import { binary, compare, compareWithConstant, withConstant } from "./fold";
 import { Label } from "./label";
 
 /** Up to this many range checks are quicker than a jump through a table. */
 const MOST_RANGE_CHECKS: i32 = 3;
+/** A sparser table costs more bytes than the comparisons that it saves. */
+const MOST_ENTRIES_PER_CASE: i64 = 4;
 
 /** Jumps to `cases[value]`, or to `otherwise` if the value, taken as unsigned, is past the end. */
 export function jumpByIndex(environment: Environment, value: Node, cases: Slice<Label>, otherwise: Label): void {
@@ -22,6 +24,35 @@ export function jumpByIndex(environment: Environment, value: Node, cases: Slice<
     ((value.index as u32) < (cases.length as u32) ? cases[value.index] : otherwise).jump(environment);
   else if (countRanges(cases, otherwise) <= MOST_RANGE_CHECKS) checkRanges(environment, value, cases, otherwise);
   else jumpThroughTable(environment, value, cases, otherwise);
+}
+
+/** Likewise for cases of any values, which ascend. A binary search leads to the runs that are dense enough for a table. */
+export function jumpByValue(
+  environment: Environment,
+  value: Node,
+  values: Slice<i32>,
+  labels: Slice<Label>,
+  otherwise: Label,
+  first: i32 = 0,
+  end: i32 = values.length,
+): void {
+  if (!environment.isReachable) return;
+  const span = first < end ? (values[end - 1] as i64) - (values[first] as i64) + 1 : 0;
+  if (span <= ((end - first) as i64) * MOST_ENTRIES_PER_CASE) {
+    const lowest = first < end ? values[first] : 0;
+    const cases = Slice.create<Label>(span as i32);
+    for (let i = 0; i < cases.length; i++) cases[i] = otherwise;
+    for (let i = first; i < end; i++) cases[values[i] - lowest] = labels[i];
+    jumpByIndex(environment, withConstant(environment, Op.Subtract, value, lowest), cases, otherwise);
+    return;
+  }
+  const middle = (first + end) >> 1;
+  const upper = Label.create(environment, environment.stack.length, 0);
+  const isUpper = compareWithConstant(environment, Condition.GreaterOrEqual, value, values[middle]);
+  jumpWhen(environment, isUpper, upper, Likelihood.Unknown);
+  jumpByValue(environment, value, values, labels, otherwise, first, middle);
+  upper.bind(environment);
+  jumpByValue(environment, value, values, labels, otherwise, middle, end);
 }
 
 /** The number of runs of one label, not counting those of the default. */

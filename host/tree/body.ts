@@ -1,0 +1,80 @@
+// A function's tree, flattened: each node is three words, and is followed by its children.
+
+import { GyreError } from "../error.js";
+import { Kind, TYPE_CODES, type Type, type ValueType } from "./kinds.js";
+import type { Label, Node } from "./node.js";
+
+const MOST_CHILDREN = 0xffff;
+/** The compiler's limit. Nodes that are used again and again could add up to far more. */
+const MOST_NODES = 1_000_000;
+const FIRST_BREAK = 4;
+
+export interface Jump {
+  label: Label;
+  kind: "break" | "continue";
+}
+
+export interface Signature {
+  readonly index: number;
+  readonly name: string;
+  readonly parameters: readonly ValueType[];
+  readonly result: Type;
+}
+
+export class Body {
+  readonly words: number[] = [];
+  /** A label stands for the latest node that has it, which for a jump is the one around it. */
+  private readonly indices = new Map<Label, number>();
+  private readonly labels = new Map<number, Label>();
+
+  constructor(
+    readonly owner: Signature,
+    readonly localTypes: readonly ValueType[],
+    root: Node,
+  ) {
+    const pending = [root];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      this.append(node);
+      for (let i = node.children.length - 1; i >= 0; i--) pending.push(node.children[i] as Node);
+    }
+  }
+
+  get nodeCount(): number {
+    return this.words.length / 3;
+  }
+
+  /** The index of the node that has the label. */
+  indexOf(label: Label): number {
+    const index = this.indices.get(label);
+    if (index !== undefined) return index;
+    throw new GyreError({
+      kind: "invalid",
+      message: `"${this.owner.name}" has no block, loop or switch of that label`,
+    });
+  }
+
+  /** What stands for a jump on the stack while a finally runs. */
+  tokenOf(label: Label, kind: Jump["kind"]): number {
+    return FIRST_BREAK + 2 * this.indexOf(label) + Number(kind === "continue");
+  }
+
+  /** Undefined for the tokens of falling through (0), a throw (1) and a return (2). */
+  jumpOf(token: number): Jump | undefined {
+    const label = this.labels.get((token - FIRST_BREAK) >> 1);
+    return label && { label, kind: token & 1 ? "continue" : "break" };
+  }
+
+  private append({ kind, type, flags, children, a, b, label }: Node): void {
+    if (children.length > MOST_CHILDREN || this.nodeCount === MOST_NODES) {
+      const message = `"${this.owner.name}" has over ${MOST_NODES} nodes, or one with over ${MOST_CHILDREN} children`;
+      throw new GyreError({ kind: "limit", message });
+    }
+    const isJump = kind === Kind.break || kind === Kind.continue;
+    if (label && !isJump) {
+      this.indices.set(label, this.nodeCount);
+      this.labels.set(this.nodeCount, label);
+    }
+    const header = kind | (TYPE_CODES[type] << 8) | (flags << 12) | (children.length << 16);
+    this.words.push(header, label && isJump ? this.indexOf(label) : a, b);
+  }
+}

@@ -1,0 +1,276 @@
+// A node of a tree under construction. Nodes are immutable, so one may stand in any number of places. Nothing is
+// checked here: the compiler does that, and names the node.
+
+import { Kind, type Type, type ValueType } from "./kinds.js";
+
+/** A plain number takes the type of what it is used with. */
+export type Operand = Node | number | bigint;
+
+/** Names a block, a loop or a switch, for a jump or an entry. */
+export class Label {
+  /** Keeps other objects from passing for one. */
+  declare private readonly isLabel: true;
+}
+
+export interface Fields {
+  readonly flags?: number;
+  readonly a?: number;
+  readonly b?: number;
+  /** Its own, or for a jump its target's. */
+  readonly label?: Label | undefined;
+}
+
+const NO_CHILDREN: readonly Node[] = [];
+const bits = new DataView(new ArrayBuffer(8));
+
+export function constant(type: Type, value: number | bigint): Node {
+  bits.setBigUint64(0, 0n);
+  if (type === "f64") bits.setFloat64(0, Number(value), true);
+  else if (type === "f32") bits.setFloat32(0, Number(value), true);
+  else if (type === "i32") bits.setInt32(0, Number(value), true);
+  else bits.setBigInt64(0, BigInt(value), true);
+  return new Node(Kind.constant, type, NO_CHILDREN, { a: bits.getUint32(0, true), b: bits.getUint32(4, true) });
+}
+
+export function operand(value: Operand, type: Type): Node {
+  return value instanceof Node ? value : constant(type, value);
+}
+
+export class Node {
+  readonly kind: Kind;
+  readonly type: Type;
+  readonly children: readonly Node[];
+  readonly flags: number;
+  readonly a: number;
+  readonly b: number;
+  readonly label: Label | undefined;
+
+  constructor(kind: Kind, type: Type, children: readonly Node[] = NO_CHILDREN, fields: Fields = {}) {
+    this.kind = kind;
+    this.type = type;
+    this.children = children;
+    this.flags = fields.flags ?? 0;
+    this.a = fields.a ?? 0;
+    this.b = fields.b ?? 0;
+    this.label = fields.label;
+  }
+
+  add(right: Operand): Node {
+    return this.binary(Kind.add, right);
+  }
+
+  sub(right: Operand): Node {
+    return this.binary(Kind.subtract, right);
+  }
+
+  mul(right: Operand): Node {
+    return this.binary(Kind.multiply, right);
+  }
+
+  div(right: Operand): Node {
+    return this.binary(Kind.divide, right);
+  }
+
+  divU(right: Operand): Node {
+    return this.binary(Kind.divideUnsigned, right);
+  }
+
+  rem(right: Operand): Node {
+    return this.binary(Kind.remainder, right);
+  }
+
+  remU(right: Operand): Node {
+    return this.binary(Kind.remainderUnsigned, right);
+  }
+
+  and(right: Operand): Node {
+    return this.binary(Kind.and, right);
+  }
+
+  or(right: Operand): Node {
+    return this.binary(Kind.or, right);
+  }
+
+  xor(right: Operand): Node {
+    return this.binary(Kind.xor, right);
+  }
+
+  shl(right: Operand): Node {
+    return this.binary(Kind.shiftLeft, right);
+  }
+
+  shr(right: Operand): Node {
+    return this.binary(Kind.shiftRight, right);
+  }
+
+  shrU(right: Operand): Node {
+    return this.binary(Kind.shiftRightUnsigned, right);
+  }
+
+  rotl(right: Operand): Node {
+    return this.binary(Kind.rotateLeft, right);
+  }
+
+  rotr(right: Operand): Node {
+    return this.binary(Kind.rotateRight, right);
+  }
+
+  min(right: Operand): Node {
+    return this.binary(Kind.minimum, right);
+  }
+
+  max(right: Operand): Node {
+    return this.binary(Kind.maximum, right);
+  }
+
+  copySign(right: Operand): Node {
+    return this.binary(Kind.copySign, right);
+  }
+
+  /** In a checkpoint, a signed overflow fails as a guard does. Elsewhere it traps. */
+  addChecked(right: Operand, reason = 0): Node {
+    return this.binary(Kind.addChecked, right, reason);
+  }
+
+  subChecked(right: Operand, reason = 0): Node {
+    return this.binary(Kind.subtractChecked, right, reason);
+  }
+
+  mulChecked(right: Operand, reason = 0): Node {
+    return this.binary(Kind.multiplyChecked, right, reason);
+  }
+
+  neg(): Node {
+    return new Node(Kind.negate, this.type, [this]);
+  }
+
+  abs(): Node {
+    return new Node(Kind.absolute, this.type, [this]);
+  }
+
+  sqrt(): Node {
+    return new Node(Kind.squareRoot, this.type, [this]);
+  }
+
+  floor(): Node {
+    return new Node(Kind.floor, this.type, [this]);
+  }
+
+  ceil(): Node {
+    return new Node(Kind.ceiling, this.type, [this]);
+  }
+
+  trunc(): Node {
+    return new Node(Kind.truncate, this.type, [this]);
+  }
+
+  nearest(): Node {
+    return new Node(Kind.nearest, this.type, [this]);
+  }
+
+  clz(): Node {
+    return new Node(Kind.leadingZeros, this.type, [this]);
+  }
+
+  ctz(): Node {
+    return new Node(Kind.trailingZeros, this.type, [this]);
+  }
+
+  popcnt(): Node {
+    return new Node(Kind.populationCount, this.type, [this]);
+  }
+
+  eq(right: Operand): Node {
+    return this.test(Kind.equal, right);
+  }
+
+  ne(right: Operand): Node {
+    return this.test(Kind.notEqual, right);
+  }
+
+  lt(right: Operand): Node {
+    return this.test(Kind.less, right);
+  }
+
+  le(right: Operand): Node {
+    return this.test(Kind.lessOrEqual, right);
+  }
+
+  gt(right: Operand): Node {
+    return this.test(Kind.greater, right);
+  }
+
+  ge(right: Operand): Node {
+    return this.test(Kind.greaterOrEqual, right);
+  }
+
+  ltU(right: Operand): Node {
+    return this.test(Kind.lessUnsigned, right);
+  }
+
+  leU(right: Operand): Node {
+    return this.test(Kind.lessOrEqualUnsigned, right);
+  }
+
+  gtU(right: Operand): Node {
+    return this.test(Kind.greaterUnsigned, right);
+  }
+
+  geU(right: Operand): Node {
+    return this.test(Kind.greaterOrEqualUnsigned, right);
+  }
+
+  andThen(right: Operand): Node {
+    return this.test(Kind.andThen, right);
+  }
+
+  orElse(right: Operand): Node {
+    return this.test(Kind.orElse, right);
+  }
+
+  /** 1 for zero, and 0 for any other integer. */
+  not(): Node {
+    return new Node(Kind.not, "i32", [this]);
+  }
+
+  /** Takes integers as signed. A float that does not fit an integer saturates, and NaN gives 0. */
+  to(type: ValueType): Node {
+    return new Node(Kind.convert, type, [this]);
+  }
+
+  toUnsigned(type: ValueType): Node {
+    return new Node(Kind.convertUnsigned, type, [this]);
+  }
+
+  /** From a float to a signed integer, in one instruction. Gives any value if that does not fit. */
+  truncateTo(type: ValueType): Node {
+    return new Node(Kind.convertInRange, type, [this]);
+  }
+
+  bitsAs(type: ValueType): Node {
+    return new Node(Kind.reinterpret, type, [this]);
+  }
+
+  private binary(kind: Kind, right: Operand, a = 0): Node {
+    return new Node(kind, this.type, [this, operand(right, this.type)], { a });
+  }
+
+  private test(kind: Kind, right: Operand): Node {
+    return new Node(kind, "i32", [this, operand(right, this.type)]);
+  }
+}
+
+/** As an expression, a local is its value. */
+export class Local extends Node {
+  constructor(type: ValueType, index: number) {
+    super(Kind.get, type, NO_CHILDREN, { a: index });
+  }
+
+  get index(): number {
+    return this.a;
+  }
+
+  set(value: Operand): Node {
+    return new Node(Kind.set, "none", [operand(value, this.type)], { a: this.a });
+  }
+}

@@ -1,0 +1,138 @@
+// Makes the nodes of control.
+
+import { Kind } from "./kinds.js";
+import { Label, type Local, Node, type Operand, operand } from "./node.js";
+
+/** A list serves as a block. */
+export type Statement = Node | readonly Statement[];
+
+/** A node has at most so many children. */
+const MOST_CHILDREN = 0xffff;
+const DEFAULT = 1;
+
+export function statement(content: Statement): Node {
+  return content instanceof Node ? content : block(content);
+}
+
+export function label(): Label {
+  return new Label();
+}
+
+export function block(statements: readonly Statement[], label?: Label): Node {
+  if (statements.length <= MOST_CHILDREN) return new Node(Kind.block, "none", statements.map(statement), { label });
+  const half = statements.length >> 1;
+  return block([statements.slice(0, half), statements.slice(half)], label);
+}
+
+/** Runs the statements, and then gives the value. */
+export function sequence(statements: readonly Statement[], value: Node): Node {
+  return new Node(Kind.block, value.type, [block(statements), value]);
+}
+
+export interface Hint {
+  likely?: boolean;
+}
+
+function likelihood({ likely }: Hint): number {
+  return likely === undefined ? 0 : likely ? 1 : 2;
+}
+
+function branch(condition: Node, then: Statement, otherwise: Statement = [], hint: Hint = {}): Node {
+  return new Node(Kind.if, "none", [condition, statement(then), statement(otherwise)], { flags: likelihood(hint) });
+}
+
+/** Evaluates only the operand that it gives. */
+export function conditional(condition: Node, ifTrue: Node, ifFalse: Operand, hint: Hint = {}): Node {
+  const children = [condition, ifTrue, operand(ifFalse, ifTrue.type)];
+  return new Node(Kind.if, ifTrue.type, children, { flags: likelihood(hint) });
+}
+
+function whileLoop(condition: Operand, body: Statement, label?: Label): Node {
+  return new Node(Kind.while, "none", [operand(condition, "i32"), statement(body)], { label });
+}
+
+function doLoop(body: Statement, condition: Operand, label?: Label): Node {
+  return new Node(Kind.do, "none", [statement(body), operand(condition, "i32")], { label });
+}
+
+function forLoop(start: Statement, condition: Operand, step: Statement, body: Statement, label?: Label): Node {
+  const children = [operand(condition, "i32"), statement(body), statement(step)];
+  return block([start, new Node(Kind.for, "none", children, { label })]);
+}
+
+/** A case falls through to the next unless it breaks. */
+function switchOn(value: Node, cases: readonly Node[], label?: Label): Node {
+  return new Node(Kind.switch, "none", [value, ...cases], { label });
+}
+
+function caseOf(value: number, body: Statement): Node {
+  return new Node(Kind.case, "none", [statement(body)], { a: value });
+}
+
+function defaultCase(body: Statement): Node {
+  return new Node(Kind.case, "none", [statement(body)], { flags: DEFAULT });
+}
+
+function breakOut(label: Label): Node {
+  return new Node(Kind.break, "none", [], { label });
+}
+
+function continueLoop(label: Label): Node {
+  return new Node(Kind.continue, "none", [], { label });
+}
+
+function returnValue(value?: Node): Node {
+  return new Node(Kind.return, "none", value ? [value] : []);
+}
+
+/** An exception is any i64. */
+function throwValue(exception: Operand): Node {
+  return new Node(Kind.throw, "none", [operand(exception, "i64")]);
+}
+
+export function tryCatch(body: Statement, exception: Local, handler: Statement): Node {
+  return new Node(Kind.tryCatch, "none", [statement(body), statement(handler)], { a: exception.index });
+}
+
+export function tryFinally(body: Statement, finalizer: Statement): Node {
+  return new Node(Kind.tryFinally, "none", [statement(body), statement(finalizer)]);
+}
+
+export function trap(): Node {
+  return new Node(Kind.trap, "none");
+}
+
+/** Runs `body` in a new context at `record`, which has room for the parent and all slots, 8 bytes each. */
+export function scope(record: Node, firstValues: readonly Node[], body: Statement): Node {
+  const content = statement(body);
+  return new Node(Kind.scope, content.type, [record, ...firstValues, content]);
+}
+
+/** A guard that fails in `body` resumes at `point`, with the state at the body's start. */
+export function checkpoint(point: number, body: Statement): Node {
+  const content = statement(body);
+  return new Node(Kind.checkpoint, content.type, [content], { a: point });
+}
+
+export function guard(condition: Node, reason = 0): Node {
+  return new Node(Kind.guard, "none", [condition], { a: reason });
+}
+
+/** A guard that always fails. What follows it becomes no code, but keeps the locals that it reads alive. */
+export function deoptimize(reason = 0): Node {
+  return new Node(Kind.deoptimize, "none", [], { a: reason });
+}
+
+export {
+  branch as if,
+  breakOut as break,
+  caseOf as case,
+  continueLoop as continue,
+  defaultCase as default,
+  doLoop as do,
+  forLoop as for,
+  returnValue as return,
+  switchOn as switch,
+  throwValue as throw,
+  whileLoop as while,
+};
