@@ -13,6 +13,7 @@ const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("dispose");
 
 export class Core {
   readonly compiler: Gyre["compiler"];
+  readonly jit: Gyre["jit"];
   readonly scripts: Gyre["scripts"];
   /** A trap leaves an instance unusable. */
   hasTrapped = false;
@@ -26,6 +27,7 @@ export class Core {
       return instance;
     });
     this.compiler = component.compiler;
+    this.jit = component.jit;
     this.scripts = component.scripts;
   }
 

@@ -3,6 +3,7 @@
 export { cabi_realloc } from "./arguments";
 export * from "./compilation";
 export * from "./hosts";
+export * from "./jit";
 export { collect, collectOutput, release } from "./lifetimes";
 export * from "./options";
 export * from "./osr";

@@ -16,6 +16,7 @@ export function retain(resource: Object): usize {
  * @witExport compiler#[dtor]options
  * @witExport compiler#[dtor]compilation
  * @witExport compiler#[dtor]validation
+ * @witExport jit#[dtor]session
  * @witExport scripts#[dtor]runner
  */
 export function release(resource: usize): void {
