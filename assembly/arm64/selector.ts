@@ -12,6 +12,7 @@ import { B_CONDITION } from "./forms";
 import { isWorthHoisting, LoopConstant, MOST_LOOP_CONSTANTS } from "./loop-constants";
 import { OperandSelector } from "./operands";
 import { CONVENTION } from "./registers";
+import { selectBounds } from "./select-bounds";
 import { selectChecked } from "./select-checked";
 import { selectBranch, selectChoice, selectComparison } from "./select-flags";
 import { selectFloat } from "./select-float";
@@ -97,6 +98,10 @@ export class Arm64Selector extends OperandSelector {
 
   protected selectOverflow(check: Instruction, node: Node): void {
     check.form = B_CONDITION | selectChecked(this, node);
+  }
+
+  protected selectBounds(check: Instruction, node: Node): void {
+    selectBounds(this, check, node);
   }
 
   protected selectSwitch(instruction: Instruction, node: Node): void {

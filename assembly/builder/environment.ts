@@ -19,6 +19,12 @@ import { ValueNumbering } from "./value-numbering";
 
 const FRAME_ALIGNMENT: i32 = 16;
 
+/** @inline What of an address can go into the offset, so that alias analysis sees the fields of one record as such. */
+function addendOf(address: Node, offset: u32): u32 {
+  const isSum = address.op === Op.Add && address.right.isConstant && address.right.immediate > 0;
+  return isSum && address.right.immediate <= (i32.MAX_VALUE as i64) - offset ? (address.right.immediate as u32) : 0;
+}
+
 @unmanaged
 export class Environment {
   graph: Graph;
@@ -107,15 +113,24 @@ export class Environment {
   }
 
   loadImmutable(type: Type, address: Node, offset: u32): Node {
-    return this.floating(Op.LoadImmutable, type, Access.Whole, offset, address, null, null);
+    const addend = addendOf(address, offset);
+    return this.floating(
+      Op.LoadImmutable,
+      type,
+      Access.Whole,
+      offset + addend,
+      addend ? address.left : address,
+      null,
+      null,
+    );
   }
 
   load(type: Type, access: Access, address: Node, offset: u32, aliasClass: AliasClass = AliasClass.Unknown): Node {
-    return this.effectful(Op.Load, type, access | (aliasClass << ALIAS_CLASS_SHIFT), offset, address, null, null);
+    return this.access(Op.Load, type, access | (aliasClass << ALIAS_CLASS_SHIFT), address, offset, null);
   }
 
   store(access: Access, address: Node, offset: u32, value: Node, aliasClass: AliasClass = AliasClass.Unknown): void {
-    this.effectful(Op.Store, Type.None, access | (aliasClass << ALIAS_CLASS_SHIFT), offset, address, value, null);
+    this.access(Op.Store, Type.None, access | (aliasClass << ALIAS_CLASS_SHIFT), address, offset, value);
   }
 
   loadMemory(type: Type, access: Access, base: Node, index: Node, offset: u32): Node {
@@ -215,6 +230,11 @@ export class Environment {
     const end = this.graph.add(Op.End, Type.None, this.exits.length);
     for (let i = 0; i < end.inputCount; i++) end.setInput(i, this.exits[i]);
     return this.graph;
+  }
+
+  private access(op: Op, type: Type, variant: i32, address: Node, offset: u32, value: Node | null): Node {
+    const addend = addendOf(address, offset);
+    return this.effectful(op, type, variant, offset + addend, addend ? address.left : address, value, null);
   }
 
   private buildCall(op: Op, signature: Signature, symbol: SymbolId, inputCount: i32): void {

@@ -33,6 +33,7 @@ export const enum Op {
   Call,
   CallIndirect,
   TrapIf,
+  CheckBounds,
   Guard,
   CheckedAdd,
   CheckedSubtract,
@@ -136,6 +137,8 @@ export const enum Detail {
   Trap,
   /** `variant` is an `Access` with an `AliasClass` above it, and `immediate` an unsigned offset. */
   Access,
+  /** `variant` is a memory's index, and `immediate` a number of bytes. */
+  Bounds,
   /** `immediate` is an index, an offset or a constant's bits. */
   Number,
   /** `symbol` is set. */
@@ -209,6 +212,8 @@ define(Op.Call, "call", "?*:?", EFFECTFUL | BARRIER, Detail.Callee);
 // The address of the code comes after the arguments.
 define(Op.CallIndirect, "call_indirect", "?*l:?", EFFECTFUL | BARRIER, Detail.Signature);
 define(Op.TrapIf, "trap_if", "i:-", EFFECTFUL | BARRIER, Detail.Trap);
+// Traps unless so many bytes from an unsigned index on lie within a linear memory's length. The sum must not wrap.
+define(Op.CheckBounds, "check_bounds", "Il:-", EFFECTFUL | BARRIER, Detail.Bounds);
 // If the condition is not zero, the function ends through the frame state.
 define(Op.Guard, "guard", "is:-", EFFECTFUL | BARRIER, Detail.Number);
 // A signed overflow fails as a guard does, or traps where there is no state.

@@ -47,6 +47,9 @@ export abstract class Selector {
   /** Makes the instructions for checked arithmetic, and `check` go ahead if that overflows. */
   protected abstract selectOverflow(check: Instruction, node: Node): void;
 
+  /** Makes `check` go ahead if a `CheckBounds` fails. The node's own virtual register is free for the sum. */
+  protected abstract selectBounds(check: Instruction, node: Node): void;
+
   /** Adds the operands of a `Switch`. */
   protected abstract selectSwitch(instruction: Instruction, node: Node): void;
 
@@ -244,6 +247,12 @@ export abstract class Selector {
       case Op.CheckedMultiply:
         this.selectCheck(node);
         break;
+      case Op.CheckBounds: {
+        const check = this.emit(Opcode.TrapIf);
+        check.immediate = Trap.MemoryOutOfBounds;
+        this.selectBounds(check, node);
+        break;
+      }
       default:
         this.selectOperation(node);
     }

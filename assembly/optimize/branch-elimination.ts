@@ -10,6 +10,7 @@ import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { allocate } from "../support/arena";
 import { Slice } from "../support/vector";
+import { mergeBoundsChecks } from "./bounds-checks";
 import { CopyPlan, copyGraph } from "./copier";
 import { Range, Verdict } from "./range";
 
@@ -46,6 +47,7 @@ class BranchEliminator {
   run(graph: Graph): Graph | null {
     const nodes = graph.nodes;
     let hasRemovedCheck = false;
+    let checksBounds = false;
     this.flow = buildControlFlow(graph);
     this.facts = Slice.create<Test | null>(nodes.length);
     this.range = allocate<Range>();
@@ -53,7 +55,9 @@ class BranchEliminator {
       const node = nodes[id];
       if (node.op === Op.Branch) this.visitBranch(node);
       else if (node.isCheck && this.removeCheck(node)) hasRemovedCheck = true;
+      else if (node.op === Op.CheckBounds) checksBounds = true;
     }
+    if (checksBounds && mergeBoundsChecks(this.flow)) hasRemovedCheck = true;
     const plan = this.plan;
     return plan ? copyGraph(this.flow, plan) : hasRemovedCheck ? graph : null;
   }

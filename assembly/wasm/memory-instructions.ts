@@ -2,14 +2,15 @@
 
 import { MEMORY64_CAPACITY, PAGE_BYTES } from "../abi/instance";
 import { Trap } from "../abi/trap";
-import { binary, compare, compareWithConstant, withConstant } from "../builder/fold";
+import { binary, compareWithConstant, withConstant } from "../builder/fold";
 import { Check } from "../checks";
 import { Condition } from "../graph/condition";
+import { possibleBits } from "../graph/known-bits";
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { Access, accessBytes, Type } from "../graph/type";
 import { hasFailed } from "../support/failure";
-import { narrowerOf, popWidened, pushNarrowed, widen } from "./addresses";
+import { narrowerOf, popWidened, pushNarrowed } from "./addresses";
 import { Body } from "./body";
 import { ValueType } from "./module";
 import { machineType, Opcode, Row, Shape } from "./opcodes";
@@ -37,29 +38,23 @@ export function decodeAccess(body: Body, row: Row): void {
     operands.reject("offset out of range");
   } else if (row.shape === Shape.Load) {
     const index = operands.pop(ValueType.I32);
-    if (body.context.checks & Check.Bounds) checkBounds(body, row, memory, widen(body.environment, index), offset);
+    if (body.context.checks & Check.Bounds) checkBounds(body, row, memory, index, offset);
     const base = body.instance.memoryBase(memory);
     operands.push(row.result, body.environment.loadMemory(type, access, base, index, offset as u32));
   } else {
     const value = operands.pop(row.operand);
     const index = operands.pop(ValueType.I32);
-    if (body.context.checks & Check.Bounds) checkBounds(body, row, memory, widen(body.environment, index), offset);
+    if (body.context.checks & Check.Bounds) checkBounds(body, row, memory, index, offset);
     body.environment.storeMemory(access, body.instance.memoryBase(memory), index, offset as u32, value);
   }
 }
 
-/** `index` is an I64 that is too small for the sum to wrap. A memory never has less than its declared minimum. */
+/** A memory never has less than its declared minimum. */
 function checkBounds(body: Body, row: Row, memory: i32, index: Node, offset: u64): void {
-  const environment = body.environment;
-  const end = withConstant(
-    environment,
-    Op.Add,
-    index,
-    offset + accessBytes(row.detail as Access, machineType(row.operand)),
-  );
-  if (end.isConstant && (end.immediate as u64) <= body.module.memories[memory].minimum * PAGE_BYTES) return;
-  const length = body.instance.memoryLength(memory);
-  environment.trapIf(compare(environment, Condition.Above, end, length), Trap.MemoryOutOfBounds);
+  const reach = offset + accessBytes(row.detail as Access, machineType(row.operand));
+  const least = min(body.module.memories[memory].minimum, MEMORY64_CAPACITY / PAGE_BYTES) * PAGE_BYTES;
+  if (offset < least && reach <= least && possibleBits(index) <= least - reach) return;
+  body.environment.effectful(Op.CheckBounds, Type.None, memory, reach, index, body.instance.memoryLength(memory), null);
 }
 
 function buildWideAccess(body: Body, row: Row, memory: i32, offset: u64): void {

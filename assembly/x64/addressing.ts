@@ -62,6 +62,12 @@ export class AddressMatcher {
     this.scaleLogarithm = scaleLogarithm;
   }
 
+  /** The address `value + offset`, in 64 bits. */
+  matchOffset(value: Node, offset: i64): void {
+    this.reset(offset, false);
+    this.addWhole(value);
+  }
+
   attach(instruction: Instruction, policy: Policy): void {
     const selector = this.selector;
     const base = this.base;

@@ -4,7 +4,7 @@ import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { Type } from "../graph/type";
 import { Instruction, Policy, Tie } from "../machine/instruction";
-import { ConditionCode } from "./forms";
+import { CMP, ConditionCode, LEA, WIDE } from "./forms";
 import { OperandSelector } from "./operands";
 import { CONVENTION } from "./registers";
 import { selectChecked } from "./select-checked";
@@ -73,6 +73,20 @@ export class X64Selector extends OperandSelector {
   protected selectOverflow(check: Instruction, node: Node): void {
     check.condition = ConditionCode.Overflow as u8;
     selectChecked(this, node);
+  }
+
+  protected selectBounds(check: Instruction, node: Node): void {
+    const isByte = node.immediate === 1 && !node.left.isConstant;
+    const comparison = this.emit(Shape.Compare, CMP | WIDE);
+    check.condition = (isByte ? ConditionCode.AboveOrEqual : ConditionCode.Above) as u8;
+    if (isByte) this.use(comparison, node.left);
+    else this.addOperand(comparison, node.id, Type.I64, Policy.Use);
+    this.useRm(comparison, node.right);
+    if (isByte) return;
+    const sum = this.emit(Shape.Unary, LEA | WIDE);
+    this.addOperand(sum, node.id, Type.I64, Policy.Define);
+    this.addresses.matchOffset(node.left, node.immediate);
+    this.addresses.attach(sum, Policy.Use);
   }
 
   protected selectSwitch(instruction: Instruction, node: Node): void {

@@ -8,7 +8,7 @@ import { runtimeModule } from "../../assembly/link/runtime-library";
 import { Target } from "../../assembly/machine/target";
 import { ModuleCompiler } from "../../assembly/module-compiler";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "../../assembly/optimizations";
-import { Architecture, Options } from "../../assembly/options";
+import { Architecture, Options, OutputKind } from "../../assembly/options";
 import { Job, PASSES } from "../../assembly/pipeline";
 import { resetArena } from "../../assembly/support/arena";
 import { blameFunction, FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "../../assembly/support/failure";
@@ -64,13 +64,16 @@ export function runModule(
   architecture: Architecture,
   optimizations: Optimizations,
   world: World,
+  isPolite: bool,
 ): string {
   const runtime = runtimeModule();
   const moduleDecoder = new ModuleDecoder();
   moduleDecoder.feed(changetype<usize>(bytes), bytes.byteLength);
   const module = moduleDecoder.finish();
   if (!module) return "";
-  const compiler = new ModuleCompiler(module, world, optionsFor(architecture, optimizations), runtime);
+  const options = optionsFor(architecture, optimizations);
+  if (isPolite) options.output = OutputKind.Object;
+  const compiler = new ModuleCompiler(module, world, options, runtime);
   const texts: string[] = [];
   for (let index = module.importedFunctionCount; index < module.functionCount && !hasFailed(); index++) {
     const job = compiler.begin(index);

@@ -2,9 +2,9 @@
 
 import { loadTestModule, watToWasm } from "../support";
 
-/** In the order of `Architecture` and of `World`. */
+/** In the order of `Architecture` and of `World`. A library's world is open too. */
 const TARGETS = ["x64", "arm64"];
-const WORLDS = ["closed", "open"];
+const WORLDS = ["closed", "open", "polite"];
 
 /** The level is 0 unless given. `enable` and `disable` hold names of optimizations, with spaces between. */
 export type Settings = { target?: string; level?: number | string; enable?: string; disable?: string; world?: string };
@@ -25,7 +25,8 @@ function optimizationsOf({ level = 0, enable, disable }: Settings): number {
 
 function runStages(entry: string, input: string | Uint8Array, stage: string, settings: Settings): string {
   const { target = "x64", world = "closed" } = settings;
-  const numbers = [positionOf(target, TARGETS), optimizationsOf(settings), positionOf(world, WORLDS)];
+  const place = positionOf(world, WORLDS);
+  const numbers = [positionOf(target, TARGETS), optimizationsOf(settings), Math.min(place, 1), Number(place === 2)];
   const text = compiler.callForString(entry, input, stage, ...numbers);
   const message = compiler.callForString("takeMessage");
   if (message) throw new Error(message);

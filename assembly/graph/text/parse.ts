@@ -109,6 +109,10 @@ export class GraphParser {
         node.immediate = line.integer();
         if (line.peek() !== "]") node.variant |= (readAliasClass(line) << ALIAS_CLASS_SHIFT) as u8;
         break;
+      case Detail.Bounds:
+        node.variant = line.integer() as u8;
+        node.immediate = line.integer();
+        break;
       case Detail.Number:
         node.immediate = line.integer();
         if (node.isConstant && isFloat(node.type)) node.immediate = normalize(node.type, node.immediate);

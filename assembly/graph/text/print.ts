@@ -56,6 +56,8 @@ function printDetails(node: Node): string {
       const aliasClass = node.aliasClass ? ` ${printAliasClass(node.aliasClass)}` : "";
       return `${ACCESS_WORDS[node.access]} ${node.immediate}${aliasClass}`;
     }
+    case Detail.Bounds:
+      return `${node.variant} ${node.immediate}`;
     case Detail.Number:
       if (node.isConstant && !isInteger(node.type)) return `0x${unsignedBits(node.type, node.immediate).toString(16)}`;
       return node.immediate.toString();
