@@ -113,8 +113,9 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       writeBlock(assembler, stub === Stub.CopyForward);
   }
   assembler.plain(RET);
-  // The rows of a stub that saves nothing never get deep enough for these.
-  return assembler.finish(0, CONVENTION.packSaved(CONVENTION.general.calleeSaved, CONVENTION.vector.calleeSaved));
+  // The rows of a stub that saves nothing never get deep enough for these. `enter` saves the context last.
+  const calleeSaved = CONVENTION.packSaved(CONVENTION.general.calleeSaved, CONVENTION.vector.calleeSaved);
+  return assembler.finish(0, (calleeSaved << 1) | 1);
 }
 
 /** Jumps on to a symbol at any distance. */
@@ -169,9 +170,12 @@ function accessContext(assembler: Assembler, direction: Form, register: Register
 /** The outermost entry sets the stack's limit. */
 function enter(assembler: Assembler): void {
   const isNested = assembler.newLabel();
-  fullFrame(assembler, ENTRY_WORDS).build();
+  const frame = fullFrame(assembler, ENTRY_WORDS);
+  frame.build();
+  assembler.describeFrame(frame.depth(true), FrameState.Opening);
   assembler.access(STR_X | LOAD, SCRATCH, 4, offsetof<Context>("resume") as i64, SCRATCH);
-  assembler.accessPair(STP_X, CONTEXT, SCRATCH, SP, 0);
+  assembler.accessPair(STP_X, SCRATCH, CONTEXT, SP, 0);
+  assembler.describeFrame(frame.depth(true), FrameState.Regular);
   assembler.move(CONTEXT, 4);
   assembler.addImmediate(ADD | WIDE, 4, SP, 0);
   accessContext(assembler, 0, 4, offsetof<Context>("resume"));
@@ -187,7 +191,7 @@ function enter(assembler: Assembler): void {
 }
 
 function returnToHost(assembler: Assembler): void {
-  assembler.accessPair(STP_X | LOAD, 1, 2, SP, 0);
+  assembler.accessPair(STP_X | LOAD, 2, 1, SP, 0);
   accessContext(assembler, 0, 2, offsetof<Context>("resume"));
   assembler.move(CONTEXT, 1);
   fullFrame(assembler, ENTRY_WORDS).drop();

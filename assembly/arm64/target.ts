@@ -2,11 +2,14 @@
 
 import { Stub, SymbolId } from "../abi/symbol";
 import { Check, Checks } from "../checks";
+import { Disassembler, Labels } from "../machine/disassembler";
 import { Fragment, RelocationKind } from "../machine/fragment";
 import { FrameColumns } from "../machine/frame-rows";
 import { Names } from "../machine/names";
 import { Target } from "../machine/target";
+import { ByteWriter } from "../support/byte-writer";
 import { Assembler } from "./assembler";
+import { Arm64Disassembler } from "./disassembler";
 import { Arm64Emitter } from "./emitter";
 import { Arm64Names } from "./names";
 import { BRANCH_REACH, withAddressDistance, withBranchDistance } from "./reach";
@@ -42,8 +45,12 @@ export class Arm64Target extends Target {
 
   /** "DWARF for the Arm 64-bit Architecture": a general register has its own number, and v0 is 64. */
   frameColumns(): FrameColumns {
-    const calleeSaved: StaticArray<u8> = [19, 20, 21, 22, 23, 24, 25, 26, 29, 72, 73, 74, 75, 76, 77, 78, 79];
+    const calleeSaved: StaticArray<u8> = [19, 20, 21, 22, 23, 24, 25, 26, 29, 72, 73, 74, 75, 76, 77, 78, 79, 27];
     return { stackPointer: 31, returnAddress: 30, link: 30, outerStack: 19, calleeSaved, entryDepth: 0 };
+  }
+
+  disassembler(text: ByteWriter, labels: Labels): Disassembler {
+    return new Arm64Disassembler(text, labels);
   }
 
   stub(stub: Stub, runtimeStart: SymbolId): Fragment {

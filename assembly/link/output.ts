@@ -5,6 +5,7 @@ import { FileType } from "./elf/file";
 import { writeLoadable } from "./elf/loadable";
 import { writeObject } from "./elf/object";
 import { Image } from "./image";
+import { writeListing } from "./listing";
 import { OutputFile } from "./patchwork";
 
 export function writeImage(image: Image, options: Options): OutputFile {
@@ -15,6 +16,8 @@ export function writeImage(image: Image, options: Options): OutputFile {
       return writeLoadable(image, FileType.Shared);
     case OutputKind.Object:
       return writeObject(image);
+    case OutputKind.Listing:
+      return writeListing(image);
     default:
       return writeRaw(image);
   }

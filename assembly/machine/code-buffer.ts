@@ -65,6 +65,8 @@ export abstract class CodeBuffer {
   private symbols: Vector<SymbolReference> = unset<Vector<SymbolReference>>();
   private unwindRows: Vector<UnwindRow> = unset<Vector<UnwindRow>>();
   private frameRows: Vector<FrameRow> = unset<Vector<FrameRow>>();
+  private firstLiteral: CodeLabel | null = null;
+  private firstTable: CodeLabel | null = null;
   /** The total size of the first so many elastics. */
   private shifts: Slice<i32> = unset<Slice<i32>>();
 
@@ -83,6 +85,8 @@ export abstract class CodeBuffer {
     this.symbols = Vector.create<SymbolReference>();
     this.unwindRows = Vector.create<UnwindRow>();
     this.frameRows = Vector.create<FrameRow>();
+    this.firstLiteral = null;
+    this.firstTable = null;
     this.addRow(depth, null);
     this.addFrameRow(depth, FrameState.Regular);
   }
@@ -134,12 +138,14 @@ export abstract class CodeBuffer {
   }
 
   tableEntry(table: CodeLabel, target: CodeLabel): void {
+    if (!this.firstTable) this.firstTable = table;
     this.refer(target);
     this.references.last.table = table;
     this.bytes.write<i32>(0);
   }
 
   literalWord(bits: i64): void {
+    if (!this.firstLiteral) this.firstLiteral = this.labelHere();
     this.bytes.write<i64>(bits);
   }
 
@@ -154,6 +160,8 @@ export abstract class CodeBuffer {
     const fragment = allocate<Fragment>(relocationBytes + codeSize + unwind.length + sizeof<u64>());
     fragment.relocationCount = this.symbols.length;
     fragment.codeSize = codeSize;
+    fragment.tablesOffset = this.firstTable ? this.offsetOf(this.firstTable!) : codeSize;
+    fragment.literalsOffset = this.firstLiteral ? this.offsetOf(this.firstLiteral!) : fragment.tablesOffset;
     fragment.unwindSize = unwindSize;
     fragment.frameRowsSize = unwind.length - unwindSize;
     fragment.poppedBytes = poppedBytes;
@@ -187,6 +195,12 @@ export abstract class CodeBuffer {
     reference.kind = kind;
     reference.symbol = symbol;
     this.symbols.push(reference);
+  }
+
+  private labelHere(): CodeLabel {
+    const label = this.newLabel();
+    this.bind(label);
+    return label;
   }
 
   private addRow(depth: i32, inlining: Inlining | null, landing: CodeLabel | null = null): void {

@@ -29,6 +29,9 @@ export class Relocation {
 export class Fragment {
   relocationCount: i32;
   codeSize: i32;
+  /** In the code, literals follow the instructions, and jump tables come last. */
+  literalsOffset: i32;
+  tablesOffset: i32;
   unwindSize: i32;
   frameRowsSize: i32;
   /** The bytes of stack arguments, which the function pops as it returns. */

@@ -22,7 +22,7 @@ export class FrameColumns {
   returnAddress: u8 = 0;
   link: u8 = 0;
   outerStack: u8 = 0;
-  /** In the order of `Convention.packSaved`. */
+  /** In the order of `Convention.packSaved`, and then any that only stubs save. */
   calleeSaved: StaticArray<u8> = [];
   /** The words that a call pushes. */
   entryDepth: i32 = 0;

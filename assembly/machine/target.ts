@@ -1,7 +1,9 @@
 // What the pipeline and the linker need from an architecture.
 
 import { Stub, SymbolId } from "../abi/symbol";
+import { ByteWriter } from "../support/byte-writer";
 import { Convention } from "./convention";
+import { Disassembler, Labels } from "./disassembler";
 import { Emitter } from "./emitter";
 import { Fragment, RelocationKind } from "./fragment";
 import { FrameColumns } from "./frame-rows";
@@ -22,6 +24,7 @@ export abstract class Target {
   ) {}
 
   abstract names(): Names;
+  abstract disassembler(text: ByteWriter, labels: Labels): Disassembler;
   abstract frameColumns(): FrameColumns;
 
   /** The fragment lives in the function arena. `runtimeStart` is what the `Start` stub calls. */

@@ -45,6 +45,11 @@ export class ByteWriter {
     for (let i = 0; i < text.length; i++) store<u8>(start + i, text.charCodeAt(i));
   }
 
+  digits(value: u64, radix: u64): void {
+    if (value >= radix) this.digits(value / radix, radix);
+    this.byte("0123456789abcdef".charCodeAt((value % radix) as i32));
+  }
+
   unsignedLeb(value: u32): void {
     let rest = value;
     for (; rest >= 0x80; rest >>= 7) this.byte(rest | 0x80);

@@ -2,11 +2,14 @@
 
 import { Stub, SymbolId } from "../abi/symbol";
 import { Check, Checks } from "../checks";
+import { Disassembler, Labels } from "../machine/disassembler";
 import { Fragment, RelocationKind } from "../machine/fragment";
 import { FrameColumns } from "../machine/frame-rows";
 import { Names } from "../machine/names";
 import { Target } from "../machine/target";
+import { ByteWriter } from "../support/byte-writer";
 import { Assembler } from "./assembler";
+import { X64Disassembler } from "./disassembler";
 import { X64Emitter } from "./emitter";
 import { X64Names } from "./names";
 import { CONVENTION, POLITE_CONVENTION } from "./registers";
@@ -33,6 +36,10 @@ export class X64Target extends Target {
   frameColumns(): FrameColumns {
     const calleeSaved: StaticArray<u8> = [3, 6, 12, 13, 14, 15];
     return { stackPointer: 7, returnAddress: 16, link: 11, outerStack: 3, calleeSaved, entryDepth: 1 };
+  }
+
+  disassembler(text: ByteWriter, labels: Labels): Disassembler {
+    return new X64Disassembler(text, labels);
   }
 
   stub(stub: Stub, runtimeStart: SymbolId): Fragment {

@@ -26,7 +26,12 @@ describe.skipIf(!requireTool("readelf")).each(TARGETS)("an executable for %s", (
 
   test("has no segment that is both writable and executable, nor an executable stack", async () => {
     const rows = (await readElf("--segments")).matchAll(/^ +(\w+) +(?:0x\w+ ){5}(...)/gm);
-    expect([...rows].map(([, type, flags]) => `${type} ${flags}`)).toEqual(["LOAD R E", "LOAD R  ", "GNU_STACK RW "]);
+    expect([...rows].map(([, type, flags]) => `${type} ${flags}`)).toEqual([
+      "LOAD R E",
+      "LOAD R  ",
+      "GNU_EH_FRAME R  ",
+      "GNU_STACK RW ",
+    ]);
   });
 
   test("has a symbol, with a size, for each of the guest's functions", async () => {

@@ -142,8 +142,14 @@ export class ElfFile {
   }
 
   forbidCodeOnStack(): void {
-    if (this.type !== FileType.Relocatable) this.addSegment(SegmentType.Stack, Permissions.ReadWrite, 0, 0, 0, 16);
-    else this.add(".note.GNU-stack", SectionType.Bits, SectionFlags.Unloaded, 1, new Patchwork());
+    if (this.type !== FileType.Relocatable) {
+      this.addSegment(SegmentType.Stack, Permissions.ReadWrite, 0, 0, 0, 16);
+      return;
+    }
+    // Only its flags count, but `readelf --lint` warns of an empty section.
+    const note = new Patchwork();
+    note.pad(1);
+    this.add(".note.GNU-stack", SectionType.Bits, SectionFlags.Unloaded, 1, note);
   }
 
   finish(file: OutputFile, entry: u32): OutputFile {
