@@ -4,14 +4,14 @@ import type { Compilation, Options, OsrValue } from "./component/interfaces/gyre
 import { Core } from "./core.js";
 import type { CompileOptions, LibraryOptions } from "./options.js";
 import { withOptions } from "./options-resource.js";
-import type { Platform } from "./platform.js";
+import type { CoreModules, Platform } from "./platform.js";
 import { binaryChunks, concatenate, type Source } from "./source.js";
 import { TextParser } from "./text-parser.js";
 
 /** Takes a compilation that has been fed through `analyze` and `link`. */
 export type Finish = (core: Core, compilation: Compilation) => void;
 
-interface Steps {
+export interface Steps {
   /** Sets what the library's options cannot say. */
   adjust?: (options: Options) => void;
   finish?: Finish;
@@ -36,7 +36,8 @@ const finishAtOnce: Finish = (core, compilation) => {
 
 export class Library {
   private currentCore: Core | undefined;
-  private coreModules: ReturnType<Platform["loadCompiler"]> | undefined;
+  private loading: Promise<CoreModules> | undefined;
+  private coreModules: CoreModules | undefined;
   private parser: Promise<TextParser> | undefined;
 
   constructor(private readonly platform: Platform) {}
@@ -69,12 +70,23 @@ export class Library {
   /** The caller drops the compilation. */
   async link(source: Source, options: CompileOptions, { adjust, finish = finishAtOnce }: Steps = {}): Promise<Linked> {
     const core = await this.core();
-    const compilation = this.withOptions(core, options, (resource) => {
-      adjust?.(resource);
-      return new core.compiler.Compilation(resource);
-    });
+    const compilation = this.begin(core, options, adjust);
     try {
       await this.feed(core, compilation, source);
+      finish(core, compilation);
+      return { core, compilation };
+    } catch (error) {
+      core.drop(compilation);
+      throw error;
+    }
+  }
+
+  /** The same for a binary module, once `core` has been awaited. */
+  linkNow(bytes: Uint8Array, options: CompileOptions, { adjust, finish = finishAtOnce }: Steps = {}): Linked {
+    const core = this.loadedCore();
+    const compilation = this.begin(core, options, adjust);
+    try {
+      core.call(() => compilation.feed(bytes));
       finish(core, compilation);
       return { core, compilation };
     } catch (error) {
@@ -113,9 +125,14 @@ export class Library {
 
   /** The instance that serves all calls, until it traps. */
   async core(): Promise<Core> {
-    this.coreModules ??= this.platform.loadCompiler();
-    const modules = await this.coreModules;
-    if (!this.currentCore || this.currentCore.hasTrapped) this.currentCore = new Core(modules);
+    this.loading ??= this.platform.loadCompiler();
+    this.coreModules = await this.loading;
+    return this.loadedCore();
+  }
+
+  /** Once `core` has been awaited. */
+  loadedCore(): Core {
+    if (!this.currentCore || this.currentCore.hasTrapped) this.currentCore = new Core(this.coreModules as CoreModules);
     return this.currentCore;
   }
 
@@ -127,6 +144,13 @@ export class Library {
 
   withOptions<T>(core: Core, options: CompileOptions, use: (resource: Options) => T): T {
     return withOptions(core, { ...options, target: options.target ?? this.platform.defaultTarget }, use);
+  }
+
+  private begin(core: Core, options: CompileOptions, adjust: Steps["adjust"]): Compilation {
+    return this.withOptions(core, options, (resource) => {
+      adjust?.(resource);
+      return new core.compiler.Compilation(resource);
+    });
   }
 
   private async feed(core: Core, resource: { feed(chunk: Uint8Array): void }, source: Source): Promise<void> {

@@ -132,6 +132,8 @@ export class SignatureDescriptor {
   /** Value types, a byte each: a reference has the code of the top of its hierarchy. */
   parameters!: Text;
   results!: Text;
+  /** Whether one of those codes leaves something out. */
+  isNarrow!: u32;
   /** `entry(callee, cells)`, with a record or a closed world's code, if the module refers to a function of this type. */
   entry!: Link;
 }

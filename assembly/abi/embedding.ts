@@ -14,6 +14,7 @@ export class ExternType {
   parameterCount!: u64;
   results!: u64;
   resultCount!: u64;
+  isNarrow!: u64;
 }
 
 /** `gyre_description`, up to the `ExternType` that ends it. */

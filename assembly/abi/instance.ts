@@ -57,6 +57,7 @@ export class TypeRecord {
   parameterCount!: u64;
   results!: u64;
   resultCount!: u64;
+  isNarrow!: u64;
   /** `entry(record, cells)`, once a module has brought one. */
   entry!: u64;
   context!: u64;

@@ -39,6 +39,11 @@ export function topOf(type: i32): i32 {
   return isBelowEq(code) || code === HeapType.None ? HeapType.Any : code;
 }
 
+/** Whether a type has fewer values than the top of its hierarchy. */
+export function isNarrow(type: i32): bool {
+  return (type & ~MUTABLE) !== topOf(type);
+}
+
 /** Subtyping, but for the question whether one defined type is below another. */
 export function mayBeSubtype(type: i32, bound: i32): bool {
   if (bound & ~type & NON_NULL) return false;

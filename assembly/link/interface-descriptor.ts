@@ -11,7 +11,7 @@ import {
   SignatureDescriptor,
   StorageDescriptor,
 } from "../abi/descriptors";
-import { MUTABLE, topOf } from "../abi/type-bits";
+import { isNarrow, MUTABLE, topOf } from "../abi/type-bits";
 import { ByteWriter } from "../support/byte-writer";
 import { InstanceLayout, World } from "../wasm/instance-layout";
 import { ExternalKind, Limits, Module, ValueType } from "../wasm/module";
@@ -61,6 +61,10 @@ function describeSignatures(records: RecordWriter, list: RecordOffset, placed: P
     records.set(record + offsetof<SignatureDescriptor>("supertype"), type.supertype);
     writeTypes(records, record + offsetof<SignatureDescriptor>("parameters"), type.parameters);
     writeTypes(records, record + offsetof<SignatureDescriptor>("results"), type.results);
+    records.set(
+      record + offsetof<SignatureDescriptor>("isNarrow"),
+      u32(hasNarrow(type.parameters) || hasNarrow(type.results)),
+    );
     linkIfPresent(records, record + offsetof<SignatureDescriptor>("entry"), placed.entryAddresses, type.canonicalIndex);
     if (i < nextGroup) continue;
     nextGroup += type.groupSize;
@@ -79,6 +83,11 @@ function describeSignatures(records: RecordWriter, list: RecordOffset, placed: P
 
 function linkIfPresent(records: RecordWriter, field: RecordOffset, addresses: Map<i32, u32>, key: i32): void {
   if (addresses.has(key)) records.link(field, addresses.get(key));
+}
+
+function hasNarrow(types: StaticArray<ValueType>): bool {
+  for (let i = 0; i < types.length; i++) if (isNarrow(types[i])) return true;
+  return false;
 }
 
 function writeTypes(records: RecordWriter, text: RecordOffset, types: StaticArray<ValueType>): void {

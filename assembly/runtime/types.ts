@@ -65,6 +65,7 @@ function defineType(context: Address, instance: Address, signature: Address, slo
     store64(type + offsetof<TypeRecord>("parameterCount"), lengthOf(parameters));
     store64(type + offsetof<TypeRecord>("results"), follow(results));
     store64(type + offsetof<TypeRecord>("resultCount"), lengthOf(results));
+    store64(type + offsetof<TypeRecord>("isNarrow"), load32(signature + offsetof<SignatureDescriptor>("isNarrow")));
     store64(slot, type);
   }
   const entry = signature + offsetof<SignatureDescriptor>("entry");

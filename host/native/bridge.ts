@@ -53,6 +53,7 @@ const RESERVED_BYTES = 1 << 20;
 
 export class Bridge {
   /** Views of the guests' stack, where the cells of calls in both directions lie. */
+  readonly u8: Uint8Array;
   readonly i32: Int32Array;
   readonly f32: Float32Array;
   readonly f64: Float64Array;
@@ -66,6 +67,7 @@ export class Bridge {
   readonly pageBytes: number;
 
   constructor(private readonly addOn: AddOn) {
+    this.u8 = new Uint8Array(addOn.stack);
     this.i32 = new Int32Array(addOn.stack);
     this.f32 = new Float32Array(addOn.stack);
     this.f64 = new Float64Array(addOn.stack);
@@ -116,6 +118,31 @@ export class Bridge {
       addOn.resume();
     }
     return i32[STATUS] as number;
+  }
+
+  /** Lends `use` the offset of zeroed bytes on the stack. Whatever it pushes goes with them. */
+  withRecord<T>(bytes: number, use: (offset: number) => T): T {
+    const { top } = this;
+    try {
+      return use(this.push(bytes));
+    } finally {
+      this.top = top;
+    }
+  }
+
+  /** Gives the offset of zeroed bytes. */
+  push(bytes: number): number {
+    if (bytes > this.room) throw new RangeError("there is no room on the guests' stack");
+    const end = this.top;
+    this.top = (end - bytes) & -16;
+    this.u8.fill(0, this.top, end);
+    return this.top;
+  }
+
+  pushBytes(bytes: Uint8Array): number {
+    const offset = this.push(bytes.length);
+    this.u8.set(bytes, offset);
+    return offset;
   }
 
   /** The word at an offset in the stack, which holds an address or another number below 2 ** 53. */

@@ -12,7 +12,7 @@ import { Description, ExternType } from "../../abi/embedding";
 import { FunctionRecord, MemoryRecord, PAGE_BYTES, TableRecord, TypeRecord } from "../../abi/instance";
 import { ProgramDescriptor } from "../../abi/program";
 import { Trap } from "../../abi/trap";
-import { MUTABLE, topOf } from "../../abi/type-bits";
+import { isNarrow, MUTABLE, topOf } from "../../abi/type-bits";
 import { entityKind, entityType } from "../entities";
 import { externAddress, externKind, externType, externValueType } from "../externs";
 import { maximumOf, memoryLength, tableLength } from "../instance";
@@ -60,6 +60,7 @@ function describeEntity(entity: Address, description: Address): void {
     );
     writeText(out + offsetof<ExternType>("parameters"), signature + offsetof<SignatureDescriptor>("parameters"));
     writeText(out + offsetof<ExternType>("results"), signature + offsetof<SignatureDescriptor>("results"));
+    store64(out + offsetof<ExternType>("isNarrow"), load32(signature + offsetof<SignatureDescriptor>("isNarrow")));
   } else if (kind !== EntityKind.Global) {
     const limits = follow(entity + offsetof<EntityDescriptor>("limits"));
     const minimum = load64(limits + offsetof<StorageDescriptor>("minimum"));
@@ -93,6 +94,7 @@ function beginType(out: Address, kind: EntityKind, valueType: i32): void {
   if (kind !== EntityKind.Table && kind !== EntityKind.Global) return;
   store32(out + offsetof<ExternType>("valueType"), topOf(valueType));
   store32(out + offsetof<ExternType>("isMutable"), u32((valueType & MUTABLE) !== 0));
+  store64(out + offsetof<ExternType>("isNarrow"), u64(isNarrow(valueType)));
 }
 
 function writeLimits(out: Address, minimum: u64, maximum: u64, is64Bit: u32): void {
@@ -106,6 +108,7 @@ function writeSignature(out: Address, type: Address): void {
   store64(out + offsetof<ExternType>("parameterCount"), load64(type + offsetof<TypeRecord>("parameterCount")));
   store64(out + offsetof<ExternType>("results"), load64(type + offsetof<TypeRecord>("results")));
   store64(out + offsetof<ExternType>("resultCount"), load64(type + offsetof<TypeRecord>("resultCount")));
+  store64(out + offsetof<ExternType>("isNarrow"), load64(type + offsetof<TypeRecord>("isNarrow")));
 }
 
 /** As an address and then a length. */

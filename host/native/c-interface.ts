@@ -1,0 +1,158 @@
+// The untyped layer of a library's C interface, as docs/libraries.md gives it: its functions, statuses and records.
+
+import type { Address, Bridge } from "./bridge.js";
+import type { MappedCode } from "./compiler.js";
+
+const PREFIX = "guest_";
+
+const FUNCTION_NAMES = [
+  "store_create",
+  "store_destroy",
+  "store_limit_memory",
+  "store_limit_stack",
+  "store_message",
+  "store_exit_code",
+  "store_set_timeout",
+  "instance_create",
+  "instance_export",
+  "import_count",
+  "export_count",
+  "import_describe",
+  "export_describe",
+  "extern_create",
+  "extern_type",
+  "extern_address",
+  "function_call",
+  "function_type",
+  "memory_grow",
+  "table_size",
+  "table_grow",
+  "table_get",
+  "table_set",
+] as const;
+
+/** `store_set_timeout` is missing unless the code is interruptible. */
+export type CInterface = Record<(typeof FUNCTION_NAMES)[number], Address>;
+
+export function findInterface({ space, exports }: MappedCode): CInterface {
+  const wanted = new Set<string>(FUNCTION_NAMES.map((name) => PREFIX + name));
+  const found = exports.filter(({ name }) => wanted.has(name));
+  return Object.fromEntries(
+    found.map(({ name, offset }) => [name.slice(PREFIX.length), space.start + offset]),
+  ) as CInterface;
+}
+
+/** By `gyre_status`. */
+export const STATUSES = [
+  "ok",
+  "unreachable",
+  "memory-out-of-bounds",
+  "table-out-of-bounds",
+  "undefined-element",
+  "uninitialized-element",
+  "signature-mismatch",
+  "division-by-zero",
+  "integer-overflow",
+  "invalid-conversion",
+  "stack-overflow",
+  "null-reference",
+  "null-function-reference",
+  "unknown-import",
+  "uncaught-exception",
+  "interrupted",
+  "host-error",
+  "exited",
+  "out-of-resources",
+  "missing-import",
+  "incompatible-import",
+  "bad-argument",
+  "unsupported",
+] as const;
+
+export const KINDS = ["function", "table", "memory", "global", "tag"] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** The binary format's codes. */
+export const ValueType = {
+  i32: 0x7f,
+  i64: 0x7e,
+  f32: 0x7d,
+  f64: 0x7c,
+  v128: 0x7b,
+  funcref: 0x70,
+  externref: 0x6f,
+  exnref: 0x69,
+} as const;
+
+export const CELL_BYTES = 16;
+export const TYPE_BYTES = 72;
+export const DESCRIPTION_BYTES = 104;
+export const IMPORT_BYTES = 32;
+/** Offsets in a `gyre_import`. */
+export const ImportField = { untyped: 8, user: 16, item: 24 } as const;
+
+export interface ExternalType {
+  kind: Kind;
+  valueType: number;
+  isMutable: boolean;
+  is64Bit: boolean;
+  minimum: number;
+  maximum: number | undefined;
+  parameters: Uint8Array;
+  results: Uint8Array;
+  /** Some reference has a narrower type than its code says. */
+  isNarrow: boolean;
+}
+
+export interface Description {
+  module: string;
+  name: string;
+  type: ExternalType;
+}
+
+const NO_MAXIMUM = -1n;
+const UTF8 = new TextDecoder("utf-8", { ignoreBOM: true });
+
+export function readType(bridge: Bridge, at: number): ExternalType {
+  const maximum = bridge.i64[(at + 24) >> 3] as bigint;
+  return {
+    kind: KINDS[bridge.i32[at >> 2] as number] as Kind,
+    valueType: bridge.i32[(at + 4) >> 2] as number,
+    isMutable: bridge.i32[(at + 8) >> 2] !== 0,
+    is64Bit: bridge.i32[(at + 12) >> 2] !== 0,
+    minimum: bridge.wordAt(at + 16),
+    maximum: maximum === NO_MAXIMUM ? undefined : Number(BigInt.asUintN(64, maximum)),
+    parameters: readBytes(bridge, at + 32),
+    results: readBytes(bridge, at + 48),
+    isNarrow: bridge.i32[(at + 64) >> 2] !== 0,
+  };
+}
+
+/** The record is zeroed. */
+export function writeType(bridge: Bridge, at: number, type: Partial<ExternalType> & { kind: Kind }): void {
+  bridge.i32.set(
+    [KINDS.indexOf(type.kind), type.valueType ?? 0, type.isMutable ? 1 : 0, type.is64Bit ? 1 : 0],
+    at >> 2,
+  );
+  bridge.setWord(at + 16, type.minimum ?? 0);
+  bridge.i64[(at + 24) >> 3] = BigInt(type.maximum ?? NO_MAXIMUM);
+  if (!type.parameters) return;
+  bridge.setWord(at + 32, bridge.stackAddress + bridge.pushBytes(type.parameters));
+  bridge.setWord(at + 40, type.parameters.length);
+}
+
+export function readDescription(bridge: Bridge, at: number): Description {
+  const [module, name] = [UTF8.decode(readBytes(bridge, at)), UTF8.decode(readBytes(bridge, at + 16))];
+  return { module, name, type: readType(bridge, at + 32) };
+}
+
+export function readCString(bridge: Bridge, address: Address): string {
+  let length = 0;
+  while (bridge.read(address + length, 1)[0] !== 0) length++;
+  return UTF8.decode(bridge.read(address, length));
+}
+
+/** From an address and a length. */
+function readBytes(bridge: Bridge, at: number): Uint8Array {
+  return bridge.read(bridge.wordAt(at), bridge.wordAt(at + 8));
+}

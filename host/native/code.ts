@@ -1,0 +1,40 @@
+// A module's mapped code, which lasts while its `Module` or any store that has run it does.
+
+import { loadBridge } from "./bridge.js";
+import { type CInterface, DESCRIPTION_BYTES, type Description, findInterface, readDescription } from "./c-interface.js";
+import type { CodeSpace } from "./code-space.js";
+import type { MappedCode } from "./compiler.js";
+
+export class Code {
+  readonly api: CInterface;
+  readonly imports: Description[];
+  readonly exports: Description[];
+  private readonly space: CodeSpace;
+  private users = 1;
+
+  /** The caller is its first user. */
+  constructor(mapped: MappedCode) {
+    this.space = mapped.space;
+    this.api = findInterface(mapped);
+    this.imports = describeAll(this.api.import_count, this.api.import_describe);
+    this.exports = describeAll(this.api.export_count, this.api.export_describe);
+  }
+
+  retain(): void {
+    this.users++;
+  }
+
+  release(): void {
+    if (--this.users === 0) this.space.release();
+  }
+}
+
+function describeAll(count: number, describe: number): Description[] {
+  const bridge = loadBridge();
+  return bridge.withRecord(DESCRIPTION_BYTES, (at) =>
+    Array.from({ length: bridge.call(count) }, (_, index) => {
+      bridge.call(describe, index, bridge.stackAddress + at);
+      return readDescription(bridge, at);
+    }),
+  );
+}

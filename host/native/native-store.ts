@@ -1,0 +1,202 @@
+// One `gyre_store`: runs its guests, answers their callbacks, and frees it. All that JavaScript holds of a store refers
+// to this object, and all use of its native memory goes through `call` and `run`, which refuse once it is disposed of.
+
+import { GyreError } from "../error.js";
+import { type Address, type Bridge, type Callbacks, loadBridge } from "./bridge.js";
+import { type CInterface, readCString, STATUSES } from "./c-interface.js";
+import type { Code } from "./code.js";
+import { disposedError } from "./disposal.js";
+import { Lease } from "./lease.js";
+import { errorFor } from "./trap.js";
+
+export interface Limits {
+  /** The most bytes in all memories, tables and exceptions. */
+  maxMemory?: number;
+  /** The most bytes of stack; 8 MiB by default, and 128 MiB at most. */
+  maxStack?: number;
+  /** The most milliseconds for a call from JavaScript, with all that it calls. */
+  timeout?: number;
+}
+
+export const LIMITS: readonly string[] = ["maxMemory", "maxStack", "timeout"];
+
+/** A buffer of the store's memory. */
+export interface View {
+  /** Detaches it if the memory has grown. */
+  refresh(): void;
+  revoke(): void;
+}
+
+const DEFAULT_STACK_BYTES = 8 << 20;
+const MOST_STACK_BYTES = 128 << 20;
+/** A timer costs a thread, so calls in quick succession share one, and each may get this much longer. */
+const TIMEOUT_SLACK = 1 / 16;
+const HOST_ERROR = STATUSES.indexOf("host-error");
+const UNCAUGHT_EXCEPTION = STATUSES.indexOf("uncaught-exception");
+const OUT_OF_RESOURCES = STATUSES.indexOf("out-of-resources");
+
+export class NativeStore implements Callbacks {
+  readonly bridge: Bridge = loadBridge();
+  readonly api: CInterface;
+  readonly address: Address;
+  readonly lease: Lease;
+  readonly views: View[] = [];
+  readonly failureStatus: number = HOST_ERROR;
+  thrown: unknown;
+
+  /** By id. Each takes the offset of its cells. */
+  private readonly callbacks: ((cells: number) => void)[] = [];
+  private readonly codes = new Set<Code>();
+  private readonly stackBytes: number;
+  private readonly timeout: number;
+  /** Until then the timer that is running serves a new call too. */
+  private timerServesUntil = 0;
+  private setTimeout: Address | undefined;
+  /** The error for the wasm exception that left the latest call. It goes on as that if a callback lets it pass. */
+  private exception: Error | undefined;
+  private depth = 0;
+  private isDisposed = false;
+
+  /** Any module's code serves to make a store. */
+  constructor(code: Code, limits: Limits) {
+    checkLimits(limits);
+    const { bridge } = this;
+    this.api = code.api;
+    this.stackBytes = limits.maxStack ?? DEFAULT_STACK_BYTES;
+    this.timeout = limits.timeout ?? 0;
+    this.address = bridge.withRecord(8, (at) => {
+      bridge.call(code.api.store_create, bridge.stackAddress + at);
+      if (bridge.status === 0) return bridge.wordAt(at);
+      const reason = bridge.status === OUT_OF_RESOURCES ? "there is no room" : "the processor is older than x86-64-v3";
+      throw errorFor(bridge.status, `cannot create a store: ${reason}`, 0);
+    });
+    code.retain();
+    this.codes.add(code);
+    this.lease = new Lease(this, destructor(bridge, code.api, this.address, this.codes));
+    this.call(code.api.store_limit_stack, this.address, this.stackBytes);
+    if (limits.maxMemory !== undefined) this.call(code.api.store_limit_memory, this.address, limits.maxMemory);
+  }
+
+  /** Keeps code that is about to be instantiated. */
+  admit(code: Code): void {
+    this.demandOpen();
+    if (this.timeout > 0 && code.api.store_set_timeout === undefined) {
+      const message = "a store with a timeout needs modules that were compiled with interruptible: true";
+      throw new GyreError({ kind: "usage", message });
+    }
+    if (this.timeout > 0) this.setTimeout = code.api.store_set_timeout;
+    if (!this.codes.has(code)) code.retain();
+    this.codes.add(code);
+  }
+
+  /** Returns its id. */
+  addCallback(callback: (cells: number) => void): number {
+    return this.callbacks.push(callback) - 1;
+  }
+
+  demandOpen(): void {
+    if (this.isDisposed) throw disposedError("store");
+  }
+
+  /** Calls a function that runs no guest code, and gives its result. */
+  call(code: Address, a = 0, b = 0, c = 0, d = 0): number {
+    this.demandOpen();
+    return this.bridge.call(code, a, b, c, d);
+  }
+
+  /** The same for one that gives a status, which is thrown unless it is 0. */
+  attempt(code: Address, a = 0, b = 0, c = 0, d = 0): void {
+    this.call(code, a, b, c, d);
+    if (this.bridge.status !== 0) throw this.errorFor(this.bridge.status);
+  }
+
+  /** Like `attempt`, for a function that runs guest code. */
+  run(code: Address, a: number, b: number, c: number, d = 0): void {
+    const { bridge } = this;
+    this.demandOpen();
+    if (this.depth === 0) {
+      if (bridge.room < this.stackBytes) throw new RangeError("calls between stores have used up the guests' stack");
+      if (this.setTimeout !== undefined) this.startClock(this.setTimeout);
+    }
+    this.exception = undefined;
+    let status: number;
+    this.depth++;
+    try {
+      status = bridge.run(this, code, a, b, c, d);
+    } finally {
+      if (--this.depth === 0 && this.isDisposed) this.lease.end();
+    }
+    this.demandOpen();
+    this.refreshViews();
+    if (status !== 0) this.raise(status);
+  }
+
+  answer(id: number, cells: number): number {
+    try {
+      this.refreshViews();
+      this.callbacks[id]?.(cells);
+      this.demandOpen();
+      return 0;
+    } catch (error) {
+      if (error === undefined || error !== this.exception || this.isDisposed) throw error;
+      return UNCAUGHT_EXCEPTION;
+    }
+  }
+
+  refreshViews(): void {
+    for (let i = 0; i < this.views.length; i++) this.views[i]?.refresh();
+  }
+
+  /** Under a guest's call, this ends that call, and the store is freed then. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    for (const view of this.views.splice(0)) view.revoke();
+    this.isDisposed = true;
+    if (this.depth === 0) this.lease.end();
+  }
+
+  private startClock(setTimeout: Address): void {
+    const now = performance.now();
+    if (now < this.timerServesUntil) return;
+    this.attempt(setTimeout, this.address, Math.ceil(this.timeout * (1 + TIMEOUT_SLACK) * 1e6));
+    this.timerServesUntil = now + this.timeout * TIMEOUT_SLACK;
+  }
+
+  private raise(status: number): never {
+    const { thrown } = this;
+    this.thrown = undefined;
+    if (status === HOST_ERROR) throw thrown;
+    const error = this.errorFor(status);
+    if (status === UNCAUGHT_EXCEPTION) this.exception = error;
+    throw error;
+  }
+
+  private errorFor(status: number): Error {
+    const message = readCString(this.bridge, this.call(this.api.store_message, this.address));
+    this.call(this.api.store_exit_code, this.address);
+    return errorFor(status, message, this.bridge.status >>> 0);
+  }
+}
+
+/** A function of its own, so that the closure cannot keep the store alive. */
+function destructor(bridge: Bridge, api: CInterface, store: Address, codes: Set<Code>): () => void {
+  return () => {
+    bridge.call(api.store_destroy, store);
+    for (const code of codes) code.release();
+  };
+}
+
+function checkLimits({ maxMemory = 0, maxStack = 1, timeout = 1 }: Limits): void {
+  const demand = (holds: boolean, message: string): void => {
+    if (!holds) throw new GyreError({ kind: "usage", message });
+  };
+  demand(Number.isSafeInteger(maxMemory) && maxMemory >= 0, "maxMemory must be a number of bytes");
+  demand(
+    Number.isInteger(maxStack) && maxStack > 0 && maxStack <= MOST_STACK_BYTES,
+    "maxStack must be a number of bytes, up to 128 MiB",
+  );
+  demand(
+    typeof timeout === "number" && timeout > 0 && timeout < 2 ** 42,
+    "timeout must be a positive number of milliseconds",
+  );
+}
