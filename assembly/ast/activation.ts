@@ -25,8 +25,6 @@ export class Build {
   /** These two are null unless the function is entered at a loop. */
   buffer: Node | null;
   entry: OsrEntry | null;
-  /** Leaves the function with the exception that a callee has stored. */
-  propagate: Label;
   /** Whether a call has been built that no test of the code's validity follows. */
   hasUnwatchedCall: bool;
   nextOrigin: Origin;
@@ -82,7 +80,9 @@ export class Activation {
   outer: State | null;
   /** Takes an exception that no try of its own does. */
   threw: Label;
-  /** Whether a try of one of its callers would see that. */
+  /** Likewise for one that a callee has left in the unit's word, if no try at all will look at it. */
+  propagate: Label;
+  /** Whether its call lies in a try. */
   isProtected: bool;
   /** These two are null unless it is inlined. */
   returned: Label | null;

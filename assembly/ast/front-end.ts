@@ -4,7 +4,6 @@ import { HIDDEN_VALUE_BYTES } from "../abi/deoptimization";
 import { Environment } from "../builder/environment";
 import { withConstant } from "../builder/fold";
 import { deoptimizer } from "../builder/frame-state";
-import { Label } from "../builder/label";
 import { OsrEntry } from "../builder/osr";
 import { Graph } from "../graph/graph";
 import { Op } from "../graph/operator";
@@ -61,8 +60,8 @@ export class TreeFrontEnd {
 
     activation.threw.bind(environment);
     this.linkage.storeException(environment, environment.stack.pop());
-    build.propagate.jump(environment);
-    build.propagate.bind(environment);
+    activation.propagate.jump(environment);
+    activation.propagate.bind(environment);
     environment.stack.push(environment.constant(Type.I32, 1));
     if (body.owner.result !== Type.None) environment.stack.push(environment.constant(body.owner.result, 0));
     environment.return();
@@ -104,7 +103,6 @@ export class TreeFrontEnd {
     build.linkage = linkage;
     build.environment = environment;
     build.optimizations = this.optimizations;
-    build.propagate = Label.create(environment, 0, 0);
     build.trees = Vector.create<Tree>();
     build.trees.push(tree);
     return build;

@@ -2,6 +2,7 @@
 // stack. Only inlining recurses, and its depth is bounded.
 
 import { Trap } from "../abi/trap";
+import { Environment } from "../builder/environment";
 import { Label } from "../builder/label";
 import { Locals } from "../builder/locals";
 import { Inlining } from "../graph/graph";
@@ -38,6 +39,7 @@ export function beginActivation(build: Build, tree: Tree, caller: Activation | n
   activation.scopes = Slice.create<ControlScope>(tree.nodes.length);
   activation.stackBase = environment.stack.length;
   activation.threw = Label.create(environment, activation.stackBase, 1);
+  activation.propagate = Label.create(environment, activation.stackBase, 0);
   activation.depth = caller ? caller.depth + 1 : 0;
   build.nextOrigin += tree.nodes.length;
   return activation;
@@ -154,12 +156,18 @@ function buildInlined(caller: Activation, call: TreeNode, tree: Tree): void {
   build.hasUnwatchedCall = hadUnwatchedCall;
 
   caller.moveTo(call);
-  callee.threw.bind(environment);
-  environment.locals = callerLocals;
+  leaveInlined(environment, callee.propagate, ownLocals, callerLocals);
+  caller.propagate.jump(environment);
+  leaveInlined(environment, callee.threw, ownLocals, callerLocals);
   if (mayBeInvalid) throwFromCall(caller, call);
   else performJump(caller, call, THROW, environment.stack.pop());
-  environment.locals = ownLocals;
-  callee.returned!.bind(environment);
-  environment.locals = callerLocals;
+  leaveInlined(environment, callee.returned!, ownLocals, callerLocals);
   if (mayBeInvalid) returnFromCall(caller, call);
+}
+
+/** The jumps to a callee's label hold its locals, and no label of the caller's may see those. */
+function leaveInlined(environment: Environment, exit: Label, ownLocals: Locals, callerLocals: Locals): void {
+  environment.locals = ownLocals;
+  exit.bind(environment);
+  environment.locals = callerLocals;
 }

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { importBuilt } from "../support";
 
 const { createJit, Thrown } = await importBuilt();
@@ -23,13 +23,18 @@ const plain = ({ cause, reason, frames }) => ({
   frames: frames.map((frame) => ({ ...frame, function: frame.function.name, locals: { ...frame.locals } })),
 });
 
+const exitsOf = (deoptimize) => deoptimize.mock.calls.map(([exit]) => plain(exit));
+
 test("values of every type cross in both directions, in registers and on the stack", async () => {
   const jit = await start();
   const samples = { i32: -5, i64: -(2n ** 62n), f32: 1.5, f64: -0, address: 2 ** 46 + 8 };
   const types = Array.from({ length: 6 }, () => Object.keys(samples)).flat();
   const values = types.map((type) => samples[type]);
   for (const [result, sample] of Object.entries(samples)) {
-    const host = jit.declare("host", types, result, (...seen) => (expect(seen).toEqual([4096, ...values]), sample));
+    const host = jit.declare("host", types, result, (...seen) => {
+      expect(seen).toEqual([4096, ...values]);
+      return sample;
+    });
     const relay = compiled(jit, "relay", types, result, (_, ...args) => host.call(args, { context: t.context() }));
     expect(jit.call(relay, 4096, ...values)).toBe(sample);
   }
@@ -55,8 +60,8 @@ test("calls between trees follow their callee as it is compiled, replaced and in
 });
 
 test("a failed guard hands over its checkpoint, and the deoptimizer's result goes to the caller", async () => {
-  const exits = [];
-  const jit = await start({ deoptimize: (exit) => (exits.push(exit), 0.25) });
+  const deoptimize = vi.fn((_exit) => 0.25);
+  const jit = await start({ deoptimize });
   const half = compiled(jit, "half", ["i32", "f64"], "f64", (scope, n, unused) => {
     const sum = scope.local("i32");
     const redone = t.checkpoint(7, t.sequence([sum.set(9), t.guard(n.gt(0), 3)], n.addChecked(sum, 4)));
@@ -65,24 +70,26 @@ test("a failed guard hands over its checkpoint, and the deoptimizer's result goe
   const caller = compiled(jit, "caller", ["i32"], "f64", (_, n) => half.call([n, 2], { context: 64 }).add(100));
   expect([1, -1, 2 ** 31 - 1].map((n) => jit.call(caller, 0, n))).toEqual([105, 100.25, 100.25]);
   const frame = { function: "half", point: 7, context: 64, stack: [0.5] };
-  expect(exits.map(plain)).toEqual([
+  expect(exitsOf(deoptimize)).toEqual([
     { cause: "guard", reason: 3, frames: [{ ...frame, locals: { 0: -1 } }] },
     { cause: "guard", reason: 4, frames: [{ ...frame, locals: { 0: 2 ** 31 - 1 } }] },
   ]);
-  expect(exits[0].code).toBe(half.code);
+  expect(deoptimize.mock.calls[0][0].code).toBe(half.code);
 });
 
 test("every frame of invalidated code that is on the stack deoptimizes when its call comes back", async () => {
-  const exits = [];
-  const deoptimize = (exit) => (exits.push(plain(exit)), exit.frames[0].stack.reduce((sum, value) => sum + value));
+  const deoptimize = vi.fn(({ frames }) => frames[0].stack.reduce((sum, value) => sum + value));
   const jit = await start({ deoptimize });
-  const bottom = jit.declare("bottom", [], "i32", () => (sum.code.invalidate(), 1000));
+  const bottom = jit.declare("bottom", [], "i32", () => {
+    sum.code.invalidate();
+    return 1000;
+  });
   const sum = jit.declare("sum", ["i32"], "i32");
   const rest = (n) => t.conditional(n, sum.call([n.sub(1)], { resume: 1 }), bottom.call([], { resume: 2 }));
   const { codeBytes } = jit;
   const code = jit.compile(sum.define((_, n) => n.add(rest(n))));
   expect(jit.call(sum, 0, 2)).toBe(1003);
-  expect(exits.map(({ cause, frames: [{ point, stack }] }) => [cause, point, stack])).toEqual([
+  expect(exitsOf(deoptimize).map(({ cause, frames: [{ point, stack }] }) => [cause, point, stack])).toEqual([
     ["return", 2, [0, 1000]],
     ["return", 1, [1, 1000]],
     ["return", 1, [2, 1001]],
@@ -92,8 +99,8 @@ test("every frame of invalidated code that is on the stack deoptimizes when its 
 });
 
 test("inlined frames are rebuilt, outermost first", async () => {
-  let seen: unknown;
-  const jit = await start({ deoptimize: (exit) => ((seen = plain(exit)), 5n) });
+  const deoptimize = vi.fn(() => 5n);
+  const jit = await start({ deoptimize });
   const inner = compiled(jit, "inner", ["i32"], "i32", (_, n) => t.checkpoint(30, n.mulChecked(n)));
   const middle = compiled(jit, "middle", ["i32", "f32"], "i32", (_, n, kept) =>
     inner.call([n.add(1)], { resume: 20, inline: true, context: 8 }).add(kept.to("i32")),
@@ -104,7 +111,7 @@ test("inlined frames are rebuilt, outermost first", async () => {
   inner.code.invalidate();
   expect(jit.call(outer, 16, 2)).toBe(12n);
   expect(jit.call(outer, 16, 65535)).toBe(5n);
-  expect(seen.frames).toEqual([
+  expect(exitsOf(deoptimize)[0].frames).toEqual([
     { function: "outer", point: 10, context: 16, locals: {}, stack: [1n] },
     { function: "middle", point: 20, context: 0, locals: { 1: 2.5 }, stack: [] },
     { function: "inner", point: 30, context: 8, locals: { 0: 65536 }, stack: [] },
@@ -125,12 +132,19 @@ test("a frame that deoptimizes in a finally can be entered again at a loop there
   const count = jit.declare("count", ["i32"], "i32");
   const body = count.define((scope, n) => {
     const [total, spare] = [scope.local("i32"), scope.local("f64")];
-    const finalizer = t.while(t.checkpoint(1, t.sequence([t.guard(n.ge(0))], n)), [total.set(total.add(n)), n.set(n.sub(1))], loop);
+    const finalizer = t.while(
+      t.checkpoint(1, t.sequence([t.guard(n.ge(0))], n)),
+      [total.set(total.add(n)), n.set(n.sub(1))],
+      loop,
+    );
     return [spare.set(1), t.block([t.tryFinally(t.break(outer), finalizer), t.trap()], outer), t.return(total)];
   });
   jit.compile(body);
   entry = jit.compileEntry(body, loop);
-  expect([entry.locals, entry.stack]).toEqual([[0, 1], ["i32", "i64"]]);
+  expect([entry.locals, entry.stack]).toEqual([
+    [0, 1],
+    ["i32", "i64"],
+  ]);
   for (let guard = 0; guard <= 5; guard++) {
     jit.failGuardAfter(guard);
     expect(jit.call(count, 0, 4)).toBe(10);
@@ -172,7 +186,9 @@ test("a refused tree leaves the function as it was", async () => {
   const jit = await start();
   const answer = compiled(jit, "answer", [], "i32", () => t.i32(42));
   const refuse = (root) => () => jit.compile(answer.define(() => root));
-  expect(refuse(t.i32(1).add(t.f64(1)))).toThrow('node 0 (add) of "answer" cannot take an f64 from its child 1, node 2');
+  expect(refuse(t.i32(1).add(t.f64(1)))).toThrow(
+    'node 0 (add) of "answer" cannot take an f64 from its child 1, node 2',
+  );
   expect(refuse(t.checkpoint(0, t.deoptimize()))).toThrow("names no deoptimizer");
   expect(jit.call(answer, 0)).toBe(42);
 });
@@ -182,7 +198,10 @@ test("misuse is refused", async () => {
   const bare = jit.declare("bare", [], "none");
   const disposing = jit.declare("disposing", [], "none", () => jit.dispose());
   const loop = t.label();
-  const entry = jit.compileEntry(bare.define(() => t.while(0, [], loop)), loop);
+  const entry = jit.compileEntry(
+    bare.define(() => t.while(0, [], loop)),
+    loop,
+  );
   expect(() => jit.call(bare, 0)).toThrow("neither code nor a host body");
   expect(() => other.call(bare, 0)).toThrow("not declared by this JIT");
   expect(() => jit.call(disposing, 0)).toThrow("while its code runs");
@@ -207,7 +226,9 @@ test("replaced code is freed, and no page of code is writable", async () => {
   expect(addresses.size).toBeLessThanOrEqual(2);
   const { address } = version.code.piece;
   const mappings = [...readFileSync("/proc/self/maps", "utf8").matchAll(/^(\w+)-(\w+) (\S+)/gm)];
-  const [, , , protection] = mappings.find(([, low, high]) => Number(`0x${low}`) <= address && address < Number(`0x${high}`));
+  const [, , , protection] = mappings.find(
+    ([, low, high]) => Number(`0x${low}`) <= address && address < Number(`0x${high}`),
+  );
   expect(protection).toBe("r-xp");
 });
 

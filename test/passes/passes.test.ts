@@ -1,5 +1,6 @@
-// File tests: text in, text out. A case is a `.wat` module or a `.graph` in the text form, anywhere below this
-// directory, and its output is the `.out` file beside it. `npm run bless` rewrites the outputs.
+// File tests: text in, text out. A case is a `.wat` module, a `.graph` in the text form, or a `.tree.ts` that exports a
+// unit of trees and writes `//` for `;;`, anywhere below this directory. Its output is the `.out` file beside it, which
+// `npm run bless` rewrites.
 //
 //   ;; after: dead-code     the stages to print after: passes, those of `stages.entry.ts`, or `disassemble`
 //   ;; shows: peeling       an optimization that is switched on, and without which the output must differ
@@ -14,8 +15,8 @@ import { expect, test } from "vitest";
 import { disassemble, requireLlvm } from "../support";
 import { graphAfter, moduleAfter, type Settings } from "./stages";
 
-const CASE = /\.(wat|graph)$/;
-const DIRECTIVE = /^;; (after|shows|enable|disable|level|target|world|only|has|lacks): (.+)$/gm;
+const CASE = /\.(wat|graph|tree\.ts)$/;
+const DIRECTIVE = /^(?:;;|\/\/) (after|shows|enable|disable|level|target|world|only|has|lacks): (.+)$/gm;
 const TRIPLES = { x64: "x86_64", arm64: "aarch64" };
 
 const cases = readdirSync(import.meta.dirname, { recursive: true, encoding: "utf8" }).filter((name) => CASE.test(name));
@@ -25,8 +26,9 @@ function listing(bytes: string, target: string): string {
   return `${disassemble(TRIPLES[target], code).join("\n")}\n`;
 }
 
-async function outputOf(name: string, source: string, { after, only, target: targets, ...settings }) {
-  const print = name.endsWith(".wat") ? moduleAfter : graphAfter;
+async function outputOf(name: string, text: string, { after, only, target: targets, ...settings }) {
+  const print = name.endsWith(".graph") ? graphAfter : moduleAfter;
+  const source = name.endsWith(".ts") ? (await import(join(import.meta.dirname, name))).unit.encode() : text;
   const sections = [];
   for (const target of targets?.split(" ") ?? ["x64"]) {
     for (const stage of after.split(" ")) {

@@ -6,16 +6,15 @@ import { printGraph } from "../../assembly/graph/text/print";
 import { verifyGraph } from "../../assembly/graph/verifier";
 import { runtimeModule } from "../../assembly/link/runtime-library";
 import { Target } from "../../assembly/machine/target";
-import { ModuleCompiler } from "../../assembly/module-compiler";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "../../assembly/optimizations";
 import { Architecture, Options, OutputKind } from "../../assembly/options";
 import { Job, PASSES } from "../../assembly/pipeline";
 import { resetArena } from "../../assembly/support/arena";
 import { blameFunction, FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "../../assembly/support/failure";
 import { targetFor } from "../../assembly/targets";
+import { SourceDecoder } from "../../assembly/units/source-decoder";
 import { World } from "../../assembly/wasm/instance-layout";
 import { Module } from "../../assembly/wasm/module";
-import { ModuleDecoder } from "../../assembly/wasm/module-decoder";
 
 function printAfter(stage: string, job: Job, target: Target, optimizations: Optimizations): string {
   if (stage === "build") return printGraph(job.graph);
@@ -67,13 +66,13 @@ export function runModule(
   isPolite: bool,
 ): string {
   const runtime = runtimeModule();
-  const moduleDecoder = new ModuleDecoder();
+  const moduleDecoder = new SourceDecoder();
   moduleDecoder.feed(changetype<usize>(bytes), bytes.byteLength);
   const module = moduleDecoder.finish();
   if (!module) return "";
   const options = optionsFor(architecture, optimizations);
   if (isPolite) options.output = OutputKind.Object;
-  const compiler = new ModuleCompiler(module, world, options, runtime);
+  const compiler = moduleDecoder.compilerFor(module, world, options, runtime);
   const texts: string[] = [];
   for (let index = module.importedFunctionCount; index < module.functionCount && !hasFailed(); index++) {
     const job = compiler.begin(index);
