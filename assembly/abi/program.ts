@@ -5,6 +5,9 @@ import { Link, List } from "./reference";
 /** The `ProgramDescriptor` starts this far below address 0 of the runtime's memory. */
 export const PROGRAM_DESCRIPTOR_BYTES: u32 = 96;
 
+/** `faultRelay` is copied into a page of 4 KiB. */
+export const MOST_RELAY_BYTES: u32 = 4032;
+
 @unmanaged
 export class ProgramDescriptor {
   /** Of `ModuleDescriptor`. A command has one. */

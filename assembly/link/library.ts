@@ -1,6 +1,6 @@
 // Links a module as a library: its polite code, the thunks between that and C, and the functions of the C interface.
 
-import { ProgramDescriptor } from "../abi/program";
+import { MOST_RELAY_BYTES, ProgramDescriptor } from "../abi/program";
 import { Stub } from "../abi/symbol";
 import { Options } from "../options";
 import { hasFailed } from "../support/failure";
@@ -27,10 +27,7 @@ export function linkLibrary(compiled: CompiledModule, options: Options): Image |
   if (options.isInterruptible) linker.linkRuntime(offsetof<ProgramDescriptor>("watchDeadline"), "watchDeadline");
 
   const names = exportSymbols(compiled.module, options);
-  const addresses: u32[] = [];
-  for (let i = 0; i < names.length && !hasFailed(); i++) {
-    addresses.push(layout.placeThunk(compiled.compiler.compileExport(i), Role.Export, i, placed));
-  }
+  const addresses = placeExports(linker, placed);
   const functions = interfaceFunctions(options);
   for (let i = 0; i < functions.length; i++) {
     names.push(`${prefixOf(options)}_${functions[i].name}`);
@@ -59,8 +56,25 @@ function placeFaultHandling(linker: Linker): void {
   linker.programLinks.set(offsetof<ProgramDescriptor>("signalReturn"), layout.placeStub(Stub.SignalReturn));
   layout.placeReachable();
   linker.faultRelayBytes = layout.endAddress - layout.startAddress;
+  assert(linker.faultRelayBytes <= MOST_RELAY_BYTES);
   linker.linkRuntime(offsetof<ProgramDescriptor>("relyOnFaults"), "relyOnFaults");
   linker.linkRuntime(offsetof<ProgramDescriptor>("claimFault"), "claimFault");
+}
+
+/** Gives their addresses. The names of one function share its thunk. */
+function placeExports(linker: Linker, placed: PlacedModule): u32[] {
+  const compiler = placed.compiled.compiler;
+  const exports = compiler.module.exports;
+  const thunks = new StaticArray<u32>(compiler.module.functionCount);
+  const addresses: u32[] = [];
+  for (let i = 0; i < exports.length && !hasFailed(); i++) {
+    const isFunction = exports[i].kind === ExternalKind.Function;
+    let address = isFunction ? thunks[exports[i].index] : 0;
+    if (address === 0) address = linker.layout.placeThunk(compiler.compileExport(i), Role.Export, i, placed);
+    if (isFunction) thunks[exports[i].index] = address;
+    addresses.push(address);
+  }
+  return addresses;
 }
 
 function placeImports(linker: Linker, placed: PlacedModule): void {

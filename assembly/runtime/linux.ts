@@ -26,6 +26,8 @@ const MADV_HUGEPAGE: u64 = 14;
 const ARCH_SET_GS: u64 = 0x1001;
 const FUTEX_WAKE: u64 = 1;
 const FUTEX_WAIT_BITSET: u64 = 9;
+/** Only such a wait can read a page that is not writable, and only the other kind sees a thread end. */
+export const FUTEX_PRIVATE: u64 = 128;
 export const SIG_BLOCK: u64 = 0;
 export const SIG_UNBLOCK: u64 = 1;
 export const SIG_SETMASK: u64 = 2;
@@ -104,8 +106,8 @@ export function exitThread(): void {
 }
 
 /** Sleeps while the 32 bits at `word` are `value`. `deadline` is 0 or a `Timespec` on the monotonic clock. */
-export function waitWhile(word: Address, value: u32, deadline: Address): i64 {
-  return systemCall(202, 98, word, FUTEX_WAIT_BITSET, value, deadline, 0, u32.MAX_VALUE);
+export function waitWhile(word: Address, value: u32, deadline: Address, flags: u64 = 0): i64 {
+  return systemCall(202, 98, word, FUTEX_WAIT_BITSET | flags, value, deadline, 0, u32.MAX_VALUE);
 }
 
 export function wake(word: Address): i64 {

@@ -18,7 +18,7 @@ import { callWithRegistersExposed } from "./exceptions";
 const EXPECTED_NODES: i32 = 32;
 const ENTER_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64, Type.I64, Type.I64, Type.I64], [Type.I32]);
 const UNTYPED_CALLBACK = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64], true);
-const GETTER_SIGNATURE = new Signature([Type.I64], [Type.I64]);
+const GETTER_SIGNATURE = new Signature([Type.I64], [Type.I64], true);
 
 /** Keeps the signature of the latest graph alive. */
 let latest: Signature | null = null;

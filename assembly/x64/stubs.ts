@@ -8,7 +8,20 @@ import { Fragment } from "../machine/fragment";
 import { FrameState } from "../machine/frame-rows";
 import { Register, WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
-import { CALL_INDIRECT, ConditionCode, LEA, MOV, MOV_STORE, NOT, SUB, TEST, TEST_IMMEDIATE, WIDE, XOR } from "./forms";
+import {
+  CALL_INDIRECT,
+  ConditionCode,
+  LEA,
+  LZCNT,
+  MOV,
+  MOV_STORE,
+  NOT,
+  SUB,
+  TEST,
+  TEST_IMMEDIATE,
+  WIDE,
+  XOR,
+} from "./forms";
 import { at, atLabel, Place } from "./place";
 import { CONTEXT, CONVENTION, R8, R9, R10, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
 
@@ -29,9 +42,6 @@ const SYS_EXIT_GROUP: i64 = 231;
 const LEAF_1_ECX: i32 = 0x38d8_3201;
 /** BMI1, AVX2 and BMI2. */
 const LEAF_7_EBX: i32 = 0x128;
-const EXTENDED_LEAF_1: i64 = 0x8000_0001;
-/** LZCNT. */
-const EXTENDED_LEAF_1_ECX: i32 = 0x20;
 /** The kernel saves the SSE and AVX registers. */
 const ENABLED_STATE: i32 = 6;
 const OLD_PROCESSOR = "error: this program needs an x86-64-v3 processor (AVX2, BMI2)\n";
@@ -119,8 +129,10 @@ function checkProcessor(assembler: Assembler, tooOld: CodeLabel): void {
   demand(assembler, RAX, ENABLED_STATE, tooOld);
   identify(assembler, 7);
   demand(assembler, RBX, LEAF_7_EBX, tooOld);
-  identify(assembler, EXTENDED_LEAF_1);
-  demand(assembler, RCX, EXTENDED_LEAF_1_ECX, tooOld);
+  // A processor without `lzcnt` takes it for `bsr`, which gives 0 here. That saves a third slow `cpuid`.
+  assembler.moveImmediate(RAX, 1);
+  assembler.encode(LZCNT, RAX, RAX);
+  demand(assembler, RAX, 31, tooOld);
 }
 
 function isProcessorSupported(assembler: Assembler): void {

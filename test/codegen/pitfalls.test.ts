@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { CONFIGURATIONS, expectToPass } from "./configurations";
+import { expectToPass, SCRIPT_CONFIGURATIONS } from "./configurations";
 import { division } from "./generated/division";
 import { hugeFrame, hugeFunctions, manyValues, phiCycles } from "./generated/large";
 import { binaryOperators, conditions, unaryOperators } from "./generated/operators";
@@ -14,7 +14,7 @@ const SCRIPTS = join(import.meta.dirname, "scripts");
 describe.each(readdirSync(SCRIPTS))("%s", (name) => {
   const script = readFileSync(join(SCRIPTS, name), "utf8");
   test("holds under V8", async () => expect(await linesFailingUnderV8(script)).toEqual([]));
-  test.each(CONFIGURATIONS)("holds with %s", (configuration) => expectToPass(script, configuration));
+  test.each(SCRIPT_CONFIGURATIONS)("holds with %s", (configuration) => expectToPass(script, configuration));
 });
 
 describe.each([
@@ -31,5 +31,5 @@ describe.each([
   beforeAll(async () => {
     script = await generate();
   });
-  test.each(CONFIGURATIONS)("with %s", (configuration) => expectToPass(script, configuration));
+  test.each(SCRIPT_CONFIGURATIONS)("with %s", (configuration) => expectToPass(script, configuration));
 });

@@ -10,7 +10,7 @@ import { expect, test } from "vitest";
 import { fromRoot } from "../../scripts/files.mjs";
 import { moduleAfter } from "../passes/stages";
 import { buildAndRun } from "../support";
-import { CONFIGURATIONS, expectToPass } from "./configurations";
+import { CONFIGURATIONS, expectToPass, SCRIPT_CONFIGURATIONS } from "./configurations";
 import { Choices } from "./random/choices";
 import { buildProgram, type Plan, plans } from "./random/program";
 import { constantOf, instantiate, scriptFor } from "./v8";
@@ -82,8 +82,8 @@ test("random programs build graphs that verify", async () => {
   await fc.assert(property, { seed: SEED, numRuns: COUNT });
 });
 
-test.each(CONFIGURATIONS)("random scripts match V8 with %s", async (configuration) => {
-  const seeds = new Choices(SEED + CONFIGURATIONS.indexOf(configuration) * 1000);
+test.each(SCRIPT_CONFIGURATIONS)("random scripts match V8 with %s", async (configuration) => {
+  const seeds = new Choices(SEED + SCRIPT_CONFIGURATIONS.indexOf(configuration) * 1000);
   for (let done = 0; done < COUNT; done += PROGRAMS_PER_SCRIPT) {
     const parameters = { seed: seeds.below(2 ** 31), numRuns: Math.min(PROGRAMS_PER_SCRIPT, COUNT - done) };
     const scripts = await Promise.all(fc.sample(plans, parameters).map(scriptOf));

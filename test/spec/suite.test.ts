@@ -18,7 +18,8 @@ let firstCounts: string | undefined;
 describe.skipIf(!requireSpecTests()).each(["x86_64", "aarch64"])("the specification's tests on %s", (architecture) => {
   const canRun = architecture === machine() || requireTool(`qemu-${architecture}`);
   // A run under qemu takes several times as long.
-  const levels = architecture === machine() ? ["-O0", "-O2", "--closed-world"] : ["--closed-world"];
+  const levels =
+    architecture === machine() ? ["-O0", "-O2", "--closed-world", "--library"] : ["--closed-world", "--library"];
 
   test.skipIf(!canRun).each(levels)("pass with %s, and skip only refused features", async (level) => {
     const names = readdirSync(SPEC_TESTS, { recursive: true, encoding: "utf8" }).filter((name) => /\.wast$/.test(name));

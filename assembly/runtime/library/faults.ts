@@ -6,7 +6,7 @@
 
 import { Context } from "../../abi/context";
 import { EntityKind } from "../../abi/descriptors";
-import { ProgramDescriptor } from "../../abi/program";
+import { MOST_RELAY_BYTES, ProgramDescriptor } from "../../abi/program";
 import { Trap } from "../../abi/trap";
 import { isRunningGuest } from "../context";
 import { externAddress, externKind, firstHostExtern, nextHostExtern } from "../externs";
@@ -25,6 +25,7 @@ import {
 } from "../intrinsics";
 import {
   ETIMEDOUT,
+  FUTEX_PRIVATE,
   mapPages,
   PROT_READ_EXECUTE,
   PROT_READ_WRITE,
@@ -63,7 +64,7 @@ import { STORE_MAGIC } from "./store";
 const PAGE_BYTES: u64 = 4096;
 /** "Gyrf" */
 const RELAY_MAGIC: u32 = 0x6672_7947;
-const CODE_OFFSET: u64 = 64;
+const CODE_OFFSET: u64 = PAGE_BYTES - MOST_RELAY_BYTES;
 
 /** The `SignalAction` that it replaced follows it. */
 @unmanaged
@@ -118,7 +119,7 @@ function startsPageWith(address: Address, value: u32): bool {
   const past = stackAllocate(16);
   store64(past, 0);
   store64(past + 8, 0);
-  return address % PAGE_BYTES === 0 && waitWhile(address, value, past) === -ETIMEDOUT;
+  return address % PAGE_BYTES === 0 && waitWhile(address, value, past, FUTEX_PRIVATE) === -ETIMEDOUT;
 }
 
 /** If the guest's code has touched a guard region, makes it go on as a failed check does, and returns 1. */

@@ -1,0 +1,76 @@
+// WASI in a library.
+#include <signal.h>
+#include <unistd.h>
+
+#include "alpha.h"
+#include "system.h"
+#include "check.h"
+
+enum { WASI_BAD_DESCRIPTOR = 8, WASI_NOT_PERMITTED = 63, WASI_BROKEN_PIPE = 64 };
+
+static system_instance *create(gyre_wasi wasi) {
+  system_instance *instance;
+  OK(system_instance_create(store, NULL, &wasi, &instance));
+  return instance;
+}
+
+CASE("a guest gets copies of its arguments, variables and directories") {
+  char argument[] = "second", name[] = "/box";
+  const char *arguments[] = {"first", argument, NULL}, *environment[] = {"A=b", NULL};
+  gyre_directory directory = {"/proc/self", name};
+  system_instance *guest = create((gyre_wasi){arguments, environment, &directory, 1, NULL});
+  argument[0] = name[0] = 'x';
+  char *memory = (char *)system_memory_data(system_get_memory(guest));
+  GIVES(system_call_arguments(guest, 100, 200, &result), 0);
+  GIVES(system_call_environment(guest, 100, 213, &result), 0);
+  GIVES(system_call_name(guest, 3, 217, 4, &result), 0);
+  CHECK(!memcmp(memory + 200, "first\0second\0A=b\0/box", 22));
+  GIVES(system_call_open(guest, 18, 2, &result), WASI_NOT_PERMITTED);
+  FAILS(system_call_arguments(guest, 100, -1, &result), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access");
+}
+
+CASE("neither an exit nor a closed pipe ends the process") {
+  int ends[2];
+  char text[2];
+  signal(SIGPIPE, SIG_DFL);
+  EQUAL(pipe(ends), 0);
+  const int streams[] = {-1, ends[1], -1};
+  system_instance *guest = create((gyre_wasi){.streams = streams});
+  GIVES(system_call_greet(guest, 2, &result), WASI_BAD_DESCRIPTOR);
+  GIVES(system_call_greet(guest, 1, &result), 0);
+  CHECK(read(ends[0], text, 2) == 2 && !memcmp(text, "hi", 2));
+  close(ends[0]);
+  GIVES(system_call_greet(guest, 1, &result), WASI_BROKEN_PIPE);
+  sigset_t blocked;
+  sigprocmask(SIG_BLOCK, NULL, &blocked);
+  CHECK(!sigismember(&blocked, SIGPIPE));
+  FAILS(system_call_exit(guest, 300), GYRE_EXITED, "the guest has exited");
+  EQUAL(system_store_exit_code(store), 300);
+  FAILS(system_call_optional(guest), GYRE_UNKNOWN_IMPORT, "call of an unknown import");
+}
+
+static gyre_status note_exit(void *user, system_instance *instance, int32_t code) {
+  (void)instance;
+  *(int32_t *)user = code;
+  return GYRE_OK;
+}
+
+CASE("a callback takes the place of one of WASI's functions") {
+  system_imports imports = {.import_wasi_snapshot_preview1_proc_exit = {.callback = note_exit, .user = &result}};
+  system_instance *guest;
+  OK(system_instance_create(store, &imports, &(gyre_wasi){0}, &guest));
+  GIVES(system_call_exit(guest, 4), 4);
+}
+
+CASE("a store closes what its guests opened, also if their creation failed") {
+  int before = count_entries("/proc/self/fd");
+  gyre_directory directories[] = {{"/proc", NULL}, {"/proc/none", NULL}};
+  system_instance *guest = create((gyre_wasi){.directories = directories, .directory_count = 1});
+  for (int i = 0; i < 10; i++) GIVES(system_call_open(guest, 18, 1, &result), 0);
+  FAILS(system_instance_create(store, NULL, &(gyre_wasi){.directories = directories, .directory_count = 2}, &guest),
+        GYRE_BAD_ARGUMENT, "the directory \"/proc/none\" does not exist; create it");
+  EQUAL(count_entries("/proc/self/fd"), before + 12);
+  system_store_destroy(store);
+  store = NULL;
+  EQUAL(count_entries("/proc/self/fd"), before);
+}
