@@ -135,7 +135,7 @@ export class Jit {
   compileEntry(body: Body, loop: Label): Entry {
     const owner = this.own(body.owner);
     const [compiled, watch] = this.addBody((options) => new Records().entry(owner.index, body, loop, options));
-    const entry = new Entry(
+    const entry: Entry = new Entry(
       body,
       this.place(`${owner.name} (entry)`, compiled.bytes),
       watch,
