@@ -1,12 +1,9 @@
 // What `import "gyre"` gives under Deno.
 
-import { createJitWith, type Jit, type JitOptions } from "../jit/jit.js";
 import type { Library } from "../library.js";
 import { library } from "./library.js";
 
 export { GyreError } from "../error.js";
-export { Thrown } from "../jit/cells.js";
-export const createJit = (options?: JitOptions): Promise<Jit> => createJitWith(library, options);
 export const compile: Library["compile"] = library.compile.bind(library);
 export const compileStreaming: Library["compileStreaming"] = library.compileStreaming.bind(library);
 export const describeOsrEntry: Library["describeOsrEntry"] = library.describeOsrEntry.bind(library);

@@ -18,8 +18,9 @@ export class JitFunction<
 > extends Declaration<Parameters, Result> {
   /** Where its calls go, if not to the host's body. */
   code: Code | undefined = undefined;
-  /** These two belong to the JIT. */
+  /** @internal The code that calls the host's body. */
   callback: Address = 0;
+  /** @internal */
   invoker: Address = 0;
 
   constructor(
@@ -35,21 +36,26 @@ export class JitFunction<
   }
 }
 
-export class Code {
+export class Code implements Piece {
+  readonly address: Address;
+  readonly size: number;
   isValid = true;
 
   constructor(
     readonly body: Body,
-    /** These two belong to the JIT. */
-    readonly piece: Piece,
+    { address, size }: Piece,
+    /** @internal */
     readonly watch: number,
-    private readonly onInvalidate: (code: Code) => void,
-  ) {}
+    private readonly table: { invalidate(code: Code): void },
+  ) {
+    this.address = address;
+    this.size = size;
+  }
 
   /** No call reaches it any more, and each of its frames deoptimizes when a resumable call comes back to it. */
   invalidate(): void {
     this.isValid = false;
-    this.onInvalidate(this);
+    this.table.invalidate(this);
   }
 }
 
@@ -71,10 +77,10 @@ export class Entry extends Code {
     body: Body,
     piece: Piece,
     watch: number,
-    onInvalidate: (code: Code) => void,
+    table: { invalidate(code: Code): void },
     { locals, stack, enter }: Pick<Entry, "locals" | "stack" | "enter">,
   ) {
-    super(body, piece, watch, onInvalidate);
+    super(body, piece, watch, table);
     this.locals = locals;
     this.stack = stack;
     this.enter = enter;

@@ -3,8 +3,9 @@
 import type { Code as Compiled, Session } from "../component/interfaces/gyre-compiler-jit.js";
 import type { Core } from "../core.js";
 import { GyreError } from "../error.js";
-import type { Library } from "../library.js";
 import type { Address } from "../native/bridge.js";
+import { checkOptionNames, library } from "../native/compiler.js";
+import { disposedError, Resource } from "../native/disposal.js";
 import { addToPerfMap } from "../native/perf-map.js";
 import type { CompileOptions } from "../options.js";
 import type { Body } from "../tree/body.js";
@@ -15,6 +16,7 @@ import { type BodyOptions, Records } from "../tree/records.js";
 import { CELL_BYTES, readCell, type Value, type ValueOf, type ValuesOf, writeCell } from "./cells.js";
 import { Code, Entry, type EntryState, type HostBody, JitFunction } from "./code.js";
 import type { Piece } from "./code-heap.js";
+import { CodeTable } from "./code-table.js";
 import { type Failure, readFailure } from "./frames.js";
 import { COUNTDOWN_OFFSET, Machine } from "./machine.js";
 
@@ -22,6 +24,16 @@ const DEFAULT_MEMORY_BYTES = 1 << 24;
 const DEFAULT_STACK_BYTES = 8 << 20;
 /** The first function of every session takes its failed guards. */
 const DEOPTIMIZER = 0;
+const OPTION_NAMES = [
+  "optimizationLevel",
+  "disable",
+  "verify",
+  "memoryBytes",
+  "stackBytes",
+  "deoptimize",
+  "countGuards",
+  "perfMap",
+];
 
 export interface Exit extends Failure {
   /** The code that gave up. It stays in use until it is invalidated or replaced. */
@@ -41,16 +53,10 @@ export interface JitOptions extends Pick<CompileOptions, "optimizationLevel" | "
   perfMap?: boolean;
 }
 
-export async function createJitWith(library: Library, options: JitOptions = {}): Promise<Jit> {
-  const core = await library.core();
-  const { optimizationLevel, disable, verify } = options;
-  return new Jit(core, options, (state, memory) =>
-    library.withOptions(
-      core,
-      { optimizationLevel, disable, verify },
-      (own) => new core.jit.Session(own, state, memory),
-    ),
-  );
+/** Needs Linux on x64 or arm64. */
+export async function createJit(options: JitOptions = {}): Promise<Jit> {
+  checkOptionNames(options, OPTION_NAMES);
+  return new Jit(await library.core(), options);
 }
 
 function misuse(message: string): GyreError {
@@ -62,31 +68,35 @@ function checkSize(name: string, bytes: number): number {
   throw misuse(`${name} must be a whole number of bytes`);
 }
 
-export class Jit {
+export class Jit extends Resource {
   /** It never moves. */
   readonly memory: ArrayBuffer;
   readonly memoryAddress: Address;
   private readonly machine: Machine;
   private readonly session: Session;
-  private readonly functions: JitFunction[] = [];
+  private readonly table: CodeTable;
   /** By signature. */
   private readonly invokers = new Map<string, Address>();
-  /** All that may still run. What is `retired` may only finish, and is freed once no native frame is left. */
-  private readonly codes = new Set<Code>();
-  private readonly retired = new Set<Code>();
   private isDisposed = false;
 
   constructor(
     private readonly core: Core,
     private readonly options: JitOptions,
-    createSession: (state: bigint, memory: bigint) => Session,
   ) {
+    super();
+    const { optimizationLevel, disable, verify } = options;
     const memoryBytes = checkSize("memoryBytes", options.memoryBytes ?? DEFAULT_MEMORY_BYTES);
     const stackBytes = checkSize("stackBytes", options.stackBytes ?? DEFAULT_STACK_BYTES);
     this.machine = new Machine(memoryBytes, stackBytes, (index, cells) => this.serve(index, cells));
     this.memory = this.machine.memory;
     this.memoryAddress = this.machine.memoryAddress;
-    this.session = createSession(BigInt(this.machine.stateAddress), BigInt(this.memoryAddress));
+    this.table = new CodeTable(this.machine);
+    const addresses = [BigInt(this.machine.stateAddress), BigInt(this.memoryAddress)] as const;
+    this.session = library.withOptions(
+      core,
+      { optimizationLevel, disable, verify },
+      (own) => new core.jit.Session(own, ...addresses),
+    );
     if (!this.machine.start(this.ask((session) => session.runtime()))) {
       throw new GyreError({ kind: "unsupported", message: "native code needs an x86-64-v3 processor (AVX2, BMI2)" });
     }
@@ -106,15 +116,12 @@ export class Jit {
     result: Result,
     hostBody?: HostBody<Parameters, Result>,
   ): JitFunction<Parameters, Result> {
-    const index = this.functions.length;
+    const index = this.table.functions.length;
     const declared = new JitFunction(index, name, parameters, result, this.machine.referenceTo(index), hostBody);
     this.add(new Records().function(declared, false));
-    this.functions.push(declared as unknown as JitFunction);
-    declared.callback = this.place(
-      `${name} (host)`,
-      this.ask((session) => session.callback(index)),
-    ).address;
-    this.machine.redirect(index, declared.callback);
+    const callback = this.ask((session) => session.callback(index));
+    declared.callback = this.place(`${name} (host)`, callback).address;
+    this.table.addFunction(declared as unknown as JitFunction);
     return declared;
   }
 
@@ -122,12 +129,8 @@ export class Jit {
   compile(body: Body): Code {
     const owner = this.own(body.owner);
     const [compiled, watch] = this.addBody((options) => new Records().body(body, options));
-    const code = new Code(body, this.place(owner.name, compiled.bytes), watch, (ended) => this.invalidate(ended));
-    const replaced = owner.code;
-    this.codes.add(code);
-    owner.code = code;
-    this.machine.redirect(owner.index, code.piece.address);
-    if (replaced) this.retire(replaced);
+    const code = new Code(body, this.place(owner.name, compiled.bytes), watch, this.table);
+    this.table.addCode(code, owner);
     return code;
   }
 
@@ -135,18 +138,12 @@ export class Jit {
   compileEntry(body: Body, loop: Label): Entry {
     const owner = this.own(body.owner);
     const [compiled, watch] = this.addBody((options) => new Records().entry(owner.index, body, loop, options));
-    const entry: Entry = new Entry(
-      body,
-      this.place(`${owner.name} (entry)`, compiled.bytes),
-      watch,
-      (ended) => this.invalidate(ended),
-      {
-        locals: Array.from(compiled.liveLocals),
-        stack: Array.from(compiled.stackTypes, (code) => TYPES_BY_CODE[code] as ValueType),
-        enter: (state) => this.enter(entry, state),
-      },
-    );
-    this.codes.add(entry);
+    const entry: Entry = new Entry(body, this.place(`${owner.name} (entry)`, compiled.bytes), watch, this.table, {
+      locals: Array.from(compiled.liveLocals),
+      stack: Array.from(compiled.stackTypes, (code) => TYPES_BY_CODE[code] as ValueType),
+      enter: (state) => this.enter(entry, state),
+    });
+    this.table.addCode(entry);
     return entry;
   }
 
@@ -160,6 +157,7 @@ export class Jit {
     const { top } = bridge;
     const own = this.own(callee);
     const { parameters } = own;
+    if (args.length !== parameters.length) throw misuse(`"${own.name}" takes a context and ${parameters.length} more`);
     own.invoker ||= this.invokerFor(own, false);
     try {
       const cells = machine.pushCells(1 + parameters.length);
@@ -167,15 +165,16 @@ export class Jit {
       for (let i = 0; i < parameters.length; i++) {
         writeCell(bridge, cells + (1 + i) * CELL_BYTES, parameters[i] as Type, args[i]);
       }
-      return machine.invoke(own.invoker, own.code?.piece.address ?? own.callback, cells, own.result) as ValueOf<Result>;
+      return machine.invoke(own.invoker, own.code?.address ?? own.callback, cells, own.result) as ValueOf<Result>;
     } finally {
       bridge.top = top;
-      if (this.retired.size > 0) this.sweep();
+      this.table.sweep();
     }
   }
 
   /** Makes one guard fail: the `count`th that runs from now on. 0 calls that off. */
   failGuardAfter(count: number): void {
+    if (this.isDisposed) throw disposedError("JIT");
     if (!this.options.countGuards) throw misuse("failGuardAfter needs the option countGuards");
     this.machine.setCountdown(count);
   }
@@ -185,6 +184,7 @@ export class Jit {
     if (this.machine.depth > 0) throw misuse("a JIT cannot be disposed of while its code runs");
     if (this.isDisposed) return;
     this.isDisposed = true;
+    this.table.clear();
     this.machine.dispose();
     this.core.drop(this.session);
   }
@@ -208,10 +208,10 @@ export class Jit {
       bridge.setWord(buffer, context);
       for (const index of entry.locals) write(index, localTypes[index] as Type, locals[index] ?? 0);
       for (const [index, type] of entry.stack.entries()) write(localTypes.length + index, type, stack[index]);
-      return machine.invoke(invoker, entry.piece.address, cells, owner.result);
+      return machine.invoke(invoker, entry.address, cells, owner.result);
     } finally {
       bridge.top = top;
-      this.sweep();
+      this.table.sweep();
     }
   }
 
@@ -221,7 +221,7 @@ export class Jit {
       this.deoptimize(cells);
       return;
     }
-    const { name, parameters, result, hostBody } = this.functions[index] as JitFunction;
+    const { name, parameters, result, hostBody } = this.table.functions[index] as JitFunction;
     if (!hostBody) throw misuse(`"${name}" was called, but has neither code nor a host body`);
     const args = parameters.map((type, i) => readCell(bridge, cells + (1 + i) * CELL_BYTES, type) as Value);
     writeCell(bridge, cells, result, hostBody(bridge.wordAt(cells), ...args));
@@ -231,37 +231,9 @@ export class Jit {
     const { bridge } = this.machine;
     const description = bridge.wordAt(cells + CELL_BYTES);
     const values = bridge.wordAt(cells + 2 * CELL_BYTES) - bridge.stackAddress;
-    const holds = ({ piece }: Code): boolean =>
-      piece.address <= description && description < piece.address + piece.size;
-    const code = [...this.codes].find(holds) as Code;
-    const failure = readFailure(bridge, this.functions, this.machine.wordsOf(code.piece, description), values);
+    const code = this.table.codeAt(description);
+    const failure = readFailure(bridge, this.table.functions, this.machine.wordsOf(code, description), values);
     writeCell(bridge, cells, code.body.owner.result, this.options.deoptimize?.({ ...failure, code }));
-  }
-
-  private invalidate(code: Code): void {
-    const owner = this.functions[code.body.owner.index] as JitFunction;
-    if (this.isDisposed || !this.codes.has(code)) return;
-    this.machine.setWatch(code.watch, true);
-    if (owner.code === code) {
-      owner.code = undefined;
-      this.machine.redirect(owner.index, owner.callback);
-    }
-    this.retire(code);
-  }
-
-  private retire(code: Code): void {
-    this.retired.add(code);
-    this.sweep();
-  }
-
-  private sweep(): void {
-    if (this.machine.depth > 0) return;
-    for (const code of this.retired) {
-      this.machine.heap.free(code.piece);
-      this.machine.freeWatch(code.watch);
-      this.codes.delete(code);
-    }
-    this.retired.clear();
   }
 
   private addBody(record: (options: BodyOptions) => Records): [Compiled, watch: number] {
@@ -288,8 +260,8 @@ export class Jit {
   }
 
   private own(declaration: Pick<Declaration, "index" | "name">): JitFunction {
-    const own = this.functions[declaration.index];
-    if (this.isDisposed) throw misuse("the JIT has been disposed of");
+    const own = this.table.functions[declaration.index];
+    if (this.isDisposed) throw disposedError("JIT");
     if (own !== declaration) throw misuse(`"${declaration.name}" was not declared by this JIT`);
     return own as JitFunction;
   }
@@ -305,7 +277,7 @@ export class Jit {
   }
 
   private ask<T>(request: (session: Session) => T): T {
-    if (this.isDisposed) throw misuse("the JIT has been disposed of");
+    if (this.isDisposed) throw disposedError("JIT");
     return this.core.call(() => request(this.session));
   }
 }

@@ -2,7 +2,9 @@
 // the session's state, the words through which code is invalidated, and the memory that trees see.
 
 import { type Address, type Bridge, type Callbacks, loadBridge, Protection } from "../native/bridge.js";
+import { STATUSES } from "../native/c-interface.js";
 import { Lease } from "../native/lease.js";
+import { Trap, type TrapKind } from "../native/trap.js";
 import type { Type } from "../tree/kinds.js";
 import { CELL_BYTES, readCell, Thrown, type Value, writeCell } from "./cells.js";
 import { CodeHeap, type Piece } from "./code-heap.js";
@@ -15,11 +17,15 @@ const HEAD_BYTES = STATE_BYTES + WATCH_BYTES;
 /** In the memory, as watch words are. */
 export const COUNTDOWN_OFFSET = -8;
 
-// Statuses, as in a library's header.
-const STACK_OVERFLOW = 10;
-const THREW = 14;
-const HOST_ERROR = 16;
-const TRAP_MESSAGES: Record<number, string> = { 1: "unreachable", 7: "integer divide by zero", 8: "integer overflow" };
+const THREW = STATUSES.indexOf("uncaught-exception");
+const HOST_ERROR = STATUSES.indexOf("host-error");
+/** Of the traps that a tree can have. */
+const TRAP_MESSAGES: Partial<Record<TrapKind, string>> = {
+  unreachable: "unreachable",
+  "division-by-zero": "integer divide by zero",
+  "integer-overflow": "integer overflow",
+  "stack-overflow": "call stack exhausted",
+};
 
 export class Machine implements Callbacks {
   readonly failureStatus: number = HOST_ERROR;
@@ -107,7 +113,7 @@ export class Machine implements Callbacks {
   /** Makes room on the stack, and gives its offset. The caller puts `bridge.top` back. */
   pushCells(count: number): number {
     const { bridge } = this;
-    if (this.depth === 0 && bridge.room < this.stackBytes) throw stackOverflow();
+    if (this.depth === 0 && bridge.room < this.stackBytes) throw trapOf("stack-overflow");
     bridge.top -= ((count + 1) >> 1) * 2 * CELL_BYTES;
     return bridge.top;
   }
@@ -123,8 +129,7 @@ export class Machine implements Callbacks {
     }
     if (status === 0) return readCell(bridge, cells, result);
     if (status === THREW) throw new Thrown(readCell(bridge, cells, "i64") as bigint);
-    if (status === STACK_OVERFLOW) throw stackOverflow();
-    if (status !== HOST_ERROR) throw new WebAssembly.RuntimeError(TRAP_MESSAGES[status]);
+    if (status !== HOST_ERROR) throw trapOf(STATUSES[status] as TrapKind);
     const { thrown } = this;
     this.thrown = undefined;
     throw thrown;
@@ -152,8 +157,8 @@ export class Machine implements Callbacks {
   }
 }
 
-function stackOverflow(): RangeError {
-  return new RangeError("Maximum call stack size exceeded");
+function trapOf(kind: TrapKind): Trap {
+  return new Trap(kind, TRAP_MESSAGES[kind] ?? kind);
 }
 
 /** Made here, so that it does not keep the machine alive. */

@@ -2,17 +2,12 @@
 // Every function rejects bad input and options with a `GyreError`.
 
 import type { OsrValue } from "../component/interfaces/gyre-compiler-compiler.js";
-import { createJitWith, type Jit, type JitOptions } from "../jit/jit.js";
 import type { CompiledLibrary } from "../library.js";
 import type { CompileOptions, LibraryOptions } from "../options.js";
 import type { Source } from "../source.js";
 import { library } from "./library.js";
 
 export { type FailureKind, GyreError } from "../error.js";
-export { Thrown, type Value } from "../jit/cells.js";
-export type { Code, Entry, EntryState, JitFunction } from "../jit/code.js";
-export type { Frame } from "../jit/frames.js";
-export type { Exit, Jit, JitOptions } from "../jit/jit.js";
 export type { CompiledLibrary, CompileOptions, LibraryOptions, OsrValue, Source };
 
 /** Compiles a WASI command to a static Linux executable, or any module to what `options.emit` names. */
@@ -38,9 +33,4 @@ export function compileLibrary(source: Source, options?: LibraryOptions): Promis
 /** Resolves if the module is valid and needs no feature that Gyre refuses, whatever it imports and exports. */
 export function check(source: Source): Promise<void> {
   return library.check(source);
-}
-
-/** Compiles the trees of `gyre/tree` into this process. Only Node and Deno have it, on Linux. */
-export function createJit(options?: JitOptions): Promise<Jit> {
-  return createJitWith(library, options);
 }

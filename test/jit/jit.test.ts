@@ -2,8 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { importBuilt } from "../support";
 
-const { createJit, Thrown } = await importBuilt();
-const { t } = await importBuilt("tree/index.js");
+const { createJit, Thrown, Trap, t } = await importBuilt("jit/index.js");
 
 async function start(options = {}) {
   const jit = await createJit(options);
@@ -95,7 +94,7 @@ test("every frame of invalidated code that is on the stack deoptimizes when its 
     ["return", 1, [2, 1001]],
   ]);
   expect(code.isValid).toBe(false);
-  expect(jit.codeBytes - codeBytes).toBeLessThan(code.piece.size);
+  expect(jit.codeBytes - codeBytes).toBeLessThan(code.size);
 });
 
 test("inlined frames are rebuilt, outermost first", async () => {
@@ -175,9 +174,9 @@ test("a trap is an error, after which the JIT goes on", async () => {
   jit.compile(endless.define(() => endless.call().add(1)));
   const mutual = jit.declare("mutual", [], "i32", () => jit.call(relay, 0));
   const relay = compiled(jit, "relay", [], "i32", () => mutual.call());
-  expect(() => jit.call(divide, 0, 1, 0)).toThrow(new WebAssembly.RuntimeError("integer divide by zero"));
+  expect(() => jit.call(divide, 0, 1, 0)).toThrow(new Trap("division-by-zero", "integer divide by zero"));
   expect(() => jit.call(divide, 0, 2 ** 31 - 1, 1)).toThrow("integer overflow");
-  expect(() => jit.call(endless, 0)).toThrow(RangeError);
+  expect(() => jit.call(endless, 0)).toThrow("call stack exhausted");
   expect(() => jit.call(relay, 0)).toThrow(RangeError);
   expect(jit.call(divide, 0, 6, 2)).toBe(4);
 });
@@ -203,6 +202,7 @@ test("misuse is refused", async () => {
     loop,
   );
   expect(() => jit.call(bare, 0)).toThrow("neither code nor a host body");
+  expect(() => jit.call(bare, 0, 1)).toThrow("takes a context and 0 more");
   expect(() => other.call(bare, 0)).toThrow("not declared by this JIT");
   expect(() => jit.call(disposing, 0)).toThrow("while its code runs");
   expect(() => jit.failGuardAfter(1)).toThrow("countGuards");
@@ -213,6 +213,7 @@ test("misuse is refused", async () => {
   expect(jit.memory.byteLength).toBe(0);
   expect(() => jit.call(bare, 0)).toThrow("disposed of");
   await expect(createJit({ memoryBytes: -1 })).rejects.toThrow("whole number");
+  await expect(createJit({ memory: 1 })).rejects.toThrow('no option "memory"');
 });
 
 test("replaced code is freed, and no page of code is writable", async () => {
@@ -220,11 +221,11 @@ test("replaced code is freed, and no page of code is writable", async () => {
   const version = jit.declare("version", [], "i32");
   const addresses = new Set<number>();
   for (let i = 1; i <= 1000; i++) {
-    addresses.add(jit.compile(version.define(() => t.i32(i))).piece.address);
+    addresses.add(jit.compile(version.define(() => t.i32(i))).address);
     expect(jit.call(version, 0)).toBe(i);
   }
   expect(addresses.size).toBeLessThanOrEqual(2);
-  const { address } = version.code.piece;
+  const { address } = version.code;
   const mappings = [...readFileSync("/proc/self/maps", "utf8").matchAll(/^(\w+)-(\w+) (\S+)/gm)];
   const [, , , protection] = mappings.find(
     ([, low, high]) => Number(`0x${low}`) <= address && address < Number(`0x${high}`),
@@ -235,6 +236,6 @@ test("replaced code is freed, and no page of code is writable", async () => {
 test("the perf map names each function", async () => {
   const path = `/tmp/perf-${process.pid}.map`;
   onTestFinished(() => rmSync(path));
-  const { piece } = compiled(await start({ perfMap: true }), "hot", [], "none", () => []).code;
-  expect(readFileSync(path, "utf8")).toContain(`${piece.address.toString(16)} ${piece.size.toString(16)} hot\n`);
+  const { address, size } = compiled(await start({ perfMap: true }), "hot", [], "none", () => []).code;
+  expect(readFileSync(path, "utf8")).toContain(`${address.toString(16)} ${size.toString(16)} hot\n`);
 });
