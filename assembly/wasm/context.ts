@@ -60,11 +60,21 @@ export class ModuleContext {
 
   /** Null unless calls through the table may be made direct. */
   staticTable(index: i32): StaticTable | null {
-    if (this.world !== World.Closed || !enables(this.optimizations, Optimization.Devirtualization)) return null;
+    if (this.world === World.Runtime || !enables(this.optimizations, Optimization.Devirtualization)) return null;
     if (!this.staticTables.has(index)) {
-      this.staticTables.set(index, !this.survey.isWritten(index) ? StaticTable.of(this.module, index) : null);
+      const isStatic = !this.isShared(index) && !this.survey.isWritten(index);
+      this.staticTables.set(index, isStatic ? StaticTable.of(this.module, index) : null);
     }
     return this.staticTables.get(index);
+  }
+
+  /** Whether another module or the host may write to the table. */
+  private isShared(table: i32): bool {
+    const exports = this.module.exports;
+    for (let i = 0; this.world === World.Open && i < exports.length; i++) {
+      if (exports[i].kind === ExternalKind.Table && exports[i].index === table) return true;
+    }
+    return table < this.module.importedTableCount;
   }
 
   /** The index of a function that the runtime is known to export. */

@@ -1,4 +1,4 @@
-// The content of a closed world's table that nothing writes, from which indirect calls can be made direct.
+// The content of a table that nothing writes, from which indirect calls can be made direct.
 
 import { InitializerKind, Module, NO_INDEX, SegmentMode } from "./module";
 
@@ -26,6 +26,7 @@ export class StaticTable {
       for (let j = 0; j < segment.items.length; j++) {
         const item = segment.items[j];
         if (item.kind !== InitializerKind.Function && item.kind !== InitializerKind.Constant) return null;
+        if (item.kind === InitializerKind.Function && !hasKnownType(module, item.value as i32)) return null;
         functions[(offset.value as i32) + j] = item.kind === InitializerKind.Function ? (item.value as i32) : NO_INDEX;
       }
     }
@@ -59,4 +60,9 @@ export class StaticTable {
     const type = this.module.types[typeIndex];
     return type.isFinal ? max(this.soleFunctions[type.canonicalIndex], NO_INDEX) : NO_INDEX;
   }
+}
+
+/** An import may be met by a function of a subtype. */
+function hasKnownType(module: Module, index: i32): bool {
+  return index >= module.importedFunctionCount || module.typeOfFunction(index).isFinal;
 }

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { expectToPass, SCRIPT_CONFIGURATIONS } from "./configurations";
+import { CONFIGURATIONS, expectToPass, SCRIPT_CONFIGURATIONS } from "./configurations";
 import { division } from "./generated/division";
 import { hugeFrame, hugeFunctions, manyValues, phiCycles } from "./generated/large";
 import { binaryOperators, conditions, unaryOperators } from "./generated/operators";
@@ -31,5 +31,7 @@ describe.each([
   beforeAll(async () => {
     script = await generate();
   });
-  test.each(SCRIPT_CONFIGURATIONS)("with %s", (configuration) => expectToPass(script, configuration));
+  // The others would take long, and meet nothing that differs in a library.
+  const configurations = generate === hugeFrame || generate === manyValues ? SCRIPT_CONFIGURATIONS : CONFIGURATIONS;
+  test.each(configurations)("with %s", (configuration) => expectToPass(script, configuration));
 });

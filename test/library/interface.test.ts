@@ -13,6 +13,7 @@ const read = (name: string) => readFileSync(join(PROGRAMS, name), "utf8");
 const LIBRARIES = [
   { prefix: "alpha", module: "alpha.wat", interruptible: true },
   { prefix: "beta", module: "beta.wat" },
+  { prefix: "keeper", module: "keeper.wat" },
   { prefix: "system", module: "system.wat", unknownImports: "trap" },
   { prefix: "fast", module: "alpha.wat", guardRegions: true },
   { prefix: "swift", module: "beta.wat", guardRegions: true },

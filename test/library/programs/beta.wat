@@ -10,7 +10,6 @@
   (import "alpha" "table" (table 4 funcref))
   (import "alpha" "counter" (global $counter (mut i32)))
   (import "alpha" "error" (tag $error (param i32)))
-  (global $kept (mut exnref) (ref.null exn))
 
   (func $start (global.set $counter (i32.div_u (i32.const 100) (global.get $counter))))
   (start $start)

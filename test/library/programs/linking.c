@@ -1,6 +1,7 @@
 // Two libraries in one program, and what a host makes for their imports.
 #include "alpha.h"
 #include "beta.h"
+#include "keeper.h"
 #include "check.h"
 
 static beta_imports exports_of(alpha_instance *alpha) {
@@ -60,6 +61,19 @@ CASE("a host makes memories, tables, globals and tags") {
   // The host's tag has the type of alpha's, but is another.
   OK(beta_table_set(table, 1, alpha_extern_address(alpha_instance_find(alpha, "throw", 5))));
   FAILS(beta_call_catch(beta, 1, &result), GYRE_UNCAUGHT_EXCEPTION, "uncaught exception");
+}
+
+CASE("exceptions are collected, but for those in the host's globals and tables") {
+  keeper_imports imports = {
+      .import_host_global.item = make((gyre_type){.kind = GYRE_GLOBAL, .value_type = GYRE_EXNREF, .is_mutable = 1}, NULL),
+      .import_host_table.item = make((gyre_type){.kind = GYRE_TABLE, .value_type = GYRE_EXNREF, .minimum = 1, .maximum = 1}, NULL),
+  };
+  keeper_instance *keeper;
+  keeper_store_limit_memory(store, 1 << 20);
+  OK(keeper_instance_create(store, &imports, NULL, &keeper));
+  OK(keeper_call_keep(keeper));
+  OK(keeper_call_churn(keeper, 100000));
+  GIVES(keeper_call_sum(keeper, &result), 123);
 }
 
 static void expect_refusal(beta_imports imports, gyre_status status, const char *message) {
