@@ -1,5 +1,5 @@
-// The runtime is a module of its own, which Gyre compiles into every executable. The linker and compiled code reach its
-// functions by these names, and an executable holds only those that it can reach.
+// The runtime is a module of its own, which Gyre compiles into every output. The linker and compiled code reach its
+// functions by these names, and an output holds only those that it can reach.
 
 export { attachWasi, start } from "./command";
 export { createException } from "./exception-heap";
