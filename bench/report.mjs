@@ -34,7 +34,7 @@ export const MEASUREMENTS = {
 };
 
 /** @param {number | undefined} value @returns {string} */
-function format(value) {
+export function format(value) {
   return value === undefined ? "-" : value.toFixed(value >= 100 ? 0 : value >= 1 ? 2 : 3);
 }
 

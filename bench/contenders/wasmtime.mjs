@@ -16,16 +16,28 @@ function installedVersion(env) {
   return spawnSync("python3", ["-c", script], { env, encoding: "utf8" }).stdout?.trim() || undefined;
 }
 
-/** @returns {import("./contender.mjs").Contender} */
-export function wasmtime() {
+/** @returns {{ env: NodeJS.ProcessEnv, version: string }} With the environment in which Python finds it. */
+function install() {
   const directory = join(CACHE, `wasmtime-${VERSION}`);
   const env = installedVersion(process.env) ? process.env : { ...process.env, PYTHONPATH: directory };
   if (!installedVersion(env)) {
-    const install = ["-m", "pip", "install", "--quiet", "--target", directory, `wasmtime==${VERSION}`];
-    spawnSync("python3", install, { stdio: ["ignore", 2, 2] });
+    const command = ["-m", "pip", "install", "--quiet", "--target", directory, `wasmtime==${VERSION}`];
+    spawnSync("python3", command, { stdio: ["ignore", 2, 2] });
   }
   const version = installedVersion(env);
   if (!version) throw new Error("cannot install wasmtime, which needs python3 with pip");
+  return { env, version };
+}
+
+/** @returns {string} The path of the C API's shared library, which the package carries. */
+export function wasmtimeLibrary() {
+  const script = "import wasmtime._ffi as ffi; print(ffi.filename)";
+  return spawnSync("python3", ["-c", script], { env: install().env, encoding: "utf8" }).stdout.trim();
+}
+
+/** @returns {import("./contender.mjs").Contender} */
+export function wasmtime() {
+  const { env, version } = install();
   return {
     name: "wasmtime",
     version,
