@@ -2,7 +2,7 @@
 
 import type { Compilation, Options, OsrValue } from "./component/interfaces/gyre-compiler-compiler.js";
 import { Core } from "./core.js";
-import type { CompileOptions, LibraryOptions } from "./options.js";
+import type { CompiledLibrary, CompileOptions, LibraryOptions } from "./options.js";
 import { withOptions } from "./options-resource.js";
 import type { CoreModules, Platform } from "./platform.js";
 import { binaryChunks, concatenate, type Source } from "./source.js";
@@ -20,13 +20,6 @@ export interface Steps {
 export interface Linked {
   core: Core;
   compilation: Compilation;
-}
-
-export interface CompiledLibrary {
-  /** The object or the shared library. */
-  code: Uint8Array<ArrayBuffer>;
-  /** Its interface, in C. */
-  header: string;
 }
 
 const finishAtOnce: Finish = (core, compilation) => {

@@ -38,3 +38,10 @@ export interface LibraryOptions extends CompileOptions {
   /** The default is `so`. */
   emit?: "obj" | "so";
 }
+
+export interface CompiledLibrary {
+  /** The object or the shared library. */
+  code: Uint8Array<ArrayBuffer>;
+  /** Its interface, in C. */
+  header: string;
+}

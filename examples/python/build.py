@@ -22,9 +22,9 @@ class Gyre:
         function = self.instance.get_func(self.store, self.instance.get_export_index(self.store, name, self.interface))
         result = function(self.store, *arguments)
         function.post_return(self.store)
-        # wasmtime tags a result only where its two sides could be confused, and a failure is the only record.
+        # wasmtime tags a result only where its two sides could be confused, and only a failure has a message.
         value = result.payload if isinstance(result, Variant) else result
-        if isinstance(value, Record):
+        if isinstance(value, Record) and hasattr(value, "message"):
             raise GyreError(value.message)
         return value
 

@@ -4,8 +4,9 @@ import type { Code as Compiled, Session } from "../component/interfaces/gyre-com
 import type { Core } from "../core.js";
 import { GyreError } from "../error.js";
 import type { Address } from "../native/bridge.js";
-import { checkOptionNames, library } from "../native/compiler.js";
+import { library } from "../native/compiler.js";
 import { disposedError, Resource } from "../native/disposal.js";
+import { checkOptionNames } from "../native/options.js";
 import { addToPerfMap } from "../native/perf-map.js";
 import type { CompileOptions } from "../options.js";
 import type { Body } from "../tree/body.js";

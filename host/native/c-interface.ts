@@ -1,7 +1,7 @@
 // The untyped layer of a library's C interface, as docs/libraries.md gives it: its functions, statuses and records.
 
 import type { Address, Bridge } from "./bridge.js";
-import type { MappedCode } from "./compiler.js";
+import type { MappedCode } from "./code-space.js";
 
 const PREFIX = "guest_";
 

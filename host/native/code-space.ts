@@ -1,6 +1,13 @@
 // Address space for code and what it reads. A page is writable only while it is being filled, and then not executable.
 
 import { type Address, type Bridge, Protection } from "./bridge.js";
+import type { NamedCode } from "./perf-map.js";
+
+/** A library's code, and the functions of its C interface. */
+export interface MappedCode {
+  space: CodeSpace;
+  exports: NamedCode[];
+}
 
 export class CodeSpace {
   readonly start: Address;

@@ -2,8 +2,7 @@
 
 import { loadBridge } from "./bridge.js";
 import { type CInterface, DESCRIPTION_BYTES, type Description, findInterface, readDescription } from "./c-interface.js";
-import type { CodeSpace } from "./code-space.js";
-import type { MappedCode } from "./compiler.js";
+import type { CodeSpace, MappedCode } from "./code-space.js";
 
 export class Code {
   readonly api: CInterface;

@@ -1,35 +1,13 @@
 // Turns a module into raw code for this machine.
 
-import type { RawLayout, Symbol as RawSymbol } from "../component/interfaces/gyre-compiler-compiler.js";
+import type { RawLayout } from "../component/interfaces/gyre-compiler-compiler.js";
 import { CHUNK_BYTES } from "../core.js";
-import { GyreError } from "../error.js";
 import type { Library, Linked, Steps } from "../library.js";
-import type { CompileOptions } from "../options.js";
 import type { Source } from "../source.js";
 import { loadBridge } from "./bridge.js";
-import { CodeSpace } from "./code-space.js";
+import { CodeSpace, type MappedCode } from "./code-space.js";
+import { compilerOptions, type ModuleOptions } from "./options.js";
 import { addToPerfMap } from "./perf-map.js";
-
-const COMPILER_OPTIONS = [
-  "optimizationLevel",
-  "disable",
-  "verify",
-  "guardRegions",
-  "interruptible",
-  "unknownImports",
-] as const;
-
-export interface ModuleOptions extends Pick<CompileOptions, (typeof COMPILER_OPTIONS)[number]> {
-  /** Names the functions for `perf`, in /tmp/perf-PID.map. */
-  perfMap?: boolean;
-}
-
-export const MODULE_OPTIONS: readonly string[] = [...COMPILER_OPTIONS, "perfMap"];
-
-export interface MappedCode {
-  space: CodeSpace;
-  exports: RawSymbol[];
-}
 
 const RAW: Steps = { adjust: (options) => options.setEmit("raw") };
 
@@ -45,16 +23,6 @@ export async function compileAndMap(source: Source, options: ModuleOptions): Pro
 
 export function compileAndMapNow(bytes: Uint8Array, options: ModuleOptions): MappedCode {
   return map(library.linkNow(bytes, compilerOptions(options), RAW), options);
-}
-
-export function checkOptionNames(options: object, known: readonly string[]): void {
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown === undefined) return;
-  throw new GyreError({ kind: "usage", message: `there is no option "${unknown}"; choose among ${known.join(", ")}` });
-}
-
-function compilerOptions(options: ModuleOptions): CompileOptions {
-  return Object.fromEntries(COMPILER_OPTIONS.map((name) => [name, options[name]]));
 }
 
 function map({ core, compilation }: Linked, { perfMap }: ModuleOptions): MappedCode {

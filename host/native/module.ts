@@ -1,9 +1,10 @@
 import type { Source } from "../source.js";
 import type { Kind } from "./c-interface.js";
 import { Code } from "./code.js";
-import { checkOptionNames, compileAndMap, compileAndMapNow, MODULE_OPTIONS, type ModuleOptions } from "./compiler.js";
+import { compileAndMap, compileAndMapNow } from "./compiler.js";
 import { disposedError, Resource } from "./disposal.js";
 import { Lease } from "./lease.js";
+import { checkOptionNames, MODULE_OPTIONS, type ModuleOptions } from "./options.js";
 
 const codes = new WeakMap<Module, Code>();
 

@@ -1,8 +1,9 @@
 import type { Address } from "./bridge.js";
 import { Code } from "./code.js";
-import { checkOptionNames, compileAndMapNow } from "./compiler.js";
+import { compileAndMapNow } from "./compiler.js";
 import { Resource } from "./disposal.js";
 import { LIMITS, type Limits, NativeStore } from "./native-store.js";
+import { checkOptionNames } from "./options.js";
 import { Values } from "./values.js";
 
 /** What JavaScript knows of a store. */

@@ -6,8 +6,11 @@ import { STATUSES } from "./c-interface.js";
 type Refusal = "out-of-resources" | "missing-import" | "incompatible-import" | "bad-argument" | "unsupported";
 export type TrapKind = Exclude<(typeof STATUSES)[number], Refusal | "ok">;
 
+/** Typed so that a user's project needs no declarations of `WebAssembly`. */
+const RuntimeError: new (message: string) => Error = WebAssembly.RuntimeError;
+
 /** Why a guest's call ended early. */
-export class Trap extends WebAssembly.RuntimeError {
+export class Trap extends RuntimeError {
   readonly kind: TrapKind;
   /** If the guest called WASI's `proc_exit`. */
   readonly exitCode: number | undefined;

@@ -2,7 +2,7 @@
 
 import { GyreError } from "../error.js";
 import type { Address, Bridge } from "./bridge.js";
-import { checkOptionNames } from "./compiler.js";
+import { checkOptionNames } from "./options.js";
 
 /** What Gyre's own WASI lets a guest reach, besides the standard streams. */
 export interface WasiOptions {

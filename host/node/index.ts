@@ -2,8 +2,7 @@
 // Every function rejects bad input and options with a `GyreError`.
 
 import type { OsrValue } from "../component/interfaces/gyre-compiler-compiler.js";
-import type { CompiledLibrary } from "../library.js";
-import type { CompileOptions, LibraryOptions } from "../options.js";
+import type { CompiledLibrary, CompileOptions, LibraryOptions } from "../options.js";
 import type { Source } from "../source.js";
 import { library } from "./library.js";
 

@@ -3,6 +3,7 @@
 import { lstatSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readTree } from "../../scripts/files.mjs";
 import { gyre, HELLO, MANDELBROT, temporaryDirectory, watToWasm } from "../support";
 import { wasiGyre } from "./wasi-command";
 
@@ -20,6 +21,14 @@ test.each([
   expect(result).toMatchObject({ status: 0, stdout: "", stderr: expect.stringContaining("chmod +x wasi\n") });
   expect(readFileSync(join(cwd, "wasi"))).toEqual(readFileSync(join(cwd, "node")));
   expect(readdirSync(cwd).sort()).toEqual(["in.wasm", "node", "wasi"]);
+});
+
+test.each(["obj", "so", "asm"])("writes the files that Node writes for --emit %s", async (kind) => {
+  const [node, wasi] = [temporaryDirectory({ "in.wasm": hello }), temporaryDirectory({ "in.wasm": hello })];
+  const args = ["build", "in.wasm", "-o", "out.x", "--emit", kind, "--target", "x64"];
+  await gyre(args, { cwd: node });
+  expect(await wasiGyre(args, { cwd: wasi })).toMatchObject({ status: 0, stderr: "" });
+  expect(readTree(wasi)).toEqual(readTree(node));
 });
 
 test.each([

@@ -20,6 +20,8 @@ test("from the tarball, the types hold", () => {
   const cwd = workspace();
   const source = `import { compile } from "gyre";
     export const bytes: Uint8Array = await compile("(module)", { target: "arm64" });
+    import { instantiate, Memory } from "gyre/native";
+    (await instantiate("(module)", { env: { memory: new Memory({ initial: 1 }) } }, { timeout: 1 })).instance.dispose();
     // @ts-expect-error
     await compile(7);`;
   writeFileSync(join(cwd, "use.ts"), source);

@@ -23,8 +23,8 @@ export function requirePython(): boolean {
 }
 
 /** The lines of the shell block under a heading of the manual. */
-export function commandsFor(heading: string): string[] {
-  const [, block] = new RegExp(`\n## ${heading}\n.*?\`\`\`sh\n(.*?)\n\`\`\``, "s").exec(MANUAL);
+export function commandsFor(heading: string, manual: string = MANUAL): string[] {
+  const [, block] = new RegExp(`\n## ${heading}\n.*?\`\`\`sh\n(.*?)\n\`\`\``, "s").exec(manual);
   return block.split("\n");
 }
 

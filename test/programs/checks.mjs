@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { wasmtime } from "../../bench/contenders/wasmtime.mjs";
 import { installCorpus, listPrograms, runChecked, stageJob } from "../../bench/corpus.mjs";
 import { fromRoot } from "../../scripts/files.mjs";
-import { compileVerified } from "./compile-only.mjs";
+import { buildAndLoad } from "./compile-only.mjs";
 
 /** @import { Contender, Job } from "../../bench/contenders/contender.mjs" */
 /**
@@ -37,9 +37,9 @@ function corpusCheck(program, workload) {
 
 /** @param {string} path In the corpus. @returns {Check} */
 function compileOnlyCheck(path) {
-  return async (_gyre, _scratch, flags) => {
-    const bytes = await compileVerified(join(await installCorpus(), path), flags);
-    return `verified, and linked to ${bytes} bytes`;
+  return async (_gyre, scratch, flags) => {
+    requireTool("eu-elflint", "--version");
+    return buildAndLoad(join(await installCorpus(), path), scratch, flags);
   };
 }
 

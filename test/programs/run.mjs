@@ -10,7 +10,7 @@ const HELP = `Usage: npm run test:programs -- [--programs A,B] [--target T] [-O0
 
 The programs: ${Object.keys(CHECKS).join(", ")}.
 The other flags go to \`gyre build\`. A foreign target runs under qemu-user.
-A module with no workload is only compiled, always with --verify.`;
+A module with no workload is built to a shared library, always with --verify, and loaded.`;
 
 const { values } = parseOrExit(() =>
   parseArgs({ options: { ...BUILD_OPTIONS, programs: { type: "string" }, help: { type: "boolean", short: "h" } } }),
