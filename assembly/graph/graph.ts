@@ -46,6 +46,12 @@ export class Graph {
   }
 
   /** Each loop has a node that ties it to the end. */
+  get hasLoop(): bool {
+    const end = this.end;
+    for (let i = 0; i < end.inputCount; i++) if (end.input(i).op === Op.KeepAlive) return true;
+    return false;
+  }
+
   get hasMarkedLoop(): bool {
     const end = this.end;
     for (let i = 0; i < end.inputCount; i++) if (end.input(i).control!.isMarkedLoop) return true;

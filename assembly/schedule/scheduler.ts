@@ -16,7 +16,8 @@ export function scheduleGraph(graph: Graph, movesCode: bool): Schedule {
   schedule.graph = graph;
   schedule.blocks = flow.blocks;
   schedule.blockOf = flow.blockOf;
-  if (movesCode && flow.blocks.length > 1) {
+  // Without a loop, no move has been seen to pay for the search.
+  if (movesCode && graph.hasLoop) {
     hoistInvariants(schedule);
     sinkIntoColdCode(schedule);
   }
