@@ -38,7 +38,9 @@ function defineKernel() {
       t.if(sum.gt(1e9).andThen(j.and(1)), sum.set(sum.div(2))),
       t.checkpoint(2, t.store(place(j), element(j).add(sum.mul(0.5)), { offset: 8, alias: 2 })),
     ];
+    const swap = t.if(element(i).lt(element(j)), t.store(place(i), element(j), { offset: 8, alias: 2 }));
     const outer = [
+      t.checkpoint(6, swap),
       t.for(j.set(0), j.lt(i), t.checkpoint(3, j.set(j.addChecked(1))), inner),
       t.if(sum.lt(0), n.set(host.call([n], { resume: 4 }))),
     ];

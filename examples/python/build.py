@@ -16,10 +16,10 @@ class Gyre:
         self.store = Store()
         component = Component.from_file(self.store.engine, component_path)
         self.instance = Linker(self.store.engine).instantiate(self.store, component)
-        self.interface = self.instance.get_export_index(self.store, "gyre:compiler/compiler@0.1.0")
 
-    def call(self, name: str, *arguments: object) -> object:
-        function = self.instance.get_func(self.store, self.instance.get_export_index(self.store, name, self.interface))
+    def call(self, name: str, *arguments: object, interface: str = "compiler") -> object:
+        exports = self.instance.get_export_index(self.store, f"gyre:compiler/{interface}@0.1.0")
+        function = self.instance.get_func(self.store, self.instance.get_export_index(self.store, name, exports))
         result = function(self.store, *arguments)
         function.post_return(self.store)
         # wasmtime tags a result only where its two sides could be confused, and only a failure has a message.
