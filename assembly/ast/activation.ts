@@ -25,6 +25,8 @@ export class Build {
   /** These two are null unless the function is entered at a loop. */
   buffer: Node | null;
   entry: OsrEntry | null;
+  /** Leaves the function with the exception that a callee has stored, if no try will look at it. */
+  propagate: Label;
   /** Whether a call has been built that no test of the code's validity follows. */
   hasUnwatchedCall: bool;
   nextOrigin: Origin;
@@ -80,8 +82,6 @@ export class Activation {
   outer: State | null;
   /** Takes an exception that no try of its own does. */
   threw: Label;
-  /** Likewise for one that a callee has left in the unit's word, if no try at all will look at it. */
-  propagate: Label;
   /** Whether its call lies in a try. */
   isProtected: bool;
   /** These two are null unless it is inlined. */

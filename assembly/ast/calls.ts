@@ -55,7 +55,7 @@ export function buildCall(activation: Activation, call: TreeNode): void {
     throwFromCall(activation, call);
     fork.end(environment);
   } else {
-    jumpWhen(environment, status, activation.propagate, Likelihood.Unlikely);
+    jumpWhen(environment, status, build.propagate, Likelihood.Unlikely);
   }
   if (call.type !== Type.None) stack.push(result);
   returnFromCall(activation, call);

@@ -4,7 +4,9 @@ import { HIDDEN_VALUE_BYTES } from "../abi/deoptimization";
 import { Environment } from "../builder/environment";
 import { withConstant } from "../builder/fold";
 import { deoptimizer } from "../builder/frame-state";
+import { Label } from "../builder/label";
 import { OsrEntry } from "../builder/osr";
+import { PhiBudget } from "../builder/phi-budget";
 import { Graph } from "../graph/graph";
 import { Op } from "../graph/operator";
 import { Signature, Type } from "../graph/type";
@@ -60,8 +62,8 @@ export class TreeFrontEnd {
 
     activation.threw.bind(environment);
     this.linkage.storeException(environment, environment.stack.pop());
-    activation.propagate.jump(environment);
-    activation.propagate.bind(environment);
+    build.propagate.jump(environment);
+    build.propagate.bind(environment);
     environment.stack.push(environment.constant(Type.I32, 1));
     if (body.owner.result !== Type.None) environment.stack.push(environment.constant(body.owner.result, 0));
     environment.return();
@@ -96,6 +98,7 @@ export class TreeFrontEnd {
     const environment = Environment.create(signature, body.localTypes.length, tree.nodes.length + THUNK_NODES);
     const stack = environment.stack;
     const build = allocate<Build>();
+    environment.phiBudget = PhiBudget.lastResort();
     for (let i = i32(linkage.takesInstance); i < signature.parameters.length; i++) stack.push(environment.parameter(i));
     if (isEntry) build.buffer = stack.pop();
     for (let i = 0; isEntry && i < owner.parameters.length; i++) stack.push(environment.placeholder);
@@ -103,6 +106,7 @@ export class TreeFrontEnd {
     build.linkage = linkage;
     build.environment = environment;
     build.optimizations = this.optimizations;
+    build.propagate = Label.createExit(environment, 0, 0);
     build.trees = Vector.create<Tree>();
     build.trees.push(tree);
     return build;

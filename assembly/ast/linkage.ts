@@ -12,7 +12,6 @@ import { Declaration, Unit } from "./unit";
 
 export abstract class Linkage {
   private readonly signatures: Map<string, Signature> = new Map<string, Signature>();
-  private readonly declared: Map<i32, Signature> = new Map<i32, Signature>();
 
   constructor(
     readonly unit: Unit,
@@ -36,10 +35,8 @@ export abstract class Linkage {
   abstract codeIndex(callee: Declaration): i32;
 
   signatureOf(callee: Declaration): Signature {
-    if (!this.declared.has(callee.index)) {
-      this.declared.set(callee.index, this.signature(callee.parameters, callee.result));
-    }
-    return this.declared.get(callee.index);
+    if (!callee.signature) callee.signature = this.signature(callee.parameters, callee.result);
+    return callee.signature!;
   }
 
   /** It lasts as long as the linkage. */

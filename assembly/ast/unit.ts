@@ -1,6 +1,6 @@
 // A set of functions that may call each other: what a file of trees declares, or a JIT's session so far.
 
-import { Type } from "../graph/type";
+import { Signature, Type } from "../graph/type";
 
 export const NONE: i32 = -1;
 /** In place of an offset in the memory. */
@@ -12,6 +12,8 @@ export class Declaration {
   importModule: string | null = null;
   /** The one to compile and to inline. */
   body: Body | null = null;
+  /** How it is called, once its linkage has been asked. */
+  signature: Signature | null = null;
 
   constructor(
     readonly index: i32,

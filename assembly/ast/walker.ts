@@ -2,7 +2,6 @@
 // stack. Only inlining recurses, and its depth is bounded.
 
 import { Trap } from "../abi/trap";
-import { Environment } from "../builder/environment";
 import { Label } from "../builder/label";
 import { Locals } from "../builder/locals";
 import { Inlining } from "../graph/graph";
@@ -38,8 +37,7 @@ export function beginActivation(build: Build, tree: Tree, caller: Activation | n
   activation.contexts = ContextChain.create(environment, environment.stack.pop(), caller === null);
   activation.scopes = Slice.create<ControlScope>(tree.nodes.length);
   activation.stackBase = environment.stack.length;
-  activation.threw = Label.create(environment, activation.stackBase, 1);
-  activation.propagate = Label.create(environment, activation.stackBase, 0);
+  activation.threw = Label.createExit(environment, activation.stackBase, 1);
   activation.depth = caller ? caller.depth + 1 : 0;
   build.nextOrigin += tree.nodes.length;
   return activation;
@@ -146,7 +144,7 @@ function buildInlined(caller: Activation, call: TreeNode, tree: Tree): void {
   if (tree.hasStates) callee.outer = captureState(caller, call.b, call.liveAfter!);
   callee.inlining = inlining;
   callee.isProtected = caller.isProtected || call.handler !== null;
-  callee.returned = Label.create(environment, callee.stackBase, i32(call.type !== Type.None));
+  callee.returned = Label.createExit(environment, callee.stackBase, i32(call.type !== Type.None));
   const hadUnwatchedCall = build.hasUnwatchedCall;
   build.hasUnwatchedCall = false;
   environment.locals = ownLocals;
@@ -156,18 +154,10 @@ function buildInlined(caller: Activation, call: TreeNode, tree: Tree): void {
   build.hasUnwatchedCall = hadUnwatchedCall;
 
   caller.moveTo(call);
-  leaveInlined(environment, callee.propagate, ownLocals, callerLocals);
-  caller.propagate.jump(environment);
-  leaveInlined(environment, callee.threw, ownLocals, callerLocals);
+  environment.locals = callerLocals;
+  callee.threw.bind(environment);
   if (mayBeInvalid) throwFromCall(caller, call);
   else performJump(caller, call, THROW, environment.stack.pop());
-  leaveInlined(environment, callee.returned!, ownLocals, callerLocals);
+  callee.returned!.bind(environment);
   if (mayBeInvalid) returnFromCall(caller, call);
-}
-
-/** The jumps to a callee's label hold its locals, and no label of the caller's may see those. */
-function leaveInlined(environment: Environment, exit: Label, ownLocals: Locals, callerLocals: Locals): void {
-  environment.locals = ownLocals;
-  exit.bind(environment);
-  environment.locals = callerLocals;
 }

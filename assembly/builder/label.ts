@@ -23,6 +23,7 @@ export class Label {
   successorNumber: i32;
   /** The innermost marked loop around it. */
   private loop: MarkedLoop | null;
+  private dropsLocals: bool;
   private first: Edge | null;
   private last: Edge | null;
 
@@ -31,6 +32,13 @@ export class Label {
     label.loop = environment.loop;
     label.stackHeight = stackHeight;
     label.arity = arity;
+    return label;
+  }
+
+  /** For a way out of a function, inlined or not: it takes no locals along, and binding it leaves them alone. */
+  static createExit(environment: Environment, stackHeight: i32, arity: i32): Label {
+    const label = Label.create(environment, stackHeight, arity);
+    label.dropsLocals = true;
     return label;
   }
 
@@ -46,7 +54,7 @@ export class Label {
     environment.phiBudget.spend(this.arity);
     const values = this.arity > 0 ? Slice.create<Node>(this.arity) : null;
     for (let i = 0; i < this.arity; i++) values![i] = stack[stack.length - this.arity + i];
-    const edge = environment.leave(control, scope, values, this.loop, true);
+    const edge = environment.leave(control, scope, values, this.loop, !this.dropsLocals);
     const last = this.last;
     if (last) last.next = edge;
     else this.first = edge;
@@ -65,7 +73,7 @@ export class Label {
     } else if (this.edgeCount === 1) {
       environment.enter(edge.control, edge.scope);
       environment.effect = edge.effect;
-      environment.locals.restore(edge.locals);
+      if (!this.dropsLocals) environment.locals.restore(edge.locals);
       for (let i = 0; i < this.arity; i++) stack.push(edge.values![i]);
     } else {
       this.merge(environment);
@@ -86,7 +94,8 @@ export class Label {
     }
     environment.enter(merge, dominator.addChild());
     environment.effect = join(environment, Op.EffectPhi, inputs);
-    environment.locals.restore(mergePages(environment, pages, environment.locals.rootShift, inputs));
+    if (!this.dropsLocals)
+      environment.locals.restore(mergePages(environment, pages, environment.locals.rootShift, inputs));
     for (let slot = 0; slot < this.arity; slot++) {
       for (let i = 0, edge = this.first; i < count; i++, edge = edge!.next) inputs[i] = edge!.values![slot];
       environment.stack.push(join(environment, Op.Phi, inputs));

@@ -23,6 +23,11 @@ export class PhiBudget {
     return PhiBudget.of(i32.MAX_VALUE);
   }
 
+  /** For a front end that keeps no locals in the frame. */
+  static lastResort(): PhiBudget {
+    return PhiBudget.of(LAST_RESORT_INPUTS);
+  }
+
   /** `attempt` is an index of `KEPT_LOCALS`. */
   static forSource(bytes: i32, attempt: i32): PhiBudget {
     const isLast = attempt === KEPT_LOCALS.length - 1;

@@ -25,6 +25,7 @@ export class Body {
   readonly words: number[] = [];
   /** A label stands for the latest node that has it, which for a jump is the one around it. */
   private readonly indices = new Map<Label, number>();
+  private readonly repeated = new Set<Label>();
   private readonly labels = new Map<number, Label>();
 
   constructor(
@@ -43,14 +44,10 @@ export class Body {
     return this.words.length / 3;
   }
 
-  /** The index of the node that has the label. */
+  /** The index of the one node that has the label. */
   indexOf(label: Label): number {
-    const index = this.indices.get(label);
-    if (index !== undefined) return index;
-    throw new GyreError({
-      kind: "invalid",
-      message: `"${this.owner.name}" has no block, loop or switch of that label`,
-    });
+    if (this.repeated.has(label)) throw this.invalid("has that label on several nodes");
+    return this.latestWith(label);
   }
 
   /** What stands for a jump on the stack while a finally runs. */
@@ -71,10 +68,21 @@ export class Body {
     }
     const isJump = kind === Kind.break || kind === Kind.continue;
     if (label && !isJump) {
+      if (this.indices.has(label)) this.repeated.add(label);
       this.indices.set(label, this.nodeCount);
       this.labels.set(this.nodeCount, label);
     }
     const header = kind | (TYPE_CODES[type] << 8) | (flags << 12) | (children.length << 16);
-    this.words.push(header, label && isJump ? this.indexOf(label) : a, b);
+    this.words.push(header, label && isJump ? this.latestWith(label) : a, b);
+  }
+
+  private latestWith(label: Label): number {
+    const index = this.indices.get(label);
+    if (index === undefined) throw this.invalid("has no block, loop or switch of that label");
+    return index;
+  }
+
+  private invalid(problem: string): GyreError {
+    return new GyreError({ kind: "invalid", message: `"${this.owner.name}" ${problem}` });
   }
 }

@@ -24,7 +24,7 @@ export function memory(): Node {
 
 export interface AccessOptions {
   offset?: number;
-  /** Accesses of different classes, numbered from 1, never overlap. What is `immutable` does not change once read. */
+  /** Accesses of different classes, numbered from 1, never overlap. What is `immutable` is written only once. */
   alias?: number | "immutable";
   as?: keyof typeof ACCESS_CODES;
 }

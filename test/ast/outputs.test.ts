@@ -4,9 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { t, Unit } from "../../host/tree/index";
-import { gyre, importBuilt, requireTool, run, runOn, TARGETS, temporaryDirectory } from "../support";
-
-const COMPILERS = { x64: "x86_64-linux-gnu-gcc", arm64: "aarch64-linux-gnu-gcc" };
+import { C_TARGETS, linkProgram, runLinked } from "../library/toolchain";
+import { gyre, importBuilt, TARGETS, temporaryDirectory } from "../support";
 
 /** `twice` doubles what the host gives, through a closure. An overflow leaves the rest to the host. */
 function encodeUnit() {
@@ -34,7 +33,7 @@ static gyre_status resume(void *user, guest_instance *instance, int64_t descript
 int main(void) {
   gyre_store *store;
   guest_instance *instance;
-  guest_imports imports = {.import_host_give = {give}, .import_host_resume = {resume}};
+  guest_imports imports = {.import_host_give.callback = give, .import_host_resume.callback = resume};
   int32_t small, large;
   if (guest_store_create(&store) || guest_instance_create(store, &imports, NULL, &instance)) return 1;
   given = 21;
@@ -49,11 +48,11 @@ describe.for(TARGETS)("for %s", (target) => {
   const build = (emit: string, output: string) =>
     gyre(["build", "-", "--emit", emit, "--target", target, "-o", output], { input: encodeUnit() });
 
-  test.skipIf(!requireTool(COMPILERS[target]))("C calls an object, and is its deoptimizer", async () => {
+  test.skipIf(!C_TARGETS.includes(target))("C calls an object, and is its deoptimizer", async () => {
     const cwd = temporaryDirectory({ "main.c": DRIVER });
     expect(await build("obj", join(cwd, "unit.o"))).toMatchObject({ status: 0, stderr: "" });
-    expect(run(COMPILERS[target], ["-static", "main.c", "unit.o", "-o", "main"], { cwd })).toMatchObject({ status: 0 });
-    expect(runOn(target, join(cwd, "main"))).toMatchObject({ status: 0, stdout: "42 -9\n" });
+    const program = linkProgram(target, cwd, ["-Wno-unused-parameter", join(cwd, "main.c"), join(cwd, "unit.o")]);
+    expect(runLinked(target, program)).toMatchObject({ status: 0, stdout: "42 -9\n" });
   });
 
   test.for(["so", "asm"])("--emit %s names the trees", async (emit) => {

@@ -35,7 +35,6 @@ class Case {
   readonly steps = [];
   readonly checks = [];
   private readonly bodies = new Map();
-  private readonly loops = new Map();
   private readonly main;
   private readonly driver;
   private readonly restore;
@@ -50,11 +49,9 @@ class Case {
     for (let i = 0; i < 3; i++) {
       const parameters = choices.list(choices.oneIn(5) ? 12 : choices.below(4), () => choices.pick(TYPES));
       this.main = this.program.declare(`f${i}`, parameters, choices.pick([...TYPES, "none"]));
-      const body = this.main.define((scope, ...locals) => {
-        const generator = new Generator(choices, scope, this.main.result, callees.slice(-1));
-        this.loops.set(this.main.index, generator.loops);
-        return generator.body(locals);
-      });
+      const body = this.main.define((scope, ...locals) =>
+        new Generator(choices, scope, this.main.result, callees.slice(-1)).body(locals),
+      );
       this.add(body, options);
       callees.push(this.main);
     }

@@ -132,6 +132,28 @@ test("frame states that would grow with the square of the tree are refused", asy
   await expect(compile(unitOf(waiting), { emit: "obj" })).rejects.toMatchObject({ kind: "limit" });
 });
 
+test("so are merges that would", async () => {
+  const merging = (n, _, scope) => {
+    const assignments = Array.from({ length: 3000 }, () => scope.local("i32").set(n));
+    return nested(3000, assignments, (body, i) => t.if(n.ne(i), body));
+  };
+  await expect(compile(unitOf(merging), { emit: "obj" })).rejects.toMatchObject({ kind: "limit" });
+});
+
+test("the builder refuses a label that names no node, or for an entry more than one", () => {
+  const unit = new Unit();
+  const f = unit.declare("f", [], "none");
+  const loop = t.while(1, t.break(label), label);
+  expect(() => f.define(() => t.break(label))).toThrow("has no block, loop or switch of that label");
+  expect(() =>
+    unit.addEntry(
+      "entry",
+      f.define(() => [loop, loop]),
+      label,
+    ),
+  ).toThrow("on several nodes");
+});
+
 test("a damaged unit is refused or compiled, and never stops the compiler", async () => {
   const choices = new Choices(1);
   const kinds = new Set();

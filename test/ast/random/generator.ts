@@ -21,8 +21,6 @@ const SLOTS = ["i32", "i64", "f64"];
 const CONTEXT_BYTES = 32;
 
 const isFloat = (type: string) => type.startsWith("f");
-/** The bits of a NaN differ between processors. */
-const canonical = (value) => (isFloat(value.type) ? t.select(value.eq(value), value, 0) : value);
 const trace = (value) => (isFloat(value.type) ? value.mul(8) : value).to("i64");
 
 export function allocate(bytes: number) {
@@ -42,8 +40,6 @@ export function inContexts(body) {
 }
 
 export class Generator {
-  /** The labels of the loops. */
-  readonly loops = [];
   private locals = [];
   private targets = [];
   private contextDepth = 2;
@@ -68,6 +64,13 @@ export class Generator {
     return [start, statements, read.map((local) => this.record(local)), this.return()];
   }
 
+  /** The bits of a NaN differ between processors. */
+  private canonical(value) {
+    if (!isFloat(value.type)) return value;
+    const local = this.scope.local(value.type);
+    return t.sequence([local.set(value)], t.select(local.eq(local), local, 0));
+  }
+
   private record(value) {
     return setWord(HASH, trace(value).add(wordAt(HASH).mul(31)));
   }
@@ -77,7 +80,7 @@ export class Generator {
   }
 
   private return() {
-    return t.return(this.result === "none" ? undefined : canonical(this.expression(this.result, 1)));
+    return t.return(this.result === "none" ? undefined : this.canonical(this.expression(this.result, 1)));
   }
 
   private within(field: string, value, make) {
@@ -108,7 +111,7 @@ export class Generator {
       [5, () => local.set(value(local.type))],
       [3, () => this.record(value())],
       [1, () => value()],
-      [1, () => t.setSlot(choices.below(this.contextDepth), slot, canonical(value(SLOTS[slot])))],
+      [1, () => t.setSlot(choices.below(this.contextDepth), slot, this.canonical(value(SLOTS[slot])))],
       [1, () => this.access(choices.pick(["i32", "i64"]), value)],
       [3, () => (choices.oneIn(8) ? this.jump() : t.if(this.condition(1), this.jump()))],
       [this.callees.length > 0 ? 1 : 0, () => this.call(choices.pick(this.callees), 1)],
@@ -147,7 +150,6 @@ export class Generator {
     const limit = 2 + choices.below(2);
     const step = count.set(count.add(1));
     const [body, label] = this.labelled(true, () => this.statements(depth - 1));
-    this.loops.push(label);
     return choices.weighted([
       [1, () => t.for(count.set(0), count.lt(limit), step, body, label)],
       [1, () => [count.set(0), t.while(t.sequence([step], count.le(limit)), body, label)]],
@@ -168,7 +170,7 @@ export class Generator {
   }
 
   private inScope(make) {
-    const values = SLOTS.map((type) => canonical(this.expression(type, 1)));
+    const values = SLOTS.map((type) => this.canonical(this.expression(type, 1)));
     return t.scope(allocate(CONTEXT_BYTES), values, this.within("contextDepth", this.contextDepth + 1, make));
   }
 
@@ -268,8 +270,8 @@ export class Generator {
       [1, () => operand()[choices.pick(["div", "divU", "rem", "remU"])](operand().and(0xff).add(1))],
       [1, () => operand()[choices.pick(["neg", "clz", "ctz", "popcnt"])]()],
       [1, () => operand(choices.pick(TYPES))[choices.pick(["to", "toUnsigned"])](type)],
-      [1, () => canonical(operand(float)).max(-1e6).min(1e6).truncateTo(type)],
-      [1, () => canonical(operand(type === "i32" ? "f32" : "f64")).bitsAs(type)],
+      [1, () => this.canonical(operand(float)).max(-1e6).min(1e6).truncateTo(type)],
+      [1, () => this.canonical(operand(type === "i32" ? "f32" : "f64")).bitsAs(type)],
       [2, () => this.access(type)],
     ]);
   }
@@ -278,7 +280,7 @@ export class Generator {
     const { choices } = this;
     return choices.weighted([
       [5, () => operand()[choices.pick(ON_FLOATS)](operand())],
-      [1, () => operand().copySign(canonical(operand()))],
+      [1, () => operand().copySign(this.canonical(operand()))],
       [2, () => operand()[choices.pick("neg abs sqrt floor ceil trunc nearest".split(" "))]()],
       [2, () => operand(choices.pick(["i32", "f32", "f64"]))[choices.pick(["to", "toUnsigned"])](type)],
     ]);
