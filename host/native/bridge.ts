@@ -45,7 +45,8 @@ const FRAME = 22;
 const CALLBACK_ID = 24;
 const CALLBACK_CELLS = 26;
 
-const PAGE_SIZES = [4096, 16384, 65536];
+const SMALLER_PAGE_SIZES = [4096, 16384];
+const LARGEST_PAGE_BYTES = 65536;
 /** What a suspended guest keeps below its frame. */
 const SUSPENSION_BYTES = 1024;
 /** The mailbox, the guard page, and room for the runtime and for signals below a guest's limit. */
@@ -75,10 +76,10 @@ export class Bridge {
     this.stackAddress = this.f64[STACK_ADDRESS] as number;
     this.callbackAddress = this.f64[CALLBACK_ADDRESS] as number;
     this.top = addOn.stack.byteLength;
-    // The system refuses to protect from an address inside a page.
-    this.pageBytes = PAGE_SIZES.find(
-      (size) => this.tryProtect(this.stackAddress + size, 0, Protection.none) === 0,
-    ) as number;
+    // The system refuses an address inside a page. These lie in the mailbox's, whose protection stays as it is.
+    const startsPage = (size: number): boolean =>
+      this.tryProtect(this.stackAddress + size, size, Protection.readWrite) === 0;
+    this.pageBytes = SMALLER_PAGE_SIZES.find(startsPage) ?? LARGEST_PAGE_BYTES;
   }
 
   /** How much stack a guest that starts now may use. */
