@@ -38,7 +38,7 @@ import { CALL_TARGET, CONTEXT, CONVENTION, INSTANCE, LINK, MEMORY_BASE, SCRATCH,
 const SYSTEM_CALL_NUMBER: Register = 8;
 const SYS_SIGNAL_RETURN: i64 = 139;
 const SYS_CLONE: i64 = 220;
-/** Below its saved registers, `Enter` keeps the caller's value of `CONTEXT` and the outer `resume`. */
+/** Below its saved registers, an entry frame keeps the outer `CONTEXT` and, in `Enter`, the outer `resume`. */
 const ENTRY_WORDS: i32 = 2;
 /** Callee-saved: keeps the stack pointer while another stack is in use. */
 const OUTER_STACK: Register = 19;
@@ -73,9 +73,10 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
     case Stub.Unwind:
       assembler.access(STR_X | LOAD, SCRATCH, 0, 0, SCRATCH);
       assembler.addImmediate(ADD | WIDE, SP, SCRATCH, 0);
-      assembler.setDepth(fullFrame(assembler).depth(true));
+      assembler.setDepth(fullFrame(assembler, ENTRY_WORDS).depth(true));
       assembler.move(0, 1);
-      fullFrame(assembler).drop();
+      assembler.access(STR_X | LOAD, CONTEXT, SP, WORD_BYTES, SCRATCH);
+      fullFrame(assembler, ENTRY_WORDS).drop();
       break;
     case Stub.ExposeRegisters:
       exposeRegisters(assembler);
@@ -113,7 +114,7 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       writeBlock(assembler, stub === Stub.CopyForward);
   }
   assembler.plain(RET);
-  // The rows of a stub that saves nothing never get deep enough for these. `enter` saves the context last.
+  // The rows of a stub that saves nothing never get deep enough for these. An entry frame has the context last.
   const calleeSaved = CONVENTION.packSaved(CONVENTION.general.calleeSaved, CONVENTION.vector.calleeSaved);
   return assembler.finish(0, (calleeSaved << 1) | 1);
 }
@@ -147,9 +148,18 @@ function fullFrame(assembler: Assembler, words: i32 = 0): Frame {
   return frame;
 }
 
-function callOnStack(assembler: Assembler): void {
-  const frame = fullFrame(assembler);
+/** Saves all that C expects to be kept and Gyre's code may change, and below that `SCRATCH`. */
+function buildEntryFrame(assembler: Assembler): Frame {
+  const frame = fullFrame(assembler, ENTRY_WORDS);
   frame.build();
+  assembler.describeFrame(frame.depth(true), FrameState.Opening);
+  assembler.accessPair(STP_X, SCRATCH, CONTEXT, SP, 0);
+  assembler.describeFrame(frame.depth(true), FrameState.Regular);
+  return frame;
+}
+
+function callOnStack(assembler: Assembler): void {
+  const frame = buildEntryFrame(assembler);
   assembler.addImmediate(ADD | WIDE, OUTER_STACK, SP, 0);
   assembler.describeFrame(frame.depth(true), FrameState.OnOtherStack);
   assembler.access(STR_X, OUTER_STACK, 4, 0, SCRATCH);
@@ -170,12 +180,8 @@ function accessContext(assembler: Assembler, direction: Form, register: Register
 /** The outermost entry sets the stack's limit. */
 function enter(assembler: Assembler): void {
   const isNested = assembler.newLabel();
-  const frame = fullFrame(assembler, ENTRY_WORDS);
-  frame.build();
-  assembler.describeFrame(frame.depth(true), FrameState.Opening);
   assembler.access(STR_X | LOAD, SCRATCH, 4, offsetof<Context>("resume") as i64, SCRATCH);
-  assembler.accessPair(STP_X, SCRATCH, CONTEXT, SP, 0);
-  assembler.describeFrame(frame.depth(true), FrameState.Regular);
+  buildEntryFrame(assembler);
   assembler.move(CONTEXT, 4);
   assembler.addImmediate(ADD | WIDE, 4, SP, 0);
   accessContext(assembler, 0, 4, offsetof<Context>("resume"));
