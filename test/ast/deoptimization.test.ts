@@ -49,6 +49,18 @@ describe.for(TARGETS)("on %s", (target) => {
     expect(output.rest).toEqual([DEOPTIMIZED]);
   });
 
+  test("invalidation during an inlined callee's call is seen there, or else as soon as the callee is over", async () => {
+    const program = new Program();
+    const invalidate = program.function("invalidate", [], "none", () => setWord(WATCH, t.i32(1)));
+    const callers = [{ resume: 1 }, {}].map((options) => {
+      const inner = program.function("inner", [], "i32", () => t.sequence([invalidate.call([], options)], t.i32(6)));
+      return program.function("outer", [], "i32", () => inner.call([], { inline: true, resume: 2 }), { watch: WATCH });
+    });
+    const output = await program.finish(() => callers.map((caller) => caller.call()))(target);
+    const places = () => output.exit().frames.map(({ point, stack }) => [point, ...stack]);
+    expect([places(), places(), output.rest]).toEqual([[[2], [1]], [[2, 6]], []]);
+  });
+
   test("a state's values may be in registers, slots and constants, more than a page of them", async () => {
     const program = new Program();
     const types = Array.from({ length: 1200 }, (_, i) => ["i32", "i64", "f32", "f64"][i % 4]);
