@@ -1,15 +1,15 @@
 // What Node and Deno call once in each thread that loads the bridge.
 
-import { Address, dataAddress, load64, stackAllocate } from "../runtime/intrinsics";
+import { Address, dataAddress, isProcessorSupported, load64, stackAllocate } from "../runtime/intrinsics";
 import { LARGEST_PAGE_BYTES, mapPages, PROT_NONE, PROT_READ_WRITE, protectPages, unmapPages } from "../runtime/linux";
 import * as addresses from "./addresses";
 import { Slot, STACK_BYTES, writeNumber } from "./mailbox";
 import { Environment, napi_create_function, napi_create_string_utf16, napi_set_property, Value } from "./napi";
 import { externalBuffer } from "./pages";
 
-/** Leaves `exports` empty if there is no room for the stack. */
+/** Leaves `exports` empty on an old processor, or if there is no room for the stack. */
 export function napi_register_module_v1(environment: Environment, exports: Value): Value {
-  const mailbox = mapStack();
+  const mailbox = isProcessorSupported() ? mapStack() : 0;
   if (mailbox === 0) return exports;
   writeNumber(mailbox, Slot.StackAddress, mailbox);
   writeNumber(mailbox, Slot.CallbackAddress, addresses.suspend());

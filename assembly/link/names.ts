@@ -62,21 +62,11 @@ function inventName(writer: ByteWriter, placement: Placement, layout: CodeLayout
   assert(STUB_NAMES.length === Stub.Count);
   const index = placement.index;
   if (placement.role === Role.RuntimeFunction) {
-    writeAscii(writer, `gyre_${layout.runtime.functionName(index)}`);
+    writer.ascii(`gyre_${layout.runtime.functionName(index)}`);
   } else if (placement.role === Role.Stub) {
-    writeAscii(writer, `gyre_stub_${STUB_NAMES[index]}`);
+    writer.ascii(`gyre_stub_${STUB_NAMES[index]}`);
   } else {
-    writeAscii(writer, ROLE_PREFIXES[placement.role]);
-    writeDecimal(writer, index);
+    writer.ascii(ROLE_PREFIXES[placement.role]);
+    writer.digits(index, 10);
   }
-}
-
-function writeAscii(writer: ByteWriter, text: string): void {
-  for (let i = 0; i < text.length; i++) writer.byte(text.charCodeAt(i));
-}
-
-/** Makes no string, since a module may have a million nameless functions. */
-function writeDecimal(writer: ByteWriter, value: i32): void {
-  if (value >= 10) writeDecimal(writer, value / 10);
-  writer.byte(0x30 + (value % 10));
 }

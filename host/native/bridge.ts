@@ -237,6 +237,7 @@ function loadAddOn(): AddOn {
   }
   const module: { exports: Partial<AddOn> } = { exports: {} };
   dlopen(module, fileURLToPath(new URL(`./bridge-${arch}.node`, import.meta.url)));
-  if (!module.exports.stack) throw new RangeError("there is no room for a stack for native code");
-  return module.exports as AddOn;
+  if (module.exports.stack) return module.exports as AddOn;
+  const message = "native code needs 512 MiB of address space, and on x64 a processor with AVX2 and BMI2";
+  throw new GyreError({ kind: "unsupported", message });
 }

@@ -46,7 +46,8 @@ class MemoryView implements View {
 
   open(): ArrayBuffer {
     this.store.demandOpen();
-    if (this.buffer) return this.buffer;
+    // One that has lost its bytes was transferred.
+    if (this.buffer?.byteLength === this.sizeLow + this.sizeHigh * 2 ** 32) return this.buffer;
     if (!this.record) {
       this.record = new Uint32Array(this.store.bridge.view(this.recordAddress, 16));
       this.store.views.push(this);

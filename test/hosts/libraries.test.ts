@@ -24,6 +24,18 @@ test.each(commandsFor("Node and Deno", MANUAL))("%s", (command) => {
   });
 });
 
+test("under Deno, bytes that were transferred out of a memory's buffer outlast its disposal", () => {
+  const cwd = workspace();
+  const script = `import { instantiate } from "gyre/native";
+    const { instance } = await instantiate('(module (memory (export "memory") 1) (data (i32.const 0) "a"))');
+    const moved = instance.exports.memory.buffer.transfer();
+    const size = instance.exports.memory.buffer.byteLength;
+    instance.dispose();
+    console.log(size + new Uint8Array(moved)[0] + "");`;
+  writeFileSync(join(cwd, "transfer.mjs"), script);
+  expect(shell("deno run --allow-ffi transfer.mjs", cwd)).toMatchObject({ status: 0, stdout: `${65536 + 97}\n` });
+});
+
 describe.skipIf(!requirePython())("Python", () => {
   test.skipIf(!requireDecoder())("decodes a PNG through ctypes", async () => {
     const cwd = workspace("python");

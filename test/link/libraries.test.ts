@@ -57,6 +57,14 @@ test.skipIf(!requireTool("gcc"))("dlsym finds each of 20,000 exports, and no oth
   expect(run(join(cwd, "find"), [await build(`(module (func) ${exports.join("")})`, "so")]).stdout).toBe("20000");
 });
 
+test("only a library has a header, and only raw code a layout", async () => {
+  const { library } = await importBuilt("node/library.js");
+  const { core, compilation } = await library.link(HELLO, {});
+  expect(() => [...core.header(compilation)]).toThrow("only an object or a shared library has a header");
+  expect(() => core.call(() => compilation.rawLayout())).toThrow("raw-layout needs raw output");
+  await expect(library.compile(HELLO, { emit: "raw" })).rejects.toThrow("emit must be one of exe, obj, so, asm");
+});
+
 describe("the command line", () => {
   test.each([
     ["obj", "lib.x.o", ["lib.x.h", "lib.x.o"]],
