@@ -33,7 +33,7 @@ function asTypeScript(source) {
 }
 
 /** @param {string} name @param {Files} sources @returns {Promise<Files>} */
-function transpile(name, sources) {
+export function transpile(name, sources) {
   return cached(name, digestOfFiles(sources), async () => {
     const { default: ts } = await import("typescript");
     const compilerOptions = { target: ts.ScriptTarget.ES2023, module: ts.ModuleKind.ESNext };

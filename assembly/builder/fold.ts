@@ -17,12 +17,32 @@ export function binary(environment: Environment, op: Op, first: Node, second: No
   const type = left.type;
   if (!environment.isReachable) return environment.placeholder;
   if (right.isConstant && isInteger(type)) return withConstant(environment, op, left, right.immediate);
+  if (op === Op.FloatDivide && right.isConstant && reciprocalBits(right) !== 0) {
+    return environment.floating(
+      Op.FloatMultiply,
+      type,
+      0,
+      0,
+      left,
+      environment.constant(type, reciprocalBits(right)),
+      null,
+    );
+  }
   if (left === right && isInteger(type)) {
     if (op === Op.And || op === Op.Or) return left;
     if (op === Op.Xor || op === Op.Subtract) return environment.constant(type, 0);
   }
   if (isShift(op) && right.op === Op.And && right.right.equals(bitWidth(type) - 1)) right = right.left;
   return environment.floating(op, type, 0, 0, left, right, null);
+}
+
+/** For a power of two with a normal reciprocal, by which a multiplication is exactly the division. Else 0. */
+function reciprocalBits(divisor: Node): i64 {
+  const fractionBits: i64 = divisor.type === Type.F32 ? 23 : 52;
+  const bias: i64 = divisor.type === Type.F32 ? 127 : 1023;
+  const exponent = divisor.immediate >> fractionBits;
+  const isPower = divisor.immediate === exponent << fractionBits && exponent > 0 && exponent < 2 * bias;
+  return isPower ? (2 * bias - exponent) << fractionBits : 0;
 }
 
 /** An integer operation whose right operand is a constant. */
@@ -53,6 +73,13 @@ export function withConstant(environment: Environment, op: Op, left: Node, bits:
       if (value === 1 && left.op === Op.Compare) return negation(environment, left);
       if (value === 0) return left;
       break;
+    case Op.ShiftRightUnsigned:
+      if (value === 0) return left;
+      // The tag of a value that has just been tagged.
+      if (left.op === Op.Or && left.right.isConstant && possibleBits(left.left) >> (value as u64) === 0) {
+        return withConstant(environment, op, left.right, value);
+      }
+      break;
     case Op.ShiftRightSigned:
       if (value === 0) return left;
       // Modules from before the sign extension instructions shift up and down again.
@@ -82,6 +109,13 @@ function addToSum(environment: Environment, sum: Node, value: i64): Node {
 /** An operation of one operand with a result of the given type. */
 export function unary(environment: Environment, op: Op, type: Type, input: Node): Node {
   if (input.isConstant && isFoldable(op)) return environment.constant(type, evaluateUnary(op, input));
+  if (op === Op.SignedToFloat && input.isConstant) {
+    const bits = input.immediate;
+    return environment.constant(
+      type,
+      type === Type.F32 ? (reinterpret<i32>(bits as f32) as i64) : reinterpret<i64>(bits as f64),
+    );
+  }
   if (op === Op.Reinterpret && input.op === Op.Reinterpret) return input.left;
   if (op === Op.SignExtend8 && possibleBits(input) <= (i8.MAX_VALUE as u64)) return input;
   if (op === Op.SignExtend16 && possibleBits(input) <= (i16.MAX_VALUE as u64)) return input;
@@ -89,6 +123,11 @@ export function unary(environment: Environment, op: Op, type: Type, input: Node)
   if (op === Op.ZeroExtend32 && input.op === Op.Wrap && possibleBits(input.left) >> 32 === 0) return input.left;
   if (op === Op.Wrap) {
     if (input.op === Op.ZeroExtend32 || input.op === Op.SignExtend32) return input.left;
+    if (input.op === Op.Or && input.right.isConstant && input.right.index === 0) {
+      return input.left.op === Op.ZeroExtend32
+        ? input.left.left
+        : environment.floating(op, type, 0, 0, input.left, null, null);
+    }
     // An address computed in 64 bits, as Go does, is the same in 32, and then needs no instruction to wrap it.
     if (input.op === Op.Add && input.right.isConstant) {
       const base = input.left;

@@ -1,6 +1,6 @@
 // Just enough of the binary format to write modules of megabytes, for which a text parser would take minutes.
 
-/** @typedef {number | Uint8Array | Code[]} Code Bytes, nested to any depth. */
+/** @typedef {number | Uint8Array | { [Symbol.iterator](): Iterator<Code> }} Code Bytes, nested to any depth. */
 
 export const [I32, EMPTY] = [0x7f, 0x40];
 export const [BLOCK, LOOP, IF, END] = [[0x02, EMPTY], [0x03, EMPTY], [0x04, EMPTY], 0x0b];
