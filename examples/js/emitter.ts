@@ -2,8 +2,17 @@
 
 import type { Identifier, Node, Position } from "acorn";
 import type { Value } from "./heap.js";
-import type { Scope, Statement } from "./program.js";
-import { type Access, type Action, type Block, type Expression, GuestError, Site, Variable } from "./program.js";
+import {
+  type Access,
+  type Action,
+  type Block,
+  type Expression,
+  GuestError,
+  type Scope,
+  Site,
+  type Statement,
+  Variable,
+} from "./program.js";
 
 export const constant = (value: Value): Expression => ({ kind: "constant", value });
 

@@ -1,8 +1,7 @@
 // Decides which tier runs what. Hot functions and loops are compiled; code whose guard fails is thrown away, and the
 // interpreter finishes its frames and learns more for the next attempt.
 
-import { createJit, type Entry, type Exit, type Jit, type JitOptions } from "gyre/jit";
-import type { Label } from "gyre/jit";
+import { createJit, type Entry, type Exit, GyreError, type Jit, type JitOptions, type Label } from "gyre/jit";
 import { shapesOf, Translation } from "./compile.js";
 import { fromNative, toNative } from "./frames.js";
 import { HEAP_BYTES, Heap, type Value } from "./heap.js";
@@ -14,8 +13,6 @@ import { GuestError, type GuestFunction, type Loop } from "./program.js";
 
 const HOT_CALLS = 50;
 const HOT_ITERATIONS = 200;
-/** Keeps a tree within Gyre's limit on locals. */
-const MOST_VARIABLES = 3500;
 
 export interface Settings {
   print(line: string): void;
@@ -85,21 +82,20 @@ class Engine implements Tiers {
   call(target: GuestFunction, context: number, args: Value[]): Value {
     const { host } = this;
     const declared = host.declarationOf(target);
-    if (!declared.code && this.isHot(target, target, this.settings.hotCalls ?? HOT_CALLS)) this.compile(target);
+    if (!declared.code && this.isHot(target, this.settings.hotCalls ?? HOT_CALLS)) this.compile(target);
     if (!declared.code) return this.interpreter.run(new Frame(target, context, args));
     return host.request(() => this.jit.call(declared, context, ...args.map((value) => host.heap.box(value))));
   }
 
   visitLoop(loop: Loop, frame: Frame): (() => Value) | undefined {
-    const known = this.entries.get(loop);
+    const { owner } = frame;
+    const old = this.entries.get(loop);
     // The interpreter may since have put a value into a local that the entry's shape for it cannot hold.
-    if (known?.entry.isValid && `${known.translation.shapes}` !== `${shapesOf(frame.owner)}`) known.entry.invalidate();
-    if (
-      !known?.entry.isValid &&
-      !this.isHot(frame.owner, loop, this.settings.hotIterations?.(loop.line) ?? HOT_ITERATIONS)
-    )
-      return undefined;
-    const { entry, translation } = known?.entry.isValid ? known : this.compileEntry(loop, frame.owner);
+    if (old?.entry.isValid && `${old.translation.shapes}` !== `${shapesOf(owner)}`) old.entry.invalidate();
+    const threshold = this.settings.hotIterations?.(loop.line) ?? HOT_ITERATIONS;
+    if (!old?.entry.isValid && this.isHot(loop, threshold)) this.compileEntry(loop, owner);
+    const { entry, translation } = this.entries.get(loop) ?? {};
+    if (!entry?.isValid || !translation) return undefined;
     this.statistics.osr++;
     return () => this.host.request(() => entry.enter(toNative(this.world.heap, frame, translation, entry)));
   }
@@ -133,8 +129,7 @@ class Engine implements Tiers {
     return host.serve(() => finish(0));
   }
 
-  private isHot(owner: GuestFunction, key: GuestFunction | Loop, threshold: number): boolean {
-    if (owner.variables.length > MOST_VARIABLES) return false;
+  private isHot(key: GuestFunction | Loop, threshold: number): boolean {
     const heat = (this.heat.get(key) ?? 0) + 1;
     this.heat.set(key, heat < threshold ? heat : 0);
     return heat >= threshold;
@@ -152,17 +147,25 @@ class Engine implements Tiers {
   }
 
   private compile(target: GuestFunction, callers: GuestFunction[] = []): void {
-    this.jit.compile(this.translate(target, callers).body);
+    this.withinLimits(target, () => this.jit.compile(this.translate(target, callers).body));
   }
 
-  private compileEntry(loop: Loop, owner: GuestFunction): { entry: Entry; translation: Translation } {
-    const translation = this.translate(owner, []);
-    const compiled = {
-      entry: this.jit.compileEntry(translation.body, translation.labels.get(loop) as Label),
-      translation,
-    };
-    this.entries.set(loop, compiled);
-    return compiled;
+  private compileEntry(loop: Loop, owner: GuestFunction): void {
+    this.withinLimits(loop, () => {
+      const translation = this.translate(owner, []);
+      const entry = this.jit.compileEntry(translation.body, translation.labels.get(loop) as Label);
+      this.entries.set(loop, { entry, translation });
+    });
+  }
+
+  /** What is too large for a tree stays in the interpreter. */
+  private withinLimits(key: GuestFunction | Loop, compile: () => void): void {
+    try {
+      compile();
+    } catch (error) {
+      if (!(error instanceof GyreError && error.kind === "limit")) throw error;
+      this.heat.set(key, -Infinity);
+    }
   }
 
   private armFailure(): void {

@@ -1,7 +1,6 @@
 // Moves a frame between the tiers: into compiled code at a loop, and out of it at a failed guard.
 
-import type { Value as Cell, Entry, EntryState, Frame as NativeFrame } from "gyre/jit";
-import type { Label } from "gyre/jit";
+import type { Value as Cell, Entry, EntryState, Label, Frame as NativeFrame } from "gyre/jit";
 import type { Translation } from "./compile.js";
 import { type Heap, Reference, Tag, type Value } from "./heap.js";
 import { type Completion, Frame } from "./interpreter.js";

@@ -1,8 +1,6 @@
 // What compiled code needs from the engine: declarations to call, and numbers for the places that it may give up at.
 
-import type { Value as Cell, Jit, JitFunction } from "gyre/jit";
-import { Thrown } from "gyre/jit";
-import type { Node } from "gyre/jit";
+import { type Value as Cell, type Jit, type JitFunction, type Node, Thrown } from "gyre/jit";
 import type { Translation } from "./compile.js";
 import { type Heap, HOLE, type Value } from "./heap.js";
 import { Exception } from "./interpreter.js";

@@ -2,8 +2,17 @@
 
 import { Field, HOLE, isInt, Reference, Tag, type Value } from "./heap.js";
 import { operate, type World } from "./operations.js";
-import type { GuestFunction, Site, Statement } from "./program.js";
-import { type Access, type Block, type Call, type Expression, GuestError, type Loop } from "./program.js";
+import {
+  type Access,
+  type Block,
+  type Call,
+  type Expression,
+  GuestError,
+  type GuestFunction,
+  type Loop,
+  type Site,
+  type Statement,
+} from "./program.js";
 
 export const Seen = { int: 1, double: 2, boolean: 4, array: 8, other: 16 };
 

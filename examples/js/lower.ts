@@ -3,8 +3,16 @@
 import * as js from "acorn";
 import { constant, Emitter, operation, refuse } from "./emitter.js";
 import { ExpressionLowering } from "./lower-expressions.js";
-import type { Expression, Statement } from "./program.js";
-import { type Block, GuestError, GuestFunction, numberStatements, Scope, Variable } from "./program.js";
+import {
+  type Block,
+  type Expression,
+  GuestError,
+  GuestFunction,
+  numberStatements,
+  Scope,
+  type Statement,
+  Variable,
+} from "./program.js";
 
 type Item = js.Statement | js.ModuleDeclaration;
 
