@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 // A test may have to build the compiler, or compile a program of many megabytes.
@@ -11,6 +12,8 @@ export default defineConfig({
     exclude: ["test/hosts/**"],
     // Tests mostly wait for a process of their own, so vitest's spare core would stay idle.
     maxWorkers: availableParallelism(),
+    // Keeps `gyre run` out of the user's own cache.
+    env: { XDG_CACHE_HOME: fileURLToPath(new URL("build/test-cache", import.meta.url)) },
     testTimeout: TIMEOUT_MILLISECONDS,
     hookTimeout: TIMEOUT_MILLISECONDS,
     // Built output runs as Node would run it, untouched by Vite.

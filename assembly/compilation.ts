@@ -5,7 +5,7 @@
 
 import { RUNTIME_MODULE } from "../build/generated/runtime-module";
 import { OsrEntry } from "./builder/osr";
-import { checkCommand } from "./link/command-interface";
+import { checkCommand, opensFiles } from "./link/command-interface";
 import { CompiledModule } from "./link/compiled-module";
 import { Digest } from "./link/digest";
 import { linkCommand, linkScript } from "./link/executable";
@@ -109,6 +109,8 @@ abstract class Build extends Operation {
 export class Compilation extends Build implements ModuleOperation {
   /** Set once an object or a shared library is linked. */
   header: OutputFile | null = null;
+  /** Set once an executable is analyzed: its guest has a way to open files, and no directory to open them in. */
+  lacksDirectory: bool = false;
   private raw: Image | null = null;
   private decoder: SourceDecoder | null = new SourceDecoder();
   private compiled: CompiledModule | null = null;
@@ -148,6 +150,7 @@ export class Compilation extends Build implements ModuleOperation {
     if (!hasFailed()) this.compiled = new CompiledModule(decoder.compilerFor(module!, world, this.options, runtime));
     if (!this.conclude()) return 0;
     this.stage = Stage.Compiling;
+    this.lacksDirectory = this.options.directories.length === 0 && opensFiles(module!);
     return module!.functionCount;
   }
 

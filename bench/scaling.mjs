@@ -36,7 +36,16 @@ if (values.help) {
 function measure(module) {
   const directory = mkdtempSync(join(tmpdir(), "gyre-scaling-"));
   const [input, output] = [join(directory, "in.wasm"), join(directory, "out")];
-  const command = [join(buildDirectory(), "cli/gyre.js"), "build", input, "-o", output, ...buildFlags(values)];
+  const command = [
+    join(buildDirectory(), "cli/gyre.js"),
+    "build",
+    input,
+    "-o",
+    output,
+    "--jobs",
+    "1",
+    ...buildFlags(values),
+  ];
   writeFileSync(input, module);
   const result = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...command], {
     stdio: ["ignore", "ignore", "pipe", "pipe"],

@@ -4,6 +4,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { BuildError, compileAssemblyScript, generateRuntimeModule } from "./assemblyscript.mjs";
 import { buildBridges } from "./bridge.mjs";
+import { digestOfFiles } from "./cache.mjs";
 import { COMMAND_SOURCE, splitOffCommand } from "./command.mjs";
 import { buildComponent, generateHostTypes, textParser } from "./component.mjs";
 import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
@@ -50,6 +51,9 @@ export async function build(profile, directory = fromRoot(PROFILES[profile].dire
     ...(await generateHostTypes()),
     ...(await buildHost()),
     ...textParser(),
+    "build-digest.js": Buffer.from(
+      `export const BUILD_DIGEST = "${digestOfFiles({ ...component, ...textParser() })}";\n`,
+    ),
   });
   return directory;
 }

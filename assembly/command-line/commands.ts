@@ -11,6 +11,9 @@ export const enum FlagId {
   Disable,
   Verify,
   Timings,
+  Jobs,
+  Quiet,
+  NoCache,
   DumpAfter,
   DumpFunction,
   Directory,
@@ -77,6 +80,10 @@ export function allCommands(isWasi: boolean): Command[] {
   const imports = new Flag(FlagId.UnknownImports, ["--unknown-imports"], "MODE", importsHelp);
   const invoke = new Flag(FlagId.Invoke, ["--invoke"], "NAME", "call this export with the ARGs, and print its results");
   const timings = new Flag(FlagId.Timings, ["--timings"], "", "print the time that each pass takes to standard error");
+  const jobsHelp = isWasi ? "ignored: WASI has one thread" : "compile on N threads (default: all cores, if it pays)";
+  const jobs = new Flag(FlagId.Jobs, ["-j", "--jobs"], "N", jobsHelp);
+  const quiet = new Flag(FlagId.Quiet, ["-q", "--quiet"], "", "print no progress, summary or advice");
+  const noCache = new Flag(FlagId.NoCache, ["--no-cache"], "", "compile afresh, and keep nothing");
   const dumpAfter = new Flag(FlagId.DumpAfter, ["--dump-after"], "PASS[,PASS]", "print a function after these, or all");
   const dumpFunction = new Flag(FlagId.DumpFunction, ["--dump-func"], "NAME|INDEX", "the function to print");
   const closed = new Flag(FlagId.ClosedWorld, ["--closed-world"], "", "compile unlinked modules as for an executable");
@@ -91,7 +98,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "IN -o OUT [FLAG...]",
       details: `${aboutInput}\nThe executable reaches only the directories and variables granted here.`,
       example: "python.wasm -o python --dir . && ./python script.py",
-      flags: [output, emit, target, level, disable, verify, timings, dumpAfter, dumpFunction]
+      flags: [output, emit, target, level, disable, verify, jobs, quiet, timings, dumpAfter, dumpFunction]
         .concat(grantFlags())
         .concat(limitFlags())
         .concat([imports, prefix])
@@ -106,7 +113,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "[FLAG...] IN [ARG...]",
       details: `${aboutInput}\nEverything after IN goes to the guest, and its exit code comes back.`,
       example: "--dir . --env HOME python.wasm script.py",
-      flags: [target, level, disable, verify, timings]
+      flags: [target, level, disable, verify, jobs, quiet, noCache, timings]
         .concat(grantFlags())
         .concat(limitFlags())
         .concat([imports, invoke, help]),

@@ -4,6 +4,9 @@ import { allCommands, Command, Flag, FlagId, Operands } from "./commands";
 import { helpFor, overview } from "./help";
 import { EMITTED_KINDS, headerPathOf } from "./outputs";
 import { parseBytes, parseMilliseconds } from "./quantities";
+import { suggest } from "./suggestions";
+
+const MOST_JOBS: i32 = 256;
 
 /** A flag's value, cut at a separator. */
 export class Pair {
@@ -32,6 +35,10 @@ export class Invocation {
   /** Names of optimizations. */
   disabled: string[] = [];
   verify: boolean = false;
+  /** 0 for the default. */
+  jobs: i32 = 0;
+  isQuiet: boolean = false;
+  usesCache: boolean = true;
   showsTimings: boolean = false;
   dumpedPasses: string[] = [];
   /** Empty for none. */
@@ -95,7 +102,8 @@ class Parser {
       else this.parseArguments(commands[i]);
       return;
     }
-    this.refuse(`unknown command "${name}"`);
+    const names = commands.map((command: Command): string => command.name);
+    this.refuse(`unknown command "${name}"${suggest(name, names)}`);
   }
 
   private parseArguments(command: Command): void {
@@ -141,7 +149,7 @@ class Parser {
     const attached = parts.second;
     const flag = findFlag(command, name);
     if (!flag) {
-      this.refuse(`unknown flag "${isLong ? name : word}"`);
+      this.refuse(`unknown flag "${isLong ? name : word}"${this.adviseOnFlag(command, splitOnce(word, "=").first)}`);
     } else if (flag.value === "") {
       if (attached === null) this.apply(command, flag, "");
       else this.refuse(`${name} takes no value`);
@@ -150,6 +158,16 @@ class Parser {
       if (value !== "") this.apply(command, flag, value);
       else this.refuse(`${name} needs a value: ${name} ${flag.value}`);
     }
+  }
+
+  private adviseOnFlag(command: Command, typed: string): string {
+    const commands = allCommands(this.isWasi);
+    for (let i = 0; i < commands.length; i++) {
+      if (findFlag(commands[i], typed)) return ` (it belongs to gyre ${commands[i].name})`;
+    }
+    let names: string[] = [];
+    for (let i = 0; i < command.flags.length; i++) names = names.concat(command.flags[i].names);
+    return typed.length > 2 ? suggest(typed, names) : "";
   }
 
   private apply(command: Command, flag: Flag, value: string): void {
@@ -174,6 +192,17 @@ class Parser {
         break;
       case FlagId.Verify:
         invocation.verify = true;
+        break;
+      case FlagId.Jobs:
+        invocation.jobs = parseInt(value, 10) as i32;
+        if (`${invocation.jobs}` !== value || invocation.jobs < 1 || invocation.jobs > MOST_JOBS)
+          this.refuse(`--jobs takes a number from 1 to ${MOST_JOBS}, not "${value}"`);
+        break;
+      case FlagId.Quiet:
+        invocation.isQuiet = true;
+        break;
+      case FlagId.NoCache:
+        invocation.usesCache = false;
         break;
       case FlagId.Timings:
         invocation.showsTimings = true;

@@ -1,5 +1,7 @@
 // The exit codes, and what the command line says about files.
 
+import { tenths } from "./timings";
+
 export const BAD_INPUT: i32 = 1;
 export const BAD_USAGE: i32 = 2;
 
@@ -27,6 +29,20 @@ export function fileProblem(action: string, code: string, fallback: string): str
 
 export function inputProblem(path: string, problem: string): string {
   return `${path === "-" ? "standard input" : path}: ${problem}`;
+}
+
+/** `header` is empty if there is none. */
+export function summaryOf(
+  path: string,
+  header: string,
+  bytes: f64,
+  milliseconds: f64,
+  lacksDirectory: boolean,
+): string {
+  const size = bytes < 999_950 ? `${tenths(bytes / 1e3)} KB` : `${tenths(bytes / 1e6)} MB`;
+  const time = milliseconds < 999 ? `${Math.round(milliseconds) as i32} ms` : `${tenths(milliseconds / 1e3)} s`;
+  const note = lacksDirectory ? "; it can open no file without --dir" : "";
+  return `wrote ${path} (${size})${header === "" ? "" : ` and ${header}`} in ${time}${note}`;
 }
 
 export function outputIsDirectory(path: string): string {

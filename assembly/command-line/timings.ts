@@ -58,7 +58,7 @@ function line(name: string, time: string, share: string): string {
   return (name.padEnd(NAME_WIDTH) + time.padStart(NUMBER_WIDTH) + share.padStart(NUMBER_WIDTH)).trimEnd();
 }
 
-function tenths(value: f64): string {
+export function tenths(value: f64): string {
   const digits = (Math.round(value * 10) as i32).toString().padStart(2, "0");
   return `${digits.slice(0, -1)}.${digits.slice(-1)}`;
 }

@@ -34,7 +34,9 @@ function build(invocation: Invocation): void {
   feed(compilation, path);
   quitIfFailed(path, null);
   driver.finish(startTime);
-  const outputs = [new Output(invocation.output, compilation.output!, invocation.emit === "exe")];
+  const outputs = [
+    new Output(invocation.output, compilation.output!, invocation.emit === "exe" && !invocation.isQuiet),
+  ];
   if (headerPath !== "") outputs.unshift(new Output(headerPath, compilation.header!, false));
   writeOutputs(outputs);
 }

@@ -49,7 +49,7 @@ export class Output {
   constructor(
     readonly path: string,
     private readonly content: OutputFile,
-    private readonly isExecutable: bool,
+    private readonly remindsOfMode: bool,
   ) {
     const location = Location.of(path);
     const exists = location.inspect() === Errno.Success;
@@ -69,7 +69,7 @@ export class Output {
   commit(): Errno {
     const temporary = this.temporary;
     const errno = temporary ? temporary.renameTo(this.destination) : Errno.Success;
-    if (temporary && errno === Errno.Success && this.isExecutable) {
+    if (temporary && errno === Errno.Success && this.remindsOfMode) {
       printLine(STANDARD_ERROR, `gyre: WASI cannot make a file executable; run: chmod +x ${this.path}`);
     }
     return errno;

@@ -26,6 +26,11 @@ export function analyze(self: Compilation): Returned {
   return returnNumber(self.analyze(), self.module);
 }
 
+/** @witExport compiler#[method]compilation.lacks-directory */
+export function lacksDirectory(self: Compilation): bool {
+  return self.lacksDirectory;
+}
+
 /** @witExport compiler#[method]compilation.function-sizes */
 export function functionSizes(self: Compilation): Returned {
   return returnList<u32>(self.functionSizes(), self.module);

@@ -69,3 +69,8 @@ function checkEntry(module: Module): void {
   const found = describeType(type, 0);
   fail(FailureKind.Unlinkable, `"_start" has the type ${found}; give it no parameters and no results`);
 }
+
+/** For a module that has passed `checkCommand`. */
+export function opensFiles(module: Module): bool {
+  return module.importBindings.includes("wasi_path_open");
+}

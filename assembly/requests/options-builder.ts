@@ -1,5 +1,6 @@
 // Checks options as a caller states them. They stop changing once in use, so that no compilation sees two sets of them.
 
+import { suggest } from "../command-line/suggestions";
 import { legalized } from "../link/header/identifiers";
 import { OPTIMIZATION_NAMES } from "../optimizations";
 import { Directory, Options, OsrRequest, OutputKind, Variable } from "../options";
@@ -43,7 +44,10 @@ export class OptionsBuilder {
   disableOptimization(name: string): void {
     const optimization = OPTIMIZATION_NAMES.indexOf(name);
     if (optimization < 0) {
-      fail(FailureKind.Usage, `no optimization "${name}"; choose among ${OPTIMIZATION_NAMES.join(", ")}`);
+      fail(
+        FailureKind.Usage,
+        `no optimization "${name}"${suggest(name, OPTIMIZATION_NAMES.join(" ").split(" "))}; choose among ${OPTIMIZATION_NAMES.join(", ")}`,
+      );
     }
     if (this.mayChange()) this.options.disabled |= 1 << optimization;
   }

@@ -16,14 +16,17 @@ const ENTRY_SIGNATURE = new Signature([Type.I64, Type.I64], []);
 const MAIN_SIGNATURE = new Signature([], []);
 const EXPECTED_NODES: i32 = 32;
 
-/** An imported function of a closed world: it hands the instance and its arguments to the runtime's WASI, or traps. */
+/**
+ * An imported function of a closed world hands the instance and its arguments to the runtime's WASI, or traps. An open
+ * world calls its imports' records instead: there this is never linked, but a host may compile any range of functions.
+ */
 export function buildImportThunk(context: ModuleContext, functionIndex: i32): Graph {
   const signature = context.signatureOfFunction(functionIndex);
   const environment = Environment.create(signature, 0, EXPECTED_NODES);
   const instance = Instance.create(environment, context);
   environment.stack.push(instance.address);
   for (let i = 0; i < signature.parameters.length; i++) environment.stack.push(environment.parameter(i));
-  const binding = context.module.importBindings[functionIndex];
+  const binding = context.world === World.Closed ? context.module.importBindings[functionIndex] : "";
   if (binding === "") environment.trap(Trap.UnknownImport);
   else instance.callRuntime(binding);
   environment.return();

@@ -24,7 +24,18 @@ export function buildArguments(job, path, flags) {
     ...Object.entries(job.preopens).flatMap(([guest, host]) => ["--dir", `${host}::${guest}`]),
     ...Object.entries(job.env).flatMap(([name, value]) => ["--env", `${name}=${value}`]),
   ];
-  return [join(buildDirectory(), "cli/gyre.js"), "build", job.module, "-o", path, ...flags, ...grants];
+  return [
+    join(buildDirectory(), "cli/gyre.js"),
+    "build",
+    job.module,
+    "-o",
+    path,
+    "--quiet",
+    "--jobs",
+    "1",
+    ...flags,
+    ...grants,
+  ];
 }
 
 /** @param {string[]} flags For `gyre build`. @returns {Contender} */

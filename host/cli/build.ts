@@ -1,31 +1,25 @@
+import { summaryOf } from "../command-line/messages.js";
 import { headerPathOf } from "../command-line/outputs.js";
-import { finishFor } from "./driver.js";
+import { compile } from "./compile.js";
 import { blameInput } from "./errors.js";
 import { checkOutput, isWrittenInPlace, type Output, readInput, writeOutputs } from "./files.js";
 import type { Job } from "./job.js";
-import { library } from "./library.js";
+import { tell } from "./terminal.js";
 
 export async function execute(job: Job): Promise<number> {
-  checkOutput(job.output, job.operands[0]);
-  const headerPath = isWrittenInPlace(job.output) ? "" : headerPathOf(job.output, job.invocation.emit);
-  if (headerPath) checkOutput(headerPath, job.operands[0]);
-  await build(job, job.output, headerPath);
-  return 0;
-}
-
-export async function build(
-  { operands: [input], options, invocation }: Job,
-  path: string,
-  headerPath = "",
-): Promise<void> {
-  try {
-    const { core, compilation } = await library.link(readInput(input), options, { finish: finishFor(invocation) });
-    const isExecutable = invocation.emit === "exe" || invocation.emit === "so";
-    const header: Output[] = headerPath
-      ? [{ path: headerPath, chunks: core.header(compilation), isExecutable: false }]
-      : [];
-    writeOutputs([...header, { path, chunks: core.output(compilation), isExecutable }]);
-  } catch (error) {
+  const { output: path, invocation } = job;
+  const [input] = job.operands;
+  checkOutput(path, input);
+  const headerPath = isWrittenInPlace(path) ? "" : headerPathOf(path, invocation.emit);
+  if (headerPath) checkOutput(headerPath, input);
+  const { core, compilation } = await compile(job, readInput(input)).catch((error: unknown) => {
     throw blameInput(error, input);
-  }
+  });
+  const isExecutable = invocation.emit === "exe" || invocation.emit === "so";
+  const outputs: Output[] = [{ path, chunks: core.output(compilation), isExecutable }];
+  if (headerPath) outputs.unshift({ path: headerPath, chunks: core.header(compilation), isExecutable: false });
+  const size = (await writeOutputs(outputs)).at(-1) as number;
+  const lacksDirectory = core.call(() => compilation.lacksDirectory());
+  if (!invocation.isQuiet) tell("success", summaryOf(path, headerPath, size, performance.now(), lacksDirectory));
+  return 0;
 }

@@ -1,5 +1,6 @@
 import { BAD_INPUT, fileProblem, inputProblem } from "../command-line/messages.js";
 import { GyreError } from "../error.js";
+import { environmentVariable } from "./terminal.js";
 
 /** Ends the command with its message. */
 export class CommandError extends Error {
@@ -27,9 +28,5 @@ export function blameInput(error: unknown, path: string): unknown {
 
 /** For work on Gyre itself: GYRE_STACK=1 adds the stack, which in the debug build names the compiler's functions. */
 export function showStackIfAsked(error: unknown): void {
-  try {
-    if (process.env.GYRE_STACK) console.error(error);
-  } catch {
-    // Deno may forbid the look, and this is not worth a permission.
-  }
+  if (environmentVariable("GYRE_STACK")) console.error(error);
 }

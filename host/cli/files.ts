@@ -2,12 +2,14 @@
 
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../command-line/messages.js";
 import { CHUNK_BYTES } from "../core.js";
 import { CommandError, explainSystemError } from "./errors.js";
 import { IS_DENO } from "./library.js";
 
 const EXECUTABLE_MODE = 0o755;
+const STOPPING_SIGNALS: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export interface Output {
   path: string;
@@ -50,20 +52,40 @@ export function isWrittenInPlace(path: string): boolean {
   return fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false;
 }
 
-/** Writes all the files whole, or none at all. */
-export function writeOutputs(outputs: Output[]): void {
+/** Writes all the files whole, or none at all, and gives their sizes. A signal to stop waits until that is done. */
+export async function writeOutputs(outputs: Output[]): Promise<number[]> {
+  // The reader of a pipe may keep it waiting for ever.
+  if (outputs.some(({ path }) => isWrittenInPlace(path))) return writeAll(outputs);
+  let received: NodeJS.Signals | undefined;
+  const defer = (signal: NodeJS.Signals): void => {
+    received = signal;
+  };
+  for (const signal of STOPPING_SIGNALS) process.on(signal, defer);
+  try {
+    return writeAll(outputs);
+  } finally {
+    // The second turn of the event loop is sure to have polled for signals.
+    await setImmediate().then(() => setImmediate());
+    for (const signal of STOPPING_SIGNALS) process.off(signal, defer);
+    if (received) process.kill(process.pid, received);
+  }
+}
+
+function writeAll(outputs: Output[]): number[] {
   const staged: { path: string; temporary: string }[] = [];
+  const sizes: number[] = [];
   try {
     for (const { path, chunks, isExecutable } of outputs) {
       writing(path, () => {
-        if (isWrittenInPlace(path)) return writeChunks(path, "w", chunks);
+        if (isWrittenInPlace(path)) return void sizes.push(writeChunks(path, "w", chunks));
         const temporary = join(dirname(destinationOf(path)), `.gyre-${Math.random().toString(36).slice(2)}`);
         staged.push({ path, temporary });
-        writeChunks(temporary, "wx", chunks);
+        sizes.push(writeChunks(temporary, "wx", chunks));
         if (isExecutable) fs.chmodSync(temporary, EXECUTABLE_MODE);
       });
     }
     for (const { path, temporary } of staged) writing(path, () => fs.renameSync(temporary, destinationOf(path)));
+    return sizes;
   } catch (error) {
     for (const { temporary } of staged) fs.rmSync(temporary, { force: true });
     throw error;
@@ -99,10 +121,15 @@ function destinationOf(path: string): string {
   return fs.existsSync(path) ? fs.realpathSync(path) : path;
 }
 
-function writeChunks(path: string, mode: string, chunks: Iterable<Uint8Array>): void {
+function writeChunks(path: string, mode: string, chunks: Iterable<Uint8Array>): number {
   const file = fs.openSync(path, mode);
+  let size = 0;
   try {
-    for (const chunk of chunks) fs.writeFileSync(file, chunk);
+    for (const chunk of chunks) {
+      fs.writeFileSync(file, chunk);
+      size += chunk.length;
+    }
+    return size;
   } finally {
     fs.closeSync(file);
   }

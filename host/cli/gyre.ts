@@ -7,6 +7,7 @@ import { GyreError } from "../error.js";
 import { VERSION } from "../version.js";
 import { CommandError, showStackIfAsked } from "./errors.js";
 import { type Job, jobOf } from "./job.js";
+import { tell } from "./terminal.js";
 
 /** A command's code loads only when it runs. */
 const COMMANDS = {
@@ -35,7 +36,7 @@ function exitCodeFor(error: unknown): number {
 try {
   process.exitCode = await main(process.argv.slice(2));
 } catch (error) {
-  console.error(`gyre: ${(error as Error).message}`);
+  tell("error", (error as Error).message);
   showStackIfAsked(error);
   process.exitCode = exitCodeFor(error);
 }

@@ -42,7 +42,9 @@ export async function launch(path: string, { target, argv: [name, ...args], stdi
   try {
     await once(child, "spawn");
   } catch (error) {
-    const advice = emulator ? "install qemu-user" : "set TMPDIR to a directory that allows executables";
+    const advice = emulator
+      ? "install qemu-user"
+      : "set XDG_CACHE_HOME and TMPDIR to directories that allow executables";
     throw new CommandError(`cannot start ${emulator ?? path} (${(error as NodeJS.ErrnoException).code}); ${advice}`);
   }
   return child;

@@ -2,10 +2,14 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { basename } from "node:path";
-import { build } from "./build.js";
+import { CacheEntry, type Executable } from "./cache.js";
+import { compile } from "./compile.js";
+import { blameInput } from "./errors.js";
+import { readInput, writeOutputs } from "./files.js";
 import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
 import { library } from "./library.js";
+import { tell } from "./terminal.js";
 
 const FORWARDED_SIGNALS: NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR2", "SIGALRM"];
 /** A shell reports death by a signal as this plus its number. */
@@ -14,14 +18,40 @@ const SIGNAL_EXIT_BASE = 128;
 export async function execute(job: Job): Promise<number> {
   const [input, ...args] = job.operands;
   const target = await library.targetOf(job.options);
-  const ending = await withTemporaryExecutable(async (path) => {
-    await build(job, path);
-    return supervise(launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }));
+  const ending = await withExecutable(job, target, async ({ path, lacksDirectory }) => {
+    const result = await supervise(launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }));
+    if (lacksDirectory && typeof result === "number" && result !== 0 && !job.invocation.isQuiet) {
+      tell("note", "the guest was given no directory, so it can open no file; if it needs one, add --dir .");
+    }
+    return result;
   });
   if (typeof ending === "number") return ending;
   // Ending as the guest did lets a calling shell tell an interrupt from a failure.
   if (FORWARDED_SIGNALS.includes(ending)) process.kill(process.pid, ending);
   return SIGNAL_EXIT_BASE + constants.signals[ending];
+}
+
+/** Lends `use` the job's executable: the cache's, or else a temporary one. */
+async function withExecutable<T>(job: Job, target: string, use: (executable: Executable) => Promise<T>): Promise<T> {
+  const [input] = job.operands;
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of readInput(input)) chunks.push(new Uint8Array(chunk));
+  const { usesCache, showsTimings } = job.invocation;
+  const entry = usesCache && !showsTimings ? CacheEntry.open(chunks, { ...job.options, target }) : undefined;
+  const found = entry?.find();
+  if (found) return use(found);
+
+  const { core, compilation } = await compile(job, chunks.splice(0)).catch((error: unknown) => {
+    throw blameInput(error, input);
+  });
+  const lacksDirectory = core.call(() => compilation.lacksDirectory());
+  const write = async (executable: Executable): Promise<Executable> => {
+    await writeOutputs([{ path: executable.path, chunks: core.output(compilation), isExecutable: true }]);
+    entry?.evictOthers();
+    return executable;
+  };
+  if (entry) return use(await write(entry.executable(lacksDirectory)));
+  return withTemporaryExecutable(async (path) => use(await write({ path, lacksDirectory })));
 }
 
 /** Passes signals on until the child ends, and returns its exit code or the signal that killed it. */

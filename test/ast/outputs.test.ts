@@ -46,7 +46,7 @@ int main(void) {
 
 describe.for(TARGETS)("for %s", (target) => {
   const build = (emit: string, output: string) =>
-    gyre(["build", "-", "--emit", emit, "--target", target, "-o", output], { input: encodeUnit() });
+    gyre(["build", "-", "--emit", emit, "--target", target, "-q", "-o", output], { input: encodeUnit() });
 
   test.skipIf(!C_TARGETS.includes(target))("C calls an object, and is its deoptimizer", async () => {
     const cwd = temporaryDirectory({ "main.c": DRIVER });

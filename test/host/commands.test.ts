@@ -29,7 +29,11 @@ describe("help", () => {
 describe("build", () => {
   test("writes an executable, and nothing else", async () => {
     const cwd = temporaryDirectory({ "a.wat": HELLO, a: "earlier" });
-    expect(await gyre(["build", "a.wat", "-o", "a"], { cwd })).toMatchObject({ status: 0, stdout: "", stderr: "" });
+    expect(await gyre(["build", "a.wat", "-q", "-o", "a"], { cwd })).toMatchObject({
+      status: 0,
+      stdout: "",
+      stderr: "",
+    });
     expect(readdirSync(cwd).sort()).toEqual(["a", "a.wat"]);
     expect(statSync(join(cwd, "a")).mode & 0o777).toBe(0o755);
     expect(run(join(cwd, "a"))).toMatchObject({ status: 0, stdout: "hello\n" });

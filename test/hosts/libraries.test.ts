@@ -43,7 +43,7 @@ describe.skipIf(!requirePython())("Python", () => {
     const pixels = Buffer.from("abcdefghijkl");
     cpSync(join(await buildDecoder(), "decoder.wasm"), join(cwd, "decoder.wasm"));
     writeFileSync(join(cwd, "in.png"), pngOf(2, 2, pixels));
-    expect(shell(`${build} && ${convert}`, cwd)).toMatchObject({ status: 0, stderr: "" });
+    expect(shell(`${build} && ${convert}`, cwd)).toMatchObject({ status: 0 });
     expect(readFileSync(join(cwd, "out.ppm"), "utf8")).toBe(`P6 2 2 255\n${pixels}`);
     writeFileSync(join(cwd, "in.png"), "no image");
     expect(shell(convert, cwd)).toMatchObject({ status: 1, stderr: "unknown image type\n" });

@@ -73,7 +73,7 @@ describe("the command line", () => {
     ["so", "/dev/null", []],
   ])("with --emit %s -o %s writes %j", async (kind, output, files) => {
     const cwd = temporaryDirectory();
-    expect(await gyre(["build", "-", "--emit", kind, "-o", output], { cwd, input: HELLO })).toMatchObject({
+    expect(await gyre(["build", "-", "--emit", kind, "-q", "-o", output], { cwd, input: HELLO })).toMatchObject({
       status: 0,
       stderr: "",
     });

@@ -60,7 +60,7 @@ export class Program {
     if (this.builds.size === 0) {
       expect(run("clang-19", ["--target=wasm32-wasi", "-O1", this.source, "-o", module])).toMatchObject(PASSED);
     }
-    expect(await gyre(["build", module, "-o", path, "--target", this.target, ...flags])).toMatchObject(PASSED);
+    expect(await gyre(["build", module, "-q", "-o", path, "--target", this.target, ...flags])).toMatchObject(PASSED);
     return path;
   }
 }

@@ -1,0 +1,50 @@
+// What the command line shows on standard error: messages, in colour on a terminal, and a bar of progress.
+
+const STYLES = { error: "1;31", note: "1;36", success: "1;32" };
+const ERASE_LINE = "\r\x1b[K";
+/** A shorter build ends before anyone wonders. */
+const PATIENCE_MILLISECONDS = 1000;
+const BAR_COLUMNS = 30;
+
+/** Deno may forbid the look, and none of these is worth a permission. */
+export function environmentVariable(name: string): string | undefined {
+  const { Deno } = globalThis as { Deno?: { permissions: { querySync(what: object): { state: string } } } };
+  const isAllowed = !Deno || Deno.permissions.querySync({ name: "env", variable: name }).state === "granted";
+  return (isAllowed && process.env[name]) || undefined;
+}
+
+function isTerminal(): boolean {
+  return process.stderr.isTTY && environmentVariable("TERM") !== "dumb";
+}
+
+export function tell(style: keyof typeof STYLES, message: string): void {
+  const isColoured = isTerminal() && !environmentVariable("NO_COLOR");
+  console.error(`${isColoured ? `\x1b[${STYLES[style]}mgyre:\x1b[0m` : "gyre:"} ${message}`);
+}
+
+export class Progress {
+  private done = 0;
+  private shownPercent = -1;
+  private readonly isWanted: boolean;
+
+  constructor(
+    private readonly total: number,
+    isQuiet: boolean,
+  ) {
+    this.isWanted = !isQuiet && isTerminal();
+  }
+
+  advance(amount: number): void {
+    this.done += amount;
+    const share = this.done / this.total;
+    const percent = Math.floor(100 * share);
+    if (!this.isWanted || percent === this.shownPercent || performance.now() < PATIENCE_MILLISECONDS) return;
+    this.shownPercent = percent;
+    const bar = "=".repeat(Math.round(share * BAR_COLUMNS)).padEnd(BAR_COLUMNS);
+    process.stderr.write(`${ERASE_LINE}compiling [${bar}] ${percent}%`);
+  }
+
+  end(): void {
+    if (this.shownPercent >= 0) process.stderr.write(ERASE_LINE);
+  }
+}
