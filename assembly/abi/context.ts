@@ -31,7 +31,7 @@ export class Context {
   mostMemoryBytes!: u64;
   /** The instance made last. The others hang on it. */
   newestInstance!: u64;
-  /** The registers at an executable's last trap, from which a backtrace starts. */
+  /** The registers at an executable's last trap, from which a backtrace starts. A library has only a fault's first. */
   trapProgramCounter!: u64;
   trapStackPointer!: u64;
   trapLinkRegister!: u64;
@@ -51,4 +51,6 @@ export class Context {
   newestExtern!: u64;
   failure!: u64;
   timer!: u64;
+  /** The instance that it was made for, if the host gave that none. */
+  owner!: u64;
 }

@@ -24,18 +24,19 @@ export class ProgramDescriptor {
   /** A command's limits, or 0. */
   mostMemoryBytes!: u64;
   timeoutMicroseconds!: u64;
+  /** The code of `relayFault` and all that it needs, as bytes. */
+  faultRelay!: List;
   // The runtime's functions of these names, which it cannot take the address of itself.
   startTimer!: Link;
   handleTimeout!: Link;
-  exitByTrap!: Link;
   buildInstance!: Link;
   buildExtern!: Link;
   watchDeadline!: Link;
   relyOnFaults!: Link;
   claimFault!: Link;
-  /** The code of `relayFault` and all that it needs, as bytes. */
-  faultRelay!: List;
+  // Stubs.
   signalReturn!: Link;
+  trapExit!: Link;
   /** For `Context.version`. */
   version!: u32;
 }

@@ -34,6 +34,8 @@ export const enum Stub {
   // The rest are for libraries.
   Enter,
   Leave,
+  /** `Context.trapExit`: goes on to the runtime's `exitByTrap(kind, returnAddress)`. */
+  Trap,
   CurrentContext,
   IsProcessorSupported,
   SpawnThread,
@@ -71,6 +73,7 @@ export const STUB_NAMES: StaticArray<string> = [
   "synchronizeCode",
   "enter",
   "leave",
+  "trap",
   "currentContext",
   "isProcessorSupported",
   "spawnThread",

@@ -57,11 +57,11 @@ const ISB: u32 = 0xd503_3fdf;
 /** No processor has shorter cache lines. */
 const LEAST_LINE_BYTES: i32 = 16;
 
-export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: SymbolId): Fragment {
+export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId): Fragment {
   assembler.begin(0);
   switch (stub) {
     case Stub.Start:
-      start(assembler, runtimeStart);
+      start(assembler, callee);
       return assembler.finish(0);
     case Stub.Syscall:
       shift(assembler, [SYSTEM_CALL_NUMBER, 0, 1, 2, 3, 4, 5, 6]);
@@ -95,6 +95,10 @@ export function assembleStub(assembler: Assembler, stub: Stub, runtimeStart: Sym
       assembler.setDepth(fullFrame(assembler, ENTRY_WORDS).depth(true));
       returnToHost(assembler);
       break;
+    case Stub.Trap:
+      assembler.move(1, LINK);
+      assembler.call(callee, true);
+      return assembler.finish(0);
     case Stub.CurrentContext:
       assembler.move(0, CONTEXT);
       break;
@@ -133,12 +137,12 @@ function shift(assembler: Assembler, registers: StaticArray<Register>): void {
 }
 
 /** Every arm64 processor has ARMv8.0-A, so there is nothing to check. */
-function start(assembler: Assembler, runtimeStart: SymbolId): void {
+function start(assembler: Assembler, callee: SymbolId): void {
   assembler.describeFrame(0, FrameState.Outermost);
   assembler.moveImmediate(INSTANCE, CLOSED_INSTANCE_ADDRESS);
   assembler.moveImmediate(MEMORY_BASE, CLOSED_MEMORY_ADDRESS);
   assembler.addImmediate(ADD | WIDE, 0, SP, 0);
-  assembler.call(runtimeStart);
+  assembler.call(callee);
   assembler.plain(UDF);
 }
 

@@ -53,8 +53,8 @@ export class Arm64Target extends Target {
     return new Arm64Disassembler(text, labels);
   }
 
-  stub(stub: Stub, runtimeStart: SymbolId): Fragment {
-    return assembleStub(this.assembler, stub, runtimeStart);
+  stub(stub: Stub, callee: SymbolId): Fragment {
+    return assembleStub(this.assembler, stub, callee);
   }
 
   veneer(symbol: SymbolId): Fragment | null {

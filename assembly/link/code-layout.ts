@@ -75,7 +75,6 @@ export class CodeLayout {
   readonly slabs: Slabs = new Slabs();
   importSlotsAddress: u32 = 0;
   private readonly supportAddresses: Map<SymbolId, u32> = new Map<SymbolId, u32>();
-  private readonly start: SymbolId;
   private stretch: Stretch;
   private moduleCount: i32 = 0;
   private runtimeDataAddress: u32 = 0;
@@ -84,11 +83,10 @@ export class CodeLayout {
   constructor(
     readonly runtime: RuntimeLibrary,
     readonly startAddress: u32,
-    startName: string,
+    private readonly startName: string,
   ) {
     this.code = new Patchwork(runtime.target.codeFiller);
     this.stretch = new Stretch(startAddress, 0);
-    this.start = symbolFor(SymbolKind.RuntimeFunction, runtime.exportedFunction(startName));
   }
 
   get endAddress(): u32 {
@@ -192,13 +190,18 @@ export class CodeLayout {
   }
 
   /** The address of a stub or a function of the runtime, which is placed at its first mention. */
+  private calleeOf(stub: Stub): SymbolId {
+    const name = stub === Stub.Trap ? "exitByTrap" : this.startName;
+    return symbolFor(SymbolKind.RuntimeFunction, this.runtime.exportedFunction(name));
+  }
+
   private placeSupport(symbol: SymbolId): u32 {
     if (this.supportAddresses.has(symbol)) return this.supportAddresses.get(symbol);
     if (hasFailed()) return 0;
     const index = symbolIndex(symbol);
     const address =
       symbolKind(symbol) === SymbolKind.Stub
-        ? this.place(this.copy(this.runtime.target.stub(index, this.start)), Role.Stub, index, null)
+        ? this.place(this.copy(this.runtime.target.stub(index, this.calleeOf(index))), Role.Stub, index, null)
         : this.place(this.copy(this.runtime.fragment(index)), Role.RuntimeFunction, index, null);
     this.supportAddresses.set(symbol, address);
     return address;

@@ -27,8 +27,8 @@ export abstract class Target {
   abstract disassembler(text: ByteWriter, labels: Labels): Disassembler;
   abstract frameColumns(): FrameColumns;
 
-  /** The fragment lives in the function arena. `runtimeStart` is what the `Start` stub calls. */
-  abstract stub(stub: Stub, runtimeStart: SymbolId): Fragment;
+  /** The fragment lives in the function arena. `callee` is where the `Start` and `Trap` stubs go on. */
+  abstract stub(stub: Stub, callee: SymbolId): Fragment;
 
   /** Code that jumps on to a symbol at any distance, for a target whose calls may fall short. */
   veneer(_symbol: SymbolId): Fragment | null {

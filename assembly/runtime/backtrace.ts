@@ -3,12 +3,23 @@
 import { Context } from "../abi/context";
 import { CodeRange, NOT_A_GUEST_FUNCTION, ProgramDescriptor } from "../abi/program";
 import { stackBottom, stackTop } from "./context";
-import { findCodeRange, findRow, firstInlined, frameBytes, indexOfInlined, nextInlined, poppedBytes } from "./frames";
-import { Address, load8, load32, load64 } from "./intrinsics";
+import {
+  findCodeRange,
+  findRow,
+  firstInlined,
+  frameBytes,
+  functionIndexOf,
+  functionName,
+  indexOfInlined,
+  nextInlined,
+  poppedBytes,
+} from "./frames";
+import { Address, load64 } from "./intrinsics";
 import { STANDARD_ERROR } from "./linux";
 import { printError, writeBytes, writeNumber } from "./print";
 import { thisProgram } from "./program";
-import { follow, isLinked, itemOf } from "./records";
+import { itemOf } from "./records";
+import { textLength } from "./text";
 
 /** Enough to find a fault's cause, without burying the trap's kind under a runaway recursion. */
 const MOST_FRAMES: u32 = 32;
@@ -49,19 +60,13 @@ function printFrame(position: u32, range: Address): void {
   writeNumber(STANDARD_ERROR, position);
   printError(": function ");
   writeNumber(STANDARD_ERROR, functionIndexOf(range));
-  if (isLinked(range + offsetof<CodeRange>("name"))) {
-    const name = follow(range + offsetof<CodeRange>("name"));
-    let length: u64 = 0;
-    while (load8(name + length) !== 0) length++;
+  const name = functionName(range);
+  if (name !== 0) {
     printError(" <");
-    writeBytes(STANDARD_ERROR, name, length);
+    writeBytes(STANDARD_ERROR, name, textLength(name));
     printError(">");
   }
   printError("\n");
-}
-
-function functionIndexOf(range: Address): i32 {
-  return load32(range + offsetof<CodeRange>("functionIndex")) as i32;
 }
 
 /** The `CodeRange` of a function of the executable's one module. */

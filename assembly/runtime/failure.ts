@@ -2,7 +2,7 @@
 
 import { Context } from "../abi/context";
 import { Trap } from "../abi/trap";
-import { Address, currentContext, leave, load8, load32, load64, store8, store32, store64 } from "./intrinsics";
+import { Address, leave, load8, load32, load64, store8, store32, store64 } from "./intrinsics";
 import { describeTrap } from "./trap-words";
 
 /** With its NUL. A longer one is cut. */
@@ -64,6 +64,12 @@ export function addName(context: Address, bytes: Address, length: u64): void {
   addByte(context, 0x22);
 }
 
+export function addNumber(context: Address, value: u32): void {
+  let unit: u32 = 1;
+  while (value / unit >= 10) unit *= 10;
+  for (; unit !== 0; unit /= 10) addByte(context, 0x30 + ((value / unit) % 10));
+}
+
 export function addByte(context: Address, byte: u32): void {
   const field = failureOf(context) + offsetof<Failure>("length");
   const length = load32(field);
@@ -89,9 +95,4 @@ export function leaveWithFailure(context: Address, status: Trap): void {
 
 export function leaveWithTrap(context: Address, kind: Trap): void {
   leaveWithFailure(context, fail(context, kind, describeTrap(kind)));
-}
-
-/** `Context.trapExit`. */
-export function exitByTrap(kind: Trap): void {
-  leaveWithTrap(currentContext(), kind);
 }

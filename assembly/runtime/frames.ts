@@ -2,15 +2,25 @@
 
 import { Context } from "../abi/context";
 import { CodeRange, ProgramDescriptor } from "../abi/program";
-import { Address, isLibrary, load8, load64 } from "./intrinsics";
+import { Address, isLibrary, load8, load32, load64 } from "./intrinsics";
 import { thisProgram } from "./program";
-import { follow, itemOf, lengthOf } from "./records";
+import { follow, isLinked, itemOf, lengthOf } from "./records";
 import { CodeTable } from "./store";
 
 const HAS_LANDING: u64 = 2;
 
 export function codeStart(range: Address): Address {
   return follow(range + offsetof<CodeRange>("start"));
+}
+
+export function functionIndexOf(range: Address): i32 {
+  return load32(range + offsetof<CodeRange>("functionIndex")) as i32;
+}
+
+/** What the module calls the function, ended by NUL; or 0. */
+export function functionName(range: Address): Address {
+  const link = range + offsetof<CodeRange>("name");
+  return isLinked(link) ? follow(link) : 0;
 }
 
 /** The `CodeRange` that holds an address, or 0. */

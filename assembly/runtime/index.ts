@@ -3,7 +3,6 @@
 
 export { attachWasi, start } from "./command";
 export { createException } from "./exception-heap";
-export { exitByTrap } from "./failure";
 export * from "./library/index";
 export { dataDrop, memoryCopy, memoryCopyBetween, memoryFill, memoryGrow, memoryInit } from "./memory";
 export { printF32, printF64, printInteger } from "./results";

@@ -57,7 +57,6 @@ export declare function leave(result: u32): void;
 /** Only inside an `enter`, and not below a function of the host. */
 export declare function currentContext(): Address;
 
-/** Slow on x64, where a virtual machine intercepts each `cpuid`. */
 export declare function isProcessorSupported(): bool;
 
 /** Linux's `clone`, with `idWord` for both its words. The thread runs `code(idWord)`, which must not return. */

@@ -35,7 +35,10 @@ const SAVED_DEPTH: i32 = 7;
 const SYS_WRITE: i64 = 1;
 const SYS_SIGNAL_RETURN: i64 = 15;
 const SYS_CLONE: i64 = 56;
+const SYS_ARCH_PRCTL: i64 = 158;
 const SYS_EXIT_GROUP: i64 = 231;
+/** Since Linux 5.16. */
+const ARCH_GET_XCOMP_SUPP: i64 = 0x1021;
 
 // What x86-64-v3 has.
 /** SSE3, SSSE3, FMA, CX16, SSE4.1, SSE4.2, MOVBE, POPCNT, OSXSAVE, AVX and F16C. */
@@ -44,18 +47,15 @@ const LEAF_1_ECX: i32 = 0x38d8_3201;
 const LEAF_7_EBX: i32 = 0x128;
 /** The kernel saves the SSE and AVX registers. */
 const ENABLED_STATE: i32 = 6;
+/** The state of AVX-512, and of protection keys. A processor with AVX and either has all of x86-64-v3. */
+const RECENT_STATE: i32 = 0x2e0;
 const OLD_PROCESSOR = "error: this program needs an x86-64-v3 processor (AVX2, BMI2)\n";
 
-export function assembleStub(
-  assembler: Assembler,
-  convention: Convention,
-  stub: Stub,
-  runtimeStart: SymbolId,
-): Fragment {
+export function assembleStub(assembler: Assembler, convention: Convention, stub: Stub, callee: SymbolId): Fragment {
   assembler.begin(1);
   switch (stub) {
     case Stub.Start:
-      start(assembler, runtimeStart);
+      start(assembler, callee);
       return assembler.finish(0);
     case Stub.Syscall:
       shift(assembler, [RAX, RDI, RSI, RDX, RCX]);
@@ -84,6 +84,10 @@ export function assembleStub(
       assembler.encode(MOV, RAX, RDI);
       returnToHost(assembler);
       break;
+    case Stub.Trap:
+      assembler.encode(MOV | WIDE, RSI, at(RSP, 0));
+      assembler.call(callee, true);
+      return assembler.finish(0);
     case Stub.CurrentContext:
       shift(assembler, [RAX, CONTEXT]);
       break;
@@ -135,24 +139,39 @@ function checkProcessor(assembler: Assembler, tooOld: CodeLabel): void {
   demand(assembler, RAX, 31, tooOld);
 }
 
+/** A virtual machine takes microseconds over each `cpuid`, so first asks the kernel which registers it saves. */
 function isProcessorSupported(assembler: Assembler): void {
   const tooOld = assembler.newLabel();
+  const isRecent = assembler.newLabel();
+  const isUnknown = assembler.newLabel();
+  const answer = at(RSP, -WORD_BYTES);
   shift(assembler, [R8, RBX]);
   assembler.moveImmediate(R9, 0);
+  assembler.encode(MOV_STORE | WIDE, R9, answer);
+  assembler.moveImmediate(RDI, ARCH_GET_XCOMP_SUPP);
+  assembler.encode(LEA | WIDE, RSI, answer);
+  systemCall(assembler, SYS_ARCH_PRCTL);
+  assembler.encode(MOV, RAX, answer);
+  assembler.apply(TEST_IMMEDIATE, RAX, RECENT_STATE);
+  assembler.jump(ConditionCode.Equal, isUnknown);
+  demand(assembler, RAX, ENABLED_STATE, isUnknown);
+  assembler.jump(ConditionCode.Always, isRecent);
+  assembler.bind(isUnknown);
   checkProcessor(assembler, tooOld);
+  assembler.bind(isRecent);
   assembler.moveImmediate(R9, 1);
   assembler.bind(tooOld);
   shift(assembler, [RAX, R9]);
   shift(assembler, [RBX, R8]);
 }
 
-function start(assembler: Assembler, runtimeStart: SymbolId): void {
+function start(assembler: Assembler, callee: SymbolId): void {
   const tooOld = assembler.newLabel();
   const message = assembler.newLabel();
   assembler.describeFrame(1, FrameState.Outermost);
   checkProcessor(assembler, tooOld);
   shift(assembler, [RDI, RSP]);
-  assembler.call(runtimeStart);
+  assembler.call(callee);
 
   assembler.bind(tooOld);
   assembler.moveImmediate(RDI, 2);

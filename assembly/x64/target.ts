@@ -42,8 +42,8 @@ export class X64Target extends Target {
     return new X64Disassembler(text, labels);
   }
 
-  stub(stub: Stub, runtimeStart: SymbolId): Fragment {
-    return assembleStub(this.assembler, this.convention, stub, runtimeStart);
+  stub(stub: Stub, callee: SymbolId): Fragment {
+    return assembleStub(this.assembler, this.convention, stub, callee);
   }
 
   relocate(_kind: RelocationKind, field: usize, fieldAddress: u64, symbolAddress: u64): void {

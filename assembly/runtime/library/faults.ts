@@ -128,6 +128,7 @@ export function claimFault(store: Address, info: Address, machine: Address): u64
   if (!isRunningGuest(store) || findCodeRange(store, load64(programCounter)) === 0) return 0;
   const address = load64(info + INFO_ADDRESS);
   if (!isInGuestMemory(store, address) && !isInHostMemory(store, address)) return 0;
+  store64(store + offsetof<Context>("trapProgramCounter"), load64(programCounter));
   store64(programCounter, load64(store + offsetof<Context>("trapExit")));
   store64(machine + (isArm64() ? ARM64_FIRST_ARGUMENT : X64_FIRST_ARGUMENT), Trap.MemoryOutOfBounds);
   return 1;

@@ -10,9 +10,9 @@ import { Address, copyForward, load32, load64, store32, store64 } from "../intri
 import { STANDARD_ERROR, STANDARD_INPUT } from "../linux";
 import { follow, lengthOf } from "../records";
 import { allocate } from "../store";
+import { textLength } from "../text";
 import { createState, describeDirectoryError, grantStream, preopen } from "../wasi/setup";
 import { State } from "../wasi/state";
-import { textLength } from "../wasi/text";
 
 export function attachSuppliedGrants(instance: Address, grants: Address): void {
   const store = contextOf(instance);

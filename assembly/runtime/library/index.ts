@@ -16,6 +16,7 @@ export {
   failAfterCallback,
   function_call,
   instance_create,
+  instance_destroy,
   instance_export,
   instance_find,
   instance_store,
@@ -42,3 +43,4 @@ export {
   store_status,
 } from "./store";
 export { store_interrupt, store_set_timeout, watchDeadline } from "./timer";
+export { exitByTrap } from "./traps";

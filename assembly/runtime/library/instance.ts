@@ -15,10 +15,25 @@ import { thisProgram, usesGuardRegions } from "../program";
 import { follow, lengthOf } from "../records";
 import { registerCode } from "../store";
 import { findHandler } from "../unwinder";
-import { isCompatible } from "./store";
+import { isCompatible, store_create, store_destroy } from "./store";
 
 export function instance_create(store: Address, imports: Address, grants: Address, out: Address): Trap {
-  return createInstance(store, follow(thisProgram() + offsetof<ProgramDescriptor>("modules")), imports, grants, out);
+  const module = follow(thisProgram() + offsetof<ProgramDescriptor>("modules"));
+  if (store !== 0) return createInstance(store, module, imports, grants, out);
+  let status = store_create(out);
+  if (status !== Trap.None) return status;
+  const ownStore = load64(out);
+  status = createInstance(ownStore, module, imports, grants, out);
+  if (status === Trap.None) store64(ownStore + offsetof<Context>("owner"), load64(out));
+  else store_destroy(ownStore);
+  return status;
+}
+
+/** In a store that others share, anything may refer to the instance, so it has to stay. */
+export function instance_destroy(instance: Address): void {
+  if (instance === 0) return;
+  const store = contextOf(instance);
+  if (load64(store + offsetof<Context>("owner")) === instance) store_destroy(store);
 }
 
 export function createInstance(store: Address, module: Address, imports: Address, grants: Address, out: Address): Trap {

@@ -30,7 +30,7 @@ export function store_create(out: Address): Trap {
   store32(store + offsetof<Context>("magic"), STORE_MAGIC);
   store32(store + offsetof<Context>("version"), ownVersion());
   store64(store + offsetof<Context>("self"), store);
-  store64(store + offsetof<Context>("trapExit"), follow(thisProgram() + offsetof<ProgramDescriptor>("exitByTrap")));
+  store64(store + offsetof<Context>("trapExit"), follow(thisProgram() + offsetof<ProgramDescriptor>("trapExit")));
   store64(store + offsetof<Context>("stackBytes"), DEFAULT_STACK_BYTES);
   store64(store + offsetof<Context>("mostMemoryBytes"), u64.MAX_VALUE);
   store64(store + offsetof<Context>("failure"), store + CONTEXT_BYTES);

@@ -1,6 +1,7 @@
 // The calls that make, remove, rename and read the entries of directories.
 
 import { Address, copyForward, load8, stackAllocate, store32 } from "../intrinsics";
+import { SLASH } from "../text";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import {
@@ -15,7 +16,6 @@ import {
 } from "./kernel";
 import { closeLocation, copyPath, directoryOf, Last, LOCATION_BYTES, nameOf } from "./location";
 import { locatePath } from "./resolve";
-import { SLASH } from "./text";
 
 function finish(location: Address, result: i64): Errno {
   closeLocation(location);

@@ -3,12 +3,12 @@
 // straight on takes linear time and misses nothing when entries are removed on the way.
 
 import { Address, copyForward, load8, load16, load64, stackAllocate, store32, store64 } from "../intrinsics";
+import { dotsIn, encodeText, textLength } from "../text";
 import { Descriptor, findDescriptor, grantOf, hostOf, Kind } from "./descriptors";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import { readEntries, SEEK_SET, seek, statusAt } from "./kernel";
 import { FileType, HostType, inodeInStatus, STATUS_BYTES, translateType, typeInStatus } from "./status";
-import { dotsIn, encodeText, textLength } from "./text";
 
 /** Guests ask for 4 or 8 KB at a time, and what is read beyond that is read again. */
 const BATCH_BYTES: u32 = 8192;

@@ -1,10 +1,10 @@
 // A guest's path on its way to the kernel: a directory, and a name to look up in it.
 
 import { Address, load8, load32, load64, store8, store32, store64 } from "../intrinsics";
+import { SLASH } from "../text";
 import { findDescriptor, hostOf, Kind, kindOf } from "./descriptors";
 import { guestBytes, Pointer } from "./guest";
 import { close, EBADF, EINVAL, ENAMETOOLONG, ENOENT, ENOTDIR, EPERM, PATH_MAX } from "./kernel";
-import { SLASH } from "./text";
 
 /** Followed by a buffer: room for reading a link, room for links to be put before the path, and the path. */
 @unmanaged

@@ -5,11 +5,11 @@ import { fail, leaveWithFailure } from "../failure";
 import { contextOf, wasiState } from "../instance";
 import { Address, copyForward, isLibrary, load64, store32 } from "../intrinsics";
 import { EINTR, exit } from "../linux";
+import { textLength } from "../text";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import { randomBytes, yieldProcessor } from "./kernel";
 import { State } from "./state";
-import { textLength } from "./text";
 
 function argumentList(instance: Address): Address {
   return load64(wasiState(instance) + offsetof<State>("argumentList"));

@@ -3,6 +3,7 @@
 
 import { Address, load8, stackAllocate, store8, store64 } from "../intrinsics";
 import { EAGAIN, EINTR } from "../linux";
+import { dotsIn, SLASH } from "../text";
 import { Pointer } from "./guest";
 import {
   creationMode,
@@ -29,7 +30,6 @@ import {
   moveLocation,
   nameOf,
 } from "./location";
-import { dotsIn, SLASH } from "./text";
 import { walk } from "./walk";
 
 const RESOLVE_NO_MAGICLINKS: u64 = 0x2;

@@ -8,6 +8,7 @@ import { exitUnableToRun, giveUp, printError, writeBytes } from "../print";
 import { follow, itemOf, lengthOf, textEquals } from "../records";
 import { ignoreBrokenPipes } from "../signals";
 import { mapForStore } from "../store";
+import { encodeText } from "../text";
 import {
   Descriptor,
   descriptorAt,
@@ -20,7 +21,6 @@ import {
 } from "./descriptors";
 import { AT_FDCWD, controlFile, directoryFlag, ENOENT, ENOTDIR, F_GETFL, O_RDONLY, O_RDWR, openAt } from "./kernel";
 import { State } from "./state";
-import { encodeText } from "./text";
 
 const EQUALS_SIGN: u32 = 0x3d;
 const STATE_BYTES: u64 = offsetof<State>() + (MOST_DESCRIPTORS as u64) * offsetof<Descriptor>();

@@ -3,6 +3,7 @@
 // moves things meanwhile, and a link's contents take its place in the path.
 
 import { Address, copyForward, load8, load32, stackAllocate, store8, store32 } from "../intrinsics";
+import { dotsIn, encodeText, SLASH } from "../text";
 import {
   close,
   directoryFlag,
@@ -18,7 +19,6 @@ import {
   readLinkAt,
 } from "./kernel";
 import { bufferOf, directoryOf, Last, moveLocation, nameOf } from "./location";
-import { dotsIn, encodeText, SLASH } from "./text";
 
 /** Linux's own limit. */
 const MOST_LINKS: u32 = 40;

@@ -6,11 +6,11 @@
 
 CASE("a trap comes back as a status, and the instance goes on") {
   alpha_instance *alpha = create_alpha(store, twice);
-  FAILS(alpha_call_divide(alpha, 1, 0, &result), GYRE_DIVISION_BY_ZERO, "integer divide by zero");
-  FAILS(alpha_call_load(alpha, 65533, &result), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access");
-  FAILS(alpha_call_load(alpha, -1, &result), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access");
+  FAILS(alpha_call_divide(alpha, 1, 0, &result), GYRE_DIVISION_BY_ZERO, "integer divide by zero in function 4");
+  FAILS(alpha_call_load(alpha, 65533, &result), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access in function 5");
+  FAILS(alpha_call_load(alpha, -1, &result), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access in function 5");
   FAILS(alpha_call_fill(alpha, 1, 65536), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access");
-  FAILS(alpha_call_recurse(alpha, -1, &result), GYRE_STACK_OVERFLOW, "call stack exhausted");
+  FAILS(alpha_call_recurse(alpha, -1, &result), GYRE_STACK_OVERFLOW, "call stack exhausted in function 15 \"recurse\"");
   FAILS(alpha_call_throw(alpha, 1, &result), GYRE_UNCAUGHT_EXCEPTION, "uncaught exception");
   GIVES(alpha_call_load(alpha, 65532, &result), 0);
   GIVES(alpha_call_divide(alpha, -6, 2, &result), -3);
@@ -100,7 +100,7 @@ CASE("a callback ends the guest's call, or keeps a failure to itself") {
   FAILS(alpha_call_ask_and_catch(alpha, 0, &result), GYRE_HOST_ERROR, "not today");
   FAILS(alpha_call_ask(alpha, GYRE_HOST_ERROR, &result), GYRE_HOST_ERROR, "an imported function failed");
   FAILS(alpha_call_ask(alpha, -5, &result), GYRE_HOST_ERROR, "an imported function failed");
-  FAILS(alpha_call_ask(alpha, 1, &result), GYRE_DIVISION_BY_ZERO, "integer divide by zero");
+  FAILS(alpha_call_ask(alpha, 1, &result), GYRE_DIVISION_BY_ZERO, "integer divide by zero in function 4");
   FAILS(alpha_call_ask(alpha, 2, &result), GYRE_UNCAUGHT_EXCEPTION, "uncaught exception");
   GIVES(alpha_call_ask_and_catch(alpha, 2, &result), 1042);
   GIVES(alpha_call_ask_and_catch(alpha, 3, &result), 30);

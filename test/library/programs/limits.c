@@ -42,7 +42,7 @@ CASE("a timeout stops a loop, tail calls and a wide recursion") {
   alpha_instance *alpha = create_alpha(store, twice);
   long long start = now();
   OK(alpha_store_set_timeout(store, 50 * MILLISECOND));
-  FAILS(alpha_call_spin(alpha), GYRE_INTERRUPTED, "interrupted");
+  FAILS(alpha_call_spin(alpha), GYRE_INTERRUPTED, "interrupted in function 16");
   CHECK(now() - start >= 50 * MILLISECOND);
   OK(alpha_store_set_timeout(store, MILLISECOND));
   EQUAL(alpha_call_spin_by_tail_calls(alpha), GYRE_INTERRUPTED);
@@ -129,4 +129,28 @@ CASE("rounds of create, trap and destroy leak nothing") {
   EQUAL(mapped_pages(), before);
   for (int tries = 0; tries < 500 && count_entries("/proc/self/task") != threads; tries++) usleep(10000);
   EQUAL(count_entries("/proc/self/task"), threads);
+}
+
+CASE("an instance with no store gets one, which ends with it or with its failure") {
+  mapped_pages();
+  long before = mapped_pages();
+  alpha_instance *alpha = create_alpha(NULL, twice);
+  GIVES(alpha_call_ask(alpha, 2, &result), 5);
+  alpha_instance_destroy(create_alpha(alpha_instance_store(alpha), twice));
+  GIVES(alpha_call_ask(alpha, 3, &result), 7);
+  alpha_instance_destroy(alpha);
+  EQUAL(alpha_instance_create(NULL, NULL, NULL, &alpha), GYRE_MISSING_IMPORT);
+  CHECK(alpha == NULL);
+  alpha_instance_destroy(alpha);
+  EQUAL(mapped_pages(), before);
+}
+
+CASE("an instance in the host's store outlasts its own destruction") {
+  alpha_instance *alpha = create_alpha(store, twice);
+  void *add;
+  OK(alpha_table_get(alpha_get_table(alpha), 0, &add));
+  alpha_instance_destroy(alpha);
+  gyre_value values[] = {{.i32 = 2}, {.i32 = 3}};
+  OK(alpha_function_call(store, add, values));
+  EQUAL(values[0].i32, 5);
 }

@@ -30,9 +30,9 @@ CASE("libraries that were compiled apart share functions, types, state and excep
   GIVES(alpha_call_load(alpha, 64, &result), 121);
   GIVES(beta_call_binary(beta, 0, &result), 7);
   GIVES(beta_call_base(beta, 2, &result), 77);
-  FAILS(beta_call_final(beta, 2, &result), GYRE_SIGNATURE_MISMATCH, "indirect call type mismatch");
-  FAILS(beta_call_base(beta, 0, &result), GYRE_SIGNATURE_MISMATCH, "indirect call type mismatch");
-  FAILS(beta_call_binary(beta, 3, &result), GYRE_UNINITIALIZED_ELEMENT, "uninitialized element");
+  FAILS(beta_call_final(beta, 2, &result), GYRE_SIGNATURE_MISMATCH, "indirect call type mismatch in function 5");
+  FAILS(beta_call_base(beta, 0, &result), GYRE_SIGNATURE_MISMATCH, "indirect call type mismatch in function 4");
+  FAILS(beta_call_binary(beta, 3, &result), GYRE_UNINITIALIZED_ELEMENT, "uninitialized element in function 3");
   for (int i = 0; i < 20000; i++) GIVES(beta_call_catch(beta, i, &result), 2 * i);
 }
 
@@ -103,7 +103,7 @@ CASE("bad imports and types are refused by name") {
   beta_store_destroy(other);
 
   ((gyre_value *)alpha_extern_address(alpha_get_counter(alpha)))->i32 = 0;
-  expect_refusal(exports_of(alpha), GYRE_DIVISION_BY_ZERO, "integer divide by zero");
+  expect_refusal(exports_of(alpha), GYRE_DIVISION_BY_ZERO, "integer divide by zero in function 1 \"start\"");
   gyre_extern *item;
   gyre_type type = {.kind = GYRE_TABLE, .value_type = GYRE_I32};
   FAILS(alpha_extern_create(store, &type, NULL, &item), GYRE_BAD_ARGUMENT, "a table needs a reference type");

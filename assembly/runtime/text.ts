@@ -1,6 +1,6 @@
 // The kernel's strings, which end with a NUL.
 
-import { Address, load8, store8 } from "../intrinsics";
+import { Address, load8, store8 } from "./intrinsics";
 
 export const SLASH: u32 = 0x2f;
 export const DOT: u32 = 0x2e;

@@ -1,0 +1,30 @@
+// Ends a call whose code has trapped, and says in which function.
+
+import { Context } from "../../abi/context";
+import { NOT_A_GUEST_FUNCTION } from "../../abi/program";
+import { Trap } from "../../abi/trap";
+import { addName, addNumber, addText, fail, leaveWithFailure } from "../failure";
+import { findCodeRange, functionIndexOf, functionName } from "../frames";
+import { Address, currentContext, load64, store64 } from "../intrinsics";
+import { textLength } from "../text";
+import { describeTrap } from "../trap-words";
+
+/** A fault comes here with no call, and so leaves its place in the store instead. */
+export function exitByTrap(kind: Trap, returnAddress: Address): void {
+  const store = currentContext();
+  const fault = load64(store + offsetof<Context>("trapProgramCounter"));
+  store64(store + offsetof<Context>("trapProgramCounter"), 0);
+  fail(store, kind, describeTrap(kind));
+  const range = findCodeRange(store, fault !== 0 ? fault : returnAddress - 1);
+  if (range !== 0 && functionIndexOf(range) !== NOT_A_GUEST_FUNCTION) addFunction(store, range);
+  leaveWithFailure(store, kind);
+}
+
+function addFunction(store: Address, range: Address): void {
+  addText(store, " in function ");
+  addNumber(store, functionIndexOf(range));
+  const name = functionName(range);
+  if (name === 0) return;
+  addText(store, " ");
+  addName(store, name, textLength(name));
+}
