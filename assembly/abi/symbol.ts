@@ -35,7 +35,7 @@ export const enum Stub {
   Enter,
   Leave,
   /** `Context.trapExit`: goes on to the runtime's `exitByTrap(kind, returnAddress)`. */
-  Trap,
+  TrapExit,
   CurrentContext,
   IsProcessorSupported,
   SpawnThread,
@@ -73,7 +73,7 @@ export const STUB_NAMES: StaticArray<string> = [
   "synchronizeCode",
   "enter",
   "leave",
-  "trap",
+  "trapExit",
   "currentContext",
   "isProcessorSupported",
   "spawnThread",

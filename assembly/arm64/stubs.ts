@@ -95,7 +95,7 @@ export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId)
       assembler.setDepth(fullFrame(assembler, ENTRY_WORDS).depth(true));
       returnToHost(assembler);
       break;
-    case Stub.Trap:
+    case Stub.TrapExit:
       assembler.move(1, LINK);
       assembler.call(callee, true);
       return assembler.finish(0);

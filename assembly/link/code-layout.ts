@@ -191,7 +191,7 @@ export class CodeLayout {
 
   /** The address of a stub or a function of the runtime, which is placed at its first mention. */
   private calleeOf(stub: Stub): SymbolId {
-    const name = stub === Stub.Trap ? "exitByTrap" : this.startName;
+    const name = stub === Stub.TrapExit ? "exitByTrap" : this.startName;
     return symbolFor(SymbolKind.RuntimeFunction, this.runtime.exportedFunction(name));
   }
 

@@ -45,7 +45,7 @@ export function linkLibrary(compiled: CompiledModule, options: Options): Image |
 /** Places what any host of polite code needs. Nothing may be placed yet. */
 export function beginLibrary(linker: Linker): void {
   if (linker.options.usesGuardRegions) placeFaultHandling(linker);
-  linker.programLinks.set(offsetof<ProgramDescriptor>("trapExit"), linker.layout.placeStub(Stub.Trap));
+  linker.programLinks.set(offsetof<ProgramDescriptor>("trapExit"), linker.layout.placeStub(Stub.TrapExit));
   linker.linkRuntime(offsetof<ProgramDescriptor>("buildInstance"), "buildInstance");
 }
 

@@ -27,7 +27,7 @@ export abstract class Target {
   abstract disassembler(text: ByteWriter, labels: Labels): Disassembler;
   abstract frameColumns(): FrameColumns;
 
-  /** The fragment lives in the function arena. `callee` is where the `Start` and `Trap` stubs go on. */
+  /** The fragment lives in the function arena. `callee` is where the `Start` and `TrapExit` stubs go on. */
   abstract stub(stub: Stub, callee: SymbolId): Fragment;
 
   /** Code that jumps on to a symbol at any distance, for a target whose calls may fall short. */

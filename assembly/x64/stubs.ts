@@ -84,7 +84,7 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
       assembler.encode(MOV, RAX, RDI);
       returnToHost(assembler);
       break;
-    case Stub.Trap:
+    case Stub.TrapExit:
       assembler.encode(MOV | WIDE, RSI, at(RSP, 0));
       assembler.call(callee, true);
       return assembler.finish(0);
