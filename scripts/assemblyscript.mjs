@@ -36,9 +36,29 @@ export async function generateRuntimeModule() {
   for (const name of ["runtime", "bridge"]) {
     const module = await compileAssemblyScript(`assembly/${name}/index.ts`, ["--target", "runtime"]);
     const constant = `export const ${name.toUpperCase()}_MODULE: StaticArray<u8> = [${module.join()}];`;
-    const source = `// Generated from assembly/${name}/.\n${constant}\n`;
+    const extent = name === "runtime" ? `export const CORE_DATA_BYTES: i32 = ${await coreDataBytes(module)};\n` : "";
+    const source = `// Generated from assembly/${name}/.\n${constant}\n${extent}`;
     writeWhole(fromRoot(`build/generated/${name}-module.ts`), Buffer.from(source));
   }
+}
+
+/** How much of the runtime's memory its core uses, as seen by compiling that alone. @param {Uint8Array} runtime */
+async function coreDataBytes(runtime) {
+  const whole = memoryOf(runtime);
+  const core = memoryOf(await compileAssemblyScript("assembly/runtime/core.ts", ["--target", "runtime"]));
+  const end = core.findIndex((byte, address) => byte !== whole[address]);
+  if (end < 0 || core.subarray(end).some((byte) => byte !== 0)) {
+    throw new BuildError("assembly/runtime/index.ts: the core's constants do not come before all others");
+  }
+  return end;
+}
+
+/** @param {Uint8Array} bytes A module that imports only intrinsics. */
+function memoryOf(bytes) {
+  const intrinsics = new Proxy({}, { get: () => () => {} });
+  const module = new WebAssembly.Module(Uint8Array.from(bytes));
+  const { memory } = new WebAssembly.Instance(module, { intrinsics }).exports;
+  return new Uint8Array(/** @type {WebAssembly.Memory} */ (memory).buffer);
 }
 
 /**

@@ -1,5 +1,6 @@
 // Links the two kinds of executable: a command, and the runner of a script.
 
+import { CORE_DATA_BYTES } from "../../build/generated/runtime-module";
 import { ProgramDescriptor } from "../abi/program";
 import { Stub } from "../abi/symbol";
 import { Options } from "../options";
@@ -17,6 +18,7 @@ import { OutputFile } from "./patchwork";
 /** An executable that runs a module which has passed `checkCommand`. Null on failure. */
 export function linkCommand(compiled: CompiledModule, options: Options): OutputFile | null {
   const linker = new Linker(options);
+  linker.runtimeDataBytes = CORE_DATA_BYTES;
   const placed = linker.addModule(compiled);
   const call = options.entry !== null && !hasFailed() ? resolveEntryCall(compiled.module, options) : null;
   if (hasFailed()) return null;

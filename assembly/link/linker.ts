@@ -25,6 +25,8 @@ export class Linker {
   describesInterfaces: bool = false;
   describesGrants: bool = false;
   faultRelayBytes: u32 = 0;
+  /** The most of the runtime's constants that the linked code can need. */
+  runtimeDataBytes: i32 = i32.MAX_VALUE;
 
   private readonly modules: PlacedModule[] = [];
   /** The modules' data, then the records. */
@@ -63,7 +65,7 @@ export class Linker {
     const namesAddress = readOnlyAddress(layout.code.size as u32);
     const dataAddress = namesAddress + (names.bytes.size as u32);
     const records = new RecordWriter(dataAddress + (this.constants.size as u32));
-    const program = beginProgram(records, layout.runtime.module);
+    const program = beginProgram(records, layout.runtime.module, this.runtimeDataBytes);
     this.describeProgram(records, program, dataAddress);
     describeCode(records, program + offsetof<ProgramDescriptor>("codeRanges"), layout, names, namesAddress);
     this.constants.adopt(records.bytes);

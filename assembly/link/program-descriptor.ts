@@ -8,16 +8,18 @@ import { CodeLayout, Placement, Role } from "./code-layout";
 import { isNamedByModule, Names } from "./names";
 import { RecordOffset, RecordWriter } from "./record-writer";
 
-/** Writes an empty `ProgramDescriptor`, with the runtime's memory behind it as far as that holds data. */
-export function beginProgram(records: RecordWriter, runtime: Module): RecordOffset {
+/** Writes an empty `ProgramDescriptor`, with the runtime's memory behind it as far as that holds data of use. */
+export function beginProgram(records: RecordWriter, runtime: Module, usedBytes: i32 = i32.MAX_VALUE): RecordOffset {
   assert(offsetof<ProgramDescriptor>() <= PROGRAM_DESCRIPTOR_BYTES);
   const segments = runtime.dataSegments;
   let size = 0;
   for (let i = 0; i < segments.length; i++) size = max(size, (segments[i].offset!.value as i32) + segments[i].size);
+  size = min(size, usedBytes);
   const program = records.allocate(PROGRAM_DESCRIPTOR_BYTES + size, 16);
   const runtimeMemory = records.bytes.start + program + PROGRAM_DESCRIPTOR_BYTES;
   for (let i = 0; i < segments.length; i++) {
-    memory.copy(runtimeMemory + (segments[i].offset!.value as usize), segments[i].start, segments[i].size);
+    const offset = segments[i].offset!.value as i32;
+    if (offset < size) memory.copy(runtimeMemory + offset, segments[i].start, min(segments[i].size, size - offset));
   }
   return program;
 }

@@ -1,5 +1,6 @@
-// What only a library links.
+// What only a library or the runner of scripts links.
 
+export { startScript } from "../script";
 export {
   export_count,
   export_describe,
