@@ -23,6 +23,7 @@ ${SELECTION_HELP}
   --switches A,B+C     of ${SWITCHES.join(", ")}; B+C switches off both
   --rounds N           how often to compile and run each (default: 3)
   --compile-rounds N   how often to compile, if not as often
+  --library            runs the kernels as libraries, with explicit checks of bounds
   -O LEVEL             Gyre's optimization level
 
 Each list defaults to all, which takes an hour and some 10 GB of memory. A first look:
@@ -36,6 +37,7 @@ const { values } = parseOrExit(() =>
       switches: { type: "string" },
       rounds: { type: "string", default: "3" },
       "compile-rounds": { type: "string" },
+      library: { type: "boolean" },
       level: BUILD_OPTIONS.level,
       help: { type: "boolean", short: "h" },
     },
@@ -66,7 +68,8 @@ async function measureAll(programs, compileRounds) {
   for (const program of programs) {
     console.error(`Measuring ${program.name}`);
     const corpus = program.isKernel ? "" : await installCorpus();
-    const variants = flagSets.map((flags) => [...buildFlags(values), ...flags]);
+    const kind = values.library && program.isKernel ? ["--emit", "so"] : [];
+    const variants = flagSets.map((flags) => [...buildFlags(values), ...kind, ...flags]);
     rows.push({
       program,
       results: await measureSideBySide(corpus, program, variants, { ...rounds, compile: compileRounds }),

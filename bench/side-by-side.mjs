@@ -10,6 +10,7 @@ import { digest } from "../scripts/files.mjs";
 import { readTimes, TIMED_RUN } from "./contenders/executable.mjs";
 import { buildArguments } from "./contenders/gyre.mjs";
 import { runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
+import { buildGyreHost } from "./embedding/hosts.mjs";
 
 /**
  * @import { Job } from "./contenders/contender.mjs"
@@ -36,8 +37,10 @@ async function runOnCore(name, command, { stdin, stdout, stderr }) {
 async function meanSeconds(rounds, tasks) {
   const means = tasks.map(() => 0);
   for (let round = 0; round < rounds; round++) {
-    const seconds = await Promise.all(tasks.map((task) => task()));
-    for (const [i, each] of seconds.entries()) means[i] += each / rounds;
+    // Each round starts with another, since the first has the core to itself for a moment.
+    const order = tasks.map((_, i) => (i + Math.floor((round * tasks.length) / rounds)) % tasks.length);
+    const seconds = await Promise.all(order.map((i) => tasks[i]()));
+    for (const [place, i] of order.entries()) means[i] += seconds[place] / rounds;
   }
   return means;
 }
@@ -51,6 +54,7 @@ async function compile(job, flags) {
 }
 
 /**
+ * With `--emit so` among the flags, the program is a kernel, and runs as a library.
  * @param {string} corpus @param {import("./corpus.mjs").Program} program @param {string[][]} flagSets
  * @param {{ compile: number, run: number }} rounds @returns {Promise<Figures[]>}
  */
@@ -67,9 +71,10 @@ export function measureSideBySide(corpus, program, flagSets, rounds) {
     const paths = jobs.map((job) => join(job.scratch, "executable"));
     const digests = paths.map((path, i) => digest(readFileSync(path, "latin1").replaceAll(names[i], "")));
     const distinct = jobs.map((_, i) => i).filter((i) => i === 0 || digests[i] !== digests[0]);
+    const host = flagSets[0].includes("--emit") ? [(await buildGyreHost(scratch)).host] : [];
     const runs = distinct.map((i) => () => {
       const [name, ...args] = jobs[i].args;
-      const run = () => runOnCore(name, [paths[i], ...args], jobs[i]);
+      const run = () => runOnCore(name, [...host, paths[i], ...args], jobs[i]);
       return runChecked({ run }, /** @type {never} */ (program.workload), jobs[i]);
     });
     const runSeconds = await meanSeconds(rounds.run, runs);

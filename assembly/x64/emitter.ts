@@ -248,7 +248,7 @@ export class X64Emitter extends Emitter {
       case Shape.Extract:
         assembler.encode(form, register(instruction.second), register(instruction.first), 0, immediate);
         break;
-      case Shape.ShiftLanes:
+      case Shape.ResultInExtra:
         assembler.encode(form, 0, register(instruction.second), register(instruction.first), immediate);
         break;
       case Shape.Accumulate:

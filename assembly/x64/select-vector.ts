@@ -19,7 +19,7 @@ const SHAPES: StaticArray<Shape> = [
   Shape.Unary,
   Shape.Ternary,
   Shape.Ternary,
-  Shape.ShiftLanes,
+  Shape.ResultInExtra,
   Shape.Extract,
   Shape.Accumulate,
   Shape.Compare,

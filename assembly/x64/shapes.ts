@@ -22,7 +22,7 @@ export const enum Shape {
   /** result, source: the form writes its rm. */
   Extract,
   /** result, source: the form has a digit, and VEX's extra register is the result. */
-  ShiftLanes,
+  ResultInExtra,
   /** result, addend, register, rm: the addend is first copied to the result, unless it is there. */
   Accumulate,
   /** register, rm, and no result: a store or a read-modify-write. */

@@ -1,43 +1,29 @@
 // What it costs to have a module in one's own process, beside wasmtime's C API and V8's own `WebAssembly`.
 
-import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { parse } from "@bytecodealliance/jco-transpile/wasm-tools";
-import { digest, fromRoot } from "../../scripts/files.mjs";
+import { digest } from "../../scripts/files.mjs";
 import { buildDirectory } from "../contenders/gyre.mjs";
 import { wasmtime, wasmtimeLibrary } from "../contenders/wasmtime.mjs";
 import { withScratchDirectory } from "../corpus.mjs";
 import { buildKernel, KERNEL_NAMES } from "../kernels.mjs";
 import { choose, parseOrExit, parseRounds } from "../options.mjs";
 import { format, geometricMean, table } from "../report.mjs";
+import { build, buildGyreHost, buildHost } from "./hosts.mjs";
 import { measureFromJavaScript } from "./javascript.mjs";
 
 const HELP = `Usage: npm run bench:embedding -- [--kernels A,B] [--rounds N]
 
 The kernels: ${KERNEL_NAMES.join(", ")}. Each is run N times, 3 by default.`;
-const SOURCES = fromRoot("bench/embedding");
 const COSTS = {
   plain: "A C function, by pointer",
   guest: "Host calls guest",
   host: "Guest calls host",
   instance: "Create and destroy",
 };
-
-/** @param {string} module @param {string} output @param {string[]} flags @returns {string} */
-function build(module, output, flags) {
-  execFileSync(process.execPath, [join(buildDirectory(), "cli/gyre.js"), "build", module, "-o", output, ...flags]);
-  return output;
-}
-
-/** @param {string} name @param {string} library @param {string} scratch @returns {string} */
-function buildHost(name, library, scratch) {
-  const host = join(scratch, name);
-  execFileSync("cc", ["-O2", "-I", scratch, join(SOURCES, `${name}.c`), library, "-o", host]);
-  return host;
-}
 
 /** @param {string[]} command @param {string} outputDigest @returns {Record<string, number>} */
 function figuresOf([program, ...args], outputDigest = digest("")) {
@@ -115,13 +101,7 @@ if (values.help) {
 const [names, rounds] = [choose(values.kernels, KERNEL_NAMES), parseRounds(values.rounds)];
 
 await withScratchDirectory(async (scratch) => {
-  const module = join(scratch, "calls.wasm");
-  writeFileSync(module, await parse(readFileSync(join(SOURCES, "calls.wat"), "utf8")));
-  const gyreHost = buildHost(
-    "gyre-host",
-    build(module, join(scratch, "calls.o"), ["--emit", "obj", "--prefix", "calls"]),
-    scratch,
-  );
+  const { host: gyreHost, module } = await buildGyreHost(scratch);
   const wasmtimeHost = buildHost("wasmtime-host", wasmtimeLibrary(), scratch);
   console.log(`wasmtime ${wasmtime().version}, Node ${process.versions.node}\n`);
   await reportCosts(gyreHost, wasmtimeHost, module);
