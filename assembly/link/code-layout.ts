@@ -189,12 +189,12 @@ export class CodeLayout {
     return this.placeSupport(symbolFor(SymbolKind.RuntimeFunction, index));
   }
 
-  /** The address of a stub or a function of the runtime, which is placed at its first mention. */
   private calleeOf(stub: Stub): SymbolId {
     const name = stub === Stub.TrapExit ? "exitByTrap" : this.startName;
     return symbolFor(SymbolKind.RuntimeFunction, this.runtime.exportedFunction(name));
   }
 
+  /** The address of a stub or a function of the runtime, which is placed at its first mention. */
   private placeSupport(symbol: SymbolId): u32 {
     if (this.supportAddresses.has(symbol)) return this.supportAddresses.get(symbol);
     if (hasFailed()) return 0;

@@ -488,7 +488,10 @@ export abstract class Emitter {
     return stub;
   }
 
-  private trapStub(kind: Trap, inlining: Inlining | null): CodeLabel {
+  private trapStub(kind: Trap, origin: Inlining | null): CodeLabel {
+    // Only an executable's backtrace tells inlined functions apart.
+    let inlining = origin;
+    if (this.checks & Check.Polite) inlining = null;
     const traps = this.traps;
     for (let i = max(0, traps.length - SEARCH_DEPTH); i < traps.length; i++) {
       if (traps[i].kind === kind && traps[i].hasFrame === this.hasFrame && traps[i].inlining === inlining)

@@ -75,3 +75,14 @@ describe.skipIf(!requireTool("llvm-mc") || !requireTool("llvm-objdump")).each(TA
     expect(listing).toMatch(/^main\.\d+:\n( {4}.*\n)* {4}(call|bl) print\.\d+\n/m);
   });
 });
+
+test("a library's function shares the code for its traps with those inlined in it", async () => {
+  const { compile } = await importBuilt();
+  const module = `(module (memory 1)
+    (func $load (param i32) (result i32) (i32.load (local.get 0)))
+    (func $chase (export "chase") (param i32) (result i32) (call $load (call $load (i32.load (local.get 0))))))`;
+  const listing = Buffer.from(await compile(module, { target: "x64", emit: "asm" })).toString();
+  const [body] = /^"?chase\b.*?(?=^"?(?:entry|export|guest)_)/ms.exec(listing);
+  expect(body.match(/\bja /g)).toHaveLength(3);
+  expect(body.match(/\bcall /g)).toHaveLength(1);
+});
