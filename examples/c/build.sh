@@ -5,5 +5,5 @@ here=$(dirname "$0")
 
 clang-19 --target=wasm32-wasi -mexec-model=reactor -O2 -I/usr/include/stb -Wl,--export=malloc,--export=free \
   "$here/decoder.c" -o decoder.wasm
-${GYRE:-gyre} build decoder.wasm --emit obj -o image.o --prefix image --interruptible ${TARGET:+--target "$TARGET"}
+${GYRE:-gyre} build --quiet decoder.wasm --emit obj -o image.o --prefix image --interruptible ${TARGET:+--target "$TARGET"}
 ${CC:-cc} -O2 -I. "$here/to-ppm.c" image.o -o to-ppm

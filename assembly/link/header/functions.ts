@@ -16,7 +16,7 @@ export class InterfaceFunction {
 // biome-ignore format: a table
 const ALWAYS: InterfaceFunction[] = [
   new InterfaceFunction("gyre_status ", "store_create", "gyre_store **out", "Fails with GYRE_OUT_OF_RESOURCES, or with GYRE_UNSUPPORTED on an old processor."),
-  new InterfaceFunction("void ", "store_destroy", "gyre_store *", "Frees the store and all in it. Not while it runs a guest."),
+  new InterfaceFunction("gyre_status ", "store_destroy", "gyre_store *", "Frees the store and all in it. Refuses while it runs a guest."),
   new InterfaceFunction("void ", "store_limit_memory", "gyre_store *, uint64_t bytes", "For its memories, tables and exceptions in all. Set it before they exist."),
   new InterfaceFunction("void ", "store_limit_stack", "gyre_store *, uint64_t bytes", "How much of the caller's stack guests may use: 512 KiB at first."),
   new InterfaceFunction("gyre_status ", "store_status", "gyre_store *", "Of the last failure."),
@@ -24,7 +24,7 @@ const ALWAYS: InterfaceFunction[] = [
   new InterfaceFunction("uint32_t ", "store_exit_code", "gyre_store *", "After GYRE_EXITED."),
   new InterfaceFunction("gyre_status ", "store_fail", "gyre_store *, const char *message", "Gives GYRE_HOST_ERROR, for a callback to return."),
   new InterfaceFunction("gyre_status ", "instance_create", "gyre_store *, const X_imports *, const gyre_wasi *, X_instance **out", "Runs the start function. The imports and the grants may be null. With a null store, it gets one of its own."),
-  new InterfaceFunction("void ", "instance_destroy", "X_instance *", "Destroys the store that it got as its own. In any other it stays, until that is destroyed."),
+  new InterfaceFunction("gyre_status ", "instance_destroy", "X_instance *", "Destroys the store that it got as its own. In any other it stays, until that is destroyed."),
   new InterfaceFunction("gyre_store *", "instance_store", "X_instance *", ""),
   new InterfaceFunction("gyre_extern *", "instance_export", "X_instance *, size_t index", "Null past the last."),
   new InterfaceFunction("gyre_extern *", "instance_find", "X_instance *, const char *name, size_t length", "Null if no export has the name."),

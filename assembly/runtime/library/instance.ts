@@ -30,10 +30,10 @@ export function instance_create(store: Address, imports: Address, grants: Addres
 }
 
 /** In a store that others share, anything may refer to the instance, so it has to stay. */
-export function instance_destroy(instance: Address): void {
-  if (instance === 0) return;
+export function instance_destroy(instance: Address): Trap {
+  if (instance === 0) return Trap.None;
   const store = contextOf(instance);
-  if (load64(store + offsetof<Context>("owner")) === instance) store_destroy(store);
+  return load64(store + offsetof<Context>("owner")) === instance ? store_destroy(store) : Trap.None;
 }
 
 export function createInstance(store: Address, module: Address, imports: Address, grants: Address, out: Address): Trap {

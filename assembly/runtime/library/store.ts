@@ -6,6 +6,7 @@ import { CONTEXT_BYTES, Context } from "../../abi/context";
 import { InstanceHeader } from "../../abi/instance-header";
 import { ProgramDescriptor } from "../../abi/program";
 import { Trap } from "../../abi/trap";
+import { isRunningGuest } from "../context";
 import { addByte, FAILURE_BYTES, fail, finishMessage, lastDetail, lastStatus } from "../failure";
 import { wasiState } from "../instance";
 import { Address, isProcessorSupported, load8, load32, load64, store32, store64 } from "../intrinsics";
@@ -40,8 +41,9 @@ export function store_create(out: Address): Trap {
   return Trap.None;
 }
 
-export function store_destroy(store: Address): void {
-  if (store === 0) return;
+export function store_destroy(store: Address): Trap {
+  if (store === 0) return Trap.None;
+  if (isRunningGuest(store)) return fail(store, Trap.BadArgument, "a store cannot be destroyed while it runs a guest");
   stopTimer(store);
   let instance = load64(store + offsetof<Context>("newestInstance"));
   for (; instance !== 0; instance = load64(instance + offsetof<InstanceHeader>("previous"))) {
@@ -49,6 +51,7 @@ export function store_destroy(store: Address): void {
   }
   unmapAll(store);
   unmapPages(store, CHUNK_BYTES);
+  return Trap.None;
 }
 
 export function store_limit_memory(store: Address, bytes: u64): void {

@@ -164,3 +164,15 @@ CASE("exports can be described and called without the header's help") {
   FAILS(alpha_function_call(store, NULL, values), GYRE_NULL_FUNCTION_REFERENCE, "null function reference");
   FAILS(alpha_table_get(alpha_get_table(alpha), 4, &add), GYRE_TABLE_OUT_OF_BOUNDS, "out of bounds table access");
 }
+
+static gyre_status destroy_caller(void *user, alpha_instance *instance, int32_t value, int32_t *out) {
+  (void)user, (void)value;
+  *out = alpha_instance_destroy(instance);
+  return GYRE_OK;
+}
+
+CASE("a callback cannot destroy what is running") {
+  alpha_instance *alpha = create_alpha(NULL, destroy_caller);
+  GIVES(alpha_call_ask(alpha, 0, &result), GYRE_BAD_ARGUMENT + 1);
+  OK(alpha_instance_destroy(alpha));
+}
