@@ -5,6 +5,8 @@
 
 import { RUNTIME_MODULE } from "../build/generated/runtime-module";
 import { OsrEntry } from "./builder/osr";
+import { recordFunction } from "./explain/record";
+import { describeSource } from "./explain/source";
 import { checkCommand, opensFiles } from "./link/command-interface";
 import { CompiledModule } from "./link/compiled-module";
 import { Digest } from "./link/digest";
@@ -16,15 +18,16 @@ import { linkLibrary } from "./link/library";
 import { writeImage } from "./link/output";
 import { OutputFile } from "./link/patchwork";
 import { runtimeModule } from "./link/runtime-library";
+import { describeUnknownFunction } from "./link/wording";
 import { ModuleCompiler } from "./module-compiler";
 import { Options, OutputKind } from "./options";
 import { Stepper } from "./stepper";
 import { blameFunction, Failure, FailureKind, fail, hasFailed, takeFailure } from "./support/failure";
 import { SourceDecoder } from "./units/source-decoder";
+import { findFunction, namesOfFunctions } from "./wasm/function-names";
 import { World } from "./wasm/instance-layout";
 import { ExternalKind, Module, NO_INDEX } from "./wasm/module";
 import { ModuleDecoder } from "./wasm/module-decoder";
-import { findFunction } from "./wasm/names";
 import { addOsrEntry } from "./wasm/osr-entries";
 
 const enum Stage {
@@ -175,11 +178,11 @@ export class Compilation extends Build implements ModuleOperation {
     this.conclude();
   }
 
-  /** Takes a name from the name section, or an index in decimal. */
+  /** Takes a name from the name section, an export's name, or an index in decimal. */
   findFunction(name: string): i32 {
     if (!this.admit("find-function", Stage.Compiling)) return 0;
     const index = findFunction(this.module!, name);
-    if (index === NO_INDEX) fail(FailureKind.Usage, `no function has the name or index "${name}"`);
+    if (index === NO_INDEX) fail(FailureKind.Usage, describeUnknownFunction(this.module!, name));
     return index;
   }
 
@@ -197,12 +200,8 @@ export class Compilation extends Build implements ModuleOperation {
 
   /** Runs a function's next pass and returns its name, or nothing after the last. */
   step(functionIndex: i32): string {
-    if (!this.admit("step", Stage.Compiling)) return "";
+    if (!this.admitFunction("step", functionIndex)) return "";
     const compiled = this.compiled!;
-    if (functionIndex >= compiled.module.functionCount) {
-      fail(FailureKind.Usage, `function ${functionIndex} is not among the module's ${compiled.module.functionCount}`);
-      return "";
-    }
     if (!this.stepper) this.stepper = new Stepper(compiled.compiler);
     const pass = this.stepper!.step(functionIndex);
     const fragment = this.stepper!.fragment;
@@ -216,6 +215,24 @@ export class Compilation extends Build implements ModuleOperation {
     if (stepper && stepper.isUnderWay) return stepper.dump();
     fail(FailureKind.Usage, "dump must follow a step that ran a pass");
     return "";
+  }
+
+  functionNames(): string[] {
+    return this.admit("function-names", Stage.Compiling) ? namesOfFunctions(this.module!) : [];
+  }
+
+  /** JSON, in UTF-8. */
+  describeSource(functionIndex: i32): ArrayBuffer {
+    if (!this.admitFunction("describe-source", functionIndex)) return new ArrayBuffer(0);
+    return describeSource(this.compiled!.compiler, functionIndex);
+  }
+
+  /** JSON, in UTF-8. */
+  explain(functionIndex: i32): ArrayBuffer {
+    if (!this.admitFunction("explain", functionIndex)) return new ArrayBuffer(0);
+    const record = recordFunction(this.compiled!.compiler, functionIndex);
+    this.conclude();
+    return record;
   }
 
   /** Compiles those of the functions that are missing, and returns them all for another instance to import. */
@@ -249,6 +266,13 @@ export class Compilation extends Build implements ModuleOperation {
   rawImage(call: string): Image | null {
     if (this.admit(call, Stage.Finished) && !this.raw) fail(FailureKind.Usage, `${call} needs raw output`);
     return this.raw;
+  }
+
+  private admitFunction(call: string, functionIndex: i32): bool {
+    if (this.admit(call, Stage.Compiling) && functionIndex >= this.module!.functionCount) {
+      fail(FailureKind.Usage, `function ${functionIndex} is not among the module's ${this.module!.functionCount}`);
+    }
+    return !hasFailed();
   }
 
   private writeLibrary(): OutputFile | null {

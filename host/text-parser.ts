@@ -1,9 +1,10 @@
-// The text parser of wasm-tools, called through its canonical ABI. Its generated bindings would bring half a megabyte of
-// JavaScript and a WASI shim, for one function from a string to bytes.
+// The text parser and printer of wasm-tools, called through its canonical ABI. Its generated bindings would bring half a megabyte of
+// JavaScript and a WASI shim, for two functions between a string and bytes.
 
 import { GyreError } from "./error.js";
 
 const PARSE = "local:wasm-tools/tools#parse";
+const PRINT = "local:wasm-tools/tools#print";
 const ERRNO_SUCCESS = 0;
 const ERRNO_BAD_DESCRIPTOR = 8;
 
@@ -14,6 +15,9 @@ interface ParserExports {
   /** Returns the address of a `result<list<u8>, string>`. */
   [PARSE](start: number, size: number): number;
   "cabi_post_local:wasm-tools/tools#parse"(result: number): void;
+  /** Likewise of a `result<string, string>`. */
+  [PRINT](start: number, size: number): number;
+  "cabi_post_local:wasm-tools/tools#print"(result: number): void;
 }
 
 export class TextParser {
@@ -23,22 +27,30 @@ export class TextParser {
 
   /** Turns a module's text into its binary form, which may yet be invalid. */
   parse(text: string): Uint8Array {
-    const { isError, bytes } = this.invoke(new TextEncoder().encode(text));
+    const { isError, bytes } = this.invoke(PARSE, new TextEncoder().encode(text));
     if (isError) throw new GyreError({ kind: "malformed", message: oneLine(new TextDecoder().decode(bytes)) });
     return bytes;
   }
 
-  private invoke(text: Uint8Array): { isError: boolean; bytes: Uint8Array } {
+  /** Turns a well-formed module, valid or not, into text with one instruction on each line. */
+  print(module: Uint8Array): string {
+    const { isError, bytes } = this.invoke(PRINT, module);
+    const text = new TextDecoder().decode(bytes);
+    if (isError) throw new GyreError({ kind: "malformed", message: `cannot print the function: ${text}` });
+    return text;
+  }
+
+  private invoke(name: typeof PARSE | typeof PRINT, input: Uint8Array): { isError: boolean; bytes: Uint8Array } {
     this.instance ??= instantiate(this.module);
     const parser = this.instance;
     try {
-      const start = parser.cabi_realloc(0, 0, 1, text.length) >>> 0;
-      new Uint8Array(parser.memory.buffer).set(text, start);
-      const result = parser[PARSE](start, text.length) >>> 0;
+      const start = parser.cabi_realloc(0, 0, 1, input.length) >>> 0;
+      new Uint8Array(parser.memory.buffer).set(input, start);
+      const result = parser[name](start, input.length) >>> 0;
       const view = new DataView(parser.memory.buffer, result);
       const isError = view.getUint8(0) !== 0;
       const bytes = new Uint8Array(parser.memory.buffer, view.getUint32(4, true), view.getUint32(8, true)).slice();
-      parser[`cabi_post_${PARSE}`](result);
+      parser[`cabi_post_${name}`](result);
       return { isError, bytes };
     } catch (cause) {
       this.instance = undefined;

@@ -9,6 +9,7 @@ import { COMMAND_SOURCE, splitOffCommand } from "./command.mjs";
 import { buildComponent, generateHostTypes, textParser } from "./component.mjs";
 import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
 import { buildHost, buildSharedSources } from "./host.mjs";
+import { buildViewer } from "./web.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
@@ -50,6 +51,7 @@ export async function build(profile, directory = fromRoot(PROFILES[profile].dire
     ...sharedSources,
     ...(await generateHostTypes()),
     ...(await buildHost()),
+    ...(await buildViewer()),
     ...textParser(),
     "build-digest.js": Buffer.from(
       `export const BUILD_DIGEST = "${digestOfFiles({ ...component, ...textParser() })}";\n`,

@@ -16,6 +16,7 @@ export const enum FlagId {
   NoCache,
   DumpAfter,
   DumpFunction,
+  Function,
   Directory,
   Variable,
   InheritEnvironment,
@@ -57,7 +58,7 @@ export class Command {
   example!: string;
   flags!: Flag[];
   operands!: Operands;
-  /** It starts a process, which WASI cannot. */
+  /** It starts a process, which WASI cannot, or needs the text format. */
   needsJavaScript!: boolean;
 }
 
@@ -86,6 +87,9 @@ export function allCommands(isWasi: boolean): Command[] {
   const noCache = new Flag(FlagId.NoCache, ["--no-cache"], "", "compile afresh, and keep nothing");
   const dumpAfter = new Flag(FlagId.DumpAfter, ["--dump-after"], "PASS[,PASS]", "print a function after these, or all");
   const dumpFunction = new Flag(FlagId.DumpFunction, ["--dump-func"], "NAME|INDEX", "the function to print");
+  const explained = new Flag(FlagId.Function, ["--func"], "NAME|INDEX", "the function to explain");
+  const kindHelp = "exe for an executable's code; obj, so or asm for a library's (default: exe if IN can be one)";
+  const explainedKind = new Flag(FlagId.Emit, ["--emit"], "KIND", kindHelp);
   const closed = new Flag(FlagId.ClosedWorld, ["--closed-world"], "", "compile unlinked modules as for an executable");
   const library = new Flag(FlagId.Library, ["--library"], "", "compile the modules as for a library");
   const prefix = new Flag(FlagId.Prefix, ["--prefix"], "NAME", "what a library's symbols start with (default: guest)");
@@ -129,6 +133,16 @@ export function allCommands(isWasi: boolean): Command[] {
       flags: [help],
       operands: Operands.Input,
       needsJavaScript: false,
+    },
+    {
+      name: "explain",
+      summary: "Write a page that shows what the compiler does with one function",
+      usage: "IN --func NAME|INDEX -o OUT.html [FLAG...]",
+      details: `${aboutInput}\nThe page holds the source, the graph after each pass, the allocation and the code.`,
+      example: "python.wasm --func list_sort_impl -o sort.html",
+      flags: [explained, output, explainedKind, target, level, disable, verify].concat(checkFlags()).concat([help]),
+      operands: Operands.Input,
+      needsJavaScript: true,
     },
     {
       name: "wast",

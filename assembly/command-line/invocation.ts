@@ -28,6 +28,7 @@ export class Invocation {
   readonly operands: string[] = [];
   output: string = "";
   emit: string = "exe";
+  choosesEmit: boolean = false;
   /** Empty for the default. */
   target: string = "";
   /** Negative for the default. */
@@ -43,6 +44,7 @@ export class Invocation {
   dumpedPasses: string[] = [];
   /** Empty for none. */
   dumpedFunction: string = "";
+  explainedFunction: string = "";
   closesWorlds: boolean = false;
   /** Host and guest paths. */
   readonly directories: Pair[] = [];
@@ -129,6 +131,8 @@ class Parser {
       this.refuse(`unexpected argument "${operands[1]}": ${command.name} takes one input`);
     } else if (invocation.output === "" && findFlag(command, "-o")) {
       this.refuse("no output file given: add -o OUT");
+    } else if (invocation.explainedFunction === "" && findFlag(command, "--func")) {
+      this.refuse("no function given: add --func NAME or --func INDEX");
     } else if (invocation.output !== "" && invocation.output === headerPathOf(invocation.output, invocation.emit)) {
       this.refuse(`the header would replace ${invocation.output}: give the output another extension`);
     } else if ((invocation.dumpedFunction === "") !== (invocation.dumpedPasses.length === 0)) {
@@ -178,6 +182,7 @@ class Parser {
         break;
       case FlagId.Emit:
         invocation.emit = value;
+        invocation.choosesEmit = true;
         if (!EMITTED_KINDS.includes(value)) this.refuse(`--emit takes ${EMITTED_KINDS.join(", ")}, not "${value}"`);
         break;
       case FlagId.Target:
@@ -212,6 +217,9 @@ class Parser {
         break;
       case FlagId.DumpFunction:
         invocation.dumpedFunction = value;
+        break;
+      case FlagId.Function:
+        invocation.explainedFunction = value;
         break;
       case FlagId.ClosedWorld:
         invocation.closesWorlds = true;

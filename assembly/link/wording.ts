@@ -1,6 +1,7 @@
 // Names and types from a module, as messages show them.
 
-import { FunctionType, ValueType } from "../wasm/module";
+import { namesOfFunctions, nearestFunctions } from "../wasm/function-names";
+import { FunctionType, Module, ValueType } from "../wasm/module";
 import { typeName } from "../wasm/types";
 
 /** By `ExternalKind`. */
@@ -25,4 +26,17 @@ function describeValues(types: StaticArray<ValueType>, first: i32): string {
   const names: string[] = [];
   for (let i = first; i < types.length; i++) names.push(typeName(types[i]));
   return names.join(", ");
+}
+
+/** Each suggestion has its index, since a long name is cut short. */
+export function describeUnknownFunction(module: Module, wanted: string): string {
+  const problem = `no function has the name or index ${quote(wanted)}`;
+  if (module.functionCount === 0) return `${problem}; the module has no functions`;
+  const names = namesOfFunctions(module);
+  const nearest = nearestFunctions(names, wanted);
+  const isIndex = I64.parseInt(wanted, 10).toString() === wanted;
+  if (isIndex || nearest.length === 0) return `${problem}; give an index from 0 to ${module.functionCount - 1}`;
+  const suggestions: string[] = [];
+  for (let i = 0; i < nearest.length; i++) suggestions.push(`${quote(names[nearest[i]])} (${nearest[i]})`);
+  return `${problem}; the nearest: ${suggestions.join(", ")}`;
 }

@@ -197,7 +197,7 @@ export abstract class CodeBuffer {
     this.symbols.push(reference);
   }
 
-  private labelHere(): CodeLabel {
+  labelHere(): CodeLabel {
     const label = this.newLabel();
     this.bind(label);
     return label;
@@ -230,7 +230,7 @@ export abstract class CodeBuffer {
   }
 
   @inline
-  private offsetOf(label: CodeLabel): i32 {
+  offsetOf(label: CodeLabel): i32 {
     return label.offset + this.shifts[label.elasticsBefore];
   }
 

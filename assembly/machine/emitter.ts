@@ -33,6 +33,7 @@ import {
   registerOf,
   WORD_BYTES,
 } from "./location";
+import { Provenance, Purpose } from "./provenance";
 
 /** Only so many of the latest traps and tables are searched for an equal one. */
 const SEARCH_DEPTH: i32 = 32;
@@ -145,6 +146,7 @@ export abstract class Emitter {
       this.following = i + 1 < blocks.length ? blocks[i + 1] : null;
       this.emitBlock(blocks[i]);
     }
+    this.mark(Purpose.Stubs, code.positionCount);
     this.emitLandings();
     if (this.guards.length > 0) this.emitGuardStubs();
     this.emitTraps();
@@ -161,12 +163,14 @@ export abstract class Emitter {
     const flow = block.flow;
     if (this.layout.isAligned[flow.index]) this.buffer.align(CODE_ALIGNMENT);
     this.buffer.bind(this.labels[flow.index]);
+    this.mark(Purpose.Block, block.start);
     // A fork cannot change the frame for one successor alone, so that successor does. A jump does it itself.
     const isFramed = this.framed[flow.index];
     this.hasFrame = flow.index > 0 && this.framed[flow.predecessors[0].end ? flow.predecessors[0].index : flow.index];
     this.buffer.setDepth(this.depth());
     if (isFramed) this.setFrame(true);
-    this.emitMoves(this.code.moves[block.start]);
+    this.emitMovesAt(block.start, this.code.moves[block.start]);
+    this.mark(Purpose.Edge, block.start);
     this.setFrame(isFramed);
     this.emitContent(block);
     if (flow.end) return;
@@ -189,18 +193,21 @@ export abstract class Emitter {
     }
     let position = block.start + 2;
     for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
-      if (moves[position]) this.emitMoves(moves[position]);
+      if (moves[position]) this.emitMovesAt(position, moves[position]);
+      this.mark(Purpose.Instruction, position, instruction);
       if (graph.inlinings.length > 0 && instruction.canStop)
         this.buffer.setInlining(graph.inliningAt(instruction.origin));
       if ((instruction.opcode as i32) >= Opcode.FirstOfTarget) this.emitOperation(instruction);
       else this.emitCommon(instruction);
-      if (moves[position + 1]) this.emitMoves(moves[position + 1]);
+      if (moves[position + 1]) this.emitMovesAt(position + 1, moves[position + 1]);
       position += 2;
     }
+    this.mark(Purpose.Edge, block.end - 1);
     if (flow.end) return;
     const isNextFramed = this.framed[flow.successors[0].index];
     if (isNextFramed) this.setFrame(true);
-    this.emitMoves(block.exitMoves);
+    this.emitMovesAt(block.end - 1, block.exitMoves);
+    this.mark(Purpose.Edge, block.end - 1);
     this.setFrame(isNextFramed);
   }
 
@@ -356,6 +363,18 @@ export abstract class Emitter {
     entries.block = this.block;
     tables.push(entries);
     return entries;
+  }
+
+  @inline
+  private emitMovesAt(position: Position, first: Move | null): void {
+    this.mark(Purpose.Moves, position);
+    this.emitMoves(first);
+  }
+
+  @inline
+  private mark(purpose: Purpose, position: Position, instruction: Instruction | null = null): void {
+    const provenance = Provenance.current;
+    if (provenance) provenance.mark(this.buffer, purpose, position, instruction);
   }
 
   private emitMoves(first: Move | null): void {

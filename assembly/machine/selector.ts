@@ -16,6 +16,7 @@ import { Convention, Passing } from "./convention";
 import { Deoptimization } from "./deoptimization";
 import { Clobber, Instruction, Opcode, Operand, Policy, VirtualRegister, WideBits } from "./instruction";
 import { inRegister, Location, LocationKind, locationOf, RegisterClass, WORD_BYTES } from "./location";
+import { Provenance } from "./provenance";
 
 const enum Demand {
   None,
@@ -81,6 +82,7 @@ export abstract class Selector {
     instruction.next = this.block.instructions;
     this.block.instructions = instruction;
     this.code.instructionCount++;
+    if (Provenance.current) Provenance.current!.roots.set(instruction, this.root);
     return instruction;
   }
 

@@ -15,6 +15,7 @@ import { BLOCK_END, BLOCK_HEAD, FLOATING, JOINS, Op } from "../graph/operator";
 import { Type } from "../graph/type";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
+import { Lineage, PEELED } from "./lineage";
 
 /** How to copy a marked loop that has no loop inside. */
 @unmanaged
@@ -112,23 +113,28 @@ class Copier {
     const header = plan.body[0];
     this.bind(header);
     if (plan.peels) {
-      this.copyIteration(plan);
+      this.copyIteration(plan, PEELED);
       this.bind(header);
     }
     const loop = this.beginLoop(header);
     for (let i = 1; i < plan.copies; i++) {
       this.labels[header.index] = null;
-      this.copyIteration(plan);
+      this.copyIteration(plan, i - 1);
       this.bind(header);
     }
     this.labels[header.index] = loop.next;
-    this.copyIteration(plan);
+    this.copyIteration(plan, plan.copies - 1);
     loop.end(this.environment);
   }
 
-  private copyIteration(plan: LoopPlan): void {
+  private copyIteration(plan: LoopPlan, iteration: i32): void {
+    const lineage = Lineage.current;
+    // The loop's own header is no repetition, and nor is the merge in front of a peeled iteration.
+    if (lineage && iteration <= 0) lineage.attribute(plan.body[0].head, this.environment.graph);
+    if (lineage) lineage.iteration = iteration;
     this.copyContent(plan.body[0]);
     for (let i = 1; i < plan.body.length; i++) this.copyBlock(plan.body[i]);
+    if (lineage) lineage.iteration = 0;
   }
 
   /** The values for the header's phis are on the stack. */
@@ -161,12 +167,23 @@ class Copier {
     for (let phi = this.firstPhis[block.index]; phi !== null; phi = this.next[phi!.id])
       this.copies[phi.id] = stack[slot++];
     stack.length = 0;
+    const lineage = Lineage.current;
+    if (lineage) this.noteHead(lineage, block);
     let node = this.firstNodes[block.index];
     for (; node !== null && environment.isReachable; node = this.next[node!.id]) {
       environment.graph.origin = node.origin;
       this.copies[node.id] = node.is(FLOATING) ? this.copyFloating(node) : this.copyPinned(node);
+      if (lineage) lineage.attribute(node, environment.graph);
     }
     if (environment.isReachable) this.copyEnd(block);
+    if (lineage) lineage.attribute(block.end ? block.end! : block.head, environment.graph);
+  }
+
+  private noteHead(lineage: Lineage, block: Block): void {
+    lineage.attribute(block.head, this.environment.graph);
+    for (let phi = this.firstPhis[block.index]; phi !== null; phi = this.next[phi!.id]) {
+      if (this.environment.isReachable) lineage.pair(phi, this.copies[phi.id]!);
+    }
   }
 
   private copyEnd(block: Block): void {

@@ -6,6 +6,7 @@ import { RegisterClass, RegisterSet } from "../machine/location";
 import { Optimizations } from "../optimizations";
 import { hasFailed } from "../support/failure";
 import { Slice } from "../support/vector";
+import { DecisionLog } from "./decisions";
 import { GreedyAllocator } from "./greedy";
 import { formGroups } from "./groups";
 import { findIntervals } from "./liveness";
@@ -22,6 +23,7 @@ export function allocateRegisters(
   framed: Slice<bool> | null,
 ): void {
   const timeline = Timeline.create(code);
+  if (DecisionLog.current) DecisionLog.current!.timeline = timeline;
   findIntervals(timeline);
   formGroups(timeline);
   code.savedGeneral = allocateClass(timeline, convention, RegisterClass.General, optimizations, framed);

@@ -10,6 +10,7 @@ import { Optimizations } from "../optimizations";
 import { allocate } from "../support/arena";
 import { FailureKind, fail } from "../support/failure";
 import { Slice, Vector } from "../support/vector";
+import { DecisionLog, Verdict } from "./decisions";
 import { Group, LiveRange } from "./live-range";
 import { Occupancy } from "./occupancy";
 import { RangeQueue } from "./queue";
@@ -67,7 +68,7 @@ export class GreedyAllocator {
       if (!this.waiting.isEmpty) {
         const range = this.waiting.pop();
         if (this.isUnaffordable(range)) this.shatter(range);
-        else if (!this.tryFree(range) && !this.tryEvicting(range)) this.block(range);
+        else if (!this.tryFree(range) && !this.tryEvicting(range)) this.giveUp(range);
       } else {
         const range = this.blocked.pop();
         if (this.isUnaffordable(range)) this.shatter(range);
@@ -81,6 +82,13 @@ export class GreedyAllocator {
   private enqueue(range: LiveRange): void {
     const isHinted = range.hint !== NO_REGISTER && !range.crossesCalls;
     this.waiting.push(range, (range.length as u32) * (isHinted ? HINT_PRIORITY : 1));
+  }
+
+  private giveUp(range: LiveRange): void {
+    const log = DecisionLog.current;
+    const file = this.file;
+    if (log) log.noteBlocked(range, (file.callerSaved | file.calleeSaved) & ~range.forbidden, this.candidates(range));
+    this.block(range);
   }
 
   private block(range: LiveRange): void {
@@ -100,6 +108,7 @@ export class GreedyAllocator {
 
   /** Leaves a range in memory but for single instructions. */
   private shatter(range: LiveRange): void {
+    if (DecisionLog.current) DecisionLog.current!.note(Verdict.Unaffordable, range);
     range.generation = LAST_GENERATION;
     this.split(range);
   }
@@ -190,6 +199,7 @@ export class GreedyAllocator {
     if (best === NO_REGISTER) return false;
     this.occupancy.conflicts(range, best, byBenefit, Infinity, victims);
     for (let i = 0; i < victims.length; i++) {
+      if (DecisionLog.current) DecisionLog.current!.noteEviction(victims[i], range, best);
       this.occupancy.release(victims[i]);
       this.block(victims[i]);
     }

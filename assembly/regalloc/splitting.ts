@@ -9,6 +9,7 @@ import { RegisterSet } from "../machine/location";
 import { enables, Optimization, Optimizations } from "../optimizations";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
+import { DecisionLog, Verdict } from "./decisions";
 import { Interval, LiveRange } from "./live-range";
 import { Occupancy } from "./occupancy";
 import { Timeline } from "./timeline";
@@ -61,18 +62,19 @@ export class Splitter {
   split(range: LiveRange, usable: RegisterSet): void {
     const strategies = range.generation < LAST_GENERATION ? this.optimizations : 0;
     const structural = range.generation < STRUCTURAL_GENERATIONS ? strategies : 0;
-    let isOneChild = false;
+    let verdict = Verdict.SplitAtLoops;
     this.collectUses(range);
     this.bounds.length = 0;
     if (enables(structural, Optimization.LoopSplitting) && this.spansLoops(range)) {
       this.markLoops(range);
     } else if (enables(structural, Optimization.CallSplitting) && range.crossesCalls && range.benefit < range.useCost) {
       this.markAroundCalls(range);
-      isOneChild = true;
+      verdict = Verdict.SplitAroundCalls;
     } else {
-      this.markUntilConflicts(range, enables(strategies, Optimization.ConflictSplitting) ? usable : 0);
+      verdict = enables(strategies, Optimization.ConflictSplitting) ? Verdict.SplitAtConflicts : Verdict.SplitAtUses;
+      this.markUntilConflicts(range, verdict === Verdict.SplitAtConflicts ? usable : 0);
     }
-    const remainder = this.carve(range, isOneChild);
+    const remainder = this.carve(range, verdict);
     if (remainder.first) this.remainders.push(remainder);
   }
 
@@ -88,7 +90,7 @@ export class Splitter {
       }
     }
     if (this.bounds.length === 0) return false;
-    const inside = this.carve(range, true);
+    const inside = this.carve(range, Verdict.SplitAtFrame);
     this.children[0].isFrameless = true;
     this.children.push(inside);
     return true;
@@ -244,7 +246,10 @@ export class Splitter {
   }
 
   /** Deals the intervals out to a child for each region, or to one for all. Returns the rest. */
-  private carve(range: LiveRange, isOneChild: bool): LiveRange {
+  private carve(range: LiveRange, verdict: Verdict): LiveRange {
+    const isOneChild = verdict === Verdict.SplitAroundCalls || verdict === Verdict.SplitAtFrame;
+    const log = DecisionLog.current;
+    if (log) log.note(verdict, range);
     const bounds = this.bounds;
     const children = this.children;
     const remainder = LiveRange.create(range.group, range.generation + 1);
@@ -267,6 +272,7 @@ export class Splitter {
       }
       interval = next;
     }
+    if (log) log.noteParts(children, remainder);
     return remainder;
   }
 }

@@ -22,7 +22,7 @@ export class UnitCompiler extends ModuleCompiler {
   private frontEnd: TreeFrontEnd | null = null;
 
   constructor(
-    private readonly shell: Shell,
+    readonly shell: Shell,
     module: Module,
     world: World,
     options: Options,

@@ -3,7 +3,7 @@
 import { ByteReader } from "../support/byte-reader";
 import { FailureKind, fail, hasFailed, takeFailure } from "../support/failure";
 import { MAX_NAME_BYTES, readCount } from "./limits";
-import { Module, NO_INDEX, Spans } from "./module";
+import { Module, Spans } from "./module";
 
 const FUNCTION_NAMES_SUBSECTION: u32 = 1;
 
@@ -12,19 +12,6 @@ export function readName(reader: ByteReader): string {
   const size = readCount(reader, MAX_NAME_BYTES, "bytes in a name");
   const start = takeUtf8(reader, size);
   return hasFailed() ? "" : String.UTF8.decodeUnsafe(start, size);
-}
-
-/** The function with this index in decimal, or else the first of this name, or else `NO_INDEX`. */
-export function findFunction(module: Module, name: string): i32 {
-  const index = I32.parseInt(name, 10);
-  if (index >= 0 && index < module.functionCount && index.toString() === name) return index;
-  const bytes = String.UTF8.encode(name);
-  const names = module.names;
-  for (let i = 0; i < names.sizes.length && name !== ""; i++) {
-    if (names.sizes[i] !== bytes.byteLength) continue;
-    if (memory.compare(names.starts[i], changetype<usize>(bytes), bytes.byteLength) === 0) return i;
-  }
-  return NO_INDEX;
 }
 
 /** Fills `module.names`. Names only serve diagnostics, so a damaged section leaves the functions nameless. */

@@ -2,8 +2,8 @@
 
 import { OsrRequest } from "../options";
 import { FailureKind, fail } from "../support/failure";
+import { findFunction } from "./function-names";
 import { DefinedType, Export, ExternalKind, Module, NO_INDEX, OsrPoint, ValueType } from "./module";
-import { findFunction } from "./names";
 
 /** The module's bodies have been validated, so none of them can name the new function or its type. */
 export function addOsrEntry(module: Module, request: OsrRequest): void {

@@ -14,6 +14,7 @@ const COMMANDS = {
   build: () => import("./build.js"),
   run: () => import("./run.js"),
   check: () => import("./check.js"),
+  explain: () => import("./explain.js"),
   wast: () => import("./wast.js"),
 } satisfies Record<string, () => Promise<{ execute(job: Job): Promise<number> }>>;
 

@@ -42,7 +42,7 @@ export function printNode(node: Node): string {
   return words.join(" ");
 }
 
-function printDetails(node: Node): string {
+export function printDetails(node: Node): string {
   switch (operatorOf(node.op).detail) {
     case Detail.Likelihood:
       return node.likelihood === Likelihood.Unknown ? "" : LIKELIHOOD_WORDS[node.likelihood];
@@ -82,7 +82,7 @@ function printAliasClass(aliasClass: i32): string {
   return aliasClass < ALIAS_CLASS_WORDS.length ? ALIAS_CLASS_WORDS[aliasClass] : aliasClass.toString();
 }
 
-function printSymbol(symbol: SymbolId): string {
+export function printSymbol(symbol: SymbolId): string {
   return `${SYMBOL_WORDS[symbolKind(symbol)]} ${symbolIndex(symbol)}`;
 }
 

@@ -1,0 +1,104 @@
+// Describes a function's machine code: each instruction's text, and what it was made for.
+
+import { STUB_NAMES, SymbolKind, symbolIndex, symbolKind } from "../abi/symbol";
+import { printSymbol } from "../graph/text/print";
+import { Disassembler, Labels } from "../machine/disassembler";
+import { Fragment } from "../machine/fragment";
+import { DEFINES } from "../machine/instruction";
+import { Mark, Provenance } from "../machine/provenance";
+import { Target } from "../machine/target";
+import { Job } from "../pipeline";
+import { ByteWriter } from "../support/byte-writer";
+import { nameOfFunction } from "../wasm/function-names";
+import { Module } from "../wasm/module";
+import { Identities } from "./identities";
+import { Json } from "./json";
+
+/** By `Purpose`. */
+const PURPOSE_WORDS: StaticArray<string> = ["block", "instruction", "moves", "edge", "stubs"];
+
+export class CodeDescriber extends Labels {
+  private readonly text: ByteWriter = new ByteWriter();
+  private nextRelocation: i32 = 0;
+
+  constructor(
+    private readonly json: Json,
+    private readonly identities: Identities,
+    private readonly job: Job,
+    private readonly module: Module,
+    private readonly runtime: Module,
+  ) {
+    super();
+  }
+
+  private get fragment(): Fragment {
+    return this.job.fragment!;
+  }
+
+  describe(target: Target, provenance: Provenance): void {
+    const json = this.json;
+    const fragment = this.fragment;
+    const marks = provenance.marks;
+    const disassembler = target.disassembler(this.text, this);
+    json.key("bytes").hexadecimal(fragment.code, fragment.codeSize).key("dataOffset").integer(fragment.literalsOffset);
+    json.key("stretches").open("[");
+    for (let i = 0; i < marks.length; i++) {
+      json.open("{").key("offset").integer(marks[i].offset).key("position").integer(marks[i].position);
+      json.key("purpose").text(PURPOSE_WORDS[marks[i].purpose]);
+      this.describeNodes(marks[i], provenance);
+      json.close("}");
+    }
+    json.close("]").key("lines").open("[");
+    for (let offset = 0; offset < fragment.literalsOffset; ) offset = this.describeLine(disassembler, offset);
+    json.close("]");
+  }
+
+  hasSymbol(start: usize, end: usize): bool {
+    const fragment = this.fragment;
+    for (; this.nextRelocation < fragment.relocationCount; this.nextRelocation++) {
+      const field = fragment.code + fragment.relocation(this.nextRelocation).offset;
+      if (field >= start) return field < end;
+    }
+    return false;
+  }
+
+  writeSymbol(): void {
+    const symbol = this.fragment.relocation(this.nextRelocation).symbol;
+    const kind = symbolKind(symbol);
+    let name = kind === SymbolKind.Stub ? STUB_NAMES[symbolIndex(symbol)] : "";
+    if (kind === SymbolKind.Function) name = nameOfFunction(this.module, symbolIndex(symbol));
+    if (kind === SymbolKind.RuntimeFunction) name = nameOfFunction(this.runtime, symbolIndex(symbol));
+    const bytes = String.UTF8.encode(name !== "" ? name : printSymbol(symbol));
+    this.text.bytes(changetype<usize>(bytes), bytes.byteLength);
+  }
+
+  writeLabel(place: usize): void {
+    this.text.ascii(".L");
+    this.text.digits(place - this.fragment.code, 16);
+  }
+
+  /** The node that an instruction was selected for, and then any other whose value it defines. */
+  private describeNodes(mark: Mark, provenance: Provenance): void {
+    const json = this.json.key("nodes").open("[");
+    const nodes = this.job.graph.nodes;
+    const instruction = mark.instruction;
+    if (instruction) {
+      const root = provenance.roots.get(instruction);
+      json.integer(this.identities.keyOf(root));
+      for (let operand = instruction.operands; operand !== null && operand.is(DEFINES); operand = operand!.next) {
+        const value = operand.value;
+        if (value < nodes.length && value !== root.id) json.integer(this.identities.keyOf(nodes[value]));
+      }
+    }
+    json.close("]");
+  }
+
+  /** Returns the next line's offset. */
+  private describeLine(disassembler: Disassembler, offset: i32): i32 {
+    const code = this.fragment.code;
+    this.text.length = 0;
+    const end = disassembler.write(code + offset);
+    this.json.open("{").key("offset").integer(offset).key("text").utf8(this.text.start, this.text.length).close("}");
+    return (end - code) as i32;
+  }
+}

@@ -1,0 +1,79 @@
+// What the allocator decided and why, kept only while a function is being explained.
+
+import { Position, VirtualRegister } from "../machine/instruction";
+import { NO_REGISTER, Register, RegisterSet } from "../machine/location";
+import { Vector } from "../support/vector";
+import { LiveRange } from "./live-range";
+import { Timeline } from "./timeline";
+
+export const enum Verdict {
+  Evicted,
+  /** Each register that it may have is taken by what it cannot evict. */
+  Outweighed,
+  /** Calls clobber the caller-saved registers, and it gains too little to start using another. */
+  NotWorthSaving,
+  /** No register keeps it through the instructions that it crosses. */
+  Clobbered,
+  /** The search for conflicts has spent its budget. */
+  Unaffordable,
+  SplitAtFrame,
+  SplitAtLoops,
+  SplitAroundCalls,
+  SplitAtConflicts,
+  SplitAtUses,
+}
+
+/** A split takes a range's intervals from it, so its extent is noted here. */
+export class Decision {
+  readonly value: VirtualRegister;
+  readonly start: Position;
+  readonly end: Position;
+  /** For an eviction: who took which register. */
+  winner: LiveRange | null = null;
+  winningValue: VirtualRegister = 0;
+  register: Register = NO_REGISTER;
+  /** For a split: the ranges that it made. */
+  readonly parts: LiveRange[] = [];
+
+  constructor(
+    readonly verdict: Verdict,
+    readonly range: LiveRange,
+  ) {
+    this.value = range.first!.lifetime.definition.value;
+    this.start = range.start;
+    this.end = range.end;
+  }
+}
+
+export class DecisionLog {
+  static current: DecisionLog | null = null;
+
+  timeline: Timeline | null = null;
+  readonly decisions: Decision[] = [];
+
+  note(verdict: Verdict, range: LiveRange): Decision {
+    const decision = new Decision(verdict, range);
+    this.decisions.push(decision);
+    return decision;
+  }
+
+  noteEviction(victim: LiveRange, winner: LiveRange, register: Register): void {
+    const decision = this.note(Verdict.Evicted, victim);
+    decision.winner = winner;
+    decision.winningValue = winner.first!.lifetime.definition.value;
+    decision.register = register;
+  }
+
+  /** `intact` has the registers that nothing clobbers while it lives, and `candidates` those of them that it tried. */
+  noteBlocked(range: LiveRange, intact: RegisterSet, candidates: RegisterSet): void {
+    if (intact === 0) this.note(Verdict.Clobbered, range);
+    else this.note(candidates === intact ? Verdict.Outweighed : Verdict.NotWorthSaving, range);
+  }
+
+  /** Completes the split that was noted last. */
+  noteParts(children: Vector<LiveRange>, remainder: LiveRange): void {
+    const decision = this.decisions[this.decisions.length - 1];
+    for (let i = 0; i < children.length; i++) decision.parts.push(children[i]);
+    if (remainder.first) decision.parts.push(remainder);
+  }
+}

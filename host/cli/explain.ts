@@ -1,0 +1,23 @@
+import { Inspection } from "../explain/inspection.js";
+import { pageOf } from "../explain/page.js";
+import { concatenate } from "../source.js";
+import { blameInput } from "./errors.js";
+import { checkOutput, readInput, writeOutputs } from "./files.js";
+import type { Job } from "./job.js";
+import { library } from "./library.js";
+
+export async function execute({ operands: [input], output, options, invocation }: Job): Promise<number> {
+  checkOutput(output, input);
+  try {
+    // The input may have to be analyzed twice, and a pipe can be read only once.
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of readInput(input)) chunks.push(new Uint8Array(chunk));
+    const emit = invocation.choosesEmit ? options.emit : undefined;
+    const inspection = await Inspection.open(library, concatenate(chunks), { ...options, emit });
+    const page = pageOf(await inspection.explain(inspection.find(invocation.explainedFunction)));
+    writeOutputs([{ path: output, chunks: [new TextEncoder().encode(page)], isExecutable: false }]);
+    return 0;
+  } catch (error) {
+    throw blameInput(error, input);
+  }
+}

@@ -1,0 +1,115 @@
+// A module that has been analyzed, and whose functions can be explained.
+
+import type { Compilation } from "../component/interfaces/gyre-compiler-compiler.js";
+import type { Core } from "../core.js";
+import { GyreError } from "../error.js";
+import type { Library } from "../library.js";
+import type { CompileOptions } from "../options.js";
+import type { Explanation, Listing } from "./explanation.js";
+import { listBody } from "./listing.js";
+import type { FunctionRecord, SourceRecord } from "./record.js";
+
+/** A browser's clock ticks ten times a millisecond at best, so a function is compiled again and again for this long. */
+const TIMING_MILLISECONDS = 60;
+
+export class Inspection {
+  /** By function index; empty for one without. */
+  readonly names: string[];
+
+  private constructor(
+    private readonly library: Library,
+    readonly core: Core,
+    readonly compilation: Compilation,
+    readonly options: CompileOptions,
+    /** Why the module is taken for a library, if `open` chose that. */
+    readonly whyLibrary?: string,
+  ) {
+    this.names = core.call(() => compilation.functionNames());
+  }
+
+  /** Without `options.emit`, a module is an executable if it can be one, and else a shared library. */
+  static async open(library: Library, source: Uint8Array, options: CompileOptions): Promise<Inspection> {
+    try {
+      return await Inspection.analyze(library, source, options);
+    } catch (error) {
+      if (options.emit || !(error instanceof GyreError) || error.kind !== "unlinkable") throw error;
+      return Inspection.analyze(library, source, { ...options, emit: "so" }, error.message);
+    }
+  }
+
+  private static async analyze(
+    library: Library,
+    source: Uint8Array,
+    options: CompileOptions,
+    whyLibrary?: string,
+  ): Promise<Inspection> {
+    const { core, compilation } = await library.link(source, options, {
+      finish: (core, compilation) => core.call(() => compilation.analyze()),
+    });
+    return new Inspection(library, core, compilation, options, whyLibrary);
+  }
+
+  find(name: string): number {
+    return this.core.call(() => this.compilation.findFunction(name));
+  }
+
+  source(index: number): SourceRecord {
+    return JSON.parse(this.core.call(() => this.compilation.describeSource(index)));
+  }
+
+  async explain(index: number): Promise<Explanation> {
+    const record: FunctionRecord = JSON.parse(this.core.call(() => this.compilation.explain(index)));
+    const milliseconds = this.timePasses(index);
+    const listings: Listing[] = [];
+    for (const listed of new Set([index, ...record.inlinings.map((inlining) => inlining.function)])) {
+      listings.push(await this.list(listed));
+    }
+    const settings = await this.describeSettings();
+    return { function: index, name: this.nameOf(index), settings, milliseconds, listings, ...record };
+  }
+
+  dispose(): void {
+    this.core.drop(this.compilation);
+  }
+
+  private nameOf(index: number): string {
+    return this.names[index] || `function ${index}`;
+  }
+
+  private async list(index: number): Promise<Listing> {
+    const source = this.source(index);
+    const listing = { function: index, name: this.nameOf(index) };
+    if (source.kind === "wasm") {
+      return { ...listing, lines: listBody(source, await this.library.textParser(), this.names) };
+    }
+    const imported = [{ origin: 0, fileOffset: 0, depth: 0, text: ";; imported: this code passes calls on" }];
+    return { ...listing, lines: source.kind === "tree" ? source.lines : imported };
+  }
+
+  /** The mean of each pass, with recording off. */
+  private timePasses(index: number): number[] {
+    const totals: number[] = [];
+    const deadline = performance.now() + TIMING_MILLISECONDS;
+    let runs = 0;
+    for (; runs === 0 || performance.now() < deadline; runs++) {
+      for (let pass = 0; ; pass++) {
+        const before = performance.now();
+        if (this.core.call(() => this.compilation.step(index)) === "") break;
+        totals[pass] = (totals[pass] ?? 0) + performance.now() - before;
+      }
+    }
+    return totals.map((total) => total / runs);
+  }
+
+  private async describeSettings(): Promise<string[]> {
+    const { optimizationLevel = 2, emit = "exe", disable = [], guardRegions, interruptible } = this.options;
+    return [
+      await this.library.targetOf(this.options),
+      `-O${optimizationLevel}`,
+      emit === "exe" ? "executable" : "library",
+      ...disable.map((name) => `no ${name}`),
+      ...(guardRegions ? ["guard regions"] : []),
+      ...(interruptible ? ["interruptible"] : []),
+    ];
+  }
+}
