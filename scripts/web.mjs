@@ -1,7 +1,7 @@
 // Bundles web/: the viewer that `gyre explain` puts into its pages, and the playground's site.
 
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { cached, digestOfFiles } from "./cache.mjs";
 import { fromRoot, readTree } from "./files.mjs";
 
@@ -9,6 +9,8 @@ import { fromRoot, readTree } from "./files.mjs";
 
 const BUNDLED_LIBRARIES = ["@dagrejs/dagre", "@dagrejs/graphlib"];
 const VIEWER_STYLES = ["theme", "layout", "rows", "graph", "allocation"].map((name) => `web/viewer/styles/${name}.css`);
+/** What host/ imports, but only a built package has. */
+const MADE_BY_THE_BUILD = /^(component|command-line)\//;
 const SITE_COMPONENTS = /^(gyre\.core\d?\.wasm|wasm-tools\..*)$/;
 
 /** @param {string} path @returns {string} */
@@ -21,14 +23,21 @@ function licences() {
   return BUNDLED_LIBRARIES.map((name) => `${name}\n\n${text(`node_modules/${name}/LICENSE`)}`).join("\n");
 }
 
-/** @param {string} input @param {"iife" | "esm"} format @param {Record<string, string>} [alias] @returns {Promise<string>} */
-async function bundle(input, format, alias = {}) {
+/** @param {string} input @param {"iife" | "esm"} format @param {string} [built] @returns {Promise<string>} */
+async function bundle(input, format, built = "") {
   const { build } = await import("rolldown");
+  /** @param {string} source @param {string} [importer] @returns {string | undefined} */
+  const resolveId = (source, importer = "") => {
+    const path = relative(fromRoot("host"), join(dirname(importer), source));
+    return MADE_BY_THE_BUILD.test(path) ? join(built, path) : undefined;
+  };
   const { output } = await build({
     input: fromRoot(input),
     platform: "browser",
-    plugins: [{ name: "built files", resolveId: (source) => alias[source] }],
+    plugins: [{ name: "built files", resolveId }],
     write: false,
+    // The bindings start with a directive that means nothing to a browser.
+    onLog: (level, log, report) => (log.code === "MODULE_LEVEL_DIRECTIVE" ? undefined : report(level, log)),
     output: { format, minify: true },
   });
   return output[0].code;
@@ -48,14 +57,13 @@ export function buildViewer() {
 /** @param {string} built The directory of a built package. @returns {Promise<Files>} */
 export async function buildPlayground(built) {
   const components = Object.entries(readTree(join(built, "component"))).filter(([name]) => SITE_COMPONENTS.test(name));
-  const bindings = { "./component/gyre.js": join(built, "component/gyre.js") };
   const texts = {
     "index.html": text("web/playground/index.html"),
     "style.css": [...VIEWER_STYLES, "web/playground/playground.css"].map(text).join("\n"),
     "example.wat": text("examples/mandelbrot.wat"),
     "scripts/main.js": await bundle("web/playground/main.ts", "esm"),
     "scripts/main.LICENSE": licences(),
-    "scripts/worker.js": await bundle("web/playground/worker.ts", "esm", bindings),
+    "scripts/worker.js": await bundle("web/playground/worker.ts", "esm", built),
   };
   return Object.fromEntries([
     ...Object.entries(texts).map(([path, content]) => [path, Buffer.from(content)]),

@@ -15,7 +15,7 @@ export async function execute({ operands: [input], output, options, invocation }
     const emit = invocation.choosesEmit ? options.emit : undefined;
     const inspection = await Inspection.open(library, concatenate(chunks), { ...options, emit });
     const page = pageOf(await inspection.explain(inspection.find(invocation.explainedFunction)));
-    writeOutputs([{ path: output, chunks: [new TextEncoder().encode(page)], isExecutable: false }]);
+    await writeOutputs([{ path: output, chunks: [new TextEncoder().encode(page)], isExecutable: false }]);
     return 0;
   } catch (error) {
     throw blameInput(error, input);

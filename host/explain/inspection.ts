@@ -9,8 +9,10 @@ import type { Explanation, Listing } from "./explanation.js";
 import { listBody } from "./listing.js";
 import type { FunctionRecord, SourceRecord } from "./record.js";
 
-/** A browser's clock ticks ten times a millisecond at best, so a function is compiled again and again for this long. */
-const TIMING_MILLISECONDS = 60;
+/** A browser's clock is coarse, so a function is compiled again and again for a whole round. */
+const ROUND_MILLISECONDS = 12;
+/** The best of so many leaves out a cold engine and a busy machine. */
+const TIMING_ROUNDS = 5;
 
 export class Inspection {
   /** By function index; empty for one without. */
@@ -86,10 +88,15 @@ export class Inspection {
     return { ...listing, lines: source.kind === "tree" ? source.lines : imported };
   }
 
-  /** The mean of each pass, with recording off. */
+  /** With recording off. */
   private timePasses(index: number): number[] {
+    const rounds = Array.from({ length: TIMING_ROUNDS }, () => this.timeRound(index));
+    return rounds.reduce((best, round) => best.map((time, pass) => Math.min(time, round[pass] as number)));
+  }
+
+  private timeRound(index: number): number[] {
     const totals: number[] = [];
-    const deadline = performance.now() + TIMING_MILLISECONDS;
+    const deadline = performance.now() + ROUND_MILLISECONDS;
     let runs = 0;
     for (; runs === 0 || performance.now() < deadline; runs++) {
       for (let pass = 0; ; pass++) {

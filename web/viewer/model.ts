@@ -28,7 +28,8 @@ export class Model {
   readonly nodes: Map<Key, NodeRecord> = new Map();
   readonly nodesByOrigin: Map<Origin, Key[]> = new Map();
   readonly piecesByValue: Map<Key, PieceRecord[]> = new Map();
-  private readonly encoded: Set<Key>;
+  /** Of each node that has an instruction. */
+  private readonly positions: Map<Key, Position>;
 
   constructor(readonly explanation: Explanation) {
     for (const { name, nodes, blocks } of explanation.passes) {
@@ -41,12 +42,14 @@ export class Model {
     for (const node of this.nodes.values())
       if (node.block !== undefined) addTo(this.nodesByOrigin, node.origin, node.key);
     for (const piece of explanation.allocation.pieces) addTo(this.piecesByValue, piece.value, piece);
-    this.encoded = new Set(explanation.code.stretches.flatMap((stretch) => stretch.nodes));
+    this.positions = new Map(explanation.code.stretches.flatMap(({ nodes, position }) => nodes.map((key) => [key, position])));
   }
 
   selectNodes(keys: readonly Key[]): Selection {
     const origins = new Set(keys.flatMap((key) => this.nodes.get(key)?.origin ?? []));
-    return { nodes: new Set(keys), origins, workers: this.workersOf(keys) };
+    const workers = this.workersOf(keys);
+    const [position] = [...workers].flatMap((key) => this.positionOf(key) ?? []);
+    return { nodes: new Set(keys), origins, workers, position };
   }
 
   selectOrigin(origin: Origin): Selection {
@@ -56,7 +59,12 @@ export class Model {
   /** A node that has neither an instruction nor a place of its own was folded into those of its users. */
   isFolded(key: Key): boolean {
     const node = this.schedule.byKey.get(key);
-    return node?.type !== undefined && !this.encoded.has(key) && !this.piecesByValue.has(key);
+    return node?.type !== undefined && !this.positions.has(key) && !this.piecesByValue.has(key);
+  }
+
+  private positionOf(key: Key): Position | undefined {
+    const block = this.schedule.flow.blockOf.get(key);
+    return block?.head.key === key ? this.explanation.allocation.blockStarts[block.index] : this.positions.get(key);
   }
 
   private workersOf(keys: readonly Key[]): Set<Key> {

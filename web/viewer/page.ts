@@ -17,7 +17,7 @@ document.body.append(
     {},
     span("brand", "gyre"),
     html("h1", "", { title: printable(name) }, name),
-    ...[`function ${explanation.function}`, ...settings].map((setting) => span("tag", setting)),
+    ...[`index ${explanation.function}`, ...settings].map((setting) => span("tag", setting)),
     span("spacer"),
     span("comment", `compiled in ${duration(milliseconds.reduce((sum, time) => sum + time))}`),
     themeSwitch(),

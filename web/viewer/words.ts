@@ -11,7 +11,8 @@ export function operatorName(node: NodeRecord): string {
 }
 
 export function constantText({ type, details = "" }: NodeRecord): string {
-  if (type !== "f32" && type !== "f64") return details;
+  // Large numbers are mostly addresses and masks.
+  if (type !== "f32" && type !== "f64") return /^\d{6}/.test(details) ? `0x${BigInt(details).toString(16)}` : details;
   const bytes = new DataView(new ArrayBuffer(8));
   bytes.setBigUint64(0, BigInt(details));
   const value = type === "f32" ? Number(bytes.getFloat32(4).toPrecision(8)) : bytes.getFloat64(0);

@@ -55,8 +55,8 @@ export class Chart {
       ? [selection.piece]
       : [...selection.nodes].flatMap((key) => this.model?.piecesByValue.get(key) ?? []);
     const [first, end] = this.positionsInSight();
-    const position = selection.position ?? pieces[0]?.start;
-    const isSeen = selection.position === undefined && pieces.some((piece) => piece.start < end && piece.end > first);
+    const position = selection.piece?.start ?? selection.position ?? pieces[0]?.start;
+    const isSeen = position !== selection.position && pieces.some((piece) => piece.start < end && piece.end > first);
     if (position !== undefined && !isSeen && (position < first || position >= end)) {
       this.element.scrollLeft = (position - (end - first) / 3) * this.scale;
     }

@@ -1,7 +1,8 @@
 // Pans and zooms a picture, and shows in a small map where the reader is.
 
 import { append, classes, fill, html, svg } from "../dom.js";
-import type { Placement, Point, Rectangle } from "./layout.js";
+import type { Point, Rectangle } from "./boxes.js";
+import type { Placement } from "./layout.js";
 
 const LEAST_SCALE = 0.01;
 const MOST_SCALE = 2.5;
@@ -39,6 +40,7 @@ export class Camera {
     fill(this.world, picture);
     const outline = (kind: string, { x, y, width, height }: Rectangle): SVGElement =>
       svg("rect", kind, { x, y, width, height });
+    this.map.style.setProperty("--aspect", `${width / height}`);
     this.map.setAttribute("viewBox", `0 0 ${width} ${height}`);
     append(fill(this.map), [
       ...loops.map((loop) => outline("loop", loop)),

@@ -8,8 +8,9 @@ import { nodeRows } from "../node-rows.js";
 import { RowList } from "../row-list.js";
 import type { Stage } from "../stage.js";
 import { count } from "../words.js";
+import type { Folds, Rectangle } from "./boxes.js";
 import { Camera } from "./camera.js";
-import { type Folds, place, type Rectangle } from "./layout.js";
+import { place } from "./layout.js";
 import { Picture } from "./picture.js";
 import { whyNotDrawn } from "./size.js";
 

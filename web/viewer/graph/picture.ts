@@ -9,21 +9,20 @@ import { clipped } from "../words.js";
 import {
   type Box,
   LEFT_GUTTER,
-  LETTER_WIDTH,
   LINE_HEIGHT,
   MOST_LETTERS,
-  type Placement,
   type Point,
   type Rectangle,
   RIGHT_GUTTER,
   type Route,
+  signpostText,
   TITLE_HEIGHT,
-} from "./layout.js";
+} from "./boxes.js";
+import type { Placement } from "./layout.js";
 
 const EFFECT_X = 9;
 const MOST_TRACED_EDGES = 200;
 const ARROWS = ["forward", "back", "exit", "value", "effect"];
-const BRANCH_LABELS: Record<string, string> = { if_true: "T", if_false: "F" };
 
 export class Picture {
   readonly element: SVGGElement;
@@ -39,7 +38,7 @@ export class Picture {
     this.element = append(svg("g"), [
       svg("defs", "", {}, ...ARROWS.map(drawArrow)),
       ...placement.loops.map(drawLoop),
-      ...placement.routes.map(drawRoute),
+      ...placement.routes.filter(({ isFar }) => !isFar).map(drawRoute),
       ...placement.boxes.map((box) => this.drawBox(box)),
       this.traces,
     ]);
@@ -63,7 +62,9 @@ export class Picture {
         if (edges.length < MOST_TRACED_EDGES) edges.push(...this.trace(from, to, kind));
       }
     }
-    fill(this.traces, ...edges);
+    const isSelected = ({ block }: Box): boolean => keys.has(block.head.key);
+    const routes = this.placement.routes.filter(({ from, to }) => isSelected(from) || isSelected(to));
+    fill(this.traces, ...edges, ...routes.map(traceRoute));
   }
 
   private boxOf(key: Key): Box | undefined {
@@ -121,7 +122,7 @@ export class Picture {
       if (node.iteration === undefined) continue;
       element.append(svg("rect", "copy-mark", { x: x - 4, y: rectangle.y, width: 4, height: LINE_HEIGHT }));
     }
-    this.boxes.set(box, append(element, this.drawInnerEdges(box)));
+    this.boxes.set(box, append(element, [...this.drawInnerEdges(box), ...drawSignposts(box)]));
     return element;
   }
 
@@ -191,22 +192,35 @@ function drawLoop({ x, y, width, height, loop }: Placement["loops"][number]): SV
 }
 
 /** The corners of the route are rounded off. */
-function drawRoute({ points, kind, passes, to }: Route): SVGElement {
+function drawRoute({ points, kind }: Route): SVGElement {
   const [first, ...rest] = points as [Point, ...Point[]];
   let d = `M${first.x},${first.y}`;
-  for (const [i, point] of rest.entries()) {
-    const next = rest[i + 1];
-    const end = next && i + 2 < rest.length ? { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 } : next;
-    d += end ? `Q${point.x},${point.y} ${end.x},${end.y}` : rest.length === 1 ? `L${point.x},${point.y}` : "";
+  for (const [i, corner] of rest.slice(0, -1).entries()) {
+    const next = rest[i + 1] as Point;
+    const end = i + 2 < rest.length ? { x: (corner.x + next.x) / 2, y: (corner.y + next.y) / 2 } : next;
+    d += `Q${corner.x},${corner.y} ${end.x},${end.y}`;
   }
-  const outcomes = passes.flatMap(({ head }) => BRANCH_LABELS[head.op] ?? (head.op === "case" ? head.details : []));
-  const label = clipped(outcomes.join(","), Math.floor(to.width / LETTER_WIDTH / 2));
-  const corner = rest[0] as Point;
-  return svg(
-    "g",
-    "",
-    {},
-    svg("path", `edge control ${kind}`, { d, "marker-end": `url(#${kind}-arrow)` }),
-    label !== "" && svg("text", "outcome", { x: (first.x + corner.x) / 2 + 4, y: (first.y + corner.y) / 2 + 4 }, label),
-  );
+  return svg("path", `edge control ${kind}`, { d, "marker-end": `url(#${kind}-arrow)` });
+}
+
+/** Over all else, and straight where the layout has not placed it. */
+function traceRoute(route: Route): SVGElement {
+  const { from, to } = route;
+  const a = { x: from.x + from.width / 2, y: from.y + from.height };
+  const b = { x: to.x + to.width / 2, y: to.y };
+  const points = route.isFar
+    ? [a, { x: a.x, y: a.y + TITLE_HEIGHT }, { x: b.x, y: b.y - TITLE_HEIGHT }, b]
+    : route.points;
+  const path = drawRoute({ ...route, points });
+  path.classList.add("trace", route.isFar ? "distant" : "near");
+  return path;
+}
+
+function drawSignposts({ x, y, nodes, signposts }: Box): SVGElement[] {
+  const drawLink = (route: Route): SVGElement =>
+    svg("tspan", route.kind, { "data-key": route.to.block.head.key }, signpostText(route));
+  return signposts.map((line, i) => {
+    const baseline = y + TITLE_HEIGHT + (nodes.length + i + 1) * LINE_HEIGHT - 1;
+    return svg("text", "signposts", { x: x + LEFT_GUTTER, y: baseline }, ...line.map(drawLink));
+  });
 }

@@ -1,5 +1,4 @@
-// Which graphs are drawn. The layout takes time with the blocks and with how far edges reach past others, and each
-// level of loops multiplies its rows.
+// Which graphs are drawn. The layout takes time with the blocks, and each level of loops adds rows between them all.
 
 import { loopsAround } from "../flow.js";
 import type { Stage } from "../stage.js";
@@ -7,9 +6,7 @@ import { count } from "../words.js";
 
 const MOST_NODES = 8000;
 const MOST_BLOCKS = 1500;
-const MOST_LOOP_DEPTH = 12;
-/** The rows that all edges cross, each of which the layout gives a point of its own. */
-const MOST_CROSSED_ROWS = 60_000;
+const MOST_BLOCK_LEVELS = 4000;
 
 /** What it has too much of, if anything. */
 export function whyNotDrawn(stage: Stage): string | undefined {
@@ -17,13 +14,7 @@ export function whyNotDrawn(stage: Stage): string | undefined {
   const { blocks, loops } = stage.flow;
   if (blocks.length > MOST_BLOCKS) return count(blocks.length, "block");
   const depth = Math.max(0, ...loops.map((loop) => loopsAround(loop.header).length));
-  if (depth > MOST_LOOP_DEPTH) return `loops ${depth} deep`;
-  const rows: number[] = [];
-  for (const { predecessors } of blocks)
-    rows.push(1 + Math.max(0, ...predecessors.map(({ index }) => rows[index] ?? 0)));
-  let crossed = 0;
-  for (const { index, predecessors } of blocks) {
-    for (const from of predecessors) crossed += Math.abs((rows[index] as number) - (rows[from.index] as number));
-  }
-  return crossed * (2 * depth + 1) > MOST_CROSSED_ROWS ? `${count(blocks.length, "block")} with long edges` : undefined;
+  return blocks.length * (depth + 1) > MOST_BLOCK_LEVELS
+    ? `${count(blocks.length, "block")} in loops ${depth} deep`
+    : undefined;
 }

@@ -1,0 +1,52 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { fromRoot } from "../../scripts/files.mjs";
+import { gyre, ILL_TYPED, MANDELBROT, temporaryDirectory } from "../support";
+import { HOSTILE, HOSTILE_NAME, NEST } from "./modules";
+
+const CONTROLS = /[^\P{Cc}\n]/u;
+
+async function explain(input, ...flags) {
+  const path = join(temporaryDirectory(), "page.html");
+  const { status, stderr } = await gyre(["explain", "-", "-o", path, ...flags], { input });
+  const page = existsSync(path) ? readFileSync(path, "utf8") : undefined;
+  return { status, stderr, page, data: page && JSON.parse(/type="application\/json">(.*?)<\/script>/s.exec(page)[1]) };
+}
+
+test("the manual's command writes a page", async () => {
+  const [, command] = /```sh\ngyre (explain .*)\n/.exec(readFileSync(fromRoot("docs/explain.md"), "utf8"));
+  const cwd = temporaryDirectory();
+  const words = command.split(" ").map((word) => (word.startsWith("examples/") ? fromRoot(word) : word));
+  expect(await gyre(words, { cwd })).toMatchObject({ status: 0 });
+  expect(readFileSync(join(cwd, words.at(-1)), "utf8")).toContain('"name":"brightness"');
+});
+
+test("the flags that change code change the page", async () => {
+  const { data } = await explain(NEST, "--func", "1", "--target", "arm64", "--disable", "inlining");
+  expect(data.settings).toEqual(["aarch64-linux", "-O2", "library", "no inlining"]);
+  expect(data.code.lines.map(({ text }) => text)).toContain("bl clamp");
+  expect(data.milliseconds).toHaveLength(data.passes.length);
+  expect((await explain(MANDELBROT, "--func", "_start", "-O0")).data.settings.slice(1)).toEqual(["-O0", "executable"]);
+});
+
+test.each([
+  [NEST, "--func brihgtness", 2, 'the nearest: "brightness" (1), "clamp" (0)'],
+  [NEST, "--func 7", 2, "give an index from 0 to 1"],
+  [NEST, "-O1", 2, "no function given"],
+  [NEST, "--func 1 --emit exe", 1, "_start"],
+  [ILL_TYPED, "--func broken", 1, "type mismatch"],
+])("refusal %# says why and writes nothing", async (input, flags, status, message) => {
+  const stderr = expect.stringContaining(message);
+  expect(await explain(input, ...flags.split(" "))).toMatchObject({ status, stderr, page: undefined });
+});
+
+test("a name is neither markup in the page nor a control in a message", async () => {
+  const { page, data } = await explain(HOSTILE, "--func", "0");
+  expect(data.name).toBe(HOSTILE_NAME);
+  expect(page).not.toContain("<img");
+  expect(page).not.toMatch(CONTROLS);
+  const { stderr } = await explain(HOSTILE, "--func", "script\x1b");
+  expect(stderr).toContain("\\1b[31m\\9b");
+  expect(stderr).not.toMatch(CONTROLS);
+});

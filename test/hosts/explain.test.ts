@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { describe, expect, test } from "vitest";
+import { HOSTILE, HUGE, NEST, PRESSURE } from "../explain/modules";
+import { gyre, requireTool, temporaryDirectory } from "../support";
+import { markedIn, pageOpener } from "./chromium";
+
+describe.skipIf(!requireTool("chromium"))("the page of gyre explain", () => {
+  const openPage = pageOpener();
+
+  async function explain(input, name) {
+    const path = join(temporaryDirectory(), "page.html");
+    const args = ["explain", "-", "--func", name, "-o", path, "--target", "x64"];
+    expect(await gyre(args, { input, profile: "release" })).toMatchObject({ status: 0 });
+    return openPage(pathToFileURL(path).href);
+  }
+
+  test("marks a node's instruction, source and range, and goes back from each", async () => {
+    const page = await explain(NEST, "brightness");
+    await page.locator(".canvas .node", { hasText: "multiply" }).first().click();
+    expect(await markedIn(page, "Machine code")).toMatch(/^\w+imul [^\n]*$/);
+    expect(await markedIn(page, "Source")).toMatch(/i32\.mul$/);
+    expect(await page.locator(".piece.marked").count()).toBe(1);
+    expect(await page.locator(".story").textContent()).toMatch(/added by loop-copies.*peeled from %\d+/);
+
+    await page.getByRole("option", { name: "i32.load8_u" }).click();
+    expect(await page.locator(".canvas .marked", { hasText: "load_memory" }).count()).toBe(2);
+    await page.getByRole("option", { name: "cmov" }).first().click();
+    expect(await markedIn(page, "Source")).toMatch(/select$/);
+    await page.getByRole("button", { name: "Schedule", exact: true }).click();
+    expect(await markedIn(page, "Schedule")).toContain("select.i32");
+  });
+
+  test("is worked with the keyboard", async () => {
+    const page = await explain(NEST, "brightness");
+    const press = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    await press("[", "[");
+    expect(await page.locator(".story").textContent()).toMatch(/Removed by load-elimination.*load_memory/);
+    await press("/", ..."multiply", "Enter");
+    expect(await page.locator("output").textContent()).toBe("2 of 2");
+    await page.locator(".camera").focus();
+    await press("ArrowLeft");
+    expect(await markedIn(page, "Machine code")).toContain("movzx");
+    await press("l");
+    expect(await page.locator(".folded-loop.marked").count()).toBe(1);
+    await page.getByRole("listbox", { name: "Machine code" }).focus();
+    await press("Home", "End");
+    expect(await markedIn(page, "Machine code")).toContain("call");
+  });
+
+  test("gives the reason for a spill", async () => {
+    const page = await explain(PRESSURE, "f");
+    await page.locator(".chart").evaluate((chart) => chart.scrollTo(chart.scrollWidth / 2, chart.scrollHeight));
+    await page.locator(".piece.stack").last().click();
+    expect(await page.locator(".story").textContent()).toMatch(/was (split|cut).*is spilled to slot\d+: \w/);
+  });
+
+  test("shows a hostile name as text", async () => {
+    const page = await explain(HOSTILE, "0");
+    const shown = '</script><img src=x onerror="document.title=1">\\1b[31m\\9b\\u{202e}';
+    expect(await page.getByRole("heading", { level: 1 }).textContent()).toBe(shown);
+    expect(await page.title()).toBe(`${shown} · gyre explain`);
+    expect(await page.getByRole("option", { name: "call" }).filter({ hasText: shown }).count()).toBe(2);
+    expect(await page.locator("img").count()).toBe(0);
+  });
+
+  test("says when a graph is too large to draw, and links its text", async () => {
+    const page = await explain(HUGE, "f");
+    expect(await page.getByRole("note").textContent()).toMatch(/too large to draw \(9,\d+ nodes\)/);
+    await page.getByRole("listbox", { name: "Graph as text" }).getByText("multiply").first().click();
+    expect(await markedIn(page, "Machine code")).toContain("imul");
+  });
+});
