@@ -40,7 +40,11 @@ async function bundle(input, format, built = "") {
     onLog: (level, log, report) => (log.code === "MODULE_LEVEL_DIRECTIVE" ? undefined : report(level, log)),
     output: { format, minify: true },
   });
-  return output[0].code;
+  // Dagre's strings hold control characters, which HTML does not keep.
+  return output[0].code.replace(
+    /[^\P{Cc}\n]/gu,
+    (letter) => `\\x${letter.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
 }
 
 /** A page travels alone, so its script carries the licences too. @returns {Promise<Files>} */

@@ -15,12 +15,18 @@ const range = (count: number) => Array.from({ length: count }, (_, i) => i + 1);
 /** More values than registers, across a loop and a call. */
 export const PRESSURE = `(module (memory 1)
   (func $f (export "f") (param $n i32) ${"(local i32) ".repeat(40)}
-    ${range(40).map((i) => `(local.set ${i} (i32.load offset=${4 * i} (local.get $n)))`).join("\n")}
+    ${range(40)
+      .map((i) => `(local.set ${i} (i32.load offset=${4 * i} (local.get $n)))`)
+      .join("\n")}
     (loop $again
-      ${range(20).map((i) => `(local.set ${i} (i32.mul (local.get ${i}) (local.get ${i + 1})))`).join("\n")}
+      ${range(20)
+        .map((i) => `(local.set ${i} (i32.mul (local.get ${i}) (local.get ${i + 1})))`)
+        .join("\n")}
       (br_if $again (local.get 1)))
     (call $f (local.get $n))
-    ${range(40).map((i) => `(i32.store offset=${4 * i} (local.get $n) (local.get ${i}))`).join("\n")}))`;
+    ${range(40)
+      .map((i) => `(i32.store offset=${4 * i} (local.get $n) (local.get ${i}))`)
+      .join("\n")}))`;
 
 export const HUGE = `(module (func (export "f") (param i32) (result i32)
   local.get 0 ${"local.get 0 i32.mul ".repeat(9000)}))`;

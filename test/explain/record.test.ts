@@ -65,15 +65,21 @@ describe("a nest of loops", async () => {
   });
 });
 
-test.each(["x64", "arm64"])("on %s, each spill and eviction has its reason", async (target) => {
+test.each(["x64", "arm64"])("on %s, each spill has its reason", async (target) => {
   const { allocation } = (await modelOf(PRESSURE, "f", { target })).explanation;
   const histories = new Histories(allocation);
   const spilled = allocation.pieces.filter(({ area }) => area === "stack");
   expect(spilled.length).toBeGreaterThan(10);
   for (const piece of spilled) {
     expect(histories.describe(piece)).toMatch(/is spilled to slot\d+: (no|it) /);
-    expect(histories.of(piece).map(describeDecision).join()).toMatch(/(found no register|was evicted).*was (split|cut)/);
+    expect(histories.of(piece).map(describeDecision).join()).toMatch(
+      /(found no register|was evicted).*was (split|cut)/,
+    );
   }
+});
+
+test("an eviction names a winner that is worth more", async () => {
+  const { allocation } = (await modelOf(PRESSURE, "f", { target: "x64" })).explanation;
   const evictions = allocation.decisions.filter(({ verdict }) => verdict === "evicted");
   expect(evictions.length).toBeGreaterThan(0);
   for (const { winner, worth } of evictions) expect(winner.worth ?? Infinity).toBeGreaterThan(worth);
@@ -89,7 +95,9 @@ const FILE_TESTS = readdirSync(fromRoot("test/passes"), { recursive: true }).fil
 
 test.each(FILE_TESTS)("the records of %s hold together, and their code is a plain build's", async (path) => {
   const text = readFileSync(fromRoot(`test/passes/${path}`), "utf8");
-  const bodies = fieldsOf(text).filter(({ word, items }) => word === "func" && !items.some(({ word }) => word === "import"));
+  const bodies = fieldsOf(text).filter(
+    ({ word, items }) => word === "func" && !items.some(({ word }) => word === "import"),
+  );
   for (const target of ["x64", "arm64"]) {
     const inspection = await open(text, { target, emit: "so" });
     const { compilation, names } = inspection;

@@ -8,7 +8,7 @@ describe("help", () => {
   test.each([["--help"], ["-h"], ["help"]])("%s lists the commands", async (word) => {
     const { status, stdout } = await gyre([word]);
     expect(status).toBe(0);
-    expect(stdout).toMatch(/ build .*\n +run .*\n +check .*\n +wast /);
+    expect(stdout).toMatch(/ build .*\n +run .*\n +check .*\n +explain .*\n +wast /);
   });
 
   test.each(["build", "run", "check", "wast"])("of %s has an example, and its flags are documented", async (name) => {

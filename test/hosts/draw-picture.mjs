@@ -7,7 +7,12 @@ import { fromRoot } from "../../scripts/files.mjs";
 
 const page = fromRoot("build/brightness.html");
 const flags = ["--func", "brightness", "--target", "x86_64-linux", "-o", page];
-execFileSync(process.execPath, [fromRoot("dist/cli/gyre.js"), "explain", fromRoot("examples/brightness.wat"), ...flags]);
+execFileSync(process.execPath, [
+  fromRoot("dist/cli/gyre.js"),
+  "explain",
+  fromRoot("examples/brightness.wat"),
+  ...flags,
+]);
 
 const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
 // Grey edges on letters make a smaller file.

@@ -48,12 +48,22 @@ describe.skipIf(!requireTool("chromium"))("the playground", () => {
       [program("(; (nop)\n;) (drop (i32.add\n(i32.const 1)\n(i64.const 2)))"), 6, "type mismatch"],
       [program("(if (i32.const 1)\n(then nop)\n(else\n(drop (f32.neg (i32.const 2)))))"), 8, "type mismatch"],
       [program("block (result i32)\nnop\nnop\nnop\nend drop"), 9, "type mismatch"],
-      ['(module (func (export "a"))\n(func (export "b"))\n(export "a" (func 1))\n(export "c" (func 1)))', 3, "duplicate"],
-      ["(module (global i32 (i32.const 0))\n(global i32 (f32.const 0))\n(global i32 (i32.const 0)))", 2, "type mismatch"],
+      [
+        '(module (func (export "a"))\n(func (export "b"))\n(export "a" (func 1))\n(export "c" (func 1)))',
+        3,
+        "duplicate",
+      ],
+      [
+        "(module (global i32 (i32.const 0))\n(global i32 (f32.const 0))\n(global i32 (i32.const 0)))",
+        2,
+        "type mismatch",
+      ],
     ];
     for (const [text, line, problem] of cases) {
       await page.getByLabel("Module text").fill(text);
-      await expect.poll(() => page.locator(".status").textContent(), { timeout: 10_000 }).toMatch(new RegExp(`^line ${line}:.*${problem}`));
+      await expect
+        .poll(() => page.locator(".status").textContent(), { timeout: 10_000 })
+        .toMatch(new RegExp(`^line ${line}:.*${problem}`));
       expect(await page.locator(".error-line").isVisible()).toBe(true);
       expect(await page.getByText("Download executable").isDisabled()).toBe(true);
     }

@@ -42,7 +42,9 @@ export class Model {
     for (const node of this.nodes.values())
       if (node.block !== undefined) addTo(this.nodesByOrigin, node.origin, node.key);
     for (const piece of explanation.allocation.pieces) addTo(this.piecesByValue, piece.value, piece);
-    this.positions = new Map(explanation.code.stretches.flatMap(({ nodes, position }) => nodes.map((key) => [key, position])));
+    this.positions = new Map(
+      explanation.code.stretches.flatMap(({ nodes, position }) => nodes.map((key) => [key, position])),
+    );
   }
 
   selectNodes(keys: readonly Key[]): Selection {
