@@ -91,7 +91,10 @@ export class Inspection {
   /** With recording off. */
   private timePasses(index: number): number[] {
     const rounds = Array.from({ length: TIMING_ROUNDS }, () => this.timeRound(index));
-    return rounds.reduce((best, round) => best.map((time, pass) => Math.min(time, round[pass] as number)));
+    const times = rounds.reduce((best, round) => best.map((time, pass) => Math.min(time, round[pass] as number)));
+    // The last step runs no pass, and so tells what a call costs.
+    const call = times.pop() as number;
+    return times.map((time) => Math.max(0, time - call));
   }
 
   private timeRound(index: number): number[] {
@@ -101,8 +104,9 @@ export class Inspection {
     for (; runs === 0 || performance.now() < deadline; runs++) {
       for (let pass = 0; ; pass++) {
         const before = performance.now();
-        if (this.core.call(() => this.compilation.step(index)) === "") break;
+        const name = this.core.call(() => this.compilation.step(index));
         totals[pass] = (totals[pass] ?? 0) + performance.now() - before;
+        if (name === "") break;
       }
     }
     return totals.map((total) => total / runs);

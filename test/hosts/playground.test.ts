@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { fromRoot, ROOT } from "../../scripts/files.mjs";
-import { HOST, requireTool, run } from "../support";
+import { requireTool, run } from "../support";
 import { pageOpener } from "./chromium";
 import { APP, commandsFor, expectedOutput, serve } from "./workspace";
 
@@ -35,7 +35,7 @@ describe.skipIf(!requireTool("chromium"))("the playground", () => {
     await code.getByText(/^e\w+, 41$/).waitFor();
     await page.getByLabel("Target").selectOption("aarch64-linux");
     await code.getByText(/^w\d+, #?41$/).waitFor();
-    await page.getByLabel("Target").selectOption(HOST);
+    await page.getByLabel("Target").selectOption(process.arch === "arm64" ? "aarch64-linux" : "x86_64-linux");
     const path = await download(page);
     chmodSync(path, 0o755);
     expect(run(path, []).status).toBe(41);

@@ -19,7 +19,7 @@ class Playground {
     compile: () => this.compile(),
     explain: (index) => this.send({ id: ++this.latestId, kind: "explain", function: index }),
     open: (file) => this.open(file),
-    download: () => this.send({ id: ++this.latestId, kind: "link" }),
+    download: () => this.send({ id: this.latestId, kind: "link" }),
   });
   private readonly fileName = span("comment");
   private readonly progress = html("progress", "", { "aria-label": "Progress" });

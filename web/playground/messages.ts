@@ -3,7 +3,7 @@
 import type { Explanation } from "../../host/explain/explanation.js";
 import type { CompileOptions } from "../../host/options.js";
 
-/** A request ends the work on any before it. */
+/** A request with a higher id ends the work on those before it. */
 export type Request = { id: number } & (
   | { kind: "compile"; source: string | Blob; options: CompileOptions }
   | { kind: "explain"; function: number }
