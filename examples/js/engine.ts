@@ -92,7 +92,8 @@ class Engine implements Tiers {
     const old = this.entries.get(loop);
     // The interpreter may since have put a value into a local that the entry's shape for it cannot hold.
     if (old?.entry.isValid && `${old.translation.shapes}` !== `${shapesOf(owner)}`) old.entry.invalidate();
-    const threshold = this.settings.hotIterations?.(loop.line) ?? HOT_ITERATIONS;
+    // An entry costs as much to compile as its whole function.
+    const threshold = this.settings.hotIterations?.(loop.line) ?? HOT_ITERATIONS + owner.statementCount;
     if (!old?.entry.isValid && this.isHot(loop, threshold)) this.compileEntry(loop, owner);
     const { entry, translation } = this.entries.get(loop) ?? {};
     if (!entry?.isValid || !translation) return undefined;
@@ -107,6 +108,8 @@ class Engine implements Tiers {
     if (cause === "guard") {
       const site = host.sites[reason];
       site.hasFailed = true;
+      const place = host.points[frames[frames.length - 1].point];
+      if (!place.statement.hasRun) place.translation.owner.surprises++;
       // Compiled code may have stored a whole number as a double, which the interpreter would not notice.
       if (site.seen === Seen.int) site.seen |= Seen.double;
       for (const { point } of frames) host.declarationOf(host.points[point].translation.owner).code?.invalidate();

@@ -1,11 +1,12 @@
 // What compiled code needs from the engine: declarations to call, and numbers for the places that it may give up at.
 
-import { type Value as Cell, type Jit, type JitFunction, type Node, Thrown } from "gyre/jit";
+import { type Value as Cell, type Jit, type JitFunction, type Node, Thrown, Trap } from "gyre/jit";
 import type { Translation } from "./compile.js";
 import { type Heap, HOLE, type Value } from "./heap.js";
 import { Exception } from "./interpreter.js";
 import { NUMERIC, operate, type World } from "./operations.js";
-import { type GuestFunction, Site, type Statement, type Variable } from "./program.js";
+import { GuestError, type GuestFunction, Site, type Statement, type Variable } from "./program.js";
+import { Runtime } from "./runtime.js";
 import { box, type Typed, typed } from "./typed.js";
 
 export type Boxed = JitFunction<"i64"[], "i64">;
@@ -18,6 +19,7 @@ export interface Callbacks {
 
 export class Host {
   readonly heap: Heap;
+  readonly runtime: Runtime;
   /** By the numbers that guards and checkpoints were given. */
   readonly sites: Site[] = [new Site()];
   readonly points: { translation: Translation; statement: Statement }[] = [];
@@ -32,6 +34,7 @@ export class Host {
     private readonly callbacks: Callbacks,
   ) {
     this.heap = world.heap;
+    this.runtime = new Runtime(jit);
   }
 
   reasonFor(site: Site): number {
@@ -91,6 +94,7 @@ export class Host {
     try {
       return this.heap.unbox(run() as bigint);
     } catch (error) {
+      if (error instanceof Trap) throw new GuestError(error.message);
       throw error instanceof Thrown ? new Exception(this.heap.unbox(error.value)) : error;
     }
   }

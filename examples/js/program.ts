@@ -61,6 +61,8 @@ export class GuestFunction {
   readonly variables: Variable[] = [];
   body: Statement[] = [];
   statementCount = 0;
+  /** How often its code has come to a statement that had never run. */
+  surprises = 0;
 
   constructor(
     readonly id: number,

@@ -16,6 +16,9 @@ export interface Typed {
 /** Makes a guard, on behalf of the site that is to learn of its failure. */
 export type Guard = (condition: Node) => Node;
 
+/** Alias classes. A store to an element leaves the loads of lengths and addresses in force. */
+export const Alias = { top: 1, header: 2, elements: 3, closures: 4 };
+
 export const MACHINE_TYPES: Record<Shape, ValueType> = {
   int: "i32",
   double: "f64",

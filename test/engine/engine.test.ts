@@ -93,6 +93,14 @@ test.each([
     "hoisting",
     "console.log(f(), x); var x = 1; function f() { return x; } for (var i = 0; i < 9; i++) { var y; console.log(y); y = i; }",
   ],
+  [
+    "a pop that gives a new type happens once",
+    "const a = []; for (let i = 0; i < 30; i++) a.push(i === 3 ? 0.5 : i); for (let i = 0; i < 33; i++) console.log(a.pop());",
+  ],
+  [
+    "new arrays",
+    "for (let i = 0; i < 20; i++) { const a = [], b = new Array(i); a[i] = [i, , 0.5]; b.push(i); console.log(a, b, Array(i).fill(i)); }",
+  ],
   ["named functions", "const f = function g(n) { return n ? n * g(n - 1) : 1; }; console.log(f(20), f, () => 1, [f]);"],
   ["deep recursion", "const depth = (n) => (n ? depth(n - 1) + 1 : 0); console.log(depth(9000));"],
   [
@@ -101,6 +109,29 @@ test.each([
   ],
 ])("%s", async (_, source) => {
   expect((await expectLikeNode(source, WARM)).compiles).toBeGreaterThan(0);
+});
+
+const EDGES =
+  "0, 1, -1, 2, 7, -7, 2147483647, -2147483648, -0, 0.5, -0.5, 2.5, 0.49999999999999994, 5e-324, 2 ** 53, 2 ** 63, -1e300, NaN, Infinity, true, false, undefined";
+
+test.each([
+  "a % b, a ** 2, a == b, a === b",
+  "Math.round(a), Math.sign(a), Math.fround(a), Math.clz32(a), Math.min(a, b, 1), Math.max(a, 1, b)",
+])("%s, on each pair of values at the edges", async (results) => {
+  const source = `const edges = [${EDGES}], show = (a, b) => console.log(a, b, ${results});
+    for (let n = 1; n <= edges.length; n++) for (let i = 0; i < n * n; i++) show(edges[i % n], edges[(i / n) | 0]);`;
+  expect((await expectLikeNode(source, WARM)).compiles).toBeGreaterThan(0);
+});
+
+test("calls with too few or too many arguments stay in native code, where the stack is deep", async () => {
+  const steps = "[(n) => (n ? go(n - 1) + 1 : 0), (n, a, b) => (n ? go(n - 1) + (b ?? 2) : 0)]";
+  await expectLikeNode(`const steps = ${steps}, go = (n) => steps[n & 1](n, 1); console.log(go(3000));`, {});
+});
+
+test("a switch is not compiled again for each of its cases", async () => {
+  const cases = Array.from({ length: 40 }, (_, k) => `case ${k}: s ^= ${k * k}; break;`).join(" ");
+  const source = `let s = 0; for (let i = 0; i < 400; i++) switch ((i / 10) | 0) { ${cases} } console.log(s);`;
+  expect((await expectLikeNode(source, WARM)).compiles).toBeLessThan(20);
 });
 
 describe("the command", () => {
@@ -121,6 +152,7 @@ describe("the command", () => {
     ["\nx = 1;", /:2:1: x is not defined/],
     ["const f = () => x;\nf();\nlet x;", /:1:17: x is used before its declaration/],
     ["for (let i = 0; ; i++)\n  (i < 999 ? () => 1 : 2)();", /:2:3: this is not a function/],
+    ["const f = (n) => f(n) + 1;\nf(0);", /:1:18: call stack exhausted/],
     ["throw [1];", /uncaught \[ 1 \]/],
   ])("names what is wrong with %j", async (source, message) => {
     const { stderr, status } = await engine(source);

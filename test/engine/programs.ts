@@ -62,6 +62,13 @@ class Generator {
       () => this.choices.pick([element(), `array[${inner()}]`, "array.length", "true", "undefined"]),
       () =>
         `${this.choices.pick(place.functions) ?? "saved[0]"}(${[inner(), inner(), inner()].slice(this.choices.pick([0, 1, 1, 1, 2]))})`,
+      () =>
+        this.choices.pick([
+          "array.pop()",
+          `array.push(${inner()})`,
+          `[${inner()}, , ${inner()}][${inner()} & 3]`,
+          `new Array(${inner()} & 3).fill(${inner()}).pop()`,
+        ]),
       () => this.expression(place, 0),
       () => this.expression(place, 0),
     ])();
