@@ -24,6 +24,7 @@ export class JitFunction<
   invoker: Address = 0;
 
   constructor(
+    home: object,
     index: number,
     name: string,
     parameters: Parameters,
@@ -32,7 +33,7 @@ export class JitFunction<
     readonly reference: Address,
     readonly hostBody: HostBody<Parameters, Result> | undefined,
   ) {
-    super(index, name, parameters, result);
+    super(home, index, name, parameters, result);
   }
 }
 

@@ -118,7 +118,7 @@ export class Jit extends Resource {
     hostBody?: HostBody<Parameters, Result>,
   ): JitFunction<Parameters, Result> {
     const index = this.table.functions.length;
-    const declared = new JitFunction(index, name, parameters, result, this.machine.referenceTo(index), hostBody);
+    const declared = new JitFunction(this, index, name, parameters, result, this.machine.referenceTo(index), hostBody);
     this.add(new Records().function(declared, false));
     const callback = this.ask((session) => session.callback(index));
     declared.callback = this.place(`${name} (host)`, callback).address;

@@ -2,7 +2,7 @@
 
 import { GyreError } from "../error.js";
 import { Kind, TYPE_CODES, type Type, type ValueType } from "./kinds.js";
-import type { Label, Node } from "./node.js";
+import { fitsBits, type Label, Node } from "./node.js";
 
 const MOST_CHILDREN = 0xffff;
 /** The compiler's limit. Nodes that are used again and again could add up to far more. */
@@ -15,6 +15,7 @@ export interface Jump {
 }
 
 export interface Signature {
+  readonly home: object;
   readonly index: number;
   readonly name: string;
   readonly parameters: readonly ValueType[];
@@ -34,7 +35,9 @@ export class Body {
     root: Node,
   ) {
     const pending = [root];
-    for (let node = pending.pop(); node; node = pending.pop()) {
+    while (pending.length > 0) {
+      const node = pending.pop();
+      if (!(node instanceof Node)) throw this.invalid(`has ${node} in place of node ${this.nodeCount}`);
       this.append(node);
       for (let i = node.children.length - 1; i >= 0; i--) pending.push(node.children[i] as Node);
     }
@@ -61,12 +64,17 @@ export class Body {
     return label && { label, kind: token & 1 ? "continue" : "break" };
   }
 
-  private append({ kind, type, flags, children, a, b, label }: Node): void {
+  private append({ kind, type, flags, children, a, b, label, home }: Node): void {
     if (children.length > MOST_CHILDREN || this.nodeCount === MOST_NODES) {
       const message = `"${this.owner.name}" has over ${MOST_NODES} nodes, or one with over ${MOST_CHILDREN} children`;
       throw new GyreError({ kind: "limit", message });
     }
     const isJump = kind === Kind.break || kind === Kind.continue;
+    if (home && home !== this.localTypes && home !== this.owner.home)
+      throw this.invalid(`names another body's local, or a function of another unit or JIT, in node ${this.nodeCount}`);
+    if (!fitsBits(a, 32) || !fitsBits(b, 32))
+      throw this.invalid(`has ${fitsBits(a, 32) ? b : a} in node ${this.nodeCount}, which is no integer of 32 bits`);
+    if (isJump && !label) throw this.invalid(`has a jump without a label in node ${this.nodeCount}`);
     if (label && !isJump) {
       if (this.indices.has(label)) this.repeated.add(label);
       this.indices.set(label, this.nodeCount);

@@ -25,7 +25,7 @@ export class Locals {
   readonly types: ValueType[] = [];
 
   local(type: ValueType): Local {
-    return new Local(type, this.types.push(type) - 1);
+    return new Local(type, this.types.push(type) - 1, this.types);
   }
 }
 
@@ -33,6 +33,8 @@ export type LocalsOf<Parameters extends readonly ValueType[]> = { -readonly [Ind
 
 export class Declaration<Parameters extends readonly ValueType[] = readonly ValueType[], Result extends Type = Type> {
   constructor(
+    /** The unit or the JIT that declared it. */
+    readonly home: object,
     readonly index: number,
     readonly name: string,
     readonly parameters: Parameters,
@@ -50,11 +52,11 @@ export class Declaration<Parameters extends readonly ValueType[] = readonly Valu
   call(args: readonly Operand[] = [], options: CallOptions = {}): Node {
     const values = args.map((value, index) => operand(value, this.parameters[index] ?? "i32"));
     const children = [operand(options.context ?? 0, "address"), ...values];
-    return new Node(Kind.call, this.result, children, { ...callFields(options), a: this.index });
+    return new Node(Kind.call, this.result, children, { ...callFields(options), a: this.index, home: this.home });
   }
 
   /** Its reference, for `callIndirect`. A closure starts with one. */
   address(): Node {
-    return new Node(Kind.function, "address", [], { a: this.index });
+    return new Node(Kind.function, "address", [], { a: this.index, home: this.home });
   }
 }

@@ -56,7 +56,7 @@ export function setSlot(depth: number, index: number, value: Node): Node {
 
 /** Pairs a function with the innermost context in the 16 bytes at `record`, and gives that address. */
 export function closure(target: Declaration, record: Node): Node {
-  return new Node(Kind.closure, "address", [record], { a: target.index });
+  return new Node(Kind.closure, "address", [record], { a: target.index, home: target.home });
 }
 
 export function callClosure(

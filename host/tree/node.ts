@@ -1,6 +1,7 @@
-// A node of a tree under construction. Nodes are immutable, so one may stand in any number of places. Nothing is
-// checked here: the compiler does that, and names the node.
+// A node of a tree under construction. Nodes are immutable, so one may stand in any number of places. The builder
+// refuses only what the format would lose; the compiler checks the rest, and names the node.
 
+import { GyreError } from "../error.js";
 import { Kind, type Type, type ValueType } from "./kinds.js";
 
 /** A plain number takes the type of what it is used with. */
@@ -18,12 +19,23 @@ export interface Fields {
   readonly b?: number;
   /** Its own, or for a jump its target's. */
   readonly label?: Label | undefined;
+  /** If `a` is a local or a function: the body's locals, or the unit or the JIT, that gave it that index. */
+  readonly home?: object | undefined;
 }
 
 const NO_CHILDREN: readonly Node[] = [];
 const bits = new DataView(new ArrayBuffer(8));
 
+/** Signed or unsigned. */
+export function fitsBits(value: number | bigint, width: 32 | 64): boolean {
+  return (typeof value === "bigint" || Number.isInteger(value)) && value >= -(2 ** (width - 1)) && value < 2 ** width;
+}
+
 export function constant(type: Type, value: number | bigint): Node {
+  const isFloat = type === "f32" || type === "f64";
+  const isNumber = typeof value === "number" || typeof value === "bigint";
+  if (!(isFloat ? isNumber : fitsBits(value, type === "i32" ? 32 : 64)))
+    throw new GyreError({ kind: "invalid", message: `${value} is no constant of the type ${type}` });
   bits.setBigUint64(0, 0n);
   if (type === "f64") bits.setFloat64(0, Number(value), true);
   else if (type === "f32") bits.setFloat32(0, Number(value), true);
@@ -44,6 +56,7 @@ export class Node {
   readonly a: number;
   readonly b: number;
   readonly label: Label | undefined;
+  readonly home: object | undefined;
 
   constructor(kind: Kind, type: Type, children: readonly Node[] = NO_CHILDREN, fields: Fields = {}) {
     this.kind = kind;
@@ -53,6 +66,7 @@ export class Node {
     this.a = fields.a ?? 0;
     this.b = fields.b ?? 0;
     this.label = fields.label;
+    this.home = fields.home;
   }
 
   add(right: Operand): Node {
@@ -262,8 +276,8 @@ export class Node {
 
 /** As an expression, a local is its value. */
 export class Local extends Node {
-  constructor(type: ValueType, index: number) {
-    super(Kind.get, type, NO_CHILDREN, { a: index });
+  constructor(type: ValueType, index: number, home: object) {
+    super(Kind.get, type, NO_CHILDREN, { a: index, home });
   }
 
   get index(): number {
@@ -271,6 +285,6 @@ export class Local extends Node {
   }
 
   set(value: Operand): Node {
-    return new Node(Kind.set, "none", [operand(value, this.type)], { a: this.a });
+    return new Node(Kind.set, "none", [operand(value, this.type)], { a: this.a, home: this.home });
   }
 }

@@ -11,7 +11,7 @@ const MOST_CHILDREN = 0xffff;
 const DEFAULT = 1;
 
 export function statement(content: Statement): Node {
-  return content instanceof Node ? content : block(content);
+  return Array.isArray(content) ? block(content) : (content as Node);
 }
 
 export function label(): Label {
@@ -82,7 +82,7 @@ function continueLoop(label: Label): Node {
 }
 
 function returnValue(value?: Node): Node {
-  return new Node(Kind.return, "none", value ? [value] : []);
+  return new Node(Kind.return, "none", value === undefined ? [] : [value]);
 }
 
 /** An exception is any i64. */
@@ -91,7 +91,10 @@ function throwValue(exception: Operand): Node {
 }
 
 export function tryCatch(body: Statement, exception: Local, handler: Statement): Node {
-  return new Node(Kind.tryCatch, "none", [statement(body), statement(handler)], { a: exception.index });
+  return new Node(Kind.tryCatch, "none", [statement(body), statement(handler)], {
+    a: exception.index,
+    home: exception.home,
+  });
 }
 
 export function tryFinally(body: Statement, finalizer: Statement): Node {

@@ -1,6 +1,7 @@
 // A set of trees to compile ahead of time. What `encode` gives goes wherever a wasm module does.
 
-import type { Body } from "./body.js";
+import { GyreError } from "../error.js";
+import type { Body, Signature } from "./body.js";
 import { Declaration } from "./declaration.js";
 import type { Type, ValueType } from "./kinds.js";
 import type { Label } from "./node.js";
@@ -22,7 +23,7 @@ export class Unit {
     result: Result,
     options: { export?: boolean } = {},
   ): Declaration<Parameters, Result> {
-    const declaration = new Declaration(this.functionCount++, name, parameters, result);
+    const declaration = new Declaration(this, this.functionCount++, name, parameters, result);
     this.records.function(declaration, options.export ?? false);
     return declaration;
   }
@@ -33,12 +34,13 @@ export class Unit {
     parameters: Parameters,
     result: Result,
   ): Declaration<Parameters, Result> {
-    const declaration = new Declaration(this.functionCount++, name, parameters, result);
+    const declaration = new Declaration(this, this.functionCount++, name, parameters, result);
     this.records.import(module, declaration);
     return declaration;
   }
 
   add(body: Body, options: BodyOptions = {}): void {
+    this.checkOwn(body.owner);
     this.records.body(body, options);
   }
 
@@ -49,6 +51,7 @@ export class Unit {
     loop: Label,
     options: BodyOptions & { export?: boolean } = {},
   ): Declaration<["address"]> {
+    this.checkOwn(body.owner);
     const declaration = this.declare<["address"], Type>(name, ["address"], body.owner.result, options);
     this.records.entry(declaration.index, body, loop, options);
     return declaration;
@@ -56,6 +59,7 @@ export class Unit {
 
   /** It takes the addresses of a failure's description and values, and gives the bits of the function's result. */
   setDeoptimizer(handler: Declaration): void {
+    this.checkOwn(handler);
     this.records.deoptimizer(handler);
   }
 
@@ -65,5 +69,9 @@ export class Unit {
 
   encode(): Uint8Array<ArrayBuffer> {
     return this.records.encode();
+  }
+
+  private checkOwn({ home, name }: Signature): void {
+    if (home !== this) throw new GyreError({ kind: "usage", message: `"${name}" was not declared by this unit` });
   }
 }

@@ -154,6 +154,32 @@ test("the builder refuses a label that names no node, or for an entry more than 
   ).toThrow("on several nodes");
 });
 
+const stranger = new Unit().declare("stranger", [], "i32");
+let strangeLocal: Node;
+const strangeBody = stranger.define((scope) => {
+  strangeLocal = scope.local("i32");
+  return strangeLocal;
+});
+
+test.for([
+  ["0.5 is no constant of the type i32", () => one.mul(0.5)],
+  ["4294967296 is no constant of the type i32", () => one.add(2 ** 32)],
+  ["18446744073709551616 is no constant of the type i64", () => t.i64(1n << 64n)],
+  ["undefined is no constant of the type f64", () => t.f64(1).add(undefined)],
+  ["has 4294967296 in node 0", () => t.load("i32", t.memory(), { offset: 2 ** 32 })],
+  ["has 0 in place of node 1", () => t.return(0 as never)],
+  ["has undefined in place of node 2", () => [one, undefined]],
+  ["a jump without a label in node 2", () => t.while(1, t.break(undefined))],
+  ["another body's local", () => strangeLocal],
+  ["a function of another unit", () => stranger.call()],
+] as const)("the builder refuses what the format would lose: %s", ([message, build]) => {
+  expect(() => new Unit().declare("f", ["i32"], "i32").define(build)).toThrow(message);
+});
+
+test("a unit takes no body of another", () => {
+  expect(() => new Unit().add(strangeBody)).toThrow('"stranger" was not declared by this unit');
+});
+
 test("a damaged unit is refused or compiled, and never stops the compiler", async () => {
   const choices = new Choices(1);
   const kinds = new Set();

@@ -32,7 +32,7 @@ test.for(Array.from({ length: COUNT }, (_, i) => SEED + i))("program %i", async 
   // The generator's nodes come from the sources, and so need a declaration from there.
   const add = (parameters, result, build) => {
     const own = jit.declare(`f${bodies.size}`, parameters, result);
-    const twin = new Declaration(own.index, own.name, parameters, result);
+    const twin = new Declaration(own.home, own.index, own.name, parameters, result);
     bodies.set(own.index, Object.assign(twin.define(build), { owner: own }));
     jit.compile(bodies.get(own.index));
     return { own, twin };

@@ -12,9 +12,10 @@ const MEMORY = STATE + (1n << 20n);
 
 const { library } = await importBuilt("node/library.js");
 const core = await library.core();
-const resume = new Declaration(0, "resume", ["address", "address"], "i64");
-const host = new Declaration(1, "host", ["i32"], "i32");
-const sum = new Declaration(2, "sum", ["i32"], "i32");
+const HOME = {};
+const resume = new Declaration(HOME, 0, "resume", ["address", "address"], "i64");
+const host = new Declaration(HOME, 1, "host", ["i32"], "i32");
+const sum = new Declaration(HOME, 2, "sum", ["i32"], "i32");
 
 function createSession(target?: string) {
   return library.withOptions(core, { target }, (options) => new core.jit.Session(options, STATE, MEMORY));
@@ -81,7 +82,7 @@ test.for(C_TARGETS)("on %s a host sees results, exceptions, invalidation and a s
 
 test("a unit that a session refuses declares nothing", () => {
   const session = createSession();
-  const first = new Declaration(0, "first", [], "none");
+  const first = new Declaration(HOME, 0, "first", [], "none");
   const empty = first.define(() => []);
   const add = (more) => () => core.call(() => session.add(more(new Records().function(first, false)).encode()));
   expect(add((records) => records.body(empty, {}).body(empty, {}))).toThrow("one body or entry at a time");
