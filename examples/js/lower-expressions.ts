@@ -7,6 +7,8 @@ import { NUMERIC } from "./operations.js";
 import type { Block, Expression } from "./program.js";
 
 const GLOBALS = new Map<string, Value>(Object.entries({ undefined, NaN, Infinity }));
+/** These can only be called, since a closure has a fixed number of parameters. */
+const VARIADIC: unknown[] = [Math.min, Math.max, Math.hypot];
 
 /** Something that can be assigned to. Its operands have been evaluated. */
 interface Place {
@@ -20,6 +22,7 @@ export class ExpressionLowering {
   constructor(
     private readonly out: Emitter,
     private readonly closure: (node: js.Function, name: string) => Expression,
+    private readonly mathFunction: (name: string, arity: number) => Expression,
   ) {}
 
   /** An anonymous function takes `name`. */
@@ -66,6 +69,8 @@ export class ExpressionLowering {
       case "MemberExpression": {
         const member = this.builtInName(node).startsWith("Math.") && Reflect.get(Math, propertyOf(node));
         if (typeof member === "number") return constant(member);
+        if (member && Object.hasOwn(NUMERIC, `Math.${member.name}`) && !VARIADIC.includes(member))
+          return this.mathFunction(member.name, member.length);
         if (node.computed) return operation("element", ...this.values([node.object, node.property]));
         return propertyOf(node) === "length" ? operation("length", this.value(node.object)) : refuseProperty(node);
       }

@@ -45,11 +45,17 @@ class Lowering {
   private readonly out: Emitter;
   private readonly expressions: ExpressionLowering;
   private targets: Target[] = [];
+  /** Gives their values to the variables of `mathFunction`. */
+  private readonly prelude: Statement[] = [];
 
   constructor(main: GuestFunction) {
     this.functions = [main];
     this.out = new Emitter(new Scope(undefined, main));
-    this.expressions = new ExpressionLowering(this.out, (node, name) => this.closure(node, name));
+    this.expressions = new ExpressionLowering(
+      this.out,
+      (node, name) => this.closure(node, name),
+      (name, arity) => this.mathFunction(name, arity),
+    );
   }
 
   functionBody(owner: GuestFunction, parameters: js.Pattern[], items: Item[]): void {
@@ -69,6 +75,7 @@ class Lowering {
       out.emit({ kind: "return", value: constant(undefined) });
     });
     const prologue = out.collect(() => {
+      if (owner === this.functions[0]) out.statements.push(...this.prelude);
       for (const variable of scope.names.values()) {
         const isNeeded = out.readEarly.has(variable) || variable.slot !== undefined;
         if (variable.kind === "var" && isNeeded) out.assign(variable, constant(undefined));
@@ -91,6 +98,24 @@ class Lowering {
       out.assign(result, out.access(self));
     });
     return out.access(result);
+  }
+
+  /** A function of `Math` as a value: a hidden constant of the program, which holds an arrow that calls it. */
+  private mathFunction(name: string, arity: number): Expression {
+    const { out } = this;
+    const { scope } = out;
+    const hidden = `Math.${name}`;
+    if (!out.find(hidden)) {
+      const parameters = ["a", "b"].slice(0, arity);
+      const arrow = js.parseExpressionAt(`(${parameters}) => ${hidden}(${parameters})`, 0, { ecmaVersion: "latest" });
+      while (out.scope.parent?.parent) out.scope = out.scope.parent;
+      const target = this.function(arrow as js.Function, name);
+      this.prelude.push(
+        ...out.collect(() => out.assign(declare(out.scope, hidden, "const"), { kind: "closure", target })),
+      );
+      out.scope = scope;
+    }
+    return out.access(out.resolve({ name: hidden } as js.Identifier, true));
   }
 
   private function(node: js.Function, name: string): GuestFunction {

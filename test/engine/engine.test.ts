@@ -101,6 +101,10 @@ test.each([
     "new arrays",
     "for (let i = 0; i < 20; i++) { const a = [], b = new Array(i); a[i] = [i, , 0.5]; b.push(i); console.log(a, b, Array(i).fill(i)); }",
   ],
+  [
+    "functions of Math as values",
+    "const sqrt = Math.sqrt, of = (f, x) => f(x, 3); for (let i = 0; i < 20; i++) console.log(sqrt(i), of(i % 2 ? Math.pow : Math.floor, i / 2), sqrt === (() => Math.sqrt)(), sqrt);",
+  ],
   ["named functions", "const f = function g(n) { return n ? n * g(n - 1) : 1; }; console.log(f(20), f, () => 1, [f]);"],
   ["deep recursion", "const depth = (n) => (n ? depth(n - 1) + 1 : 0); console.log(depth(9000));"],
   [
@@ -153,6 +157,7 @@ describe("the command", () => {
     ["const f = () => x;\nf();\nlet x;", /:1:17: x is used before its declaration/],
     ["for (let i = 0; ; i++)\n  (i < 999 ? () => 1 : 2)();", /:2:3: this is not a function/],
     ["const f = (n) => f(n) + 1;\nf(0);", /:1:18: call stack exhausted/],
+    ["const max = Math.max;", /:1:18: the property max is not in the subset/],
     ["throw [1];", /uncaught \[ 1 \]/],
   ])("names what is wrong with %j", async (source, message) => {
     const { stderr, status } = await engine(source);
