@@ -17,7 +17,7 @@ function installedVersion(env) {
 }
 
 /** @returns {{ env: NodeJS.ProcessEnv, version: string }} With the environment in which Python finds it. */
-function install() {
+export function installWasmtime() {
   const directory = join(CACHE, `wasmtime-${VERSION}`);
   const env = installedVersion(process.env) ? process.env : { ...process.env, PYTHONPATH: directory };
   if (!installedVersion(env)) {
@@ -32,12 +32,12 @@ function install() {
 /** @returns {string} The path of the C API's shared library, which the package carries. */
 export function wasmtimeLibrary() {
   const script = "import wasmtime._ffi as ffi; print(ffi.filename)";
-  return spawnSync("python3", ["-c", script], { env: install().env, encoding: "utf8" }).stdout.trim();
+  return spawnSync("python3", ["-c", script], { env: installWasmtime().env, encoding: "utf8" }).stdout.trim();
 }
 
 /** @returns {import("./contender.mjs").Contender} */
 export function wasmtime() {
-  const { env, version } = install();
+  const { env, version } = installWasmtime();
   return {
     name: "wasmtime",
     version,

@@ -1,0 +1,96 @@
+// Damaged modules and units of trees. Checking and compiling must agree with each other, and on a module with the judge.
+
+import { Choices, randomUnit } from "#samples";
+import type { CompileOptions } from "../../host/options.js";
+import type { Campaign, Fuzzer } from "../campaign.js";
+import { type Generators, generatorFor } from "../generators/choice.js";
+import { ownProgram } from "../generators/own.js";
+import { smithModule } from "../generators/smith.js";
+import { specificationModule } from "../generators/specification.js";
+import { shrink } from "../shrink.js";
+import { type Answer, check, compile, stillServes } from "./component.js";
+import { damageModule, damageUnit } from "./mutations.js";
+
+interface Format {
+  extension: string;
+  generators: Generators<Uint8Array>;
+  damage(input: Uint8Array, choices: Choices): Uint8Array;
+  /** Why the judge refuses each input: empty if it does not, and undefined if it cannot say. */
+  refusals(campaign: Campaign, inputs: Uint8Array[]): Promise<(string | undefined)[]>;
+}
+
+/** So many seeds in a row damage the same original. */
+const SEEDS_PER_ORIGINAL = 100;
+/** wasmtime cannot be made to read the legacy encoding of exceptions. */
+const BEYOND_THE_JUDGE = /legacy.exceptions/;
+
+const isRefusal = ({ kind }: Answer): boolean => kind === "malformed" || kind === "invalid";
+
+function examine(input: Uint8Array, refusal: string | undefined, seed: number): { kind: string; problem?: string } {
+  const choices = new Choices(~seed);
+  const options: CompileOptions = {
+    target: choices.pick(["x64", "arm64"]),
+    optimizationLevel: choices.pick([0, 1, 2, 2]),
+    emit: choices.pick(["obj", "so"]),
+  };
+  const [checked, compiled] = [check(input), compile(input, options, choices.oneIn(8))];
+  const { kind } = checked;
+  if (kind === "internal") return { kind, problem: `checking: ${checked.message}` };
+  if (compiled.kind === "internal")
+    return { kind, problem: `compiling: ${compiled.message} ${JSON.stringify(options)}` };
+  if (kind === "accepted" ? isRefusal(compiled) : compiled.kind === "accepted") {
+    return { kind, problem: `checking and compiling disagree: ${checked.message}${compiled.message}` };
+  }
+  if (kind === "accepted" && refusal) return { kind, problem: `only the judge refuses: ${refusal}` };
+  if (kind !== "accepted" && kind !== "limit" && refusal === "") {
+    return { kind, problem: `only Gyre refuses: ${checked.message}` };
+  }
+  return { kind };
+}
+
+async function run(format: Format, campaign: Campaign, seeds: number[]): Promise<void> {
+  const originalSeed = Math.floor((seeds[0] as number) / SEEDS_PER_ORIGINAL);
+  const { name, generate } = generatorFor(format.generators, campaign.settings.from, originalSeed);
+  const original = await generate(originalSeed);
+  const inputs = seeds.map((seed) => format.damage(original, new Choices(seed)));
+  const refusals = await format.refusals(campaign, inputs);
+  for (const [i, seed] of seeds.entries()) {
+    const input = inputs[i] as Uint8Array;
+    const { kind, problem } = examine(input, refusals[i], seed);
+    campaign.count(kind);
+    if (!problem) continue;
+    campaign.fail(seed, name, problem);
+    const withoutNumbers = (text = ""): string => text.replace(/\b(0x)?[\da-f]+\b/g, "");
+    const shrunk = await shrink([...input], campaign.settings.shrinkSeconds, async (bytes) => {
+      const candidate = Uint8Array.from(bytes);
+      const [refusal] = await format.refusals(campaign, [candidate]);
+      return withoutNumbers(examine(candidate, refusal, seed).problem) === withoutNumbers(problem);
+    });
+    campaign.keep(`${name}-${seed}.${format.extension}`, Uint8Array.from(shrunk));
+  }
+  if (!(await stillServes()))
+    campaign.fail(seeds[0] as number, name, "after this batch, a good module compiles wrongly");
+}
+
+function fuzzerOf(format: Format): Fuzzer {
+  return { batchSize: SEEDS_PER_ORIGINAL, run: (campaign, seeds) => run(format, campaign, seeds) };
+}
+
+export const modules = fuzzerOf({
+  extension: "wasm",
+  generators: {
+    specification: { share: 20, generate: specificationModule },
+    smith: { share: 19, generate: smithModule },
+    own: { share: 1, generate: async (seed) => (await ownProgram(seed)).binary },
+  },
+  damage: damageModule,
+  refusals: async ({ judge }, inputs) =>
+    (await judge.refusals(inputs)).map((refusal) => (BEYOND_THE_JUDGE.test(refusal) ? undefined : refusal)),
+});
+
+export const trees = fuzzerOf({
+  extension: "unit",
+  generators: { own: { share: 1, generate: randomUnit } },
+  damage: damageUnit,
+  refusals: async () => [],
+});

@@ -1,0 +1,59 @@
+// A module with what the judge does with it, and the comparison of that with what Gyre's code does.
+
+import type { Outcome } from "../../host/wast/runner.js";
+import type { Judge } from "../judge.js";
+import { outcomesUnderV8 } from "./v8.js";
+
+export interface Trial {
+  text: string;
+  binary: Uint8Array;
+  calls: string[];
+  /** In the judge's words: first for instantiation, then for each call. */
+  expected: string[];
+}
+
+/** Gyre's messages for each of wasmtime's traps. */
+const TRAPS: Record<string, string[]> = {
+  UNREACHABLE: ["unreachable"],
+  MEMORY_OUT_OF_BOUNDS: ["out of bounds memory access"],
+  TABLE_OUT_OF_BOUNDS: ["out of bounds table access", "undefined element"],
+  INDIRECT_CALL_TO_NULL: ["uninitialized element"],
+  BAD_SIGNATURE: ["indirect call type mismatch"],
+  INTEGER_DIVISION_BY_ZERO: ["integer divide by zero"],
+  INTEGER_OVERFLOW: ["integer overflow"],
+  BAD_CONVERSION_TO_INTEGER: ["invalid conversion to integer"],
+  NULL_REFERENCE: ["null reference", "null function reference"],
+};
+const LEGACY_TRY = /^ +try\b/m;
+
+export async function trialOf(judge: Judge, text: string, binary: Uint8Array, calls: string[]): Promise<Trial> {
+  const expected = LEGACY_TRY.test(text) ? outcomesUnderV8(binary, calls) : await judge.outcomes(binary, calls);
+  return { text, binary, calls, expected };
+}
+
+export function inJudgesWords(outcome: Outcome): string {
+  switch (outcome.kind) {
+    case "instance":
+      return "INSTANCE";
+    case "return":
+      return outcome.values.map(({ bits }) => BigInt.asIntN(64, bits)).join();
+    case "exception":
+      return "UNCAUGHT_EXCEPTION";
+    default:
+      return Object.keys(TRAPS).find((name) => TRAPS[name]?.includes(outcome.message)) ?? outcome.message;
+  }
+}
+
+function assertion(action: string, expected: string): string {
+  if (expected === "INSTANCE") return action;
+  if (expected === "UNCAUGHT_EXCEPTION") return `(assert_exception ${action})`;
+  const messages = TRAPS[expected];
+  if (!messages) return `(assert_return ${action} (i64.const ${expected}))`;
+  return `(assert_trap ${action} "${messages.length === 1 ? messages[0] : ""}")`;
+}
+
+/** The trial as a script for `gyre wast`. */
+export function scriptOf({ text, calls, expected }: Trial): string {
+  const actions = [text, ...calls.map((name) => `(invoke "${name}")`)];
+  return `${expected.map((outcome, i) => assertion(actions[i] as string, outcome)).join("\n")}\n`;
+}

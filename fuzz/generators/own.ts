@@ -1,0 +1,11 @@
+// Modules from the tests' generators, which aim at loops, register pressure, exceptions and vectors.
+
+import { randomProgram } from "#samples";
+import { library } from "../../host/node/library.js";
+import { prepareModuleText } from "../../host/wast/module-text.js";
+import type { Program } from "./program.js";
+
+export async function ownProgram(seed: number): Promise<Program> {
+  const { module, invocations } = randomProgram(seed);
+  return { binary: (await library.textParser()).parse(prepareModuleText(module)), invocations };
+}

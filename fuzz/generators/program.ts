@@ -1,0 +1,15 @@
+import type { Choices, Invocation } from "#samples";
+
+/** A valid module with no imports, whose exported functions end and do the same in every engine. */
+export interface Program {
+  binary: Uint8Array;
+  /** Without these, every exported function is called with random arguments. */
+  invocations?: Invocation[];
+  /** What the last global must be set to before each call, if the module counts its steps down there. */
+  fuel?: number;
+}
+
+/** What other projects' generators take their decisions from. */
+export function entropy(choices: Choices, size: number): Uint8Array {
+  return Uint8Array.from({ length: size }, () => choices.below(256));
+}

@@ -1,0 +1,32 @@
+// Modules from the specification's tests, which between them use every corner of the format.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Choices, SPEC_TESTS } from "#samples";
+import { library } from "../../host/node/library.js";
+import { prepareModuleText } from "../../host/wast/module-text.js";
+import { readScript } from "../../host/wast/script.js";
+
+const MOST_CHARACTERS = 30_000;
+const modulesByScript = new Map<string, string[]>();
+
+function modulesIn(script: string): string[] {
+  const modules =
+    modulesByScript.get(script) ??
+    readScript(readFileSync(join(SPEC_TESTS, script), "utf8"))
+      .flatMap((command) => ("module" in command && command.module.format === "text" ? [command.module.text] : []))
+      .filter((text) => text.length < MOST_CHARACTERS);
+  modulesByScript.set(script, modules);
+  return modules;
+}
+
+/** It is well formed, but may be one that the suite expects to be invalid. */
+export async function specificationModule(seed: number): Promise<Uint8Array> {
+  const choices = new Choices(seed);
+  const scripts = readdirSync(SPEC_TESTS).filter((name) => name.endsWith(".wast"));
+  let modules: string[] = [];
+  while (modules.length === 0) modules = modulesIn(choices.pick(scripts.sort()));
+  // The longer of two, since most of the suite's modules are a few bytes.
+  const [first, second] = [choices.pick(modules), choices.pick(modules)];
+  return (await library.textParser()).parse(prepareModuleText(first.length > second.length ? first : second));
+}

@@ -1,0 +1,77 @@
+"""wasmtime's side of judge.ts: a request on each line of standard input, and its answer on a line of output."""
+
+import json
+import sys
+from base64 import b64decode
+
+import wasmtime
+from wasmtime import _ffi
+
+FUEL_PER_CALL = 10_000_000
+# Where these happen is an engine's own affair, so nothing from there on can be compared.
+EXHAUSTIONS = ["STACK_OVERFLOW", "OUT_OF_FUEL"]
+
+
+def make_engine() -> wasmtime.Engine:
+    """With the features that `gyre check` accepts."""
+    config = wasmtime.Config()
+    config.parallel_compilation = False
+    config.cranelift_opt_level = "none"
+    # Shrinking may remove what made a module end.
+    config.consume_fuel = True
+    for feature in ["exceptions", "function_references", "gc", "memory64", "multi_memory", "tail_call", "threads"]:
+        setattr(config, f"wasm_{feature}", True)
+    config.wasm_wide_arithmetic = False
+    _ffi.wasmtime_config_wasm_compact_imports_set(config.ptr(), False)
+    return wasmtime.Engine(config)
+
+
+def refusal(engine: wasmtime.Engine, module: bytes) -> str:
+    try:
+        wasmtime.Module.validate(engine, module)
+        return ""
+    except wasmtime.WasmtimeError as error:
+        return " ".join(str(error).split())
+
+
+def ending(error: Exception) -> str:
+    if isinstance(error, wasmtime.Trap) and error.trap_code is not None:
+        return error.trap_code.name
+    return "UNCAUGHT_EXCEPTION" if "thrown Wasm exception" in str(error) else f"ERROR {error}"
+
+
+def outcomes(engine: wasmtime.Engine, binary: bytes, names: list[str]) -> list[str]:
+    """Of instantiation, and then of each call up to the first exhaustion."""
+    if refusal(engine, binary):
+        return ["REFUSED"]
+    with wasmtime.Store(engine) as store:
+        store.set_fuel(FUEL_PER_CALL)
+        try:
+            with wasmtime.Module(engine, binary) as module:
+                exports = wasmtime.Instance(store, module, []).exports(store)
+        except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
+            return [] if ending(error) in EXHAUSTIONS else [ending(error)]
+        results = ["INSTANCE"]
+        for name in names:
+            store.set_fuel(FUEL_PER_CALL)
+            try:
+                results.append(str(exports[name](store)))
+            except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
+                results.append(ending(error))
+            if results[-1] in EXHAUSTIONS:
+                return results[:-1]
+        return results
+
+
+def main() -> None:
+    engine = make_engine()
+    for line in sys.stdin:
+        request = json.loads(line)
+        if "validate" in request:
+            answer = [refusal(engine, b64decode(module)) for module in request["validate"]]
+        else:
+            answer = outcomes(engine, b64decode(request["run"]), request["names"])
+        print(json.dumps(answer), flush=True)
+
+
+main()

@@ -1,0 +1,16 @@
+// What the fuzzer borrows from the tests. The bundler resolves it to test/fuzz/samples.ts.
+
+declare module "#samples" {
+  export class Choices {
+    constructor(seed: number);
+    below(limit: number): number;
+    oneIn(count: number): boolean;
+    pick<T>(options: readonly T[]): T;
+    list<T>(length: number, make: () => T): T[];
+  }
+  export type Invocation = [name: string, ...values: (number | bigint)[]];
+  export function randomProgram(seed: number): { module: string; invocations: Invocation[] };
+  export function randomUnit(seed: number): Uint8Array;
+  export function leb(value: number): number[];
+  export const SPEC_TESTS: string;
+}

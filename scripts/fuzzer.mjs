@@ -1,0 +1,31 @@
+// Bundles fuzz/ against the debug build, whose assertions and verifiers find faults that no result would show.
+
+import { dirname, isAbsolute, join, relative } from "node:path";
+import { build as bundle } from "rolldown";
+import { fromRoot } from "./files.mjs";
+import { build } from "./package.mjs";
+
+/** @returns {Promise<string>} The fuzzer's entry. */
+export async function buildFuzzer() {
+  const built = process.env.GYRE_BUILD ?? (await build("debug"));
+  /** @param {string} source @param {string} [importer] @returns {string | { id: string, external: "absolute" | true } | undefined} */
+  const resolveId = (source, importer = "") => {
+    if (source === "#samples") return fromRoot("test/fuzz/samples.ts");
+    if (isAbsolute(source)) return undefined;
+    if (!source.startsWith(".")) return { id: source, external: true };
+    const path = join(dirname(importer), source);
+    // Scripts find their files by their own place, so they stay there.
+    if (path.endsWith(".mjs")) return { id: path, external: "absolute" };
+    const inHost = relative(fromRoot("host"), path);
+    if (inHost.startsWith("..") || !importer.startsWith(fromRoot("fuzz"))) return undefined;
+    return { id: join(built, inHost), external: "absolute" };
+  };
+  const file = fromRoot("build/fuzzer/main.js");
+  await bundle({
+    input: fromRoot("fuzz/main.ts"),
+    platform: "node",
+    plugins: [{ name: "built files", resolveId }],
+    output: { file },
+  });
+  return file;
+}
