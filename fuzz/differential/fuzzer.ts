@@ -52,6 +52,7 @@ async function run(campaign: Campaign, seeds: number[]): Promise<void> {
     const { name, generate } = generatorFor(GENERATORS, settings.from, seed);
     const { text, calls } = addProbes(await generate(seed), parser, new Choices(seed));
     const trial = await trialOf(judge, text, parser.parse(text), calls);
+    if (trial.expected[0] === REFUSED) throw new Error(`the module from ${name} with seed ${seed} is not valid`);
     trials.push({ ...trial, seed, generator: name });
     campaign.count(`from ${name}`);
     const returns = trial.expected.filter((outcome, step) => step % 2 === 0 && /^-?\d/.test(outcome)).length;

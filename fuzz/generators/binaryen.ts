@@ -29,15 +29,17 @@ function generate(choices: Choices): Uint8Array {
 }
 
 /** Imports come first among their kind, so each can become a definition where it stands. */
-function defineImport(_line: string, kind: string, type: string): string {
+function defineImport(module: string, kind: string, type: string): string {
   const zeroOf = (name: string): string => `(${name}.const ${name === "v128" ? "i64x2 0 " : ""}0)`;
   if (kind === "global") return `(global ${type} ${zeroOf(/[ifv]\d+/.exec(type)?.[0] ?? "")})`;
-  const results = /\(result (.*)\)/.exec(type)?.[1]?.split(" ") ?? [];
+  const index = /\(type (\d+)\)/.exec(type)?.[1];
+  const results = new RegExp(`\\(type \\(;${index};\\).*\\(result ([^)]*)`).exec(module)?.[1]?.split(" ") ?? [];
   return `(${kind} ${type} ${results.map(zeroOf).join(" ")})`;
 }
 
 export async function binaryenProgram(seed: number): Promise<Program> {
   const parser = await library.textParser();
   const text = parser.print(generate(new Choices(seed)));
-  return { binary: parser.parse(text.replace(/\(import ".*" \((\w+) (.*)\)\)$/gm, defineImport)) };
+  const closed = text.replace(/\(import ".*" \((\w+) (.*)\)\)$/gm, (_, kind, type) => defineImport(text, kind, type));
+  return { binary: parser.parse(closed) };
 }
