@@ -11,10 +11,12 @@ import type { Program } from "../generators/program.js";
 import { smithProgram } from "../generators/smith.js";
 import { REFUSED } from "../judge.js";
 import { shrink } from "../shrink.js";
-import { configurationsFor, runTrials } from "./native.js";
+import { configurationsFor, drawConfiguration } from "./configurations.js";
+import { runTrials } from "./native.js";
 import { addProbes } from "./probes.js";
 import { scriptOf, type Trial, trialOf } from "./trial.js";
 
+const BATCH_SIZE = 32;
 const GENERATORS: Generators<Program> = {
   smith: { share: 24, generate: smithProgram },
   own: { share: 7, generate: ownProgram },
@@ -60,10 +62,12 @@ async function run(campaign: Campaign, seeds: number[]): Promise<void> {
     campaign.count("calls that trap or throw", Math.max(0, (trial.expected.length >> 1) - 1 - returns));
   }
 
-  const choices = new Choices(seeds[0] as number);
-  const configurations = settings.targets
-    .map(configurationsFor)
-    .flatMap((all) => (settings.isExhaustive ? [...new Set(all)] : [choices.pick(all)]));
+  const choices = new Choices(Math.floor((seeds[0] as number) / BATCH_SIZE));
+  const drawn = settings.targets.map((target) => drawConfiguration(target, choices));
+  const configurations = new Set([
+    ...drawn,
+    ...(settings.isExhaustive ? settings.targets.flatMap(configurationsFor) : []),
+  ]);
   const failed = new Set<number>();
   for (const configuration of configurations) {
     for (const [i, verdict] of (await runTrials(trials, configuration)).entries()) {
@@ -84,4 +88,4 @@ async function run(campaign: Campaign, seeds: number[]): Promise<void> {
   }
 }
 
-export const differential: Fuzzer = { batchSize: 32, run };
+export const differential: Fuzzer = { batchSize: BATCH_SIZE, run };

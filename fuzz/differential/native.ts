@@ -12,18 +12,6 @@ import { inJudgesWords, type Trial } from "./trial.js";
 
 export type Verdict = "same" | "unsupported" | { problem: string; step: number };
 
-const LEVELS = ["-O0", "-O1", "-O2", "-O2"];
-const WORLDS = ["--closed-world", "--library", "", "--closed-world", "--library --guard-regions --interruptible"];
-
-/** qemu takes longer to reserve a memory's guard region than all else takes, and a plain library has none. */
-const EMULATED_WORLDS = WORLDS.concat(Array(15).fill("--library"));
-
-/** Flags of `gyre wast`. Some come several times, to be drawn more often. */
-export function configurationsFor(target: string): string[] {
-  const worlds = target === process.arch ? WORLDS : EMULATED_WORLDS;
-  return worlds.flatMap((world) => LEVELS.map((level) => `--target ${target} ${level} ${world}`.trim()));
-}
-
 async function play(runner: Runner, module: number, { calls, expected }: Trial): Promise<Verdict> {
   let instance = 0;
   for (const [step, wanted] of expected.entries()) {
