@@ -13,6 +13,8 @@ import { GuestError, type GuestFunction, type Loop } from "./program.js";
 
 const HOT_CALLS = 50;
 const HOT_ITERATIONS = 200;
+/** Below so many interpreted calls every function is hot: Node's stack holds only a few hundred of them. */
+const MOST_INTERPRETED_DEPTH = 64;
 
 export interface Settings {
   print(line: string): void;
@@ -54,6 +56,7 @@ class Engine implements Tiers {
   private readonly host: Host;
   private readonly heat = new Map<GuestFunction | Loop, number>();
   private readonly entries = new Map<Loop, { entry: Entry; translation: Translation }>();
+  private interpretedDepth = 0;
 
   constructor(
     private readonly jit: Jit,
@@ -82,9 +85,16 @@ class Engine implements Tiers {
   call(target: GuestFunction, context: number, args: Value[]): Value {
     const { host } = this;
     const declared = host.declarationOf(target);
-    if (!declared.code && this.isHot(target, this.settings.hotCalls ?? HOT_CALLS)) this.compile(target);
-    if (!declared.code) return this.interpreter.run(new Frame(target, context, args));
-    return host.request(() => this.jit.call(declared, context, ...args.map((value) => host.heap.box(value))));
+    const threshold = this.settings.hotCalls ?? (this.interpretedDepth < MOST_INTERPRETED_DEPTH ? HOT_CALLS : 1);
+    if (!declared.code && this.isHot(target, threshold)) this.compile(target);
+    if (declared.code)
+      return host.request(() => this.jit.call(declared, context, ...args.map((value) => host.heap.box(value))));
+    this.interpretedDepth++;
+    try {
+      return this.interpreter.run(new Frame(target, context, args));
+    } finally {
+      this.interpretedDepth--;
+    }
   }
 
   visitLoop(loop: Loop, frame: Frame): (() => Value) | undefined {

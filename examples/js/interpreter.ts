@@ -90,6 +90,7 @@ export class Interpreter {
         if (outcome) return outcome;
       } catch (error) {
         if (error instanceof Exception) return { kind: "throw", value: error.value };
+        if (error instanceof RangeError) throw new GuestError(error.message, statement.position);
         if (error instanceof GuestError) error.position ??= statement.position;
         throw error;
       }

@@ -132,6 +132,11 @@ test("calls with too few or too many arguments stay in native code, where the st
   await expectLikeNode(`const steps = ${steps}, go = (n) => steps[n & 1](n, 1); console.log(go(3000));`, {});
 });
 
+test("recursion through many functions goes deep before any is hot", async () => {
+  const steps = Array.from({ length: 20 }, (_, k) => `function f${k}(n) { return n && 1 + f${(k + 1) % 20}(n - 1); }`);
+  await expectLikeNode(`${steps.join("\n")} console.log(f0(3000));`, {});
+});
+
 test("a switch is not compiled again for each of its cases", async () => {
   const cases = Array.from({ length: 40 }, (_, k) => `case ${k}: s ^= ${k * k}; break;`).join(" ");
   const source = `let s = 0; for (let i = 0; i < 400; i++) switch ((i / 10) | 0) { ${cases} } console.log(s);`;
@@ -147,6 +152,11 @@ describe("the command", () => {
     const { stdout, stderr, status } = await engine(source, "--stats");
     expect([stdout, status]).toEqual(["4999950000\n", 0]);
     expect(stderr).toMatch(/^[^\n]*osr=[1-9]\d* deopts=[1-9]\d*\n$/);
+  });
+
+  test("says where the interpreter ran out of stack", async () => {
+    const { stderr } = await engine("const f = (n) => f(n) + 1;\nf(0);", "--interpret");
+    expect(stderr).toMatch(/:1:18: Maximum call stack/);
   });
 
   test.each([
