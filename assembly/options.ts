@@ -23,6 +23,7 @@ export class Directory {
   constructor(
     readonly hostPath: string,
     readonly guestPath: string,
+    readonly isReadOnly: bool,
   ) {}
 }
 

@@ -35,7 +35,9 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
       if (options.emit !== undefined) resource.setEmit(options.emit);
       if (options.optimizationLevel !== undefined) resource.setOptimizationLevel(options.optimizationLevel);
       for (const name of options.disable ?? []) resource.disableOptimization(name);
-      for (const { host, guest } of options.directories ?? []) resource.addDirectory(host, guest ?? host);
+      for (const { host, guest, readOnly } of options.directories ?? []) {
+        resource[readOnly ? "addReadOnlyDirectory" : "addDirectory"](host, guest ?? host);
+      }
       for (const [name, value] of Object.entries(options.env ?? {})) resource.addVariable(name, value ?? undefined);
       if (options.inheritEnv) resource.setInheritEnvironment(true);
       if (options.timeoutMilliseconds) resource.setTimeout(BigInt(options.timeoutMilliseconds));

@@ -9,7 +9,7 @@ export interface CompileOptions {
   /** Names of optimizations to switch off, such as `inlining`. */
   disable?: readonly string[];
   /** A relative `host` path is resolved at launch. The guest knows it as `guest`, by default the same path. */
-  directories?: readonly { host: string; guest?: string }[];
+  directories?: readonly { host: string; guest?: string; readOnly?: boolean }[];
   /** A variable whose value is null is read at launch. */
   env?: Readonly<Record<string, string | null>>;
   /** Passes on the whole environment that the executable is launched with. */

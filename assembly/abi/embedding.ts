@@ -40,6 +40,8 @@ export class SuppliedImport {
 export class SuppliedDirectory {
   hostPath!: u64;
   guestPath!: u64;
+  isReadOnly!: u32;
+  protected padding!: u32;
 }
 
 /** `gyre_wasi` */

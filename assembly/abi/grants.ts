@@ -15,6 +15,7 @@ export class Grants {
 export class DirectoryGrant {
   hostPath!: Text;
   guestPath!: Text;
+  isReadOnly!: u64;
 }
 
 @unmanaged

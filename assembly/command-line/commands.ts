@@ -18,6 +18,7 @@ export const enum FlagId {
   DumpFunction,
   Function,
   Directory,
+  ReadOnlyDirectory,
   Variable,
   InheritEnvironment,
   UnknownImports,
@@ -162,6 +163,7 @@ function grantFlags(): Flag[] {
   const variableHelp = "give the guest a variable; with no value, it is read at launch";
   return [
     new Flag(FlagId.Directory, ["--dir"], "HOST[::GUEST]", directoryHelp),
+    new Flag(FlagId.ReadOnlyDirectory, ["--read-only-dir"], "HOST[::GUEST]", "the same, for reading alone"),
     new Flag(FlagId.Variable, ["--env"], "NAME[=VALUE]", variableHelp),
     new Flag(FlagId.InheritEnvironment, ["--inherit-env"], "", "give the guest the whole environment at launch"),
   ];

@@ -17,6 +17,14 @@ export class Pair {
   ) {}
 }
 
+export class Grant {
+  constructor(
+    readonly host: string,
+    readonly guest: string,
+    readonly readOnly: boolean,
+  ) {}
+}
+
 export class Invocation {
   /** Unless empty, the words are bad usage, and this says why. */
   problem: string = "";
@@ -46,8 +54,7 @@ export class Invocation {
   dumpedFunction: string = "";
   explainedFunction: string = "";
   closesWorlds: boolean = false;
-  /** Host and guest paths. */
-  readonly directories: Pair[] = [];
+  readonly directories: Grant[] = [];
   /** Names and values. */
   readonly variables: Pair[] = [];
   inheritsEnvironment: boolean = false;
@@ -247,8 +254,13 @@ class Parser {
         invocation.isInterruptible = true;
         break;
       case FlagId.Directory:
-        invocation.directories.push(splitOnce(value, "::"));
+      case FlagId.ReadOnlyDirectory: {
+        const paths = splitOnce(value, "::");
+        const guest = paths.second;
+        const isReadOnly = flag.id === FlagId.ReadOnlyDirectory;
+        invocation.directories.push(new Grant(paths.first, guest !== null ? guest : value, isReadOnly));
         break;
+      }
       case FlagId.Variable:
         invocation.variables.push(splitOnce(value, "="));
         break;

@@ -55,9 +55,8 @@ function optionsOf(invocation: Invocation): Options {
   if (invocation.optimizationLevel >= 0) builder.setOptimizationLevel(invocation.optimizationLevel);
   for (let i = 0; i < invocation.disabled.length; i++) builder.disableOptimization(invocation.disabled[i]);
   for (let i = 0; i < invocation.directories.length; i++) {
-    const host = invocation.directories[i].first;
-    const guest = invocation.directories[i].second;
-    builder.addDirectory(host, guest !== null ? guest : host);
+    const grant = invocation.directories[i];
+    builder.addDirectory(grant.host, grant.guest, grant.readOnly);
   }
   for (let i = 0; i < invocation.variables.length; i++) {
     builder.addVariable(invocation.variables[i].first, invocation.variables[i].second);

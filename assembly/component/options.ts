@@ -56,7 +56,19 @@ export function addDirectory(
   guest: usize,
   guestSize: usize,
 ): Returned {
-  self.addDirectory(liftString(host, hostSize), liftString(guest, guestSize));
+  self.addDirectory(liftString(host, hostSize), liftString(guest, guestSize), false);
+  return returnOutcome();
+}
+
+/** @witExport compiler#[method]options.add-read-only-directory */
+export function addReadOnlyDirectory(
+  self: OptionsBuilder,
+  host: usize,
+  hostSize: usize,
+  guest: usize,
+  guestSize: usize,
+): Returned {
+  self.addDirectory(liftString(host, hostSize), liftString(guest, guestSize), true);
   return returnOutcome();
 }
 

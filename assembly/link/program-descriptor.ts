@@ -33,6 +33,7 @@ export function describeGrants(records: RecordWriter, link: RecordOffset, option
   for (let i = 0; i < directories.length; i++, directory += offsetof<DirectoryGrant>()) {
     records.text(directory + offsetof<DirectoryGrant>("hostPath"), directories[i].hostPath);
     records.text(directory + offsetof<DirectoryGrant>("guestPath"), directories[i].guestPath);
+    records.setWide(directory + offsetof<DirectoryGrant>("isReadOnly"), u64(directories[i].isReadOnly));
   }
 
   const variables = options.variables;

@@ -56,11 +56,11 @@ export class OptionsBuilder {
     if (this.mayChange()) this.options.verify = enabled || !ASC_NO_ASSERT;
   }
 
-  addDirectory(hostPath: string, guestPath: string): void {
+  addDirectory(hostPath: string, guestPath: string, isReadOnly: bool): void {
     checkCString(hostPath);
     checkCString(guestPath);
     if (hostPath === "" || guestPath === "") fail(FailureKind.Usage, 'a directory needs a path, such as "."');
-    if (this.mayChange()) this.options.directories.push(new Directory(hostPath, guestPath));
+    if (this.mayChange()) this.options.directories.push(new Directory(hostPath, guestPath, isReadOnly));
   }
 
   /** Replaces an earlier variable of the same name. */

@@ -16,7 +16,7 @@ export function jobOf(invocation: Invocation): Job {
     emit: invocation.emit as CompileOptions["emit"],
     optimizationLevel: invocation.optimizationLevel < 0 ? undefined : invocation.optimizationLevel,
     disable: invocation.disabled,
-    directories: invocation.directories.map(({ first, second }) => ({ host: first, guest: second ?? first })),
+    directories: invocation.directories,
     env: Object.fromEntries(invocation.variables.map(({ first, second }) => [first, second])),
     inheritEnv: invocation.inheritsEnvironment,
     unknownImports: invocation.trapsUnknownImports ? "trap" : "error",

@@ -9,7 +9,7 @@ export interface WasiOptions {
   /** The program's name comes first. */
   args?: readonly string[];
   env?: Readonly<Record<string, string>>;
-  directories?: readonly { host: string; guest?: string }[];
+  directories?: readonly { host: string; guest?: string; readOnly?: boolean }[];
   /** This process's descriptors for the guest's standard streams; -1 for none. */
   streams?: readonly [input: number, output: number, error: number];
 }
@@ -29,7 +29,9 @@ export function pushWasi(bridge: Bridge, options: WasiOptions): Address {
   return pushWords([
     pushWords([...args.map(pushText), 0]),
     pushWords([...Object.entries(env).map(([name, value]) => pushText(`${name}=${value}`)), 0]),
-    pushWords(directories.flatMap(({ host, guest = host }) => [pushText(host), pushText(guest)])),
+    pushWords(
+      directories.flatMap(({ host, guest = host, readOnly }) => [pushText(host), pushText(guest), readOnly ? 1 : 0]),
+    ),
     directories.length,
     push(new Uint8Array(Int32Array.from(streams).buffer)),
   ]);

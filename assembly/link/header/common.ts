@@ -90,6 +90,7 @@ typedef struct gyre_import {
 typedef struct gyre_directory {
   const char *host_path;
   const char *guest_path; /* null for the same */
+  uint32_t is_read_only;
 } gyre_directory;
 
 typedef struct gyre_wasi {

@@ -61,6 +61,10 @@ function grantDirectory(instance: Address, directory: Address): void {
   const path = grant + offsetof<DirectoryGrant>("hostPath");
   const rest = copyText(path, grant + offsetof<DirectoryGrant>(), hostPath);
   copyText(grant + offsetof<DirectoryGrant>("guestPath"), rest, guestPath);
+  store64(
+    grant + offsetof<DirectoryGrant>("isReadOnly"),
+    load32(directory + offsetof<SuppliedDirectory>("isReadOnly")),
+  );
   const result = preopen(instance, grant);
   if (result >= 0) return;
   fail(store, Trap.BadArgument, "the directory ");

@@ -46,6 +46,8 @@ export class Descriptor {
   /** Where the last listing of a directory stopped: the guest's cookie, and the kernel's offset for it. */
   cookie!: u64;
   cookieOffset!: u64;
+  /** It is a read-only grant, or was opened in one. */
+  isReadOnly!: u64;
 }
 
 export function descriptorAt(instance: Address, number: u32): Address {
@@ -79,6 +81,15 @@ export function grantOf(descriptor: Address): Address {
   return load64(descriptor + offsetof<Descriptor>("grant"));
 }
 
+export function isReadOnly(instance: Address, number: u32): bool {
+  const descriptor = findDescriptor(instance, number, Kind.Any);
+  return descriptor !== 0 && load64(descriptor + offsetof<Descriptor>("isReadOnly")) !== 0;
+}
+
+export function setReadOnly(descriptor: Address, isSo: bool): void {
+  store64(descriptor + offsetof<Descriptor>("isReadOnly"), u64(isSo));
+}
+
 /** The lowest free number, or `MOST_DESCRIPTORS`. */
 export function freeNumber(instance: Address): u32 {
   const candidate = wasiState(instance) + offsetof<State>("firstCandidate");
@@ -98,6 +109,7 @@ export function setDescriptor(descriptor: Address, kind: Kind, host: i32, access
   store64(descriptor + offsetof<Descriptor>("grant"), 0);
   store64(descriptor + offsetof<Descriptor>("cookie"), 0);
   store64(descriptor + offsetof<Descriptor>("cookieOffset"), 0);
+  setReadOnly(descriptor, false);
 }
 
 /** Leaves the host's descriptor open. */

@@ -15,7 +15,7 @@ import {
   unlinkAt,
 } from "./kernel";
 import { closeLocation, copyPath, directoryOf, Last, LOCATION_BYTES, nameOf } from "./location";
-import { locatePath } from "./resolve";
+import { locatePath, locateToChange } from "./resolve";
 
 function finish(location: Address, result: i64): Errno {
   closeLocation(location);
@@ -24,13 +24,13 @@ function finish(location: Address, result: i64): Errno {
 
 export function wasi_path_create_directory(instance: Address, directory: u32, path: Pointer, length: u32): Errno {
   const location = stackAllocate(LOCATION_BYTES);
-  const result = locatePath(instance, location, directory, path, length, Last.Entry);
+  const result = locateToChange(instance, location, directory, path, length, Last.Entry);
   return result < 0 ? errnoOf(result) : finish(location, makeDirectoryAt(directoryOf(location), nameOf(location)));
 }
 
 function remove(instance: Address, directory: u32, path: Pointer, length: u32, flags: u64): Errno {
   const location = stackAllocate(LOCATION_BYTES);
-  const result = locatePath(instance, location, directory, path, length, Last.Entry);
+  const result = locateToChange(instance, location, directory, path, length, Last.Entry);
   return result < 0 ? errnoOf(result) : finish(location, unlinkAt(directoryOf(location), nameOf(location), flags));
 }
 
@@ -53,16 +53,19 @@ export function wasi_path_rename(
 ): Errno {
   const source = stackAllocate(LOCATION_BYTES);
   const target = stackAllocate(LOCATION_BYTES);
-  let result = locatePath(instance, source, oldDirectory, oldPath, oldLength, Last.Entry);
+  let result = locateToChange(instance, source, oldDirectory, oldPath, oldLength, Last.Entry);
   if (result < 0) return errnoOf(result);
-  result = locatePath(instance, target, newDirectory, newPath, newLength, Last.Entry);
+  result = locateToChange(instance, target, newDirectory, newPath, newLength, Last.Entry);
   if (result < 0) return finish(source, result);
   result = renameAt(directoryOf(source), nameOf(source), directoryOf(target), nameOf(target));
   closeLocation(target);
   return finish(source, result);
 }
 
-/** Like wasmtime, this refuses to follow a link in the old path's last component. */
+/**
+ * Like wasmtime, this refuses to follow a link in the old path's last component. A new name would open
+ * a read-only file for writing, so the old path counts as changed too.
+ */
 export function wasi_path_link(
   instance: Address,
   oldDirectory: u32,
@@ -76,9 +79,9 @@ export function wasi_path_link(
   if (lookupFlags !== 0) return Errno.Invalid;
   const source = stackAllocate(LOCATION_BYTES);
   const target = stackAllocate(LOCATION_BYTES);
-  let result = locatePath(instance, source, oldDirectory, oldPath, oldLength, Last.NoFollow);
+  let result = locateToChange(instance, source, oldDirectory, oldPath, oldLength, Last.NoFollow);
   if (result < 0) return errnoOf(result);
-  result = locatePath(instance, target, newDirectory, newPath, newLength, Last.Entry);
+  result = locateToChange(instance, target, newDirectory, newPath, newLength, Last.Entry);
   if (result < 0) return finish(source, result);
   result = linkAt(directoryOf(source), nameOf(source), directoryOf(target), nameOf(target));
   closeLocation(target);
@@ -97,7 +100,7 @@ export function wasi_path_symlink(
   const text = stackAllocate(PATH_MAX);
   const location = stackAllocate(LOCATION_BYTES);
   let result = copyPath(instance, contents, contentsLength, text);
-  if (result >= 0) result = locatePath(instance, location, directory, path, length, Last.Entry);
+  if (result >= 0) result = locateToChange(instance, location, directory, path, length, Last.Entry);
   if (result < 0) return errnoOf(result);
   return finish(location, makeSymbolicLinkAt(text, directoryOf(location), nameOf(location)));
 }

@@ -13,6 +13,7 @@ export const enum Errno {
   NotSocket = 57,
   NotSupported = 58,
   NotPermitted = 63,
+  ReadOnly = 69,
   IllegalSeek = 70,
 }
 

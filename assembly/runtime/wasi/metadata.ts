@@ -3,12 +3,12 @@
 import { Address, fill, stackAllocate, store64 } from "../intrinsics";
 import { Timespec, writeTimespec } from "./clocks";
 import { streamType } from "./descriptor-calls";
-import { findDescriptor, hostOf, Kind, kindOf } from "./descriptors";
+import { findDescriptor, hostOf, isReadOnly, Kind, kindOf } from "./descriptors";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import { AT_SYMLINK_NOFOLLOW, close, O_PATH, setTimesAt } from "./kernel";
 import { closeLocation, directoryOf, LOCATION_BYTES, nameOf } from "./location";
-import { lastFor, locatePath, openPath } from "./resolve";
+import { lastFor, locateToChange, openPath } from "./resolve";
 import { describeFile, Filestat } from "./status";
 
 const UTIME_NOW: u64 = (1 << 30) - 1;
@@ -85,6 +85,7 @@ export function wasi_fd_filestat_set_times(
 ): Errno {
   const times = stackAllocate(TIMES_BYTES);
   if (!encodeTimes(times, accessTime, modificationTime, flags)) return Errno.Invalid;
+  if (isReadOnly(instance, number)) return Errno.ReadOnly;
   const descriptor = findDescriptor(instance, number, Kind.File | Kind.Directory);
   return descriptor === 0 ? Errno.BadDescriptor : errnoOf(setTimesAt(hostOf(descriptor), 0, times, 0));
 }
@@ -102,7 +103,7 @@ export function wasi_path_filestat_set_times(
   const times = stackAllocate(TIMES_BYTES);
   if (!encodeTimes(times, accessTime, modificationTime, flags)) return Errno.Invalid;
   const location = stackAllocate(LOCATION_BYTES);
-  let result = locatePath(instance, location, directory, path, length, lastFor(lookupFlags));
+  let result = locateToChange(instance, location, directory, path, length, lastFor(lookupFlags));
   if (result < 0) return errnoOf(result);
   result = setTimesAt(directoryOf(location), nameOf(location), times, AT_SYMLINK_NOFOLLOW);
   closeLocation(location);

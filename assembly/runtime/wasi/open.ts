@@ -6,11 +6,13 @@ import {
   DescriptorFlag,
   descriptorAt,
   freeNumber,
+  isReadOnly,
   Kind,
   MOST_DESCRIPTORS,
   RIGHT_TO_READ,
   RIGHT_TO_WRITE,
   setDescriptor,
+  setReadOnly,
 } from "./descriptors";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
@@ -55,6 +57,8 @@ export function wasi_path_open(
 
   // Linux has no way to open a file for neither reading nor writing.
   const access = rights & RIGHT_TO_WRITE ? (rights as u32) & (RIGHT_TO_READ | RIGHT_TO_WRITE) : RIGHT_TO_READ;
+  const writes = access !== RIGHT_TO_READ || (openFlags & (OpenFlag.Create | OpenFlag.Truncate)) !== 0;
+  if (writes && isReadOnly(instance, directory)) return Errno.ReadOnly;
   const host = openPath(
     instance,
     directory,
@@ -66,6 +70,7 @@ export function wasi_path_open(
   if (host < 0) return errnoOf(host);
   const isDirectory = access === RIGHT_TO_READ && typeOfFile(host as i32) === FileType.Directory;
   setDescriptor(descriptorAt(instance, number), isDirectory ? Kind.Directory : Kind.File, host as i32, access, flags);
+  setReadOnly(descriptorAt(instance, number), isReadOnly(instance, directory));
   store32(out, number);
   return Errno.Success;
 }

@@ -4,6 +4,7 @@
 import { Address, load8, stackAllocate, store8, store64 } from "../intrinsics";
 import { EAGAIN, EINTR } from "../linux";
 import { dotsIn, SLASH } from "../text";
+import { isReadOnly } from "./descriptors";
 import { Pointer } from "./guest";
 import {
   creationMode,
@@ -11,6 +12,7 @@ import {
   EISDIR,
   ENOSYS,
   EPERM,
+  EROFS,
   EXDEV,
   noFollowFlag,
   O_CREAT,
@@ -111,4 +113,16 @@ function openParent(location: Address): i64 {
   store8(name - 1, SLASH);
   if (parent >= 0) moveLocation(location, parent as i32, name);
   return parent;
+}
+
+/** Like `locatePath`, for a call that a read-only grant refuses. */
+export function locateToChange(
+  instance: Address,
+  location: Address,
+  number: u32,
+  path: Pointer,
+  length: u32,
+  last: Last,
+): i64 {
+  return isReadOnly(instance, number) ? -EROFS : locatePath(instance, location, number, path, length, last);
 }

@@ -18,6 +18,7 @@ import {
   RIGHT_TO_READ,
   RIGHT_TO_WRITE,
   setDescriptor,
+  setReadOnly,
 } from "./descriptors";
 import { AT_FDCWD, controlFile, directoryFlag, ENOENT, ENOTDIR, F_GETFL, O_RDONLY, O_RDWR, openAt } from "./kernel";
 import { State } from "./state";
@@ -109,6 +110,7 @@ export function preopen(instance: Address, grant: Address): i64 {
   const descriptor = descriptorAt(instance, number);
   setDescriptor(descriptor, Kind.Directory, host as i32, RIGHT_TO_READ, 0);
   store64(descriptor + offsetof<Descriptor>("grant"), grant);
+  setReadOnly(descriptor, load64(grant + offsetof<DirectoryGrant>("isReadOnly")) !== 0);
   return 0;
 }
 

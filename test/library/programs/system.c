@@ -17,7 +17,7 @@ static system_instance *create(gyre_wasi wasi) {
 CASE("a guest gets copies of its arguments, variables and directories") {
   char argument[] = "second", name[] = "/box";
   const char *arguments[] = {"first", argument, NULL}, *environment[] = {"A=b", NULL};
-  gyre_directory directory = {"/proc/self", name};
+  gyre_directory directory = {.host_path = "/proc/self", .guest_path = name};
   system_instance *guest = create((gyre_wasi){arguments, environment, &directory, 1, NULL});
   argument[0] = name[0] = 'x';
   char *memory = (char *)system_memory_data(system_get_memory(guest));
@@ -64,7 +64,7 @@ CASE("a callback takes the place of one of WASI's functions") {
 
 CASE("a store closes what its guests opened, also if their creation failed") {
   int before = count_entries("/proc/self/fd");
-  gyre_directory directories[] = {{"/proc", NULL}, {"/proc/none", NULL}};
+  gyre_directory directories[] = {{.host_path = "/proc"}, {.host_path = "/proc/none"}};
   system_instance *guest = create((gyre_wasi){.directories = directories, .directory_count = 1});
   for (int i = 0; i < 10; i++) GIVES(system_call_open(guest, 18, 1, &result), 0);
   FAILS(system_instance_create(store, NULL, &(gyre_wasi){.directories = directories, .directory_count = 2}, &guest),
