@@ -1,6 +1,6 @@
 // Runs each command and snippet of the docs that has no test of its own.
 
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { fromRoot, ROOT } from "../../scripts/files.mjs";
@@ -54,12 +54,13 @@ function runCommand(line: string, cwd: string) {
   const [, name, flags = ""] = /^npm (?:run )?(\S+)(?: -- (.*))?/.exec(command);
   const script = JSON.parse(read("package.json")).scripts[name];
   expect(script, name).toBeDefined();
-  // A script reads all its flags before it gives its help.
-  if (flags) expectSuccess(shell(`${script} ${flags} --help`, ROOT));
+  // A script reads all its flags before it gives its help, or finds that it has no time.
+  if (flags) expectSuccess(shell(`${script} ${flags} ${name === "fuzz" ? "--seconds 0" : "--help"}`, ROOT));
 }
 
 const RUNNERS = {
   sh(code: string, cwd: string) {
+    symlinkSync(fromRoot("examples"), join(cwd, "examples"));
     writeFileSync(join(cwd, "codec.wasm"), CODEC);
     writeFileSync(join(cwd, "main.c"), mainC());
     for (const line of code.trim().split("\n")) runCommand(line, cwd);
