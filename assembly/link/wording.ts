@@ -1,8 +1,11 @@
 // Names and types from a module, as messages show them.
 
-import { namesOfFunctions, nearestFunctions } from "../wasm/function-names";
+import { nearestNames } from "../command-line/suggestions";
+import { namesOfFunctions } from "../wasm/function-names";
 import { FunctionType, Module, ValueType } from "../wasm/module";
 import { typeName } from "../wasm/types";
+
+const MOST_SUGGESTIONS: i32 = 5;
 
 /** By `ExternalKind`. */
 export const KIND_NAMES: StaticArray<string> = ["function", "table", "memory", "global", "tag"];
@@ -33,10 +36,14 @@ export function describeUnknownFunction(module: Module, wanted: string): string 
   const problem = `no function has the name or index ${quote(wanted)}`;
   if (module.functionCount === 0) return `${problem}; the module has no functions`;
   const names = namesOfFunctions(module);
-  const nearest = nearestFunctions(names, wanted);
+  const nearest = nearestNames(wanted, names, MOST_SUGGESTIONS);
   const isIndex = I64.parseInt(wanted, 10).toString() === wanted;
   if (isIndex || nearest.length === 0) return `${problem}; give an index from 0 to ${module.functionCount - 1}`;
   const suggestions: string[] = [];
   for (let i = 0; i < nearest.length; i++) suggestions.push(`${quote(names[nearest[i]])} (${nearest[i]})`);
-  return `${problem}; the nearest: ${suggestions.join(", ")}`;
+  // A stripped module names only its exports, so the nearest may be far.
+  const nameless = names.filter((name: string): bool => name === "").length;
+  const note =
+    nameless * 2 < names.length ? "" : `; functions without a name (${nameless} of ${names.length}) go by their index`;
+  return `${problem}; the nearest: ${suggestions.join(", ")}${note}`;
 }

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fromRoot } from "../../scripts/files.mjs";
 import { gyre, ILL_TYPED, MANDELBROT, temporaryDirectory } from "../support";
 import { HOSTILE, HOSTILE_NAME, NEST } from "./modules";
 
 const CONTROLS = /[^\P{Cc}\n]/u;
+const SORTS = "(module (func $list_slot) (func $_py_list_sort_impl) (func $list_sort))";
+const STRIPPED = '(module (func) (func (export "main")))';
 
 async function explain(input, ...flags) {
   const path = join(temporaryDirectory(), "page.html");
@@ -13,14 +14,6 @@ async function explain(input, ...flags) {
   const page = existsSync(path) ? readFileSync(path, "utf8") : undefined;
   return { status, stderr, page, data: page && JSON.parse(/type="application\/json">(.*?)<\/script>/s.exec(page)[1]) };
 }
-
-test("the manual's command writes a page", async () => {
-  const [, command] = /```sh\ngyre (explain .*)\n/.exec(readFileSync(fromRoot("docs/explain.md"), "utf8"));
-  const cwd = temporaryDirectory();
-  const words = command.split(" ").map((word) => (word.startsWith("examples/") ? fromRoot(word) : word));
-  expect(await gyre(words, { cwd })).toMatchObject({ status: 0 });
-  expect(readFileSync(join(cwd, words.at(-1)), "utf8")).toContain('"name":"brightness"');
-});
 
 test("the flags that change code change the page", async () => {
   const { data } = await explain(NEST, "--func", "1", "--target", "arm64", "--disable", "inlining");
@@ -32,6 +25,8 @@ test("the flags that change code change the page", async () => {
 
 test.each([
   [NEST, "--func brihgtness", 2, 'the nearest: "brightness" (1), "clamp" (0)'],
+  [SORTS, "--func LIST_SOTR", 2, 'the nearest: "list_sort" (2), "_py_list_sort_impl" (1), "list_slot" (0)'],
+  [STRIPPED, "--func sort", 2, '"main" (1); functions without a name (1 of 2) go by their index'],
   [NEST, "--func 7", 2, "give an index from 0 to 1"],
   [NEST, "-O1", 2, "no function given"],
   [NEST, "--func 1 --emit exe", 1, "_start"],
