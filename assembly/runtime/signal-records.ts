@@ -6,6 +6,7 @@ export const SIGFPE: i32 = 8;
 export const SIGSEGV: i32 = 11;
 export const SIGPIPE: i32 = 13;
 export const SIGALRM: i32 = 14;
+export const SIGXFSZ: i32 = 25;
 
 export const SIG_DFL: u64 = 0;
 export const SIG_IGN: u64 = 1;

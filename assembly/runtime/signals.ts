@@ -27,6 +27,7 @@ import {
   SIGNAL_STACK_START,
   SIGPIPE,
   SIGSEGV,
+  SIGXFSZ,
   SignalAction,
   X64_PROGRAM_COUNTER,
   X64_STACK_POINTER,
@@ -65,9 +66,10 @@ export function catchFaults(context: Address): void {
   if (status < 0) giveUp("cannot install the handler for traps");
 }
 
-/** A guest cannot handle signals, so it learns of a closed pipe from the error of its write. */
-export function ignoreBrokenPipes(): void {
+/** A guest cannot handle signals, so it learns of a closed pipe or of `ulimit -f` from the error of its write. */
+export function ignoreSignalsOfWrites(): void {
   setHandler(SIGPIPE, SIG_IGN);
+  setHandler(SIGXFSZ, SIG_IGN);
 }
 
 /** A handler never returns, so its signal must stay unblocked, and the restorer that x64 insists on is never run. */

@@ -1,14 +1,21 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { requireTool, temporaryDirectory } from "../support";
-import { hasCompiler, PASSED, Program, sandbox, withFailing } from "./sandbox";
+import { HOST, requireTool, TARGETS, temporaryDirectory } from "../support";
+import { hasCompiler, PASSED, Program, sandbox, shell, waysOn } from "./sandbox";
 
-const shell = (command: string) => ["bash", "-o", "pipefail", "-c", command, "bash"];
+describe.skipIf(!hasCompiler).for(TARGETS)("descriptors on %s", (target) => {
+  const program = new Program("descriptors", target);
+  describe.for(waysOn(target))("$way", ({ through }) => program.testCases(through));
 
-describe.skipIf(!hasCompiler)("descriptors", () => {
-  const program = new Program("descriptors");
-  program.testCases();
+  it("inherited descriptors are out of reach", async () => {
+    const through = shell('"$@" 4<outside 5<outside/secret');
+    expect(await program.run(["use descriptors that were not granted"], { through })).toMatchObject(PASSED);
+  });
 
+  if (target === HOST) testSurroundings(program);
+});
+
+function testSurroundings(program: Program) {
   it("pipes, files, directories and /dev/null are no terminals", async () => {
     const { stdout } = await program.run(["tell terminals"], { through: shell('"$@" </dev/null | cat') });
     expect(stdout).toBe("0 0 0 0\n");
@@ -43,25 +50,4 @@ describe.skipIf(!hasCompiler)("descriptors", () => {
     expect(status).toBe(71);
     expect(stderr).toContain('the directory "box", granted with --dir, does not exist');
   });
-
-  it("inherited descriptors are out of reach", async () => {
-    const through = shell('"$@" 4<outside 5<outside/secret');
-    expect(await program.run(["use descriptors that were not granted"], { through })).toMatchObject(PASSED);
-  });
-
-  it("a closed standard stream stands for nothing", async () => {
-    const result = await program.run(["copy the input"], { through: shell('"$@" <&-') });
-    expect(result).toMatchObject({ ...PASSED, stdout: "" });
-  });
-
-  it("writing to a closed pipe fails with EPIPE", async () => {
-    const result = await program.run(["write until it fails"], { through: shell('"$@" | head -n 1') });
-    expect(result).toMatchObject({ ...PASSED, stdout: "y\n" });
-  });
-
-  it.skipIf(!requireTool("strace")).for(["EINTR", "EAGAIN"])("a blocking transfer goes on after %s", async (error) => {
-    const input = "text\n".repeat(4000);
-    const through = withFailing("readv,writev", `error=${error}:when=1+2`);
-    expect(await program.run(["copy the input"], { through, input })).toMatchObject({ ...PASSED, stdout: input });
-  });
-});
+}

@@ -2,7 +2,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
+import { HOST, TARGETS } from "../support";
 import { hasCompiler, PASSED, Program, sandbox } from "./sandbox";
+
+describe.skipIf(!hasCompiler).for(TARGETS.filter((target) => target !== HOST))("the process on %s", (target) => {
+  new Program("process", target).testCases();
+});
 
 describe.skipIf(!hasCompiler)("the process", () => {
   const program = new Program("process");

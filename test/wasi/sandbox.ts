@@ -8,10 +8,27 @@ import { afterAll, expect, it } from "vitest";
 import { gyre, HOST, launcherFor, type RunOptions, requireTool, run, temporaryDirectory } from "../support";
 
 export const hasCompiler = requireTool("clang-19");
+export const hasTracer = requireTool("strace");
 export const PASSED = { status: 0, stderr: "" };
 
 /** The directory is relative, so one executable serves every test's own sandbox. */
 const GRANT = ["--dir", "box::/"];
+
+/** qemu-user passes openat2 on from this version. */
+const FIRST_QEMU_WITH_OPENAT2 = 9.2;
+
+/** The ways in which paths can be resolved on a target here, each with the command that a program runs behind. */
+export function waysOn(target: string): { way: string; through: string[] }[] {
+  const [emulator] = launcherFor(target);
+  const version = emulator && Number(/version (\d+\.\d+)/.exec(run(emulator, ["--version"]).stdout)?.[1]);
+  if (version && version < FIRST_QEMU_WITH_OPENAT2) return [{ way: "without openat2", through: [] }];
+  const without = { way: "without openat2", through: withFailing("openat2", "error=ENOSYS") };
+  return [{ way: "with openat2", through: [] }, ...(hasTracer ? [without] : [])];
+}
+
+export function shell(command: string): string[] {
+  return ["bash", "-o", "pipefail", "-c", command, "bash"];
+}
 
 export class Program {
   readonly source: string;
@@ -82,7 +99,7 @@ export function sandbox(): string {
   return root;
 }
 
-function describeOutside(root: string) {
+export function describeOutside(root: string) {
   const [directory, secret] = ["outside", "outside/secret"].map((path) => statSync(join(root, path), { bigint: true }));
   const names = [readdirSync(root), readdirSync(join(root, "outside"))];
   return { names, modified: [directory.mtimeNs, secret.mtimeNs], size: secret.size, links: secret.nlink };

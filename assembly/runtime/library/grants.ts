@@ -11,6 +11,7 @@ import { STANDARD_ERROR, STANDARD_INPUT } from "../linux";
 import { follow, lengthOf } from "../records";
 import { allocate } from "../store";
 import { textLength } from "../text";
+import { isOpen } from "../wasi/kernel";
 import { createState, describeDirectoryError, grantStream, preopen } from "../wasi/setup";
 import { State } from "../wasi/state";
 
@@ -29,7 +30,8 @@ export function attachSuppliedGrants(instance: Address, grants: Address): void {
   const streams = load64(grants + offsetof<SuppliedGrants>("streams"));
   for (let number = STANDARD_INPUT; number <= STANDARD_ERROR; number++) {
     const host = streams === 0 ? number : (load32(streams + number * 4) as i32);
-    if (host >= 0) grantStream(instance, number, host);
+    // The number of a closed one would go to the next file that the host opens.
+    if (isOpen(host)) grantStream(instance, number, host);
   }
   store64(state + offsetof<State>("firstCandidate"), STANDARD_ERROR + 1);
 

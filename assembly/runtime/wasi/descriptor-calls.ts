@@ -118,7 +118,7 @@ export function wasi_fd_prestat_dir_name(instance: Address, number: u32, nameOut
   const name = preopenedName(instance, number);
   if (name === 0) return findDescriptor(instance, number, Kind.Any) === 0 ? Errno.BadDescriptor : Errno.NotDirectory;
   if (room < lengthOf(name)) return Errno.NameTooLong;
-  copyForward(guestBytes(instance, nameOut, lengthOf(name)), follow(name), lengthOf(name));
+  copyForward(guestBytes(instance, nameOut, room), follow(name), lengthOf(name));
   return Errno.Success;
 }
 

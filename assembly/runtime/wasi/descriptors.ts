@@ -48,6 +48,8 @@ export class Descriptor {
   cookieOffset!: u64;
   /** It is a read-only grant, or was opened in one. */
   isReadOnly!: u64;
+  /** Of the granted directory that it is, or was opened in. */
+  rootInode!: u64;
 }
 
 export function descriptorAt(instance: Address, number: u32): Address {
@@ -86,8 +88,14 @@ export function isReadOnly(instance: Address, number: u32): bool {
   return descriptor !== 0 && load64(descriptor + offsetof<Descriptor>("isReadOnly")) !== 0;
 }
 
-export function setReadOnly(descriptor: Address, isSo: bool): void {
-  store64(descriptor + offsetof<Descriptor>("isReadOnly"), u64(isSo));
+export function rootInodeOf(descriptor: Address): u64 {
+  return load64(descriptor + offsetof<Descriptor>("rootInode"));
+}
+
+/** Notes what a descriptor has from the grant that it lies in. */
+export function setOrigin(descriptor: Address, rootInode: u64, isReadOnly: bool): void {
+  store64(descriptor + offsetof<Descriptor>("rootInode"), rootInode);
+  store64(descriptor + offsetof<Descriptor>("isReadOnly"), u64(isReadOnly));
 }
 
 /** The lowest free number, or `MOST_DESCRIPTORS`. */
@@ -109,7 +117,7 @@ export function setDescriptor(descriptor: Address, kind: Kind, host: i32, access
   store64(descriptor + offsetof<Descriptor>("grant"), 0);
   store64(descriptor + offsetof<Descriptor>("cookie"), 0);
   store64(descriptor + offsetof<Descriptor>("cookieOffset"), 0);
-  setReadOnly(descriptor, false);
+  setOrigin(descriptor, 0, false);
 }
 
 /** Leaves the host's descriptor open. */

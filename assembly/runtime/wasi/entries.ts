@@ -42,6 +42,11 @@ export function wasi_path_unlink_file(instance: Address, directory: u32, path: P
   return remove(instance, directory, path, length, 0);
 }
 
+/** A trap must come before the first path's directory is opened, which a library would leak. */
+function checkSecondPath(instance: Address, path: Pointer, length: u32): void {
+  guestBytes(instance, path, length);
+}
+
 export function wasi_path_rename(
   instance: Address,
   oldDirectory: u32,
@@ -51,6 +56,7 @@ export function wasi_path_rename(
   newPath: Pointer,
   newLength: u32,
 ): Errno {
+  checkSecondPath(instance, newPath, newLength);
   const source = stackAllocate(LOCATION_BYTES);
   const target = stackAllocate(LOCATION_BYTES);
   let result = locateToChange(instance, source, oldDirectory, oldPath, oldLength, Last.Entry);
@@ -77,6 +83,7 @@ export function wasi_path_link(
   newLength: u32,
 ): Errno {
   if (lookupFlags !== 0) return Errno.Invalid;
+  checkSecondPath(instance, newPath, newLength);
   const source = stackAllocate(LOCATION_BYTES);
   const target = stackAllocate(LOCATION_BYTES);
   let result = locateToChange(instance, source, oldDirectory, oldPath, oldLength, Last.NoFollow);

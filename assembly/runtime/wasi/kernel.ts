@@ -1,7 +1,8 @@
 // The system calls and constants that only WASI needs. Each call returns the kernel's result, or a negated errno.
+// Only `poll` gives EINTR.
 
 import { Address, isArm64, stackAllocate, store16, store32 } from "../intrinsics";
-import { systemCall } from "../linux";
+import { EINTR, systemCall } from "../linux";
 
 export const EPERM: i64 = 1;
 export const ENOENT: i64 = 2;
@@ -25,6 +26,8 @@ export const O_TRUNC: u64 = 0x200;
 export const O_APPEND: u64 = 0x400;
 export const O_NONBLOCK: u64 = 0x800;
 export const O_DSYNC: u64 = 0x1000;
+/** A program that a library's host starts must not inherit a guest's files. */
+export const O_CLOEXEC: u64 = 0x8_0000;
 export const O_SYNC: u64 = 0x10_1000;
 export const O_PATH: u64 = 0x20_0000;
 
@@ -41,7 +44,7 @@ export function noFollowFlag(): u64 {
 export const AT_FDCWD: i32 = -100;
 export const AT_SYMLINK_NOFOLLOW: u64 = 0x100;
 export const AT_REMOVEDIR: u64 = 0x200;
-export const F_GETFL: u64 = 3;
+const F_GETFL: u64 = 3;
 export const F_SETFL: u64 = 4;
 export const SEEK_SET: u32 = 0;
 export const SEEK_CUR: u32 = 1;
@@ -68,42 +71,52 @@ export class PollRequest {
   returnedEvents!: u16;
 }
 
+/** @inline A guest has no signals, so one that its host handles must not fail its call. */
+function restartedCall(x64: u64, arm64: u64, a: u64, b: u64 = 0, c: u64 = 0, d: u64 = 0): i64 {
+  let result: i64;
+  do result = systemCall(x64, arm64, a, b, c, d);
+  while (result === -EINTR);
+  return result;
+}
+
 /** @inline */
 export function creationMode(flags: u64): u64 {
   return flags & O_CREAT ? FILE_MODE : 0;
 }
 
 export function openAt(directory: i32, path: Address, flags: u64): i64 {
-  return systemCall(257, 56, directory, path, flags, creationMode(flags));
+  return restartedCall(257, 56, directory, path, flags | O_CLOEXEC, creationMode(flags));
 }
 
 /** openat2. */
 export function openHow(directory: i32, path: Address, how: Address, howBytes: u64): i64 {
-  return systemCall(437, 437, directory, path, how, howBytes);
+  return restartedCall(437, 437, directory, path, how, howBytes);
 }
 
+/** Linux frees the descriptor even if the call is interrupted. */
 export function close(descriptor: i32): i64 {
-  return systemCall(3, 57, descriptor);
+  const result = systemCall(3, 57, descriptor);
+  return result === -EINTR ? 0 : result;
 }
 
 export function readVectors(descriptor: i32, vectors: Address, count: u64): i64 {
-  return systemCall(19, 65, descriptor, vectors, count);
+  return restartedCall(19, 65, descriptor, vectors, count);
 }
 
 export function writeVectors(descriptor: i32, vectors: Address, count: u64): i64 {
-  return systemCall(20, 66, descriptor, vectors, count);
+  return restartedCall(20, 66, descriptor, vectors, count);
 }
 
 export function readVectorsAt(descriptor: i32, vectors: Address, count: u64, offset: u64): i64 {
-  return systemCall(295, 69, descriptor, vectors, count, offset);
+  return restartedCall(295, 69, descriptor, vectors, count, offset);
 }
 
 export function writeVectorsAt(descriptor: i32, vectors: Address, count: u64, offset: u64): i64 {
-  return systemCall(296, 70, descriptor, vectors, count, offset);
+  return restartedCall(296, 70, descriptor, vectors, count, offset);
 }
 
 export function seek(descriptor: i32, offset: i64, whence: u32): i64 {
-  return systemCall(8, 62, descriptor, offset, whence);
+  return restartedCall(8, 62, descriptor, offset, whence);
 }
 
 export function controlFile(descriptor: i32, command: u64, argument: u64 = 0): i64 {
@@ -112,6 +125,10 @@ export function controlFile(descriptor: i32, command: u64, argument: u64 = 0): i
 
 export function controlDevice(descriptor: i32, request: u64, argument: Address): i64 {
   return systemCall(16, 29, descriptor, request, argument);
+}
+
+export function isOpen(descriptor: i32): bool {
+  return controlFile(descriptor, F_GETFL) >= 0;
 }
 
 export function isTerminal(descriptor: i32): bool {
@@ -130,66 +147,66 @@ export function poll(requests: Address, count: u64, timeout: Address): i64 {
 }
 
 export function synchronize(descriptor: i32): i64 {
-  return systemCall(74, 82, descriptor);
+  return restartedCall(74, 82, descriptor);
 }
 
 export function synchronizeData(descriptor: i32): i64 {
-  return systemCall(75, 83, descriptor);
+  return restartedCall(75, 83, descriptor);
 }
 
 export function truncate(descriptor: i32, size: u64): i64 {
-  return systemCall(77, 46, descriptor, size);
+  return restartedCall(77, 46, descriptor, size);
 }
 
 export function allocateSpace(descriptor: i32, offset: u64, length: u64): i64 {
-  return systemCall(285, 47, descriptor, 0, offset, length);
+  return restartedCall(285, 47, descriptor, 0, offset, length);
 }
 
 export function advise(descriptor: i32, offset: u64, length: u64, advice: u32): i64 {
-  return systemCall(221, 223, descriptor, offset, length, advice);
+  return restartedCall(221, 223, descriptor, offset, length, advice);
 }
 
 export function statusOf(descriptor: i32, status: Address): i64 {
-  return systemCall(5, 80, descriptor, status);
+  return restartedCall(5, 80, descriptor, status);
 }
 
 /** Of the entry itself, even if it is a symbolic link. */
 export function statusAt(directory: i32, name: Address, status: Address): i64 {
-  return systemCall(262, 79, directory, name, status, AT_SYMLINK_NOFOLLOW);
+  return restartedCall(262, 79, directory, name, status, AT_SYMLINK_NOFOLLOW);
 }
 
 /** With a `name` of 0, sets the times of the descriptor's own file. */
 export function setTimesAt(descriptor: i32, name: Address, times: Address, flags: u64): i64 {
-  return systemCall(280, 88, descriptor, name, times, flags);
+  return restartedCall(280, 88, descriptor, name, times, flags);
 }
 
 /** getdents64. */
 export function readEntries(directory: i32, buffer: Address, bytes: u64): i64 {
-  return systemCall(217, 61, directory, buffer, bytes);
+  return restartedCall(217, 61, directory, buffer, bytes);
 }
 
 export function makeDirectoryAt(directory: i32, name: Address): i64 {
-  return systemCall(258, 34, directory, name, DIRECTORY_MODE);
+  return restartedCall(258, 34, directory, name, DIRECTORY_MODE);
 }
 
 export function unlinkAt(directory: i32, name: Address, flags: u64): i64 {
-  return systemCall(263, 35, directory, name, flags);
+  return restartedCall(263, 35, directory, name, flags);
 }
 
 export function renameAt(oldDirectory: i32, oldName: Address, newDirectory: i32, newName: Address): i64 {
-  return systemCall(264, 38, oldDirectory, oldName, newDirectory, newName);
+  return restartedCall(264, 38, oldDirectory, oldName, newDirectory, newName);
 }
 
 export function linkAt(oldDirectory: i32, oldName: Address, newDirectory: i32, newName: Address): i64 {
-  return systemCall(265, 37, oldDirectory, oldName, newDirectory, newName);
+  return restartedCall(265, 37, oldDirectory, oldName, newDirectory, newName);
 }
 
 export function makeSymbolicLinkAt(contents: Address, directory: i32, name: Address): i64 {
-  return systemCall(266, 36, contents, directory, name);
+  return restartedCall(266, 36, contents, directory, name);
 }
 
 export function readLinkAt(directory: i32, name: Address, buffer: Address, bytes: u64): i64 {
-  return systemCall(267, 78, directory, name, buffer, bytes);
+  return restartedCall(267, 78, directory, name, buffer, bytes);
 }
 
 export function clockTime(clock: u32, time: Address): i64 {
@@ -201,7 +218,7 @@ export function clockResolution(clock: u32, time: Address): i64 {
 }
 
 export function randomBytes(buffer: Address, count: u64): i64 {
-  return systemCall(318, 278, buffer, count);
+  return restartedCall(318, 278, buffer, count);
 }
 
 export function yieldProcessor(): i64 {

@@ -4,11 +4,11 @@
 
 import { Address, copyForward, load8, load16, load64, stackAllocate, store32, store64 } from "../intrinsics";
 import { dotsIn, encodeText, textLength } from "../text";
-import { Descriptor, findDescriptor, grantOf, hostOf, Kind } from "./descriptors";
+import { Descriptor, findDescriptor, hostOf, Kind, rootInodeOf } from "./descriptors";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import { readEntries, SEEK_SET, seek, statusAt } from "./kernel";
-import { FileType, HostType, inodeInStatus, STATUS_BYTES, translateType, typeInStatus } from "./status";
+import { FileType, HostType, inodeInStatus, inodeOfFile, STATUS_BYTES, translateType, typeInStatus } from "./status";
 
 /** Guests ask for 4 or 8 KB at a time, and what is read beyond that is read again. */
 const BATCH_BYTES: u32 = 8192;
@@ -47,12 +47,15 @@ function writeEntry(at: Address, end: Address, cookie: u64, inode: u64, type: Fi
   return nameAt + length;
 }
 
-/** A preopened directory is its own parent, like a root. */
+/** A granted directory is its own parent, like a root, however it was opened. */
 function writeDots(descriptor: Address, at: Address, end: Address, cookie: u64): Address {
   const status = stackAllocate(STATUS_BYTES);
   const name = encodeText(stackAllocate(4), cookie === 0 ? "." : "..");
-  const result = statusAt(hostOf(descriptor), grantOf(descriptor) === 0 ? name : name + cookie, status);
-  return writeEntry(at, end, cookie, result < 0 ? 0 : inodeInStatus(status), FileType.Directory, name);
+  let inode = inodeOfFile(hostOf(descriptor));
+  if (cookie !== 0 && inode !== rootInodeOf(descriptor)) {
+    inode = statusAt(hostOf(descriptor), name, status) < 0 ? 0 : inodeInStatus(status);
+  }
+  return writeEntry(at, end, cookie, inode, FileType.Directory, name);
 }
 
 /** Some file systems leave the type out of their entries. */

@@ -11,8 +11,9 @@ import {
   MOST_DESCRIPTORS,
   RIGHT_TO_READ,
   RIGHT_TO_WRITE,
+  rootInodeOf,
   setDescriptor,
-  setReadOnly,
+  setOrigin,
 } from "./descriptors";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
@@ -70,7 +71,11 @@ export function wasi_path_open(
   if (host < 0) return errnoOf(host);
   const isDirectory = access === RIGHT_TO_READ && typeOfFile(host as i32) === FileType.Directory;
   setDescriptor(descriptorAt(instance, number), isDirectory ? Kind.Directory : Kind.File, host as i32, access, flags);
-  setReadOnly(descriptorAt(instance, number), isReadOnly(instance, directory));
+  setOrigin(
+    descriptorAt(instance, number),
+    rootInodeOf(descriptorAt(instance, directory)),
+    isReadOnly(instance, directory),
+  );
   store32(out, number);
   return Errno.Success;
 }

@@ -1,6 +1,17 @@
 // poll_oneoff: waits until a descriptor is ready or a clock has come, and reports all that are by then.
 
-import { Address, load8, load16, load32, load64, stackAllocate, store8, store32, store64 } from "../intrinsics";
+import {
+  Address,
+  copyForward,
+  load8,
+  load16,
+  load32,
+  load64,
+  stackAllocate,
+  store8,
+  store32,
+  store64,
+} from "../intrinsics";
 import { EINTR, mapPages, PROT_READ_WRITE, unmapPages } from "../linux";
 import { MONOTONIC_CLOCK, now, Timespec, writeTimespec } from "./clocks";
 import { accessOf, findDescriptor, hostOf, Kind, RIGHT_TO_READ, RIGHT_TO_WRITE } from "./descriptors";
@@ -19,19 +30,19 @@ import {
 } from "./kernel";
 
 /** More subscriptions than this are worth a mapping of their own. */
-const REQUESTS_ON_STACK: u32 = 128;
+const SUBSCRIPTIONS_ON_STACK: u32 = 64;
 const ABSOLUTE_TIME: u32 = 1;
 const HANGUP: u32 = 1;
 const FOREVER: u64 = u64.MAX_VALUE;
 
-export const enum EventType {
+const enum EventType {
   Clock,
   Read,
   Write,
 }
 
 @unmanaged
-export class Subscription {
+class Subscription {
   userData!: u64;
   /** One byte, and padding. */
   type!: u64;
@@ -44,7 +55,7 @@ export class Subscription {
 }
 
 @unmanaged
-export class Event {
+class Event {
   userData!: u64;
   error!: u16;
   type!: u8;
@@ -52,6 +63,9 @@ export class Event {
   /** Two bytes, and padding. */
   flags!: u64;
 }
+
+/** Its copy, and its request to the kernel. */
+const BYTES_PER_SUBSCRIPTION: u32 = (offsetof<Subscription>() + offsetof<PollRequest>()) as u32;
 
 function typeOf(subscription: Address): EventType {
   return load8(subscription + offsetof<Subscription>("type"));
@@ -97,7 +111,9 @@ function prepareRequests(instance: Address, first: Address, end: Address, reques
 
 function readableBytes(request: Address): u64 {
   const count = stackAllocate(4);
-  return controlDevice(load32(request + offsetof<PollRequest>("descriptor")), FIONREAD, count) < 0 ? 1 : load32(count);
+  if (controlDevice(load32(request + offsetof<PollRequest>("descriptor")), FIONREAD, count) < 0) return 1;
+  // It is negative past a file's end.
+  return max<i32>(load32(count) as i32, 0);
 }
 
 /** Returns the number of events. */
@@ -126,14 +142,9 @@ function writeEvents(first: Address, end: Address, requests: Address, began: u64
   return count;
 }
 
-function awaitEvents(
-  instance: Address,
-  first: Address,
-  end: Address,
-  requests: Address,
-  events: Address,
-  out: Address,
-): Errno {
+/** There is room for the requests behind the subscriptions. */
+function awaitEvents(instance: Address, first: Address, end: Address, events: Address, out: Address): Errno {
+  const requests = end;
   const requestCount = prepareRequests(instance, first, end, requests);
   if (requestCount < 0) return -requestCount as Errno;
   const timeout = stackAllocate(offsetof<Timespec>() as u32);
@@ -157,21 +168,42 @@ export function wasi_poll_oneoff(
   count: u32,
   countOut: Pointer,
 ): Errno {
-  if (count === 0) return Errno.Invalid;
-  const first = guestBytes(instance, subscriptions, (count as u64) * offsetof<Subscription>());
-  return pollOnce(instance, first, eventsOut, count, countOut);
+  return pollOnce(instance, subscriptions, 0, eventsOut, count, countOut);
 }
 
-export function pollOnce(instance: Address, first: Address, eventsOut: Pointer, count: u32, countOut: Pointer): Errno {
-  const bytes = (count as u64) * offsetof<Subscription>();
+/**
+ * Works on a copy of the subscriptions, since the guest's events may lie on top of them and change what was checked.
+ * The guest's are longer by `identifierBytes`, which come before a clock's fields.
+ */
+export function pollOnce(
+  instance: Address,
+  subscriptions: Pointer,
+  identifierBytes: u64,
+  eventsOut: Pointer,
+  count: u32,
+  countOut: Pointer,
+): Errno {
+  if (count === 0) return Errno.Invalid;
+  const given = guestBytes(instance, subscriptions, (count as u64) * (identifierBytes + offsetof<Subscription>()));
   const events = guestBytes(instance, eventsOut, (count as u64) * offsetof<Event>());
   const out = guestBytes(instance, countOut, 4);
 
-  const requestBytes = (count as u64) * offsetof<PollRequest>();
-  const onStack = stackAllocate(REQUESTS_ON_STACK * (offsetof<PollRequest>() as u32));
-  const requests = count <= REQUESTS_ON_STACK ? onStack : mapPages(0, requestBytes, PROT_READ_WRITE);
-  if (requests === 0) return Errno.NoMemory;
-  const errno = awaitEvents(instance, first, first + bytes, requests, events, out);
-  if (requests !== onStack) unmapPages(requests, requestBytes);
+  const bytes = (count as u64) * BYTES_PER_SUBSCRIPTION;
+  const onStack = stackAllocate(SUBSCRIPTIONS_ON_STACK * BYTES_PER_SUBSCRIPTION);
+  const first = count <= SUBSCRIPTIONS_ON_STACK ? onStack : mapPages(0, bytes, PROT_READ_WRITE);
+  if (first === 0) return Errno.NoMemory;
+  const end = first + (count as u64) * offsetof<Subscription>();
+  copySubscriptions(first, end, given, identifierBytes);
+  const errno = awaitEvents(instance, first, end, events, out);
+  if (first !== onStack) unmapPages(first, bytes);
   return errno;
+}
+
+function copySubscriptions(first: Address, end: Address, given: Address, identifierBytes: u64): void {
+  const size = offsetof<Subscription>() as u64;
+  const head = offsetof<Subscription>("source") as u64;
+  for (let copy = first, source = given; copy < end; copy += size, source += size + identifierBytes) {
+    copyForward(copy, source, head);
+    copyForward(copy + head, source + head + (typeOf(source) === EventType.Clock ? identifierBytes : 0), size - head);
+  }
 }

@@ -4,7 +4,7 @@ import { Trap } from "../../abi/trap";
 import { fail, leaveWithFailure } from "../failure";
 import { contextOf, wasiState } from "../instance";
 import { Address, copyForward, isLibrary, load64, store32 } from "../intrinsics";
-import { EINTR, exit } from "../linux";
+import { exit } from "../linux";
 import { textLength } from "../text";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
@@ -71,8 +71,8 @@ export function wasi_random_get(instance: Address, bufferOut: Pointer, count: u3
   const end = next + count;
   while (next < end) {
     const result = randomBytes(next, end - next);
-    if (result >= 0) next += result as u64;
-    else if (result !== -EINTR) return errnoOf(result);
+    if (result < 0) return errnoOf(result);
+    next += result as u64;
   }
   return Errno.Success;
 }

@@ -2,7 +2,7 @@
 // symbolic link, fails with EPERM. The kernel does the work where it has openat2, and `walk` where it has not.
 
 import { Address, load8, stackAllocate, store8, store64 } from "../intrinsics";
-import { EAGAIN, EINTR } from "../linux";
+import { EAGAIN } from "../linux";
 import { dotsIn, SLASH } from "../text";
 import { isReadOnly } from "./descriptors";
 import { Pointer } from "./guest";
@@ -15,6 +15,7 @@ import {
   EROFS,
   EXDEV,
   noFollowFlag,
+  O_CLOEXEC,
   O_CREAT,
   O_EXCL,
   O_PATH,
@@ -53,12 +54,12 @@ export function lastFor(lookupFlags: u32): Last {
 /** Gives ENOSYS if the path must be walked instead. */
 function openBeneath(directory: i32, path: Address, flags: u64): i64 {
   const how = stackAllocate(offsetof<OpenHow>() as u32);
-  store64(how + offsetof<OpenHow>("flags"), flags);
+  store64(how + offsetof<OpenHow>("flags"), flags | O_CLOEXEC);
   store64(how + offsetof<OpenHow>("mode"), creationMode(flags));
   store64(how + offsetof<OpenHow>("resolve"), RESOLVE_BENEATH | RESOLVE_NO_MAGICLINKS);
   const result = openHow(directory, path, how, offsetof<OpenHow>());
   // Containers refuse calls that they do not know with EPERM, and the kernel gives up if a rename races with `..`.
-  if (result === -EPERM || result === -EAGAIN || result === -EINTR) return -ENOSYS;
+  if (result === -EPERM || result === -EAGAIN) return -ENOSYS;
   return result === -EXDEV ? -EPERM : result;
 }
 
@@ -74,9 +75,7 @@ export function openPath(instance: Address, number: u32, path: Pointer, length: 
   const createsDirectory = (flags & O_CREAT) !== 0 && endsWithSlash(location);
   result = walk(location, createsDirectory ? Last.Entry : follows ? Last.Follow : Last.NoFollow);
   if (result < 0) return result;
-  do {
-    result = createsDirectory ? -EISDIR : openAt(directoryOf(location), nameOf(location), flags | noFollowFlag());
-  } while (result === -EINTR);
+  result = createsDirectory ? -EISDIR : openAt(directoryOf(location), nameOf(location), flags | noFollowFlag());
   closeLocation(location);
   return result;
 }

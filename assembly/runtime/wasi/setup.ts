@@ -6,7 +6,7 @@ import { Address, load8, load32, load64, stackAllocate, store64 } from "../intri
 import { PROT_READ_WRITE, STANDARD_ERROR, STANDARD_INPUT } from "../linux";
 import { exitUnableToRun, giveUp, printError, writeBytes } from "../print";
 import { follow, itemOf, lengthOf, textEquals } from "../records";
-import { ignoreBrokenPipes } from "../signals";
+import { ignoreSignalsOfWrites } from "../signals";
 import { mapForStore } from "../store";
 import { encodeText } from "../text";
 import {
@@ -18,10 +18,11 @@ import {
   RIGHT_TO_READ,
   RIGHT_TO_WRITE,
   setDescriptor,
-  setReadOnly,
+  setOrigin,
 } from "./descriptors";
-import { AT_FDCWD, controlFile, directoryFlag, ENOENT, ENOTDIR, F_GETFL, O_RDONLY, O_RDWR, openAt } from "./kernel";
+import { AT_FDCWD, directoryFlag, ENOENT, ENOTDIR, isOpen, O_RDONLY, O_RDWR, openAt } from "./kernel";
 import { State } from "./state";
+import { inodeOfFile } from "./status";
 
 const EQUALS_SIGN: u32 = 0x3d;
 const STATE_BYTES: u64 = offsetof<State>() + (MOST_DESCRIPTORS as u64) * offsetof<Descriptor>();
@@ -45,7 +46,7 @@ export function setUpWasi(instance: Address, initialStackPointer: Address, grant
     const result = preopen(instance, grant);
     if (result < 0) reportDirectory(grant + offsetof<DirectoryGrant>("hostPath"), result);
   }
-  ignoreBrokenPipes();
+  ignoreSignalsOfWrites();
 }
 
 /** The `State` and the descriptors, with `extraBytes` behind them. */
@@ -89,7 +90,7 @@ function findGrant(variables: Address, assignment: Address): Address {
 
 function openStream(instance: Address, host: i32): void {
   // Were it left closed, the next file to be opened would get its number, and with it the stream's output.
-  if (controlFile(host, F_GETFL) < 0 && openAt(AT_FDCWD, encodeText(stackAllocate(16), "/dev/null"), O_RDWR) < 0) {
+  if (!isOpen(host) && openAt(AT_FDCWD, encodeText(stackAllocate(16), "/dev/null"), O_RDWR) < 0) {
     giveUp("a standard stream is closed, and /dev/null cannot be opened in its place");
   }
   grantStream(instance, host, host);
@@ -110,7 +111,7 @@ export function preopen(instance: Address, grant: Address): i64 {
   const descriptor = descriptorAt(instance, number);
   setDescriptor(descriptor, Kind.Directory, host as i32, RIGHT_TO_READ, 0);
   store64(descriptor + offsetof<Descriptor>("grant"), grant);
-  setReadOnly(descriptor, load64(grant + offsetof<DirectoryGrant>("isReadOnly")) !== 0);
+  setOrigin(descriptor, inodeOfFile(host as i32), load64(grant + offsetof<DirectoryGrant>("isReadOnly")) !== 0);
   return 0;
 }
 

@@ -72,6 +72,11 @@ export function typeOfFile(host: i32): FileType {
   return statusOf(host, status) < 0 ? FileType.Unknown : typeInStatus(status);
 }
 
+export function inodeOfFile(host: i32): u64 {
+  const status = stackAllocate(STATUS_BYTES);
+  return statusOf(host, status) < 0 ? 0 : inodeInStatus(status);
+}
+
 /** Fills in the `Filestat` of an open file. */
 export function describeFile(host: i32, filestat: Address): i64 {
   const status = stackAllocate(STATUS_BYTES);

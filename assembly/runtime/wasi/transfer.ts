@@ -4,7 +4,7 @@
 // own flag decides whether a call waits.
 
 import { Address, isLibrary, load32, load64, stackAllocate, store32, store64 } from "../intrinsics";
-import { EAGAIN, EINTR, EPIPE, maskSignals, SIG_BLOCK, SIG_SETMASK, takeSignal } from "../linux";
+import { EAGAIN, EPIPE, maskSignals, SIG_BLOCK, SIG_SETMASK, takeSignal } from "../linux";
 import { SIGPIPE } from "../signal-records";
 import { Timespec, writeTimespec } from "./clocks";
 import {
@@ -132,7 +132,7 @@ function transfer(
   do {
     result = transferOnce(how, host, list, listed, offset);
     if (result === -EAGAIN && waits) isReady(host, isWrite, true);
-  } while (result === -EINTR || (result === -EAGAIN && waits));
+  } while (result === -EAGAIN && waits);
   if (result < 0) return errnoOf(result);
   store32(out, result as u32);
   return Errno.Success;

@@ -1,13 +1,12 @@
 // The four calls in which `wasi_unstable`, the snapshot before preview 1, has other layouts or constants.
 
-import { Address, copyForward, load8, load32, stackAllocate, store32 } from "../intrinsics";
-import { mapPages, PROT_READ_WRITE, unmapPages } from "../linux";
+import { Address, copyForward, load32, stackAllocate, store32 } from "../intrinsics";
 import { findDescriptor, Kind } from "./descriptors";
 import { Errno } from "./errno";
 import { wasi_fd_seek } from "./files";
 import { guestBytes, Pointer } from "./guest";
 import { describeDescriptor, describePath } from "./metadata";
-import { Event, EventType, pollOnce, Subscription } from "./poll";
+import { pollOnce } from "./poll";
 import { Filestat } from "./status";
 
 /** Its `filestat` counts links in 32 bits, in the padding behind the type. */
@@ -61,22 +60,5 @@ export function wasi_unstable_poll_oneoff(
   count: u32,
   countOut: Pointer,
 ): Errno {
-  if (count === 0) return Errno.Invalid;
-  const size = offsetof<Subscription>() as u64;
-  const head = offsetof<Subscription>("source") as u64;
-  const bytes = size * (count as u64);
-  let old = guestBytes(instance, subscriptions, bytes + IDENTIFIER_BYTES * (count as u64));
-  // A trap must come before the mapping, which it would leak.
-  guestBytes(instance, eventsOut, (count as u64) * offsetof<Event>());
-  guestBytes(instance, countOut, 4);
-  const first = mapPages(0, bytes, PROT_READ_WRITE);
-  if (first === 0) return Errno.NoMemory;
-  for (let fresh = first; fresh < first + bytes; fresh += size, old += size + IDENTIFIER_BYTES) {
-    const isClock = load8(old + offsetof<Subscription>("type")) === (EventType.Clock as u32);
-    copyForward(fresh, old, head);
-    copyForward(fresh + head, old + head + (isClock ? IDENTIFIER_BYTES : 0), size - head);
-  }
-  const errno = pollOnce(instance, first, eventsOut, count, countOut);
-  unmapPages(first, bytes);
-  return errno;
+  return pollOnce(instance, subscriptions, IDENTIFIER_BYTES, eventsOut, count, countOut);
 }

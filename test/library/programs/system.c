@@ -1,4 +1,5 @@
 // WASI in a library.
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -72,5 +73,19 @@ CASE("a store closes what its guests opened, also if their creation failed") {
   EQUAL(count_entries("/proc/self/fd"), before + 12);
   system_store_destroy(store);
   store = NULL;
+  EQUAL(count_entries("/proc/self/fd"), before);
+}
+
+CASE("a guest's descriptors outlast neither a trap nor an exec, and a closed stream stays closed") {
+  int next = dup(STDERR_FILENO);
+  close(next);
+  const int streams[] = {-1, next, -1};
+  gyre_directory directory = {.host_path = "/proc/self"};
+  system_instance *guest = create((gyre_wasi){.directories = &directory, .directory_count = 1, .streams = streams});
+  GIVES(system_call_open(guest, 18, 1, &result), 0);
+  for (int i = 0; i < 2; i++) EQUAL(fcntl(next + i, F_GETFD), FD_CLOEXEC);
+  GIVES(system_call_renumber(guest, 1, 1, &result), WASI_BAD_DESCRIPTOR);
+  int before = count_entries("/proc/self/fd");
+  FAILS(system_call_rename(guest, 3, 20, 4, 3, -1, 1, &result), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access");
   EQUAL(count_entries("/proc/self/fd"), before);
 }

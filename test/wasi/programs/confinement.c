@@ -31,8 +31,8 @@ SCENE("try each kind of write") {
   FAILS(ROFS, __wasi_fd_filestat_set_times(file, 0, 0, __WASI_FSTFLAGS_MTIM));
   FAILS(BADF, __wasi_fd_write(file, &text, 1, &count));
   FAILS(BADF, __wasi_fd_pwrite(file, &text, 1, 0, &count));
-  CHECK(__wasi_fd_filestat_set_size(file, 0) != 0);
-  CHECK(__wasi_fd_allocate(file, 0, 100) != 0);
+  FAILS(INVAL, __wasi_fd_filestat_set_size(file, 0));
+  FAILS(BADF, __wasi_fd_allocate(file, 0, 100));
   CHECK(holds("file", "hello"));
   // The number of a closed descriptor carries nothing over.
   OK(__wasi_fd_close(directory));
@@ -46,6 +46,9 @@ SCENE("open a path that keeps changing") {
   __wasi_fd_t file;
   for (int opened = 0, refused = 0; (opened < 100 || refused < 100) && !failures;) {
     int error = __wasi_path_open(BOX, FOLLOW, "swapped/secret", 0, READ, 0, 0, &file);
+    // Calls that change an entry resolve their paths in another way.
+    __wasi_errno_t ignored = __wasi_path_filestat_set_times(BOX, FOLLOW, "swapped/secret", 0, 0, __WASI_FSTFLAGS_MTIM);
+    ignored = __wasi_path_create_directory(BOX, "swapped/new");
     refused += error == __WASI_ERRNO_PERM;
     if (error) continue;
     opened++;
@@ -53,9 +56,4 @@ SCENE("open a path that keeps changing") {
     EQUAL(status.size, 0);
     OK(__wasi_fd_close(file));
   }
-}
-
-SCENE("write to a full disk") {
-  __wasi_size_t count;
-  FAILS(NOSPC, __wasi_fd_write(1, &(__wasi_ciovec_t){(const uint8_t *)"x", 1}, 1, &count));
 }

@@ -194,6 +194,16 @@ CASE("positions and sizes have 64 bits") {
   EQUAL(status_of("file", 0).size, 20);
 }
 
+CASE("a listing tells nothing of the directory around a grant") {
+  uint8_t entries[2 * sizeof(__wasi_dirent_t) + 3];
+  __wasi_dirent_t parent;
+  __wasi_size_t used;
+  OK(__wasi_fd_readdir(open_with("dir/..", DIRECTORY, READ, 0), entries, sizeof entries, 0, &used));
+  memcpy(&parent, entries + sizeof parent + 1, sizeof parent);
+  EQUAL(parent.d_namlen, 2);
+  EQUAL(parent.d_ino, status_of(".", 0).ino);
+}
+
 SCENE("tell terminals") {
   printf("%d %d %d %d\n", isatty(0), isatty(1), isatty(open("/file", O_RDONLY)), isatty(BOX));
 }
@@ -207,19 +217,6 @@ SCENE("print the file") {
   char line[64];
   FILE *file = fopen(arguments[2], "r");
   puts(file ? fgets(line, sizeof line, file) : "cannot open");
-}
-
-SCENE("copy the input") {
-  char buffer[4096];
-  for (ssize_t count; (count = read(0, buffer, sizeof buffer));) {
-    CHECK(count > 0 && write(1, buffer, count) == count);
-    if (failures) return;
-  }
-}
-
-SCENE("write until it fails") {
-  while (write(1, "y\n", 2) > 0) continue;
-  EQUAL(errno, EPIPE);
 }
 
 SCENE("use descriptors that were not granted") {

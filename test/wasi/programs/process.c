@@ -70,6 +70,23 @@ CASE("poll_oneoff refuses what it could never wait for") {
   FAILS(INVAL, __wasi_poll_oneoff(&unknown, &event, 1, &count));
 }
 
+CASE("poll_oneoff's events may lie on top of its subscriptions") {
+  __wasi_subscription_t subscriptions[4];
+  __wasi_size_t count;
+  for (int i = 0; i < 3; i++) subscriptions[i] = on_clock(i + 1, __WASI_CLOCKID_MONOTONIC, 0, 0);
+  __wasi_event_t *events = (__wasi_event_t *)&subscriptions[1];
+  OK(__wasi_poll_oneoff(subscriptions, events, 3, &count));
+  EQUAL(count, 3);
+  for (int i = 0; i < 3; i++) EQUAL(events[i].userdata, i + 1);
+}
+
+CASE("poll_oneoff finds no bytes past a file's end") {
+  int fd = open_with("file", 0, READ, 0);
+  EQUAL(lseek(fd, 100, SEEK_SET), 100);
+  __wasi_subscription_t late = on_clock(2, __WASI_CLOCKID_MONOTONIC, HOUR, 0);
+  EQUAL(only_event(on_descriptor(1, __WASI_EVENTTYPE_FD_READ, fd), late).fd_readwrite.nbytes, 0);
+}
+
 CASE("there are four clocks") {
   __wasi_timestamp_t resolution;
   for (int clock = 0; clock < 4; clock++) {
