@@ -141,6 +141,8 @@ export const enum Detail {
   Bounds,
   /** `immediate` is an index, an offset or a constant's bits. */
   Number,
+  /** `immediate` packs a function's index and a point in it. */
+  Frame,
   /** `symbol` is set. */
   Symbol,
   /** `signature` is set. */
@@ -235,7 +237,7 @@ define(Op.RemainderUnsigned, "remainder_u", "II:I", EFFECTFUL);
 // Belongs to no block: each instruction that needs one encodes or loads it. A vector has the bits in each half.
 define(Op.Constant, "constant", ":T", 0, Detail.Number);
 // These three become no instruction: see frame-state.ts.
-define(Op.FrameState, "frame_state", "sss:-", FLOATING, Detail.Number);
+define(Op.FrameState, "frame_state", "sss:-", FLOATING, Detail.Frame);
 define(Op.StateValues, "state_values", "s*:-", FLOATING, Detail.Number);
 define(Op.Deoptimizer, "deoptimizer", "l:-", FLOATING, Detail.Symbol);
 define(Op.SymbolAddress, "symbol_address", ":l", FLOATING, Detail.Symbol);

@@ -4,6 +4,7 @@ import { SymbolId, SymbolKind, symbolFor, symbolIndex } from "../../abi/symbol";
 import { allocate } from "../../support/arena";
 import { FailureKind, fail, hasFailed } from "../../support/failure";
 import { Slice } from "../../support/vector";
+import { packFrame } from "../frame-state";
 import { Graph } from "../graph";
 import { Node, SwitchTable } from "../node";
 import { Detail, Op, operatorOf } from "../operator";
@@ -117,6 +118,13 @@ export class GraphParser {
         node.immediate = line.integer();
         if (node.isConstant && isFloat(node.type)) node.immediate = normalize(node.type, node.immediate);
         break;
+      case Detail.Frame: {
+        line.expect("function");
+        const functionIndex = line.natural();
+        line.expect("point");
+        node.immediate = packFrame(functionIndex, line.integer() as u32);
+        break;
+      }
       case Detail.Symbol:
         node.immediate = readSymbol(line);
         break;

@@ -1,6 +1,7 @@
 // Writes the text form that `words.ts` describes.
 
 import { SymbolId, symbolIndex, symbolKind } from "../../abi/symbol";
+import { functionOf, pointOf } from "../frame-state";
 import { Graph } from "../graph";
 import { Node, SwitchTable } from "../node";
 import { BLOCK_HEAD, Detail, Likelihood, Op, operatorOf } from "../operator";
@@ -61,6 +62,8 @@ export function printDetails(node: Node): string {
     case Detail.Number:
       if (node.isConstant && !isInteger(node.type)) return `0x${unsignedBits(node.type, node.immediate).toString(16)}`;
       return node.immediate.toString();
+    case Detail.Frame:
+      return `function ${functionOf(node)} point ${pointOf(node)}`;
     case Detail.Symbol:
       return printSymbol(node.symbol);
     case Detail.Signature:
