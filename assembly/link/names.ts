@@ -1,8 +1,9 @@
 // The names of all placed code, each ended by NUL. Backtraces and the symbol table share them. Those that the modules
-// give come first and stay in the input; the rest are made up here.
+// give come first, with controls escaped, and mostly stay in the input; the rest are made up here.
 
 import { STUB_NAMES, Stub } from "../abi/symbol";
 import { ByteWriter } from "../support/byte-writer";
+import { isPrintableAscii, printable } from "../support/printable";
 import { CodeLayout, Placement, Role } from "./code-layout";
 import { Patchwork } from "./patchwork";
 
@@ -24,7 +25,7 @@ export class Names {
       if (!isNamedByModule(placement)) continue;
       const names = placement.owner!.compiled.module.names;
       this.offsets[i] = this.bytes.size as u32;
-      this.bytes.borrow(names.starts[placement.index], names.sizes[placement.index]);
+      this.addPrintably(names.starts[placement.index], names.sizes[placement.index]);
       this.bytes.pad(1);
     }
     const invented = new ByteWriter();
@@ -51,6 +52,17 @@ export class Names {
       strings[i] = String.UTF8.decodeUnsafe(start, end - start);
     }
     return strings;
+  }
+
+  private addPrintably(start: usize, size: i32): void {
+    if (isPrintableAscii(start, size)) {
+      this.bytes.borrow(start, size);
+      return;
+    }
+    const escaped = String.UTF8.encode(printable(String.UTF8.decodeUnsafe(start, size)));
+    const writer = new ByteWriter();
+    writer.bytes(changetype<usize>(escaped), escaped.byteLength);
+    this.bytes.adopt(writer);
   }
 }
 

@@ -1,6 +1,7 @@
 // Names and types from a module, as messages show them.
 
 import { nearestNames } from "../command-line/suggestions";
+import { printable } from "../support/printable";
 import { namesOfFunctions } from "../wasm/function-names";
 import { FunctionType, Module, ValueType } from "../wasm/module";
 import { typeName } from "../wasm/types";
@@ -13,11 +14,7 @@ export const KIND_NAMES: StaticArray<string> = ["function", "table", "memory", "
 /** A name from the module, in quotes, with its control characters escaped so that the message stays one line. */
 export function quote(name: string): string {
   const longest = 200;
-  let text = "";
-  for (let i = 0; i < min(name.length, longest); i++) {
-    const code = name.charCodeAt(i);
-    text += code < 0x20 || code === 0x7f ? `\\${code.toString(16).padStart(2, "0")}` : name.charAt(i);
-  }
+  const text = printable(name.slice(0, longest));
   return name.length > longest ? `"${text}..."` : `"${text}"`;
 }
 

@@ -1,6 +1,7 @@
 // The one line that tells a person about a failure. It is made here so that every host says the same.
 
 import { Failure, FailureKind, NOWHERE } from "../support/failure";
+import { printable } from "../support/printable";
 import { Module } from "../wasm/module";
 
 /** Mangled names run to kilobytes; their start is enough to find a function. */
@@ -11,7 +12,7 @@ export function describeFailure(failure: Failure, module: Module | null): string
   if (failure.offset !== NOWHERE) places.push(`at byte 0x${failure.offset.toString(16)}`);
   if (failure.functionIndex !== NOWHERE) places.push(`in ${describeFunction(failure.functionIndex, module)}`);
   const place = places.length > 0 ? ` (${places.join(" ")})` : "";
-  return escapeControls(headline(failure.kind) + failure.message + place);
+  return printable(headline(failure.kind) + failure.message + place);
 }
 
 function headline(kind: FailureKind): string {
@@ -23,15 +24,4 @@ function describeFunction(index: i32, module: Module | null): string {
   if (!module || index >= module.names.sizes.length || module.names.sizes[index] === 0) return `function ${index}`;
   const name = String.UTF8.decodeUnsafe(module.names.starts[index], module.names.sizes[index]);
   return `function ${index}, "${name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH)}...` : name}"`;
-}
-
-/** Names come from the module, and must neither break the line nor drive the terminal. */
-function escapeControls(text: string): string {
-  const pieces: string[] = [];
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
-    const isControl = code < 0x20 || (code >= 0x7f && code < 0xa0);
-    pieces.push(isControl ? `\\${code.toString(16).padStart(2, "0")}` : text.charAt(i));
-  }
-  return pieces.join("");
 }

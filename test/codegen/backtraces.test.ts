@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { moduleAfter } from "../passes/stages";
-import { buildExecutable, runOn, TARGETS } from "../support";
+import { buildAndRun, buildExecutable, runOn, TARGETS } from "../support";
 
 /** The number of arguments chooses the trap. */
 const MODULE = `(module
@@ -37,6 +37,12 @@ test("the module's small functions are inlined, and on x64 the load is fused", a
   const main = (await moduleAfter("select", MODULE, { level: 2 })).split(";; function").at(-1);
   expect(main.match(/\bcall\b/g)).toHaveLength(2);
   expect(main).toMatch(/= xor\.i32 .*\[/);
+});
+
+test("a name in a backtrace cannot drive the terminal", async () => {
+  const { stderr } = await buildAndRun(String.raw`(module
+    (func $"\1b[2J\00\n\u{9b}\u{202e}é😀" unreachable) (func $"a\7f" (export "_start") (call 0)))`);
+  expect(stderr.match(/<.*>/g)).toEqual([String.raw`<\1b[2J\00\0a\9b\u{202e}é😀>`, String.raw`<a\7f>`]);
 });
 
 test.each(TARGETS)("on %s, a backtrace names inlined functions", async (target) => {

@@ -42,6 +42,6 @@ test("a name is neither markup in the page nor a control in a message", async ()
   expect(page).not.toContain("<img");
   expect(page).not.toMatch(CONTROLS);
   const { stderr } = await explain(HOSTILE, "--func", "script\x1b");
-  expect(stderr).toContain("\\1b[31m\\9b");
+  expect(stderr).toContain("\\1b[31m\\9b\\u{202e}");
   expect(stderr).not.toMatch(CONTROLS);
 });
