@@ -40,14 +40,39 @@ describe.skipIf(!requireTool("chromium"))("the page of gyre explain", () => {
     expect(await page.locator(".story").textContent()).toMatch(/Removed by load-elimination.*load_memory/);
     await press("/", ..."multiply", "Enter");
     expect(await page.locator("output").textContent()).toBe("2 of 2");
-    await page.locator(".camera").focus();
-    await press("ArrowLeft");
+    await press("Escape", "ArrowLeft");
     expect(await markedIn(page, "Machine code")).toContain("movzx");
     await press("l");
     expect(await page.locator(".folded-loop.marked").count()).toBe(1);
     await page.getByRole("listbox", { name: "Machine code" }).focus();
     await press("Home", "End");
     expect(await markedIn(page, "Machine code")).toContain("call");
+  });
+
+  test("gives a pane the room of all, and the others follow its selection", async () => {
+    const page = await explain(NEST, "brightness");
+    const enlarger = page.getByRole("button", { name: "Enlarge Graph" });
+    await enlarger.click();
+    expect((await page.locator(".camera").boundingBox()).width).toBeGreaterThan(1400);
+    expect(await page.getByRole("listbox").count()).toBe(0);
+    await page.locator(".canvas .node", { hasText: "multiply" }).first().click();
+    await enlarger.click();
+    expect(await markedIn(page, "Machine code")).toContain("imul");
+  });
+
+  test("keeps all passes in a narrow window", async () => {
+    const page = await explain(NEST, "brightness");
+    await page.setViewportSize({ width: 1100, height: 700 });
+    const { x, width } = await page.locator(".pass").last().boundingBox();
+    expect(x + width).toBeLessThan(1100);
+  });
+
+  test("tells which of a line's nodes are gone", async () => {
+    const page = await explain(NEST, "brightness");
+    await page.getByRole("option", { name: /i32\.load$/ }).click();
+    expect(await page.locator(".story").textContent()).toMatch(
+      /load_memory.*Not in the graph after schedule.*load_memory/,
+    );
   });
 
   test("gives the reason for a spill", async () => {

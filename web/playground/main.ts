@@ -1,6 +1,7 @@
 // The playground's page: an editor beside the viewer, and a worker that compiles whenever the text or an option changes.
 
-import { button, type Child, fill, html, pane, span } from "../viewer/dom.js";
+import { button, type Child, fill, html, span } from "../viewer/dom.js";
+import { pane } from "../viewer/pane.js";
 import { Viewer } from "../viewer/viewer.js";
 import { count, duration } from "../viewer/words.js";
 import { Controls } from "./controls.js";

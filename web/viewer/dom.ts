@@ -59,11 +59,6 @@ export function button(classes: string, title: string, act: () => void, ...child
   return element;
 }
 
-export function pane(name: string, title: string, tools: Child[], ...content: Child[]): HTMLElement {
-  const header = html("header", "", {}, html("h2", "", {}, title), ...tools);
-  return html("section", `pane ${name}-pane`, { "aria-label": title }, header, ...content);
-}
-
 /** Joins the classes whose conditions hold. */
 export function classes(...names: (string | false | undefined)[]): string {
   return names.filter(Boolean).join(" ");

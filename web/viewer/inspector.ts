@@ -2,9 +2,10 @@
 
 import type { Key, NodeRecord } from "../../host/explain/record.js";
 import { describeDecision, Histories } from "./allocation/reasons.js";
-import { button, type Child, fill, html, pane, span } from "./dom.js";
+import { button, type Child, fill, html, span } from "./dom.js";
 import type { Model, Select, Selection } from "./model.js";
 import { drawNode } from "./node-rows.js";
+import { pane } from "./pane.js";
 import type { Change, Stage } from "./stage.js";
 import { iterationName, valueName } from "./words.js";
 
@@ -35,7 +36,7 @@ class Story {
   tell(selection: Selection): Child[] {
     const [key, ...others] = selection.nodes;
     if (key !== undefined && others.length === 0) return [...this.ofNode(key), ...this.ofPlaces(key, selection)];
-    if (key !== undefined) return this.list("Nodes", [key, ...others], "");
+    if (key !== undefined) return this.ofNodes([key, ...others]);
     if (selection.origins.size > 0)
       return [paragraph("This made no node of its own: it is a constant, a local or a label, or it was folded.")];
     if (selection.position === undefined) return this.ofPass();
@@ -57,6 +58,13 @@ class Story {
       ),
       ...CHANGES.flatMap((change) => this.list(`${change} by ${name}`, keysOf(change), change)),
     ];
+  }
+
+  private ofNodes(keys: Key[]): Child[] {
+    const { name, byKey } = this.stage;
+    const present = keys.filter((key) => byKey.has(key));
+    const absent = keys.filter((key) => !byKey.has(key));
+    return [...this.list("Nodes", present, ""), ...this.list(`Not in the graph after ${name}`, absent, "removed")];
   }
 
   private ofNode(key: Key): Child[] {

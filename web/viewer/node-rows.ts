@@ -8,21 +8,16 @@ import type { Row } from "./row-list.js";
 import type { Stage } from "./stage.js";
 import { iterationName, rounded } from "./words.js";
 
-export interface NodeRow extends Row {
-  node?: NodeRecord;
-}
-
-export function nodeRows(model: Model, stage: Stage, select: Select): NodeRow[] {
+export function nodeRows(model: Model, stage: Stage, select: Select): Row[] {
   return stage.flow.blocks.flatMap((block) => [
     { classes: "heading", content: () => blockHeading(model, stage, block) },
     ...block.nodes.map((node) => nodeRow(model, stage, node, select)),
   ]);
 }
 
-export function nodeRow(model: Model, stage: Stage, node: NodeRecord, select: Select): NodeRow {
+function nodeRow(model: Model, stage: Stage, node: NodeRecord, select: Select): Row {
   const change = stage.changes.get(node.key);
   return {
-    node,
     classes: classes("node", change, node.iteration !== undefined && "copy"),
     content: () => [...drawNode(stage, node), stage.isSchedule && change === "moved" && span("tag", "moved here")],
     isMarked: ({ nodes }) => nodes.has(node.key),

@@ -3,11 +3,12 @@
 import type { Explanation } from "../../host/explain/explanation.js";
 import { AllocationView } from "./allocation/allocation-view.js";
 import { codeRows } from "./code-rows.js";
-import { html, pane } from "./dom.js";
+import { html } from "./dom.js";
 import { GraphView } from "./graph/graph-view.js";
 import { Inspector } from "./inspector.js";
 import { Model, NOTHING, type Select } from "./model.js";
 import { nodeRows } from "./node-rows.js";
+import { pane } from "./pane.js";
 import { PassStrip } from "./pass-strip.js";
 import { RowList } from "./row-list.js";
 import { sourceRows } from "./source-rows.js";

@@ -24,8 +24,12 @@ export function iterationName(iteration: number): string {
   return iteration < 0 ? "peeled" : "unrolled";
 }
 
+export function grouped(amount: number): string {
+  return amount.toLocaleString("en");
+}
+
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 export function duration(milliseconds: number): string {

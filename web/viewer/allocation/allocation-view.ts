@@ -1,7 +1,8 @@
 // The pane with the chart of live ranges, or with the allocator's decisions in the order in which it made them.
 
-import { button, fill, pane, span } from "../dom.js";
+import { button, fill, span } from "../dom.js";
 import type { Model, Select, Selection } from "../model.js";
+import { pane } from "../pane.js";
 import { type Row, RowList } from "../row-list.js";
 import { Tabs } from "../tabs.js";
 import { count } from "../words.js";

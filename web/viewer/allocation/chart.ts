@@ -27,6 +27,8 @@ export class Chart {
   private lanes: PieceRecord[][] = [];
   private selection = NOTHING;
   private scale = 1;
+  /** What the reader has asked for. A wide pane stretches the chart beyond that. */
+  private wantedScale = READING_SCALE;
 
   constructor(private readonly select: Select) {
     const label = "Live ranges. Arrows go from one to the next.";
@@ -44,7 +46,7 @@ export class Chart {
     for (const piece of pieces.toSorted(inOrder)) addTo(byPlace, piece.place, piece);
     this.model = model;
     this.lanes = [...byPlace.values()];
-    this.scale = READING_SCALE;
+    this.wantedScale = READING_SCALE;
     this.extent.style.height = `${AXIS_HEIGHT + this.lanes.length * LANE_HEIGHT + 2}px`;
     this.zoom(1);
   }
@@ -73,7 +75,8 @@ export class Chart {
     const positions = this.model?.explanation.allocation.positionCount ?? 1;
     const room = this.element.clientWidth - LABEL_WIDTH - 1;
     const middle = (this.element.scrollLeft + room / 2) / this.scale;
-    this.scale = Math.max(Math.min(this.scale * factor, MOST_SCALE), room / Math.min(positions, MOST_DRAWN_POSITIONS));
+    if (factor !== 1) this.wantedScale = Math.min(this.scale * factor, MOST_SCALE);
+    this.scale = Math.max(this.wantedScale, room / Math.min(positions, MOST_DRAWN_POSITIONS));
     this.extent.style.width = `${Math.floor(LABEL_WIDTH + positions * this.scale)}px`;
     if (factor !== 1) this.element.scrollLeft = middle * this.scale - room / 2;
     this.draw();

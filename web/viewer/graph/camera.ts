@@ -22,6 +22,8 @@ export class Camera {
   private size = { width: 1, height: 1 };
   private corner: Point = { x: 0, y: 0 };
   private scale = 1;
+  /** In pixels, at the last update. */
+  private width = 0;
 
   /** `click` gets what was pressed without dragging. */
   constructor(click: (target: Element) => void) {
@@ -32,7 +34,7 @@ export class Camera {
     for (const name of ["pointerdown", "pointermove"] as const) {
       this.map.addEventListener(name, (event) => event.buttons === 1 && this.jump(event));
     }
-    new ResizeObserver(() => this.update()).observe(this.element);
+    new ResizeObserver(() => this.resize()).observe(this.element);
   }
 
   show(picture: SVGElement, { width, height, boxes, loops }: Placement): void {
@@ -112,8 +114,14 @@ export class Camera {
     this.update();
   }
 
+  /** What was in the middle, from left to right, stays there. */
+  private resize(): void {
+    this.panOnScreen((this.width - this.element.clientWidth) / 2, 0);
+  }
+
   private update(): void {
     const sight = this.sight;
+    this.width = this.element.clientWidth;
     this.world.setAttribute("transform", `scale(${this.scale}) translate(${-sight.x} ${-sight.y})`);
     this.canvas.classList.toggle("far", this.scale < LEGIBLE_SCALE);
     this.map.classList.toggle("needless", this.scale <= this.fittingScale);

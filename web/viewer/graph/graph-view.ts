@@ -1,10 +1,11 @@
 // The pane with the graph after one pass: as a picture, or as text if the reader wants that or it is too large.
 
 import type { Key, NodeRecord } from "../../../host/explain/record.js";
-import { button, fill, html, pane, span } from "../dom.js";
+import { button, fill, html, span } from "../dom.js";
 import { loopsAround } from "../flow.js";
 import { type Model, NOTHING, type Select, type Selection } from "../model.js";
 import { nodeRows } from "../node-rows.js";
+import { pane } from "../pane.js";
 import { RowList } from "../row-list.js";
 import type { Stage } from "../stage.js";
 import { count } from "../words.js";
@@ -49,7 +50,7 @@ export class GraphView {
     this.camera.element.setAttribute("aria-label", "Graph. Up and down go to the next node, left to an input.");
     this.camera.element.addEventListener("keydown", (event) => this.handleKey(event));
     this.search.addEventListener("input", () => this.find(0));
-    this.search.addEventListener("keydown", (event) => event.key === "Enter" && this.find(event.shiftKey ? -1 : 1));
+    this.search.addEventListener("keydown", (event) => this.handleSearchKey(event));
   }
 
   show(model: Model, stage: Stage): void {
@@ -160,6 +161,14 @@ export class GraphView {
     const next = current < 0 ? 0 : (current + step + matches.length) % matches.length;
     fill(this.matchCount, matches.length > 0 ? `${next + 1} of ${matches.length}` : count(0, "node"));
     this.choose(matches[next]?.key);
+  }
+
+  /** Escape keeps what was found, so that the arrows go on from there. */
+  private handleSearchKey(event: KeyboardEvent): void {
+    if (event.key === "Enter") this.find(event.shiftKey ? -1 : 1);
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    (this.picture ? this.camera : this.list).element.focus();
   }
 
   private handleKey(event: KeyboardEvent): void {
