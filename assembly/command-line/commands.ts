@@ -141,7 +141,9 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "IN --func NAME|INDEX -o OUT.html [FLAG...]",
       details: `${aboutInput}\nThe page holds the source, the graph after each pass, the allocation and the code.`,
       example: "python.wasm --func list_sort_impl -o sort.html",
-      flags: [explained, output, explainedKind, target, level, disable, verify].concat(checkFlags()).concat([help]),
+      flags: [explained, output, explainedKind, target, level, disable, verify, quiet]
+        .concat(checkFlags())
+        .concat([help]),
       operands: Operands.Input,
       needsJavaScript: true,
     },

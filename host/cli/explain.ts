@@ -1,3 +1,4 @@
+import { summaryOf } from "../command-line/messages.js";
 import { Inspection } from "../explain/inspection.js";
 import { pageOf } from "../explain/page.js";
 import { concatenate } from "../source.js";
@@ -5,6 +6,7 @@ import { blameInput } from "./errors.js";
 import { checkOutput, readInput, writeOutputs } from "./files.js";
 import type { Job } from "./job.js";
 import { library } from "./library.js";
+import { tell } from "./terminal.js";
 
 export async function execute({ operands: [input], output, options, invocation }: Job): Promise<number> {
   checkOutput(output, input);
@@ -15,7 +17,10 @@ export async function execute({ operands: [input], output, options, invocation }
     const emit = invocation.choosesEmit ? options.emit : undefined;
     const inspection = await Inspection.open(library, concatenate(chunks), { ...options, emit });
     const page = pageOf(await inspection.explain(inspection.find(invocation.explainedFunction)));
-    await writeOutputs([{ path: output, chunks: [new TextEncoder().encode(page)], isExecutable: false }]);
+    const [size] = await writeOutputs([
+      { path: output, chunks: [new TextEncoder().encode(page)], isExecutable: false },
+    ]);
+    if (!invocation.isQuiet) tell("success", summaryOf(output, "", size as number, performance.now(), false));
     return 0;
   } catch (error) {
     throw blameInput(error, input);

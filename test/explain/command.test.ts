@@ -15,6 +15,13 @@ async function explain(input, ...flags) {
   return { status, stderr, page, data: page && JSON.parse(/type="application\/json">(.*?)<\/script>/s.exec(page)[1]) };
 }
 
+test("it ends with the page's size and the time, unless it is quiet", async () => {
+  const { stderr, page } = await explain(NEST, "--func", "clamp");
+  expect(stderr).toMatch(/^gyre: wrote \S+page\.html \([\d.]+ KB\) in [\d.]+ m?s\n$/);
+  expect(stderr).toContain(`(${(Buffer.byteLength(page) / 1000).toFixed(1)} KB)`);
+  expect(await explain(NEST, "--func", "clamp", "-q")).toMatchObject({ status: 0, stderr: "" });
+});
+
 test("the flags that change code change the page", async () => {
   const { data } = await explain(NEST, "--func", "1", "--target", "arm64", "--disable", "inlining");
   expect(data.settings).toEqual(["aarch64-linux", "-O2", "library", "no inlining"]);
