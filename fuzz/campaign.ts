@@ -12,6 +12,10 @@ export interface Settings {
   /** Whether each module runs in every configuration, rather than in a few. */
   isExhaustive: boolean;
   shrinkSeconds: number;
+  /** A target that needs qemu gets one batch in so many. */
+  emulateEvery: number;
+  /** Past these, a run would mostly find the same fault again. */
+  mostFailures: number;
 }
 
 export class Campaign {
@@ -24,6 +28,10 @@ export class Campaign {
     readonly settings: Settings,
     readonly judge: Judge,
   ) {}
+
+  get hasFailedEnough(): boolean {
+    return this.failures >= this.settings.mostFailures;
+  }
 
   count(what: string, amount = 1): void {
     this.tally.set(what, (this.tally.get(what) ?? 0) + amount);

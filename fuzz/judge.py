@@ -8,17 +8,22 @@ import wasmtime
 from wasmtime import _ffi
 
 FUEL_PER_CALL = 10_000_000
+SINGLE_PASS = 1
+# Far more than a generated memory has. An array in the collected heap could otherwise take gigabytes.
+MOST_MEMORY_BYTES = 16 << 20
 # Where these happen is an engine's own affair, so nothing from there on can be compared.
 EXHAUSTIONS = ["STACK_OVERFLOW", "OUT_OF_FUEL"]
 
 
-def make_engine() -> wasmtime.Engine:
+def make_engine(counts_fuel: bool) -> wasmtime.Engine:
     """With the features that `gyre check` accepts."""
     config = wasmtime.Config()
     config.parallel_compilation = False
     config.cranelift_opt_level = "none"
-    # Shrinking may remove what made a module end.
-    config.consume_fuel = True
+    _ffi.wasmtime_config_cranelift_regalloc_algorithm_set(config.ptr(), SINGLE_PASS)
+    _ffi.wasmtime_config_native_unwind_info_set(config.ptr(), False)
+    config.memory_init_cow = False
+    config.consume_fuel = counts_fuel
     for feature in ["exceptions", "function_references", "gc", "memory64", "multi_memory", "tail_call", "threads"]:
         setattr(config, f"wasm_{feature}", True)
     config.wasm_wide_arithmetic = False
@@ -40,12 +45,14 @@ def ending(error: Exception) -> str:
     return "UNCAUGHT_EXCEPTION" if "thrown Wasm exception" in str(error) else f"ERROR {error}"
 
 
-def outcomes(engine: wasmtime.Engine, binary: bytes, names: list[str]) -> list[str]:
+def outcomes(engine: wasmtime.Engine, binary: bytes, names: list[str], counts_fuel: bool) -> list[str]:
     """Of instantiation, and then of each call up to the first exhaustion."""
     if refusal(engine, binary):
         return ["REFUSED"]
     with wasmtime.Store(engine) as store:
-        store.set_fuel(FUEL_PER_CALL)
+        store.set_limits(memory_size=MOST_MEMORY_BYTES)
+        if counts_fuel:
+            store.set_fuel(FUEL_PER_CALL)
         try:
             with wasmtime.Module(engine, binary) as module:
                 exports = wasmtime.Instance(store, module, []).exports(store)
@@ -53,7 +60,8 @@ def outcomes(engine: wasmtime.Engine, binary: bytes, names: list[str]) -> list[s
             return [] if ending(error) in EXHAUSTIONS else [ending(error)]
         results = ["INSTANCE"]
         for name in names:
-            store.set_fuel(FUEL_PER_CALL)
+            if counts_fuel:
+                store.set_fuel(FUEL_PER_CALL)
             try:
                 results.append(str(exports[name](store)))
             except (wasmtime.Trap, wasmtime.WasmtimeError) as error:
@@ -64,13 +72,14 @@ def outcomes(engine: wasmtime.Engine, binary: bytes, names: list[str]) -> list[s
 
 
 def main() -> None:
-    engine = make_engine()
+    engines = {counts_fuel: make_engine(counts_fuel) for counts_fuel in [False, True]}
     for line in sys.stdin:
         request = json.loads(line)
         if "validate" in request:
-            answer = [refusal(engine, b64decode(module)) for module in request["validate"]]
+            answer = [refusal(engines[False], b64decode(module)) for module in request["validate"]]
         else:
-            answer = outcomes(engine, b64decode(request["run"]), request["names"])
+            may_hang = request["mayHang"]
+            answer = outcomes(engines[may_hang], b64decode(request["run"]), request["names"], may_hang)
         print(json.dumps(answer), flush=True)
 
 

@@ -23,8 +23,8 @@ export class Judge {
   }
 
   /** What comes of instantiating a module and of calling each export: `INSTANCE`, a number, or the name of a trap. */
-  outcomes(module: Uint8Array, names: string[]): Promise<string[]> {
-    return this.ask({ run: toBase64(module), names });
+  outcomes(module: Uint8Array, names: string[], mayHang: boolean): Promise<string[]> {
+    return this.ask({ run: toBase64(module), names, mayHang });
   }
 
   close(): void {

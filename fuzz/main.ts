@@ -2,6 +2,7 @@
 
 import { randomInt } from "node:crypto";
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { Campaign, type Fuzzer, type Settings } from "./campaign.js";
 import { stillServes } from "./damage/component.js";
 import { flags } from "./damage/flags.js";
@@ -11,13 +12,21 @@ import { Judge } from "./judge.js";
 
 const FUZZERS: Record<string, Fuzzer> = { differential, modules, trees, flags };
 const DEFAULT_SECONDS = 60;
-/** Past these, a run would mostly find the same fault again. */
-const MOST_FAILURES = 10;
 
 const text = { type: "string" } as const;
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { seed: text, count: text, seconds: text, replay: text, from: text, target: text, shrink: text },
+  options: {
+    seed: text,
+    count: text,
+    seconds: text,
+    replay: text,
+    from: text,
+    target: text,
+    shrink: text,
+    failures: text,
+    "emulate-every": text,
+  },
 });
 
 function numberOf(flag: keyof typeof values): number | undefined {
@@ -36,13 +45,15 @@ const settings: Settings = {
   targets: values.target?.split(",") ?? ["x64", "arm64"],
   isExhaustive: replayed !== undefined,
   shrinkSeconds: numberOf("shrink") ?? 60,
+  emulateEvery: numberOf("emulate-every") || 4,
+  mostFailures: numberOf("failures") ?? 10,
 };
 
 async function conduct(campaign: Campaign, { batchSize, run }: Fuzzer): Promise<void> {
   const start = performance.now();
   const elapsed = (): number => (performance.now() - start) / 1000;
   let seed = firstSeed;
-  while (seed < endSeed && elapsed() < seconds && campaign.failures < MOST_FAILURES) {
+  while (seed < endSeed && elapsed() < seconds && !campaign.hasFailedEnough) {
     // Batches end at multiples of their size, so that a seed has the same neighbours in every run.
     const length = Math.min(batchSize - (seed % batchSize), endSeed - seed);
     const seeds = Array.from({ length }, (_, i) => seed + i);
@@ -55,6 +66,8 @@ async function conduct(campaign: Campaign, { batchSize, run }: Fuzzer): Promise<
   if (campaign.failures > 0) process.exitCode = 1;
 }
 
+// The debug build is mostly calls of tiny functions. Later versions of V8 inline them unasked.
+if (Number.parseInt(process.versions.node, 10) < 22) setFlagsFromString("--experimental-wasm-inlining");
 if (!(await stillServes())) throw new Error("Gyre cannot compile a good module");
 const judge = new Judge();
 try {

@@ -7,7 +7,16 @@ declare module "#samples" {
     oneIn(count: number): boolean;
     pick<T>(options: readonly T[]): T;
     list<T>(length: number, make: () => T): T[];
+    weighted<T>(options: [weight: number, make: () => T][]): T;
   }
+  export type NumericType = "i32" | "i64" | "f32" | "f64";
+  export interface Operator {
+    name: string;
+    operands: NumericType[];
+    result: NumericType;
+  }
+  export const OPERATORS: Operator[];
+  export function bitsOf(type: NumericType, expression: string): string;
   export type Invocation = [name: string, ...values: (number | bigint)[]];
   export function randomProgram(seed: number): { module: string; invocations: Invocation[] };
   export function randomUnit(seed: number): Uint8Array;

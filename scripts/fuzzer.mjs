@@ -7,7 +7,11 @@ import { build } from "./package.mjs";
 
 /** @returns {Promise<string>} The fuzzer's entry. */
 export async function buildFuzzer() {
-  const built = process.env.GYRE_BUILD ?? (await build("debug"));
+  return bundleFuzzer(process.env.GYRE_BUILD ?? (await build("debug")), fromRoot("build/fuzzer/main.js"));
+}
+
+/** @param {string} built The package to fuzz. @param {string} file @returns {Promise<string>} That file. */
+export async function bundleFuzzer(built, file) {
   /** @param {string} source @param {string} [importer] @returns {string | { id: string, external: "absolute" | true } | undefined} */
   const resolveId = (source, importer = "") => {
     if (source === "#samples") return fromRoot("test/fuzz/samples.ts");
@@ -20,7 +24,6 @@ export async function buildFuzzer() {
     if (inHost.startsWith("..") || !importer.startsWith(fromRoot("fuzz"))) return undefined;
     return { id: join(built, inHost), external: "absolute" };
   };
-  const file = fromRoot("build/fuzzer/main.js");
   await bundle({
     input: fromRoot("fuzz/main.ts"),
     platform: "node",

@@ -5,7 +5,7 @@ export * from "./compilation";
 export * from "./explain";
 export * from "./hosts";
 export * from "./jit";
-export { collect, collectOutput, release } from "./lifetimes";
+export { collect, collectModules, collectOutput, release } from "./lifetimes";
 export * from "./options";
 export * from "./osr";
 export * from "./raw-code";

@@ -5,8 +5,11 @@ import { Returned, returnedBytes } from "./results";
 
 /** Fewer bytes between collections keep less garbage; more spend less time marking what is live. */
 const OUTPUT_BYTES_PER_COLLECTION: i32 = 8 << 20;
+/** A runner keeps all its modules, so each collection marks more than the last. */
+const MODULES_PER_COLLECTION: i32 = 32;
 
 let outputBytes: i32 = 0;
+let addedModules: i32 = 0;
 
 export function retain(resource: Object): usize {
   return __pin(changetype<usize>(resource));
@@ -30,10 +33,14 @@ export function release(resource: usize): void {
  * @witPostReturn compiler#[method]compilation.analyze
  * @witPostReturn compiler#[method]compilation.dump
  * @witPostReturn hosts#node-bridge
- * @witPostReturn scripts#[method]runner.add-module
  */
 export function collect(_result: Returned): void {
   __collect();
+}
+
+/** @witPostReturn scripts#[method]runner.add-module */
+export function collectModules(_result: Returned): void {
+  if (++addedModules % MODULES_PER_COLLECTION === 0) __collect();
 }
 
 /**

@@ -1,29 +1,30 @@
 // Calls into the component, watched for what no input may cause: a trap, a hang, or harm to the next call.
 
-import { createContext, Script } from "node:vm";
 import type { Core } from "../../host/core.js";
 import { type FailureKind, GyreError } from "../../host/error.js";
 import { library } from "../../host/node/library.js";
 import type { CompileOptions } from "../../host/options.js";
+import { endsWithin } from "../watchdog.js";
 
 export interface Answer {
   kind: FailureKind | "accepted";
   message: string;
 }
 
-const SECONDS_PER_CALL = 20;
+export interface Finding {
+  kind: string;
+  problem?: string;
+}
+
+const SECONDS_PER_INPUT = 20;
 const HEALTHY_MODULE = `(module (memory 1)
   (func (export "_start") (local i32) (loop (br_if 0 (local.tee 0 (i32.load (local.get 0)))))))`;
 
-/** A script's timeout is the only thing that stops wasm on its own thread. */
-const watched = { script: new Script("call()"), context: createContext() };
-
-/** A trap, a hang and a failed verifier all come back as `internal`. */
-export function attempt(call: (core: Core) => void): Answer {
+/** A trap and a failed verifier come back as `internal`. */
+function attempt(call: (core: Core) => void): Answer {
   const core = library.loadedCore();
-  watched.context.call = (): void => core.call(() => call(core));
   try {
-    watched.script.runInContext(watched.context, { timeout: 1000 * SECONDS_PER_CALL, displayErrors: false });
+    core.call(() => call(core));
     return { kind: "accepted", message: "" };
   } catch (error) {
     if (error instanceof GyreError && !/\p{Cc}/u.test(error.message))
@@ -31,6 +32,21 @@ export function attempt(call: (core: Core) => void): Answer {
     core.hasTrapped = true;
     return { kind: "internal", message: JSON.stringify(`${error}`) };
   }
+}
+
+/** Examines each input, under one watchdog for as many as end in time. */
+export function examineAll<T>(inputs: T[], examine: (input: T, index: number) => Finding): Finding[] {
+  const findings: Finding[] = [];
+  while (findings.length < inputs.length) {
+    const first = findings.length;
+    const hasEnded = endsWithin(SECONDS_PER_INPUT, () => {
+      for (let i = first; i < inputs.length; i++) findings.push(examine(inputs[i] as T, i));
+    });
+    if (hasEnded) break;
+    library.loadedCore().hasTrapped = true;
+    if (findings.length === first) findings.push({ kind: "internal", problem: `no end in ${SECONDS_PER_INPUT} s` });
+  }
+  return findings;
 }
 
 export function check(input: Uint8Array): Answer {

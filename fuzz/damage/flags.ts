@@ -6,7 +6,7 @@ import { allCommands } from "../../host/command-line/commands.js";
 import { parseInvocation } from "../../host/command-line/invocation.js";
 import type { Campaign, Fuzzer } from "../campaign.js";
 import { shrink } from "../shrink.js";
-import { compile, healthyModule, stillServes } from "./component.js";
+import { compile, examineAll, type Finding, healthyModule, stillServes } from "./component.js";
 import { damageBytes } from "./mutations.js";
 
 const COMMANDS = allCommands(false);
@@ -56,7 +56,7 @@ function commandLine(choices: Choices): string[] {
   return words.map((word) => (choices.oneIn(16) ? damage(word).replaceAll("\0", "") : word));
 }
 
-function examine(words: string[], module: Uint8Array): { kind: string; problem?: string } {
+function examine(words: string[], module: Uint8Array): Finding {
   try {
     const invocation = parseInvocation(words, "0", false);
     if (invocation.reply) return { kind: "help" };
@@ -70,13 +70,14 @@ function examine(words: string[], module: Uint8Array): { kind: string; problem?:
 
 async function run(campaign: Campaign, seeds: number[]): Promise<void> {
   const module = await healthyModule();
-  for (const seed of seeds) {
-    const words = commandLine(new Choices(seed));
-    const { kind, problem } = examine(words, module);
+  const examineLines = (lines: string[][]): Finding[] => examineAll(lines, (words) => examine(words, module));
+  const lines = seeds.map((seed) => commandLine(new Choices(seed)));
+  for (const [i, { kind, problem }] of examineLines(lines).entries()) {
+    const [seed, words] = [seeds[i] as number, lines[i] as string[]];
     campaign.count(kind);
     if (!problem) continue;
     campaign.fail(seed, "", problem);
-    const fails = async (fewer: string[]): Promise<boolean> => examine(fewer, module).problem === problem;
+    const fails = async (fewer: string[]): Promise<boolean> => examineLines([fewer])[0]?.problem === problem;
     campaign.keep(`flags-${seed}.json`, JSON.stringify(await shrink(words, campaign.settings.shrinkSeconds, fails)));
   }
   if (!(await stillServes())) campaign.fail(seeds[0] as number, "", "after this batch, a good module compiles wrongly");

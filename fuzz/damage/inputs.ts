@@ -8,7 +8,7 @@ import { ownProgram } from "../generators/own.js";
 import { smithModule } from "../generators/smith.js";
 import { specificationModule } from "../generators/specification.js";
 import { shrink } from "../shrink.js";
-import { type Answer, check, compile, stillServes } from "./component.js";
+import { type Answer, check, compile, examineAll, type Finding, stillServes } from "./component.js";
 import { damageModule, damageUnit } from "./mutations.js";
 
 interface Format {
@@ -26,7 +26,7 @@ const BEYOND_THE_JUDGE = /legacy.exceptions/;
 
 const isRefusal = ({ kind }: Answer): boolean => kind === "malformed" || kind === "invalid";
 
-function examine(input: Uint8Array, refusal: string | undefined, seed: number): { kind: string; problem?: string } {
+function examine(input: Uint8Array, refusal: string | undefined, seed: number): Finding {
   const choices = new Choices(~seed);
   const options: CompileOptions = {
     target: choices.pick(["x64", "arm64"]),
@@ -54,9 +54,10 @@ async function run(format: Format, campaign: Campaign, seeds: number[]): Promise
   const original = await generate(originalSeed);
   const inputs = seeds.map((seed) => format.damage(original, new Choices(seed)));
   const refusals = await format.refusals(campaign, inputs);
+  const findings = examineAll(inputs, (input, i) => examine(input, refusals[i], seeds[i] as number));
   for (const [i, seed] of seeds.entries()) {
     const input = inputs[i] as Uint8Array;
-    const { kind, problem } = examine(input, refusals[i], seed);
+    const { kind, problem } = findings[i] as Finding;
     campaign.count(kind);
     if (!problem) continue;
     campaign.fail(seed, name, problem);
@@ -64,7 +65,8 @@ async function run(format: Format, campaign: Campaign, seeds: number[]): Promise
     const shrunk = await shrink([...input], campaign.settings.shrinkSeconds, async (bytes) => {
       const candidate = Uint8Array.from(bytes);
       const [refusal] = await format.refusals(campaign, [candidate]);
-      return withoutNumbers(examine(candidate, refusal, seed).problem) === withoutNumbers(problem);
+      const [finding] = examineAll([candidate], () => examine(candidate, refusal, seed));
+      return withoutNumbers(finding?.problem) === withoutNumbers(problem);
     });
     campaign.keep(`${name}-${seed}.${format.extension}`, Uint8Array.from(shrunk));
   }

@@ -1,7 +1,7 @@
 // Ways to damage bytes.
 
 import type { Choices } from "#samples";
-import { bodiesOf, CODE_SECTION, codeOf, moduleOf, type Section, sectionsOf } from "../sections.js";
+import { bodiesOf, codeOf, moduleOf, SECTION, type Section, sectionsOf } from "../sections.js";
 
 /** Ends of ranges, types, and the opcodes that shape a function. */
 const TELLING_BYTES = [
@@ -54,7 +54,7 @@ export function damageModule(module: Uint8Array, choices: Choices): Uint8Array {
     const copies = choices.list(choices.below(2), () => choices.pick(sections));
     return moduleOf(sections.toSpliced(choices.below(sections.length), choices.below(2), ...copies));
   }
-  const code = sections.find(({ id }) => id === CODE_SECTION);
+  const code = sections.find(({ id }) => id === SECTION.code);
   const section: Section = code && choices.oneIn(2) ? code : choices.pick(sections);
   const bodies = section === code ? bodiesOf(section.content) : [];
   if (bodies.length === 0) {

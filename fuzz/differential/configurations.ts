@@ -1,18 +1,15 @@
 // The ways to compile a module, as flags of `gyre wast`.
 
-import type { Choices } from "#samples";
+import { Choices } from "#samples";
+import type { Settings } from "../campaign.js";
 import { compile } from "../damage/component.js";
 
 const LEVELS = ["-O0", "-O1", "-O2", "-O2"];
 const WORLDS = ["--closed-world", "--library", "", "--closed-world", "--library --guard-regions --interruptible"];
 
-/** qemu takes longer to reserve a memory's guard region than all else takes, and a plain library has none. */
-const EMULATED_WORLDS = WORLDS.concat(Array(15).fill("--library"));
-
 /** Some come several times, to be drawn more often. */
-export function configurationsFor(target: string): string[] {
-  const worlds = target === process.arch ? WORLDS : EMULATED_WORLDS;
-  return worlds.flatMap((world) => LEVELS.map((level) => `--target ${target} ${level} ${world}`.trim()));
+function configurationsFor(target: string): string[] {
+  return WORLDS.flatMap((world) => LEVELS.map((level) => `--target ${target} ${level} ${world}`.trim()));
 }
 
 /** The refusal of an unknown optimization lists the known ones. */
@@ -22,8 +19,17 @@ function optimizationNames(): string[] {
 }
 
 /** A pass that is switched off leaves the others shapes that they would not see. */
-export function drawConfiguration(target: string, choices: Choices): string {
+function drawConfiguration(target: string, choices: Choices): string {
   const configuration = choices.pick(configurationsFor(target));
   if (!choices.oneIn(3)) return configuration;
   return `${configuration} --disable ${choices.list(3, () => choices.pick(optimizationNames())).join()}`;
+}
+
+/** They depend on the batch's number and on each target alone, so that a replay meets them again. */
+export function configurationsOf(batch: number, { targets, emulateEvery, isExhaustive }: Settings): Set<string> {
+  const isDue = (target: string): boolean => target === process.arch || isExhaustive || batch % emulateEvery === 0;
+  const drawn = targets
+    .filter(isDue)
+    .map((target) => drawConfiguration(target, new Choices(target === "x64" ? batch : ~batch)));
+  return new Set([...drawn, ...(isExhaustive ? targets.flatMap(configurationsFor) : [])]);
 }

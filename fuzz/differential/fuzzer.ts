@@ -4,6 +4,7 @@ import { Choices } from "#samples";
 import { GyreError } from "../../host/error.js";
 import { library } from "../../host/node/library.js";
 import type { Campaign, Fuzzer } from "../campaign.js";
+import { arithmeticProgram } from "../generators/arithmetic.js";
 import { binaryenProgram } from "../generators/binaryen.js";
 import { type Generators, generatorFor } from "../generators/choice.js";
 import { ownProgram } from "../generators/own.js";
@@ -11,21 +12,29 @@ import type { Program } from "../generators/program.js";
 import { smithProgram } from "../generators/smith.js";
 import { REFUSED } from "../judge.js";
 import { shrink } from "../shrink.js";
-import { configurationsFor, drawConfiguration } from "./configurations.js";
-import { runTrials } from "./native.js";
-import { addProbes } from "./probes.js";
+import { configurationsOf } from "./configurations.js";
+import { type Failure, runTrials } from "./native.js";
+import { addProbes, STATE } from "./probes.js";
 import { scriptOf, type Trial, trialOf } from "./trial.js";
 
-const BATCH_SIZE = 32;
+/** More share the cost of a runner better; fewer try more configurations. */
+const BATCH_SIZE = 128;
 const GENERATORS: Generators<Program> = {
-  smith: { share: 24, generate: smithProgram },
-  own: { share: 7, generate: ownProgram },
   binaryen: { share: 1, generate: binaryenProgram },
+  own: { share: 256, generate: ownProgram },
+  smith: { share: 384, generate: smithProgram },
+  arithmetic: { share: 1407, generate: arithmeticProgram },
 };
 
-async function shrinkTrial({ judge, settings }: Campaign, trial: Trial, configuration: string): Promise<Trial> {
+interface SeededTrial extends Trial {
+  seed: number;
+  generator: string;
+}
+
+async function shrunkScript({ judge, settings }: Campaign, trial: Trial, configuration: string): Promise<string> {
   const parser = await library.textParser();
-  let smallest = trial;
+  const whole = parser.print(trial.binary);
+  let smallest = scriptOf(whole, trial);
   const fails = async (text: string, calls: string[]): Promise<boolean> => {
     let binary: Uint8Array;
     try {
@@ -34,56 +43,73 @@ async function shrinkTrial({ judge, settings }: Campaign, trial: Trial, configur
       if (error instanceof GyreError) return false;
       throw error;
     }
-    if (calls.some((name) => !text.includes(`(export "${name}")`))) return false;
-    const candidate = await trialOf(judge, text, binary, calls);
-    if (candidate.expected[0] === REFUSED) return false;
+    if (calls.some((name) => !text.includes(`(export "${name}"`))) return false;
+    const candidate = await trialOf(judge, binary, calls, true);
+    if (!isJudged(candidate) || candidate.expected[0] === REFUSED) return false;
     if (typeof (await runTrials([candidate], configuration))[0] !== "object") return false;
-    smallest = candidate;
+    smallest = scriptOf(text, candidate);
     return true;
   };
-  const calls = await shrink(trial.calls, settings.shrinkSeconds / 4, (fewer) => fails(trial.text, fewer));
-  await shrink(trial.text.split("\n"), settings.shrinkSeconds, (lines) => fails(lines.join("\n"), calls));
+  const calls = await shrink(trial.calls, settings.shrinkSeconds / 4, (fewer) => fails(whole, fewer));
+  await shrink(whole.split("\n"), settings.shrinkSeconds, (lines) => fails(lines.join("\n"), calls));
   return smallest;
 }
 
-async function run(campaign: Campaign, seeds: number[]): Promise<void> {
-  const { settings, judge } = campaign;
-  const parser = await library.textParser();
-  const trials: (Trial & { seed: number; generator: string })[] = [];
-  for (const seed of seeds) {
-    const { name, generate } = generatorFor(GENERATORS, settings.from, seed);
-    const { text, calls } = addProbes(await generate(seed), parser, new Choices(seed));
-    const trial = await trialOf(judge, text, parser.parse(text), calls);
-    if (trial.expected[0] === REFUSED) throw new Error(`the module from ${name} with seed ${seed} is not valid`);
-    trials.push({ ...trial, seed, generator: name });
-    campaign.count(`from ${name}`);
-    const returns = trial.expected.filter((outcome, step) => step % 2 === 0 && /^-?\d/.test(outcome)).length;
-    campaign.count("calls that return", returns);
-    campaign.count("calls that trap or throw", Math.max(0, (trial.expected.length >> 1) - 1 - returns));
-  }
+/** The judge has nothing to say of a module whose start function exhausts it. */
+const isJudged = ({ expected }: Trial): boolean => expected.length > 0;
 
-  const choices = new Choices(Math.floor((seeds[0] as number) / BATCH_SIZE));
-  const drawn = settings.targets.map((target) => drawConfiguration(target, choices));
-  const configurations = new Set([
-    ...drawn,
-    ...(settings.isExhaustive ? settings.targets.flatMap(configurationsFor) : []),
-  ]);
-  const failed = new Set<number>();
-  for (const configuration of configurations) {
-    for (const [i, verdict] of (await runTrials(trials, configuration)).entries()) {
-      const { seed, generator, ...trial } = trials[i] as (typeof trials)[number];
-      if (typeof verdict === "string") campaign.count(`${verdict} on ${configuration.split(" ")[1]}`);
-      if (typeof verdict === "string" || failed.has(seed)) continue;
-      failed.add(seed);
-      campaign.fail(seed, generator, `with ${configuration}: ${verdict.problem}`);
-      const heading = `;; gyre wast ${configuration}\n`;
-      campaign.keep(`${generator}-${seed}.wast`, heading + scriptOf(trial));
-      const shrunk = await shrinkTrial(
-        campaign,
-        { ...trial, calls: trial.calls.slice(0, verdict.step) },
-        configuration,
-      );
-      campaign.keep(`${generator}-${seed}-shrunk.wast`, heading + scriptOf(shrunk));
+async function prepare(campaign: Campaign, seeds: number[]): Promise<SeededTrial[]> {
+  const generators = seeds.map((seed) => generatorFor(GENERATORS, campaign.settings.from, seed));
+  const programs = await Promise.all(generators.map(({ generate }, i) => generate(seeds[i] as number)));
+  const trials: SeededTrial[] = [];
+  for (const [i, seed] of seeds.entries()) {
+    const generator = generators[i]?.name as string;
+    const { binary, calls } = addProbes(programs[i] as Program, new Choices(seed));
+    const trial = await trialOf(campaign.judge, binary, calls, false);
+    if (trial.expected[0] === REFUSED) throw new Error(`the module from ${generator} with seed ${seed} is not valid`);
+    campaign.count(`from ${generator}`);
+    campaign.count("bytes", binary.length);
+    campaign.count(`judged by ${isJudged(trial) ? trial.judgedBy : "neither"}`);
+    if (isJudged(trial)) trials.push({ ...trial, seed, generator });
+    for (const [step, outcome] of trial.expected.slice(1).entries()) {
+      if (calls[step] !== STATE)
+        campaign.count(/^-?\d/.test(outcome) ? "calls that return" : "calls that trap or throw");
+    }
+  }
+  return trials;
+}
+
+async function report(campaign: Campaign, trial: SeededTrial, configuration: string, failure: Failure): Promise<void> {
+  const { seed, generator, binary, calls } = trial;
+  campaign.fail(seed, generator, `with ${configuration}: ${failure.problem}`);
+  const heading = `;; gyre wast ${configuration}\n`;
+  campaign.keep(`${generator}-${seed}.wast`, heading + scriptOf((await library.textParser()).print(binary), trial));
+  const upToFailure = {
+    ...trial,
+    calls: calls.slice(0, failure.step),
+    expected: trial.expected.slice(0, failure.step + 1),
+  };
+  campaign.keep(
+    `${generator}-${seed}-shrunk.wast`,
+    heading + (await shrunkScript(campaign, upToFailure, configuration)),
+  );
+}
+
+async function run(campaign: Campaign, seeds: number[]): Promise<void> {
+  const trials = await prepare(campaign, seeds);
+  const failed = new Set<SeededTrial>();
+  for (const configuration of configurationsOf(Math.floor((seeds[0] as number) / BATCH_SIZE), campaign.settings)) {
+    const waiting = trials.filter((trial) => !failed.has(trial));
+    while (waiting.length > 0 && !campaign.hasFailedEnough) {
+      for (const verdict of await runTrials(waiting, configuration)) {
+        const trial = waiting.shift() as SeededTrial;
+        if (typeof verdict === "string") {
+          campaign.count(`${verdict} on ${configuration.split(" ")[1]}`);
+        } else {
+          failed.add(trial);
+          await report(campaign, trial, configuration, verdict);
+        }
+      }
     }
   }
 }

@@ -1,78 +1,122 @@
 // Runs trials as Gyre's code, all in one runner.
 
+import type { Writable } from "node:stream";
 import { writeOutputs } from "../../host/cli/files.js";
-import { jobOf } from "../../host/cli/job.js";
+import { type Job, jobOf } from "../../host/cli/job.js";
 import { launch, withTemporaryExecutable } from "../../host/cli/launch.js";
 import { RunnerProcess } from "../../host/cli/runner-process.js";
 import { parseInvocation } from "../../host/command-line/invocation.js";
 import { GyreError } from "../../host/error.js";
 import { library } from "../../host/node/library.js";
-import { Runner, RunnerLost } from "../../host/wast/runner.js";
+import { type Outcome, Runner, RunnerLost } from "../../host/wast/runner.js";
 import { inJudgesWords, type Trial } from "./trial.js";
 
-export type Verdict = "same" | "unsupported" | { problem: string; step: number };
+export interface Failure {
+  problem: string;
+  step: number;
+}
+export type Verdict = "same" | "unsupported" | Failure;
 
-async function play(runner: Runner, module: number, { calls, expected }: Trial): Promise<Verdict> {
-  let instance = 0;
-  for (const [step, wanted] of expected.entries()) {
-    const name = calls[step - 1];
-    const outcome = await (name ? runner.send("invoke", instance, name) : runner.send("instantiate", module));
-    if (outcome.kind === "instance") instance = outcome.instance;
-    const got = inJudgesWords(outcome);
-    if (got !== wanted) return { step, problem: `${name ?? "instantiation"} gives ${got}, not ${wanted}` };
+/** The judge has seen each call end within moments. */
+const SECONDS_PER_ANSWER = 10;
+
+class CompilerFailure extends Error {
+  constructor(
+    readonly index: number,
+    cause: GyreError,
+  ) {
+    super(cause.message);
   }
-  return "same";
 }
 
-async function runTogether(trials: Trial[], configuration: string): Promise<Verdict[]> {
-  const { options, invocation } = jobOf(parseInvocation(["wast", ...configuration.split(" "), "-"], "", false));
+const crash = ({ message }: Error): Verdict => ({ problem: message, step: Number.POSITIVE_INFINITY });
+
+function compare({ calls, expected }: Trial, step: number, outcome: Outcome): Verdict {
+  const [got, wanted] = [inJudgesWords(outcome), expected[step]];
+  return got === wanted
+    ? "same"
+    : { step, problem: `${calls[step - 1] ?? "instantiation"} gives ${got}, not ${wanted}` };
+}
+
+async function play(runner: Runner, input: Writable, module: number, trial: Trial): Promise<Verdict> {
+  const outcome = await runner.send("instantiate", module);
+  let verdict = compare(trial, 0, outcome);
+  if (verdict !== "same" || outcome.kind !== "instance") return verdict;
+  const names = trial.calls.slice(0, trial.expected.length - 1);
+  // A turn of both processes for each call would cost more than the calls.
+  input.cork();
+  for (const name of names) runner.post("invoke", outcome.instance, name);
+  input.uncork();
+  for (const [i, name] of names.entries()) {
+    verdict = compare(trial, i + 1, await runner.receive("invoke", name));
+    if (verdict !== "same") break;
+  }
+  return verdict;
+}
+
+/** Writes a runner. Each trial gets its module's index there, or a verdict. */
+async function buildRunner(path: string, trials: Trial[], { options, invocation }: Job): Promise<(number | Verdict)[]> {
   const core = await library.core();
   const builder = library.withOptions(core, options, (resource) => new core.scripts.Runner(resource));
-  const add = ({ binary }: Trial): number | Verdict => {
-    try {
-      return core.call(() => builder.addModule(binary, invocation.closesWorlds));
-    } catch (error) {
-      if (error instanceof GyreError && error.kind === "unsupported") return "unsupported";
-      throw error;
-    }
-  };
-  return withTemporaryExecutable(async (path) => {
-    let modules: (number | Verdict)[];
-    try {
-      modules = trials.map(add);
-      core.call(() => builder.link());
-      writeOutputs([{ path, chunks: core.output(builder), isExecutable: true }]);
-    } finally {
-      core.drop(builder);
-    }
-    const target = await library.targetOf(options);
-    const child = new RunnerProcess(
-      await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "ignore"] }),
-    );
-    try {
-      const verdicts: Verdict[] = [];
-      for (const [i, module] of modules.entries()) {
-        verdicts.push(typeof module === "number" ? await play(new Runner(child), module, trials[i] as Trial) : module);
+  const modules: (number | Verdict)[] = [];
+  try {
+    for (const { binary } of trials) {
+      try {
+        modules.push(core.call(() => builder.addModule(binary, invocation.closesWorlds)));
+      } catch (error) {
+        if (!(error instanceof GyreError)) throw error;
+        if (error.kind !== "unsupported") throw new CompilerFailure(modules.length, error);
+        modules.push("unsupported");
       }
-      return verdicts;
-    } finally {
-      child.stop();
     }
-  });
+    core.call(() => builder.link());
+    writeOutputs([{ path, chunks: core.output(builder), isExecutable: true }]);
+    return modules;
+  } finally {
+    core.drop(builder);
+  }
 }
 
-/** A crash of the compiler or the runner takes the whole batch with it, so halves are tried to find its cause. */
-export async function runTrials(trials: Trial[], configuration: string): Promise<Verdict[]> {
+/** Stops behind the first failure, which may have harmed the runner. */
+async function playAll(
+  path: string,
+  target: string,
+  trials: Trial[],
+  modules: (number | Verdict)[],
+): Promise<Verdict[]> {
+  const child = await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "ignore"] });
+  const channel = new RunnerProcess(child, SECONDS_PER_ANSWER);
+  const runner = new Runner(channel);
+  const verdicts: Verdict[] = [];
   try {
-    return await runTogether(trials, configuration);
+    for (const [i, module] of modules.entries()) {
+      const trial = trials[i] as Trial;
+      verdicts.push(typeof module === "number" ? await play(runner, child.stdin as Writable, module, trial) : module);
+      if (typeof verdicts[i] === "object") break;
+    }
   } catch (error) {
-    if (!(error instanceof GyreError || error instanceof RunnerLost)) throw error;
-    const crash = { problem: error.message, step: Number.POSITIVE_INFINITY };
-    if (trials.length === 1) return [crash];
-    const half = trials.length >> 1;
-    const first = await runTrials(trials.slice(0, half), configuration);
-    const verdicts = first.concat(await runTrials(trials.slice(half), configuration));
-    if (verdicts.some((verdict) => typeof verdict === "object")) return verdicts;
-    return verdicts.with(0, { ...crash, problem: `only with the rest of its batch: ${crash.problem}` });
+    if (!(error instanceof RunnerLost)) throw error;
+    verdicts.push(crash(error));
+  } finally {
+    channel.stop();
+  }
+  return verdicts;
+}
+
+/** The verdicts up to the first failure. */
+export async function runTrials(trials: Trial[], configuration: string): Promise<Verdict[]> {
+  const job = jobOf(parseInvocation(["wast", ...configuration.split(" "), "-"], "", false));
+  const target = await library.targetOf(job.options);
+  try {
+    return await withTemporaryExecutable(async (path) =>
+      playAll(path, target, trials, await buildRunner(path, trials, job)),
+    );
+  } catch (error) {
+    // Linking compiles the runtime, which is no trial's own.
+    if (error instanceof GyreError) return [crash(error)];
+    if (!(error instanceof CompilerFailure)) throw error;
+    // The component may have gone with it, so the modules before it are compiled again.
+    const earlier = error.index > 0 ? await runTrials(trials.slice(0, error.index), configuration) : [];
+    return typeof earlier.at(-1) === "object" ? earlier : [...earlier, crash(error)];
   }
 }

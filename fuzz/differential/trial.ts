@@ -1,15 +1,15 @@
 // A module with what the judge does with it, and the comparison of that with what Gyre's code does.
 
 import type { Outcome } from "../../host/wast/runner.js";
-import type { Judge } from "../judge.js";
+import { type Judge, REFUSED } from "../judge.js";
 import { outcomesUnderV8 } from "./v8.js";
 
 export interface Trial {
-  text: string;
   binary: Uint8Array;
   calls: string[];
   /** In the judge's words: first for instantiation, then for each call. */
   expected: string[];
+  judgedBy: string;
 }
 
 /** Gyre's messages for each of wasmtime's traps. */
@@ -24,11 +24,13 @@ const TRAPS: Record<string, string[]> = {
   BAD_CONVERSION_TO_INTEGER: ["invalid conversion to integer"],
   NULL_REFERENCE: ["null reference", "null function reference"],
 };
-const LEGACY_TRY = /^ +try\b/m;
 
-export async function trialOf(judge: Judge, text: string, binary: Uint8Array, calls: string[]): Promise<Trial> {
-  const expected = LEGACY_TRY.test(text) ? outcomesUnderV8(binary, calls) : await judge.outcomes(binary, calls);
-  return { text, binary, calls, expected };
+/** V8 is asked first, since it is many times quicker. Generated modules end, but a shrunk one `mayHang`. */
+export async function trialOf(judge: Judge, binary: Uint8Array, calls: string[], mayHang: boolean): Promise<Trial> {
+  const { outcomes, isComplete } = outcomesUnderV8(binary, calls, mayHang);
+  const second = isComplete ? [REFUSED] : await judge.outcomes(binary, calls, mayHang);
+  const isV8s = second[0] === REFUSED;
+  return { binary, calls, expected: isV8s ? outcomes : second, judgedBy: isV8s ? "V8" : "wasmtime" };
 }
 
 export function inJudgesWords(outcome: Outcome): string {
@@ -53,7 +55,7 @@ function assertion(action: string, expected: string): string {
 }
 
 /** The trial as a script for `gyre wast`. */
-export function scriptOf({ text, calls, expected }: Trial): string {
+export function scriptOf(text: string, { calls, expected }: Trial): string {
   const actions = [text, ...calls.map((name) => `(invoke "${name}")`)];
   return `${expected.map((outcome, i) => assertion(actions[i] as string, outcome)).join("\n")}\n`;
 }

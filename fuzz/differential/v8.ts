@@ -1,41 +1,47 @@
-// V8 as the judge of modules with the legacy encoding of exceptions, which wasmtime does not read.
+// V8 as a judge. It lacks some newer features, but reads the legacy encoding of exceptions, which wasmtime does not.
 
-import { runInNewContext } from "node:vm";
 import { REFUSED } from "../judge.js";
+import { endsWithin } from "../watchdog.js";
 
-/** Shrinking may remove what made a module end. */
-const MILLISECONDS_PER_MODULE = 2000;
+const SECONDS_PER_MODULE = 2;
 /** V8's other messages each stand for several traps. */
 const TRAPS: Record<string, string> = {
   unreachable: "UNREACHABLE",
   "memory access out of bounds": "MEMORY_OUT_OF_BOUNDS",
   "divide by zero": "INTEGER_DIVISION_BY_ZERO",
   "remainder by zero": "INTEGER_DIVISION_BY_ZERO",
+  "divide result unrepresentable": "INTEGER_OVERFLOW",
 };
 
-/** As the judge's `outcomes`, but they stop at the first that V8 leaves unclear. */
-export function outcomesUnderV8(binary: Uint8Array, names: string[]): string[] {
-  const bytes = Uint8Array.from(binary);
-  if (!WebAssembly.validate(bytes)) return [REFUSED];
+/** As wasmtime's `outcomes`, but they stop at the first that V8 leaves unclear. */
+export function outcomesUnderV8(
+  binary: Uint8Array,
+  names: string[],
+  mayHang: boolean,
+): { outcomes: string[]; isComplete: boolean } {
   const outcomes: string[] = [];
-  const play = (): void => {
-    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes));
-    outcomes.push("INSTANCE");
-    for (const name of names) {
-      try {
-        outcomes.push(`${(exports[name] as () => bigint)()}`);
-      } catch (error) {
-        const ending = error instanceof Error ? TRAPS[error.message] : "UNCAUGHT_EXCEPTION";
-        if (!ending) return;
-        outcomes.push(ending);
-      }
+  /** Returns whether the outcome is clear. */
+  const record = (act: () => unknown): boolean => {
+    try {
+      outcomes.push(`${act()}`);
+    } catch (error) {
+      const ending = error instanceof Error ? TRAPS[error.message] : "UNCAUGHT_EXCEPTION";
+      if (error instanceof WebAssembly.CompileError) outcomes.push(REFUSED);
+      if (!ending) return false;
+      outcomes.push(ending);
     }
+    return true;
   };
-  try {
-    runInNewContext("play()", { play }, { timeout: MILLISECONDS_PER_MODULE });
-  } catch (error) {
-    const isTimeout = (error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
-    if (!isTimeout && !(error instanceof WebAssembly.RuntimeError)) throw error;
-  }
-  return outcomes;
+  let isComplete = false;
+  const play = (): void => {
+    let exports: WebAssembly.Exports | undefined;
+    const instantiate = (): string => {
+      exports = new WebAssembly.Instance(new WebAssembly.Module(binary as Uint8Array<ArrayBuffer>)).exports;
+      return "INSTANCE";
+    };
+    isComplete = record(instantiate) && (!exports || names.every((name) => record(exports?.[name] as () => bigint)));
+  };
+  if (mayHang) endsWithin(SECONDS_PER_MODULE, play);
+  else play();
+  return { outcomes, isComplete };
 }

@@ -7,5 +7,7 @@ import type { Program } from "./program.js";
 
 export async function ownProgram(seed: number): Promise<Program> {
   const { module, invocations } = randomProgram(seed);
-  return { binary: (await library.textParser()).parse(prepareModuleText(module)), invocations };
+  // Only a folded `try` needs it, and it is slow.
+  const text = module.includes("(try ") ? prepareModuleText(module) : module;
+  return { binary: (await library.textParser()).parse(text), invocations };
 }

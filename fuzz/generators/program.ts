@@ -11,5 +11,7 @@ export interface Program {
 
 /** What other projects' generators take their decisions from. */
 export function entropy(choices: Choices, size: number): Uint8Array {
-  return Uint8Array.from({ length: size }, () => choices.below(256));
+  const words = new Uint32Array(size >> 2);
+  for (let i = 0; i < words.length; i++) words[i] = choices.below(2 ** 32);
+  return new Uint8Array(words.buffer);
 }

@@ -1,42 +1,27 @@
-// Modules from `wasm-tools smith`, which cargo builds into the user's cache on first use.
+// Modules from `wasm-tools smith`.
 
-import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { Choices } from "#samples";
-import { CACHE } from "../../bench/corpus.mjs";
 import { entropy, type Program } from "./program.js";
+import { runWasmTools } from "./wasm-tools.js";
 
-const VERSION = "1.263.0";
 const FUEL = 300;
 /** Each call is followed by a hash of all memories. */
 const MOST_MEMORY_BYTES = 3 << 16;
 
 type Configuration = Record<string, number | boolean | string>;
 
-function wasmTools(): string {
-  const root = join(CACHE, `wasm-tools-${VERSION}`);
-  const path = join(root, "bin/wasm-tools");
-  if (!existsSync(path)) {
-    const features = ["--no-default-features", "--features", "smith"];
-    execFileSync("cargo", ["install", `wasm-tools@${VERSION}`, "--locked", "--root", root, ...features], {
-      env: { ...process.env, CARGO_PROFILE_RELEASE_OPT_LEVEL: "0", CARGO_PROFILE_RELEASE_LTO: "false" },
-      stdio: ["ignore", 2, 2],
-    });
-  }
-  return path;
-}
-
-function smith(input: Uint8Array, configuration: Configuration, ...more: string[]): Uint8Array {
+function smith(input: Uint8Array, configuration: Configuration, ...more: string[]): Promise<Uint8Array> {
   const common = { "wide-arithmetic-enabled": false, "compact-imports-enabled": false, "max-memories": 3 };
   const flags = Object.entries({ ...common, ...configuration }).map(([name, value]) => `--${name}=${value}`);
-  return execFileSync(wasmTools(), ["smith", ...flags, ...more], { input, maxBuffer: 1 << 26 });
+  return runWasmTools(["smith", ...flags, ...more], input);
 }
 
-export function smithProgram(seed: number): Program {
+export async function smithProgram(seed: number): Promise<Program> {
   const choices = new Choices(seed);
+  // The others keep to what the quicker judge reads.
+  const isModern = choices.oneIn(3);
   // Typed function references come only with garbage collection, so Gyre refuses some of these modules.
-  const hasTypedReferences = choices.oneIn(8);
+  const hasTypedReferences = isModern && choices.oneIn(4);
   const kinds = ["numeric", "parametric", "variable", "control", "memory"].concat(
     ["vector", "reference", "table"].filter(() => !choices.oneIn(3)),
   );
@@ -49,7 +34,9 @@ export function smithProgram(seed: number): Program {
     "threads-enabled": false,
     "relaxed-simd-enabled": false,
     "simd-enabled": kinds.includes("vector"),
-    "exceptions-enabled": choices.oneIn(2),
+    "exceptions-enabled": isModern && !choices.oneIn(3),
+    "memory64-enabled": isModern,
+    "extended-const-enabled": isModern,
     "allow-floats": !choices.oneIn(3),
     "allow-start-export": choices.oneIn(8),
     "max-imports": 0,
@@ -61,7 +48,7 @@ export function smithProgram(seed: number): Program {
     "max-globals": 12,
     "max-tags": 4,
     "min-memories": 1,
-    "max-memories": choices.pick([1, 1, 1, 3]),
+    "max-memories": isModern ? choices.pick([1, 3]) : 1,
     "max-tables": 3,
     "max-data-segments": choices.pick([0, 0, 3]),
     "max-element-segments": choices.pick([0, 3]),
@@ -72,12 +59,17 @@ export function smithProgram(seed: number): Program {
     "table-max-size-required": true,
     "max-table-elements": 100,
   };
-  const binary = smith(entropy(choices, 16_000), configuration, "--ensure-termination", `--fuel=${FUEL}`);
+  const binary = await smith(
+    entropy(choices, choices.pick([4000, 8000, 16_000])),
+    configuration,
+    "--ensure-termination",
+    `--fuel=${FUEL}`,
+  );
   return { binary, fuel: FUEL };
 }
 
 /** A small module with imports and every feature that `gyre check` accepts. It need not end. */
-export function smithModule(seed: number): Uint8Array {
+export function smithModule(seed: number): Promise<Uint8Array> {
   const choices = new Choices(seed);
   const isRefused = choices.oneIn(3);
   return smith(entropy(choices, 2000), {

@@ -13,7 +13,10 @@ export class RunnerProcess implements Channel {
   private wake: () => void = () => {};
   private readonly input: Writable;
 
-  constructor(private readonly child: ChildProcess) {
+  constructor(
+    private readonly child: ChildProcess,
+    private readonly secondsPerAnswer: number = SECONDS_PER_ANSWER,
+  ) {
     this.input = child.stdin as Writable;
     // A write fails only when the runner has died, which the next read reports.
     this.input.on("error", () => {});
@@ -43,7 +46,10 @@ export class RunnerProcess implements Channel {
   }
 
   private async nextEvent(): Promise<void> {
-    const timer = setTimeout(() => this.end(`gave no answer in ${SECONDS_PER_ANSWER} s`), SECONDS_PER_ANSWER * 1000);
+    const timer = setTimeout(
+      () => this.end(`gave no answer in ${this.secondsPerAnswer} s`),
+      this.secondsPerAnswer * 1000,
+    );
     await new Promise<void>((resolve) => {
       this.wake = resolve;
     });

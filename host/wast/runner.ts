@@ -53,8 +53,17 @@ const TYPE_NAMES = new Map(Object.entries(TYPE_CODES).map(([name, code]) => [cod
 export class Runner {
   constructor(private readonly channel: Channel) {}
 
-  async send(opcode: Opcode, subject: number, name = "", values: Value[] = []): Promise<Outcome> {
+  send(opcode: Opcode, subject: number, name = "", values: Value[] = []): Promise<Outcome> {
+    this.post(opcode, subject, name, values);
+    return this.receive(opcode, name);
+  }
+
+  /** Commands may be posted ahead. Their answers come in the same order. */
+  post(opcode: Opcode, subject: number, name = "", values: Value[] = []): void {
     this.channel.write(encodeCommand(OPCODES[opcode], subject, new TextEncoder().encode(name), values));
+  }
+
+  async receive(opcode: Opcode, name = ""): Promise<Outcome> {
     const header = viewOf(await this.channel.read(ANSWER_HEADER_BYTES));
     const [status, detail, count] = [header.getUint32(0, true), header.getUint32(4, true), header.getUint32(8, true)];
     switch (status) {

@@ -8,6 +8,7 @@ import { buildProgram, plans } from "../codegen/random/program";
 import { unwindingModule } from "../codegen/random/unwinding";
 import { vectorProgram } from "../codegen/random/vectors";
 
+export { bitsOf, OPERATORS } from "../codegen/numeric";
 export { leb, SPEC_TESTS } from "../support";
 export { Choices };
 

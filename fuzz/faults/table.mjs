@@ -1,0 +1,58 @@
+// Faults to plant in the compiler, one at a time, to see whether the differential fuzzer finds them. Each is a slip
+// that a reviewer could miss. If the fuzzer misses one, mend the generators and leave the fault as it is.
+
+/**
+ * `right` is an expression that stands once in the `file`, below assembly/, and `wrong` takes its place.
+ * @typedef {{ name: string, file: string, right: string, wrong: string }} Fault
+ */
+
+/** @type {(name: string, file: string, right: string, wrong: string) => Fault} */
+const fault = (name, file, right, wrong) => ({ name, file, right, wrong });
+
+// biome-ignore format: a table
+export const FAULTS = [
+  fault("`extend8_s` of any byte is dropped", "builder/fold.ts",
+    "i8.MAX_VALUE as u64", "u8.MAX_VALUE as u64"),
+  fault("a 64-bit shift loses its count's mask of 31", "builder/fold.ts",
+    "right.right.equals(bitWidth(type) - 1)", "right.right.equals(31)"),
+  fault("a constant `i32.shr_u` shifts the sign in", "builder/fold.ts",
+    "unsignedBits(type, left)", "left as u64"),
+  fault("a division takes a reciprocal that is one bit short", "builder/divide.ts",
+    "excess <= (1 as u64) << (log as u64)", "excess <= (2 as u64) << (log as u64)"),
+  fault("a count of bits is thought to be less than the width", "graph/known-bits.ts",
+    "upTo(bitWidth(node.type))", "upTo(bitWidth(node.type) - 1)"),
+
+  fault("overlap is judged by the wrong access's size", "optimize/aliasing.ts",
+    "sizeOf(first)", "sizeOf(second)"),
+  fault("a narrow store supplies a whole load", "optimize/load-elimination.ts",
+    "isStore(effect) && effect.access === Access.Whole", "isStore(effect)"),
+  fault("`<=` narrows a range as `<` does", "optimize/range.ts",
+    "i64(condition === Condition.Less)", "i64(!isEqual)"),
+  fault("a fact counts in every later block", "optimize/branch-elimination.ts",
+    "fact.block.dominates(block)", "fact.block.index <= block.index"),
+  fault("a check of bounds grows across a store", "optimize/bounds-checks.ts",
+    "other.id < lastBarrier", "false"),
+
+  fault("a division right behind a definition clobbers nothing", "regalloc/timeline.ts",
+    "this.arithmeticBefore[(start + 1) >> 1]", "this.arithmeticBefore[min(end >> 1, (start + 3) >> 1)]"),
+  fault("a new slot is free again at its value's first hole", "regalloc/spill-slots.ts",
+    "pool.add(group.slot, group.end)", "pool.add(group.slot, lifetime.firstInterval.end)"),
+  fault("a vector stays in a half-saved register across a call", "regalloc/groups.ts",
+    "lifetime.type === Type.V128", "false"),
+  fault("a move between slots takes the scratch register of a cycle", "regalloc/parallel-move.ts",
+    "this.readerCounts[cellOf(this.scratch(RegisterClass.Vector))] === 0", "true"),
+
+  fault("`bpl`, `sil` and `dil` lack their REX prefix", "x64/assembler.ts",
+    "register >= 4", "register >= 8"),
+  fault("a short jump's reach counts from its start", "x64/assembler.ts",
+    "fitsByte(distance - SHORT_JUMP_BYTES)", "fitsByte(distance)"),
+  fault("an unsigned conversion loses its sticky bit", "x64/expansions.ts",
+    "ConditionCode.AboveOrEqual", "ConditionCode.Always"),
+
+  fault("an unscaled offset may have nine bits and a sign", "arm64/assembler.ts",
+    "offset < 256", "offset < 512"),
+  fault("`fmov` takes five bits of fraction", "arm64/immediates.ts",
+    "(ctz(bits) as i32) < zeros", "(ctz(bits) as i32) < zeros - 1"),
+  fault("4096 fits in twelve bits", "arm64/immediates.ts",
+    "(magnitude & ~0xfff) === 0", "magnitude >= 0 && magnitude <= 0x1000"),
+];
