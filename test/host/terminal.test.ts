@@ -68,6 +68,18 @@ test.each(["SIGINT", "SIGKILL"] as const)(
   },
 );
 
+test.each(["SIGINT", "SIGTERM"] as const)("run passes %s on to the guest, and ends by it", async (signal) => {
+  const cwd = temporaryDirectory({ "in.wat": HELLO.replace(/\)\)$/, "(loop (br 0))))") });
+  // A guest that outlived the command would hold the pipes open, and then report its timeout.
+  const words = ["run", "--no-cache", "--timeout", "20s", "in.wat"];
+  const child = spawn(process.execPath, [await commandLinePath(), ...words], { cwd });
+  const complaints = child.stderr.toArray();
+  await once(child.stdout, "data");
+  child.kill(signal);
+  expect(await once(child, "close")).toEqual([null, signal]);
+  expect((await complaints).join("")).toBe("");
+});
+
 describe("--jobs", () => {
   const build = (cwd: string, jobs: number, ...flags: string[]) =>
     gyre(["build", "in.wasm", "-o", `out${jobs}`, "--jobs", `${jobs}`, ...flags], { cwd, profile: "release" });
