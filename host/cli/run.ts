@@ -19,7 +19,7 @@ export async function execute(job: Job): Promise<number> {
   const [input, ...args] = job.operands;
   const target = await library.targetOf(job.options);
   const ending = await withExecutable(job, target, async ({ path, lacksDirectory }) => {
-    const result = await supervise(launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }));
+    const result = await supervise(() => launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }));
     if (lacksDirectory && typeof result === "number" && result !== 0 && !job.invocation.isQuiet) {
       tell("note", "the guest was given no directory, so it can open no file; if it needs one, add --dir .");
     }
@@ -55,9 +55,11 @@ async function withExecutable<T>(job: Job, target: string, use: (executable: Exe
 }
 
 /** Passes signals on until the child ends, and returns its exit code or the signal that killed it. */
-async function supervise(launching: Promise<ChildProcess>): Promise<number | NodeJS.Signals> {
+async function supervise(start: () => Promise<ChildProcess>): Promise<number | NodeJS.Signals> {
   const forward = async (signal: NodeJS.Signals): Promise<boolean> => (await launching).kill(signal);
+  // Before the start, or an early signal would end this process and leave the guest running.
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
+  const launching = start();
   try {
     const [code, signal] = await once(await launching, "exit");
     return code ?? signal;
