@@ -68,6 +68,7 @@ export function stageJob(corpus, { name, path, workload, native, isKernel }, scr
   return {
     module: locate(path),
     native,
+    isLibrary: !workload,
     args: workload?.args ?? [],
     env: workload?.env ?? {},
     preopens: Object.fromEntries(

@@ -10,6 +10,7 @@ import { installCorpus, runChecked, stageJob, withScratchDirectory } from "./cor
 /**
  * @typedef {object} Result
  * @property {number} [compileSeconds]
+ * @property {number} [compileWallSeconds]
  * @property {number} [peakBytes]
  * @property {number} [codeBytes]
  * @property {number} [runSeconds]
@@ -19,15 +20,26 @@ import { installCorpus, runChecked, stageJob, withScratchDirectory } from "./cor
  * @typedef {{ contender: Contender, result: Result, compiled?: Compiled }} Entry
  */
 
-/** @param {Entry[]} entries @param {number} rounds @param {(entry: Entry) => Promise<void>} step */
+/** @param {Entry[]} entries @param {number} rounds @param {(entry: Entry, round: number) => Promise<void>} step */
 async function takeTurns(entries, rounds, step) {
   for (let round = 0; round < rounds; round++) {
     for (const entry of entries.filter(({ result }) => !result.problem)) {
-      await step(entry).catch((/** @type {Error} */ error) => {
+      await step(entry, round).catch((/** @type {Error} */ error) => {
         entry.result.problem = { kind: error instanceof Refusal ? "refused" : "failed", reason: error.message };
       });
     }
   }
+}
+
+/** @param {number | undefined} known @param {number | undefined} fresh @returns {number | undefined} */
+function lesser(known, fresh) {
+  return fresh && Math.min(known ?? Infinity, fresh);
+}
+
+/** @param {Entry} entry @param {Entry[]} entries */
+function checkAgainstTwin({ contender, compiled }, entries) {
+  const twin = entries.find((other) => other.contender.name === contender.twin)?.compiled;
+  if (twin && twin.outputDigest !== compiled?.outputDigest) throw new Error(`wrote other bytes than ${contender.twin}`);
 }
 
 /**
@@ -39,16 +51,19 @@ function measure(corpus, program, contenders, rounds) {
     const job = stageJob(corpus, program, scratch);
     /** @type {Entry[]} */
     const entries = contenders.map((contender) => ({ contender, result: {} }));
-    await takeTurns(entries, rounds.compile, async (entry) => {
-      await entry.compiled?.close();
+    await takeTurns(entries, rounds.compile, async (entry, round) => {
       const { result, contender } = entry;
+      if (round >= (contender.mostCompileRounds ?? Infinity)) return;
+      await entry.compiled?.close();
       entry.compiled = await contender.compile(job);
-      result.compileSeconds = Math.min(result.compileSeconds ?? Infinity, entry.compiled.seconds);
-      result.peakBytes = Math.min(result.peakBytes ?? Infinity, entry.compiled.peakBytes);
+      checkAgainstTwin(entry, entries);
+      result.compileSeconds = lesser(result.compileSeconds, entry.compiled.seconds);
+      result.compileWallSeconds = lesser(result.compileWallSeconds, entry.compiled.wallSeconds);
+      result.peakBytes = lesser(result.peakBytes, entry.compiled.peakBytes);
       result.codeBytes = entry.compiled.codeBytes;
     });
-    await takeTurns(entries, rounds.run, async ({ result, compiled }) => {
-      if (!compiled || !program.workload) return;
+    await takeTurns(entries, rounds.run, async ({ contender, result, compiled }) => {
+      if (!compiled || contender.compilesOnly || !program.workload) return;
       const least = result.runSeconds ?? Infinity;
       // A contender that is wrong even once gets no time.
       result.runSeconds = undefined;

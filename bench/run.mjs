@@ -10,14 +10,21 @@ import { measureAll } from "./measure.mjs";
 import { BUILD_OPTIONS, buildFlags, choose, parseOrExit, parseRounds } from "./options.mjs";
 import { MEASUREMENTS, printProblems, report } from "./report.mjs";
 import { SELECTION_HELP, SELECTION_OPTIONS, select } from "./selection.mjs";
+import { reportStartUp } from "./start-up.mjs";
+import { COMPARISONS, VARIANTS } from "./variants.mjs";
+
+/** @import { Measurement } from "./report.mjs" */
 
 const HELP = `Usage: npm run bench -- [FLAG...]
 
 ${SELECTION_HELP}
-  --measure A,B        of ${Object.keys(MEASUREMENTS).join(", ")}
+  --measure A,B        of ${Object.keys(MEASUREMENTS).join(", ")}, start-up
   --contenders A,B     of gyre, turbofan, wasmtime, native (for kernels); ratios are the first's to the others'
+                       Also, for speed alone: ${Object.keys(VARIANTS).join(", ")}
   --rounds N           how often to compile and run each (default: 5)
   --compile-rounds N   how often to compile, if not as often
+  --peer-compile-rounds N
+                       how often TurboFan and wasmtime compile, if less often still
   -O LEVEL             Gyre's optimization level
 
 Each list defaults to all, and that takes about an hour. A first look:
@@ -32,6 +39,7 @@ const { values } = parseOrExit(() =>
       contenders: { type: "string" },
       rounds: { type: "string", default: "5" },
       "compile-rounds": { type: "string" },
+      "peer-compile-rounds": { type: "string" },
       level: BUILD_OPTIONS.level,
       help: { type: "boolean", short: "h" },
     },
@@ -42,34 +50,69 @@ if (values.help) {
   process.exit();
 }
 
+const flags = buildFlags(values);
+const limits = values["peer-compile-rounds"] ? { mostCompileRounds: parseRounds(values["peer-compile-rounds"]) } : {};
+
 /** @type {Record<string, () => import("./contenders/contender.mjs").Contender>} */
-const CONTENDERS = { gyre: () => gyre(buildFlags(values)), turbofan, wasmtime, native };
-
-const measurements = choose(values.measure, Object.keys(MEASUREMENTS));
-const onlyRuns = measurements.every((name) => name === "run");
-const compilingVaries = measurements.includes("speed") || measurements.includes("memory");
-const rounds = {
-  compile: compilingVaries ? parseRounds(values["compile-rounds"] ?? values.rounds) : 1,
-  run: measurements.includes("run") ? parseRounds(values.rounds) : 0,
+const CONTENDERS = {
+  gyre: () => gyre(flags),
+  turbofan: () => ({ ...turbofan(), ...limits }),
+  wasmtime: () => ({ ...wasmtime(), ...limits }),
+  native,
 };
-const chosen = choose(values.contenders, Object.keys(CONTENDERS));
-const contenders = parseOrExit(() => chosen.map((name) => CONTENDERS[name]()));
-const { programs, kernels } = select(values, rounds.run > 0);
 
-const peers = contenders.filter((_, i) => chosen[i] !== "native");
-const wanted = programs.filter(({ workload }) => peers.length > 0 && (workload || !onlyRuns));
-const programRows = await measureAll(wanted, peers, rounds);
-const kernelRows = await measureAll(kernels, contenders, { compile: 1, run: rounds.run });
+const asked = choose(values.measure, [...Object.keys(MEASUREMENTS), "start-up"]);
+const measurements = asked.filter((name) => name in MEASUREMENTS);
+if (measurements.length > 0) await compareContenders();
+if (asked.includes("start-up")) console.log(await reportStartUp(flags));
 
-console.log(`${contenders.map(({ name, version }) => `${name} ${version}`).join(", ")}; on ${cpus()[0]?.model}.`);
-console.log(`Rounds: ${rounds.compile} of compiling, ${rounds.run} of running. Each figure is its best round's.\n`);
-const [peerNames, names] = [peers, contenders].map((list) => list.map(({ name }) => name));
-for (const name of measurements) {
-  const rows = programRows.filter(({ program }) => program.workload || name !== "run");
-  if (rows.length > 0) console.log(report(MEASUREMENTS[name], peerNames, rows));
+async function compareContenders() {
+  const onlyRuns = measurements.every((name) => name === "run");
+  const compilingVaries = measurements.includes("speed") || measurements.includes("memory");
+  const rounds = {
+    compile: compilingVaries ? parseRounds(values["compile-rounds"] ?? values.rounds) : 1,
+    run: measurements.includes("run") ? parseRounds(values.rounds) : 0,
+  };
+  const chosen = choose(values.contenders, [...Object.keys(CONTENDERS), ...Object.keys(VARIANTS)]);
+  const rivalKeys = chosen.filter((key) => key in CONTENDERS);
+  const variantKeys = chosen.filter((key) => key in VARIANTS && measurements.includes("speed"));
+  const rivals = parseOrExit(() => rivalKeys.map((key) => CONTENDERS[key]()));
+  const variants = variantKeys.map((key) => ({ ...VARIANTS[key](flags), compilesOnly: true }));
+  const { programs, kernels } = select(values, rounds.run > 0);
+
+  const peerKeys = rivalKeys.filter((key) => key !== "native");
+  const keys = [...peerKeys, ...variantKeys];
+  const compilers = [...rivals.filter((_, i) => rivalKeys[i] !== "native"), ...variants];
+  const wanted = programs.filter(({ workload }) => compilers.length > 0 && (workload || !onlyRuns));
+  const programRows = await measureAll(wanted, compilers, rounds);
+  const kernelRows = await measureAll(kernels, rivals, { compile: 1, run: rounds.run });
+
+  console.log(`${rivals.map(({ name, version }) => `${name} ${version}`).join(", ")}; on ${cpus()[0]?.model}.`);
+  const forPeers = limits.mostCompileRounds ? ` (for peers at most ${limits.mostCompileRounds})` : "";
+  console.log(
+    `Rounds: ${rounds.compile} of compiling${forPeers}, ${rounds.run} of running. Each figure is its best round's.\n`,
+  );
+  const [compilerNames, rivalNames] = [compilers, rivals].map((list) => list.map(({ name }) => name));
+  /** @param {Measurement} measurement @param {string[]} columnKeys */
+  const printTable = (measurement, columnKeys) => {
+    const columns = columnKeys.map((key) => keys.indexOf(key));
+    const rows = programRows
+      .filter(({ program }) => program.workload || measurement !== MEASUREMENTS.run)
+      .map(({ program, results }) => ({ program, results: columns.map((i) => results[i]) }));
+    if (rows.length === 0 || columns.length === 0 || columns.includes(-1)) return;
+    console.log(
+      report(
+        measurement,
+        columns.map((i) => compilerNames[i]),
+        rows,
+      ),
+    );
+  };
+  for (const name of measurements) printTable(MEASUREMENTS[name], peerKeys);
+  for (const { measurement, pair } of COMPARISONS) printTable(measurement, pair);
+  if (kernelRows.length > 0) {
+    console.log(report({ ...MEASUREMENTS.run, title: "Run time of kernels: CPU seconds" }, rivalNames, kernelRows));
+  }
+  printProblems(compilerNames, programRows);
+  printProblems(rivalNames, kernelRows);
 }
-if (kernelRows.length > 0) {
-  console.log(report({ ...MEASUREMENTS.run, title: "Run time of kernels: CPU seconds" }, names, kernelRows));
-}
-printProblems(peerNames, programRows);
-printProblems(names, kernelRows);

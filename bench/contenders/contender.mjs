@@ -1,4 +1,4 @@
-// What every contender offers, and what their implementations share. All times are CPU seconds, user and system.
+// What every contender offers, and what their implementations share. `seconds` are CPU seconds, user and system.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -9,6 +9,7 @@ import { createInterface } from "node:readline";
  * @typedef {object} Job A module and how to run it, with absolute paths. The standard streams are files.
  * @property {string} module
  * @property {string} [native] The same program, compiled for this machine by a C compiler.
+ * @property {boolean} [isLibrary] The module is no WASI command, and is not to be run.
  * @property {string[]} args
  * @property {Record<string, string>} env
  * @property {Record<string, string>} preopens
@@ -19,8 +20,16 @@ import { createInterface } from "node:readline";
  *
  * @typedef {{ seconds: number, peakBytes: number }} Usage Of the whole process that compiled, start-up included.
  * @typedef {{ status: number, seconds: number }} Outcome
- * @typedef {Usage & { codeBytes: number, run: () => Promise<Outcome>, close: () => Promise<void> }} Compiled
- * @typedef {{ name: string, version: string, compile: (job: Job) => Promise<Compiled> }} Contender
+ * @typedef {{ codeBytes: number, outputDigest?: string, run: () => Promise<Outcome>, close: () => Promise<void> }} Output
+ * @typedef {Output & { seconds: number, wallSeconds?: number, peakBytes?: number }} Compiled
+ *
+ * @typedef {object} Contender
+ * @property {string} name
+ * @property {string} version
+ * @property {(job: Job) => Promise<Compiled>} compile
+ * @property {number} [mostCompileRounds]
+ * @property {boolean} [compilesOnly]
+ * @property {string} [twin] The name of a contender whose output this one's has to equal.
  */
 
 /** The contender does not take this module, and says why. */
