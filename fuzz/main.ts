@@ -68,7 +68,8 @@ async function conduct(campaign: Campaign, { batchSize, run }: Fuzzer): Promise<
 
 // The debug build is mostly calls of tiny functions. Later versions of V8 inline them unasked.
 if (Number.parseInt(process.versions.node, 10) < 22) setFlagsFromString("--experimental-wasm-inlining");
-if (!(await stillServes())) throw new Error("Gyre cannot compile a good module");
+// Before any damage, so that later outputs have one to be compared with.
+await stillServes();
 const judge = new Judge();
 try {
   for (const name of positionals.length > 0 ? positionals : Object.keys(FUZZERS)) {

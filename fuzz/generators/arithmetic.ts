@@ -5,7 +5,7 @@
 import { bitsOf, Choices, type NumericType, OPERATORS, type Operator } from "#samples";
 import { library } from "../../host/node/library.js";
 import { edgyFloat, edgyInteger } from "./numbers.js";
-import type { Program } from "./program.js";
+import { entropy, type Program } from "./program.js";
 
 const FUNCTIONS = 2;
 const TURNS = 64;
@@ -17,10 +17,12 @@ const TYPES: NumericType[] = ["i32", "i64", "f32", "f64"];
 const USUAL_TYPES: NumericType[] = [...TYPES, "i32", "i32", "i64", "i64"];
 const CONDITIONS = ["eq", "ne", "lt_s", "lt_u", "le_s", "le_u", "gt_s", "gt_u", "ge_s", "ge_u"];
 const NARROW_WIDTHS: Record<NumericType, string[]> = { i32: ["8", "16"], i64: ["8", "16", "32"], f32: [], f64: [] };
+const MASKS = [1, 7, 31, 63, 0x7f, 0xff, 0x7fff, 0xffff, 0x7fff_ffff, 0xffff_ffff];
 /** Just below where an offset needs a longer encoding. */
 const OFFSETS = [0, 0, 0, 120, 250, 4090, 32760];
 
 const isFloat = (type: NumericType): boolean => type[0] === "f";
+const stringOf = ({ buffer }: ArrayBufferView): string => Buffer.from(buffer).toString("hex").replace(/../g, "\\$&");
 const widthOf = (type: NumericType): number => Number(type.slice(1));
 /** Comparisons and conversions would crowd the others out. */
 const weightOf = ({ name, operands, result }: Operator): number =>
@@ -53,7 +55,7 @@ class Writer {
       BigInt64Array.from(choices.list(OPERANDS, integer)),
       Float64Array.from(choices.list(OPERANDS, () => edgyFloat(choices))),
     ];
-    const data = table.map(({ buffer }) => Buffer.from(buffer).toString("hex").replace(/../g, "\\$&")).join("");
+    const data = table.map(stringOf).join("");
     const functions = Array.from({ length: FUNCTIONS }, (_, i) => this.function(`${i}`));
     return `(module (memory 1) (data (i32.const 0) "${data}") (global (mut i64) (i64.const 0)) ${functions.join("\n")})`;
   }
@@ -69,7 +71,10 @@ class Writer {
     const operands = TYPES.flatMap((type) =>
       Array.from({ length: LOCALS_PER_TYPE }, (_, i) => `(local.set $${type}${i} ${this.operand(type, i)})`),
     );
-    return `(func (export "${name}") (local $at i32) (local $turn i32) (local $hash i64) ${locals.join(" ")}
+    const first = start + this.offset;
+    const content = entropy(choices, Math.min(TURNS + 16, MEMORY_BYTES - first));
+    return `(data (i32.const ${first}) "${stringOf(content)}")
+    (func (export "${name}") (local $at i32) (local $turn i32) (local $hash i64) ${locals.join(" ")}
       (local.set $at (i32.const ${start}))
       (loop ${operands.join(" ")}
         ${choices.list(3 + choices.below(6), () => this.statement()).join("\n")}
@@ -146,6 +151,10 @@ class Writer {
 
   private expression(type: NumericType, depth: number): string {
     const { choices } = this;
+    // What the compiler knows of an operand's bits decides many of its rules.
+    if (!isFloat(type) && choices.oneIn(6)) {
+      return `(${type}.and ${this.expression(type, depth)} (${type}.const ${choices.pick(MASKS)}))`;
+    }
     if (depth > 0 && !choices.oneIn(4)) return this.operation(type, depth);
     return choices.oneIn(8)
       ? this.load(type)
@@ -167,8 +176,6 @@ class Writer {
     let right = choices.oneIn(2) ? this.constant(from) : next(from);
     if (/copysign/.test(name)) right = this.settled(from, right);
     if (/div_|rem_/.test(name) && !mayTrap) right = `(${from}.or ${right} (${from}.const ${1 << choices.below(3)}))`;
-    if (/sh[lr]|rot/.test(name) && choices.oneIn(4))
-      right = `(${from}.and ${right} (${from}.const ${choices.pick([7, 31, 63])}))`;
     return `(${name} ${next(from)} ${right})`;
   }
 
