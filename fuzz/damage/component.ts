@@ -1,5 +1,6 @@
 // Calls into the component, watched for what no input may cause: a trap, a hang, or harm to the next call.
 
+import type { Compilation, Options } from "../../host/component/interfaces/gyre-compiler-compiler.js";
 import type { Core } from "../../host/core.js";
 import { type FailureKind, GyreError } from "../../host/error.js";
 import { library } from "../../host/node/library.js";
@@ -16,6 +17,13 @@ export interface Finding {
   problem?: string;
 }
 
+export interface Variant {
+  target: string;
+  level: number;
+  emit: "obj" | "so";
+  links: boolean;
+}
+
 const SECONDS_PER_INPUT = 20;
 const HEALTHY_MODULE = `(module (memory 1)
   (func (export "_start") (local i32) (loop (br_if 0 (local.tee 0 (i32.load (local.get 0)))))))`;
@@ -23,6 +31,9 @@ const HEALTHY_MODULE = `(module (memory 1)
 /** A trap and a failed verifier come back as `internal`. */
 function attempt(call: (core: Core) => void): Answer {
   const core = library.loadedCore();
+  // Most inputs end in an error, whose stack would cost more than they do.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
     core.call(() => call(core));
     return { kind: "accepted", message: "" };
@@ -31,6 +42,8 @@ function attempt(call: (core: Core) => void): Answer {
       return { kind: error.kind, message: error.message };
     core.hasTrapped = true;
     return { kind: "internal", message: JSON.stringify(`${error}`) };
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 
@@ -53,21 +66,43 @@ export function check(input: Uint8Array): Answer {
   return attempt((core) => core.compiler.check(input));
 }
 
-/** Linking costs more than all the rest, and so is asked for. */
-export function compile(input: Uint8Array, options: CompileOptions, links: boolean): Answer {
+function drive(core: Core, compilation: Compilation, input: Uint8Array, links: boolean): void {
+  try {
+    core.call(() => {
+      // In two chunks, so that the cut falls in every kind of place.
+      compilation.feed(input.subarray(0, input.length >> 1));
+      compilation.feed(input.subarray(input.length >> 1));
+      compilation.compileFunctions(0, compilation.analyze());
+      if (links) compilation.link();
+    });
+  } finally {
+    core.drop(compilation);
+  }
+}
+
+export function compile(input: Uint8Array, options: CompileOptions): Answer {
   return attempt((core) => {
     const compilation = library.withOptions(core, options, (resource) => new core.compiler.Compilation(resource));
-    try {
-      core.call(() => {
-        // In two chunks, so that the cut falls in every kind of place.
-        compilation.feed(input.subarray(0, input.length >> 1));
-        compilation.feed(input.subarray(input.length >> 1));
-        compilation.compileFunctions(0, compilation.analyze());
-        if (links) compilation.link();
-      });
-    } finally {
-      core.drop(compilation);
+    drive(core, compilation, input, true);
+  });
+}
+
+const keptOptions = new WeakMap<Core, Map<string, Options>>();
+
+/** Making and dropping options costs as much as a small input does, so these are kept. Linking costs more than all. */
+export function compileAs(input: Uint8Array, { target, level, emit, links }: Variant): Answer {
+  return attempt((core) => {
+    const kept = keptOptions.get(core) ?? new Map<string, Options>();
+    const key = `${target} ${level} ${emit}`;
+    let options = kept.get(key);
+    if (!options) {
+      options = new core.compiler.Options();
+      options.setTarget(target);
+      options.setOptimizationLevel(level);
+      options.setEmit(emit);
+      keptOptions.set(core, kept.set(key, options));
     }
+    drive(core, new core.compiler.Compilation(options), input, links);
   });
 }
 

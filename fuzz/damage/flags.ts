@@ -61,7 +61,7 @@ function examine(words: string[], module: Uint8Array): Finding {
     const invocation = parseInvocation(words, "0", false);
     if (invocation.reply) return { kind: "help" };
     if (invocation.problem) return { kind: "bad usage" };
-    const { kind, message } = compile(module, jobOf(invocation).options, true);
+    const { kind, message } = compile(module, jobOf(invocation).options);
     return { kind, problem: kind === "internal" ? message : undefined };
   } catch (error) {
     return { kind: "internal", problem: `${error}` };

@@ -1,14 +1,13 @@
 // Damaged modules and units of trees. Checking and compiling must agree with each other, and on a module with the judge.
 
 import { Choices, randomUnit } from "#samples";
-import type { CompileOptions } from "../../host/options.js";
 import type { Campaign, Fuzzer } from "../campaign.js";
 import { type Generators, generatorFor } from "../generators/choice.js";
 import { ownProgram } from "../generators/own.js";
 import { smithModule } from "../generators/smith.js";
 import { specificationModule } from "../generators/specification.js";
 import { shrink } from "../shrink.js";
-import { type Answer, check, compile, examineAll, type Finding, stillServes } from "./component.js";
+import { type Answer, check, compileAs, examineAll, type Finding, stillServes, type Variant } from "./component.js";
 import { damageModule, damageUnit } from "./mutations.js";
 
 interface Format {
@@ -20,7 +19,7 @@ interface Format {
 }
 
 /** So many seeds in a row damage the same original. */
-const SEEDS_PER_ORIGINAL = 100;
+const SEEDS_PER_ORIGINAL = 200;
 /** wasmtime cannot be made to read the legacy encoding of exceptions. */
 const BEYOND_THE_JUDGE = /legacy.exceptions/;
 
@@ -28,16 +27,20 @@ const isRefusal = ({ kind }: Answer): boolean => kind === "malformed" || kind ==
 
 function examine(input: Uint8Array, refusal: string | undefined, seed: number): Finding {
   const choices = new Choices(~seed);
-  const options: CompileOptions = {
+  const variant: Variant = {
     target: choices.pick(["x64", "arm64"]),
-    optimizationLevel: choices.pick([0, 1, 2, 2]),
-    emit: choices.pick(["obj", "so"]),
+    level: choices.pick([0, 1, 2, 2]),
+    emit: choices.pick(["obj", "so"] as const),
+    links: choices.oneIn(16),
   };
-  const [checked, compiled] = [check(input), compile(input, options, choices.oneIn(8))];
+  const compiled = compileAs(input, variant);
+  // Compiling validates too, but says nothing of a module with features that only checking accepts.
+  const hasVerdict = compiled.kind === "accepted" || isRefusal(compiled);
+  const checked = hasVerdict && !choices.oneIn(4) ? compiled : check(input);
   const { kind } = checked;
   if (kind === "internal") return { kind, problem: `checking: ${checked.message}` };
   if (compiled.kind === "internal")
-    return { kind, problem: `compiling: ${compiled.message} ${JSON.stringify(options)}` };
+    return { kind, problem: `compiling: ${compiled.message} ${JSON.stringify(variant)}` };
   if (kind === "accepted" ? isRefusal(compiled) : compiled.kind === "accepted") {
     return { kind, problem: `checking and compiling disagree: ${checked.message}${compiled.message}` };
   }

@@ -14,7 +14,7 @@ function configurationsFor(target: string): string[] {
 
 /** The refusal of an unknown optimization lists the known ones. */
 function optimizationNames(): string[] {
-  const { message } = compile(new Uint8Array(), { disable: ["?"] }, false);
+  const { message } = compile(new Uint8Array(), { disable: ["?"] });
   return message.replace(/.* among /, "").split(/, | and | or /);
 }
 

@@ -9,6 +9,7 @@ import { readScript } from "../../host/wast/script.js";
 
 const MOST_CHARACTERS = 30_000;
 const modulesByScript = new Map<string, string[]>();
+let scripts: string[] | undefined;
 
 function modulesIn(script: string): string[] {
   const modules =
@@ -23,9 +24,11 @@ function modulesIn(script: string): string[] {
 /** It is well formed, but may be one that the suite expects to be invalid. */
 export async function specificationModule(seed: number): Promise<Uint8Array> {
   const choices = new Choices(seed);
-  const scripts = readdirSync(SPEC_TESTS).filter((name) => name.endsWith(".wast"));
+  scripts ??= readdirSync(SPEC_TESTS)
+    .filter((name) => name.endsWith(".wast"))
+    .sort();
   let modules: string[] = [];
-  while (modules.length === 0) modules = modulesIn(choices.pick(scripts.sort()));
+  while (modules.length === 0) modules = modulesIn(choices.pick(scripts));
   // The longer of two, since most of the suite's modules are a few bytes.
   const [first, second] = [choices.pick(modules), choices.pick(modules)];
   return (await library.textParser()).parse(prepareModuleText(first.length > second.length ? first : second));
