@@ -146,6 +146,7 @@ export class Compilation extends Build implements ModuleOperation {
     const module = decoder.finish();
     this.decoder = null;
     this.module = module;
+    decoder.checkTrust(this.options);
     if (module) module.checkBuildable();
     if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
     if (module && !this.options.isLibrary) checkCommand(module, runtime, this.options);

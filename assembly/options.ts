@@ -59,6 +59,8 @@ export class Options {
   inheritsEnvironment: bool = false;
   /** An imported function that cannot be met traps when called, rather than failing the build. */
   trapsUnknownImports: bool = false;
+  /** The input may be a unit of trees, whose code no sandbox holds. */
+  trustsTrees: bool = false;
   /** The export to call in place of `_start`, and its arguments as text. */
   entry: string | null = null;
   readonly entryArguments: string[] = [];

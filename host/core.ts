@@ -1,8 +1,9 @@
 // One instance of the compiler component, and the JavaScript errors that its failures become.
 
 import { type Gyre, instantiate } from "./component/gyre.js";
-import type { Compilation, Failure } from "./component/interfaces/gyre-compiler-compiler.js";
-import { GyreError } from "./error.js";
+import type { Compilation } from "./component/interfaces/gyre-compiler-compiler.js";
+import { type Failure, GyreError } from "./error.js";
+import { explainFailedAllocation, outOfMemory } from "./out-of-memory.js";
 import type { CoreModules } from "./platform.js";
 
 /** Larger chunks cost fewer calls; smaller ones less memory on both sides of the boundary. */
@@ -10,6 +11,14 @@ export const CHUNK_BYTES: number = 1 << 20;
 
 /** The bindings' own choice, for engines that lack the symbol. */
 const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("dispose");
+
+export function instantiateCore(module: WebAssembly.Module, imports?: WebAssembly.Imports): WebAssembly.Instance {
+  try {
+    return new WebAssembly.Instance(module, imports);
+  } catch (error) {
+    throw explainFailedAllocation(error);
+  }
+}
 
 export class Core {
   readonly compiler: Gyre["compiler"];
@@ -22,7 +31,7 @@ export class Core {
   constructor(modules: CoreModules) {
     const getCoreModule = (fileName: string): WebAssembly.Module => modules[fileName as keyof CoreModules];
     const component = instantiate(getCoreModule, {}, (module, imports) => {
-      const instance = new WebAssembly.Instance(module, imports);
+      const instance = instantiateCore(module, imports);
       if (instance.exports.memory) this.coreExports = instance.exports;
       return instance;
     });
@@ -40,8 +49,11 @@ export class Core {
       // The bindings throw a `result`'s error as the plain record that it is.
       if (!(error instanceof Error)) throw new GyreError(error as Failure);
       this.hasTrapped = true;
+      if ((this.coreExports.ranOutOfMemory as () => number)()) throw outOfMemory(error);
+      const explained = explainFailedAllocation(error);
+      if (explained instanceof GyreError) throw explained;
       const reason = this.abortReport() || error.message;
-      const message = `the compiler stopped: ${reason}; unless it ran out of memory, please report this bug in Gyre`;
+      const message = `the compiler stopped: ${reason}; please report this bug in Gyre`;
       throw new GyreError({ kind: "internal", message }, { cause: error });
     }
   }

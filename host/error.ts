@@ -1,8 +1,10 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import type { Failure, FailureKind } from "./component/interfaces/gyre-compiler-compiler.js";
+import type * as compiler from "./component/interfaces/gyre-compiler-compiler.js";
 
-export type { FailureKind };
+/** The component cannot return a lack of memory: it traps. */
+export type FailureKind = compiler.FailureKind | "out-of-memory";
+export type Failure = Omit<compiler.Failure, "kind"> & { kind: FailureKind };
 
 /** Why Gyre refused its input or options. The message is one line, and already names the offset and function. */
 export class GyreError extends Error {

@@ -20,6 +20,7 @@ const OPTION_NAMES: Record<keyof CompileOptions, true> = {
   guardRegions: true,
   interruptible: true,
   unknownImports: true,
+  trustTrees: true,
   invoke: true,
   osrEntries: true,
   verify: true,
@@ -46,6 +47,7 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
       if (options.guardRegions) resource.setGuardRegions(true);
       if (options.interruptible) resource.setInterruptible(true);
       if (options.unknownImports === "trap") resource.setTrapUnknownImports(true);
+      if (options.trustTrees === true) resource.setTrustTrees(true);
       if (options.invoke) resource.setEntry(options.invoke.name);
       for (const text of options.invoke?.args ?? []) resource.addEntryArgument(text);
       for (const entry of options.osrEntries ?? []) resource.addOsrEntry(entry.name, `${entry.function}`, entry.loop);

@@ -26,6 +26,8 @@ export interface CompileOptions {
   interruptible?: boolean;
   /** With `trap`, an imported function that cannot be met traps when called. The default fails the build. */
   unknownImports?: "error" | "trap";
+  /** Lets the input be a unit of trees, whose code no sandbox holds. */
+  trustTrees?: boolean;
   /** An export to call in place of `_start`, with decimal arguments. The executable prints its results. */
   invoke?: { name: string; args?: readonly string[] };
   /** More exports for a library. Each runs the rest of a function from its `loop`th loop, counted from 0. */

@@ -2,6 +2,7 @@
 
 import { CHUNK_BYTES } from "./core.js";
 import { GyreError } from "./error.js";
+import { explainFailedAllocation } from "./out-of-memory.js";
 
 /** A module in the binary or the text format, whole or in chunks. A chunk need only last until the next is asked for. */
 export type Source =
@@ -11,24 +12,34 @@ export type Source =
 const TEXT_START = new Set(new TextEncoder().encode("(;"));
 /** The bytes of white space and of a byte-order mark. */
 const TEXT_PADDING = new Set(new TextEncoder().encode(" \t\r\n\ufeff"));
+/** Text is held whole, and V8's strings end at 512 MiB. */
+const MOST_TEXT_BYTES = 500 << 20;
 
 export async function* binaryChunks(
   source: Source,
   parseText: (text: string) => Promise<Uint8Array>,
 ): AsyncGenerator<Uint8Array> {
   let format: "text" | "binary" | undefined;
+  let size = 0;
   const heldBack: Uint8Array[] = [];
   for await (const chunk of chunksOf(source)) {
     if (!(chunk instanceof Uint8Array)) throw badSource();
     format ??= typeof source === "string" ? "text" : formatOf(chunk);
-    if (format === "binary") yield* limitSize([...heldBack.splice(0), chunk]);
-    else heldBack.push(new Uint8Array(chunk));
+    size += chunk.length;
+    if (format === "binary") {
+      yield* limitSize([...heldBack.splice(0), chunk]);
+    } else {
+      checkTextSize(size);
+      heldBack.push(concatenate([chunk]));
+    }
   }
-  yield* limitSize(format === "text" ? [await parseText(decodeText(concatenate(heldBack)))] : heldBack);
+  const whole = concatenate(heldBack.splice(0));
+  const isText = format === "text" && !isUtf16(whole);
+  yield* limitSize([isText ? await parseText(decodeText(whole)) : whole]);
 }
 
 export function concatenate(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  const whole = allocate(chunks.reduce((size, chunk) => size + chunk.length, 0));
   let offset = 0;
   for (const chunk of chunks) {
     whole.set(chunk, offset);
@@ -38,10 +49,35 @@ export function concatenate(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuff
 }
 
 export function decodeText(bytes: Uint8Array): string {
+  checkTextSize(bytes.length);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw new GyreError({ kind: "malformed", message: "the text is not valid UTF-8; save it in that encoding" });
+  }
+}
+
+/** Whether a whole file has content that cannot be the text format's. */
+export function isNoText(bytes: Uint8Array): boolean {
+  return formatOf(bytes) === "binary" || isUtf16(bytes);
+}
+
+/** With no byte-order mark and the low byte first, it starts as UTF-8 does. */
+function isUtf16(text: Uint8Array): boolean {
+  return text[1] === 0;
+}
+
+function checkTextSize(size: number): void {
+  if (size <= MOST_TEXT_BYTES) return;
+  const message = "the text is larger than the limit of 500 MiB; give the module in its binary form";
+  throw new GyreError({ kind: "limit", message });
+}
+
+function allocate(size: number): Uint8Array<ArrayBuffer> {
+  try {
+    return new Uint8Array(size);
+  } catch (error) {
+    throw explainFailedAllocation(error);
   }
 }
 

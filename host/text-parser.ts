@@ -1,6 +1,7 @@
 // The text parser and printer of wasm-tools, called through its canonical ABI. Its generated bindings would bring half a megabyte of
 // JavaScript and a WASI shim, for two functions between a string and bytes.
 
+import { instantiateCore } from "./core.js";
 import { GyreError } from "./error.js";
 
 const PARSE = "local:wasm-tools/tools#parse";
@@ -69,7 +70,7 @@ function instantiate(module: WebAssembly.Module): ParserExports {
     for (const address of counts) new DataView(parser.memory.buffer).setUint32(address, 0);
     return ERRNO_SUCCESS;
   };
-  const { exports } = new WebAssembly.Instance(module, { wasi_snapshot_preview1: wasi });
+  const { exports } = instantiateCore(module, { wasi_snapshot_preview1: wasi });
   const parser = exports as unknown as ParserExports;
   parser._initialize();
   return parser;
@@ -81,7 +82,8 @@ function oneLine(report: string): string {
   const [, custom, lexical] = /.*offset: \d+ }, kind: (?:Custom\("(.*)"\)|Lex\((.*)\)) } }/s.exec(report) ?? [];
   const problem = custom?.replace(/\\(["'\\])/g, "$1") ?? (lexical ? inWords(lexical) : report);
   const place = line ? ` (at line ${Number(line) + 1}, column ${Number(column) + 1})` : "";
-  return `malformed text: ${problem.replace(/\p{Cc}+/gu, " ")}${place}`;
+  const advice = problem.startsWith("extra tokens") ? "; if this is a test script, give it to `gyre wast`" : "";
+  return `malformed text: ${problem.replace(/\p{Cc}+/gu, " ")}${advice}${place}`;
 }
 
 /** Turns `InvalidStringEscape('q')` into `invalid string escape 'q'`. */

@@ -1,6 +1,7 @@
 // Compiles AssemblyScript to core modules, with the targets of asconfig.json.
 
 import { relative, resolve } from "node:path";
+import { hookAllocator } from "./allocator.mjs";
 import { cached } from "./cache.mjs";
 import { fromRoot, ROOT, writeWhole } from "./files.mjs";
 
@@ -14,6 +15,7 @@ export async function compileAssemblyScript(entry, flags) {
   const files = await cached(command.join(" "), "", async (read) => {
     const { default: asc } = await import("assemblyscript/asc");
     const { DocTagTransform } = await import("./transform.mjs");
+    hookAllocator(asc.libraryFiles);
     /** @type {Uint8Array} */
     let module = new Uint8Array();
     const { error, stderr } = await asc.main([...command, "--baseDir", ROOT, "--outFile", "module.wasm"], {

@@ -35,7 +35,7 @@ function isFresh(entry, key) {
  * @returns {Promise<Files>}
  */
 export async function cached(name, settings, produce) {
-  const entryPath = fromRoot(`build/cache/${encodeURIComponent(name)}`);
+  const entryPath = fromRoot(`build/cache/${digest(name)}`);
   const key = digest(toolsDigest() + settings);
   const stored = readIfPresent(entryPath);
   /** @type {Entry | null} */

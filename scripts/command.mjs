@@ -8,6 +8,7 @@ import { digest } from "./files.mjs";
 /** @import { Files } from "./files.mjs" */
 
 export const COMMAND_SOURCE = "assembly/command/index.ts";
+export const COMMAND_FLAGS = [COMMAND_SOURCE, "--use", "outOfMemory=assembly/command/exhaustion/outOfMemory"];
 const COMMAND_ENTRY = "runCommand";
 /** The adapter to WASI 0.2 takes its own memory from `cabi_realloc`. */
 const COMMAND_EXPORTS = ["_start", "memory", "cabi_realloc"];
@@ -19,22 +20,40 @@ const COMMAND_EXPORTS = ["_start", "memory", "cabi_realloc"];
 export function splitOffCommand(joined) {
   return cached("command", digest(joined), async () => {
     const { componentNew } = await import("@bytecodealliance/jco-transpile/wasm-tools");
-    const command = await keepExports(joined, (name) => COMMAND_EXPORTS.includes(name));
+    const command = await keepExports(joined, "quitOutOfMemory", (name) => COMMAND_EXPORTS.includes(name));
     return {
-      library: await keepExports(joined, (name) => name !== "_start"),
+      library: await keepExports(joined, "noteOutOfMemory", (name) => name !== "_start" && name !== "quitOutOfMemory"),
       "gyre-cli.core.wasm": command,
       "gyre-cli.wasm": await componentNew(command, [["wasi_snapshot_preview1", commandAdapter()]]),
     };
   });
 }
 
-/** @param {Uint8Array} joined @param {(name: string) => boolean} isKept @returns {Promise<Uint8Array>} */
-async function keepExports(joined, isKept) {
+/**
+ * @param {Uint8Array} joined @param {string} onExhaustion The export that takes the place of the import `outOfMemory`.
+ * @param {(name: string) => boolean} isKept @returns {Promise<Uint8Array>}
+ */
+async function keepExports(joined, onExhaustion, isKept) {
   const { default: binaryen } = await import("assemblyscript/binaryen");
   const { BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt, SignExt } = binaryen.Features;
   const module = binaryen.readBinary(joined);
   module.setFeatures(BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SignExt);
-  module.addFunctionExport(binaryen.getExportInfo(module.getExport(COMMAND_ENTRY)).value, "_start");
+  const functionOf = (/** @type {string} */ name) => binaryen.getExportInfo(module.getExport(name)).value;
+  // Imports come first.
+  for (let i = 0; ; i++) {
+    const { name, base } = binaryen.getFunctionInfo(module.getFunctionByIndex(i));
+    if (base !== "outOfMemory") continue;
+    module.removeFunction(name);
+    module.addFunction(
+      name,
+      binaryen.none,
+      binaryen.none,
+      [],
+      module.call(functionOf(onExhaustion), [], binaryen.none),
+    );
+    break;
+  }
+  module.addFunctionExport(functionOf(COMMAND_ENTRY), "_start");
   module.removeExport(COMMAND_ENTRY);
   const exports = Array.from({ length: module.getNumExports() }, (_, i) => module.getExportByIndex(i));
   for (const { name } of exports.map(binaryen.getExportInfo)) if (!isKept(name)) module.removeExport(name);

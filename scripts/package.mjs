@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { BuildError, compileAssemblyScript, generateRuntimeModule } from "./assemblyscript.mjs";
 import { buildBridges } from "./bridge.mjs";
 import { digestOfFiles } from "./cache.mjs";
-import { COMMAND_SOURCE, splitOffCommand } from "./command.mjs";
+import { COMMAND_FLAGS, COMMAND_SOURCE, splitOffCommand } from "./command.mjs";
 import { buildComponent, generateHostTypes, textParser } from "./component.mjs";
 import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
 import { buildHost, buildSharedSources } from "./host.mjs";
@@ -14,12 +14,17 @@ import { buildViewer } from "./web.mjs";
 /** @import { Files } from "./files.mjs" */
 
 const ABORT_HANDLER = ["assembly/component/abort.ts", "--use", "abort=assembly/component/abort/recordAbort"];
+const NOTING_EXHAUSTION = [
+  "assembly/component/exhaustion.ts",
+  "--use",
+  "outOfMemory=assembly/component/exhaustion/noteOutOfMemory",
+];
 
 /** @type {Record<string, { directory: string, flags: string[] }>} */
 export const PROFILES = {
-  release: { directory: "dist", flags: ["--target", "release", COMMAND_SOURCE] },
-  profile: { directory: "build/profile", flags: ["--debug", "--target", "release", COMMAND_SOURCE] },
-  debug: { directory: "build/debug", flags: ["--target", "debug", ...ABORT_HANDLER] },
+  release: { directory: "dist", flags: ["--target", "release", ...COMMAND_FLAGS] },
+  profile: { directory: "build/profile", flags: ["--debug", "--target", "release", ...COMMAND_FLAGS] },
+  debug: { directory: "build/debug", flags: ["--target", "debug", ...NOTING_EXHAUSTION, ...ABORT_HANDLER] },
 };
 
 /**

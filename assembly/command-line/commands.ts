@@ -21,6 +21,7 @@ export const enum FlagId {
   ReadOnlyDirectory,
   Variable,
   InheritEnvironment,
+  TrustTrees,
   UnknownImports,
   Invoke,
   Timeout,
@@ -94,6 +95,7 @@ export function allCommands(isWasi: boolean): Command[] {
   const closed = new Flag(FlagId.ClosedWorld, ["--closed-world"], "", "compile unlinked modules as for an executable");
   const library = new Flag(FlagId.Library, ["--library"], "", "compile the modules as for a library");
   const prefix = new Flag(FlagId.Prefix, ["--prefix"], "NAME", "what a library's symbols start with (default: guest)");
+  const trust = new Flag(FlagId.TrustTrees, ["--trust-trees"], "", "accept a unit of trees, which has no sandbox");
   const help = new Flag(FlagId.Help, ["-h", "--help"], "", "show this help");
   const aboutInput = `IN is a binary module${isWasi ? "" : ", .wat text"}, or - for standard input.`;
   return [
@@ -106,7 +108,7 @@ export function allCommands(isWasi: boolean): Command[] {
       flags: [output, emit, target, level, disable, verify, jobs, quiet, timings, dumpAfter, dumpFunction]
         .concat(grantFlags())
         .concat(limitFlags())
-        .concat([imports, prefix])
+        .concat([imports, trust, prefix])
         .concat(checkFlags())
         .concat([help]),
       operands: Operands.Input,
@@ -121,7 +123,7 @@ export function allCommands(isWasi: boolean): Command[] {
       flags: [target, level, disable, verify, jobs, quiet, noCache, timings]
         .concat(grantFlags())
         .concat(limitFlags())
-        .concat([imports, invoke, help]),
+        .concat([imports, trust, invoke, help]),
       operands: Operands.InputAndArguments,
       needsJavaScript: true,
     },

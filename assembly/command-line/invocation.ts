@@ -58,6 +58,7 @@ export class Invocation {
   /** Names and values. */
   readonly variables: Pair[] = [];
   inheritsEnvironment: boolean = false;
+  trustsTrees: boolean = false;
   trapsUnknownImports: boolean = false;
   /** 0 for no limit. */
   timeoutMilliseconds: number = 0;
@@ -263,6 +264,9 @@ class Parser {
       }
       case FlagId.Variable:
         invocation.variables.push(splitOnce(value, "="));
+        break;
+      case FlagId.TrustTrees:
+        invocation.trustsTrees = true;
         break;
       case FlagId.InheritEnvironment:
         invocation.inheritsEnvironment = true;

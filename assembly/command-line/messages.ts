@@ -5,6 +5,9 @@ import { tenths } from "./timings";
 export const BAD_INPUT: i32 = 1;
 export const BAD_USAGE: i32 = 2;
 
+export const OUT_OF_MEMORY: string =
+  "out of memory; free some, or raise the limit on it (`ulimit`); Gyre itself can use at most 4 GiB";
+
 /** Each error's name, then what it means. */
 const FILE_PROBLEMS: string[][] = [
   ["ENOENT", "no such file or directory; check the path"],
@@ -15,6 +18,8 @@ const FILE_PROBLEMS: string[][] = [
   ["ENAMETOOLONG", "the name is too long; choose another"],
   ["EROFS", "the file system is read-only; choose another path"],
   ["ENOSPC", "the disk is full; free some space"],
+  ["EDQUOT", "the disk quota is used up; free some space"],
+  ["EFBIG", "it would be larger than a file may be; raise the limit with `ulimit -f`"],
   ["EPIPE", "its reader has gone"],
   ["ENOTCAPABLE", "it is outside the directories that Gyre was given; move it into one, or grant its own with --dir"],
 ];

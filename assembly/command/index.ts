@@ -14,6 +14,8 @@ import { checkOutput, Output, writeOutputs } from "./output";
 import { commandWords, printLine, quit, quitIfFailed } from "./process";
 import { STANDARD_OUTPUT } from "./wasi_snapshot_preview1";
 
+export { quitOutOfMemory } from "./exhaustion";
+
 /** The build exports this as `_start`, a name that asc keeps for itself. */
 export function runCommand(): void {
   const invocation = parseInvocation(commandWords(), VERSION, true);
@@ -63,6 +65,7 @@ function optionsOf(invocation: Invocation): Options {
   }
   builder.setInheritEnvironment(invocation.inheritsEnvironment);
   builder.setTrapUnknownImports(invocation.trapsUnknownImports);
+  builder.setTrustTrees(invocation.trustsTrees);
   builder.setTimeout(invocation.timeoutMilliseconds as u64);
   builder.setMaxMemory(invocation.maxMemoryBytes as u64);
   if (invocation.prefix !== "") builder.setPrefix(invocation.prefix);

@@ -67,7 +67,7 @@ export class Location {
     return path_open(this.directory, FOLLOW_LINKS, this.bytes, this.bytes.byteLength, flags, rights, 0, 0, RESULT);
   }
 
-  /** Where the symbolic links at an existing location lead. */
+  /** Where the symbolic links here lead. They must not go round in a circle. */
   followLinks(): Location {
     const target = new ArrayBuffer(LONGEST_PATH);
     const errno = path_readlink(this.directory, this.bytes, this.bytes.byteLength, target, LONGEST_PATH, RESULT);

@@ -1,6 +1,7 @@
 // Writes the outputs, all of them whole or none at all.
 
 import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../command-line/messages";
+import { isStandardOutput } from "../command-line/outputs";
 import { OutputFile } from "../link/patchwork";
 import { CHUNK_BYTES } from "./input";
 import { Location, STATUS } from "./location";
@@ -15,10 +16,12 @@ import {
   RIGHT_WRITE,
   random_get,
   STANDARD_ERROR,
+  STANDARD_OUTPUT,
 } from "./wasi_snapshot_preview1";
 
 /** Refuses a hopeless output before the work of compiling rather than after it. False for a device or a pipe. */
 export function checkOutput(path: string, inputPath: string): bool {
+  if (isStandardOutput(path)) return false;
   const location = Location.of(path);
   const errno = location.inspect();
   if (path.endsWith("/") || (errno === Errno.Success && STATUS.type === FileType.Directory)) {
@@ -53,8 +56,8 @@ export class Output {
   ) {
     const location = Location.of(path);
     const exists = location.inspect() === Errno.Success;
-    const isReplaced = !exists || STATUS.type === FileType.Regular;
-    const destination = exists && isReplaced ? location.followLinks() : location;
+    const isReplaced = !isStandardOutput(path) && (!exists || STATUS.type === FileType.Regular);
+    const destination = isReplaced ? location.followLinks() : location;
     random_get(RESULT, 4);
     this.destination = destination;
     this.temporary = isReplaced ? destination.sibling(`.gyre-${load<u32>(RESULT).toString(36)}`) : null;
@@ -62,6 +65,7 @@ export class Output {
 
   write(): Errno {
     const temporary = this.temporary;
+    if (isStandardOutput(this.path)) return writeContent(STANDARD_OUTPUT, this.content);
     if (!temporary) return writeFile(this.destination, 0, this.content);
     return writeFile(temporary, OPEN_CREATE | OPEN_EXCLUSIVE, this.content);
   }
@@ -94,11 +98,17 @@ function writeFile(location: Location, flags: u32, content: OutputFile): Errno {
   let errno = location.open(flags, RIGHT_WRITE);
   if (errno !== Errno.Success) return errno;
   const file = load<Descriptor>(RESULT);
+  errno = writeContent(file, content);
+  return errno === Errno.Success ? fd_close(file) : errno;
+}
+
+function writeContent(file: Descriptor, content: OutputFile): Errno {
   const chunk = heap.alloc(CHUNK_BYTES);
+  let errno = Errno.Success;
   let size = 0;
   do {
     size = content.readInto(chunk, CHUNK_BYTES);
     errno = writeAll(file, chunk, size);
   } while (size > 0 && errno === Errno.Success);
-  return errno === Errno.Success ? fd_close(file) : errno;
+  return errno;
 }

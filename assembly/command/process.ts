@@ -91,6 +91,10 @@ function errorName(errno: Errno): string {
   switch (errno) {
     case Errno.Access:
       return "EACCES";
+    case Errno.Quota:
+      return "EDQUOT";
+    case Errno.FileTooLarge:
+      return "EFBIG";
     case Errno.IsDirectory:
       return "EISDIR";
     case Errno.Loop:

@@ -6,6 +6,8 @@ export const enum Errno {
   Success = 0,
   Access = 2,
   Again = 6,
+  Quota = 19,
+  FileTooLarge = 22,
   IsDirectory = 31,
   Loop = 32,
   NameTooLong = 37,

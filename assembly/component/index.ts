@@ -2,6 +2,7 @@
 
 export { cabi_realloc } from "./arguments";
 export * from "./compilation";
+export * from "./exhaustion";
 export * from "./explain";
 export * from "./hosts";
 export * from "./jit";

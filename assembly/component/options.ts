@@ -91,6 +91,12 @@ export function setInheritEnvironment(self: OptionsBuilder, enabled: bool): Retu
   return returnOutcome();
 }
 
+/** @witExport compiler#[method]options.set-trust-trees */
+export function setTrustTrees(self: OptionsBuilder, enabled: bool): Returned {
+  self.setTrustTrees(enabled);
+  return returnOutcome();
+}
+
 /** @witExport compiler#[method]options.set-trap-unknown-imports */
 export function setTrapUnknownImports(self: OptionsBuilder, enabled: bool): Returned {
   self.setTrapUnknownImports(enabled);

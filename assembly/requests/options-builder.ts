@@ -86,6 +86,10 @@ export class OptionsBuilder {
     if (this.mayChange()) this.options.inheritsEnvironment = enabled;
   }
 
+  setTrustTrees(enabled: bool): void {
+    if (this.mayChange()) this.options.trustsTrees = enabled;
+  }
+
   setTrapUnknownImports(enabled: bool): void {
     if (this.mayChange()) this.options.trapsUnknownImports = enabled;
   }

@@ -46,6 +46,13 @@ export class SourceDecoder {
     return this.decoder.finish();
   }
 
+  /** Whoever supplies a "module" must not get out of the sandbox by sending trees in its place. */
+  checkTrust(options: Options): void {
+    if (this.shell === null || options.trustsTrees) return;
+    const advice = "if it is as safe to run as a native program, add --trust-trees (the option trustTrees)";
+    fail(FailureKind.Unsupported, `this is no module but a unit of trees, whose code no sandbox holds; ${advice}`);
+  }
+
   /** For the module that `finish` gave. */
   compilerFor(module: Module, world: World, options: Options, runtime: Module): ModuleCompiler {
     const shell = this.shell;

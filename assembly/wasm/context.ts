@@ -7,7 +7,7 @@ import { Architecture } from "../options";
 import { InstanceLayout, World } from "./instance-layout";
 import { ExternalKind, FunctionType, Module, ValueType } from "./module";
 import { machineType } from "./opcodes";
-import { StaticTable } from "./static-table";
+import { MOST_STATIC_TABLES, StaticTable } from "./static-table";
 import { Survey } from "./survey";
 
 export class ModuleContext {
@@ -61,6 +61,7 @@ export class ModuleContext {
   /** Null unless calls through the table may be made direct. */
   staticTable(index: i32): StaticTable | null {
     if (this.world === World.Runtime || !enables(this.optimizations, Optimization.Devirtualization)) return null;
+    if (index >= MOST_STATIC_TABLES) return null;
     if (!this.staticTables.has(index)) {
       const isStatic = !this.isShared(index) && !this.survey.isWritten(index);
       this.staticTables.set(index, isStatic ? StaticTable.of(this.module, index) : null);

@@ -5,6 +5,7 @@ import { FailureKind, fail } from "../support/failure";
 export const PREAMBLE_BYTES: i32 = 8;
 
 const MAGIC: string = "\0asm";
+const BYTE_ORDER_MARK: string = "\xef\xbb\xbf";
 const MODULE_VERSION: u32 = 1;
 const COMPONENT_VERSION: u32 = 0x0001_000d;
 
@@ -40,13 +41,24 @@ function describeForeignFile(text: string): string {
   if (text.startsWith("PK\x03\x04")) return "this is a zip archive; extract the module first";
   if (text.startsWith("\x7fELF")) return "this is native code (ELF); build the program for wasm32-wasip1";
   if (text.startsWith("!<arch>")) return "this is a static library; link it into a module first";
-  if (text.startsWith("\xff\xfe") || text.startsWith("\xfe\xff")) return "this is UTF-16 text; save it as UTF-8";
+  if (text.startsWith("BC\xc0\xde")) return "this is LLVM bitcode, an unlinked object file; link it first";
+  if (isUtf16(text)) return "this is UTF-16 text; save it as UTF-8";
   if (text.startsWith("version ")) return "this looks like a Git LFS pointer; run `git lfs pull`";
-  if (text.trimStart().startsWith("<")) return "this looks like a web page; check the address that it came from";
-  if (text.trimStart().startsWith("(") || text.startsWith(";;")) {
+  const start = (text.startsWith(BYTE_ORDER_MARK) ? text.slice(BYTE_ORDER_MARK.length) : text).trimStart();
+  if (start.startsWith("<")) return "this looks like a web page; check the address that it came from";
+  if (start.startsWith("(") || start.startsWith(";;")) {
     return "this looks like module text, which Gyre reads only in JavaScript hosts; convert it to binary first";
   }
-  return 'it does not start with "\\0asm"';
+  if (start === "") return "this looks like text, maybe a web page; check the address that it came from";
+  return 'it starts with neither "\\0asm" nor the "(" of text';
+}
+
+/** It has a byte-order mark, or every other byte is 0. */
+function isUtf16(text: string): bool {
+  if (text.startsWith("\xff\xfe") || text.startsWith("\xfe\xff")) return true;
+  let zeros = 0;
+  for (let i = 0; i < text.length; i++) zeros |= i32(text.charCodeAt(i) === 0) << i;
+  return zeros === 0b0101_0101 || zeros === 0b1010_1010;
 }
 
 function latin1(start: usize, size: i32): string {

@@ -4,6 +4,8 @@ import { InitializerKind, Module, NO_INDEX, SegmentMode } from "./module";
 
 /** Bounds the compiler's memory: a table may declare far more entries than its segments fill. */
 const MOST_ENTRIES: u64 = 1 << 20;
+/** Each costs its entries, and a pass over the types and the segments. Toolchains use one. */
+export const MOST_STATIC_TABLES: i32 = 4;
 /** In place of a function's index. */
 const SEVERAL: i32 = -2;
 

@@ -38,7 +38,7 @@ function attempt(call: (core: Core) => void): Answer {
     core.call(() => call(core));
     return { kind: "accepted", message: "" };
   } catch (error) {
-    if (error instanceof GyreError && !/\p{Cc}/u.test(error.message))
+    if (error instanceof GyreError && error.kind !== "out-of-memory" && !/\p{Cc}/u.test(error.message))
       return { kind: error.kind, message: error.message };
     core.hasTrapped = true;
     return { kind: "internal", message: JSON.stringify(`${error}`) };
@@ -98,6 +98,7 @@ export function compileAs(input: Uint8Array, { target, level, emit, links }: Var
     if (!options) {
       options = new core.compiler.Options();
       options.setTarget(target);
+      options.setTrustTrees(true);
       options.setOptimizationLevel(level);
       options.setEmit(emit);
       keptOptions.set(core, kept.set(key, options));

@@ -2,7 +2,8 @@ import { summaryOf } from "../command-line/messages.js";
 import { headerPathOf } from "../command-line/outputs.js";
 import { compile } from "./compile.js";
 import { blameInput } from "./errors.js";
-import { checkOutput, isWrittenInPlace, type Output, readInput, writeOutputs } from "./files.js";
+import { checkOutput, isWrittenInPlace, type Output, writeOutputs } from "./files.js";
+import { readInput } from "./input.js";
 import type { Job } from "./job.js";
 import { tell } from "./terminal.js";
 

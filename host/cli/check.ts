@@ -1,5 +1,5 @@
 import { blameInput } from "./errors.js";
-import { readInput } from "./files.js";
+import { readInput } from "./input.js";
 import type { Job } from "./job.js";
 import { library } from "./library.js";
 

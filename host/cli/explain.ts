@@ -3,7 +3,8 @@ import { Inspection } from "../explain/inspection.js";
 import { pageOf } from "../explain/page.js";
 import { concatenate } from "../source.js";
 import { blameInput } from "./errors.js";
-import { checkOutput, readInput, writeOutputs } from "./files.js";
+import { checkOutput, writeOutputs } from "./files.js";
+import { readWholeInput } from "./input.js";
 import type { Job } from "./job.js";
 import { library } from "./library.js";
 import { tell } from "./terminal.js";
@@ -11,9 +12,7 @@ import { tell } from "./terminal.js";
 export async function execute({ operands: [input], output, options, invocation }: Job): Promise<number> {
   checkOutput(output, input);
   try {
-    // The input may have to be analyzed twice, and a pipe can be read only once.
-    const chunks: Uint8Array[] = [];
-    for await (const chunk of readInput(input)) chunks.push(new Uint8Array(chunk));
+    const chunks = await readWholeInput(input);
     const emit = invocation.choosesEmit ? options.emit : undefined;
     const inspection = await Inspection.open(library, concatenate(chunks), { ...options, emit });
     const page = pageOf(await inspection.explain(inspection.find(invocation.explainedFunction)));

@@ -1,13 +1,16 @@
-// Streams the command line's input and output, so that neither is ever in memory whole.
+// Streams the command line's outputs, so that none is ever in memory whole.
 
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../command-line/messages.js";
-import { CHUNK_BYTES } from "../core.js";
+import { isStandardOutput } from "../command-line/outputs.js";
 import { CommandError, explainSystemError } from "./errors.js";
 import { IS_DENO } from "./library.js";
 
+const STANDARD_INPUT = 0;
+const STANDARD_OUTPUT = 1;
+const RETRY_MILLISECONDS = 1;
 const EXECUTABLE_MODE = 0o755;
 const STOPPING_SIGNALS: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
 
@@ -17,17 +20,9 @@ export interface Output {
   isExecutable: boolean;
 }
 
-/** A file's chunks, each valid until the next; `-` is standard input. */
-export async function* readInput(path: string): AsyncGenerator<Uint8Array> {
-  try {
-    yield* path === "-" ? process.stdin : readChunks(path);
-  } catch (error) {
-    throw explainSystemError(error, `read ${path}`);
-  }
-}
-
 /** Refuses a hopeless output before the work of compiling rather than after it. */
 export function checkOutput(path: string, inputPath: string): void {
+  if (isStandardOutput(path)) return;
   try {
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory() || path.endsWith("/")) {
@@ -49,7 +44,7 @@ export function checkOutput(path: string, inputPath: string): void {
 
 /** A device or a pipe cannot be replaced. */
 export function isWrittenInPlace(path: string): boolean {
-  return fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+  return isStandardOutput(path) || fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false;
 }
 
 /** Writes all the files whole, or none at all, and gives their sizes. A signal to stop waits until that is done. */
@@ -100,37 +95,39 @@ function writing(path: string, action: () => void): void {
   }
 }
 
-function* readChunks(path: string): Generator<Uint8Array> {
-  const file = fs.openSync(path, "r");
-  try {
-    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-    for (let size = fs.readSync(file, buffer); size > 0; size = fs.readSync(file, buffer))
-      yield buffer.subarray(0, size);
-  } finally {
-    fs.closeSync(file);
-  }
+function isSameFile(file: fs.Stats, inputPath: string): boolean {
+  const other = inputPath === "-" ? fs.fstatSync(STANDARD_INPUT) : fs.existsSync(inputPath) && fs.statSync(inputPath);
+  return other && other.dev === file.dev && other.ino === file.ino;
 }
 
-function isSameFile(file: fs.Stats, path: string): boolean {
-  const other = path !== "-" && fs.existsSync(path) ? fs.statSync(path) : undefined;
-  return other?.dev === file.dev && other.ino === file.ino;
-}
-
-/** A symbolic link stays one, and what it leads to is replaced. */
+/** A symbolic link stays one, and what it leads to is replaced or made. */
 function destinationOf(path: string): string {
-  return fs.existsSync(path) ? fs.realpathSync(path) : path;
+  if (fs.existsSync(path)) return fs.realpathSync(path);
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })) return path;
+  return destinationOf(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
 }
 
 function writeChunks(path: string, mode: string, chunks: Iterable<Uint8Array>): number {
-  const file = fs.openSync(path, mode);
+  const file = isStandardOutput(path) ? STANDARD_OUTPUT : fs.openSync(path, mode);
   let size = 0;
   try {
     for (const chunk of chunks) {
-      fs.writeFileSync(file, chunk);
+      for (let done = 0; done < chunk.length; ) done += writeSome(file, chunk.subarray(done));
       size += chunk.length;
     }
     return size;
   } finally {
-    fs.closeSync(file);
+    if (!isStandardOutput(path)) fs.closeSync(file);
+  }
+}
+
+/** Standard output may have been left non-blocking, and Node has no call that waits for it. */
+function writeSome(file: number, bytes: Uint8Array): number {
+  try {
+    return fs.writeSync(file, bytes);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)), 0, 0, RETRY_MILLISECONDS);
+    return 0;
   }
 }

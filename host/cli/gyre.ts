@@ -4,6 +4,7 @@
 import { parseInvocation } from "../command-line/invocation.js";
 import { BAD_INPUT, BAD_USAGE } from "../command-line/messages.js";
 import { GyreError } from "../error.js";
+import { explainFailedAllocation } from "../out-of-memory.js";
 import { VERSION } from "../version.js";
 import { CommandError, showStackIfAsked } from "./errors.js";
 import { type Job, jobOf } from "./job.js";
@@ -37,7 +38,7 @@ function exitCodeFor(error: unknown): number {
 try {
   process.exitCode = await main(process.argv.slice(2));
 } catch (error) {
-  tell("error", (error as Error).message);
+  tell("error", (explainFailedAllocation(error) as Error).message);
   showStackIfAsked(error);
   process.exitCode = exitCodeFor(error);
 }

@@ -20,6 +20,7 @@ export function jobOf(invocation: Invocation): Job {
     env: Object.fromEntries(invocation.variables.map(({ first, second }) => [first, second])),
     inheritEnv: invocation.inheritsEnvironment,
     unknownImports: invocation.trapsUnknownImports ? "trap" : "error",
+    trustTrees: invocation.trustsTrees,
     invoke: invocation.entry ? { name: invocation.entry, args: invocation.operands.slice(1) } : undefined,
     timeoutMilliseconds: invocation.timeoutMilliseconds,
     maxMemoryBytes: invocation.maxMemoryBytes,

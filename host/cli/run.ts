@@ -5,7 +5,8 @@ import { basename } from "node:path";
 import { CacheEntry, type Executable } from "./cache.js";
 import { compile } from "./compile.js";
 import { blameInput } from "./errors.js";
-import { readInput, writeOutputs } from "./files.js";
+import { writeOutputs } from "./files.js";
+import { readWholeInput } from "./input.js";
 import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
 import { library } from "./library.js";
@@ -34,8 +35,7 @@ export async function execute(job: Job): Promise<number> {
 /** Lends `use` the job's executable: the cache's, or else a temporary one. */
 async function withExecutable<T>(job: Job, target: string, use: (executable: Executable) => Promise<T>): Promise<T> {
   const [input] = job.operands;
-  const chunks: Uint8Array[] = [];
-  for await (const chunk of readInput(input)) chunks.push(new Uint8Array(chunk));
+  const chunks = await readWholeInput(input);
   const { usesCache, showsTimings } = job.invocation;
   const entry = usesCache && !showsTimings ? CacheEntry.open(chunks, { ...job.options, target }) : undefined;
   const found = entry?.find();

@@ -1,15 +1,13 @@
-import { readFileSync } from "node:fs";
-import { BAD_INPUT } from "../command-line/messages.js";
-import { decodeText } from "../source.js";
+import { BAD_INPUT, inputProblem } from "../command-line/messages.js";
+import { concatenate, decodeText, isNoText } from "../source.js";
 import { type Counts, runScript, type ScriptHost } from "../wast/run-script.js";
-import { blameInput, explainSystemError, showStackIfAsked } from "./errors.js";
+import { blameInput, CommandError, showStackIfAsked } from "./errors.js";
 import { writeOutputs } from "./files.js";
+import { readWholeInput } from "./input.js";
 import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
 import { library } from "./library.js";
 import { RunnerProcess } from "./runner-process.js";
-
-const STANDARD_INPUT = 0;
 
 export async function execute({ operands: paths, options, invocation: { closesWorlds } }: Job): Promise<number> {
   const withRunner = runnerFor(await library.targetOf(options));
@@ -19,7 +17,7 @@ export async function execute({ operands: paths, options, invocation: { closesWo
       console.log(`${path}:${line}: ${problem}`);
       if (error) showStackIfAsked(error);
     };
-    const counts = await runScript(readScriptText(path), { library, options, closesWorlds, withRunner, report });
+    const counts = await runScript(await readScriptText(path), { library, options, closesWorlds, withRunner, report });
     if (paths.length > 1) console.log(`${path}: ${formatCounts(counts)}`);
     total.passed += counts.passed;
     total.failed += counts.failed;
@@ -33,18 +31,22 @@ function formatCounts({ passed, failed, skipped }: Counts): string {
   return `${passed} passed, ${failed} failed, ${skipped} skipped`;
 }
 
-function readScriptText(path: string): string {
+async function readScriptText(path: string): Promise<string> {
+  const bytes = concatenate(await readWholeInput(path));
   try {
-    return decodeText(readFileSync(path === "-" ? STANDARD_INPUT : path));
+    if (!isNoText(bytes)) return decodeText(bytes);
+    // The compiler can say best what it is.
+    await library.check(bytes);
   } catch (error) {
-    throw blameInput(explainSystemError(error, `read ${path}`), path);
+    throw blameInput(error, path);
   }
+  throw new CommandError(inputProblem(path, "this is a compiled module and no script; give it to `gyre run`"));
 }
 
 function runnerFor(target: string): ScriptHost["withRunner"] {
   return (executable, use) =>
     withTemporaryExecutable(async (path) => {
-      writeOutputs([{ path, chunks: executable, isExecutable: true }]);
+      await writeOutputs([{ path, chunks: executable, isExecutable: true }]);
       const child = await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "inherit"] });
       const runner = new RunnerProcess(child);
       return use(runner).finally(() => runner.stop());

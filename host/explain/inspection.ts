@@ -45,7 +45,9 @@ export class Inspection {
     options: CompileOptions,
     whyLibrary?: string,
   ): Promise<Inspection> {
-    const { core, compilation } = await library.link(source, options, {
+    // Nothing is run.
+    const trusting = { ...options, trustTrees: true };
+    const { core, compilation } = await library.link(source, trusting, {
       finish: (core, compilation) => core.call(() => compilation.analyze()),
     });
     return new Inspection(library, core, compilation, options, whyLibrary);

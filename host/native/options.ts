@@ -8,6 +8,7 @@ const COMPILER_OPTIONS = [
   "guardRegions",
   "interruptible",
   "unknownImports",
+  "trustTrees",
 ] as const;
 
 export interface ModuleOptions extends Pick<CompileOptions, (typeof COMPILER_OPTIONS)[number]> {

@@ -2,8 +2,7 @@
 
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import type { Failure } from "../component/interfaces/gyre-compiler-compiler.js";
-import { GyreError } from "../error.js";
+import { type Failure, GyreError } from "../error.js";
 import type { Linked } from "../library.js";
 import type { CompileOptions } from "../options.js";
 import { type Batch, claim } from "./batches.js";

@@ -46,7 +46,9 @@ int main(void) {
 
 describe.for(TARGETS)("for %s", (target) => {
   const build = (emit: string, output: string) =>
-    gyre(["build", "-", "--emit", emit, "--target", target, "-q", "-o", output], { input: encodeUnit() });
+    gyre(["build", "-", "--trust-trees", "--emit", emit, "--target", target, "-q", "-o", output], {
+      input: encodeUnit(),
+    });
 
   test.skipIf(!C_TARGETS.includes(target))("C calls an object, and is its deoptimizer", async () => {
     const cwd = temporaryDirectory({ "main.c": DRIVER });
@@ -62,8 +64,10 @@ describe.for(TARGETS)("for %s", (target) => {
   });
 });
 
-test("gyre/native loads a unit as it does a module", async () => {
+test("gyre/native loads a unit as it does a module, if it is trusted", async () => {
   const { instantiate } = await importBuilt("native/index.js");
-  const { instance } = await instantiate(encodeUnit(), { host: { give: () => 4, resume: () => 0n } });
+  const imports = { host: { give: () => 4, resume: () => 0n } };
+  await expect(instantiate(encodeUnit(), imports)).rejects.toThrow("no sandbox");
+  const { instance } = await instantiate(encodeUnit(), imports, { trustTrees: true });
   expect(instance.exports.twice()).toBe(8);
 });

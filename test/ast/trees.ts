@@ -6,7 +6,9 @@ import { join } from "node:path";
 import { t, Unit } from "../../host/tree/index";
 import { importBuilt, launcherFor, temporaryDirectory } from "../support";
 
-export const { compile, check } = await importBuilt();
+const library = await importBuilt();
+export const { check } = library;
+export const compile = (unit: Uint8Array, options = {}) => library.compile(unit, { ...options, trustTrees: true });
 
 /** Offsets in a program's memory. What lies between `FREE` and `OUTPUT` is the test's. */
 export const COUNTDOWN = 32;

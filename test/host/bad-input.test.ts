@@ -2,12 +2,15 @@
 
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { Unit } from "../../host/tree/index";
 import { readTree } from "../../scripts/files.mjs";
 import { gyre, HELLO, ILL_TYPED, temporaryDirectory, watToWasm } from "../support";
 import { wasiGyre } from "./wasi-command";
 
 const BUILD = ["build", "in.wasm", "-o", "out"];
 const START = `(func (export "_start"))`;
+const LFS_POINTER = "version https://git-lfs.github.com/spec/v1\n";
+const OBJECT_FILE = `(module (import "env" "__linear_memory" (memory 0)) (@custom "linking" "\\02"))`;
 const hello = await watToWasm(HELLO);
 
 async function expectRefusal(args, input, status, message, hosts = [gyre, wasiGyre]) {
@@ -32,6 +35,14 @@ describe("a bad module", () => {
     ["not wasm", Buffer.from("#!/bin/sh\necho hello\n"), /not a WebAssembly module/],
     ["compressed", gzipSync(hello), /gzip data; decompress it first/],
     ["a web page", Buffer.from("<!doctype html>"), /looks like a web page/],
+    ["a web page behind blank lines", Buffer.from(`${"\n".repeat(8)}<!doctype html>`), /maybe a web page/],
+    ["a web page behind a byte-order mark", Buffer.from("\ufeff<!doctype html>"), /looks like a web page/],
+    ["a pointer of Git LFS", Buffer.from(LFS_POINTER), /Git LFS pointer; run `git lfs pull`/],
+    ["UTF-16", Buffer.from("(module)", "utf16le"), /UTF-16 text; save it as UTF-8/],
+    ["UTF-16, high byte first", Buffer.from("(module)", "utf16le").swap16(), /UTF-16 text; save it as UTF-8/],
+    ["an object file", OBJECT_FILE, /unlinked object file; link it first/],
+    ["bitcode", Buffer.from("BC\xc0\xde5\x14\0\0", "latin1"), /LLVM bitcode.*link it first/],
+    ["a unit of trees", new Unit().encode(), /unit of trees, whose code no sandbox holds.*--trust-trees/],
     ["a component", "(component)", /this is a component.*build for WASI preview 1/],
     ["invalid", ILL_TYPED, /invalid module: type mismatch.*\(at byte 0x\w+ in function 1, "broken"\)/],
     ["with a hostile name", `(module (func $"a\\n\\1b[2J" (export "_start") drop))`, /"a\\0a\\1b\[2J"/],
@@ -70,9 +81,19 @@ describe("a bad module", () => {
     ["(module\n  (func i32.nonsense))", /malformed text: .*\(at line 2, column 9\)/],
     [Buffer.from("(module ;; caf\xe9\n)", "latin1"), /not valid UTF-8; save it in that encoding/],
     [Buffer.from("\ufeff(module)", "utf16le"), /UTF-16.*UTF-8/],
+    ['(module) (assert_return (invoke "f"))', /give it to `gyre wast`/],
   ])("as text %#", async (text, message) => {
     await expectRefusal(BUILD, text, 1, message, [gyre]);
   });
+});
+
+test.each([
+  ["compressed", gzipSync("(module)"), /gzip data/],
+  ["UTF-16", Buffer.from("\ufeff(module)", "utf16le"), /UTF-16/],
+  ["a pointer of Git LFS", LFS_POINTER, /Git LFS/],
+  ["a binary module", hello, /no script; give it to `gyre run`/],
+])("a script that is %s", async (_, script, message) => {
+  await expectRefusal(["wast", "in.wasm"], script, 1, message, [gyre]);
 });
 
 test.each([

@@ -14,14 +14,14 @@ export const PASSED = { status: 0, stderr: "" };
 /** The directory is relative, so one executable serves every test's own sandbox. */
 const GRANT = ["--dir", "box::/"];
 
-/** qemu-user passes openat2 on from this version. */
-const FIRST_QEMU_WITH_OPENAT2 = 9.2;
+/** qemu-user 7.2 lacks openat2; this version passes it on. */
+const QEMU_WITH_OPENAT2 = 10;
 
 /** The ways in which paths can be resolved on a target here, each with the command that a program runs behind. */
 export function waysOn(target: string): { way: string; through: string[] }[] {
   const [emulator] = launcherFor(target);
   const version = emulator && Number(/version (\d+\.\d+)/.exec(run(emulator, ["--version"]).stdout)?.[1]);
-  if (version && version < FIRST_QEMU_WITH_OPENAT2) return [{ way: "without openat2", through: [] }];
+  if (version && version < QEMU_WITH_OPENAT2) return [{ way: "without openat2", through: [] }];
   const without = { way: "without openat2", through: withFailing("openat2", "error=ENOSYS") };
   return [{ way: "with openat2", through: [] }, ...(hasTracer ? [without] : [])];
 }

@@ -1,0 +1,46 @@
+// Reads the command line's input, and no more of it than a module may have.
+
+import * as fs from "node:fs";
+import { inputProblem } from "../command-line/messages.js";
+import { CHUNK_BYTES } from "../core.js";
+import { CommandError, explainSystemError } from "./errors.js";
+
+/** The compiler's own limit, which it can notice only once it has been fed that much. */
+const MOST_BYTES = 1 << 30;
+
+/** A file's chunks, each valid until the next; `-` is standard input. */
+export async function* readInput(path: string): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  try {
+    for await (const chunk of path === "-" || path === "/dev/stdin" ? process.stdin : readChunks(path)) {
+      size += chunk.length;
+      checkSize(size, path);
+      yield chunk;
+    }
+  } catch (error) {
+    throw explainSystemError(error, `read ${path}`);
+  }
+}
+
+/** For a command that needs the input twice, since a pipe can be read only once. */
+export async function readWholeInput(path: string): Promise<Uint8Array[]> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of readInput(path)) chunks.push(new Uint8Array(chunk));
+  return chunks;
+}
+
+function* readChunks(path: string): Generator<Uint8Array> {
+  const file = fs.openSync(path, "r");
+  try {
+    checkSize(fs.fstatSync(file).size, path);
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    for (let size = fs.readSync(file, buffer); size > 0; size = fs.readSync(file, buffer))
+      yield buffer.subarray(0, size);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+function checkSize(size: number, path: string): void {
+  if (size > MOST_BYTES) throw new CommandError(inputProblem(path, "the module is larger than the limit of 1 GiB"));
+}
