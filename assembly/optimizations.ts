@@ -9,6 +9,7 @@ export const enum Optimization {
   LoadElimination,
   BranchElimination,
   CodeMotion,
+  GreedyAllocation,
   LoopSplitting,
   CallSplitting,
   ConflictSplitting,
@@ -37,12 +38,13 @@ function define(optimization: Optimization, name: string, leastLevel: i32): void
 
 define(Optimization.Inlining, "inlining", 2);
 define(Optimization.Devirtualization, "devirtualization", 2);
-define(Optimization.JumpThreading, "jump-threading", 1);
+define(Optimization.JumpThreading, "jump-threading", 0);
 define(Optimization.Peeling, "peeling", 2);
 define(Optimization.Unrolling, "unrolling", 2);
 define(Optimization.LoadElimination, "load-elimination", 2);
 define(Optimization.BranchElimination, "branch-elimination", 2);
 define(Optimization.CodeMotion, "code-motion", 1);
+define(Optimization.GreedyAllocation, "greedy-allocation", 1);
 define(Optimization.LoopSplitting, "loop-splitting", 1);
 define(Optimization.CallSplitting, "call-splitting", 1);
 define(Optimization.ConflictSplitting, "conflict-splitting", 1);

@@ -32,6 +32,8 @@ export class Pass {
 }
 
 const ALWAYS: Optimizations = 0;
+/** A larger function goes through the passes as at -O0. Optimizing takes some 500 bytes a node, and that a third. */
+const MOST_OPTIMIZED_NODES: i32 = 1 << 20;
 
 export const PASSES: StaticArray<Pass> = [
   new Pass("dead-code", ALWAYS, (job: Job): void => job.adopt(job.graph)),
@@ -69,7 +71,7 @@ export class Job {
     const job = allocate<Job>();
     job.graph = graph;
     job.target = target;
-    job.optimizations = options.optimizations;
+    job.optimizations = graph.nodes.length <= MOST_OPTIMIZED_NODES ? options.optimizations : 0;
     job.verifies = options.verify;
     return job;
   }
@@ -110,7 +112,7 @@ export class Job {
   }
 
   makeSchedule(): void {
-    this.schedule = scheduleGraph(this.graph, this.enables(Optimization.CodeMotion));
+    this.schedule = scheduleGraph(this.graph, this.optimizations);
   }
 
   select(): void {

@@ -21,7 +21,8 @@ export function printSchedule(schedule: Schedule): string {
 }
 
 export function printBlockHeading(block: Block): string {
-  const facts: string[] = [`depth ${block.loop.depth}`, `frequency ${printFrequency(block.frequency)}`];
+  const facts: string[] = [`depth ${block.loop.depth}`];
+  if (block.frequency > 0) facts.push(`frequency ${printFrequency(block.frequency)}`);
   if (block.isLoopHeader) facts.push("header");
   if (block.isCold) facts.push("cold");
   if (block.predecessors.length > 0) facts.push(`from ${printBlocks(block.predecessors)}`);

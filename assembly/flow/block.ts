@@ -50,7 +50,7 @@ export class Block {
   hasCalls: bool;
 
   // The scheduler sets the rest.
-  /** Expected executions per call of the function. */
+  /** Expected executions per call of the function, or 0 at -O0. */
   frequency: f32;
   isCold: bool;
   /** Lists through `Schedule.previous`. The nodes include neither head, end nor phis. */
@@ -75,6 +75,6 @@ export class ControlFlow {
   blocks: Vector<Block>;
   /** By node id. Constants are in no block. */
   blockOf: Slice<Block>;
-  /** Some loop can be entered past its header. */
+  /** Some loop can be entered past its header. Set with the dominators. */
   isIrreducible: bool;
 }

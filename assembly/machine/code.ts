@@ -1,10 +1,12 @@
 // One function's machine instructions, from selection to encoding.
 
 import { Block } from "../flow/block";
+import { Type } from "../graph/type";
 import { Schedule } from "../schedule/schedule";
+import { allocate } from "../support/arena";
 import { Slice } from "../support/vector";
 import { Instruction, Move, Operand, Position } from "./instruction";
-import { RegisterSet } from "./location";
+import { Location, RegisterSet } from "./location";
 
 @unmanaged
 export class MachineBlock {
@@ -55,5 +57,21 @@ export class MachineCode {
   @inline
   predecessor(block: MachineBlock, index: i32): MachineBlock {
     return this.blocks[block.flow.predecessors[index].index];
+  }
+
+  /** The moves of one gap are simultaneous until they have been ordered. */
+  addMove(block: MachineBlock, position: Position, type: Type, source: Location, target: Location): void {
+    if (source === target) return;
+    const move = allocate<Move>();
+    move.source = source;
+    move.target = target;
+    move.type = type;
+    if (position === block.end) {
+      move.next = block.exitMoves;
+      block.exitMoves = move;
+    } else {
+      move.next = this.moves[position];
+      this.moves[position] = move;
+    }
   }
 }

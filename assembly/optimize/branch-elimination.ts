@@ -3,6 +3,7 @@
 
 import { Block, ControlFlow } from "../flow/block";
 import { buildControlFlow } from "../flow/control-flow";
+import { findDominators } from "../flow/dominators";
 import { Condition, isFloatCondition, negate } from "../graph/condition";
 import { Graph } from "../graph/graph";
 import { possibleBits } from "../graph/known-bits";
@@ -48,7 +49,7 @@ class BranchEliminator {
     const nodes = graph.nodes;
     let hasRemovedCheck = false;
     let checksBounds = false;
-    this.flow = buildControlFlow(graph);
+    this.flow = findDominators(buildControlFlow(graph));
     this.facts = Slice.create<Test | null>(nodes.length);
     this.range = allocate<Range>();
     for (let id = 0; id < nodes.length; id++) {

@@ -4,6 +4,7 @@
 
 import { Block, ControlFlow } from "../flow/block";
 import { buildControlFlow } from "../flow/control-flow";
+import { findDominators } from "../flow/dominators";
 import { Graph } from "../graph/graph";
 import { Node } from "../graph/node";
 import { FLOATING, JOINS, Op } from "../graph/operator";
@@ -32,7 +33,7 @@ class Candidate {
 /** Returns null if no loop gains. */
 export function copyLoops(graph: Graph, peels: bool, unrolls: bool): Graph | null {
   if (!graph.hasMarkedLoop) return null;
-  const flow = buildControlFlow(graph);
+  const flow = findDominators(buildControlFlow(graph));
   if (flow.isIrreducible) return null;
   const candidates = findCandidates(flow);
   survey(flow, candidates);

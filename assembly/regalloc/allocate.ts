@@ -2,8 +2,8 @@
 
 import { MachineCode } from "../machine/code";
 import { Convention } from "../machine/convention";
-import { RegisterClass, RegisterSet } from "../machine/location";
-import { Optimizations } from "../optimizations";
+import { NO_LOCATION, RegisterClass, RegisterSet } from "../machine/location";
+import { enables, Optimization, Optimizations } from "../optimizations";
 import { hasFailed } from "../support/failure";
 import { Slice } from "../support/vector";
 import { DecisionLog } from "./decisions";
@@ -11,12 +11,24 @@ import { GreedyAllocator } from "./greedy";
 import { formGroups } from "./groups";
 import { findIntervals } from "./liveness";
 import { orderMoves } from "./parallel-move";
+import { QuickAllocator } from "./quick";
 import { Resolver } from "./resolve";
-import { assignSlots } from "./spill-slots";
+import { SpillSlots } from "./spill-slots";
 import { Timeline } from "./timeline";
 
 /** `framed` says by block index where calls need the frame; the other blocks are kept free of it if possible. */
 export function allocateRegisters(
+  code: MachineCode,
+  convention: Convention,
+  optimizations: Optimizations,
+  framed: Slice<bool> | null,
+): void {
+  if (enables(optimizations, Optimization.GreedyAllocation)) allocateGreedily(code, convention, optimizations, framed);
+  else QuickAllocator.create(code, convention).run();
+  if (!hasFailed()) orderMoves(code, convention);
+}
+
+function allocateGreedily(
   code: MachineCode,
   convention: Convention,
   optimizations: Optimizations,
@@ -31,7 +43,18 @@ export function allocateRegisters(
   if (hasFailed()) return;
   assignSlots(timeline);
   Resolver.create(timeline, convention).run();
-  orderMoves(code, convention);
+}
+
+/** Gives each group that is in memory somewhere one slot. */
+function assignSlots(timeline: Timeline): void {
+  let slots: SpillSlots | null = null;
+  for (let i = 0; i < timeline.lifetimes.length; i++) {
+    const lifetime = timeline.lifetimes[i];
+    const group = lifetime.group;
+    if (!group.isSpilled || group.slot !== NO_LOCATION) continue;
+    if (!slots) slots = SpillSlots.create(timeline.code);
+    group.slot = slots.take(lifetime.type, lifetime.definition.position, group.end);
+  }
 }
 
 /** Returns the callee-saved registers that it used. */

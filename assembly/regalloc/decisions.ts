@@ -1,9 +1,10 @@
 // What the allocator decided and why, kept only while a function is being explained.
 
 import { Position, VirtualRegister } from "../machine/instruction";
-import { NO_REGISTER, Register, RegisterSet } from "../machine/location";
+import { classOfType, isRegister, Location, NO_REGISTER, Register, RegisterSet, registerOf } from "../machine/location";
+import { allocate } from "../support/arena";
 import { Vector } from "../support/vector";
-import { LiveRange } from "./live-range";
+import { Group, Interval, LiveRange } from "./live-range";
 import { Timeline } from "./timeline";
 
 export const enum Verdict {
@@ -68,6 +69,25 @@ export class DecisionLog {
   noteBlocked(range: LiveRange, intact: RegisterSet, candidates: RegisterSet): void {
     if (intact === 0) this.note(Verdict.Clobbered, range);
     else this.note(candidates === intact ? Verdict.Outweighed : Verdict.NotWorthSaving, range);
+  }
+
+  /** For the quick allocator, which has no ranges: adds one for a value's stay in one place. */
+  noteStay(value: VirtualRegister, place: Location, start: Position, end: Position): void {
+    const lifetime = this.timeline!.lifetimeOf[value];
+    const range = LiveRange.create(allocate<Group>(), 0);
+    range.group.registerClass = classOfType(lifetime.type);
+    range.group.slot = place;
+    range.append(Interval.create(lifetime, start, end, lifetime.definition));
+    range.last.nextOfValue = lifetime.firstInterval;
+    lifetime.firstInterval = range.last;
+    if (isRegister(place)) range.register = registerOf(place);
+  }
+
+  /** Ends a value's latest stay in a register. */
+  noteDeparture(value: VirtualRegister, end: Position): void {
+    let stay = this.timeline!.lifetimeOf[value].firstInterval;
+    while (stay.range.register === NO_REGISTER) stay = stay.nextOfValue!;
+    stay.end = end;
   }
 
   /** Completes the split that was noted last. */

@@ -65,7 +65,7 @@ class Sequencer {
   }
 
   order(first: Move): Move {
-    if (!first.next && (isRegister(first.source) || isRegister(first.target))) return first;
+    if (isInOrder(first)) return first;
     const pending = this.pending;
     pending.length = 0;
     this.tail = this.head;
@@ -109,7 +109,7 @@ class Sequencer {
   private perform(move: Move): void {
     const source = move.source;
     this.readerCounts[cellOf(source)] -= 1;
-    if (!isRegister(source) && !isRegister(move.target) && kindOf(source) !== LocationKind.Constant) {
+    if (needsScratch(move)) {
       const isGeneral = classOfType(move.type) === RegisterClass.General;
       const isWhole = move.type === Type.V128 && this.readerCounts[cellOf(this.scratch(RegisterClass.Vector))] === 0;
       move.source = this.scratch(isGeneral || isWhole ? RegisterClass.Vector : RegisterClass.General);
@@ -132,6 +132,26 @@ class Sequencer {
   private scratch(registerClass: RegisterClass): Location {
     return inRegister(registerClass, this.convention.file(registerClass).scratch);
   }
+}
+
+/** @inline Most gaps need no work. Locations are told apart by a hash, so this may miss some. */
+function isInOrder(first: Move): bool {
+  let written: u64 = 0;
+  for (let move: Move | null = first; move !== null; move = move.next) {
+    if (needsScratch(move) || (written & hashBit(move.source)) !== 0) return false;
+    written |= hashBit(move.target);
+  }
+  return true;
+}
+
+/** @inline */
+function hashBit(location: Location): u64 {
+  return (1 as u64) << ((indexOf(location) + (isRegister(location) ? 0 : REGISTERS_PER_CLASS)) as u64);
+}
+
+/** @inline */
+function needsScratch(move: Move): bool {
+  return !isRegister(move.source) && !isRegister(move.target) && kindOf(move.source) !== LocationKind.Constant;
 }
 
 function copyOf(type: Type, source: Location, target: Location): Move {

@@ -2,7 +2,6 @@
 // a block or along an edge, into phis, and to and from the places that instructions fix. The moves of one gap are
 // simultaneous until parallel-move.ts orders them.
 
-import { Type } from "../graph/type";
 import { MachineBlock, MachineCode } from "../machine/code";
 import { Convention } from "../machine/convention";
 import { DEFINES, Instruction, MOVED, Move, Position } from "../machine/instruction";
@@ -145,7 +144,7 @@ export class Resolver {
     // An interval with no holes takes in blocks that are reached without passing the definition.
     if (from === to || from === NO_LOCATION) return;
     if (isRegister(to)) {
-      this.addMove(block, position, lifetime.type, from, to);
+      this.code.addMove(block, position, lifetime.type, from, to);
       return;
     }
     const store = allocate<Store>();
@@ -165,11 +164,11 @@ export class Resolver {
     } else if (this.stores.length > 0 && lifetime.block.flow.frequency <= this.storeCost) {
       lifetime.isStoredAtDefinition = true;
       lifetime.block.needsFrame = true;
-      this.addMove(lifetime.block, (definition.position & ~1) + 2, lifetime.type, definition.location, slot);
+      this.code.addMove(lifetime.block, (definition.position & ~1) + 2, lifetime.type, definition.location, slot);
     } else {
       for (let i = 0; i < this.stores.length; i++) {
         const store = this.stores[i];
-        this.addMove(store.block, store.position, lifetime.type, store.source, slot);
+        this.code.addMove(store.block, store.position, lifetime.type, store.source, slot);
       }
     }
   }
@@ -190,8 +189,9 @@ export class Resolver {
     for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
       if (!operand.is(MOVED)) continue;
       const block = this.timeline.blockAt(operand.position);
-      if (operand.is(DEFINES)) this.addMove(block, operand.position, operand.type, operand.fixed, operand.location);
-      else this.addMove(block, operand.position + 1, operand.type, operand.location, operand.fixed);
+      if (operand.is(DEFINES))
+        this.code.addMove(block, operand.position, operand.type, operand.fixed, operand.location);
+      else this.code.addMove(block, operand.position + 1, operand.type, operand.location, operand.fixed);
     }
   }
 
@@ -202,22 +202,7 @@ export class Resolver {
       const source = input!.location;
       const lifetime = lifetimeOf[input!.value];
       const isInSlot = isRegister(source) && lifetime.isStoredAtDefinition && lifetime.group.slot === phi.location;
-      if (!isInSlot) this.addMove(block, block.end, phi.type, source, phi.location);
-    }
-  }
-
-  private addMove(block: MachineBlock, position: Position, type: Type, source: Location, target: Location): void {
-    if (source === target) return;
-    const move = allocate<Move>();
-    move.source = source;
-    move.target = target;
-    move.type = type;
-    if (position === block.end) {
-      move.next = block.exitMoves;
-      block.exitMoves = move;
-    } else {
-      move.next = this.code.moves[position];
-      this.code.moves[position] = move;
+      if (!isInSlot) this.code.addMove(block, block.end, phi.type, source, phi.location);
     }
   }
 }

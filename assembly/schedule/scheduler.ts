@@ -1,23 +1,28 @@
 // Schedules a graph that has neither dead code nor loop exit markers. Each node starts in its own block.
 
 import { buildControlFlow } from "../flow/control-flow";
+import { findDominators } from "../flow/dominators";
 import { findLoops } from "../flow/loops";
 import { Graph } from "../graph/graph";
+import { enables, Optimization, Optimizations, optimizationsAt } from "../optimizations";
 import { allocate } from "../support/arena";
 import { hoistInvariants, orderNodes, sinkIntoColdCode } from "./code-motion";
 import { estimateFrequencies } from "./frequency";
 import { Schedule } from "./schedule";
 
-export function scheduleGraph(graph: Graph, movesCode: bool): Schedule {
+export function scheduleGraph(graph: Graph, optimizations: Optimizations): Schedule {
   const flow = buildControlFlow(graph);
+  // At -O0 nothing asks which blocks dominate, or how often they run.
+  const weighsBlocks = (optimizations & ~optimizationsAt(0)) !== 0;
+  if (weighsBlocks) findDominators(flow);
   findLoops(flow);
-  estimateFrequencies(flow.blocks);
+  if (weighsBlocks) estimateFrequencies(flow.blocks);
   const schedule = allocate<Schedule>();
   schedule.graph = graph;
   schedule.blocks = flow.blocks;
   schedule.blockOf = flow.blockOf;
   // Without a loop, no move has been seen to pay for the search.
-  if (movesCode && graph.hasLoop) {
+  if (enables(optimizations, Optimization.CodeMotion) && graph.hasLoop) {
     hoistInvariants(schedule);
     sinkIntoColdCode(schedule);
   }

@@ -3,7 +3,8 @@
 
 /** Larger chunks mean fewer refills; smaller ones leave less unused behind a small function. */
 const CHUNK_BYTES: usize = 256 << 10;
-const ALIGNMENT: usize = 8;
+/** Wasm allows any address. Fewer bytes to clear and to cache outweigh the odd 64-bit field across a cache line. */
+const ALIGNMENT: usize = 4;
 
 @unmanaged
 class Chunk {

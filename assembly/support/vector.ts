@@ -9,7 +9,6 @@ const FIRST_CAPACITY: i32 = 8;
 export class Slice<T> {
   [key: number]: T;
   length: i32;
-  protected padding: i32;
 
   static create<T>(length: i32): Slice<T> {
     const slice = allocate<Slice<T>>((length as usize) << alignof<T>());

@@ -49,7 +49,7 @@ function withLiveLocals(share, unitBytes, middle) {
 /** @type {Record<string, (share: number) => Uint8Array>} */
 export const SHAPES = {
   "nested-blocks": (share) =>
-    withLiveLocals(share, 21, (depth, local) => [
+    withLiveLocals(share, 22, (depth, local) => [
       times(depth, (i) => [BLOCK, get(local(i)), get(0), EQUAL, branchIf(0), step(local(i))]),
       times(depth, () => END),
     ]),

@@ -6,7 +6,7 @@ import { loadTestModule, watToWasm } from "../support";
 const TARGETS = ["x64", "arm64"];
 const WORLDS = ["closed", "open", "polite"];
 
-/** The level is 0 unless given. `enable` and `disable` hold names of optimizations, with spaces between. */
+/** With no level, only `greedy-allocation` is on. `enable` and `disable` hold names of optimizations, with spaces between. */
 export type Settings = { target?: string; level?: number | string; enable?: string; disable?: string; world?: string };
 
 const compiler = await loadTestModule(new URL("stages.entry.ts", import.meta.url));
@@ -16,11 +16,12 @@ function positionOf(word: string, words: string[]): number {
   return words.indexOf(word);
 }
 
-function optimizationsOf({ level = 0, enable, disable }: Settings): number {
+function optimizationsOf({ level, enable, disable }: Settings): number {
   const all = compiler.callForString("optimizationNames").split(" ");
   const bitsOf = (names?: string) =>
     (names?.split(" ") ?? []).reduce((bits, name) => bits | (1 << positionOf(name, all)), 0);
-  return (compiler.call("optimizationsOfLevel", Number(level)) | bitsOf(enable)) & ~bitsOf(disable);
+  const base = level === undefined ? bitsOf("greedy-allocation") : compiler.call("optimizationsOfLevel", Number(level));
+  return (base | bitsOf(enable)) & ~bitsOf(disable);
 }
 
 function runStages(entry: string, input: string | Uint8Array, stage: string, settings: Settings): string {

@@ -22,8 +22,8 @@ function solve(module: Uint8Array, { registers, calleeSaved, disabled = 0, seed 
 const machines = fc
   .constantFrom(3, 3, 3, 4, 5, 8)
   .chain((registers) => fc.record({ registers: fc.constant(registers), calleeSaved: fc.nat(registers - 1) }));
-/** A bit for each optimization that is off. */
-const switches = fc.oneof(fc.constant(0), fc.noBias(fc.integer()));
+/** A bit for each optimization that is off. With all of them, the quick allocator runs. */
+const switches = fc.oneof(fc.constant(0), fc.constant(-1), fc.noBias(fc.integer()));
 
 test("random problems are solved with as few as three registers", async () => {
   const property = fc.asyncProperty(plans, machines, switches, fc.nat(), async (plan, machine, disabled, seed) => {

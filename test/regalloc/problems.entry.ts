@@ -22,7 +22,10 @@ import { Fault, Planter } from "./faults.entry";
 
 const SCRATCH = 15;
 
-/** Gives each operation random constraints, which never ask for more than three registers at once. */
+/**
+ * Gives each operation random constraints, which never ask for more than three registers at once. An
+ * executable has neither checked arithmetic nor checks of bounds.
+ */
 class RandomSelector extends Selector {
   constructor(
     convention: Convention,
@@ -52,6 +55,14 @@ class RandomSelector extends Selector {
 
   protected selectTest(instruction: Instruction, value: Node): void {
     this.use(instruction, value, this.below(2) === 0 ? Policy.Use : Policy.UseAny);
+  }
+
+  protected selectOverflow(_check: Instruction, _node: Node): void {
+    unreachable();
+  }
+
+  protected selectBounds(_check: Instruction, _node: Node): void {
+    unreachable();
   }
 
   protected selectSwitch(instruction: Instruction, node: Node): void {

@@ -40,7 +40,7 @@ export function blockHeading(model: Model, stage: Stage, block: Block): Child[] 
     span(
       "comment",
       facts && facts.depth > 0 && `depth ${facts.depth} `,
-      facts && `×${rounded(facts.frequency)} `,
+      facts && facts.frequency > 0 && `×${rounded(facts.frequency)} `,
       block.successors.length > 0 && `→ ${block.successors.map(({ index }) => `b${index}`).join(" ")}`,
     ),
   ];

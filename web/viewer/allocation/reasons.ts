@@ -62,6 +62,6 @@ export class Histories {
     const name = valueName(piece.value);
     if (piece.area !== "stack") return `${name} is in ${piece.place}.`;
     const reason = SPILLS[this.splitThatMade.get(piece.range)?.verdict as Verdict];
-    return `${name} is spilled to ${piece.place}: ${reason}.`;
+    return reason ? `${name} is spilled to ${piece.place}: ${reason}.` : `${name} is kept in ${piece.place}.`;
   }
 }
