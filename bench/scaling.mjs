@@ -8,14 +8,16 @@ import { parseArgs } from "node:util";
 import { buildDirectory, REPORT_USAGE } from "./contenders/gyre.mjs";
 import { BUILD_OPTIONS, buildFlags, choose, parseOrExit } from "./options.mjs";
 import { table } from "./report.mjs";
-import { SHAPES } from "./scaling/shapes.mjs";
+import { SHAPES as MODULE_SHAPES } from "./scaling/shapes.mjs";
+import { TREE_SHAPES } from "./scaling/trees.mjs";
 
 /** @import { Usage } from "./contenders/contender.mjs" */
 
+const SHAPES = { ...MODULE_SHAPES, ...TREE_SHAPES };
 const HELP = `Usage: npm run bench:scaling -- [--shapes A,B] [--shares 0.01,0.1,1] [-O LEVEL] [--target T]
 
 Shapes: ${Object.keys(SHAPES).join(", ")}`;
-const MOST_MILLISECONDS = 20_000;
+const MOST_MILLISECONDS = 60_000;
 
 const { values } = parseOrExit(() =>
   parseArgs({

@@ -2,7 +2,7 @@
 ;; after: allocate
 ;; target: x64 arm64
 ;; level: 0
-;; has: frame: 3 slots
+;; has: frame: 2 slots
 ;; lacks: move slot\d <- slot
 
 (module
