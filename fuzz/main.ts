@@ -70,6 +70,8 @@ async function conduct(campaign: Campaign, { batchSize, run }: Fuzzer): Promise<
 if (Number.parseInt(process.versions.node, 10) < 22) setFlagsFromString("--experimental-wasm-inlining");
 // Before any damage, so that later outputs have one to be compared with.
 await stillServes();
+// The component and the parser have their budgets by now. A judged module ends before optimizing it could pay.
+setFlagsFromString("--wasm-tiering-budget=1000000000");
 const judge = new Judge();
 try {
   for (const name of positionals.length > 0 ? positionals : Object.keys(FUZZERS)) {
