@@ -85,9 +85,14 @@ function chunksOf(source: Source): Iterable<Uint8Array> | AsyncIterable<Uint8Arr
   if (typeof source === "string") return [new TextEncoder().encode(source)];
   if (source instanceof Uint8Array) return [source];
   if (source instanceof ArrayBuffer) return [new Uint8Array(source)];
-  if (source instanceof ReadableStream) return readStream(source);
+  if (isStream(source)) return readStream(source);
   if (Symbol.iterator in Object(source) || Symbol.asyncIterator in Object(source)) return source;
   throw badSource();
+}
+
+/** Node would load its streams for an `instanceof`. */
+function isStream(source: Source): source is ReadableStream<Uint8Array> {
+  return typeof Object(source).getReader === "function";
 }
 
 /** Not every browser can iterate over a stream. */

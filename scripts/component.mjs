@@ -14,9 +14,13 @@ const GLUE = "component/gyre.js";
 /** The glue reads this variable on every call, which is slow, and under Deno needs a permission. */
 const DEBUG_SWITCH = "globalThis?.process?.env?.JCO_DEBUG";
 
+/** The glue tries this function and drops the result. Where it is missing, V8 parses all the glue again to word each error. */
+const TRIAL_OF_PROMISING = /(try\s*\{\s*[\w$]+\.promising)\(/g;
+
 /** @param {Uint8Array} glue @returns {Uint8Array} */
-function withoutDebugSwitch(glue) {
-  return Buffer.from(Buffer.from(glue).toString().replaceAll(DEBUG_SWITCH, "false"));
+function withoutSlowSpots(glue) {
+  const text = Buffer.from(glue).toString();
+  return Buffer.from(text.replaceAll(DEBUG_SWITCH, "false").replace(TRIAL_OF_PROMISING, "$1?.("));
 }
 
 /** Writes the types against which host/ is checked. */
@@ -45,7 +49,7 @@ export function buildComponent(profile, coreModule) {
       emitTypescriptDeclarations: false,
       minify: profile !== "debug",
     });
-    return { "gyre.wasm": component, ...files, [GLUE]: withoutDebugSwitch(files[GLUE]) };
+    return { "gyre.wasm": component, ...files, [GLUE]: withoutSlowSpots(files[GLUE]) };
   });
 }
 

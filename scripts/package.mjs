@@ -6,6 +6,7 @@ import { BuildError, compileAssemblyScript, generateRuntimeModule } from "./asse
 import { buildBridges } from "./bridge.mjs";
 import { digestOfFiles } from "./cache.mjs";
 import { COMMAND_FLAGS, COMMAND_SOURCE, splitOffCommand } from "./command.mjs";
+import { bundleCommandLine } from "./command-line.mjs";
 import { buildComponent, generateHostTypes, textParser } from "./component.mjs";
 import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
 import { buildHost, buildSharedSources } from "./host.mjs";
@@ -49,18 +50,21 @@ export async function build(profile, directory = fromRoot(PROFILES[profile].dire
   const module = await compileAssemblyScript("assembly/component/index.ts", flags);
   const { library, ...command } = flags.includes(COMMAND_SOURCE) ? await splitOffCommand(module) : { library: module };
   const component = await buildComponent(profile, library);
+  const buildDigest = digestOfFiles({ ...component, ...textParser() });
+  const modules = {
+    ...sharedSources,
+    ...(await buildHost()),
+    "build-digest.js": Buffer.from(`export const BUILD_DIGEST = "${buildDigest}";\n`),
+  };
   install(directory, {
     ...component,
     ...(await buildBridges(profile, component)),
     ...command,
-    ...sharedSources,
     ...(await generateHostTypes()),
-    ...(await buildHost()),
+    ...modules,
+    ...(await bundleCommandLine(profile, modules)),
     ...(await buildViewer()),
     ...textParser(),
-    "build-digest.js": Buffer.from(
-      `export const BUILD_DIGEST = "${digestOfFiles({ ...component, ...textParser() })}";\n`,
-    ),
   });
   return directory;
 }

@@ -5,7 +5,7 @@ import { blameInput } from "./errors.js";
 import { checkOutput, isWrittenInPlace, type Output, writeOutputs } from "./files.js";
 import { readInput } from "./input.js";
 import type { Job } from "./job.js";
-import { tell } from "./terminal.js";
+import { millisecondsSinceStart, tell } from "./terminal.js";
 
 export async function execute(job: Job): Promise<number> {
   const { output: path, invocation } = job;
@@ -21,6 +21,6 @@ export async function execute(job: Job): Promise<number> {
   if (headerPath) outputs.unshift({ path: headerPath, chunks: core.header(compilation), isExecutable: false });
   const size = (await writeOutputs(outputs)).at(-1) as number;
   const lacksDirectory = core.call(() => compilation.lacksDirectory());
-  if (!invocation.isQuiet) tell("success", summaryOf(path, headerPath, size, performance.now(), lacksDirectory));
+  if (!invocation.isQuiet) tell("success", summaryOf(path, headerPath, size, millisecondsSinceStart(), lacksDirectory));
   return 0;
 }

@@ -2,7 +2,6 @@
 
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../command-line/messages.js";
 import { isStandardOutput } from "../command-line/outputs.js";
 import { CommandError, explainSystemError } from "./errors.js";
@@ -60,7 +59,7 @@ export async function writeOutputs(outputs: Output[]): Promise<number[]> {
     return writeAll(outputs);
   } finally {
     // The second turn of the event loop is sure to have polled for signals.
-    await setImmediate().then(() => setImmediate());
+    await new Promise((wake) => setImmediate(() => setImmediate(wake)));
     for (const signal of STOPPING_SIGNALS) process.off(signal, defer);
     if (received) process.kill(process.pid, received);
   }

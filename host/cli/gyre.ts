@@ -6,13 +6,15 @@ import { BAD_INPUT, BAD_USAGE } from "../command-line/messages.js";
 import { GyreError } from "../error.js";
 import { explainFailedAllocation } from "../out-of-memory.js";
 import { VERSION } from "../version.js";
+import { execute as build } from "./build.js";
+import { tuneEngineFor } from "./engine.js";
 import { CommandError, showStackIfAsked } from "./errors.js";
 import { type Job, jobOf } from "./job.js";
 import { tell } from "./terminal.js";
 
-/** A command's code loads only when it runs. */
+/** The other commands need most of `build`. Their own code loads only when they run. */
 const COMMANDS = {
-  build: () => import("./build.js"),
+  build: async () => ({ execute: build }),
   run: () => import("./run.js"),
   check: () => import("./check.js"),
   explain: () => import("./explain.js"),
@@ -27,7 +29,9 @@ async function main(words: string[]): Promise<number> {
     return 0;
   }
   const { execute } = await COMMANDS[invocation.command as keyof typeof COMMANDS]();
-  return execute(jobOf(invocation));
+  const job = jobOf(invocation);
+  if (invocation.command !== "wast") tuneEngineFor(job.operands[0]);
+  return execute(job);
 }
 
 function exitCodeFor(error: unknown): number {

@@ -1,7 +1,9 @@
 // The command line has one entry for Node and Deno, so no export condition can choose its loader.
 
+import { library as denoLibrary } from "../deno/library.js";
 import type { Library } from "../library.js";
+import { library as nodeLibrary } from "../node/library.js";
 
 export const IS_DENO: boolean = "Deno" in globalThis;
 
-export const library: Library = (await (IS_DENO ? import("../deno/library.js") : import("../node/library.js"))).library;
+export const library: Library = IS_DENO ? denoLibrary : nodeLibrary;

@@ -1,5 +1,8 @@
 // What the command line shows on standard error: messages, in colour on a terminal, and a bar of progress.
 
+import { fstatSync, writeSync } from "node:fs";
+
+const STANDARD_ERROR = 2;
 const STYLES = { error: "1;31", note: "1;36", success: "1;32" };
 const ERASE_LINE = "\r\x1b[K";
 /** A shorter build ends before anyone wonders. */
@@ -13,13 +16,34 @@ export function environmentVariable(name: string): string | undefined {
   return (isAllowed && process.env[name]) || undefined;
 }
 
-function isTerminal(): boolean {
-  return process.stderr.isTTY && environmentVariable("TERM") !== "dumb";
+/** Node takes milliseconds to make `process.stderr`, so a file or a pipe does without it. */
+function isDevice(): boolean {
+  return "Deno" in globalThis || fstatSync(STANDARD_ERROR).isCharacterDevice();
+}
+
+export function isTerminal(): boolean {
+  return isDevice() && process.stderr.isTTY && environmentVariable("TERM") !== "dumb";
+}
+
+function printLine(line: string): void {
+  const bytes = Buffer.from(`${line}\n`);
+  let written = 0;
+  try {
+    if (!isDevice()) written = writeSync(STANDARD_ERROR, bytes);
+  } catch {
+    // The stream knows what to do about a pipe that is full or closed.
+  }
+  if (written < bytes.length) process.stderr.on("error", () => {}).write(bytes.subarray(written));
+}
+
+/** Unlike `performance`, this loads no module. */
+export function millisecondsSinceStart(): number {
+  return 1000 * process.uptime();
 }
 
 export function tell(style: keyof typeof STYLES, message: string): void {
   const isColoured = isTerminal() && !environmentVariable("NO_COLOR");
-  console.error(`${isColoured ? `\x1b[${STYLES[style]}mgyre:\x1b[0m` : "gyre:"} ${message}`);
+  printLine(`${isColoured ? `\x1b[${STYLES[style]}mgyre:\x1b[0m` : "gyre:"} ${message}`);
 }
 
 export class Progress {
@@ -38,7 +62,7 @@ export class Progress {
     this.done += amount;
     const share = this.done / this.total;
     const percent = Math.floor(100 * share);
-    if (!this.isWanted || percent === this.shownPercent || performance.now() < PATIENCE_MILLISECONDS) return;
+    if (!this.isWanted || percent === this.shownPercent || millisecondsSinceStart() < PATIENCE_MILLISECONDS) return;
     this.shownPercent = percent;
     const bar = "=".repeat(Math.round(share * BAR_COLUMNS)).padEnd(BAR_COLUMNS);
     process.stderr.write(`${ERASE_LINE}compiling [${bar}] ${percent}%`);

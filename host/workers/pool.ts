@@ -69,7 +69,7 @@ export async function compileInParallel({ core, compilation }: Linked, plan: Pla
 
 /** A worker lives until it is told to end, so any exit before that is a failure. */
 function startWorker(assignment: Assignment, receive: (report: Report) => void): Worker {
-  const worker = new Worker(new URL("worker.js", import.meta.url));
+  const worker = new Worker(new URL("../workers/worker.js", import.meta.url));
   const died = (cause: string): void =>
     receive({ failure: { kind: "internal", message: `a worker thread died (${cause}); --jobs 1 needs none` } });
   worker.on("message", receive);
