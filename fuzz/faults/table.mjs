@@ -35,8 +35,8 @@ export const FAULTS = [
 
   fault("a division right behind a definition clobbers nothing", "regalloc/timeline.ts",
     "this.arithmeticBefore[(start + 1) >> 1]", "this.arithmeticBefore[min(end >> 1, (start + 3) >> 1)]"),
-  fault("a new slot is free again at its value's first hole", "regalloc/spill-slots.ts",
-    "pool.add(group.slot, group.end)", "pool.add(group.slot, lifetime.firstInterval.end)"),
+  fault("a slot is free again at its value's first hole", "regalloc/allocate.ts",
+    "group.end", "lifetime.firstInterval.end"),
   fault("a vector stays in a half-saved register across a call", "regalloc/groups.ts",
     "lifetime.type === Type.V128", "false"),
   fault("a move between slots takes the scratch register of a cycle", "regalloc/parallel-move.ts",
