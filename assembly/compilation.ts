@@ -1,5 +1,6 @@
 // The library's operations, as the component's entry points call them. A call that fails leaves its reason in
-// support/failure.ts and returns 0 or an empty buffer. Input bytes need only last for the call.
+// support/failure.ts and returns 0 or an empty buffer. Input bytes need only last for the call, and chunks of output and
+// batches of fragments last only until the next.
 //
 // A `Usage` failure changes nothing. Any other ends the operation, and every later call reports it again.
 
@@ -22,6 +23,7 @@ import { describeUnknownFunction } from "./link/wording";
 import { ModuleCompiler } from "./module-compiler";
 import { Options, OutputKind } from "./options";
 import { Stepper } from "./stepper";
+import { ByteWriter } from "./support/byte-writer";
 import { blameFunction, Failure, FailureKind, fail, hasFailed, takeFailure } from "./support/failure";
 import { SourceDecoder } from "./units/source-decoder";
 import { findFunction, namesOfFunctions } from "./wasm/function-names";
@@ -86,16 +88,20 @@ abstract class Operation {
 abstract class Build extends Operation {
   /** Set once linked. */
   output: OutputFile | null = null;
+  /** One buffer serves all that goes out. To free new ones, the collector would have to mark the whole module. */
+  protected readonly outgoing: ByteWriter = new ByteWriter();
 
   /** The next bytes of the output; empty at its end. */
-  read(maxBytes: i32): ArrayBuffer {
+  read(maxBytes: i32): ByteWriter {
     return this.readFile("read", this.output, maxBytes);
   }
 
-  protected readFile(call: string, file: OutputFile | null, maxBytes: i32): ArrayBuffer {
+  protected readFile(call: string, file: OutputFile | null, maxBytes: i32): ByteWriter {
     if (this.admit(call, Stage.Finished) && maxBytes === 0) fail(FailureKind.Usage, `${call} needs room for a byte`);
+    this.outgoing.length = 0;
     // A count past 2 GiB arrives as a negative number.
-    return hasFailed() ? new ArrayBuffer(0) : file!.read(min<u32>(maxBytes, MOST_CHUNK_BYTES));
+    if (!hasFailed()) file!.appendTo(this.outgoing, min<u32>(maxBytes, MOST_CHUNK_BYTES));
+    return this.outgoing;
   }
 
   /** Returns the file's size. */
@@ -237,9 +243,11 @@ export class Compilation extends Build implements ModuleOperation {
   }
 
   /** Compiles those of the functions that are missing, and returns them all for another instance to import. */
-  exportFragments(first: i32, count: i32): ArrayBuffer {
+  exportFragments(first: i32, count: i32): ByteWriter {
     this.compileFunctions(first, count);
-    return hasFailed() ? new ArrayBuffer(0) : writeBatch(this.compiled!, this.fingerprint.value, first, count);
+    this.outgoing.length = 0;
+    if (!hasFailed()) writeBatch(this.outgoing, this.compiled!, this.fingerprint.value, first, count);
+    return this.outgoing;
   }
 
   importFragments(start: usize, size: i32): void {
@@ -256,7 +264,7 @@ export class Compilation extends Build implements ModuleOperation {
     return this.finishWith(output);
   }
 
-  readHeader(maxBytes: i32): ArrayBuffer {
+  readHeader(maxBytes: i32): ByteWriter {
     if (this.admit("read-header", Stage.Finished) && !this.header) {
       fail(FailureKind.Usage, "only an object or a shared library has a header");
     }

@@ -5,7 +5,7 @@ import { OptionsBuilder } from "../requests/options-builder";
 import { hasFailed } from "../support/failure";
 import { liftCount, liftString } from "./arguments";
 import { retain } from "./lifetimes";
-import { Returned, returnList, returnNumber, returnOutcome, returnText } from "./results";
+import { Returned, returnList, returnNumber, returnOutcome, returnText, returnWritten } from "./results";
 
 /** @witImport compiler#[resource-new]compilation */
 declare function newHandle(resource: usize): u32;
@@ -44,7 +44,7 @@ export function compileFunctions(self: Compilation, first: u32, count: u32): Ret
 
 /** @witExport compiler#[method]compilation.export-fragments */
 export function exportFragments(self: Compilation, first: u32, count: u32): Returned {
-  return returnList<u8>(self.exportFragments(liftCount(first), liftCount(count)), self.module);
+  return returnWritten(self.exportFragments(liftCount(first), liftCount(count)), self.module);
 }
 
 /** @witExport compiler#[method]compilation.import-fragments */
@@ -75,12 +75,12 @@ export function linkCompilation(self: Compilation): Returned {
 
 /** @witExport compiler#[method]compilation.read */
 export function readCompilation(self: Compilation, maxBytes: u32): Returned {
-  return returnList<u8>(self.read(liftCount(maxBytes)), self.module);
+  return returnWritten(self.read(liftCount(maxBytes)), self.module);
 }
 
 /** @witExport compiler#[method]compilation.read-header */
 export function readHeader(self: Compilation, maxBytes: u32): Returned {
-  return returnList<u8>(self.readHeader(liftCount(maxBytes)));
+  return returnWritten(self.readHeader(liftCount(maxBytes)));
 }
 
 /** @witExport compiler#compile */

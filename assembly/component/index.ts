@@ -6,7 +6,7 @@ export * from "./exhaustion";
 export * from "./explain";
 export * from "./hosts";
 export * from "./jit";
-export { collect, collectModules, collectOutput, release } from "./lifetimes";
+export { collect, collectModules, release } from "./lifetimes";
 export * from "./options";
 export * from "./osr";
 export * from "./raw-code";

@@ -1,14 +1,11 @@
 // When memory comes back. The collector sees globals and pinned objects but not the stack, so it runs only here, where
 // no compiler code is in progress. A resource is a pinned object, and its address is its representation.
 
-import { Returned, returnedBytes } from "./results";
+import { Returned } from "./results";
 
-/** Fewer bytes between collections keep less garbage; more spend less time marking what is live. */
-const OUTPUT_BYTES_PER_COLLECTION: i32 = 8 << 20;
 /** A runner keeps all its modules, so each collection marks more than the last. */
 const MODULES_PER_COLLECTION: i32 = 32;
 
-let outputBytes: i32 = 0;
 let addedModules: i32 = 0;
 
 export function retain(resource: Object): usize {
@@ -41,17 +38,4 @@ export function collect(_result: Returned): void {
 /** @witPostReturn scripts#[method]runner.add-module */
 export function collectModules(_result: Returned): void {
   if (++addedModules % MODULES_PER_COLLECTION === 0) __collect();
-}
-
-/**
- * @witPostReturn compiler#[method]compilation.export-fragments
- * @witPostReturn compiler#[method]compilation.read
- * @witPostReturn compiler#[method]compilation.read-header
- * @witPostReturn scripts#[method]runner.read
- */
-export function collectOutput(result: Returned): void {
-  outputBytes += returnedBytes(result);
-  if (outputBytes < OUTPUT_BYTES_PER_COLLECTION) return;
-  outputBytes = 0;
-  __collect();
 }

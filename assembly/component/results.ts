@@ -2,6 +2,7 @@
 // because nothing collects between a call's return and its post-return function.
 
 import { describeFailure } from "../requests/failure-message";
+import { ByteWriter } from "../support/byte-writer";
 import { Failure, NOWHERE, takeFailure } from "../support/failure";
 import { Module } from "../wasm/module";
 import { freeArguments } from "./arguments";
@@ -53,7 +54,15 @@ export function returnList<T>(elements: ArrayBuffer, module: Module | null = nul
   return returnOutcome(module);
 }
 
-/** The same for records, which `T` lays out. */
+/** `result<list<u8>, failure>` */
+export function returnWritten(bytes: ByteWriter, module: Module | null = null): Returned {
+  const list = changetype<LoweredList>(PAYLOAD);
+  list.start = bytes.start;
+  list.length = bytes.length;
+  return returnOutcome(module);
+}
+
+/** `result<list<T>, failure>`, for records that `T` lays out. */
 export function returnRecords<T>(records: ArrayBuffer, module: Module | null = null): Returned {
   lowerList<u8>(records);
   changetype<LoweredList>(PAYLOAD).length /= offsetof<T>() as i32;
@@ -75,11 +84,6 @@ export function returnText(text: string, module: Module | null): Returned {
 export function returnString(text: string): Returned {
   lowerList<u8>(encode(text));
   return PAYLOAD;
-}
-
-/** The bytes in the `list<u8>` that a call returned, or 0 if it failed. */
-export function returnedBytes(result: Returned): i32 {
-  return load<bool>(result) ? 0 : changetype<LoweredList>(result + PAYLOAD_OFFSET).length;
 }
 
 function lowerList<T>(elements: ArrayBuffer): void {

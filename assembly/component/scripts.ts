@@ -4,7 +4,7 @@ import { ScriptRunner } from "../compilation";
 import { OptionsBuilder } from "../requests/options-builder";
 import { liftCount } from "./arguments";
 import { retain } from "./lifetimes";
-import { Returned, returnList, returnNumber } from "./results";
+import { Returned, returnNumber, returnWritten } from "./results";
 
 /** @witImport scripts#[resource-new]runner */
 declare function newHandle(resource: usize): u32;
@@ -26,5 +26,5 @@ export function linkRunner(self: ScriptRunner): Returned {
 
 /** @witExport scripts#[method]runner.read */
 export function readRunner(self: ScriptRunner, maxBytes: u32): Returned {
-  return returnList<u8>(self.read(liftCount(maxBytes)));
+  return returnWritten(self.read(liftCount(maxBytes)));
 }

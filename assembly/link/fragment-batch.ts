@@ -3,6 +3,7 @@
 
 import { Stub, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../abi/symbol";
 import { Fragment, Relocation } from "../machine/fragment";
+import { ByteWriter } from "../support/byte-writer";
 import { FailureKind, fail } from "../support/failure";
 import { Module } from "../wasm/module";
 import { CompiledModule } from "./compiled-module";
@@ -30,15 +31,21 @@ function checksumOf(batch: usize, size: i32): u64 {
 }
 
 /** The functions must have been compiled. */
-export function writeBatch(compiled: CompiledModule, fingerprint: u64, first: i32, count: i32): ArrayBuffer {
+export function writeBatch(
+  writer: ByteWriter,
+  compiled: CompiledModule,
+  fingerprint: u64,
+  first: i32,
+  count: i32,
+): void {
   let size = offsetof<BatchHeader>() as u64;
   for (let i = first; i < first + count; i++) size += compiled.fragment(i)!.byteSize;
   if (size > MOST_BATCH_BYTES) {
     fail(FailureKind.Usage, "these functions' fragments take more than 1 GiB; export fewer at a time");
-    return new ArrayBuffer(0);
+    return;
   }
-  const batch = new ArrayBuffer(size as i32);
-  let cursor = changetype<usize>(batch) + offsetof<BatchHeader>();
+  const batch = writer.extend(size as i32);
+  let cursor = batch + offsetof<BatchHeader>();
   for (let i = first; i < first + count; i++) {
     const fragment = compiled.fragment(i)!;
     memory.copy(cursor, changetype<usize>(fragment), fragment.byteSize);
@@ -48,8 +55,7 @@ export function writeBatch(compiled: CompiledModule, fingerprint: u64, first: i3
   header.fingerprint = fingerprint;
   header.first = first;
   header.count = count;
-  header.checksum = checksumOf(changetype<usize>(batch), size as i32);
-  return batch;
+  header.checksum = checksumOf(batch, size as i32);
 }
 
 /** Adopts all of a batch's fragments, or fails and adopts none. */

@@ -108,6 +108,11 @@ export class OutputFile {
     return changetype<ArrayBuffer>(chunk);
   }
 
+  appendTo(writer: ByteWriter, maxBytes: i32): void {
+    const size = min(maxBytes, this.unread);
+    this.readInto(writer.extend(size), size);
+  }
+
   readInto(target: usize, room: i32): i32 {
     const size = min(room, this.unread);
     for (let i = 0, done = 0; done < size; i++) done += this.parts[i].read(target + done, size - done);

@@ -15,5 +15,5 @@ export function build(module: ArrayBuffer, reach: u32): ArrayBuffer {
   const size = compilation.link();
   const failure = takeFailure();
   if (failure) throw new Error(failure.message);
-  return compilation.read(size);
+  return compilation.output!.read(size);
 }
