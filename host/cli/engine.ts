@@ -1,6 +1,6 @@
 // Sets V8 up for the work at hand. Left alone, it treats the compiler as a program that will run for long.
 
-import { statSync } from "node:fs";
+import { sizeOfInput } from "./input.js";
 import { IS_DENO } from "./library.js";
 import { isTerminal } from "./terminal.js";
 
@@ -8,19 +8,9 @@ import { isTerminal } from "./terminal.js";
 const LEAST_BYTES_TO_OPTIMIZE = 256 << 10;
 const BRIEF_RUN_FLAGS = "--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation";
 
-/** Infinite for a stream, and for a file that cannot be read, which is reported later. */
-export function sizeOfInput(path: string): number {
-  try {
-    const file = path === "-" ? undefined : statSync(path);
-    return file?.isFile() ? file.size : Infinity;
-  } catch {
-    return Infinity;
-  }
-}
-
 /** Call it before the compiler is loaded. */
 export function tuneEngineFor(inputPath: string): void {
-  if (IS_DENO || sizeOfInput(inputPath) >= LEAST_BYTES_TO_OPTIMIZE) return;
+  if (IS_DENO || (sizeOfInput(inputPath) ?? Infinity) >= LEAST_BYTES_TO_OPTIMIZE) return;
   // Other flags void the cached code of Node's own modules, so those for a terminal are loaded first.
   isTerminal();
   process.getBuiltinModule("node:v8").setFlagsFromString(BRIEF_RUN_FLAGS);

@@ -29,6 +29,16 @@ export async function readWholeInput(path: string): Promise<Uint8Array[]> {
   return chunks;
 }
 
+/** Unknown for a stream, and for a file that cannot be read, which `readInput` reports. */
+export function sizeOfInput(path: string): number | undefined {
+  try {
+    const file = path === "-" ? undefined : fs.statSync(path);
+    return file?.isFile() ? file.size : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 function* readChunks(path: string): Generator<Uint8Array> {
   const file = fs.openSync(path, "r");
   try {

@@ -1,6 +1,6 @@
-// Compiles a module's functions on this thread and on workers, through the public interface of the component.
+// Compiles a module's functions on this thread and on workers, through the public interface of the component. Workers
+// may start before the module has been read, and then decode it while this thread does.
 
-import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { type Failure, GyreError } from "../error.js";
 import type { Linked } from "../library.js";
@@ -8,73 +8,79 @@ import type { CompileOptions } from "../options.js";
 import { type Batch, claim } from "./batches.js";
 
 export interface Assignment {
-  /** The module, in shared memory. */
-  chunks: Uint8Array[];
   options: CompileOptions;
   counter: Int32Array;
 }
 
+/** A worker gets its assignment, then the module's chunks in shared memory, then null. */
+export type Delivery = Uint8Array | null;
 export type Report = { fragments: Uint8Array; weight: number } | { failure: Failure };
 
-export interface Plan extends Omit<Assignment, "counter"> {
-  batches: Batch[];
-  workerCount: number;
-  /** Called with the weight of each batch that is done. */
-  advance(weight: number): void;
-}
+export class Pool {
+  private readonly workers: Worker[] = [];
+  private readonly counter = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  private readonly inbox: Report[] = [];
+  private wake = (): void => {};
 
-/** The compilation has been analyzed. */
-export async function compileInParallel({ core, compilation }: Linked, plan: Plan): Promise<void> {
-  const { batches, options, advance } = plan;
-  const counter = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-  const inbox: Report[] = [];
-  let wake = (): void => {};
-  const receive = (report: Report): void => {
-    inbox.push(report);
-    wake();
-  };
-  const chunks = plan.chunks.splice(0);
-  const workers = Array.from({ length: plan.workerCount }, () => startWorker({ chunks, options, counter }, receive));
-  chunks.length = 0;
+  constructor(private readonly options: CompileOptions) {}
 
-  let left = batches.length;
-  const finishBatch = (weight: number): void => {
-    left--;
-    advance(weight);
-  };
-  const readInbox = (): void => {
-    for (const report of inbox.splice(0)) {
-      if ("failure" in report) throw new GyreError(report.failure);
-      core.call(() => compilation.importFragments(report.fragments));
-      finishBatch(report.weight);
+  /** Brings the workers up to a number. The new ones catch up on what the others have been given. */
+  grow(workerCount: number, delivered: readonly Delivery[]): void {
+    while (this.workers.length < workerCount) {
+      const worker = this.startWorker();
+      this.workers.push(worker);
+      for (const delivery of delivered) worker.postMessage(delivery);
     }
-  };
-  try {
-    for (const { first, count, weight } of claim(batches, counter)) {
+  }
+
+  deliver(delivery: Delivery): void {
+    for (const worker of this.workers) worker.postMessage(delivery);
+  }
+
+  /** The compilation has been analyzed. `advance` is called with the weight of each batch that is done. */
+  async compile({ core, compilation }: Linked, batches: Batch[], advance: (weight: number) => void): Promise<void> {
+    let left = batches.length;
+    const finishBatch = (weight: number): void => {
+      left--;
+      advance(weight);
+    };
+    const readInbox = (): void => {
+      for (const report of this.inbox.splice(0)) {
+        if ("failure" in report) throw new GyreError(report.failure);
+        core.call(() => compilation.importFragments(report.fragments));
+        finishBatch(report.weight);
+      }
+    };
+    for (const { first, count, weight } of claim(batches, this.counter)) {
       core.call(() => compilation.compileFunctions(first, count));
       finishBatch(weight);
-      await setImmediate();
+      await new Promise((wake) => setImmediate(wake));
       readInbox();
     }
-    while (left > 0) {
-      await new Promise<void>((resolve) => {
-        wake = resolve;
+    for (readInbox(); left > 0; readInbox()) {
+      await new Promise<void>((wake) => {
+        this.wake = wake;
       });
-      readInbox();
     }
-  } finally {
-    for (const worker of workers) void worker.terminate();
   }
-}
 
-/** A worker lives until it is told to end, so any exit before that is a failure. */
-function startWorker(assignment: Assignment, receive: (report: Report) => void): Worker {
-  const worker = new Worker(new URL("../workers/worker.js", import.meta.url));
-  const died = (cause: string): void =>
-    receive({ failure: { kind: "internal", message: `a worker thread died (${cause}); --jobs 1 needs none` } });
-  worker.on("message", receive);
-  worker.on("error", (error: Error) => died(error.message));
-  worker.on("exit", (code) => died(`exit code ${code}`));
-  worker.postMessage(assignment);
-  return worker;
+  end(): void {
+    for (const worker of this.workers.splice(0)) void worker.terminate();
+  }
+
+  /** A worker lives until it is told to end, so any exit before that is a failure. */
+  private startWorker(): Worker {
+    const worker = new Worker(new URL("../workers/worker.js", import.meta.url));
+    const receive = (report: Report): void => {
+      this.inbox.push(report);
+      this.wake();
+    };
+    const died = (cause: string): void =>
+      receive({ failure: { kind: "internal", message: `a worker thread died (${cause}); --jobs 1 needs none` } });
+    worker.on("message", receive);
+    worker.on("error", (error: Error) => died(error.message));
+    worker.on("exit", (code) => died(`exit code ${code}`));
+    worker.postMessage({ options: this.options, counter: this.counter } satisfies Assignment);
+    return worker;
+  }
 }

@@ -1,16 +1,24 @@
 // A thread that analyzes the module for itself, and sends the code of the batches that it gets.
 
+import { on } from "node:events";
 import { type MessagePort, parentPort } from "node:worker_threads";
 import { library } from "../cli/library.js";
 import type { GyreError } from "../error.js";
 import { batchesOf, claim } from "./batches.js";
-import type { Assignment, Report } from "./pool.js";
+import type { Assignment, Delivery, Report } from "./pool.js";
 
 const port = parentPort as MessagePort;
+// The listener is never removed, and keeps the thread alive.
+const messages = on(port, "message");
+const receive = async <T>(): Promise<T> => (await messages.next()).value[0];
 const send = (report: Report, transfers: ArrayBuffer[] = []): void => port.postMessage(report, transfers);
 
-async function work({ chunks, options, counter }: Assignment): Promise<void> {
-  await library.link(chunks.splice(0), options, {
+async function* chunks(): AsyncGenerator<Uint8Array> {
+  for (let chunk = await receive<Delivery>(); chunk; chunk = await receive<Delivery>()) yield chunk;
+}
+
+async function work({ options, counter }: Assignment): Promise<void> {
+  await library.link(chunks(), options, {
     finish(core, compilation) {
       core.call(() => compilation.analyze());
       for (const { first, count, weight } of claim(batchesOf(core.call(() => compilation.functionSizes())), counter)) {
@@ -21,7 +29,6 @@ async function work({ chunks, options, counter }: Assignment): Promise<void> {
   });
 }
 
-// The listener also keeps the thread alive.
-port.on("message", (assignment: Assignment) =>
-  work(assignment).catch(({ kind, message }: GyreError) => send({ failure: { kind: kind ?? "internal", message } })),
-);
+receive<Assignment>()
+  .then(work)
+  .catch(({ kind, message }: GyreError) => send({ failure: { kind: kind ?? "internal", message } }));
