@@ -8,7 +8,7 @@ import { cached, digestOfFiles } from "./cache.mjs";
 
 const ENTRIES = ["cli/gyre", "workers/worker"];
 /** These are large, or only Deno can parse them. */
-const LEFT_APART = /^\/(component\/gyre|explain\/viewer|deno\/(compiler|text-parser))\.js$/;
+const LEFT_APART = /^\/(explain\/viewer|deno\/(compiler|text-parser))\.js$/;
 /** What a build on one thread needs. With their imports, they make one file. */
 const ALWAYS_LOADED = /^\/(cli\/(build|engine|job)|command-line\/invocation|version)\.js$/;
 
@@ -33,6 +33,7 @@ export function bundleCommandLine(profile, modules) {
     const resolveId = (source, importer = "/") => {
       if (source.startsWith("node:")) return { id: source, external: true, moduleSideEffects: false };
       const id = posix.resolve(posix.dirname(importer), source);
+      if (id === "/component/gyre.js") return "/bindings/index.js";
       return LEFT_APART.test(id) ? { id: `..${id}`, external: true } : id;
     };
     const load = (/** @type {string} */ id) => modules[id.slice(1)]?.toString();

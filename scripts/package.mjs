@@ -11,6 +11,7 @@ import { buildComponent, generateHostTypes, textParser } from "./component.mjs";
 import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
 import { buildHost, buildSharedSources } from "./host.mjs";
 import { buildViewer } from "./web.mjs";
+import { describeWit } from "./wit.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
@@ -54,6 +55,7 @@ export async function build(profile, directory = fromRoot(PROFILES[profile].dire
   const modules = {
     ...sharedSources,
     ...(await buildHost()),
+    "bindings/description.js": Buffer.from(`export const DESCRIPTION = ${JSON.stringify(describeWit())};\n`),
     "build-digest.js": Buffer.from(`export const BUILD_DIGEST = "${buildDigest}";\n`),
   };
   install(directory, {
