@@ -4,7 +4,7 @@
 import { Node } from "../graph/node";
 import { Likelihood, Op } from "../graph/operator";
 import { Type } from "../graph/type";
-import { allocate } from "../support/arena";
+import { allocateScaffolding } from "../support/arena";
 import { Slice } from "../support/vector";
 import { Environment } from "./environment";
 import { foldCondition } from "./fold";
@@ -49,7 +49,7 @@ export class BlockBuilder {
   exit: Label;
 
   static begin(environment: Environment, inputs: i32, outputs: i32): BlockBuilder {
-    const block = allocate<BlockBuilder>();
+    const block = allocateScaffolding<BlockBuilder>();
     block.exit = Label.create(environment, environment.stack.length - inputs, outputs);
     return block;
   }
@@ -73,7 +73,7 @@ export class IfBuilder {
     inputs: i32,
     outputs: i32,
   ): IfBuilder {
-    const builder = allocate<IfBuilder>();
+    const builder = allocateScaffolding<IfBuilder>();
     const stackHeight = environment.stack.length - inputs;
     const otherwise = Label.create(environment, stackHeight, inputs);
     builder.exit = Label.create(environment, stackHeight, outputs);
@@ -120,7 +120,7 @@ export class LoopBuilder {
 
   /** `beginBody` follows. */
   static create(environment: Environment, inputs: i32, outputs: i32): LoopBuilder {
-    const loop = allocate<LoopBuilder>();
+    const loop = allocateScaffolding<LoopBuilder>();
     loop.exit = Label.create(environment, environment.stack.length - inputs, outputs);
     return loop;
   }

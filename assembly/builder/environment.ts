@@ -8,7 +8,7 @@ import { Graph } from "../graph/graph";
 import { Node } from "../graph/node";
 import { BLOCK_END, hasProperty, Op } from "../graph/operator";
 import { Access, ALIAS_CLASS_SHIFT, AliasClass, normalize, Signature, Type } from "../graph/type";
-import { allocate } from "../support/arena";
+import { allocate, allocateScaffolding, dropScaffolding } from "../support/arena";
 import { TreePath } from "../support/tree-path";
 import { Slice, Vector } from "../support/vector";
 import { Edge } from "./edge";
@@ -201,7 +201,7 @@ export class Environment {
 
   /** The state on a way from the block that `control` starts to a place inside `target`, or outside all loops. */
   leave(control: Node, scope: TreePath, values: Slice<Node> | null, target: MarkedLoop | null, hasLocals: bool): Edge {
-    const edge = allocate<Edge>();
+    const edge = allocateScaffolding<Edge>();
     const locals = this.locals;
     const inside = locals.snapshot();
     edge.control = control;
@@ -224,11 +224,12 @@ export class Environment {
     this.exits.push(node);
   }
 
-  /** Closes the graph, once every path has ended. */
+  /** Closes the graph, once every path has ended. Labels, locals and control builders are gone afterwards. */
   finish(): Graph {
     assert(!this.isReachable);
     const end = this.graph.add(Op.End, Type.None, this.exits.length);
     for (let i = 0; i < end.inputCount; i++) end.setInput(i, this.exits[i]);
+    dropScaffolding();
     return this.graph;
   }
 

@@ -4,7 +4,7 @@
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { Type } from "../graph/type";
-import { allocate } from "../support/arena";
+import { allocateScaffolding } from "../support/arena";
 import { TreePath } from "../support/tree-path";
 import { Slice } from "../support/vector";
 import { Edge } from "./edge";
@@ -28,7 +28,7 @@ export class Label {
   private last: Edge | null;
 
   static create(environment: Environment, stackHeight: i32, arity: i32): Label {
-    const label = allocate<Label>();
+    const label = allocateScaffolding<Label>();
     label.loop = environment.loop;
     label.stackHeight = stackHeight;
     label.arity = arity;

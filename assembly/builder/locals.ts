@@ -2,7 +2,7 @@
 // nothing, and a merge visits only the pages that differ, so a branch never costs in proportion to the locals.
 
 import { Node } from "../graph/node";
-import { allocate } from "../support/arena";
+import { allocate, allocateScaffolding } from "../support/arena";
 
 /** Larger pages make reads shorter, and writes after a branch and merges longer. */
 export const PAGE_BITS: i32 = 4;
@@ -15,7 +15,7 @@ export class Page {
   generation: i32;
 
   static create(generation: i32): Page {
-    const page = allocate<Page>(PAGE_SLOTS * sizeof<usize>());
+    const page = allocateScaffolding<Page>(PAGE_SLOTS * sizeof<usize>());
     page.generation = generation;
     return page;
   }

@@ -6,7 +6,7 @@ import { Condition } from "../graph/condition";
 import { Node } from "../graph/node";
 import { Likelihood } from "../graph/operator";
 import { Type } from "../graph/type";
-import { allocate } from "../support/arena";
+import { allocateScaffolding } from "../support/arena";
 import { IfBuilder, jumpWhen } from "./control";
 import { Environment } from "./environment";
 import { compareWithConstant } from "./fold";
@@ -25,7 +25,7 @@ export class TryBuilder {
 
   /** `carried` is 1 where the exception merges as a value, and 0 where it lies in memory. */
   static begin(environment: Environment, inputs: i32, outputs: i32, carried: i32 = 0): TryBuilder {
-    const builder = allocate<TryBuilder>();
+    const builder = allocateScaffolding<TryBuilder>();
     builder.exit = Label.create(environment, environment.stack.length - inputs, outputs);
     builder.unhandled = Label.create(environment, builder.exit.stackHeight, carried);
     return builder;
@@ -55,7 +55,7 @@ export class FinallyBuilder {
   private token: Node;
 
   static begin(environment: Environment): FinallyBuilder {
-    const builder = allocate<FinallyBuilder>();
+    const builder = allocateScaffolding<FinallyBuilder>();
     builder.entry = Label.create(environment, environment.stack.length, 2);
     return builder;
   }

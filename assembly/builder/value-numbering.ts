@@ -5,7 +5,7 @@ import { Graph } from "../graph/graph";
 import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { Type } from "../graph/type";
-import { allocate } from "../support/arena";
+import { allocate, allocateScaffolding } from "../support/arena";
 import { TreePath } from "../support/tree-path";
 import { Slice } from "../support/vector";
 
@@ -101,7 +101,7 @@ export class ValueNumbering {
 
   @inline
   private addEntry(bucket: i32): Entry {
-    const entry = allocate<Entry>();
+    const entry = allocateScaffolding<Entry>();
     entry.next = this.buckets[bucket];
     this.buckets[bucket] = entry;
     return entry;

@@ -50,9 +50,9 @@ export class Block {
   hasCalls: bool;
 
   // The scheduler sets the rest.
+  isCold: bool;
   /** Expected executions per call of the function, or 0 at -O0. */
   frequency: f32;
-  isCold: bool;
   /** Lists through `Schedule.previous`. The nodes include neither head, end nor phis. */
   lastNode: Node | null;
   lastPhi: Node | null;

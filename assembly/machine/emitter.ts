@@ -15,7 +15,7 @@ import { Convention } from "./convention";
 import { CODE_ALIGNMENT, Fragment } from "./fragment";
 import { PROBE_BYTES } from "./frame-areas";
 import { FrameState } from "./frame-rows";
-import { IN_STATE, Instruction, Move, Opcode, Operand, Position } from "./instruction";
+import { IN_STATE, Instruction, Move, NEVER_STOPS, Opcode, Operand, Position } from "./instruction";
 import { Layout, layOut } from "./layout";
 import { LiteralPool } from "./literal-pool";
 import {
@@ -195,7 +195,7 @@ export abstract class Emitter {
     for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
       if (moves[position]) this.emitMovesAt(position, moves[position]);
       this.mark(Purpose.Instruction, position, instruction);
-      if (graph.inlinings.length > 0 && instruction.canStop)
+      if (graph.inlinings.length > 0 && instruction.origin !== NEVER_STOPS)
         this.buffer.setInlining(graph.inliningAt(instruction.origin));
       if ((instruction.opcode as i32) >= Opcode.FirstOfTarget) this.emitOperation(instruction);
       else this.emitCommon(instruction);

@@ -50,8 +50,7 @@ export class Operand {
   value: VirtualRegister;
   /** Where the value is. The allocator sets it, unless the value is a constant. */
   location: Location;
-  /** For a moved operand of an instruction: where that expects it. A register here is one that it clobbers. */
-  fixed: Location;
+  private fixedCode: u16;
   private policyCode: u8;
   private typeCode: u8;
 
@@ -71,6 +70,18 @@ export class Operand {
   @inline
   get type(): Type {
     return this.typeCode as Type;
+  }
+
+  /** For a moved operand of an instruction: where that expects it. A register here is one that it clobbers. */
+  @inline
+  get fixed(): Location {
+    return this.fixedCode;
+  }
+
+  /** The limits on parameters and results keep it small. */
+  set fixed(location: Location) {
+    assert(location <= (u16.MAX_VALUE as Location));
+    this.fixedCode = location as u16;
   }
 
   @inline
@@ -144,6 +155,8 @@ export class WideBits {
   }
 }
 
+export const NEVER_STOPS: Origin = -1;
+
 @unmanaged
 export class Instruction {
   next: Instruction | null;
@@ -154,9 +167,8 @@ export class Instruction {
   clobber: u8;
   tie: u8;
   condition: u8;
+  /** `NEVER_STOPS`, unless it may trap or call, so that a backtrace may show it. */
   origin: Origin;
-  /** It may trap or call, so a backtrace may show it. */
-  canStop: bool;
   /** From here on, fields mean what the target says. */
   form: u32;
   wideBits: WideBits | null;

@@ -14,7 +14,7 @@ import { Slice } from "../support/vector";
 import { MachineBlock, MachineCode } from "./code";
 import { Convention, Passing } from "./convention";
 import { Deoptimization } from "./deoptimization";
-import { Clobber, Instruction, Opcode, Operand, Policy, VirtualRegister, WideBits } from "./instruction";
+import { Clobber, Instruction, NEVER_STOPS, Opcode, Operand, Policy, VirtualRegister, WideBits } from "./instruction";
 import { inRegister, Location, LocationKind, locationOf, RegisterClass, WORD_BYTES } from "./location";
 import { Provenance } from "./provenance";
 
@@ -77,8 +77,7 @@ export abstract class Selector {
     const instruction = allocate<Instruction>();
     instruction.opcode = opcode as u8;
     instruction.form = form;
-    instruction.origin = this.root.origin;
-    instruction.canStop = this.root.is(USES_EFFECT);
+    instruction.origin = this.root.is(USES_EFFECT) ? this.root.origin : NEVER_STOPS;
     instruction.next = this.block.instructions;
     this.block.instructions = instruction;
     this.code.instructionCount++;
@@ -172,7 +171,6 @@ export abstract class Selector {
 
   cover(instruction: Instruction, load: Node): void {
     instruction.origin = load.origin;
-    instruction.canStop = true;
     this.demands[load.id] = Demand.Covered as u8;
   }
 

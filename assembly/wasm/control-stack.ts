@@ -7,7 +7,7 @@ import { LoopAssignments } from "../builder/loop-assignments";
 import { jumpByIndex } from "../builder/switch";
 import { Node } from "../graph/node";
 import { COPIES_LOOPS, enables, Optimization } from "../optimizations";
-import { allocate } from "../support/arena";
+import { allocate, allocateScaffolding } from "../support/arena";
 import { hasFailed } from "../support/failure";
 import { Slice, Vector } from "../support/vector";
 import { Body } from "./body";
@@ -288,7 +288,7 @@ export class ControlStack {
 
   private push(kind: Opcode, type: FunctionType, floor: i32): Construct {
     const operands = this.body.operands;
-    const construct = allocate<Construct>();
+    const construct = allocateScaffolding<Construct>();
     construct.kind = kind;
     construct.type = type;
     construct.labelTypes = type.results;

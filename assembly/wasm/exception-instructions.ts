@@ -3,7 +3,7 @@
 import { Trap } from "../abi/trap";
 import { compareWithConstant } from "../builder/fold";
 import { Condition } from "../graph/condition";
-import { allocate } from "../support/arena";
+import { allocateScaffolding } from "../support/arena";
 import { hasFailed } from "../support/failure";
 import { Vector } from "../support/vector";
 import { Body } from "./body";
@@ -62,7 +62,7 @@ function readTag(body: Body): i32 {
 }
 
 function readClause(body: Body, control: ControlStack): Clause {
-  const clause = allocate<Clause>();
+  const clause = allocateScaffolding<Clause>();
   const kind = body.reader.byte();
   if (kind > (GIVES_REFERENCE | CATCHES_ALL)) body.reader.reject("malformed catch clause");
   clause.tag = kind & CATCHES_ALL ? NO_INDEX : readTag(body);

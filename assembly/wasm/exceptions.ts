@@ -17,7 +17,7 @@ import { Condition } from "../graph/condition";
 import { Node } from "../graph/node";
 import { Likelihood } from "../graph/operator";
 import { Access, Signature, Type } from "../graph/type";
-import { allocate } from "../support/arena";
+import { allocateScaffolding } from "../support/arena";
 import { Vector } from "../support/vector";
 import { Body } from "./body";
 import { ModuleContext } from "./context";
@@ -51,7 +51,7 @@ export class Try {
   private clauses: Vector<Clause>;
 
   static begin(body: Body, inputs: i32, outputs: i32, clauses: Vector<Clause>): Try {
-    const attempt = allocate<Try>();
+    const attempt = allocateScaffolding<Try>();
     attempt.builder = TryBuilder.begin(body.environment, inputs, outputs);
     attempt.outer = body.handler;
     attempt.body = body;
