@@ -46,6 +46,7 @@ function measure(module) {
     output,
     "--jobs",
     "1",
+    "--trust-trees",
     ...buildFlags(values),
   ];
   writeFileSync(input, module);

@@ -20,6 +20,14 @@ export class Page {
     return page;
   }
 
+  /** All locals below it have one value. It belongs to no generation. */
+  static uniform(shift: i32, value: Node): Page {
+    const page = Page.create(-1);
+    const content = shift === 0 ? changetype<usize>(value) : changetype<usize>(Page.uniform(shift - PAGE_BITS, value));
+    for (let slot = 0; slot < PAGE_SLOTS; slot++) page.set<usize>(slot, content);
+    return page;
+  }
+
   @inline
   get<T>(slot: i32): T {
     return load<T>(changetype<usize>(this) + slot * sizeof<usize>(), offsetof<Page>());
@@ -68,6 +76,32 @@ export class Locals {
       page = child;
     }
     page.set<Node>(slotOf(index, 0), value);
+  }
+
+  /** Sets the locals from `start` up to `end`. A function may declare thousands in a few bytes, so whole pages are shared. */
+  fill(start: i32, end: i32, value: Node): void {
+    this.root = this.fillPage(this.root, this.rootShift, start, end, value);
+  }
+
+  /** The bounds count from the page's first local, and may lie outside it. */
+  private fillPage(old: Page | null, shift: i32, start: i32, end: i32, value: Node): Page {
+    const page = this.writable(old);
+    let uniform: Page | null = null;
+    for (let slot = max(start, 0) >> shift; slot < PAGE_SLOTS && slot << shift < end; slot++) {
+      const first = slot << shift;
+      if (shift === 0) {
+        page.set<Node>(slot, value);
+      } else if (first < start || first + (1 << shift) > end) {
+        page.set<Page>(
+          slot,
+          this.fillPage(page.get<Page | null>(slot), shift - PAGE_BITS, start - first, end - first, value),
+        );
+      } else {
+        if (!uniform) uniform = Page.uniform(shift - PAGE_BITS, value);
+        page.set<Page>(slot, uniform);
+      }
+    }
+    return page;
   }
 
   snapshot(): Page {

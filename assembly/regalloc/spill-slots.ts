@@ -57,7 +57,7 @@ export class SpillSlots {
     }
     const slot = locationOf(LocationKind.Slot, this.code.slotWords);
     this.code.slotWords += wordsOf(type);
-    while (this.busyUntil.length < this.code.slotWords) this.busyUntil.push(end);
+    this.busyUntil.repeat(end, wordsOf(type));
     pool.slots.push(slot);
     return slot;
   }

@@ -81,9 +81,17 @@ export class Vector<T> {
   @inline
   push(value: T): void {
     const length = this.length;
-    if (length === this.capacity) this.grow();
+    if (length === this.capacity) this.grow(FIRST_CAPACITY);
     store<T>(this.elements + ((length as usize) << alignof<T>()), value);
     this.length = length + 1;
+  }
+
+  /** Pushes a value so many times. */
+  repeat(value: T, count: i32): void {
+    const start = this.length;
+    if (start + count > this.capacity) this.grow(start + count);
+    this.length = start + count;
+    for (let i = start; i < start + count; i++) this.set(i, value);
   }
 
   @inline
@@ -102,8 +110,8 @@ export class Vector<T> {
     }
   }
 
-  private grow(): void {
-    this.capacity = max(this.capacity * 2, FIRST_CAPACITY);
+  private grow(least: i32): void {
+    this.capacity = max(this.capacity * 2, least);
     const elements = allocateBytes((this.capacity as usize) << alignof<T>());
     memory.copy(elements, this.elements, (this.length as usize) << alignof<T>());
     this.elements = elements;

@@ -88,7 +88,7 @@ export class FunctionDecoder {
     body.setLocals = Vector.create<i32>();
     body.builds = builds;
     if (hasFailed()) return null;
-    const expectedNodes = builds ? size / BYTES_PER_NODE + body.localTypes.length : 0;
+    const expectedNodes = builds ? size / BYTES_PER_NODE + min(body.localTypes.length, size) : 0;
     const environment = Environment.create(
       context.signatureOfFunction(functionIndex),
       body.localTypes.length,
@@ -126,7 +126,7 @@ function readLocalTypes(reader: ByteReader, module: Module, type: FunctionType):
     const declared = readValueType(reader, module);
     const localType = isDefaultable(declared) ? declared : ((declared | UNSET_LOCAL) as ValueType);
     total += count;
-    if (total <= (MAX_LOCALS as u64)) for (let i: u32 = 0; i < count; i++) types.push(localType);
+    if (total <= (MAX_LOCALS as u64)) types.repeat(localType, count);
   }
   if (total > (u32.MAX_VALUE as u64)) reader.reject("too many locals");
   checkLimit(total, MAX_LOCALS, "locals", offset);
@@ -137,8 +137,11 @@ function readLocalTypes(reader: ByteReader, module: Module, type: FunctionType):
 function decodeBody(body: Body, type: FunctionType, originOffset: i32): void {
   const environment = body.environment;
   const types = body.localTypes;
-  for (let i = type.parameters.length; i < types.length; i++) {
-    body.setLocal(i, environment.constant(machineType(types[i]), 0));
+  for (let start = type.parameters.length, end = start; start < types.length; start = end) {
+    while (end < types.length && types[end] === types[start]) end++;
+    const zero = environment.constant(machineType(types[start]), 0);
+    if (!body.frameLocals) environment.locals.fill(start, end, zero);
+    else for (let i = start; i < end; i++) body.setLocal(i, zero);
   }
   decodeInstructions(body, ControlStack.create(body, type), originOffset);
   if (!body.reader.atEnd) body.reader.reject("instructions after the end of the function");

@@ -110,6 +110,8 @@ export const SHAPES = {
   "tiny-functions": (share) =>
     command(times(scaled(share, 999_998), (i) => body(0, [get(0), constant(i), ADD, call(i >> 1)]))),
 
+  "unused-locals": (share) => command(times(scaled(share, 10_000), () => body(MOST_LOCALS, [get(MOST_LOCALS)]))),
+
   "data-segments"(share) {
     const segment = (/** @type {number} */ i) => [0, constant(40 * i), END, sized(times(32, (j) => (i + j) & 0xff))];
     return command([body(0, [get(0), load(40), ADD])], times(scaled(share, 100_000), segment));
