@@ -68,13 +68,13 @@ export class Node {
 
   @inline
   input(index: i32): Node {
-    assert((index as u32) < (this.inputCount as u32));
+    if (!ASC_NO_ASSERT) assert((index as u32) < (this.inputCount as u32));
     return load<Node>(changetype<usize>(this) + index * sizeof<Node>(), offsetof<Node>());
   }
 
   @inline
   setInput(index: i32, input: Node): void {
-    assert((index as u32) < (this.inputCount as u32));
+    if (!ASC_NO_ASSERT) assert((index as u32) < (this.inputCount as u32));
     store<Node>(changetype<usize>(this) + index * sizeof<Node>(), input, offsetof<Node>());
   }
 

@@ -5,6 +5,7 @@ import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { Fragment } from "../machine/fragment";
 import { Target } from "../machine/target";
 import { ModuleCompiler } from "../module-compiler";
+import { COPIES_LOOPS, Optimization, Optimizations } from "../optimizations";
 import { Architecture, Options, OutputKind } from "../options";
 import { FailureKind, fail, takeFailure } from "../support/failure";
 import { World } from "../wasm/instance-layout";
@@ -12,6 +13,9 @@ import { ExternalKind, Module, NO_INDEX } from "../wasm/module";
 import { ModuleDecoder } from "../wasm/module-decoder";
 import { CompiledModule } from "./compiled-module";
 import { Digest } from "./digest";
+
+/** Every output carries the runtime, whose loops are short or wait for the kernel. */
+const TRADES_SIZE_FOR_SPEED: Optimizations = COPIES_LOOPS | (1 << Optimization.Alignment);
 
 let decoded: Module | null = null;
 const libraries = new Map<i32, RuntimeLibrary>();
@@ -50,6 +54,7 @@ export class RuntimeLibrary {
   ) {
     const options = new Options();
     options.architecture = architecture;
+    options.disabled = TRADES_SIZE_FOR_SPEED;
     if (isPolite) options.output = OutputKind.Raw;
     this.compiled = new CompiledModule(new ModuleCompiler(module, World.Runtime, options, module));
   }

@@ -64,13 +64,13 @@ export class ByteWriter {
 
   @inline
   read<T>(offset: i32): T {
-    assert(offset + (sizeof<T>() as i32) <= this.length);
+    if (!ASC_NO_ASSERT) assert(offset + (sizeof<T>() as i32) <= this.length);
     return load<T>(this.start + (offset as usize));
   }
 
   @inline
   patch<T>(offset: i32, value: T): void {
-    assert(offset + (sizeof<T>() as i32) <= this.length);
+    if (!ASC_NO_ASSERT) assert(offset + (sizeof<T>() as i32) <= this.length);
     store<T>(this.start + (offset as usize), value);
   }
 

@@ -19,14 +19,14 @@ export class Slice<T> {
   @inline
   @operator("[]")
   get(index: i32): T {
-    assert((index as u32) < (this.length as u32));
+    if (!ASC_NO_ASSERT) assert((index as u32) < (this.length as u32));
     return load<T>(changetype<usize>(this) + ((index as usize) << alignof<T>()), offsetof<Slice<T>>());
   }
 
   @inline
   @operator("[]=")
   set(index: i32, value: T): void {
-    assert((index as u32) < (this.length as u32));
+    if (!ASC_NO_ASSERT) assert((index as u32) < (this.length as u32));
     store<T>(changetype<usize>(this) + ((index as usize) << alignof<T>()), value, offsetof<Slice<T>>());
   }
 
@@ -62,14 +62,14 @@ export class Vector<T> {
   @inline
   @operator("[]")
   get(index: i32): T {
-    assert((index as u32) < (this.length as u32));
+    if (!ASC_NO_ASSERT) assert((index as u32) < (this.length as u32));
     return load<T>(this.elements + ((index as usize) << alignof<T>()));
   }
 
   @inline
   @operator("[]=")
   set(index: i32, value: T): void {
-    assert((index as u32) < (this.length as u32));
+    if (!ASC_NO_ASSERT) assert((index as u32) < (this.length as u32));
     store<T>(this.elements + ((index as usize) << alignof<T>()), value);
   }
 

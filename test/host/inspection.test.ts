@@ -50,11 +50,12 @@ describe.each([
   });
 });
 
-test("with every documented optimization off, -O2 is -O0", async () => {
-  const rows = readFileSync(fromRoot("docs/command-line.md"), "utf8").match(/(?<=^\| `-O[12]` \|).*/gm);
-  const disable = rows.join().match(/[a-z-]+/g);
+test("with the optimizations documented for -O1 and -O2 off, -O2 is -O0", async () => {
+  const rows = readFileSync(fromRoot("docs/command-line.md"), "utf8").match(/(?<=^\| `-O[012]` \|).*/gm);
+  const [always, ...later] = rows.map((row) => row.match(/(?<=`)[a-z-]+(?=`)/g));
+  const disable = later.flat();
   const { message } = await compile(hello, { disable: ["?"] }).catch((error) => error);
-  expect(message.split("among ")[1].split(", ").sort()).toEqual(disable.sort());
+  expect(message.split("among ")[1].split(", ").sort()).toEqual([...always, ...disable].sort());
   expect(await compile(hello, { disable })).toEqual(await compile(hello, { optimizationLevel: 0 }));
 });
 

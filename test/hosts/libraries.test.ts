@@ -58,7 +58,7 @@ describe.skipIf(!requirePython())("Python", () => {
     expect(shell(command, cwd)).toMatchObject({ status: 0, stdout: "42\n" });
     expect(shell(command.replace(" 2 ", " -1 "), cwd)).toMatchObject({
       status: 1,
-      stderr: "out of bounds memory access\n",
+      stderr: "out of bounds memory access in function 0\n",
     });
   });
 });
