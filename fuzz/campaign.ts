@@ -38,9 +38,13 @@ export class Campaign {
   }
 
   fail(seed: number, generator: string, problem: string): void {
-    this.failures++;
-    const from = generator ? ` --from ${generator}` : "";
-    console.log(`FAILED: ${problem}\n  replay: npm run fuzz -- ${this.name}${from} --replay ${seed}`);
+    this.report(problem, generator, `--replay ${seed}`);
+  }
+
+  /** Any of the batch's inputs may have done the harm, so all are replayed. */
+  failAfter(seeds: number[], generator: string): void {
+    const batch = `--seed ${seeds[0]} --count ${seeds.length}`;
+    this.report("after this batch, a good module compiles wrongly", generator, batch);
   }
 
   keep(fileName: string, content: string | Uint8Array): void {
@@ -49,9 +53,16 @@ export class Campaign {
     writeFileSync(join(directory, fileName), content);
     console.log(`  kept: ${join(directory, fileName)}`);
   }
+
+  private report(problem: string, generator: string, flags: string): void {
+    this.failures++;
+    const from = generator ? ` --from ${generator}` : "";
+    console.log(`FAILED: ${problem}\n  replay: npm run fuzz -- ${this.name}${from} ${flags}`);
+  }
 }
 
 export interface Fuzzer {
+  generators: string[];
   /** Inputs that share the cost of a runner, or of the input that they damage. */
   batchSize: number;
   /** An input depends on its seed and its generator alone. */

@@ -1,9 +1,8 @@
-// The fuzzer's command line, which docs/fuzzing.md describes.
+// Runs the fuzzers that the command line asks for, and prints their counts.
 
-import { randomInt } from "node:crypto";
-import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
-import { Campaign, type Fuzzer, type Settings } from "./campaign.js";
+import { Campaign, type Fuzzer } from "./campaign.js";
+import { helpFor, type Plan, planOf } from "./command-line.js";
 import { stillServes } from "./damage/component.js";
 import { flags } from "./damage/flags.js";
 import { modules, trees } from "./damage/inputs.js";
@@ -11,43 +10,22 @@ import { differential } from "./differential/fuzzer.js";
 import { Judge } from "./judge.js";
 
 const FUZZERS: Record<string, Fuzzer> = { differential, modules, trees, flags };
-const DEFAULT_SECONDS = 60;
+const BAD_USAGE = 2;
 
-const text = { type: "string" } as const;
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    seed: text,
-    count: text,
-    seconds: text,
-    replay: text,
-    from: text,
-    target: text,
-    shrink: text,
-    failures: text,
-    "emulate-every": text,
-  },
-});
-
-function numberOf(flag: keyof typeof values): number | undefined {
-  const value = values[flag];
-  if (value !== undefined && !/^\d+$/.test(value)) throw new Error(`--${flag} takes a whole number`);
-  return value === undefined ? undefined : Number(value);
+function readPlan(): Plan {
+  try {
+    const plan = planOf(process.argv.slice(2), FUZZERS);
+    if (plan !== "help") return plan;
+    console.log(helpFor(FUZZERS));
+    return process.exit(0);
+  } catch (error) {
+    // Node's own messages go on with advice that does not fit here.
+    console.error(`fuzz: ${(error as Error).message.split(/\.\s/)[0]}; see \`npm run fuzz -- --help\``);
+    return process.exit(BAD_USAGE);
+  }
 }
 
-const replayed = numberOf("replay");
-const firstSeed = replayed ?? numberOf("seed") ?? randomInt(2 ** 30);
-const count = replayed === undefined ? numberOf("count") : 1;
-const endSeed = firstSeed + (count ?? Number.POSITIVE_INFINITY);
-const seconds = numberOf("seconds") ?? (count === undefined ? DEFAULT_SECONDS : Number.POSITIVE_INFINITY);
-const settings: Settings = {
-  from: values.from?.split(","),
-  targets: values.target?.split(",") ?? ["x64", "arm64"],
-  isExhaustive: replayed !== undefined,
-  shrinkSeconds: numberOf("shrink") ?? 60,
-  emulateEvery: numberOf("emulate-every") || 4,
-  mostFailures: numberOf("failures") ?? 10,
-};
+const { fuzzers, firstSeed, endSeed, seconds, settings } = readPlan();
 
 async function conduct(campaign: Campaign, { batchSize, run }: Fuzzer): Promise<void> {
   const start = performance.now();
@@ -74,11 +52,7 @@ await stillServes();
 setFlagsFromString("--wasm-tiering-budget=1000000000");
 const judge = new Judge();
 try {
-  for (const name of positionals.length > 0 ? positionals : Object.keys(FUZZERS)) {
-    const fuzzer = FUZZERS[name];
-    if (!fuzzer) throw new Error(`there is no fuzzer "${name}"; choose among ${Object.keys(FUZZERS).join(", ")}`);
-    await conduct(new Campaign(name, settings, judge), fuzzer);
-  }
+  for (const name of fuzzers) await conduct(new Campaign(name, settings, judge), FUZZERS[name] as Fuzzer);
 } finally {
   judge.close();
 }

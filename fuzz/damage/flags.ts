@@ -80,7 +80,7 @@ async function run(campaign: Campaign, seeds: number[]): Promise<void> {
     const fails = async (fewer: string[]): Promise<boolean> => examineLines([fewer])[0]?.problem === problem;
     campaign.keep(`flags-${seed}.json`, JSON.stringify(await shrink(words, campaign.settings.shrinkSeconds, fails)));
   }
-  if (!(await stillServes())) campaign.fail(seeds[0] as number, "", "after this batch, a good module compiles wrongly");
+  if (!(await stillServes())) campaign.failAfter(seeds, "");
 }
 
-export const flags: Fuzzer = { batchSize: 100, run };
+export const flags: Fuzzer = { generators: [], batchSize: 100, run };

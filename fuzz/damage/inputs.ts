@@ -73,12 +73,12 @@ async function run(format: Format, campaign: Campaign, seeds: number[]): Promise
     });
     campaign.keep(`${name}-${seed}.${format.extension}`, Uint8Array.from(shrunk));
   }
-  if (!(await stillServes()))
-    campaign.fail(seeds[0] as number, name, "after this batch, a good module compiles wrongly");
+  if (!(await stillServes())) campaign.failAfter(seeds, name);
 }
 
 function fuzzerOf(format: Format): Fuzzer {
-  return { batchSize: SEEDS_PER_ORIGINAL, run: (campaign, seeds) => run(format, campaign, seeds) };
+  const generators = Object.keys(format.generators);
+  return { generators, batchSize: SEEDS_PER_ORIGINAL, run: (campaign, seeds) => run(format, campaign, seeds) };
 }
 
 export const modules = fuzzerOf({

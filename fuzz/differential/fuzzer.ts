@@ -114,4 +114,4 @@ async function run(campaign: Campaign, seeds: number[]): Promise<void> {
   }
 }
 
-export const differential: Fuzzer = { batchSize: BATCH_SIZE, run };
+export const differential: Fuzzer = { generators: Object.keys(GENERATORS), batchSize: BATCH_SIZE, run };

@@ -11,12 +11,8 @@ export function generatorFor<T>(
   allowed: string[] | undefined,
   seed: number,
 ): { name: string } & Generators<T>[string] {
-  const candidates = (allowed ?? Object.keys(generators)).map((name) => {
-    const generator = generators[name];
-    if (!generator)
-      throw new Error(`there is no generator "${name}"; choose among ${Object.keys(generators).join(", ")}`);
-    return { name, ...generator };
-  });
+  const names = allowed ?? Object.keys(generators);
+  const candidates = names.map((name) => ({ name, ...(generators[name] as Generators<T>[string]) }));
   const round = candidates.reduce((sum, { share }) => sum + share, 0);
   let place = ((seed % round) * STRIDE) % round;
   return candidates.find(({ share }) => {

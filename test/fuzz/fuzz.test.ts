@@ -1,7 +1,8 @@
 // A short run of each fuzzer, with the generators that need no cargo.
 
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { installWasmtime } from "../../bench/contenders/wasmtime.mjs";
+import { Campaign } from "../../fuzz/campaign";
 import { shrink } from "../../fuzz/shrink";
 import { buildFuzzer } from "../../scripts/fuzzer.mjs";
 import { demand, requireSpecTests, run, TARGETS } from "../support";
@@ -34,6 +35,40 @@ describe.skipIf(!requireWasmtime())("a short run", () => {
     expect(tally["calls that return"]).toBeGreaterThan(40);
   });
 
+  test.each(TARGETS)("runs every batch on %s if that is the only target", async (target) => {
+    const words = `differential --from arithmetic --seed 128 --count 2 --target ${target}`.split(" ");
+    expect((await run(process.execPath, [fuzzer, ...words])).stdout).toContain(`same on ${target}: 2`);
+  });
+
+  test("with no fuzzer named, runs those that have the generator", async () => {
+    const { stdout } = await run(process.execPath, [fuzzer, "--from", "own", "--count", "1", "--target", process.arch]);
+    expect(stdout.match(/^\w+(?=: 1 inputs)/gm)).toEqual(["differential", "modules", "trees"]);
+  });
+
+  test("has a help", async () => {
+    const help = expect.stringMatching(/^usage: .*trees +own.*--replay/s);
+    expect(await run(process.execPath, [fuzzer, "--help"])).toMatchObject({ status: 0, stdout: help });
+  });
+
+  test.each([
+    ["--fast", "Unknown option '--fast'"],
+    ["flags tree", 'there is no fuzzer "tree"'],
+    ["--target riscv", 'there is no target "riscv"'],
+    ["trees --from smith", 'there is no generator of trees named "smith"'],
+    ["--from smyth", "no fuzzer takes --from smyth"],
+    ["--count 0", "--count takes a whole number from 1 up"],
+    ["--failures 0", "--failures takes a whole number from 1 up"],
+    ["--seed 99999999999999999", "--seed takes a whole number"],
+  ])("refuses %s in one line, before it starts", async (command, message) => {
+    const { status, stdout, stderr } = await run(process.execPath, [fuzzer, ...command.split(" ")]);
+    expect({ status, stdout, stderr }).toEqual({
+      status: 2,
+      stdout: "",
+      stderr: expect.stringMatching(/^fuzz: .*\n$/),
+    });
+    expect(stderr).toContain(message);
+  });
+
   test.skipIf(!requireSpecTests())("finds damaged modules judged as wasm-tools judges them", async () => {
     const { accepted, invalid, malformed } = await tallyOf("modules --from specification --count 1000");
     expect(Math.min(accepted, invalid, malformed)).toBeGreaterThan(50);
@@ -48,6 +83,13 @@ describe.skipIf(!requireWasmtime())("a short run", () => {
     const tally = await tallyOf("flags --count 1000");
     expect(Math.min(tally.accepted, tally["bad usage"], tally.usage)).toBeGreaterThan(10);
   });
+});
+
+test("harm that shows only after a batch is replayed with the whole batch", () => {
+  const log = vi.spyOn(console, "log").mockImplementation(() => {});
+  new Campaign("trees").failAfter([200, 201, 202], "own");
+  expect(log.mock.lastCall[0]).toMatch(/npm run fuzz -- trees --from own --seed 200 --count 3$/);
+  log.mockRestore();
 });
 
 test("shrinking keeps just what a failure needs", async () => {
