@@ -50,4 +50,15 @@ function testSurroundings(program: Program) {
     expect(status).toBe(71);
     expect(stderr).toContain('the directory "box", granted with --dir, does not exist');
   });
+
+  it.for([
+    ["ln -s box box", 1, "is behind symbolic links that go round in a circle"],
+    ["mkdir box && ulimit -n 32", 40, "is one open file too many; raise the limit with `ulimit -n`"],
+  ] as const)("after %s, the grant's flag and the cause are named", async ([setUp, count, cause]) => {
+    const flags = Array.from({ length: count }, (_, i) => `--read-only-dir=box::/${i}`);
+    const through = shell(`${setUp} && "$@"`);
+    const { status, stderr } = await program.run(["print the file"], { flags, through, cwd: temporaryDirectory() });
+    expect(status).toBe(71);
+    expect(stderr).toContain(`the directory "box", granted with --read-only-dir, ${cause}`);
+  });
 }

@@ -11,6 +11,7 @@ export const EXDEV: i64 = 18;
 export const ENOTDIR: i64 = 20;
 export const EISDIR: i64 = 21;
 export const EINVAL: i64 = 22;
+export const EMFILE: i64 = 24;
 export const EROFS: i64 = 30;
 export const ENAMETOOLONG: i64 = 36;
 export const ENOSYS: i64 = 38;

@@ -20,7 +20,7 @@ import {
   setDescriptor,
   setOrigin,
 } from "./descriptors";
-import { AT_FDCWD, directoryFlag, ENOENT, ENOTDIR, isOpen, O_RDONLY, O_RDWR, openAt } from "./kernel";
+import { AT_FDCWD, directoryFlag, ELOOP, EMFILE, ENOENT, ENOTDIR, isOpen, O_RDONLY, O_RDWR, openAt } from "./kernel";
 import { State } from "./state";
 import { inodeOfFile } from "./status";
 
@@ -44,7 +44,7 @@ export function setUpWasi(instance: Address, initialStackPointer: Address, grant
   for (let i: u32 = 0; i < lengthOf(directories); i++) {
     const grant = itemOf<DirectoryGrant>(directories, i);
     const result = preopen(instance, grant);
-    if (result < 0) reportDirectory(grant + offsetof<DirectoryGrant>("hostPath"), result);
+    if (result < 0) reportDirectory(grant, result);
   }
   ignoreSignalsOfWrites();
 }
@@ -111,19 +111,27 @@ export function preopen(instance: Address, grant: Address): i64 {
   const descriptor = descriptorAt(instance, number);
   setDescriptor(descriptor, Kind.Directory, host as i32, RIGHT_TO_READ, 0);
   store64(descriptor + offsetof<Descriptor>("grant"), grant);
-  setOrigin(descriptor, inodeOfFile(host as i32), load64(grant + offsetof<DirectoryGrant>("isReadOnly")) !== 0);
+  setOrigin(descriptor, inodeOfFile(host as i32), isReadOnlyGrant(grant));
   return 0;
+}
+
+function isReadOnlyGrant(grant: Address): bool {
+  return load64(grant + offsetof<DirectoryGrant>("isReadOnly")) !== 0;
 }
 
 export function describeDirectoryError(result: i64): string {
   if (result === -ENOENT) return "does not exist; create it";
+  if (result === -EMFILE) return "is one open file too many; raise the limit with `ulimit -n`";
+  if (result === -ELOOP) return "is behind symbolic links that go round in a circle; mend them";
   return result === -ENOTDIR ? "is not a directory; replace it" : "cannot be opened; check its permissions";
 }
 
-function reportDirectory(path: Address, result: i64): void {
+function reportDirectory(grant: Address, result: i64): void {
+  const path = grant + offsetof<DirectoryGrant>("hostPath");
   printError('error: the directory "');
   writeBytes(STANDARD_ERROR, follow(path), lengthOf(path));
-  printError('", granted with --dir, ');
+  printError('", granted with ');
+  printError(isReadOnlyGrant(grant) ? "--read-only-dir, " : "--dir, ");
   printError(describeDirectoryError(result));
   printError(", or build with another\n");
   exitUnableToRun();
