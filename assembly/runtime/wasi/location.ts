@@ -24,6 +24,8 @@ export const enum Last {
   /** Looks at it, and follows a symbolic link only before a slash. */
   NoFollow,
   Follow,
+  /** Makes a file unless there is one, and follows a symbolic link but for one before a slash. */
+  FollowOrCreate,
 }
 
 export function directoryOf(location: Address): i32 {

@@ -3,7 +3,7 @@
 
 import { Address, load8, stackAllocate, store8, store64 } from "../intrinsics";
 import { EAGAIN } from "../linux";
-import { dotsIn, SLASH } from "../text";
+import { dotsIn, SLASH, textLength } from "../text";
 import { isReadOnly } from "./descriptors";
 import { Pointer } from "./guest";
 import {
@@ -72,10 +72,12 @@ export function openPath(instance: Address, number: u32, path: Pointer, length: 
   result = openBeneath(directoryOf(location), nameOf(location), follows ? flags : flags | noFollowFlag());
   if (result !== -ENOSYS) return result;
 
-  const createsDirectory = (flags & O_CREAT) !== 0 && endsWithSlash(location);
-  result = walk(location, createsDirectory ? Last.Entry : follows ? Last.Follow : Last.NoFollow);
+  if (flags & O_CREAT) result = walk(location, follows ? Last.FollowOrCreate : Last.Entry);
+  else result = walk(location, follows ? Last.Follow : Last.NoFollow);
   if (result < 0) return result;
-  result = createsDirectory ? -EISDIR : openAt(directoryOf(location), nameOf(location), flags | noFollowFlag());
+  const name = nameOf(location);
+  const createsDirectory = load8(name + textLength(name) - 1) === SLASH;
+  result = createsDirectory ? -EISDIR : openAt(directoryOf(location), name, flags | noFollowFlag());
   closeLocation(location);
   return result;
 }

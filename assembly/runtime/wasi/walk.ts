@@ -27,7 +27,8 @@ const MOST_DEPTH: u32 = PATH_MAX / 2;
 
 /**
  * Moves a new location to the directory that holds its last component. The name that is left is a single component
- * other than `..`, and has slashes behind it only for `Last.Entry`. The caller must not let the kernel follow it.
+ * other than `..`, and has slashes behind it only for `Last.Entry` and `Last.FollowOrCreate`. The caller must not let
+ * the kernel follow it.
  */
 export function walk(location: Address, last: Last): i64 {
   const parents = stackAllocate(MOST_DEPTH * 4);
@@ -59,7 +60,7 @@ export function walk(location: Address, last: Last): i64 {
     }
 
     const hasSlash = next !== end;
-    if (load8(next) === 0 && (last === Last.Entry || (last === Last.NoFollow && !hasSlash))) break;
+    if (load8(next) === 0 && (last === Last.Entry || last === (hasSlash ? Last.FollowOrCreate : Last.NoFollow))) break;
     store8(end, 0);
     if (hasSlash) {
       result =

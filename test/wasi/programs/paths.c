@@ -122,6 +122,9 @@ CASE("a trailing slash asks for a directory") {
   FAILS(NOTDIR, __wasi_path_rename(BOX, "file", BOX, "new/"));
   FAILS(NOENT, __wasi_path_symlink("file", BOX, "new/"));
   FAILS(ISDIR, try_open(BOX, "new/", 0, CREATE, WRITE));
+  FAILS(EXIST, try_open(BOX, "dir/../", 0, CREATE | __WASI_OFLAGS_EXCL, READ));
+  OK(__wasi_path_symlink("new/", BOX, "to-slash"));
+  FAILS(ISDIR, try_open(BOX, "to-slash", FOLLOW, CREATE, WRITE));
   OK(__wasi_path_create_directory(BOX, "new/"));
   OK(__wasi_path_rename(BOX, "new/", BOX, "dir/newer/"));
   OK(__wasi_path_remove_directory(BOX, "dir/newer/"));
