@@ -1,9 +1,10 @@
 // Finds the dominator tree. Blocks come after their forward predecessors, so one sweep is enough for a reducible graph.
 
 import { Op } from "../graph/operator";
+import { allocate } from "../support/arena";
 import { TreePath } from "../support/tree-path";
-import { Slice } from "../support/vector";
-import { ControlFlow } from "./block";
+import { Slice, Vector } from "../support/vector";
+import { Block, ControlFlow } from "./block";
 
 /** Returns its argument. */
 export function findDominators(flow: ControlFlow): ControlFlow {
@@ -24,26 +25,79 @@ export function findDominators(flow: ControlFlow): ControlFlow {
   return flow;
 }
 
-/** Back edges count too in an irreducible graph: Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". */
+/**
+ * Back edges count too in an irreducible graph. A block's dominator is the common ancestor of its parent in a
+ * depth-first search and its semidominator (Lengauer and Tarjan), which takes n log n time on any graph.
+ */
 function correctDominators(flow: ControlFlow): void {
-  const blocks = flow.blocks;
-  const parents = Slice.create<i32>(blocks.length);
-  for (let i = 1; i < blocks.length; i++) parents[i] = flow.blockOf[blocks[i].dominance.parent.key].index;
-  for (let hasChanged = true; hasChanged; ) {
-    hasChanged = false;
-    for (let i = 1; i < blocks.length; i++) {
-      const predecessors = blocks[i].predecessors;
-      let parent = parents[i];
-      for (let j = 0; j < predecessors.length; j++) {
-        for (let other = predecessors[j].index; other !== parent; ) {
-          if (other > parent) other = parents[other];
-          else parent = parents[parent];
-        }
-      }
-      if (parent !== parents[i]) hasChanged = true;
-      parents[i] = parent;
-    }
+  const search = DepthFirstSearch.of(flow);
+  const order = search.order;
+  const semidominators = findSemidominators(search);
+  for (let i = 1; i < order.length; i++) {
+    const dominator = order[search.parents[i]].dominance.commonAncestor(order[semidominators[i]].dominance);
+    order[i].dominance = dominator.addChild(order[i].head.id);
   }
-  for (let i = 1; i < blocks.length; i++)
-    blocks[i].dominance = blocks[parents[i]].dominance.addChild(blocks[i].head.id);
+}
+
+/** A block's number is its place in `order`. */
+@unmanaged
+class DepthFirstSearch {
+  order: Vector<Block>;
+  /** By block index. */
+  numbers: Slice<i32>;
+  /** By number. */
+  parents: Slice<i32>;
+
+  static of(flow: ControlFlow): DepthFirstSearch {
+    const search = allocate<DepthFirstSearch>();
+    const count = flow.blocks.length;
+    const lastFinders = Slice.create<i32>(count);
+    const pending = Vector.create<Block>();
+    search.order = Vector.create<Block>(count);
+    search.numbers = Slice.create<i32>(count);
+    search.parents = Slice.create<i32>(count);
+    // No edge leads to the start, so 0 can stand for a block that has no number yet.
+    for (pending.push(flow.blocks[0]); pending.length > 0; ) {
+      const block = pending.pop();
+      if (search.numbers[block.index] !== 0) continue;
+      const number = search.order.length;
+      search.order.push(block);
+      search.numbers[block.index] = number;
+      search.parents[number] = lastFinders[block.index];
+      for (let i = 0; i < block.successors.length; i++) {
+        lastFinders[block.successors[i].index] = number;
+        pending.push(block.successors[i]);
+      }
+    }
+    return search;
+  }
+}
+
+/** By number: the least number from which a path leads to the block through greater numbers than its own. */
+function findSemidominators(search: DepthFirstSearch): Slice<i32> {
+  const count = search.order.length;
+  const semidominators = Slice.create<i32>(count);
+  // Shortcuts up the search's tree, and the least semidominator of the blocks that each leaves behind.
+  const ancestors = Slice.create<i32>(count);
+  const leastPassed = Slice.create<i32>(count);
+  for (let number = count - 1; number > 0; number--) {
+    const predecessors = search.order[number].predecessors;
+    let least = number;
+    for (let i = 0; i < predecessors.length; i++) {
+      let other = search.numbers[predecessors[i].index];
+      least = min(least, other);
+      for (; other > number; other = ancestors[other]) {
+        const above = ancestors[other];
+        if (above > number) {
+          leastPassed[other] = min(leastPassed[other], leastPassed[above]);
+          ancestors[other] = ancestors[above];
+        }
+        least = min(least, leastPassed[other]);
+      }
+    }
+    semidominators[number] = least;
+    leastPassed[number] = least;
+    ancestors[number] = search.parents[number];
+  }
+  return semidominators;
 }
