@@ -4,7 +4,8 @@
 import { allocate } from "../support/arena";
 import { FailureKind, fail } from "../support/failure";
 
-/** Each input costs some 100 bytes by the time it has a register. No function of the corpus needs half of this. */
+// Each input costs some 100 bytes by the time it has a register. No function of python, esbuild or yosys needs a fifth
+// of its budget.
 const LEAST_INPUTS: i32 = 1 << 18;
 const INPUTS_PER_BYTE: i32 = 2;
 const MOST_INPUTS: i32 = 1 << 21;

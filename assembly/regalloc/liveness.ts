@@ -11,7 +11,7 @@ import { Interval, Lifetime } from "./live-range";
 import { Timeline } from "./timeline";
 
 const BATCH_SIZE: i32 = 64;
-// The budgets. No function of the corpus needs half of either.
+// The budgets. No function of python, esbuild or yosys needs 2% of either.
 const LEAST_BLOCK_VISITS: i64 = 1 << 24;
 const BLOCK_VISITS_PER_POSITION: i64 = 8;
 const LEAST_HOLES: i32 = 1 << 19;

@@ -10,7 +10,7 @@ import { Interval, LiveRange } from "./live-range";
 const WORD_SHIFT: i32 = 6;
 const ALL: u64 = u64.MAX_VALUE;
 // Long ranges that displace each other take quadratic time, so the visits to words and tenants have a budget. No
-// function of the corpus needs half of it.
+// function of python, esbuild or yosys needs 3% of it.
 const LEAST_STEPS: i64 = 1 << 25;
 const STEPS_PER_POSITION: i64 = 64;
 /** A new tenant costs memory too. */
