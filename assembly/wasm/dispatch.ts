@@ -15,12 +15,16 @@ import { ByteReader } from "../support/byte-reader";
 import { hasFailed, takeFailure } from "../support/failure";
 import { TreePath } from "../support/tree-path";
 import { Slice } from "../support/vector";
-import { closesConstruct, opensConstruct, scanOpcode, skipImmediates } from "./instruction-scan";
+import { closesConstruct, NESTING_OPCODES, opensConstruct, scanOpcode, skipImmediates } from "./instruction-scan";
 import { Opcode } from "./opcodes";
+import { Skimmer } from "./skimmer";
 
 export const EMPTY_BLOCK_CODE: u32 = 0x40;
 /** Each case that becomes a loop gets a phi for every local that the dispatch loop assigns. */
 const MOST_PHIS: i64 = 1 << 18;
+const NESTING_AND_JUMPS = new Skimmer(
+  NESTING_OPCODES.concat([Opcode.I32Const, Opcode.LocalSet, Opcode.Branch, Opcode.BranchIf]),
+);
 
 /** Cases are numbered by the depth that the table gives for them. */
 @unmanaged
@@ -130,6 +134,7 @@ export class Dispatch {
     // How much of `i32.const`, `local.set` has just gone by.
     let matched = 0;
     for (let depth = this.caseCount, begun = 0; depth >= 0; ) {
+      if (NESTING_AND_JUMPS.skim(reader)) matched = 0;
       const opcode = scanOpcode(reader);
       if (opcode === Opcode.I32Const) {
         constant = reader.signed(32) as u32;

@@ -40,6 +40,17 @@ export function scanOpcode(reader: ByteReader): i32 {
   return opcode === Opcode.Prefix ? PREFIXED + min(reader.unsigned32(), (Opcode.Limit - 1 - PREFIXED) as u32) : opcode;
 }
 
+/** The opcodes that open or close a construct. */
+export const NESTING_OPCODES: i32[] = [
+  Opcode.Block,
+  Opcode.Loop,
+  Opcode.If,
+  Opcode.Try,
+  Opcode.TryTable,
+  Opcode.End,
+  Opcode.Delegate,
+];
+
 /** @inline */
 export function opensConstruct(opcode: i32): bool {
   return (opcode >= Opcode.Block && opcode <= Opcode.If) || opcode === Opcode.Try || opcode === Opcode.TryTable;
@@ -51,9 +62,30 @@ export function closesConstruct(opcode: i32): bool {
 }
 
 /** @inline */
+export function numberCountOf(opcode: i32): i32 {
+  return NUMBER_COUNTS[opcode];
+}
+
+/** @inline */
+export function isAccess(opcode: i32): bool {
+  return opcode >= FIRST_ACCESS && opcode <= LAST_ACCESS;
+}
+
+/** Whether more follows this byte than an access, a block type or a known count of numbers. */
+export function hasIrregularImmediates(byte: i32): bool {
+  const isList = byte === Opcode.TryTable || byte === Opcode.BranchTable || byte === Opcode.TypedSelect;
+  return isList || byte === Opcode.F32Const || byte === Opcode.F64Const || byte >= Opcode.GcPrefix;
+}
+
+/** @inline Whether a number follows the first byte of a type. */
+export function typeGoesOn(first: u32): bool {
+  return first >= 0x80 || first === NULLABLE_PREFIX || first === NON_NULL_PREFIX;
+}
+
+/** @inline */
 export function skipImmediates(reader: ByteReader, opcode: i32): void {
-  for (let count = NUMBER_COUNTS[opcode]; count > 0; count--) reader.skipNumber();
-  if (opcode >= FIRST_ACCESS && opcode <= LAST_ACCESS) skipAccess(reader);
+  for (let count = numberCountOf(opcode); count > 0; count--) reader.skipNumber();
+  if (isAccess(opcode)) skipAccess(reader);
   else if (opcode === Opcode.TryTable) skipClauses(reader);
   else if (opensConstruct(opcode)) skipType(reader);
   else if (opcode === Opcode.BranchTable) skipTargets(reader);
@@ -75,8 +107,7 @@ export function skipLocals(reader: ByteReader): u64 {
 
 /** A value type or a block type. */
 function skipType(reader: ByteReader): void {
-  const first = reader.byte();
-  if (first >= 0x80 || first === NULLABLE_PREFIX || first === NON_NULL_PREFIX) reader.skipNumber();
+  if (typeGoesOn(reader.byte())) reader.skipNumber();
 }
 
 function skipVectorInstruction(reader: ByteReader): void {

@@ -4,8 +4,11 @@ import { LoopAssignments } from "../builder/loop-assignments";
 import { takeFailure } from "../support/failure";
 import { Vector } from "../support/vector";
 import { Body } from "./body";
-import { closesConstruct, opensConstruct, scanOpcode, skipImmediates } from "./instruction-scan";
+import { closesConstruct, NESTING_OPCODES, opensConstruct, scanOpcode, skipImmediates } from "./instruction-scan";
 import { Opcode } from "./opcodes";
+import { Skimmer } from "./skimmer";
+
+const NESTING_AND_ASSIGNMENTS = new Skimmer(NESTING_OPCODES.concat([Opcode.LocalSet, Opcode.LocalTee]));
 
 /**
  * The reader stands at the first instruction of the outermost loop, and is left there. Returns false if the phis would
@@ -20,6 +23,7 @@ export function scanLoopNest(body: Body, assignments: LoopAssignments): bool {
   isLoop.push(true);
   assignments.beginLoop();
   while (isLoop.length > 0 && assignments.listedCount <= budget.left) {
+    NESTING_AND_ASSIGNMENTS.skim(reader);
     const opcode = scanOpcode(reader);
     if (opcode === Opcode.LocalSet || opcode === Opcode.LocalTee) {
       const local = reader.unsigned32();

@@ -5,6 +5,9 @@ import { takeFailure } from "../support/failure";
 import { scanOpcode, skipImmediates, skipLocals } from "./instruction-scan";
 import { Module } from "./module";
 import { Opcode } from "./opcodes";
+import { Skimmer } from "./skimmer";
+
+const CALLS_AND_TABLE_WRITES = new Skimmer([Opcode.Call, Opcode.TableSet]);
 
 export class Survey {
   /** By function index, up to 2. */
@@ -32,6 +35,7 @@ export class Survey {
   private scan(reader: ByteReader): void {
     skipLocals(reader);
     while (!reader.atEnd) {
+      CALLS_AND_TABLE_WRITES.skim(reader);
       const opcode = scanOpcode(reader);
       if (opcode === Opcode.Call) {
         const callee = reader.unsigned32();
