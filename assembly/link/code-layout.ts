@@ -13,6 +13,9 @@ import { RuntimeLibrary } from "./runtime-library";
 import { Slabs } from "./slabs";
 import { isInReach, Stretch } from "./veneers";
 
+/** More than the stubs and runtime functions of an executable. */
+const USUAL_SUPPORT_COUNT: i32 = 512;
+
 export const enum Role {
   /** `index` is the function's. */
   Function,
@@ -98,6 +101,7 @@ export class CodeLayout {
     const placed = new PlacedModule(compiled, world, this.moduleCount++);
     const module = compiled.module;
     const first = world === World.Open ? module.importedFunctionCount : 0;
+    this.code.expect(module.functionCount + USUAL_SUPPORT_COUNT);
     for (let index = first; index < module.functionCount && !hasFailed(); index++) {
       placed.functionAddresses[index] = this.place(compiled.fragment(index), Role.Function, index, placed);
     }

@@ -31,6 +31,8 @@ const INDEX_HEADER_BYTES: i32 = 12;
 const INDEX_ENTRY_BYTES: i32 = 8;
 /** In an entry, past its length and the way back to the common entry. */
 const START_FIELD: i32 = 8;
+/** For the small functions of a module that has very many. */
+const USUAL_ENTRY_BYTES: i32 = 32;
 
 // Where the return address is, if not so many words below the frame address.
 const IN_LINK: i32 = 0;
@@ -55,6 +57,7 @@ export class FrameTable {
     this.placements = layout.placements;
     this.columns = layout.runtime.target.frameColumns();
     this.startFields = new StaticArray<i32>(layout.placements.length);
+    this.bytes.expect(this.placements.length * USUAL_ENTRY_BYTES);
     this.writeCommonEntry();
     for (let i = 0; i < this.placements.length; i++) {
       this.startFields[i] = this.bytes.length + START_FIELD;

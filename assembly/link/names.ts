@@ -10,6 +10,8 @@ import { Patchwork } from "./patchwork";
 /** By `Role`, for those that are named by their index. */
 const ROLE_PREFIXES: StaticArray<string> = ["function_", "entry_", "export_", "callback_", "", "", "veneer_"];
 
+const USUAL_INVENTED_BYTES: i32 = 17;
+
 export class Names {
   /** Starts with an empty name. */
   readonly bytes: Patchwork = new Patchwork();
@@ -20,6 +22,7 @@ export class Names {
     const placements = layout.placements;
     this.offsets = new StaticArray<u32>(placements.length);
     this.bytes.pad(1);
+    let namedCount = 0;
     for (let i = 0; i < placements.length; i++) {
       const placement = placements[i];
       if (!isNamedByModule(placement)) continue;
@@ -27,8 +30,10 @@ export class Names {
       this.offsets[i] = this.bytes.size as u32;
       this.addPrintably(names.starts[placement.index], names.sizes[placement.index]);
       this.bytes.pad(1);
+      namedCount++;
     }
     const invented = new ByteWriter();
+    invented.expect((placements.length - namedCount) * USUAL_INVENTED_BYTES);
     for (let i = 0; i < placements.length; i++) {
       if (isNamedByModule(placements[i])) continue;
       this.offsets[i] = (this.bytes.size as u32) + invented.length;

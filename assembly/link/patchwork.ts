@@ -26,6 +26,11 @@ export class Patchwork {
     return patchwork;
   }
 
+  /** Makes room for so many more pieces. */
+  expect(count: i32): void {
+    this.pieces.expect(count * (offsetof<Piece>() as i32));
+  }
+
   /** Appends bytes that the caller keeps alive. */
   borrow(source: usize, size: i32): void {
     const piece = changetype<Piece>(this.pieces.extend(offsetof<Piece>() as i32));

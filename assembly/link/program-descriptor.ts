@@ -8,6 +8,9 @@ import { CodeLayout, Placement, Role } from "./code-layout";
 import { isNamedByModule, Names } from "./names";
 import { RecordOffset, RecordWriter } from "./record-writer";
 
+/** For the small functions of a module that has very many. */
+const USUAL_UNWIND_BYTES: i32 = 16;
+
 /** Writes an empty `ProgramDescriptor`, with the runtime's memory behind it as far as that holds data of use. */
 export function beginProgram(records: RecordWriter, runtime: Module, usedBytes: i32 = i32.MAX_VALUE): RecordOffset {
   assert(offsetof<ProgramDescriptor>() <= PROGRAM_DESCRIPTOR_BYTES);
@@ -56,6 +59,7 @@ export function describeCode(
 ): void {
   const placements = layout.placements;
   const bytes = records.bytes;
+  bytes.expect(placements.length * ((offsetof<CodeRange>() as i32) + USUAL_UNWIND_BYTES));
   let range = records.list<CodeRange>(list, placements.length + 1);
   for (let i = 0; i < placements.length; i++, range += offsetof<CodeRange>()) {
     const placement = placements[i];

@@ -17,7 +17,7 @@ export class ByteWriter {
   @inline
   extend(count: i32): usize {
     const length = this.length;
-    if (count > this.capacity - length) this.reserve(max(length + count, this.capacity * 2));
+    if (count > this.capacity - length) this.expect(count);
     this.length = length + count;
     return this.start + (length as usize);
   }
@@ -72,6 +72,11 @@ export class ByteWriter {
   patch<T>(offset: i32, value: T): void {
     if (!ASC_NO_ASSERT) assert(offset + (sizeof<T>() as i32) <= this.length);
     store<T>(this.start + (offset as usize), value);
+  }
+
+  /** Makes room for `count` more bytes. Growing step by step would leave as much behind in outgrown buffers. */
+  expect(count: i32): void {
+    if (count > this.capacity - this.length) this.reserve(max(this.length + count, this.capacity * 2));
   }
 
   /** Makes room for `capacity` bytes in all. */
