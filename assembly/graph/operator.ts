@@ -171,11 +171,12 @@ export class Operator {
 }
 
 const OPERATORS = new StaticArray<Operator | null>(Op.Count);
-const PROPERTIES = new StaticArray<u16>(Op.Count);
+/** Every pass reads these for each node, so they lie at a constant address. */
+const PROPERTIES: usize = memory.data(Op.Count * sizeof<u16>());
 
 function define(op: Op, name: string, typing: string, properties: u32, detail: Detail = Detail.None): void {
   OPERATORS[op] = new Operator(name, typing, detail);
-  PROPERTIES[op] = properties as u16;
+  store<u16>(op * sizeof<u16>(), properties as u16, PROPERTIES);
 }
 
 define(Op.Start, "start", ":-", BLOCK_HEAD | MAKES_EFFECT);
@@ -306,5 +307,5 @@ export function operatorOf(op: Op): Operator {
 
 /** @inline Whether the operator has any of the properties. */
 export function hasProperty(op: Op, properties: u32): bool {
-  return ((PROPERTIES[op] as u32) & properties) !== 0;
+  return ((load<u16>(op * sizeof<u16>(), PROPERTIES) as u32) & properties) !== 0;
 }
