@@ -1,13 +1,15 @@
 // The control builders: block, if and loop. A construct takes `inputs` values from the top of the operand stack, and
 // leaves `outputs` values in their place.
 
+import { Condition } from "../graph/condition";
 import { Node } from "../graph/node";
 import { Likelihood, Op } from "../graph/operator";
 import { Type } from "../graph/type";
 import { allocateScaffolding } from "../support/arena";
 import { Slice } from "../support/vector";
+import { Edge } from "./edge";
 import { Environment } from "./environment";
-import { foldCondition } from "./fold";
+import { compareWithConstant, foldCondition } from "./fold";
 import { Label } from "./label";
 import { MarkedLoop, MOST_MARKED_DEPTH } from "./marked-loop";
 
@@ -23,6 +25,10 @@ export function jumpUnless(environment: Environment, condition: Node, label: Lab
 
 function branch(environment: Environment, value: Node, label: Label, likelihood: Likelihood, jumpsIf: bool): void {
   if (!environment.isReachable) return;
+  if (environment.junction) {
+    branchAroundJunction(environment, value, label, likelihood, jumpsIf);
+    return;
+  }
   const condition = foldCondition(value);
   if (condition.isConstant) {
     if ((condition.immediate !== 0) === jumpsIf) label.jump(environment);
@@ -34,6 +40,27 @@ function branch(environment: Environment, value: Node, label: Label, likelihood:
   const scope = environment.scope;
   label.addEdge(environment, successor(environment, jumpsIf ? Op.IfTrue : Op.IfFalse, node), scope.addChild());
   environment.enter(successor(environment, jumpsIf ? Op.IfFalse : Op.IfTrue, node), scope.addChild());
+}
+
+/** Leaves the junction's merge dead, and makes a new one of the edges that go on. */
+function branchAroundJunction(
+  environment: Environment,
+  value: Node,
+  label: Label,
+  likelihood: Likelihood,
+  jumpsIf: bool,
+): void {
+  const junction = environment.junction!;
+  const onward = Label.create(environment, environment.stack.length, 0);
+  environment.junction = null;
+  for (let edge: Edge | null = junction.first; edge !== null; edge = edge.next) {
+    environment.resume(edge, junction.hasLocals);
+    const own = environment.stack.pop().resolved;
+    const condition = value === junction.phi ? own : compareWithConstant(environment, Condition.Equal, own, 0);
+    branch(environment, condition, label, likelihood, jumpsIf);
+    onward.jump(environment);
+  }
+  onward.bind(environment);
 }
 
 /** The head of one of the blocks that a branch or a switch leads to. */
@@ -51,6 +78,13 @@ export class BlockBuilder {
   static begin(environment: Environment, inputs: i32, outputs: i32): BlockBuilder {
     const block = allocateScaffolding<BlockBuilder>();
     block.exit = Label.create(environment, environment.stack.length - inputs, outputs);
+    return block;
+  }
+
+  /** The body of a function, whose locals end with it. */
+  static beginFunction(environment: Environment, outputs: i32): BlockBuilder {
+    const block = allocateScaffolding<BlockBuilder>();
+    block.exit = Label.createExit(environment, environment.stack.length, outputs);
     return block;
   }
 

@@ -14,3 +14,11 @@ export class Edge {
   /** What the jump carries; null if that is nothing. */
   values: Slice<Node> | null;
 }
+
+/** A merge whose one value is about to be tested. Each edge can make the test itself, and a constant needs none. */
+@unmanaged
+export class Junction {
+  phi: Node;
+  first: Edge;
+  hasLocals: bool;
+}

@@ -11,7 +11,7 @@ import { Access, ALIAS_CLASS_SHIFT, AliasClass, normalize, Signature, Type } fro
 import { allocate, allocateScaffolding, dropScaffolding } from "../support/arena";
 import { TreePath } from "../support/tree-path";
 import { Slice, Vector } from "../support/vector";
-import { Edge } from "./edge";
+import { Edge, Junction } from "./edge";
 import { Locals } from "./locals";
 import { MarkedLoop } from "./marked-loop";
 import { PhiBudget } from "./phi-budget";
@@ -37,6 +37,8 @@ export class Environment {
   /** The innermost open loop whose exits are to be marked. */
   loop: MarkedLoop | null;
   phiBudget: PhiBudget;
+  /** Set between a merge and the branch that is to go around it. */
+  junction: Junction | null;
   private numbering: ValueNumbering;
   /** The future inputs of the end node. */
   private exits: Vector<Node>;
@@ -74,6 +76,15 @@ export class Environment {
     this.numbering.scope = scope;
     this.numbering.beginStretch();
     this.isReachable = true;
+  }
+
+  /** Goes on where a jump left off, and pushes what it carries. */
+  resume(edge: Edge, hasLocals: bool): void {
+    this.enter(edge.control, edge.scope);
+    this.effect = edge.effect;
+    if (hasLocals) this.locals.restore(edge.locals);
+    const values = edge.values;
+    for (let i = 0; values !== null && i < values.length; i++) this.stack.push(values[i]);
   }
 
   /** Adds a node that is tied to the current block. */

@@ -7,7 +7,7 @@ import { Type } from "../graph/type";
 import { allocateScaffolding } from "../support/arena";
 import { TreePath } from "../support/tree-path";
 import { Slice } from "../support/vector";
-import { Edge } from "./edge";
+import { Edge, Junction } from "./edge";
 import { Environment } from "./environment";
 import { PAGE_BITS, PAGE_SLOTS, Page } from "./locals";
 import { MarkedLoop } from "./marked-loop";
@@ -71,13 +71,24 @@ export class Label {
     if (!edge) {
       for (let i = 0; i < this.arity; i++) stack.push(environment.placeholder);
     } else if (this.edgeCount === 1) {
-      environment.enter(edge.control, edge.scope);
-      environment.effect = edge.effect;
-      if (!this.dropsLocals) environment.locals.restore(edge.locals);
-      for (let i = 0; i < this.arity; i++) stack.push(edge.values![i]);
+      environment.resume(edge, !this.dropsLocals);
     } else {
       this.merge(environment);
     }
+  }
+
+  /** The label has just been bound. Nothing may come next but a branch on its one value, or on that being zero. */
+  expectTest(environment: Environment): void {
+    const phi = environment.stack.last;
+    if (this.edgeCount < 2 || phi.op !== Op.Phi || phi.type !== Type.I32 || phi.control !== environment.control) return;
+    let edge = this.first;
+    while (edge !== null && !edge.values![0].isConstant) edge = edge.next;
+    if (!edge) return;
+    const junction = allocateScaffolding<Junction>();
+    junction.phi = phi;
+    junction.first = this.first!;
+    junction.hasLocals = !this.dropsLocals;
+    environment.junction = junction;
   }
 
   private merge(environment: Environment): void {

@@ -32,8 +32,8 @@ export class Body {
   /** Set where the environment cannot afford to keep all locals. */
   frameLocals: FrameLocals | null;
   inliner: Inliner;
-  /** It is being built in place of a call. */
-  isInlined: bool;
+  /** Set if it is being built in place of a call, behind which this stands. */
+  callerReader: ByteReader | null;
   /** Where an exception from the instruction at hand goes, if not to the caller. */
   handler: Label | null;
   /** The non-null locals that have been set, in that order. Each is unset again when its construct ends. */
@@ -42,6 +42,11 @@ export class Body {
   loopEntry: LoopEntry | null;
   /** False if the body is only validated. */
   builds: bool;
+
+  @inline
+  get isInlined(): bool {
+    return this.callerReader !== null;
+  }
 
   /** Whether decoding goes on at an instruction that can be validated but not built. */
   admits(feature: Feature): bool {

@@ -16,6 +16,7 @@ import { Construct } from "./construct";
 import { Dispatch, EMPTY_BLOCK_CODE } from "./dispatch";
 import { Clause, Try, valuesOfTag } from "./exceptions";
 import { readTypeIndex } from "./indices";
+import { isAtTest } from "./instruction-scan";
 import { MAX_BRANCH_TARGETS, readCount } from "./limits";
 import { scanLoopNest } from "./loop-scan";
 import { FunctionType, NO_INDEX, ValueType } from "./module";
@@ -39,7 +40,9 @@ export class ControlStack {
     const stack = allocate<ControlStack>();
     stack.body = body;
     stack.constructs = Vector.create<Construct>();
-    stack.openBlock(stack.push(Opcode.Block, type, body.operands.height), 0);
+    const construct = stack.push(Opcode.Block, type, body.operands.height);
+    construct.block = BlockBuilder.beginFunction(body.environment, type.results.length);
+    construct.label = construct.block.exit;
     return stack;
   }
 
@@ -87,7 +90,9 @@ export class ControlStack {
 
   beginBlock(): void {
     const construct = this.enter(Opcode.Block, this.readBlockType());
-    this.openBlock(construct, construct.type.parameters.length);
+    const type = construct.type;
+    construct.block = BlockBuilder.begin(this.body.environment, type.parameters.length, type.results.length);
+    construct.label = construct.block.exit;
   }
 
   beginLoop(): void {
@@ -150,6 +155,7 @@ export class ControlStack {
     operands.floor = construct.outerFloor;
     operands.isPolymorphic = construct.outerIsPolymorphic;
     this.constructs.pop();
+    if (construct.type.results.length === 1) this.threadTest(construct);
     if (this.isEmpty && !this.body.isInlined) environment.return();
   }
 
@@ -273,9 +279,13 @@ export class ControlStack {
     return back ? back : header;
   }
 
-  private openBlock(construct: Construct, inputs: i32): void {
-    construct.block = BlockBuilder.begin(this.body.environment, inputs, construct.type.results.length);
-    construct.label = construct.block.exit;
+  /** A construct with one result has just ended. So do `a && b` and an inlined predicate, before their test. */
+  private threadTest(construct: Construct): void {
+    const body = this.body;
+    const onward = this.isEmpty ? body.callerReader : body.reader;
+    if (construct.kind !== Opcode.Block && construct.kind !== Opcode.Else) return;
+    if (!onward || !isAtTest(onward) || !enables(body.context.optimizations, Optimization.JumpThreading)) return;
+    construct.label.expectTest(body.environment);
   }
 
   private enter(kind: Opcode, type: FunctionType): Construct {

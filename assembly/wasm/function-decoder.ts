@@ -154,7 +154,7 @@ function decodeInlined(caller: Body, callee: i32): void {
   const type = caller.module.typeOfFunction(callee);
   const body = allocate<Body>();
   memory.copy(changetype<usize>(body), changetype<usize>(caller), offsetof<Body>());
-  body.isInlined = true;
+  body.callerReader = caller.reader;
   body.loopEntry = null;
   body.frameLocals = null;
   body.setLocals = Vector.create<i32>();

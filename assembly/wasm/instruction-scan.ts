@@ -33,6 +33,7 @@ countNumbers(2, [Opcode.CallIndirect, Opcode.MemoryInit, Opcode.MemoryCopy, Opco
 
 const FIRST_ACCESS: i32 = 0x28;
 const LAST_ACCESS: i32 = 0x3e;
+const I32_EQZ: u32 = 0x45;
 
 /** @inline Past the last byte, every instruction is an `end`. */
 export function scanOpcode(reader: ByteReader): i32 {
@@ -93,6 +94,12 @@ export function skipImmediates(reader: ByteReader, opcode: i32): void {
   else if (opcode === Opcode.F32Const) reader.take(4);
   else if (opcode === Opcode.F64Const) reader.take(8);
   else if (opcode === Opcode.SimdPrefix) skipVectorInstruction(reader);
+}
+
+/** Whether an `if` or a `br_if` comes next, with or without an `i32.eqz`. The reader stays where it is. */
+export function isAtTest(reader: ByteReader): bool {
+  const next = reader.cursor + usize(reader.peek() === I32_EQZ);
+  return next < reader.end && (load<u8>(next) === Opcode.If || load<u8>(next) === Opcode.BranchIf);
 }
 
 /** Returns how many locals a body declares. */

@@ -20,6 +20,10 @@ const NARROW_WIDTHS: Record<NumericType, string[]> = { i32: ["8", "16"], i64: ["
 const MASKS = [1, 7, 31, 63, 0x7f, 0xff, 0x7fff, 0xffff, 0x7fff_ffff, 0xffff_ffff];
 /** Just below where an offset needs a longer encoding. */
 const OFFSETS = [0, 0, 0, 120, 250, 4090, 32760];
+/** True at most three times in a row. */
+const ONCE_MORE = "(i32.and (local.tee $spin (i32.add (local.get $spin) (i32.const 1))) (i32.const 3))";
+const PREDICATE =
+  "(func $both (param i32 i32) (result i32) (if (local.get 0) (then (return (local.get 1)))) (i32.const 0))";
 
 const isFloat = (type: NumericType): boolean => type[0] === "f";
 const stringOf = ({ buffer }: ArrayBufferView): string => Buffer.from(buffer).toString("hex").replace(/../g, "\\$&");
@@ -56,7 +60,7 @@ class Writer {
       Float64Array.from(choices.list(OPERANDS, () => edgyFloat(choices))),
     ];
     const data = table.map(stringOf).join("");
-    const functions = Array.from({ length: FUNCTIONS }, (_, i) => this.function(`${i}`));
+    const functions = [...Array.from({ length: FUNCTIONS }, (_, i) => this.function(`${i}`)), PREDICATE];
     return `(module (memory 1) (data (i32.const 0) "${data}") (global (mut i64) (i64.const 0)) ${functions.join("\n")})`;
   }
 
@@ -74,7 +78,7 @@ class Writer {
     const first = start + this.offset;
     const content = entropy(choices, Math.min(TURNS + 16, MEMORY_BYTES - first));
     return `(data (i32.const ${first}) "${stringOf(content)}")
-    (func (export "${name}") (local $at i32) (local $turn i32) (local $hash i64) ${locals.join(" ")}
+    (func (export "${name}") (local $at i32) (local $turn i32) (local $spin i32) (local $hash i64) ${locals.join(" ")}
       (local.set $at (i32.const ${start}))
       (loop ${operands.join(" ")}
         ${choices.list(3 + choices.below(6), () => this.statement()).join("\n")}
@@ -125,13 +129,30 @@ class Writer {
     const [local, pivot] = [this.local(type), choices.pick(this.pivots)];
     const nest = (depth: number): string => {
       const bound = BigInt.asIntN(widthOf(type), pivot + BigInt(choices.below(3) - 1));
-      const test = `(${type}.${choices.pick(CONDITIONS)} (local.get ${local}) (${type}.const ${bound}))`;
+      const plain = `(${type}.${choices.pick(CONDITIONS)} (local.get ${local}) (${type}.const ${bound}))`;
+      const test = choices.oneIn(3) ? this.shortCircuit(plain, 2) : plain;
       const inner = (): string => (depth > 0 && !choices.oneIn(4) ? nest(depth - 1) : "");
       const mark = `(local.set $hash (i64.add (local.get $hash) (i64.const ${choices.below(2 ** 20)})))`;
+      if (choices.oneIn(4)) return `(block (br_if 0 ${test}) ${mark} ${inner()})`;
       return `(if ${test} (then ${mark} ${inner()}) (else ${inner()}))`;
     };
     const first = choices.oneIn(3) ? `(local.set ${local} ${this.operation(type, 1)})` : "";
     return `${first} ${nest(1 + choices.below(2))} ${nest(0)}`;
+  }
+
+  /** A condition that some paths decide early, with effects on the others. */
+  private shortCircuit(first: string, depth: number): string {
+    const { choices } = this;
+    const decided = `(i32.const ${choices.below(3)})`;
+    const rest = `${choices.oneIn(2) ? this.access("i32") : ""} ${this.operation("i32", 1)}`;
+    const joined = choices.pick([
+      `(if (result i32) ${first} (then ${rest}) (else ${decided}))`,
+      `(if (result i32) ${first} (then ${decided}) (else ${rest}))`,
+      `(block (result i32) (loop (drop (br_if 1 ${decided} ${first})) (br_if 0 ${ONCE_MORE})) ${rest})`,
+      `(call $both ${first} (i32.and (local.get $turn) (i32.const 5)))`,
+    ]);
+    const test = choices.oneIn(3) ? `(i32.eqz ${joined})` : joined;
+    return depth > 0 && choices.oneIn(2) ? this.shortCircuit(test, depth - 1) : test;
   }
 
   private access(type: NumericType): string {
