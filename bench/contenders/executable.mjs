@@ -23,12 +23,13 @@ function architectureOf(path) {
   return readFileSync(path).readUInt16LE(18) === EM_AARCH64 ? "aarch64" : "x86_64";
 }
 
-/** @param {string} path @param {Job} job @returns {Outcome} */
-export function runExecutable(path, { args: [name, ...args], stdin, stdout, stderr }) {
+/** @param {string} path @param {Job} job @param {string[]} observer A command to run it under. @returns {Outcome} */
+export function runExecutable(path, { args: [name, ...args], stdin, stdout, stderr }, observer = []) {
   const architecture = architectureOf(path);
   const emulator = architecture === machine() ? [] : [`qemu-${architecture}`, "-0", name];
   const streams = [openSync(stdin, "r"), openSync(stdout, "w"), openSync(stderr, "w")];
-  const { status, output, error } = spawnSync("bash", ["-c", TIMED_RUN, name, ...emulator, path, ...args], {
+  const [program, ...words] = [...observer, "bash", "-c", TIMED_RUN, name, ...emulator, path, ...args];
+  const { status, output, error } = spawnSync(program, words, {
     stdio: [...streams, "pipe"],
     env: { PATH: process.env.PATH },
     encoding: "utf8",

@@ -8,7 +8,7 @@ import { compileInWorker, textBytes } from "./contender.mjs";
 
 const WORKER = fileURLToPath(new URL("wasmtime-worker.py", import.meta.url));
 /** Installed if Python has no wasmtime of its own. */
-const VERSION = "51.0.0";
+export const VERSION = "51.0.0";
 
 /** @param {NodeJS.ProcessEnv} env @returns {string | undefined} */
 function installedVersion(env) {
