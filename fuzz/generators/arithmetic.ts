@@ -20,8 +20,8 @@ const NARROW_WIDTHS: Record<NumericType, string[]> = { i32: ["8", "16"], i64: ["
 const MASKS = [1, 7, 31, 63, 0x7f, 0xff, 0x7fff, 0xffff, 0x7fff_ffff, 0xffff_ffff];
 /** Just below where an offset needs a longer encoding. */
 const OFFSETS = [0, 0, 0, 120, 250, 4090, 32760];
-/** True at most three times in a row. */
-const ONCE_MORE = "(i32.and (local.tee $spin (i32.add (local.get $spin) (i32.const 1))) (i32.const 3))";
+/** Each level of a condition's loops counts in a local of its own. */
+const SPINS = ["$spin0", "$spin1", "$spin2"];
 const PREDICATE =
   "(func $both (param i32 i32) (result i32) (if (local.get 0) (then (return (local.get 1)))) (i32.const 0))";
 
@@ -78,7 +78,8 @@ class Writer {
     const first = start + this.offset;
     const content = entropy(choices, Math.min(TURNS + 16, MEMORY_BYTES - first));
     return `(data (i32.const ${first}) "${stringOf(content)}")
-    (func (export "${name}") (local $at i32) (local $turn i32) (local $spin i32) (local $hash i64) ${locals.join(" ")}
+    (func (export "${name}") (local $at i32) (local $turn i32) (local $hash i64) ${locals.join(" ")}
+      ${SPINS.map((spin) => `(local ${spin} i32)`).join(" ")}
       (local.set $at (i32.const ${start}))
       (loop ${operands.join(" ")}
         ${choices.list(3 + choices.below(6), () => this.statement()).join("\n")}
@@ -130,7 +131,7 @@ class Writer {
     const nest = (depth: number): string => {
       const bound = BigInt.asIntN(widthOf(type), pivot + BigInt(choices.below(3) - 1));
       const plain = `(${type}.${choices.pick(CONDITIONS)} (local.get ${local}) (${type}.const ${bound}))`;
-      const test = choices.oneIn(3) ? this.shortCircuit(plain, 2) : plain;
+      const test = choices.oneIn(3) ? this.shortCircuit(plain, SPINS.length - 1) : plain;
       const inner = (): string => (depth > 0 && !choices.oneIn(4) ? nest(depth - 1) : "");
       const mark = `(local.set $hash (i64.add (local.get $hash) (i64.const ${choices.below(2 ** 20)})))`;
       if (choices.oneIn(4)) return `(block (br_if 0 ${test}) ${mark} ${inner()})`;
@@ -145,10 +146,11 @@ class Writer {
     const { choices } = this;
     const decided = `(i32.const ${choices.below(3)})`;
     const rest = `${choices.oneIn(2) ? this.access("i32") : ""} ${this.operation("i32", 1)}`;
+    const again = `(i32.and (local.tee ${SPINS[depth]} (i32.add (local.get ${SPINS[depth]}) (i32.const 1))) (i32.const 3))`;
     const joined = choices.pick([
       `(if (result i32) ${first} (then ${rest}) (else ${decided}))`,
       `(if (result i32) ${first} (then ${decided}) (else ${rest}))`,
-      `(block (result i32) (loop (drop (br_if 1 ${decided} ${first})) (br_if 0 ${ONCE_MORE})) ${rest})`,
+      `(block (result i32) (loop (drop (br_if 1 ${decided} ${first})) (br_if 0 ${again})) ${rest})`,
       `(call $both ${first} (i32.and (local.get $turn) (i32.const 5)))`,
     ]);
     const test = choices.oneIn(3) ? `(i32.eqz ${joined})` : joined;
