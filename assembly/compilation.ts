@@ -24,7 +24,7 @@ import { ModuleCompiler } from "./module-compiler";
 import { Options, OutputKind } from "./options";
 import { Stepper } from "./stepper";
 import { ByteWriter } from "./support/byte-writer";
-import { blameFunction, Failure, FailureKind, fail, hasFailed, takeFailure } from "./support/failure";
+import { blameFunction, Failure, FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "./support/failure";
 import { SourceDecoder } from "./units/source-decoder";
 import { findFunction, namesOfFunctions } from "./wasm/function-names";
 import { World } from "./wasm/instance-layout";
@@ -275,6 +275,17 @@ export class Compilation extends Build implements ModuleOperation {
   rawImage(call: string): Image | null {
     if (this.admit(call, Stage.Finished) && !this.raw) fail(FailureKind.Usage, `${call} needs raw output`);
     return this.raw;
+  }
+
+  /** Inlining and threads meet a module's faults in any order, so the first is looked for. */
+  protected conclude(): bool {
+    const failure = takeFailure();
+    if (failure) {
+      const isBad = failure.kind === FailureKind.Malformed || failure.kind === FailureKind.Invalid;
+      if (isBad && failure.functionIndex !== NOWHERE && this.module !== null) validateBodies(this.module!);
+      raise(failure);
+    }
+    return super.conclude();
   }
 
   private admitFunction(call: string, functionIndex: i32): bool {

@@ -57,9 +57,7 @@ class Threads {
     const progress = new Progress(total, invocation.isQuiet);
     try {
       if (this.pool) {
-        await this.pool
-          .compile(linked, batches, (weight) => progress.advance(weight))
-          .catch((error) => this.fail(error));
+        await this.pool.compile(linked, batches, (weight) => progress.advance(weight));
       } else {
         for (const { first, count, weight } of batches) {
           core.call(() => compilation.compileFunctions(first, count));
@@ -94,12 +92,5 @@ class Threads {
       yield chunk;
     }
     this.pool?.deliver(null);
-  }
-
-  /** Threads meet faults in any order. A check finds the first. */
-  private async fail(error: unknown): Promise<never> {
-    this.pool?.end();
-    await library.check(this.chunks);
-    throw error;
   }
 }

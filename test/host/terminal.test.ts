@@ -101,6 +101,11 @@ describe("--jobs", () => {
     expect((await build(cwd, 3)).stderr).toBe(stderr);
   });
 
+  test("leaves the blame on the first invalid function, though a later one is inlined earlier", async () => {
+    const text = '(module (func (export "_start") (call 2)) (func (i32.const 1)) (func (i32.add)))';
+    expect((await build(temporaryDirectory({ "in.wasm": text }), 1)).stderr).toMatch(/in function 1\b/);
+  });
+
   test("reports a worker that dies with a batch", async () => {
     const cwd = temporaryDirectory({ "in.wasm": SHAPES["tiny-functions"](0.2) });
     cpSync(await packageDirectory("release"), join(cwd, "gyre"), { recursive: true });
