@@ -88,6 +88,15 @@ export const SHAPES = {
     ]);
   },
 
+  "irreducible-exits"(share) {
+    const jumpBack = [constant(0), set(CASE), HAS_FUEL, branchIf(1)];
+    const table = [BLOCK, BLOCK, BLOCK, get(CASE), branchTable([0, 1, 2]), END, step(CASE), END, jumpBack, END];
+    // The first case is jumped back to from the second, which the table enters too.
+    const dispatch = [load(0), set(CASE), LOOP, table, END];
+    const exits = times(scaled(share, MOST_BODY_BYTES / 12), (i) => [load(4 * i), branchIf(0)]);
+    return command([body(1, [dispatch, BLOCK, exits, END, get(CASE)])], [scatteredData(1)]);
+  },
+
   handlers: (share) =>
     withLiveLocals(share, 25, (count, local) => [
       [BLOCK, catchAll(0)],
