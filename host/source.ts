@@ -12,6 +12,7 @@ export type Source =
 const TEXT_START = new Set(new TextEncoder().encode("(;"));
 /** The bytes of white space and of a byte-order mark. */
 const TEXT_PADDING = new Set(new TextEncoder().encode(" \t\r\n\ufeff"));
+const ZSTD_SECOND_BYTE = 0xb5;
 /** Text is held whole, and V8's strings end at 512 MiB. */
 const MOST_TEXT_BYTES = 500 << 20;
 
@@ -34,7 +35,7 @@ export async function* binaryChunks(
     }
   }
   const whole = concatenate(heldBack.splice(0));
-  const isText = format === "text" && !isUtf16(whole);
+  const isText = format === "text" && !onlyStartsLikeText(whole);
   yield* limitSize([isText ? await parseText(decodeText(whole)) : whole]);
 }
 
@@ -59,12 +60,12 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** Whether a whole file has content that cannot be the text format's. */
 export function isNoText(bytes: Uint8Array): boolean {
-  return formatOf(bytes) === "binary" || isUtf16(bytes);
+  return formatOf(bytes) === "binary" || onlyStartsLikeText(bytes);
 }
 
-/** With no byte-order mark and the low byte first, it starts as UTF-8 does. */
-function isUtf16(text: Uint8Array): boolean {
-  return text[1] === 0;
+/** UTF-16 with no byte-order mark and the low byte first does, and so does zstd's magic number. */
+function onlyStartsLikeText(bytes: Uint8Array): boolean {
+  return bytes[1] === 0 || bytes[1] === ZSTD_SECOND_BYTE;
 }
 
 function checkTextSize(size: number): void {

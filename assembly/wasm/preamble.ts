@@ -6,6 +6,7 @@ export const PREAMBLE_BYTES: i32 = 8;
 
 const MAGIC: string = "\0asm";
 const BYTE_ORDER_MARK: string = "\xef\xbb\xbf";
+const ZSTD_MAGIC: string = "(\xb5/\xfd";
 const MODULE_VERSION: u32 = 1;
 const COMPONENT_VERSION: u32 = 0x0001_000d;
 
@@ -38,6 +39,7 @@ function checkVersion(version: u32): void {
 
 function describeForeignFile(text: string): string {
   if (text.startsWith("\x1f\x8b")) return "this is gzip data; decompress it first";
+  if (text.startsWith(ZSTD_MAGIC)) return "this is zstd data; decompress it first";
   if (text.startsWith("PK\x03\x04")) return "this is a zip archive; extract the module first";
   if (text.startsWith("\x7fELF")) return "this is native code (ELF); build the program for wasm32-wasip1";
   if (text.startsWith("!<arch>")) return "this is a static library; link it into a module first";
@@ -49,7 +51,8 @@ function describeForeignFile(text: string): string {
   if (start.startsWith("(") || start.startsWith(";;")) {
     return "this looks like module text, which Gyre reads only in JavaScript hosts; convert it to binary first";
   }
-  if (start === "") return "this looks like text, maybe a web page; check the address that it came from";
+  if (start === "")
+    return "it starts with white space, so it is blank or maybe a web page; check the address that it came from";
   return 'it starts with neither "\\0asm" nor the "(" of text';
 }
 

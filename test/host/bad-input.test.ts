@@ -34,6 +34,7 @@ describe("a bad module", () => {
     ],
     ["not wasm", Buffer.from("#!/bin/sh\necho hello\n"), /not a WebAssembly module/],
     ["compressed", gzipSync(hello), /gzip data; decompress it first/],
+    ["zstd data", Buffer.from("28b52ffd0458410000", "hex"), /zstd data/],
     ["a web page", Buffer.from("<!doctype html>"), /looks like a web page/],
     ["a web page behind blank lines", Buffer.from(`${"\n".repeat(8)}<!doctype html>`), /maybe a web page/],
     ["a web page behind a byte-order mark", Buffer.from("\ufeff<!doctype html>"), /looks like a web page/],
