@@ -4,8 +4,8 @@ import { Driver } from "../command-line/driver";
 import { Invocation } from "../command-line/invocation";
 import { BAD_USAGE } from "../command-line/messages";
 import { Compilation } from "../compilation";
-import { printLine, quit, quitIfFailed } from "./process";
-import { clock_time_get, STANDARD_ERROR, STANDARD_OUTPUT } from "./wasi_snapshot_preview1";
+import { printLine, printResult, quit, quitIfFailed } from "./process";
+import { clock_time_get, STANDARD_ERROR } from "./wasi_snapshot_preview1";
 
 const MONOTONIC_CLOCK: u32 = 1;
 const NANOSECONDS: usize = memory.data(8, 8);
@@ -44,7 +44,7 @@ export class CommandDriver extends Driver {
   }
 
   protected printOutput(text: string): void {
-    printLine(STANDARD_OUTPUT, text);
+    printResult(text);
   }
 
   protected printError(text: string): void {

@@ -11,8 +11,7 @@ import { hasFailed } from "../support/failure";
 import { CommandDriver } from "./driver";
 import { Input } from "./input";
 import { checkOutput, Output, writeOutputs } from "./output";
-import { commandWords, printLine, quit, quitIfFailed } from "./process";
-import { STANDARD_OUTPUT } from "./wasi_snapshot_preview1";
+import { commandWords, printResult, quit, quitIfFailed } from "./process";
 
 export { quitOutOfMemory } from "./exhaustion";
 
@@ -20,7 +19,7 @@ export { quitOutOfMemory } from "./exhaustion";
 export function runCommand(): void {
   const invocation = parseInvocation(commandWords(), VERSION, true);
   if (invocation.problem !== "") quit(invocation.problem, BAD_USAGE);
-  else if (invocation.reply !== "") printLine(STANDARD_OUTPUT, invocation.reply);
+  else if (invocation.reply !== "") printResult(invocation.reply);
   else if (invocation.command === "build") build(invocation);
   else check(invocation.operands[0]);
 }

@@ -14,6 +14,7 @@ import {
   IoVector,
   proc_exit,
   STANDARD_ERROR,
+  STANDARD_OUTPUT,
   sched_yield,
 } from "./wasi_snapshot_preview1";
 
@@ -63,9 +64,15 @@ export function writeAll(file: Descriptor, start: usize, size: i32): Errno {
   return Errno.Success;
 }
 
-export function printLine(file: Descriptor, text: string): void {
+export function printLine(file: Descriptor, text: string): Errno {
   const bytes = String.UTF8.encode(`${text}\n`, false, String.UTF8.ErrorMode.REPLACE);
-  writeAll(file, changetype<usize>(bytes), bytes.byteLength);
+  return writeAll(file, changetype<usize>(bytes), bytes.byteLength);
+}
+
+/** A reader that has seen enough is no failure. */
+export function printResult(text: string): void {
+  const errno = printLine(STANDARD_OUTPUT, text);
+  if (errno !== Errno.Pipe) demand(errno, "write standard output");
 }
 
 /** Does not return. */

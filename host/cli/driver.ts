@@ -7,6 +7,7 @@ import type { Compilation } from "../component/interfaces/gyre-compiler-compiler
 import type { Core } from "../core.js";
 import type { Finish } from "../library.js";
 import { CommandError } from "./errors.js";
+import { printResult } from "./terminal.js";
 
 export function finishFor(invocation: Invocation): Finish {
   const startTime = performance.now();
@@ -47,7 +48,7 @@ class ComponentDriver extends Driver {
   }
 
   protected printOutput(text: string): void {
-    console.log(text);
+    printResult(text);
   }
 
   protected printError(text: string): void {

@@ -10,7 +10,7 @@ import { execute as build } from "./build.js";
 import { tuneEngineFor } from "./engine.js";
 import { CommandError, showStackIfAsked } from "./errors.js";
 import { type Job, jobOf } from "./job.js";
-import { tell } from "./terminal.js";
+import { printResult, tell } from "./terminal.js";
 
 /** The other commands need most of `build`. Their own code loads only when they run. */
 const COMMANDS = {
@@ -25,7 +25,7 @@ async function main(words: string[]): Promise<number> {
   const invocation = parseInvocation(words, VERSION, false);
   if (invocation.problem) throw new CommandError(invocation.problem, BAD_USAGE);
   if (invocation.reply) {
-    console.log(invocation.reply);
+    printResult(invocation.reply);
     return 0;
   }
   const { execute } = await COMMANDS[invocation.command as keyof typeof COMMANDS]();

@@ -1,6 +1,7 @@
-// What the command line shows on standard error: messages, in colour on a terminal, and a bar of progress.
+// What the command line shows: results, messages in colour on a terminal, and a bar of progress.
 
 import { fstatSync, writeSync } from "node:fs";
+import { BAD_INPUT, fileProblem } from "../command-line/messages.js";
 
 const STANDARD_ERROR = 2;
 const STYLES = { error: "1;31", note: "1;36", success: "1;32" };
@@ -44,6 +45,18 @@ export function millisecondsSinceStart(): number {
 export function tell(style: keyof typeof STYLES, message: string): void {
   const isColoured = isTerminal() && !environmentVariable("NO_COLOR");
   printLine(`${isColoured ? `\x1b[${STYLES[style]}mgyre:\x1b[0m` : "gyre:"} ${message}`);
+}
+
+/** `console.log` would hide a full disk. A reader that has seen enough is no failure. */
+export function printResult(text: string): void {
+  if (process.stdout.listenerCount("error") === 0) {
+    process.stdout.on("error", ({ code = "", message }: NodeJS.ErrnoException) => {
+      if (code === "EPIPE") return;
+      tell("error", fileProblem("write standard output", code, message));
+      process.exit(BAD_INPUT);
+    });
+  }
+  process.stdout.write(`${text}\n`);
 }
 
 export class Progress {

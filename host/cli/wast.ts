@@ -8,22 +8,23 @@ import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
 import { library } from "./library.js";
 import { RunnerProcess } from "./runner-process.js";
+import { printResult } from "./terminal.js";
 
 export async function execute({ operands: paths, options, invocation: { closesWorlds } }: Job): Promise<number> {
   const withRunner = runnerFor(await library.targetOf(options));
   const total = { passed: 0, failed: 0, skipped: 0 };
   for (const path of paths) {
     const report = (line: number, problem: string, error?: Error): void => {
-      console.log(`${path}:${line}: ${problem}`);
+      printResult(`${path}:${line}: ${problem}`);
       if (error) showStackIfAsked(error);
     };
     const counts = await runScript(await readScriptText(path), { library, options, closesWorlds, withRunner, report });
-    if (paths.length > 1) console.log(`${path}: ${formatCounts(counts)}`);
+    if (paths.length > 1) printResult(`${path}: ${formatCounts(counts)}`);
     total.passed += counts.passed;
     total.failed += counts.failed;
     total.skipped += counts.skipped;
   }
-  console.log(formatCounts(total));
+  printResult(formatCounts(total));
   return total.failed > 0 ? BAD_INPUT : 0;
 }
 

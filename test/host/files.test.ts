@@ -76,6 +76,11 @@ test.each([
   expect([lstatSync(join(cwd, "dangling")).isSymbolicLink(), read("made")]).toEqual([true, clean]);
 
   expect(shell("build in -o /dev/stdout > /dev/full").stderr).toContain("the disk is full");
+  const dump = "build in -o made --dump-after select --dump-func _start";
+  expect(shell(`${dump} > /dev/full`)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("the disk is full"),
+  });
   expect(shell("ulimit -f 1; build in -o made").stderr).toContain("ulimit -f");
   expect(shell("ln in twin; build in -o twin").stderr).toContain("twin is the input");
   expect([read("made"), read("twin")]).toEqual([clean, Buffer.from(hello)]);
