@@ -12,6 +12,9 @@ import { Environment } from "./environment";
 import { PAGE_BITS, PAGE_SLOTS, Page } from "./locals";
 import { MarkedLoop } from "./marked-loop";
 
+/** Threaded edges may end at a merge that is tested in turn, and so on. Many would make that quadratic. */
+const MOST_THREADED_EDGES: i32 = 8;
+
 @unmanaged
 export class Label {
   /** The stack below this height is the same at every jump. */
@@ -80,7 +83,8 @@ export class Label {
   /** The label has just been bound. Nothing may come next but a branch on its one value, or on that being zero. */
   expectTest(environment: Environment): void {
     const phi = environment.stack.last;
-    if (this.edgeCount < 2 || phi.op !== Op.Phi || phi.type !== Type.I32 || phi.control !== environment.control) return;
+    if (this.edgeCount < 2 || this.edgeCount > MOST_THREADED_EDGES) return;
+    if (phi.op !== Op.Phi || phi.type !== Type.I32 || phi.control !== environment.control) return;
     let edge = this.first;
     while (edge !== null && !edge.values![0].isConstant) edge = edge.next;
     if (!edge) return;

@@ -11,6 +11,8 @@ const { ADD, AND, BLOCK, DROP, ELSE, END, EQUAL, IF, LESS_SIGNED, LOOP, MULTIPLY
 const { body, branch, branchIf, branchTable, call, catchAll, command, constant, get, load, set, sized, tee, times } =
   wasm;
 
+const VALUE_BLOCK = [0x02, wasm.I32];
+
 const MOST_BODY_BYTES = 7_600_000;
 const MOST_LOCALS = 49_998;
 /** Local 0 is the argument, and this one says where a dispatch loop goes. */
@@ -95,6 +97,14 @@ export const SHAPES = {
     const dispatch = [load(0), set(CASE), LOOP, table, END];
     const exits = times(scaled(share, MOST_BODY_BYTES / 12), (i) => [load(4 * i), branchIf(0)]);
     return command([body(1, [dispatch, BLOCK, exits, END, get(CASE)])], [scatteredData(1)]);
+  },
+
+  "tested-merges"(share) {
+    const count = scaled(share, MOST_BODY_BYTES / 24);
+    const exits = times(count, (i) => [constant(1), load(4 * i), branchIf(0), DROP]);
+    const passedOn = times(count, () => [get(0), END, branchIf(0), DROP]);
+    const blocks = times(count, () => [VALUE_BLOCK, constant(1)]);
+    return command([body(0, [blocks, VALUE_BLOCK, exits, passedOn, get(0), END])], [scatteredData(1)]);
   },
 
   handlers: (share) =>
