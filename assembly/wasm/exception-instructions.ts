@@ -9,6 +9,7 @@ import { Vector } from "../support/vector";
 import { Body } from "./body";
 import { ControlStack } from "./control-stack";
 import { buildThrow, Clause, raise, valuesOfTag } from "./exceptions";
+import { MAX_BODY_BYTES, readCount } from "./limits";
 import { NO_INDEX, ValueType } from "./module";
 import { CATCHES_ALL, GIVES_REFERENCE, Opcode } from "./opcodes";
 import { isSubtype, nonNull } from "./types";
@@ -35,9 +36,8 @@ export function decodeExceptionInstruction(body: Body, control: ControlStack, op
     case Opcode.TryTable: {
       const type = control.readBlockType();
       const clauses = Vector.create<Clause>();
-      for (let left = opcode === Opcode.Try ? 0 : body.reader.unsigned32(); left > 0 && !hasFailed(); left--) {
-        clauses.push(readClause(body, control));
-      }
+      const count = opcode === Opcode.Try ? 0 : readCount(body.reader, MAX_BODY_BYTES, "catch clauses");
+      for (let i = 0; i < count && !hasFailed(); i++) clauses.push(readClause(body, control));
       control.beginTry(opcode, type, clauses);
       break;
     }

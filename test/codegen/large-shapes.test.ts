@@ -6,9 +6,10 @@ import { gyre, TARGETS } from "../support";
 
 const SHARE = 0.015;
 const ARGUMENT = 50;
+const NAMES = ["nested-blocks", "nested-loops", "early-returns", "dispatch-loop", "tested-merges", "deep-stack"];
 
 describe.each(TARGETS)("on %s", (target) => {
-  test.each(["nested-blocks", "nested-loops", "early-returns", "dispatch-loop", "deep-stack"])("%s", async (shape) => {
+  test.each(NAMES)("%s", async (shape) => {
     const module = SHAPES[shape](shape === "deep-stack" ? SHARE / 4 : SHARE);
     const { instance } = await WebAssembly.instantiate(module);
     const flags = ["--target", target, "--verify", "--invoke", "run"];

@@ -91,6 +91,7 @@ describe("in 64 MiB and 10 s of processor time", () => {
     ["a count of bytes", claim(DATA, 2 ** 30 - 100, 1, 1), "cannot fit"],
     ["a count of locals", withBody([1], leb(2 ** 32 - 1), [I32]), "too many locals"],
     ["a count of targets", withBody([0, 0x41, 0, 0x0e], leb(2 ** 31)), "cannot fit"],
+    ["a count of catch clauses", withBody([0, 0x1f, 0x40], leb(2 ** 31), [0x0b]), "cannot fit"],
     ["a count past the limit", [section(ELEMENTS, repeated(10_000_001, [1]))], "too many element segments"],
   ])("%s is refused", async (_, sections, words) => {
     const result = await capped(temporaryFile("in.wasm", binaryModule(...sections)));
