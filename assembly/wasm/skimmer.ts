@@ -5,17 +5,18 @@ import { ByteReader } from "../support/byte-reader";
 import { hasIrregularImmediates, isAccess, numberCountOf, opensConstruct, typeGoesOn } from "./instruction-scan";
 import { HAS_MEMORY_INDEX } from "./memory-instructions";
 
-const STATE_BITS: i32 = 6;
-const STATE_MASK: u64 = (1 << STATE_BITS) - 1;
-
 /** What the next byte belongs to. Each is also the place of its successor in a byte's row. */
 const enum State {
   Stop = 0,
   /** With one, two or three numbers to go, the state is so many steps above this. */
-  Opcode = STATE_BITS,
-  BlockType = 5 * STATE_BITS,
-  Alignment = 6 * STATE_BITS,
+  Opcode = 6,
+  BlockType = 5 * Opcode,
+  Alignment = 6 * Opcode,
 }
+
+/** The step from one state to the next. */
+const STATE_BITS: i32 = State.Opcode - State.Stop;
+const STATE_MASK: u64 = (1 << STATE_BITS) - 1;
 
 function beforeNumbers(count: i32): State {
   return State.Opcode + count * STATE_BITS;
