@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { buildExecutable, requireTool, run } from "../support";
+import { buildExecutable, demand, findOnPath, run } from "../support";
 
 // Grows its memory and uses the last byte. With one argument it then reads past that, and with two it recurses.
 const MODULE = `(module
@@ -15,11 +15,16 @@ const MODULE = `(module
     (if (i32.eq (i32.load (i32.const 0)) (i32.const 3)) (then (call $recurse)))
     (call $exit (i32.load8_u offset=196606 (i32.load (i32.const 0))))))`;
 
-describe.skipIf(!requireTool("qemu-aarch64"))("an arm64 executable", () => {
+// qemu 7.2 can set the size of a page; 10.2 cannot.
+const [emulator] = findOnPath("qemu-aarch64").filter((path) =>
+  /^-p pagesize +\S+ +set/m.test(run(path, ["-h"]).stdout),
+);
+
+describe.skipIf(!demand(emulator !== undefined, "A qemu-aarch64 that takes -p"))("an arm64 executable", () => {
   it.for([4, 16, 64])("runs, grows its memory and traps with pages of %i KiB", async (kibibytes) => {
     const executable = await buildExecutable(MODULE, ["--target", "arm64"]);
     const outcomes = [[], ["x"], ["x", "x"]].map((args) => {
-      const { status, stderr } = run("qemu-aarch64", ["-p", `${kibibytes << 10}`, executable, ...args]);
+      const { status, stderr } = run(emulator, ["-p", `${kibibytes << 10}`, executable, ...args]);
       return [status, stderr.split("\n")[0]];
     });
     expect(outcomes).toEqual([

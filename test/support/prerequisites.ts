@@ -13,13 +13,14 @@ export function demand(isPresent: boolean, what: string): boolean {
   return false;
 }
 
-/** Whether a program is on the PATH. */
-export function requireTool(name: string): boolean {
+/** Every program of that name on the PATH, in its order. */
+export function findOnPath(name: string): string[] {
   const directories = (process.env.PATH ?? "").split(delimiter);
-  return demand(
-    directories.some((directory) => existsSync(join(directory, name))),
-    name,
-  );
+  return directories.map((directory) => join(directory, name)).filter(existsSync);
+}
+
+export function requireTool(name: string): boolean {
+  return demand(findOnPath(name).length > 0, name);
 }
 
 /** A checkout of github.com/WebAssembly/testsuite. */
