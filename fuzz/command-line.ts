@@ -63,7 +63,6 @@ function chooseFuzzers(fuzzers: Fuzzers, named: string[], from: string[]): strin
 /** Throws on bad usage. */
 export function planOf(words: string[], fuzzers: Fuzzers): Plan | "help" {
   const { values, positionals } = parseArgs({ args: words, allowPositionals: true, options: FLAGS });
-  if (values.help) return "help";
   const numberOf = (flag: keyof typeof NUMBER_FLAGS, least: number): number | undefined => {
     const value = values[flag];
     if (value === undefined) return undefined;
@@ -78,7 +77,7 @@ export function planOf(words: string[], fuzzers: Fuzzers): Plan | "help" {
   const targets = values.target?.split(",") ?? TARGETS;
   checkAmong("target", targets, TARGETS);
   const emulateEvery = numberOf("emulate-every", 1) ?? 4;
-  return {
+  const plan: Plan = {
     fuzzers: chooseFuzzers(fuzzers, positionals, from ?? []),
     firstSeed,
     endSeed: firstSeed + (count ?? Number.POSITIVE_INFINITY),
@@ -93,4 +92,5 @@ export function planOf(words: string[], fuzzers: Fuzzers): Plan | "help" {
       mostFailures: numberOf("failures", 1) ?? 10,
     },
   };
+  return values.help ? "help" : plan;
 }

@@ -54,8 +54,8 @@ function runCommand(line: string, cwd: string) {
   const [, name, flags = ""] = /^npm (?:run )?(\S+)(?: -- (.*))?/.exec(command);
   const script = JSON.parse(read("package.json")).scripts[name];
   expect(script, name).toBeDefined();
-  // A script reads all its flags before it gives its help, or finds that it has no time.
-  if (flags) expectSuccess(shell(`${script} ${flags} ${name === "fuzz" ? "--seconds 0" : "--help"}`, ROOT));
+  // A script reads all its flags before it gives its help.
+  if (flags) expectSuccess(shell(`${script} ${flags} --help`, ROOT));
 }
 
 const RUNNERS = {
