@@ -63,10 +63,10 @@ function branchAroundJunction(
   onward.bind(environment);
 }
 
-/** The head of one of the blocks that a branch or a switch leads to. */
-export function successor(environment: Environment, op: Op, fork: Node): Node {
+/** The head of a block with one predecessor: a branch, a switch or, for a merge, another block. */
+export function successor(environment: Environment, op: Op, source: Node): Node {
   const head = environment.graph.add(op, Type.None, 1);
-  head.setInput(0, fork);
+  head.setInput(0, source);
   return head;
 }
 
@@ -220,6 +220,10 @@ export class LoopBuilder {
     const nodes = environment.graph.nodes;
     const effectPhi = nodes[header.id + 1];
     let id = effectPhi.id + 1;
+    // A jump past the header can bring a block from in front of it here, but a back edge has to lead backwards.
+    if (environment.control.id < header.id) {
+      environment.enter(successor(environment, Op.Merge, environment.control), environment.scope.addChild());
+    }
     header.setInput(1, environment.control);
     effectPhi.setInput(1, environment.effect);
     for (let i = 0; i < this.assigned.length; i++) closePhi(nodes[id++], environment.locals.get(this.assigned[i]));

@@ -71,7 +71,7 @@ export class Block {
 @unmanaged
 export class ControlFlow {
   graph: Graph;
-  /** Every edge but a loop's back edge leads to a later block. Once loops are found, each is contiguous. */
+  /** Back edges, and no others, lead to the same or an earlier block. Once loops are found, each is contiguous. */
   blocks: Vector<Block>;
   /** By node id. Constants are in no block. */
   blockOf: Slice<Block>;

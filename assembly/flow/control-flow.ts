@@ -15,7 +15,8 @@ export function buildControlFlow(graph: Graph): ControlFlow {
   flow.graph = graph;
   flow.blockOf = blockOf;
   let count = 0;
-  // Until the blocks are in order, the index of each is the id of its last node.
+  // Until the blocks are in order, the index of each is the id of its last node. A loop's header goes by its head, and so
+  // comes before its back edge even if it was filled later.
   for (let id = 0; id < nodes.length; id++) {
     const node = nodes[id];
     if (node.is(BLOCK_HEAD)) {
@@ -25,7 +26,7 @@ export function buildControlFlow(graph: Graph): ControlFlow {
     } else if (node.control) {
       const block = blockOf[node.control!.id];
       blockOf[id] = block;
-      if (node.op !== Op.KeepAlive) block.index = id;
+      if (node.control!.op !== Op.Loop) block.index = id;
       if (node.is(BLOCK_END)) endBlock(block, node);
       else if (node.isCall) block.hasCalls = true;
     }

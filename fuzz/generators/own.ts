@@ -1,4 +1,4 @@
-// Modules from the tests' generators, which aim at loops, register pressure, exceptions and vectors.
+// Modules from the tests' generators, which aim at loops, gotos, register pressure, exceptions and vectors.
 
 import { randomProgram } from "#samples";
 import { library } from "../../host/node/library.js";

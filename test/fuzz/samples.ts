@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { Generator } from "../ast/random/generator";
 import { COUNTDOWN, Program, WATCH } from "../ast/trees";
 import { Choices } from "../codegen/random/choices";
+import { buildGotos } from "../codegen/random/gotos";
 import { buildProgram, plans } from "../codegen/random/program";
 import { unwindingModule } from "../codegen/random/unwinding";
 import { vectorProgram } from "../codegen/random/vectors";
@@ -16,6 +17,7 @@ const TYPES = ["i32", "i64", "f32", "f64"];
 
 export function randomProgram(seed: number) {
   const choices = new Choices(seed);
+  if (choices.oneIn(8)) return buildGotos(choices, 16);
   if (choices.oneIn(4)) return vectorProgram(choices);
   if (choices.oneIn(3)) {
     const invocations = choices.list(8, () => ["run", BigInt(choices.below(2 ** 32)) * 0x3779_b97fn]);

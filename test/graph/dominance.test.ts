@@ -38,13 +38,14 @@ function graphText(blocks: Block[], definer: number, user: number): string {
   blocks.forEach(({ entries, back }, i) => {
     if (i > 0)
       lines.push(`%${back === null ? "block" : "entry"}${i} = merge ${edges[i].slice(0, entries.length).join(" ")}`);
-    if (back !== null) lines.push(`%block${i} = loop %entry${i} ${edges[i].at(-1)}`);
+    if (back !== null) lines.push(`%block${i} = loop %entry${i} %latch${i}`);
     const cases = Array.from({ length: edgeCounts[i] + 1 }, (_, number) => number);
     lines.push(`%value${i} = add.i32 %x %x in %block${i}`);
     lines.push(`%switch${i} = switch [${cases.join(" ")} default 0] %x in %block${i}`);
     lines.push(...cases.map((number) => `%edge${i}_${number} = case [${number}] %switch${i}`));
   });
-  blocks.forEach((_, i) => {
+  blocks.forEach(({ back }, i) => {
+    if (back !== null) lines.push(`%latch${i} = merge ${edges[i].at(-1)}`);
     const value = i === user ? `%value${definer}` : "%x";
     lines.push(`%return${i} = return ${value} in %edge${i}_${edgeCounts[i]} after %block0`);
   });

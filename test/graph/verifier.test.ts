@@ -127,6 +127,7 @@ const DIAMOND_FAULTS: Fault[] = [
 
 const LOOP_FAULTS: Fault[] = [
   ["%loop", "does not come before it", "loop %start %again", "loop %again %start"],
+  ["%loop", "comes after its own back edge", "loop %start %again", "loop %start %start"],
   ["%phi", "does not come before it", "phi.i32 %x %next", "phi.i32 %next %x"],
   ["%alive", "cannot be in", "keep_alive in %loop", "keep_alive in %again"],
   ["%alive", "must come after", "keep_alive in %loop after %effects", "keep_alive in %loop after %start"],

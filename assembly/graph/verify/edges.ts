@@ -67,6 +67,7 @@ function verifyInputs(graph: Graph, node: Node): void {
     else if (verifyTarget(graph, node, input, closesLoop && i > 0)) {
       const letter = inputLetter(typing, i, count);
       if (letter === Letter.Control && !mayFollow(node, input)) reject(node, `cannot follow ${describe(input)}`);
+      if (node.op === Op.Loop && i > 0 && input.id < node.id) reject(node, "comes after its own back edge");
       if (letter === Letter.Effect && !input.is(MAKES_EFFECT)) reject(node, `takes ${describe(input)} for an effect`);
     }
   }
