@@ -9,7 +9,9 @@ import { scriptFor } from "./v8";
 const SEED = Number(process.env.GYRE_FUZZ_SEED ?? 1);
 const COUNT = Number(process.env.GYRE_FUZZ_COUNT ?? 500);
 
+const { module, invocations } = buildGotos(new Choices(SEED), COUNT);
+const script = await scriptFor(module, invocations);
+
 test.each(CONFIGURATIONS)("random gotos match V8 with %s", async (configuration) => {
-  const { module, invocations } = buildGotos(new Choices(SEED), COUNT);
-  await expectToPass(await scriptFor(module, invocations), configuration);
+  await expectToPass(script, configuration);
 });

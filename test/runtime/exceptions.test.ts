@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { range } from "../codegen/numeric";
 import { buildAndRun, buildExecutable, HOST, runOn, runWast, TARGETS } from "../support";
-
-const range = (count: number) => Array.from({ length: count }, (_, i) => i);
 
 /** A function that keeps `count` integers and floats alive around `middle`, and returns their sum. */
 function keeping(name: string, count: number, middle: string) {

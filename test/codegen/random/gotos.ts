@@ -1,22 +1,22 @@
 // Small graphs of gotos in the form of a dispatch loop. Threading them makes flow that structured code cannot have:
 // loops that are entered past their headers, and blocks that are left and taken up again.
 
+import { range } from "../numeric";
 import type { Choices } from "./choices";
 
-const range = (count: number) => Array.from({ length: count }, (_, i) => i);
 const ARGUMENTS = [0, 1, 2, 3, 4, 5, 6, 7, 0x5a5a5a5a, -1];
 
 function gotos(choices: Choices, name: string): string {
   const count = 2 + choices.below(6);
-  // A case that only jumps leads to one that takes fuel, so every cycle ends.
+  // The loop is continued only at a case that takes fuel, so every cycle ends.
   const working = range(count).filter((index) => index === count - 1 || !choices.oneIn(3));
   const table = range(count).filter((index) => index === 0 || !choices.oneIn(3));
   const continueAt = (index: number) => `(local.set $case (i32.const ${index})) (br $dispatch)`;
   const test = () => `(i32.and (local.get ${choices.pick(["$a", "$b"])}) (i32.const ${1 << choices.below(3)}))`;
   const body = (index: number) => {
-    const back = table.flatMap((target, entry) => (working.includes(target) ? [continueAt(entry)] : []));
+    const continues = table.flatMap((target, entry) => (working.includes(target) ? [continueAt(entry)] : []));
     const ahead = range(count).filter((target) => target > index);
-    const jump = () => choices.pick(["(br $done)", ...back, ...ahead.map((target) => `(br $case${target})`)]);
+    const jump = () => choices.pick(["(br $done)", ...continues, ...ahead.map((target) => `(br $case${target})`)]);
     if (!working.includes(index)) return jump();
     const local = choices.pick(["$a", "$b"]);
     // Running out of fuel divides by zero, which ends no block.
