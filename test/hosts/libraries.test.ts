@@ -1,4 +1,4 @@
-// The examples that call native code in their own process, with the commands that docs/libraries.md gives.
+// The examples that call native code in their own process, with the commands of docs/libraries.md and docs/native.md.
 
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,11 +9,12 @@ import { watToWasm } from "../support";
 import { commandsFor, requirePython, shell, workspace } from "./workspace";
 
 const MANUAL = readFileSync(fromRoot("docs/libraries.md"), "utf8");
+const NATIVE_MANUAL = readFileSync(fromRoot("docs/native.md"), "utf8");
 /** Makes SQLite grow its memory, and call JavaScript for the time. */
 const LARGE_QUERY = `with recursive n(i) as (select 1 union all select i + 1 from n where i < 200000)
   select count(*), length(group_concat(hex(zeroblob(100)))), date('now') > '2020' from n`;
 
-test.each(commandsFor("Node and Deno", MANUAL))("%s", (command) => {
+test.each(commandsFor("Packages", NATIVE_MANUAL))("%s", (command) => {
   const cwd = workspace("node");
   cpSync(fromRoot("test/hosts/node_modules/sql.js"), join(cwd, "node_modules/sql.js"), { recursive: true });
   expect(shell(command, cwd)).toMatchObject({ status: 0, stdout: "42|SQLITE\n", stderr: "" });

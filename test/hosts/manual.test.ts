@@ -16,7 +16,8 @@ const ELSEWHERE: Record<string, [test: string, blocks?: RegExp]> = {
   "docs/contributing.md": ["test/hosts/contributing.test.ts"],
   "docs/embedding.md": ["test/hosts/workspace.ts"],
   "docs/jit-tutorial.md": ["test/engine/tutorial.test.ts", /^js/],
-  "docs/libraries.md": ["test/hosts/libraries.test.ts", /\.py|sql\.mjs/],
+  "docs/libraries.md": ["test/hosts/libraries.test.ts", /\.py/],
+  "docs/native.md": ["test/hosts/libraries.test.ts", /sql\.mjs/],
   "docs/trees.md": ["test/hosts/trees.test.ts"],
 };
 /** These run the tests, or for many minutes, or until they are stopped. */
