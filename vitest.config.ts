@@ -12,8 +12,11 @@ export default defineConfig({
     exclude: ["test/hosts/**"],
     // Tests mostly wait for a process of their own, so vitest's spare core would stay idle.
     maxWorkers: availableParallelism(),
-    // Keeps `gyre run` out of the user's own cache.
-    env: { XDG_CACHE_HOME: fileURLToPath(new URL("build/test-cache", import.meta.url)) },
+    // Keeps `gyre run` out of the user's own cache, where only outside suites go.
+    env: {
+      XDG_CACHE_HOME: fileURLToPath(new URL("build/test-cache", import.meta.url)),
+      USER_CACHE_HOME: process.env.XDG_CACHE_HOME ?? "",
+    },
     testTimeout: TIMEOUT_MILLISECONDS,
     hookTimeout: TIMEOUT_MILLISECONDS,
     // Built output runs as Node would run it, untouched by Vite.

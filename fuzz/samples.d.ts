@@ -21,5 +21,5 @@ declare module "#samples" {
   export function randomProgram(seed: number): { module: string; invocations: Invocation[] };
   export function randomUnit(seed: number): Uint8Array;
   export function leb(value: number): number[];
-  export const SPEC_TESTS: string;
+  export function locateSpecTests(): string;
 }

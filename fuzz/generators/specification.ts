@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Choices, SPEC_TESTS } from "#samples";
+import { Choices, locateSpecTests } from "#samples";
 import { library } from "../../host/node/library.js";
 import { prepareModuleText } from "../../host/wast/module-text.js";
 import { readScript } from "../../host/wast/script.js";
@@ -14,7 +14,7 @@ let scripts: string[] | undefined;
 function modulesIn(script: string): string[] {
   const modules =
     modulesByScript.get(script) ??
-    readScript(readFileSync(join(SPEC_TESTS, script), "utf8"))
+    readScript(readFileSync(join(locateSpecTests(), script), "utf8"))
       .flatMap((command) => ("module" in command && command.module.format === "text" ? [command.module.text] : []))
       .filter((text) => text.length < MOST_CHARACTERS);
   modulesByScript.set(script, modules);
@@ -24,7 +24,7 @@ function modulesIn(script: string): string[] {
 /** It is well formed, but may be one that the suite expects to be invalid. */
 export async function specificationModule(seed: number): Promise<Uint8Array> {
   const choices = new Choices(seed);
-  scripts ??= readdirSync(SPEC_TESTS)
+  scripts ??= readdirSync(locateSpecTests())
     .filter((name) => name.endsWith(".wast"))
     .sort();
   let modules: string[] = [];

@@ -8,12 +8,17 @@ import { buildGotos } from "../codegen/random/gotos";
 import { buildProgram, plans } from "../codegen/random/program";
 import { unwindingModule } from "../codegen/random/unwinding";
 import { vectorProgram } from "../codegen/random/vectors";
+import { locateSuite, SPECIFICATION } from "../support";
 
 export { bitsOf, OPERATORS } from "../codegen/numeric";
-export { leb, SPEC_TESTS } from "../support";
+export { leb } from "../support";
 export { Choices };
 
 const TYPES = ["i32", "i64", "f32", "f64"];
+
+export function locateSpecTests() {
+  return locateSuite(SPECIFICATION);
+}
 
 export function randomProgram(seed: number) {
   const choices = new Choices(seed);

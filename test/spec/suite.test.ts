@@ -4,7 +4,11 @@ import { readdirSync } from "node:fs";
 import { machine } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { requireSpecTests, requireTool, runWast, SPEC_TESTS } from "../support";
+import { requireSpecTests, requireTool, runWast } from "../support";
+
+const SPEC_TESTS = requireSpecTests();
+/** The standard's scripts, and those of legacy exceptions. The suite's other directories hold proposals. */
+const SCRIPT = /^(legacy\/)?[^/]+\.wast$/;
 
 /** Scripts that use a feature which Gyre refuses in at least one module. No other may skip an assertion. */
 const MAY_SKIP = [
@@ -15,14 +19,14 @@ const MAY_SKIP = [
 /** The last line of the first run, which every other has to match. */
 let firstCounts: string | undefined;
 
-describe.skipIf(!requireSpecTests()).each(["x86_64", "aarch64"])("the specification's tests on %s", (architecture) => {
+describe.skipIf(!SPEC_TESTS).each(["x86_64", "aarch64"])("the specification's tests on %s", (architecture) => {
   const canRun = architecture === machine() || requireTool(`qemu-${architecture}`);
   // A run under qemu takes several times as long.
   const levels =
     architecture === machine() ? ["-O0", "-O2", "--closed-world", "--library"] : ["--closed-world", "--library"];
 
   test.skipIf(!canRun).each(levels)("pass with %s, and skip only refused features", async (level) => {
-    const names = readdirSync(SPEC_TESTS, { recursive: true, encoding: "utf8" }).filter((name) => /\.wast$/.test(name));
+    const names = readdirSync(SPEC_TESTS, { recursive: true, encoding: "utf8" }).filter((name) => SCRIPT.test(name));
     const paths = names.map((name) => join(SPEC_TESTS, name));
     const { status, passed, report } = await runWast(paths, ["--target", architecture, level]);
     const lines = report.replaceAll(`${SPEC_TESTS}/`, "").trimEnd().split("\n");

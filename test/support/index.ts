@@ -4,5 +4,6 @@ export * from "./llvm";
 export * from "./modules";
 export * from "./prerequisites";
 export * from "./process";
+export * from "./suites";
 export * from "./targets";
 export * from "./test-module";

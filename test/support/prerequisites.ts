@@ -4,7 +4,7 @@
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { fromRoot } from "../../scripts/files.mjs";
+import { FetchError, locateSuite, SPECIFICATION, type Suite } from "./suites";
 
 export function demand(isPresent: boolean, what: string): boolean {
   if (isPresent) return true;
@@ -23,9 +23,17 @@ export function requireTool(name: string): boolean {
   return demand(findOnPath(name).length > 0, name);
 }
 
-/** A checkout of github.com/WebAssembly/testsuite. */
-export const SPEC_TESTS = process.env.GYRE_SPEC_TESTS ?? fromRoot("../shared/spec-tests");
+/** The suite's directory, if there is a copy or git can fetch one. */
+export function requireSuite(suite: Suite): string | undefined {
+  try {
+    return locateSuite(suite);
+  } catch (error) {
+    if (!(error instanceof FetchError)) throw error;
+    demand(false, `${suite.name} (${error.message})`);
+    return undefined;
+  }
+}
 
-export function requireSpecTests(): boolean {
-  return demand(existsSync(SPEC_TESTS), `The specification's test suite (${SPEC_TESTS}, or set GYRE_SPEC_TESTS)`);
+export function requireSpecTests(): string | undefined {
+  return requireSuite(SPECIFICATION);
 }
