@@ -2,7 +2,7 @@
 
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** @typedef {Record<string, Uint8Array>} Files Contents by relative path. */
@@ -24,11 +24,11 @@ export function readIfPresent(path) {
   return existsSync(path) ? readFileSync(path) : null;
 }
 
-/** Every file below a directory, by relative path. @param {string} directory @returns {Files} */
+/** Every file below a directory, by relative path with `/`. @param {string} directory @returns {Files} */
 export function readTree(directory) {
   const paths = readdirSync(directory, { recursive: true, encoding: "utf8" }).sort();
   const files = paths.filter((path) => statSync(join(directory, path)).isFile());
-  return Object.fromEntries(files.map((path) => [path, readFileSync(join(directory, path))]));
+  return Object.fromEntries(files.map((path) => [path.replaceAll(sep, "/"), readFileSync(join(directory, path))]));
 }
 
 /** Leaves an unchanged file alone, and makes a script executable. @param {string} path @param {Uint8Array} content */

@@ -19,5 +19,6 @@ if (wanted.some(([name, version]) => manifestOf(`node_modules/${name}`).version 
     "--no-audit",
     "--no-fund",
   ];
-  process.exitCode = spawnSync("npm", command, { cwd: ROOT, stdio: "inherit" }).status ?? 1;
+  // On Windows, npm is a batch file, which only a shell starts.
+  process.exitCode = spawnSync(`npm ${command.join(" ")}`, { cwd: ROOT, stdio: "inherit", shell: true }).status ?? 1;
 }

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { fromRoot, ROOT, readTree } from "../../scripts/files.mjs";
@@ -10,6 +10,26 @@ test("from the tarball, the package has no dependencies and takes at most 15 MB"
   expect(readdirSync(modules).filter((name) => !name.startsWith("."))).toEqual(["gyre"]);
   const bytes = Object.values(readTree(modules)).reduce((sum, content) => sum + content.length, 0);
   expect(bytes).toBeLessThanOrEqual(15_000_000);
+});
+
+test("from the tarball, the README's links lead somewhere, and the changelog is there", () => {
+  const installed = join(inject("project"), "node_modules/gyre");
+  const links = [...readFileSync(join(installed, "README.md"), "utf8").matchAll(/\]\((?!https?:)([^)#]+)/g)];
+  const paths = [...links.map(([, path]) => path), ...readdirSync(ROOT).filter((name) => name === "CHANGELOG.md")];
+  expect(paths).toContain("docs/images/explain.png");
+  expect(paths.filter((path) => !existsSync(join(installed, path)))).toEqual([]);
+});
+
+test.each([
+  ["linux", process.arch, /########/],
+  ["darwin", "arm64", /^Built build\/mandelbrot, .* for aarch64-linux\.\nIt cannot run here: .* this is macOS\./],
+  ["win32", "x64", /^Built build\/mandelbrot, .* for x86_64-linux\.\nIt cannot run here: .* this is Windows\./],
+])("on %s, npm start runs the example or says why it cannot", (platform, arch, expected) => {
+  const disguise = `Object.defineProperties(process, ${JSON.stringify({ platform: { value: platform }, arch: { value: arch } })})`;
+  const args = ["--import", `data:text/javascript,${disguise}`, fromRoot("scripts/start.mjs")];
+  expect(run(process.execPath, args)).toMatchObject({ status: 0, stdout: expect.stringMatching(expected) });
+  const machine = readFileSync(fromRoot("build/mandelbrot")).readUInt16LE(18);
+  expect(machine).toBe(arch === "arm64" ? 183 : 62);
 });
 
 test("from the tarball, gyre run works", () => {
