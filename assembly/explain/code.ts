@@ -1,18 +1,18 @@
 // Describes a function's machine code: each instruction's text, and what it was made for.
 
-import { STUB_NAMES, SymbolKind, symbolIndex, symbolKind } from "../abi/symbol";
 import { printSymbol } from "../graph/text/print";
 import { Disassembler, Labels } from "../machine/disassembler";
 import { Fragment } from "../machine/fragment";
 import { DEFINES } from "../machine/instruction";
-import { Mark, Provenance } from "../machine/provenance";
+import { Mark, Provenance, Purpose } from "../machine/provenance";
 import { Target } from "../machine/target";
 import { Job } from "../pipeline";
 import { ByteWriter } from "../support/byte-writer";
-import { nameOfFunction } from "../wasm/function-names";
 import { Module } from "../wasm/module";
 import { Identities } from "./identities";
 import { Json } from "./json";
+import { MoveDescriber } from "./moves";
+import { nameOfSymbol } from "./symbols";
 
 /** By `Purpose`. */
 const PURPOSE_WORDS: StaticArray<string> = ["block", "instruction", "moves", "edge", "stubs"];
@@ -26,7 +26,6 @@ export class CodeDescriber extends Labels {
     private readonly identities: Identities,
     private readonly job: Job,
     private readonly module: Module,
-    private readonly runtime: Module,
   ) {
     super();
   }
@@ -40,12 +39,14 @@ export class CodeDescriber extends Labels {
     const fragment = this.fragment;
     const marks = provenance.marks;
     const disassembler = target.disassembler(this.text, this);
+    const moves = new MoveDescriber(json, this.identities, this.job.code!, target.names());
     json.key("bytes").hexadecimal(fragment.code, fragment.codeSize).key("dataOffset").integer(fragment.literalsOffset);
     json.key("stretches").open("[");
     for (let i = 0; i < marks.length; i++) {
       json.open("{").key("offset").integer(marks[i].offset).key("position").integer(marks[i].position);
       json.key("purpose").text(PURPOSE_WORDS[marks[i].purpose]);
       this.describeNodes(marks[i], provenance);
+      if (marks[i].purpose === Purpose.Moves) moves.describe(marks[i], marks[i - 1]);
       json.close("}");
     }
     json.close("]").key("lines").open("[");
@@ -64,10 +65,7 @@ export class CodeDescriber extends Labels {
 
   writeSymbol(): void {
     const symbol = this.fragment.relocation(this.nextRelocation).symbol;
-    const kind = symbolKind(symbol);
-    let name = kind === SymbolKind.Stub ? STUB_NAMES[symbolIndex(symbol)] : "";
-    if (kind === SymbolKind.Function) name = nameOfFunction(this.module, symbolIndex(symbol));
-    if (kind === SymbolKind.RuntimeFunction) name = nameOfFunction(this.runtime, symbolIndex(symbol));
+    const name = nameOfSymbol(this.module, symbol);
     const bytes = String.UTF8.encode(name !== "" ? name : printSymbol(symbol));
     this.text.bytes(changetype<usize>(bytes), bytes.byteLength);
   }

@@ -3,18 +3,21 @@
 import { Block } from "../flow/block";
 import { Graph } from "../graph/graph";
 import { Node } from "../graph/node";
-import { BLOCK_HEAD, Op, operatorOf } from "../graph/operator";
+import { BLOCK_HEAD, Detail, Op, operatorOf } from "../graph/operator";
 import { printDetails } from "../graph/text/print";
 import { TYPE_WORDS } from "../graph/text/words";
 import { Type } from "../graph/type";
 import { Schedule } from "../schedule/schedule";
+import { Module } from "../wasm/module";
 import { Identities, NO_KEY } from "./identities";
 import { Json } from "./json";
+import { nameOfSymbol } from "./symbols";
 
 export class GraphDescriber {
   constructor(
     private readonly json: Json,
     private readonly identities: Identities,
+    private readonly module: Module,
   ) {}
 
   describeGraph(graph: Graph): void {
@@ -64,6 +67,9 @@ export class GraphDescriber {
     json.key("origin").integer(identity.origin);
     if (node.type !== Type.None) json.key("type").text(TYPE_WORDS[node.type]);
     if (details !== "") json.key("details").text(details);
+    const detail = operatorOf(node.op).detail;
+    const name = detail === Detail.Callee || detail === Detail.Symbol ? nameOfSymbol(this.module, node.symbol) : "";
+    if (name !== "") json.key("name").text(name);
     if (head) json.key("block").integer(identities.keyOf(head));
     if (node.effect) json.key("effect").integer(identities.keyOf(node.effect!));
     if (identity.original !== NO_KEY) json.key("original").integer(identity.original);

@@ -1,9 +1,9 @@
 // Compiles one function with every log switched on, and describes what each pass did. host/explain/record.ts gives the
 // shape of the JSON.
 
-import { runtimeModule } from "../link/runtime-library";
 import { Provenance } from "../machine/provenance";
 import { ModuleCompiler } from "../module-compiler";
+import { Optimization } from "../optimizations";
 import { Lineage } from "../optimize/lineage";
 import { Job, PASSES } from "../pipeline";
 import { DecisionLog } from "../regalloc/decisions";
@@ -45,10 +45,10 @@ class Recorder {
     if (hasFailed()) return new ArrayBuffer(0);
     json.close("]");
     this.describeInlinings();
-    json.key("allocation").open("{");
+    json.key("allocation").open("{").key("isQuick").flag(!this.job.enables(Optimization.GreedyAllocation));
     new AllocationDescriber(json, this.identities, this.decisions.timeline!, compiler.target).describe(this.decisions);
     json.close("}").key("code").open("{");
-    const code = new CodeDescriber(json, this.identities, this.job, compiler.module, runtimeModule());
+    const code = new CodeDescriber(json, this.identities, this.job, compiler.module);
     code.describe(compiler.target, this.provenance);
     return json.close("}").close("}").finish();
   }
@@ -62,7 +62,7 @@ class Recorder {
   private describePass(name: string): void {
     if (hasFailed()) return;
     const job = this.job;
-    const describer = new GraphDescriber(this.json, this.identities);
+    const describer = new GraphDescriber(this.json, this.identities, this.compiler.module);
     this.json.open("{").key("name").text(name);
     if (!job.schedule) {
       this.identities.update(job.graph, this.lineage.descents);

@@ -13,6 +13,8 @@ export interface NodeRecord {
   origin: Origin;
   type?: string;
   details?: string;
+  /** Of the function that it calls, or whose address it is. */
+  name?: string;
   inputs: Key[];
   /** The head of its block. Constants and the end have none. */
   block?: Key;
@@ -80,6 +82,8 @@ export interface DecisionRecord {
 }
 
 export interface AllocationRecord {
+  /** The quick allocator makes no decisions. */
+  isQuick: boolean;
   positionCount: number;
   /** By the schedule's blocks. */
   blockStarts: Position[];
@@ -89,12 +93,23 @@ export interface AllocationRecord {
   decisions: DecisionRecord[];
 }
 
+/** Places are registers, `slot3`, and the words `incoming0` and `outgoing0` that pass arguments and results. */
+export interface MoveRecord {
+  from: string;
+  to: string;
+  /** What it moves, if that is a constant. */
+  constant?: Key;
+}
+
 /** The code from `offset` up to the next stretch. */
 export interface StretchRecord {
   offset: number;
   position: Position;
   purpose: "block" | "instruction" | "moves" | "edge" | "stubs";
   nodes: Key[];
+  /** For moves: they, in their order, and whether they lead from a block's end to its successor. */
+  moves?: MoveRecord[];
+  isExit?: boolean;
 }
 
 export interface CodeRecord {

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/files.mjs";
 import { fieldsOf, instructionLines } from "../../web/playground/text-outline";
+import { Moves } from "../../web/viewer/allocation/moves";
 import { describeDecision, Histories } from "../../web/viewer/allocation/reasons";
 import { place } from "../../web/viewer/graph/layout";
 import { Model } from "../../web/viewer/model";
@@ -78,6 +79,33 @@ test.each(["x64", "arm64"])("on %s, each spill has its reason", async (target) =
   }
 });
 
+/** A slot that a move touches must be its value's, or that of a phi which the value flows into. */
+function expectMovesKnown(model) {
+  const { allocation, code } = model.explanation;
+  const finder = new Moves(allocation);
+  const placesOf = (value) => model.piecesByValue.get(value)?.map(({ place }) => place) ?? [];
+  const moves = code.stretches
+    .flatMap((stretch) => finder.of(stretch))
+    .filter(({ constant }) => constant === undefined);
+  expect(moves.filter(({ value }) => value === undefined)).toEqual([]);
+  const phisOf = (value) => model.schedule.users.get(value)?.filter(({ op }) => op === "phi") ?? [];
+  const isAtHome = (value, place) =>
+    !place.startsWith("slot") || [value, ...phisOf(value).map(({ key }) => key)].flatMap(placesOf).includes(place);
+  expect(moves.filter(({ value, from, to }) => !isAtHome(value, from) || !isAtHome(value, to))).toEqual([]);
+  return moves;
+}
+
+test.each(["x64", "arm64"].flatMap((target) => [0, 2].map((level) => [target, level])))(
+  "on %s at -O%i, each move names its value",
+  async (target, optimizationLevel) => {
+    const model = await modelOf(PRESSURE, "f", { target, optimizationLevel });
+    expect(expectMovesKnown(model).filter(({ to }) => to.startsWith("slot")).length).toBeGreaterThan(10);
+    const histories = new Histories(model.explanation.allocation);
+    const spilled = model.explanation.allocation.pieces.filter(({ area }) => area === "stack");
+    for (const piece of spilled) expect(histories.describe(piece)).toMatch(/is spilled to slot\d+: \w/);
+  },
+);
+
 test("an eviction names a winner that is worth more", async () => {
   const { allocation } = (await modelOf(PRESSURE, "f", { target: "x64" })).explanation;
   const evictions = allocation.decisions.filter(({ verdict }) => verdict === "evicted");
@@ -109,6 +137,7 @@ test.each(FILE_TESTS)("the records of %s hold together, and their code is a plai
         expect(stage.nodes.flatMap(({ inputs }) => inputs).filter((key) => !stage.byKey.has(key))).toEqual([]);
       }
       expect(model.schedule.flow.blocks.map(({ head }) => head.key)).toEqual(model.blocks.map(({ head }) => head));
+      expectMovesKnown(model);
       const { boxes, routes } = place(model.schedule, { loops: new Set(), blocks: new Set() });
       const points = [...boxes, ...routes.flatMap((route) => route.points)];
       expect(points.filter(({ x, y }) => !Number.isFinite(x + y))).toEqual([]);

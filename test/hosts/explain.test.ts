@@ -3,14 +3,14 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { HOSTILE, HUGE, NEST, PRESSURE } from "../explain/modules";
 import { gyre, requireTool, temporaryDirectory } from "../support";
-import { markedIn, pageOpener } from "./chromium";
+import { cutOff, markedIn, pageOpener } from "./chromium";
 
 describe.skipIf(!requireTool("chromium"))("the page of gyre explain", () => {
   const openPage = pageOpener();
 
-  async function explain(input, name) {
+  async function explain(input, name, ...flags) {
     const path = join(temporaryDirectory(), "page.html");
-    const args = ["explain", "-", "--func", name, "-o", path, "--target", "x64"];
+    const args = ["explain", "-", "--func", name, "-o", path, "--target", "x64", ...flags];
     expect(await gyre(args, { input, profile: "release" })).toMatchObject({ status: 0 });
     return openPage(pathToFileURL(path).href);
   }
@@ -80,6 +80,50 @@ describe.skipIf(!requireTool("chromium"))("the page of gyre explain", () => {
     await page.locator(".chart").evaluate((chart) => chart.scrollTo(chart.scrollWidth / 2, chart.scrollHeight));
     await page.locator(".piece.stack").last().click();
     expect(await page.locator(".story").textContent()).toMatch(/was (split|cut).*is spilled to slot\d+: \w/);
+  });
+
+  test.each([
+    ["-O2", /was (split|cut).*is spilled to slot\d+: \w/],
+    ["-O0", /is spilled to slot\d+: the quick allocator/],
+  ])("names the value and the reason of a spill in the code, at %s", async (level, reason) => {
+    const page = await explain(PRESSURE, "f", level);
+    const spill = page.getByRole("option", { name: /\[rsp.*\], \w+ ?spill %\d+$/ }).nth(2);
+    const [, value] = /spill (%\d+)$/.exec(await spill.textContent());
+    await spill.click();
+    const story = await page.locator(".story").textContent();
+    expect(story).toMatch(new RegExp(`^Spills ${value} from r\\w+ to slot\\d+\\.`));
+    expect(story).toMatch(reason);
+    expect(await markedIn(page, "Source")).toContain("i32.load");
+  });
+
+  test("finds instructions as the source spells them, and callees by name", async () => {
+    const find = async (page, query) => {
+      await page.getByLabel("Find a node").fill(query);
+      return `${await page.locator("output").textContent()}: ${await markedIn(page, "Source")}`;
+    };
+    const nest = await explain(NEST, "brightness");
+    expect(await find(nest, "i32.add")).toMatch(/^1 of \d+: .*i32\.add$/);
+    expect(await find(nest, "I32.MUL")).toMatch(/^1 of 2: .*i32\.mul$/);
+    expect(await find(nest, "clamp")).toMatch(/^1 of \d+: .*i32\.lt_u$/);
+    expect(await find(nest, "local.tee")).toMatch(/^1 of 2: .*local\.tee \d$/);
+    expect(await find(nest, "absent")).toMatch(/^0 found/);
+    // Only the graph knows whom this calls.
+    const indirect = await explain(
+      `(module (table funcref (elem $target)) (func $target) (func (export "f") (call_indirect (i32.const 0))))`,
+      "f",
+      "--disable",
+      "inlining",
+    );
+    expect(await find(indirect, "target")).toMatch(/^1 of 1: .*call_indirect/);
+  });
+
+  test("cuts off no tool at any width", async () => {
+    const page = await explain(PRESSURE.replace("$f (export", `$f (@name "${"long".repeat(40)}") (export`), "0");
+    await page.getByLabel("Find a node").fill("i32");
+    for (const width of [1280, 960, 390]) {
+      await page.setViewportSize({ width, height: 800 });
+      expect(await cutOff(page), `at ${width} px`).toEqual([]);
+    }
   });
 
   test("shows a hostile name as text", async () => {

@@ -1,7 +1,8 @@
 // The pane that tells the story of what is selected, or else what the pass at hand changed.
 
-import type { Key, NodeRecord } from "../../host/explain/record.js";
-import { describeDecision, Histories } from "./allocation/reasons.js";
+import type { Key, NodeRecord, PieceRecord } from "../../host/explain/record.js";
+import { type Move, moveKind } from "./allocation/moves.js";
+import { describeDecision, describeMove, Histories } from "./allocation/reasons.js";
 import { button, type Child, fill, html, span } from "./dom.js";
 import type { Model, Select, Selection } from "./model.js";
 import { drawNode } from "./node-rows.js";
@@ -35,12 +36,15 @@ class Story {
 
   tell(selection: Selection): Child[] {
     const [key, ...others] = selection.nodes;
-    if (key !== undefined && others.length === 0) return [...this.ofNode(key), ...this.ofPlaces(key, selection)];
+    if (selection.moves) return selection.moves.flatMap((move) => this.ofMove(move));
+    // The pane is low, so what was asked about comes first.
+    if (key !== undefined && selection.piece) return [...this.ofPlaces([selection.piece]), ...this.ofNode(key)];
+    if (key !== undefined && others.length === 0) return [...this.ofNode(key), ...this.ofPlaces(this.piecesOf(key))];
     if (key !== undefined) return this.ofNodes([key, ...others]);
     if (selection.origins.size > 0)
       return [paragraph("This made no node of its own: it is a constant, a local or a label, or it was folded.")];
     if (selection.position === undefined) return this.ofPass();
-    return [paragraph("No node asked for this: it is a move of the allocator's, a jump, a stub or part of the frame.")];
+    return [paragraph("No node asked for this: it is a jump, a stub or part of the frame.")];
   }
 
   private ofPass(): Child[] {
@@ -97,8 +101,25 @@ class Story {
     });
   }
 
-  private ofPlaces(key: Key, selection: Selection): Child[] {
-    const pieces = selection.piece ? [selection.piece] : (this.model.piecesByValue.get(key) ?? []);
+  private ofMove(move: Move): Child[] {
+    const { value, constant, from, to } = move;
+    const sentence = describeMove(this.model, move);
+    if (value === undefined || constant !== undefined) return [paragraph(sentence)];
+    const spills = this.piecesOf(value).filter(({ area, place }) => area === "stack" && [from, to].includes(place));
+    if (spills.length > 0) return [paragraph(sentence), ...this.ofPlaces(spills), ...this.ofNode(value)];
+    // The slot is not this value's, and so is that of a phi which it flows into.
+    const phis = this.model.schedule.users.get(value)?.filter(({ op }) => op === "phi") ?? [];
+    const slots = phis.flatMap(({ key }) => this.piecesOf(key)).filter(({ place }) => place === to);
+    const [slot] = moveKind(move) === "spill" ? slots : [];
+    const phi = slot && ` There it becomes the phi ${valueName(slot.value)}.`;
+    return [paragraph(sentence, phi), ...this.ofPlaces(slot ? slots : this.piecesOf(value)), ...this.ofNode(value)];
+  }
+
+  private piecesOf(key: Key): PieceRecord[] {
+    return this.model.piecesByValue.get(key) ?? [];
+  }
+
+  private ofPlaces(pieces: PieceRecord[]): Child[] {
     if (pieces.length === 0) return [];
     const histories = new Histories(this.model.explanation.allocation);
     const decisions = new Set(pieces.flatMap((piece) => histories.of(piece)).map(describeDecision));

@@ -2,6 +2,7 @@
 
 import { type Explanation, type Section, sectionsOf } from "../../host/explain/explanation.js";
 import type { BlockRecord, Key, NodeRecord, Origin, PieceRecord, Position } from "../../host/explain/record.js";
+import type { Move } from "./allocation/moves.js";
 import { addTo } from "./collections.js";
 import { Stage } from "./stage.js";
 
@@ -13,6 +14,8 @@ export interface Selection {
   workers: ReadonlySet<Key>;
   position?: Position;
   piece?: PieceRecord;
+  /** Those that an instruction of the allocator's does. */
+  moves?: readonly Move[];
 }
 
 export const NOTHING: Selection = { nodes: new Set(), origins: new Set(), workers: new Set() };

@@ -3,11 +3,13 @@
 import type { Key, NodeRecord } from "../../host/explain/record.js";
 import { addTo } from "./collections.js";
 import { type Flow, flowOf } from "./flow.js";
-import { constantText, operatorName, valueName } from "./words.js";
+import { clipped, constantText, operatorName, valueName } from "./words.js";
 
 export type Change = "added" | "changed" | "moved";
 /** A word of a node's line, with the class that colours it. */
 export type Word = [kind: "key" | "operator" | "details" | "input" | "constant", text: string];
+
+const MOST_NAME_LETTERS = 32;
 
 export class Stage {
   readonly byKey: Map<Key, NodeRecord>;
@@ -46,6 +48,7 @@ export class Stage {
       ["key", valueName(node.key)],
       ["operator", operatorName(node)],
     ];
+    if (node.name) words.push(["operator", clipped(node.name, MOST_NAME_LETTERS)]);
     if (node.details) words.push(["details", `[${node.details}]`]);
     for (const key of node.inputs) {
       const input = this.byKey.get(key);

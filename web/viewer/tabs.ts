@@ -28,6 +28,16 @@ export class Tabs {
     for (const { view } of this.tabs) if (!view.element.hidden) view.mark(selection);
   }
 
+  /** Scrolls every view to its start, for which a hidden one must be shown a moment. */
+  rewind(): void {
+    for (const { element } of this.tabs.map(({ view }) => view)) {
+      const { hidden } = element;
+      element.hidden = false;
+      element.scrollTo(0, 0);
+      element.hidden = hidden;
+    }
+  }
+
   private open(index: number): void {
     for (const [i, { view, handle }] of this.tabs.entries()) {
       view.element.hidden = i !== index;

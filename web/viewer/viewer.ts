@@ -61,6 +61,12 @@ export class Viewer {
     this.open(stage);
   }
 
+  /** Forgets the search and what was scrolled to, which mean nothing in another function. */
+  rewind(): void {
+    this.source.element.scrollTo(0, 0);
+    for (const view of [this.graph, this.output, this.allocation]) view.rewind();
+  }
+
   private open(stage: Stage | undefined): void {
     if (!stage || !this.shown) return;
     const { model } = this.shown;
@@ -77,7 +83,7 @@ export class Viewer {
   }
 
   private handleKey(event: KeyboardEvent): void {
-    const isTyping = (event.target as Element).matches("input, textarea, select");
+    const isTyping = (event.target as Element).matches("input, textarea, select, dialog, dialog *");
     if (!this.shown || isTyping || event.metaKey || (event.ctrlKey && !event.altKey)) return;
     const { model, stage } = this.shown;
     if (event.key === "[") this.open(stage.previous);

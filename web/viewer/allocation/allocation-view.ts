@@ -46,6 +46,10 @@ export class AllocationView {
     this.tabs.mark(selection);
   }
 
+  rewind(): void {
+    this.tabs.rewind();
+  }
+
   private decisionRows(model: Model): Row[] {
     const { allocation } = model.explanation;
     const histories = new Histories(allocation);

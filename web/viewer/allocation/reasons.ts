@@ -2,7 +2,9 @@
 
 import type { AllocationRecord, DecisionRecord, PieceRecord, Verdict } from "../../../host/explain/record.js";
 import { addTo } from "../collections.js";
-import { rounded, valueName } from "../words.js";
+import type { Model } from "../model.js";
+import { constantText, rounded, valueName } from "../words.js";
+import { type Move, moveKind } from "./moves.js";
 
 const REASONS: Record<Exclude<Verdict, "evicted">, string> = {
   outweighed: "found no register: each that it may have holds ranges that are worth as much or more",
@@ -23,6 +25,20 @@ const SPILLS: Partial<Record<Verdict, string>> = {
   "split-at-uses": "no instruction here needs it in a register",
 };
 
+const QUICK_SPILL =
+  "the quick allocator stores every value that leaves its block, crosses a call or must give up its register";
+const MOVE_VERBS = { spill: "Spills", reload: "Reloads", move: "Moves" };
+
+export function movedName(model: Model, { value, constant }: Move): string {
+  const node = constant === undefined ? undefined : model.schedule.byKey.get(constant);
+  return node ? constantText(node) : value === undefined ? "a value" : valueName(value);
+}
+
+export function describeMove(model: Model, move: Move): string {
+  const source = move.constant === undefined ? ` from ${move.from}` : "";
+  return `${MOVE_VERBS[moveKind(move)]} ${movedName(model, move)}${source} to ${move.to}.`;
+}
+
 export function kindOf({ verdict }: DecisionRecord): "eviction" | "split" | "blocked" {
   return verdict === "evicted" ? "eviction" : verdict.startsWith("split") ? "split" : "blocked";
 }
@@ -41,8 +57,10 @@ export function describeDecision({ verdict, value, winner, worth, byBenefit }: D
 export class Histories {
   private readonly byRange = new Map<number, DecisionRecord[]>();
   private readonly splitThatMade = new Map<number, DecisionRecord>();
+  private readonly isQuick: boolean;
 
-  constructor({ decisions }: AllocationRecord) {
+  constructor({ decisions, isQuick }: AllocationRecord) {
+    this.isQuick = isQuick;
     for (const decision of decisions) {
       addTo(this.byRange, decision.range, decision);
       for (const part of decision.parts) this.splitThatMade.set(part, decision);
@@ -61,7 +79,7 @@ export class Histories {
   describe(piece: PieceRecord): string {
     const name = valueName(piece.value);
     if (piece.area !== "stack") return `${name} is in ${piece.place}.`;
-    const reason = SPILLS[this.splitThatMade.get(piece.range)?.verdict as Verdict];
+    const reason = this.isQuick ? QUICK_SPILL : SPILLS[this.splitThatMade.get(piece.range)?.verdict as Verdict];
     return reason ? `${name} is spilled to ${piece.place}: ${reason}.` : `${name} is kept in ${piece.place}.`;
   }
 }

@@ -8,11 +8,11 @@ import { nodeRows } from "../node-rows.js";
 import { pane } from "../pane.js";
 import { RowList } from "../row-list.js";
 import type { Stage } from "../stage.js";
-import { count } from "../words.js";
 import type { Folds, Rectangle } from "./boxes.js";
 import { Camera } from "./camera.js";
 import { place } from "./layout.js";
 import { Picture } from "./picture.js";
+import { SearchBox } from "./search-box.js";
 import { whyNotDrawn } from "./size.js";
 
 const ZOOM_STEP = 1.3;
@@ -24,8 +24,7 @@ export class GraphView {
   private readonly camera = new Camera((target) => this.click(target));
   private readonly list = new RowList("Graph as text");
   private readonly notice = html("p", "notice", { role: "note" });
-  private readonly search = html("input", "", { type: "search", placeholder: "Find  /", "aria-label": "Find a node" });
-  private readonly matchCount = html("output", "comment");
+  private readonly search: SearchBox;
   private readonly textSwitch = button("", "Show the graph as text", () => this.switchText(), "Text");
   private readonly legend = html("footer", "legend", {}, ...LEGEND.map((name) => span(name.replace(" ", "-"), name)));
   private readonly folds: Folds = { loops: new Set(), blocks: new Set() };
@@ -36,9 +35,10 @@ export class GraphView {
   private prefersText = false;
 
   constructor(private readonly select: Select) {
+    this.search = new SearchBox(select, () => (this.picture ? this.camera : this.list).element.focus());
     const tools = [
-      this.search,
-      this.matchCount,
+      this.search.field,
+      this.search.tally,
       span("spacer"),
       button("drawn", "Fold or unfold all blocks", () => this.foldAll(), "Fold"),
       button("drawn", "Zoom out (-)", () => this.camera.zoom(1 / ZOOM_STEP), "−"),
@@ -49,23 +49,24 @@ export class GraphView {
     this.element = pane("graph", "Graph", tools, this.notice, this.camera.element, this.list.element, this.legend);
     this.camera.element.setAttribute("aria-label", "Graph. Up and down go to the next node, left to an input.");
     this.camera.element.addEventListener("keydown", (event) => this.handleKey(event));
-    this.search.addEventListener("input", () => this.find(0));
-    this.search.addEventListener("keydown", (event) => this.handleSearchKey(event));
   }
 
   show(model: Model, stage: Stage): void {
     const previous = this.shown?.model;
     if (previous !== model) {
+      this.selection = NOTHING;
       this.pictures.clear();
       this.folds.loops.clear();
       this.folds.blocks.clear();
     }
     this.shown = { model, stage };
+    this.search.show(model, stage);
     this.draw(previous === model ? this.nodeInSight() : undefined);
   }
 
   mark(selection: Selection): void {
     this.selection = selection;
+    this.search.mark(selection);
     this.list.mark(selection);
     const picture = this.picture;
     if (!picture) return;
@@ -76,8 +77,13 @@ export class GraphView {
   }
 
   focusSearch(): void {
-    this.search.focus();
-    this.search.select();
+    this.search.field.focus();
+    this.search.field.select();
+  }
+
+  rewind(): void {
+    this.search.clear();
+    this.list.element.scrollTo(0, 0);
   }
 
   /** The `anchor` stays where it is on the screen. */
@@ -91,6 +97,7 @@ export class GraphView {
     this.textSwitch.disabled = refusal !== undefined;
     this.textSwitch.setAttribute("aria-pressed", `${isText}`);
     this.list.show(isText ? nodeRows(model, stage, this.select) : []);
+    if (isText && this.picture) this.list.element.scrollTo(0, 0);
     const before = anchor === undefined ? undefined : this.picture?.rectangleOf(anchor);
     this.picture = isText ? undefined : (this.pictures.get(stage) ?? new Picture(stage, place(stage, this.folds)));
     if (this.picture) {
@@ -147,28 +154,6 @@ export class GraphView {
 
   private nodesInOrder(): NodeRecord[] {
     return this.shown?.stage.flow.blocks.flatMap((block) => block.nodes) ?? [];
-  }
-
-  /** `%12` and `b3` name one thing. Anything else is looked for in the nodes' lines. */
-  private find(step: number): void {
-    const stage = this.shown?.stage;
-    const query = this.search.value.trim();
-    if (!stage || query === "") return void fill(this.matchCount);
-    const head = /^b\d+$/.test(query) ? stage.flow.blocks[Number(query.slice(1))]?.head : undefined;
-    const named = head ?? (/^%\d+$/.test(query) ? stage.byKey.get(Number(query.slice(1))) : undefined);
-    const matches = named ? [named] : this.nodesInOrder().filter((node) => stage.textOf(node).includes(query));
-    const current = matches.findIndex((node) => this.selection.nodes.has(node.key));
-    const next = current < 0 ? 0 : (current + step + matches.length) % matches.length;
-    fill(this.matchCount, matches.length > 0 ? `${next + 1} of ${matches.length}` : count(0, "node"));
-    this.choose(matches[next]?.key);
-  }
-
-  /** Escape keeps what was found, so that the arrows go on from there. */
-  private handleSearchKey(event: KeyboardEvent): void {
-    if (event.key === "Enter") this.find(event.shiftKey ? -1 : 1);
-    if (event.key !== "Escape") return;
-    event.preventDefault();
-    (this.picture ? this.camera : this.list).element.focus();
   }
 
   private handleKey(event: KeyboardEvent): void {
