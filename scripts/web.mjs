@@ -10,7 +10,7 @@ import { fromRoot, readTree } from "./files.mjs";
 const BUNDLED_LIBRARIES = ["@dagrejs/dagre", "@dagrejs/graphlib"];
 const VIEWER_STYLES = ["theme", "layout", "rows", "graph", "allocation"].map((name) => `web/viewer/styles/${name}.css`);
 /** What host/ imports, but only a built package has. */
-const MADE_BY_THE_BUILD = /^(component|command-line)\//;
+const MADE_BY_THE_BUILD = /^(component|command-line)[/\\]/;
 const SITE_COMPONENTS = /^(gyre\.core\d?\.wasm|wasm-tools\..*)$/;
 
 /** @param {string} path @returns {string} */
@@ -34,6 +34,7 @@ async function bundle(input, format, built = "") {
   const { output } = await build({
     input: fromRoot(input),
     platform: "browser",
+    moduleTypes: { ".wat": "text" },
     plugins: [{ name: "built files", resolveId }],
     write: false,
     // The bindings start with a directive that means nothing to a browser.
@@ -64,7 +65,6 @@ export async function buildPlayground(built) {
   const texts = {
     "index.html": text("web/playground/index.html"),
     "style.css": [...VIEWER_STYLES, "web/playground/playground.css"].map(text).join("\n"),
-    "example.wat": text("examples/mandelbrot.wat"),
     "scripts/main.js": await bundle("web/playground/main.ts", "esm"),
     "scripts/main.LICENSE": licences(),
     "scripts/worker.js": await bundle("web/playground/worker.ts", "esm", built),

@@ -1,32 +1,15 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { fromRoot, ROOT } from "../../scripts/files.mjs";
-import { requireTool, run } from "../support";
-import { pageOpener } from "./chromium";
-import { APP, commandsFor, expectedOutput, serve } from "./workspace";
+import { PRESSURE } from "../explain/modules";
+import { requireTool, run, temporaryDirectory } from "../support";
+import { cutOff } from "./chromium";
+import { download, playgroundOpener, program, settled } from "./playground";
+import { APP, expectedOutput } from "./workspace";
 
-const program = (body) => `(module
-  (import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))
-  (memory (export "memory") 1)
-  (func (export "_start")
-    ${body}))`;
+const HOST = process.arch === "arm64" ? "aarch64-linux" : "x86_64-linux";
 
 describe.skipIf(!requireTool("chromium"))("the playground", () => {
-  const openPage = pageOpener();
-
-  async function open(options = {}) {
-    const [command] = commandsFor("The playground", readFileSync(fromRoot("docs/explain.md"), "utf8"));
-    // The package is built already.
-    const origin = await serve(`${command} --ignore-scripts -- --port 0`, ROOT, /127\.0\.0\.1:(\d+)\//);
-    const page = await openPage(origin, options);
-    await page.getByRole("option", { name: "mulsd" }).first().waitFor();
-    return page;
-  }
-
-  async function download(page) {
-    const [file] = await Promise.all([page.waitForEvent("download"), page.getByText("Download executable").click()]);
-    return file.path();
-  }
+  const open = playgroundOpener();
 
   test("shows new code as text and target change, and its download runs", async () => {
     const page = await open();
@@ -35,8 +18,8 @@ describe.skipIf(!requireTool("chromium"))("the playground", () => {
     await code.getByText(/^e\w+, 41$/).waitFor();
     await page.getByLabel("Target").selectOption("aarch64-linux");
     await code.getByText(/^w\d+, #?41$/).waitFor();
-    await page.getByLabel("Target").selectOption(process.arch === "arm64" ? "aarch64-linux" : "x86_64-linux");
-    const path = await download(page);
+    await page.getByLabel("Target").selectOption(HOST);
+    const path = await (await download(page)).path();
     chmodSync(path, 0o755);
     expect(run(path, []).status).toBe(41);
   });
@@ -77,8 +60,133 @@ describe.skipIf(!requireTool("chromium"))("the playground", () => {
       return transfer;
     }, Array.from(APP));
     await page.dispatchEvent("body", "drop", { dataTransfer });
-    await page.getByText("app.wasm").waitFor();
-    expect(readFileSync(await download(page)).equals(expectedOutput("x86_64-linux"))).toBe(true);
+    await page.getByPlaceholder("This module is binary").waitFor();
+    const file = await download(page);
+    expect(file.suggestedFilename()).toBe("app");
+    expect(readFileSync(await file.path()).equals(expectedOutput("x86_64-linux"))).toBe(true);
+  });
+
+  test("finishes a download though the function and the text change", async () => {
+    const page = await open();
+    await page.getByLabel("Module text").fill(program("(call $exit (i32.const 7))) (func $other"));
+    await settled(page);
+    const saving = page.waitForEvent("download");
+    // In one task, so that no reply comes between them.
+    await page.evaluate(() => {
+      document.querySelector(".masthead > .primary").click();
+      const menu = document.querySelector("[aria-label=Function]");
+      menu.selectedIndex = 1;
+      menu.dispatchEvent(new Event("change"));
+      document.querySelector("textarea").dispatchEvent(new Event("input"));
+    });
+    expect((await saving).suggestedFilename()).toBe("mandelbrot");
+    await settled(page);
+    expect((await page.getByRole("status").allTextContents()).join()).toMatch(
+      /^Saved mandelbrot.*Compiled 2 functions/,
+    );
+  });
+
+  test("grants directories to a download", async () => {
+    const page = await open();
+    await page.getByLabel("Target").selectOption(HOST);
+    await page.getByLabel("Module text").fill(`(module
+      (import "wasi_snapshot_preview1" "path_create_directory" (func $create (param i32 i32 i32) (result i32)))
+      (import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))
+      (memory (export "memory") 1) (data (i32.const 0) "made")
+      (func (export "_start") (call $exit (i32.ne (i32.const 0) (call $create (i32.const 3) (i32.const 0) (i32.const 4))))))`);
+    const canCreate = async () => {
+      const path = await (await download(page)).path();
+      chmodSync(path, 0o755);
+      return run(path, [], { cwd: temporaryDirectory() }).status === 0;
+    };
+    expect(await canCreate()).toBe(false);
+    await page.getByRole("button", { name: "Directories" }).click();
+    await page.keyboard.type(".");
+    await page.getByRole("button", { name: "Done" }).click();
+    expect(await canCreate()).toBe(true);
+    await page.getByRole("button", { name: "--dir ." }).click();
+    await page.getByLabel("Read-only").check();
+    await page.getByRole("button", { name: "Done" }).click();
+    expect(await canCreate()).toBe(false);
+    expect(await page.locator(".outcome").textContent()).toContain("built with --read-only-dir .");
+  });
+
+  test.each(["scripts/worker.js", "component/gyre.core.wasm", "component/wasm-tools.core.wasm"])(
+    "recovers from a failed load of %s",
+    async (path) => {
+      const page = await open({ excused: /Failed to load resource/ });
+      await page.context().route(`**/${path}`, (route) => route.fulfill({ status: 503 }), { times: 1 });
+      await page.reload();
+      await page.getByText("The compiler could not be loaded").waitFor();
+      await page.getByRole("button", { name: "Try again" }).click();
+      await settled(page);
+      expect(await page.locator(".status").textContent()).toMatch(/^Compiled/);
+    },
+  );
+
+  const MANY = `(module ${Array.from({ length: 400 }, (_, i) => `(func $f${i} (export "f${i}") (result i32) i32.const ${i})`).join("")})`;
+
+  test("lists the filter's matches as they are typed", async () => {
+    const page = await open();
+    await page.getByLabel("Module text").fill(MANY);
+    const matches = page.getByRole("listbox", { name: "Matches" });
+    const code = page.getByRole("listbox", { name: "Machine code" });
+    await page.getByLabel("Filter functions").fill("f39");
+    expect(await matches.getByRole("option").count()).toBe(11);
+    await matches.getByText("f395").click();
+    await code.getByText("eax, 395").waitFor();
+    await page.getByLabel("Filter functions").fill("f38");
+    for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+    await code.getByText("eax, 381").waitFor();
+    expect(await matches.isVisible()).toBe(false);
+    await page.getByLabel("Filter functions").fill("absent");
+    expect(await matches.innerText()).toBe("0 functions");
+  });
+
+  test("starts a new function at its top with no search, and stays put through an edit", async () => {
+    const page = await open();
+    const second = PRESSURE.slice(PRESSURE.indexOf("(func")).replace('$f (export "f")', '$g (export "g")');
+    const text = PRESSURE.slice(0, -1) + second;
+    await page.getByLabel("Module text").fill(text);
+    await settled(page);
+    const tab = (name) => page.getByRole("button", { name, exact: true }).click();
+    const lists = page.locator(".rows:visible, .chart:visible");
+    const scroll = () => lists.evaluateAll((all) => all.map((list) => list.scrollTo(200, 200)));
+    const offsets = () => lists.evaluateAll((all) => all.map((list) => list.scrollTop + list.scrollLeft));
+    await page.getByLabel("Find a node").fill("i32.mul");
+    await scroll();
+    for (const name of ["Schedule", "Decisions", "Text"]) await tab(name);
+    await scroll();
+    await page.getByLabel("Module text").fill(`${text} `);
+    await settled(page);
+    expect(Math.min(...(await offsets()))).toBeGreaterThanOrEqual(200);
+    expect(await page.locator("output").textContent()).toBe("20 found");
+
+    await page.getByLabel("Function", { exact: true }).selectOption("1");
+    await settled(page);
+    expect([await page.getByLabel("Find a node").inputValue(), await page.locator("output").textContent()]).toEqual([
+      "",
+      "",
+    ]);
+    expect(await offsets()).toEqual([0, 0, 0, 0]);
+    for (const name of ["Machine code", "Ranges"]) await tab(name);
+    expect(await offsets()).toEqual([0, 0, 0, 0]);
+  });
+
+  test("cuts off no tool at any width", async () => {
+    const page = await open();
+    await page
+      .locator("[type=file]")
+      .setInputFiles({ name: `${"long".repeat(30)}.wat`, mimeType: "", buffer: Buffer.from(MANY) });
+    await page.getByLabel("Filter functions").fill("f");
+    await page.getByLabel("Find a node").fill("i32");
+    for (const width of [1280, 960, 390]) {
+      await page.setViewportSize({ width, height: 800 });
+      expect(await cutOff(page), `at ${width} px`).toEqual([]);
+      await page.getByLabel("Filter functions").click();
+      const box = await page.getByRole("listbox", { name: "Matches" }).boundingBox();
+      expect(box.x + box.width).toBeLessThanOrEqual(width);
+    }
   });
 
   test("follows the system's theme until it is switched", async () => {

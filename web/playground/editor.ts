@@ -5,7 +5,12 @@ import { html } from "../viewer/dom.js";
 const LINE_HEIGHT = 19;
 
 export class Editor {
-  private readonly area = html("textarea", "", { "aria-label": "Module text", spellcheck: "false", wrap: "off" });
+  private readonly area = html("textarea", "", {
+    "aria-label": "Module text",
+    spellcheck: "false",
+    wrap: "off",
+    autocomplete: "off",
+  });
   private readonly numbers = html("pre", "numbers", { "aria-hidden": "true" });
   private readonly errorLine = html("div", "error-line");
   readonly element: HTMLElement = html("div", "editor", {}, this.errorLine, this.numbers, this.area);
@@ -28,7 +33,17 @@ export class Editor {
   load(text: string, hint: string): void {
     this.area.value = text;
     this.area.placeholder = hint;
+    this.area.readOnly = false;
+    this.area.setSelectionRange(0, 0);
+    this.area.scrollTo(0, 0);
+    this.markError(undefined);
     this.numberLines();
+  }
+
+  /** For a module that has no text. */
+  lock(notice: string): void {
+    this.load("", notice);
+    this.area.readOnly = true;
   }
 
   markError(line: number | undefined): void {

@@ -1,133 +1,154 @@
 // The playground's page: an editor beside the viewer, and a worker that compiles whenever the text or an option changes.
 
-import { button, type Child, fill, html, span } from "../viewer/dom.js";
-import { pane } from "../viewer/pane.js";
+import { button, type Child, span } from "../viewer/dom.js";
 import { Viewer } from "../viewer/viewer.js";
 import { count, duration } from "../viewer/words.js";
+import { Compiler } from "./compiler.js";
 import { Controls } from "./controls.js";
-import { Editor } from "./editor.js";
-import type { Reply, Request } from "./messages.js";
+import { Exchange } from "./exchange.js";
+import type { Answer, Task } from "./messages.js";
+import { ModulePane } from "./module-pane.js";
+import { Workspace } from "./workspace.js";
 
 /** Typing must pause this long before the module is compiled. */
 const PAUSE_MILLISECONDS = 200;
-const HINT = "Type a module in the text format, or drop a .wasm file here.";
 
 class Playground {
-  private readonly worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  private readonly compiler = new Compiler((reply) => this.receive(reply));
+  private readonly workspace = new Workspace((isFresh) => this.showDraft(isFresh));
   private readonly viewer = new Viewer();
-  private readonly editor = new Editor(() => this.edit());
+  private readonly pane = new ModulePane(this.workspace, () => this.compileAfterPause());
+  private readonly exchange = new Exchange(this.workspace, this.pane);
   private readonly controls = new Controls({
-    compile: () => this.compile(),
-    explain: (index) => this.send({ id: ++this.latestId, kind: "explain", function: index }),
-    open: (file) => this.open(file),
-    download: () => this.send({ id: this.latestId, kind: "link" }),
+    configure: (changes) => {
+      this.workspace.configure(changes);
+      this.compile();
+    },
+    grant: (directories) => this.workspace.configure({ directories }),
+    explain: ({ index, name }) => {
+      this.workspace.configure({ function: { index, name } });
+      this.isSameFunction = false;
+      this.send({ kind: "explain", function: index });
+    },
+    open: (file) => this.exchange.open(file),
+    share: () => this.exchange.share(),
+    download: () => this.download(),
   });
-  private readonly fileName = span("comment");
-  private readonly progress = html("progress", "", { "aria-label": "Progress" });
-  private readonly status = html("div", "status", { role: "status" });
-  /** A binary module, which stands in for the editor's text until that is edited. */
-  private binary: File | undefined;
-  private stem = "module";
-  private latestId = 0;
+  /** A binary that has just been opened. If it is refused there is nothing to look at, so the module before comes back. */
+  private isOnTrial = false;
+  /** Whether the next explanation is of the function that the viewer shows. */
+  private isSameFunction = false;
   private pause: ReturnType<typeof setTimeout> | undefined;
 
-  constructor() {
-    this.viewer.element.prepend(
-      pane("editor", "Module", [this.fileName], this.editor.element, this.progress, this.status),
-    );
-    this.viewer.element.classList.add("stale");
+  async start(): Promise<void> {
+    await this.workspace.restore();
+    this.viewer.element.prepend(this.pane.element);
     document.body.append(this.controls.element, this.viewer.element);
-    this.worker.addEventListener(
-      "message",
-      ({ data }: MessageEvent<Reply>) => data.id === this.latestId && this.receive(data),
-    );
-    this.worker.addEventListener("error", () => this.fail("The compiler could not be loaded."));
-    addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
-    addEventListener("drop", (event) => {
-      const file = event.dataTransfer?.files[0];
-      if (!file) return;
-      event.preventDefault();
-      this.open(file);
-    });
+    addEventListener("beforeunload", (event) => this.workspace.shelf.holdsUnstoredEdits && event.preventDefault());
+    await this.exchange.followLink();
   }
 
-  async open(file: File): Promise<void> {
-    try {
-      const isText = /^[\s\ufeff]*[(;]/.test(await file.slice(0, 1024).text());
-      const text = isText ? await file.text() : "";
-      this.binary = isText ? undefined : file;
-      this.stem = file.name.replace(/\.[^.]*$/, "") || this.stem;
-      this.editor.load(text, isText ? HINT : `This module is binary, ${count(file.size, "byte")}.\n${HINT}`);
-      fill(this.fileName, file.name);
-      this.compile();
-    } catch (error) {
-      this.fail(`Cannot read ${file.name}: ${(error as Error).message}`);
-    }
+  private showDraft(isFresh: boolean): void {
+    const { isBinary, settings } = this.workspace.draft;
+    this.isOnTrial = isFresh && isBinary;
+    this.isSameFunction = false;
+    this.viewer.element.classList.add("stale");
+    this.pane.show();
+    this.controls.show(settings);
+    this.compile();
   }
 
-  private edit(): void {
-    if (this.binary) fill(this.fileName);
-    this.binary = undefined;
-    this.latestId++;
+  private compileAfterPause(): void {
+    this.compiler.abandon();
     this.controls.setReady(false);
     clearTimeout(this.pause);
     this.pause = setTimeout(() => this.compile(), PAUSE_MILLISECONDS);
   }
 
   private compile(): void {
+    clearTimeout(this.pause);
     this.controls.setReady(false);
-    const source = this.binary ?? this.editor.text;
-    this.send({ id: ++this.latestId, kind: "compile", source, options: this.controls.options });
+    const { target, level } = this.workspace.draft.settings;
+    this.send({ kind: "compile", source: this.workspace.source, options: { target, optimizationLevel: level } });
   }
 
-  private send(request: Request): void {
+  private download(): void {
+    const { name, settings } = this.workspace.draft;
+    const stem = name.replace(/\.[^.]*$/, "") || "module";
+    this.pane.tell("", "Linking…");
+    this.compiler.send({ kind: "link", stem, directories: settings.directories });
+  }
+
+  private send(task: Task): void {
     this.viewer.element.setAttribute("aria-busy", "true");
-    this.worker.postMessage(request);
+    this.compiler.send(task);
   }
 
-  private receive(reply: Reply): void {
-    switch (reply.kind) {
+  private receive(answer: Answer): void {
+    switch (answer.kind) {
       case "progress":
-        this.progress.value = reply.fraction;
-        this.report("", `${reply.task}… ${Math.round(100 * reply.fraction)}%`);
+        this.pane.progress.value = answer.fraction;
+        this.pane.report("", `${answer.task}… ${Math.round(100 * answer.fraction)}%`);
         break;
       case "compiled":
-        this.showModule(reply);
+        this.showModule(answer);
         break;
       case "explained":
-        this.viewer.show(reply.explanation);
-        this.settle(true);
+        this.showFunction(answer);
         break;
       case "linked":
-        this.save(reply.file, reply.isLibrary ? `${this.stem}.so` : this.stem, reply.isLibrary);
+        this.exchange.save(answer);
+        break;
+      case "unlinked":
+        this.pane.tell("error", `Cannot download: ${answer.message}`);
         break;
       case "failed":
-        this.fail(reply.message, reply.line);
+        this.showFailure(answer);
         break;
+      case "unavailable": {
+        const retry = button("link", "Load the compiler again", () => this.compile(), "Try again");
+        this.fail(undefined, `The compiler could not be loaded (${answer.message}). `, retry);
+        break;
+      }
     }
   }
 
-  private showModule({ functions, milliseconds, whyLibrary }: Reply & { kind: "compiled" }): void {
+  private showModule({ functions, milliseconds, whyLibrary }: Answer & { kind: "compiled" }): void {
     const summary = `Compiled ${count(functions.length, "function")} in ${duration(milliseconds)}.`;
-    this.report("", summary, whyLibrary && span("comment", ` It is a library, not an executable: ${whyLibrary}.`));
-    this.editor.markError(undefined);
-    const chosen = this.controls.offer(functions, whyLibrary !== undefined);
-    if (chosen) this.send({ id: ++this.latestId, kind: "explain", function: chosen.index });
+    const remark = whyLibrary && span("comment", ` It is a library, not an executable: ${whyLibrary}.`);
+    this.isOnTrial = false;
+    this.pane.report("", summary, remark);
+    this.pane.editor.markError(undefined);
+    this.controls.setLibrary(whyLibrary !== undefined);
+    const before = this.controls.functions.shown;
+    const chosen = this.controls.functions.offer(functions, before ?? this.workspace.draft.settings.function);
+    if (chosen?.index !== before?.index && chosen?.name !== before?.name) this.isSameFunction = false;
+    if (chosen) this.send({ kind: "explain", function: chosen.index });
     else this.settle(false, true);
   }
 
-  private save(file: Blob, name: string, isLibrary: boolean): void {
-    const link = html("a", "", { href: URL.createObjectURL(file), download: name });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-    this.report("", `Saved ${name}, ${count(file.size, "byte")}.`, !isLibrary && " Make it executable with chmod +x.");
-    this.viewer.element.setAttribute("aria-busy", "false");
+  /** While a function is edited, the views stay where they are. */
+  private showFunction({ explanation }: Answer & { kind: "explained" }): void {
+    if (!this.isSameFunction) this.viewer.rewind();
+    this.isSameFunction = true;
+    this.viewer.show(explanation);
+    this.settle(true);
   }
 
-  private fail(message: string, line?: number): void {
-    const place = line !== undefined && button("link", "Go to the line", () => this.editor.goTo(line), `line ${line}:`);
-    this.report("error", place, message);
-    this.editor.markError(line);
+  private async showFailure({ message, line }: Answer & { kind: "failed" }): Promise<void> {
+    if (!this.isOnTrial) {
+      const go = (to: number): Child =>
+        button("link", "Go to the line", () => this.pane.editor.goTo(to), `line ${line}:`);
+      return this.fail(line, line !== undefined && go(line), message);
+    }
+    const { name } = this.workspace.draft;
+    await this.workspace.discard();
+    this.pane.tell("error", `Cannot open ${name}: ${message}`);
+  }
+
+  private fail(line: number | undefined, ...content: Child[]): void {
+    this.pane.report("error", ...content);
+    this.pane.editor.markError(line);
     this.settle(false);
   }
 
@@ -136,11 +157,6 @@ class Playground {
     this.viewer.element.classList.toggle("stale", !isShown);
     this.controls.setReady(isCompiled);
   }
-
-  private report(kind: "" | "error", ...content: Child[]): void {
-    fill(this.status, ...content).className = `status ${kind}`;
-  }
 }
 
-const example = await fetch("example.wat");
-await new Playground().open(new File([await example.blob()], "mandelbrot.wat"));
+await new Playground().start();

@@ -52,19 +52,25 @@ export class Session {
   }
 
   /** Linking ends a compilation, so another one takes this one's code. */
-  async link(): Promise<Blob> {
+  async link(directories: CompileOptions["directories"]): Promise<Blob> {
     const { core, compilation, options, names } = this.opened;
     const fragments = core.call(() => compilation.exportFragments(0, names.length));
-    const linked = await this.library.link(this.binary as Uint8Array, options, {
-      finish: (core, twin) =>
-        core.call(() => {
-          twin.analyze();
-          twin.importFragments(fragments);
-          twin.link();
-        }),
-    });
+    const linked = await this.library.link(
+      this.binary as Uint8Array,
+      { ...options, directories },
+      {
+        finish: (core, twin) =>
+          core.call(() => {
+            twin.analyze();
+            twin.importFragments(fragments);
+            twin.link();
+          }),
+      },
+    );
     try {
-      return new Blob([...linked.core.output(linked.compilation)] as Uint8Array<ArrayBuffer>[]);
+      const chunks = [...linked.core.output(linked.compilation)] as Uint8Array<ArrayBuffer>[];
+      // Chromium takes a file of no type for text, and adds .txt to its name.
+      return new Blob(chunks, { type: "application/octet-stream" });
     } finally {
       linked.core.drop(linked.compilation);
     }

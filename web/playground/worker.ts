@@ -1,9 +1,11 @@
 // Compiles away from the page's thread. Requests are served one at a time, and a newer one ends a compilation.
+// A link is never dropped: the user waits for its file.
 
 import { library } from "../../host/browser/library.js";
 import { GyreError } from "../../host/error.js";
 import type { Answer, Reply, Request } from "./messages.js";
 import { Session } from "./session.js";
+import { describeGrants } from "./settings.js";
 
 let session: Session | undefined;
 let latestId = 0;
@@ -16,11 +18,11 @@ addEventListener("message", ({ data: request }: MessageEvent<Request>) => {
 
 async function serve(request: Request): Promise<void> {
   const answer = (content: Answer): void => postMessage({ ...content, id: request.id } satisfies Reply);
+  if (request.kind === "link") return answer(await link(request));
   if (request.id !== latestId) return;
   try {
     if (request.kind === "compile") await compile(request, answer);
-    else if (request.kind === "explain") await explain(request.function, answer);
-    else await link(answer);
+    else answer({ kind: "explained", explanation: await (session as Session).explain(request.function) });
   } catch (error) {
     const line = error instanceof GyreError ? await session?.lineOf(error).catch(() => undefined) : undefined;
     answer({ kind: "failed", message: (error as Error).message, line });
@@ -31,7 +33,11 @@ async function compile(request: Request & { kind: "compile" }, answer: (content:
   session?.dispose();
   session = new Session(library, request.source, request.options);
   answer({ kind: "progress", task: "Reading", fraction: 0 });
-  await Promise.all([library.core(), library.textParser()]);
+  try {
+    await Promise.all([library.core(), library.textParser()]);
+  } catch (error) {
+    return answer({ kind: "unavailable", message: (error as Error).message });
+  }
   const start = performance.now();
   for await (const fraction of session.compile()) {
     answer({ kind: "progress", task: "Compiling", fraction });
@@ -43,12 +49,14 @@ async function compile(request: Request & { kind: "compile" }, answer: (content:
   answer({ kind: "compiled", functions, whyLibrary, milliseconds: performance.now() - start });
 }
 
-async function explain(index: number, answer: (content: Answer) => void): Promise<void> {
-  answer({ kind: "explained", explanation: await (session as Session).explain(index) });
-}
-
-async function link(answer: (content: Answer) => void): Promise<void> {
-  const current = session as Session;
-  answer({ kind: "progress", task: "Linking", fraction: 1 });
-  answer({ kind: "linked", file: await current.link(), isLibrary: current.whyLibrary !== undefined });
+async function link({ stem, directories }: Request & { kind: "link" }): Promise<Answer> {
+  try {
+    const current = session as Session;
+    const isLibrary = current.whyLibrary !== undefined;
+    const granted = isLibrary ? [] : directories;
+    const file = await current.link(granted.map((entry) => ({ ...entry, guest: entry.guest || entry.host })));
+    return { kind: "linked", file, name: isLibrary ? `${stem}.so` : stem, grants: describeGrants(granted), isLibrary };
+  } catch (error) {
+    return { kind: "unlinked", message: (error as Error).message };
+  }
 }
