@@ -11,14 +11,20 @@ export class Loop {
   /** Null for the pseudo-loop that is the whole function. */
   parent: Loop | null;
   header: Block;
-  depth: i32;
+  /** Its place in the tree of loops. The key is the index of its header. */
+  nesting: TreePath;
   /** Its blocks, those of inner loops included, are this many from the header on. */
   blockCount: i32;
   hasCalls: bool;
-  /** The blocks in front of it that lead in past the header. Null for a reducible loop. */
-  sideEntries: Vector<Block> | null;
+  /** Some block in front of it leads in past the header, so it is irreducible. */
+  hasSideEntries: bool;
   /** How often it is entered. */
   entryFrequency: f32;
+
+  @inline
+  get depth(): i32 {
+    return this.nesting.depth;
+  }
 
   /** Valid once blocks are in their final order. */
   @inline

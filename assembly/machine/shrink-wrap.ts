@@ -38,8 +38,7 @@ export function shrinkWrap(code: MachineCode): Slice<bool> | null {
     }
   }
   for (let end = blocks.length, start = end; end > 0; end = start) {
-    let outermost = blocks[end - 1].loop;
-    while (outermost.depth > 1) outermost = outermost.parent!;
+    const outermost = code.schedule.enclosingLoop(blocks[end - 1].loop, 1);
     start = outermost.depth === 0 ? end - 1 : outermost.header.index;
     // A trap ends the program's path, so taking the frame down before it would be wasted.
     let leads = framed[start] || (blocks[start].isCold && allOf(blocks[start].predecessors, follows));

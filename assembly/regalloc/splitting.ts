@@ -112,10 +112,9 @@ export class Splitter {
   }
 
   private loopAround(range: LiveRange): Loop {
-    const last = this.timeline.blockAt(range.end - 1).flow;
-    let loop = this.timeline.blockAt(range.start).flow.loop;
-    while (!loop.contains(last)) loop = loop.parent!;
-    return loop;
+    const timeline = this.timeline;
+    const first = timeline.blockAt(range.start).flow;
+    return timeline.code.schedule.commonLoop(first.loop, timeline.blockAt(range.end - 1).flow.loop);
   }
 
   /**
@@ -135,7 +134,7 @@ export class Splitter {
       let loop = timeline.blockAt(start).flow.loop;
       const isInLoop = loop !== around;
       if (isInLoop) {
-        while (loop.parent !== around) loop = loop.parent!;
+        loop = timeline.code.schedule.enclosingLoop(loop, around.depth + 1);
         start = blocks[loop.header.index].start;
         end = blocks[loop.header.index + loop.blockCount - 1].end;
       }

@@ -19,7 +19,7 @@ export function hoistInvariants(schedule: Schedule): void {
     if (!node.is(FLOATING) || blockOf[id].loop.depth === 0 || isFolded(node)) continue;
     let best = blockOf[id];
     // Across a call the value would be reloaded, which is no cheaper than computing it.
-    for (let loop = best.loop; loop.depth > 0 && !loop.hasCalls && !loop.sideEntries; loop = loop.parent!) {
+    for (let loop = best.loop; loop.depth > 0 && !loop.hasCalls && !loop.hasSideEntries; loop = loop.parent!) {
       if (lastInputIndex(node, blockOf) >= loop.header.index) break;
       if (loop.preheader.frequency < best.frequency) best = loop.preheader;
     }

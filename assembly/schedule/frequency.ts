@@ -3,6 +3,7 @@
 import { Block, Loop } from "../flow/block";
 import { Likelihood, Op } from "../graph/operator";
 import { Slice, Vector } from "../support/vector";
+import { SideEntries } from "./side-entries";
 
 const ITERATIONS_PER_LOOP: f32 = 8;
 /** Keeps the sums over deep nests finite. */
@@ -16,6 +17,7 @@ const LEAST_WARM_SHARE: f32 = 1.0 / 64;
 const MOST_LOOPS_LEFT: i32 = 32;
 
 export function estimateFrequencies(blocks: Vector<Block>): void {
+  let sideEntries: SideEntries | null = null;
   markDoomed(blocks);
   // By the index of a header: the frequencies of its loop's exits, before they are scaled to match its entry.
   const exitSums = Slice.create<f32>(blocks.length);
@@ -23,7 +25,12 @@ export function estimateFrequencies(blocks: Vector<Block>): void {
   blocks[0].isCold = false;
   for (let i = 0; i < blocks.length; i++) {
     const block = blocks[i];
-    if (i > 0) settle(block, exitSums);
+    if (block.isLoopHeader) {
+      if (block.loop.hasSideEntries && !sideEntries) sideEntries = SideEntries.create(blocks);
+      enterLoop(block.loop, sideEntries);
+    } else if (i > 0) {
+      settle(block, exitSums);
+    }
     if (block.successors.length > 0 && block.end) distribute(block, exitSums);
   }
 }
@@ -41,10 +48,6 @@ function markDoomed(blocks: Vector<Block>): void {
 /** Fixes the frequency of a block whose forward predecessors are all settled. */
 function settle(block: Block, exitSums: Slice<f32>): void {
   const first = block.predecessors[0];
-  if (block.isLoopHeader) {
-    enterLoop(block.loop);
-    return;
-  }
   let frequency = block.frequency;
   if (!first.end) {
     block.isCold = true;
@@ -60,14 +63,14 @@ function settle(block: Block, exitSums: Slice<f32>): void {
   block.frequency = min(max(frequency, ceiling * LEAST_WARM_SHARE * (block.isCold ? COLD_WEIGHT : 1)), ceiling);
 }
 
-function enterLoop(loop: Loop): void {
+function enterLoop(loop: Loop, sideEntries: SideEntries | null): void {
   const header = loop.header;
-  const entries = loop.sideEntries;
   loop.entryFrequency = loop.preheader.frequency;
   header.isCold = loop.preheader.isCold;
-  for (let i = 0; entries !== null && i < entries.length; i++) {
-    loop.entryFrequency += entries[i].frequency;
-    header.isCold = header.isCold && entries[i].isCold;
+  if (loop.hasSideEntries) {
+    const traffic = sideEntries!.into(loop);
+    loop.entryFrequency += traffic.frequency;
+    header.isCold = header.isCold && !traffic.isWarm;
   }
   header.frequency = min(loop.entryFrequency * ITERATIONS_PER_LOOP, HIGHEST_FREQUENCY);
 }

@@ -1,8 +1,9 @@
 // A graph with each node in a block, and the blocks and their nodes in an order.
 
-import { Block } from "../flow/block";
+import { Block, Loop } from "../flow/block";
 import { Graph } from "../graph/graph";
 import { Node } from "../graph/node";
+import { TreePath } from "../support/tree-path";
 import { Slice, Vector } from "../support/vector";
 
 @unmanaged
@@ -16,4 +17,18 @@ export class Schedule {
   previous: Slice<Node | null>;
   /** By node id. Two nodes have the same epoch if they share a block and no barrier runs between them. */
   epochs: Slice<i32>;
+
+  /** The innermost loop that holds both. */
+  commonLoop(first: Loop, second: Loop): Loop {
+    return this.loopAt(first.nesting.commonAncestor(second.nesting));
+  }
+
+  /** The loop around `inner` that lies at this depth, or `inner` if that lies no deeper. */
+  enclosingLoop(inner: Loop, depth: i32): Loop {
+    return this.loopAt(inner.nesting.ancestorAt(depth));
+  }
+
+  private loopAt(nesting: TreePath): Loop {
+    return this.blocks[nesting.key].loop;
+  }
 }

@@ -102,7 +102,7 @@ export let planted: i32 = 0;
 function count(code: MachineCode): void {
   if (code.slotWords > 0) spilling++;
   let hasSideEntries = false;
-  for (let i = 0; i < code.blocks.length; i++) if (code.blocks[i].flow.loop.sideEntries) hasSideEntries = true;
+  for (let i = 0; i < code.blocks.length; i++) if (code.blocks[i].flow.loop.hasSideEntries) hasSideEntries = true;
   if (hasSideEntries) irreducible++;
 }
 
