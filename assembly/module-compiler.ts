@@ -5,10 +5,10 @@ import { Check } from "./checks";
 import { Graph } from "./graph/graph";
 import { Fragment } from "./machine/fragment";
 import { Target } from "./machine/target";
-import { Optimizations } from "./optimizations";
+import { enables, Optimization, Optimizations } from "./optimizations";
 import { removeDeadCode } from "./optimize/dead-code";
 import { Options } from "./options";
-import { Job } from "./pipeline";
+import { Job, optimizationsFor } from "./pipeline";
 import { resetArena } from "./support/arena";
 import { blameFunction } from "./support/failure";
 import { targetFor } from "./targets";
@@ -70,7 +70,8 @@ export class ModuleCompiler {
   /** Null on failure. */
   protected build(functionIndex: i32): Graph | null {
     if (functionIndex < this.module.importedFunctionCount) return buildImportThunk(this.context, functionIndex);
-    const graph = this.decoder.build(functionIndex);
+    let graph = this.decoder.build(functionIndex);
+    while (graph !== null && this.hasTooManyMoves(graph)) graph = this.decoder.rebuild(functionIndex);
     const entry = this.decoder.osrEntry;
     if (graph !== null && entry !== null) {
       removeDeadCode(graph);
@@ -111,6 +112,18 @@ export class ModuleCompiler {
   compileCallback(typeIndex: i32, isTyped: bool): Fragment | null {
     resetArena();
     return this.compile(buildCallbackThunk(this.context, typeIndex, isTyped));
+  }
+
+  /** The quick allocator seldom gives a phi the place of its inputs. Then locals in the frame may make far less code. */
+  private hasTooManyMoves(graph: Graph): bool {
+    const budget = this.decoder.phiBudget;
+    if (!budget.mayLackMoves || !this.decoder.canRebuild || !this.allocatesQuickly(graph)) return false;
+    removeDeadCode(graph);
+    return this.allocatesQuickly(graph) && !budget.affordsMoves(graph);
+  }
+
+  private allocatesQuickly(graph: Graph): bool {
+    return !enables(optimizationsFor(graph, this.options), Optimization.GreedyAllocation);
   }
 
   private compile(graph: Graph | null): Fragment | null {

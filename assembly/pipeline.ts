@@ -35,6 +35,11 @@ const ALWAYS: Optimizations = 0;
 /** A larger function goes through the passes as at -O0. Optimizing takes some 500 bytes a node, and that a third. */
 const MOST_OPTIMIZED_NODES: i32 = 1 << 20;
 
+/** Those of the options that a graph of this size can afford. */
+export function optimizationsFor(graph: Graph, options: Options): Optimizations {
+  return graph.nodes.length <= MOST_OPTIMIZED_NODES ? options.optimizations : 0;
+}
+
 export const PASSES: StaticArray<Pass> = [
   new Pass("dead-code", ALWAYS, (job: Job): void => job.adopt(job.graph)),
   new Pass("loop-copies", COPIES_LOOPS, (job: Job): void =>
@@ -71,7 +76,7 @@ export class Job {
     const job = allocate<Job>();
     job.graph = graph;
     job.target = target;
-    job.optimizations = graph.nodes.length <= MOST_OPTIMIZED_NODES ? options.optimizations : 0;
+    job.optimizations = optimizationsFor(graph, options);
     job.verifies = options.verify;
     return job;
   }

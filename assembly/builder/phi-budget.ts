@@ -1,6 +1,8 @@
 // Bounds the inputs of a function's phis, which can grow with the square of its size. A front end whose budget runs out
 // starts again with fewer locals in the environment, and the others in the frame.
 
+import { Graph } from "../graph/graph";
+import { Op } from "../graph/operator";
 import { allocate } from "../support/arena";
 import { FailureKind, fail } from "../support/failure";
 
@@ -11,6 +13,9 @@ const INPUTS_PER_BYTE: i32 = 2;
 const MOST_INPUTS: i32 = 1 << 21;
 /** With no local in the environment, only what jumps carry on the stack is left. */
 const LAST_RESORT_INPUTS: i32 = 1 << 23;
+/** Where each input becomes a move, so many make about as much code as keeping the locals in the frame. */
+const LEAST_MOVES: i32 = 1 << 12;
+const BYTES_PER_MOVE: i32 = 2;
 
 /** How many locals each attempt keeps in the environment. */
 export const KEPT_LOCALS: StaticArray<i32> = [i32.MAX_VALUE, 32, 0];
@@ -19,6 +24,7 @@ export const KEPT_LOCALS: StaticArray<i32> = [i32.MAX_VALUE, 32, 0];
 export class PhiBudget {
   left: i32;
   private total: i32;
+  private mostMoves: i32;
 
   static unlimited(): PhiBudget {
     return PhiBudget.of(i32.MAX_VALUE);
@@ -32,7 +38,9 @@ export class PhiBudget {
   /** `attempt` is an index of `KEPT_LOCALS`. */
   static forSource(bytes: i32, attempt: i32): PhiBudget {
     const isLast = attempt === KEPT_LOCALS.length - 1;
-    return PhiBudget.of(isLast ? LAST_RESORT_INPUTS : min(LEAST_INPUTS + INPUTS_PER_BYTE * bytes, MOST_INPUTS));
+    const budget = PhiBudget.of(isLast ? LAST_RESORT_INPUTS : min(LEAST_INPUTS + INPUTS_PER_BYTE * bytes, MOST_INPUTS));
+    budget.mostMoves = LEAST_MOVES + bytes / BYTES_PER_MOVE;
+    return budget;
   }
 
   private static of(inputs: i32): PhiBudget {
@@ -44,6 +52,20 @@ export class PhiBudget {
 
   get isSpent(): bool {
     return this.left < 0;
+  }
+
+  /** Whether `affordsMoves` could be false. Many of the phis that were paid for turn out to be dead. */
+  get mayLackMoves(): bool {
+    return this.total - this.left > this.mostMoves;
+  }
+
+  /** Whether a graph without dead code is small enough for an allocator that makes a move of each phi's input. */
+  affordsMoves(graph: Graph): bool {
+    let inputs = 0;
+    for (let id = 0; id < graph.nodes.length; id++) {
+      if (graph.nodes[id].op === Op.Phi) inputs += graph.nodes[id].inputCount;
+    }
+    return inputs <= this.mostMoves;
   }
 
   /** If this gives false, the graph is of no use, and a failure says why. */

@@ -5,11 +5,14 @@ import { Type } from "../graph/type";
 import { Instruction, Operand, Tie } from "../machine/instruction";
 import { classOfType, NO_LOCATION, NO_REGISTER } from "../machine/location";
 import { allocate } from "../support/arena";
+import { seek } from "./interval-index";
 import { Group, Interval, Lifetime } from "./live-range";
 import { Timeline } from "./timeline";
 
-/** Bounds the intervals that all merges of a function may visit. Only contrived code comes near it. */
+/** Bounds the intervals that a function's failed joins may visit. Only contrived code comes near it. */
 const STEPS_PER_POSITION: i32 = 64;
+/** Past that budget, a join is still tried if one side has no more intervals than this. */
+const FEW_INTERVALS: i32 = 8;
 
 let stepsLeft: i32 = 0;
 
@@ -32,7 +35,7 @@ export function formGroups(timeline: Timeline): void {
 function startGroup(timeline: Timeline, lifetime: Lifetime): void {
   const group = allocate<Group>();
   let last = lifetime.firstInterval;
-  while (last.next) last = last.next!;
+  for (group.count = 1; last.next !== null; group.count++) last = last.next!;
   group.first = lifetime.firstInterval;
   group.cursor = lifetime.firstInterval;
   group.end = last.end;
@@ -74,48 +77,49 @@ function introduce(first: Group, second: Group): void {
 
 function join(first: Group, second: Group): bool {
   if (first === second) return true;
-  const early = first.first.start <= second.first.start ? first : second;
-  const late = early === first ? second : first;
-  // Merges come in the order of the code, so the place of the last is a short way from that of the next.
-  let before = early.cursor.start <= late.first.start ? early.cursor : early.first;
-  for (; before.next !== null && before.next!.start <= late.first.start && stepsLeft > 0; stepsLeft--) {
-    before = before.next!;
-  }
-  early.cursor = before;
-  if (mayOverlap(before, late.first)) {
+  const large = first.count >= second.count ? first : second;
+  const small = large === first ? second : first;
+  if (mayOverlap(large, small)) {
     introduce(first, second);
     return false;
   }
-  interleave(before, late.first);
+  const early = first.first.start <= second.first.start ? first : second;
+  const late = early === first ? second : first;
+  insertAll(large, small);
   late.parent = early;
+  early.cursor = large.cursor;
+  early.index = large.index;
+  early.count += late.count;
   early.end = max(early.end, late.end);
   early.isTemporary = early.isTemporary && late.isTemporary;
   if (!early.partner) early.partner = late.partner;
   return true;
 }
 
-function mayOverlap(first: Interval, second: Interval): bool {
-  let left: Interval | null = first;
-  let right: Interval | null = second;
-  while (left !== null && right !== null) {
-    if (--stepsLeft < 0) return true;
-    if (left.end <= right.start) left = left.next;
-    else if (right.end <= left.start) right = right.next;
-    else return true;
+/** @inline */
+function mayOverlap(large: Group, small: Group): bool {
+  if (stepsLeft < 0 && small.count > FEW_INTERVALS) return true;
+  let steps = 0;
+  for (let interval: Interval | null = small.first; interval !== null; interval = interval.next, steps++) {
+    const before = seek(large, interval.start);
+    const after = before ? before.next : large.first;
+    if ((before !== null && before.end > interval.start) || (after !== null && after.start < interval.end)) {
+      stepsLeft -= steps;
+      return true;
+    }
   }
   return false;
 }
 
-/** Merges two sorted lists. The first starts first. */
-function interleave(first: Interval, second: Interval): void {
-  let tail = first;
-  let other: Interval | null = second;
-  while (other) {
-    const next = tail.next;
-    if (next === null || next.start > other.start) {
-      tail.next = other;
-      other = next;
-    }
-    tail = tail.next!;
+/** @inline Makes one list of both, which starts with the earlier of their first intervals. */
+function insertAll(large: Group, small: Group): void {
+  for (let interval: Interval | null = small.first; interval !== null; ) {
+    const next: Interval | null = interval.next;
+    const before = seek(large, interval.start);
+    interval.next = before ? before.next : large.first;
+    if (before) before.next = interval;
+    else large.first = interval;
+    large.cursor = interval;
+    interval = next;
   }
 }

@@ -6,6 +6,7 @@ import { MachineBlock } from "../machine/code";
 import { Operand, Position } from "../machine/instruction";
 import { Location, NO_REGISTER, Register, RegisterClass, RegisterSet } from "../machine/location";
 import { allocate } from "../support/arena";
+import { Vector } from "../support/vector";
 
 /** The life of one virtual register. */
 @unmanaged
@@ -67,13 +68,24 @@ export class Interval {
   }
 }
 
+/** See interval-index.ts. */
+@unmanaged
+export class IntervalIndex {
+  /** In order. */
+  intervals: Vector<Interval>;
+  /** The steps that searches have taken past the intervals that it lacks. */
+  walked: i32;
+}
+
 @unmanaged
 export class Group {
   /** The group that this one has joined. */
   parent: Group | null;
-  /** Until allocation starts: its intervals, and the one where the last merge took place. */
+  /** Until allocation starts: its intervals, how many they are, and the one where the last search ended. */
   first: Interval;
+  count: i32;
   cursor: Interval;
+  index: IntervalIndex | null;
   end: Position;
   registerClass: RegisterClass;
   /** Its values are vectors. Only values of one type join. */

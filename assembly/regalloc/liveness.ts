@@ -1,21 +1,27 @@
 // Finds the exact intervals in which each value lives. Values that leave their block are solved 64 at a time, a bit
 // each, over only the blocks that those 64 span: the memory is one word per block, however many values there are.
-// Values times blocks can still be quadratic. Past a budget, each value that is left gets one interval with no holes.
+//
+// Values times blocks can still be quadratic, so there is a budget, to which each batch adds in proportion to its
+// operands. In a batch that overdraws it, each value gets one interval with no holes. Such values overlap, and so cannot
+// share a place with their phis. That is why only the costly batches are treated so, and not all that follow.
 
 import { MachineBlock, MachineCode } from "../machine/code";
 import { Operand, Position } from "../machine/instruction";
 import { allocate } from "../support/arena";
-import { TreePath } from "../support/tree-path";
 import { Slice, Vector } from "../support/vector";
 import { Interval, Lifetime } from "./live-range";
 import { Timeline } from "./timeline";
 
 const BATCH_SIZE: i32 = 64;
-// The budgets. No function of python, esbuild or yosys needs 2% of either.
+/** Sweeps skip each run of 2 to this power of blocks in which none of the batch's values lives. */
+const RUN_SHIFT: i32 = 5;
+// The budgets. No function of python, esbuild or yosys needs 2% of the first two.
 const LEAST_BLOCK_VISITS: i64 = 1 << 24;
-const BLOCK_VISITS_PER_POSITION: i64 = 8;
 const LEAST_HOLES: i32 = 1 << 19;
-const POSITIONS_PER_HOLE: i32 = 16;
+const BLOCK_VISITS_PER_OPERAND: i64 = 16;
+const HOLES_PER_OPERAND: i32 = 1;
+/** A batch may skip through the whole function so many times, at a visit for each run. */
+const FREE_SWEEPS: i64 = 4;
 
 export function findIntervals(timeline: Timeline): void {
   const lifetimes = timeline.lifetimes;
@@ -42,8 +48,8 @@ class Batch {
   private high: i32;
   private visitsLeft: i64;
   private holesLeft: i32;
-  /** Made when the budget ends. */
-  private nests: Slice<TreePath> | null;
+  /** By run of blocks: whether any of them has a bit in the tables below. */
+  private isTouched: Slice<bool>;
   // By block index.
   private defined: Slice<u64>;
   private used: Slice<u64>;
@@ -60,49 +66,67 @@ class Batch {
     batch.used = Slice.create<u64>(blockCount);
     batch.liveIn = Slice.create<u64>(blockCount);
     batch.liveOut = Slice.create<u64>(blockCount);
-    const positions = timeline.code.positionCount;
-    batch.visitsLeft = LEAST_BLOCK_VISITS + BLOCK_VISITS_PER_POSITION * positions;
-    batch.holesLeft = LEAST_HOLES + positions / POSITIONS_PER_HOLE;
+    batch.isTouched = Slice.create<bool>((blockCount >> RUN_SHIFT) + 1);
+    batch.visitsLeft = LEAST_BLOCK_VISITS;
+    batch.holesLeft = LEAST_HOLES;
     return batch;
   }
 
   add(lifetime: Lifetime): void {
     if (this.intervals.length === BATCH_SIZE) this.solve();
-    if (this.isSpent) {
-      this.spanWhole(lifetime);
-      return;
-    }
     const bit = (1 as u64) << (this.intervals.length as u64);
     let index = lifetime.block.flow.index;
     if (this.intervals.length === 0) this.low = index;
     this.intervals.push(lifetime.firstInterval);
     this.defined[index] = this.defined[index] | bit;
-    for (let use = lifetime.definition.nextOfValue; use !== null; use = use!.nextOfValue) {
+    this.isTouched[index >> RUN_SHIFT] = true;
+    let operands = 1;
+    for (let use = lifetime.definition.nextOfValue; use !== null; use = use!.nextOfValue, operands++) {
       index = this.timeline.blockAt(use.position).flow.index;
       this.used[index] = this.used[index] | bit;
+      this.isTouched[index >> RUN_SHIFT] = true;
     }
+    this.visitsLeft += BLOCK_VISITS_PER_OPERAND * operands;
+    this.holesLeft += HOLES_PER_OPERAND * operands;
     this.high = max(this.high, index);
   }
 
   solve(): void {
     const intervals = this.intervals;
     if (intervals.length === 0) return;
-    for (let from = this.high; from >= 0 && !this.isSpent; from = this.propagate(from)) {
+    this.visitsLeft += FREE_SWEEPS * this.isTouched.length;
+    for (let from = this.high; from >= 0 && !this.isSpent; ) {
+      from = this.propagate(from);
       this.high = max(this.high, from);
-      this.visitsLeft -= from - this.low;
     }
     let open: u64 = 0;
-    for (let index = this.low; index <= this.high && !this.isSpent; index++) {
-      open = this.extendIntervals(this.code.blocks[index], index, open);
+    for (let run = this.low >> RUN_SHIFT; run <= this.high >> RUN_SHIFT; run++) {
+      if (this.isTouched[run]) open = this.finishRun(run, open);
+    }
+    if (this.isSpent) {
+      for (let i = 0; i < intervals.length; i++) this.spanWhole(intervals[i].lifetime);
+      this.visitsLeft = max(this.visitsLeft, 0);
+      this.holesLeft = max(this.holesLeft, 0);
+    }
+    intervals.length = 0;
+    this.high = 0;
+  }
+
+  /** Turns a run's bits into intervals, and clears them. Returns the values whose intervals may go on behind it. */
+  private finishRun(run: i32, openBefore: u64): u64 {
+    const last = min(((run + 1) << RUN_SHIFT) - 1, this.high);
+    let open = openBefore;
+    for (let index = max(run << RUN_SHIFT, this.low); index <= last; index++) {
+      if (!this.isSpent) open = this.extendIntervals(this.code.blocks[index], index, open);
       this.defined[index] = 0;
       this.used[index] = 0;
       this.liveIn[index] = 0;
       this.liveOut[index] = 0;
     }
-    this.close(open, this.code.blocks[this.high].end);
-    for (let i = 0; i < intervals.length && this.isSpent; i++) this.spanWhole(intervals[i].lifetime);
-    intervals.length = 0;
-    this.high = 0;
+    this.isTouched[run] = false;
+    if (last < this.high && this.isTouched[run + 1]) return open;
+    this.close(open, this.code.blocks[last].end);
+    return 0;
   }
 
   @inline
@@ -114,25 +138,36 @@ class Batch {
   private spanWhole(lifetime: Lifetime): void {
     const interval = lifetime.firstInterval;
     const last = this.timeline.blockAt(lifetime.lastUse.position);
-    if (!this.nests) this.nests = findNests(this.code);
-    const nest = this.nests![last.flow.loop.header.index];
-    const shared = nest.commonAncestor(this.nests![lifetime.block.flow.loop.header.index]);
+    const schedule = this.code.schedule;
+    const shared = schedule.commonLoop(last.flow.loop, lifetime.block.flow.loop);
     interval.next = null;
     interval.nextOfValue = null;
-    if (nest === shared) {
+    if (last.flow.loop === shared) {
       interval.end = endOfUses(lifetime.definition, last.end);
     } else {
-      const loop = this.code.blocks[nest.ancestorAt(shared.depth + 1).key].flow.loop;
+      const loop = schedule.enclosingLoop(last.flow.loop, shared.depth + 1);
       interval.end = this.code.blocks[loop.header.index + loop.blockCount - 1].end;
     }
   }
 
   /** One sweep backwards. Returns the last block that a back edge has brought news to, or -1. */
   private propagate(from: i32): i32 {
+    let again = -1;
+    for (let run = from >> RUN_SHIFT; run >= this.low >> RUN_SHIFT && this.visitsLeft-- >= 0; run--) {
+      if (!this.isTouched[run]) continue;
+      const last = min(((run + 1) << RUN_SHIFT) - 1, from);
+      again = max(again, this.propagateThrough(max(run << RUN_SHIFT, this.low + 1), last));
+    }
+    return again;
+  }
+
+  @inline
+  private propagateThrough(first: i32, last: i32): i32 {
     const liveIn = this.liveIn;
     const liveOut = this.liveOut;
     let again = -1;
-    for (let index = from; index > this.low; index--) {
+    this.visitsLeft -= last - first;
+    for (let index = last; index >= first; index--) {
       const fresh = (this.used[index] | liveOut[index]) & ~(this.defined[index] | liveIn[index]);
       if (fresh === 0) continue;
       liveIn[index] = liveIn[index] | fresh;
@@ -141,6 +176,7 @@ class Batch {
         const predecessor = predecessors[i].index;
         if (predecessor >= index) again = max(again, predecessor);
         liveOut[predecessor] = liveOut[predecessor] | fresh;
+        this.isTouched[predecessor >> RUN_SHIFT] = true;
       }
     }
     return again;
@@ -172,17 +208,6 @@ class Batch {
   private close(values: u64, position: Position): void {
     for (let rest = values; rest !== 0; rest &= rest - 1) this.intervals[ctz(rest) as i32].end = position;
   }
-}
-
-/** By the index of a header: its loop's place in the tree of loops, with that index as the key. */
-function findNests(code: MachineCode): Slice<TreePath> {
-  const nests = Slice.create<TreePath>(code.blocks.length);
-  nests[0] = TreePath.root();
-  for (let i = 1; i < nests.length; i++) {
-    const block = code.blocks[i].flow;
-    if (block.isLoopHeader) nests[i] = nests[block.loop.parent!.header.index].addChild(i);
-  }
-  return nests;
 }
 
 function endOfUses(first: Operand | null, limit: Position): Position {

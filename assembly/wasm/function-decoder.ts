@@ -10,7 +10,7 @@ import { OsrEntry } from "../builder/osr";
 import { KEPT_LOCALS, PhiBudget } from "../builder/phi-budget";
 import { Graph } from "../graph/graph";
 import { Type } from "../graph/type";
-import { allocate, resetArena } from "../support/arena";
+import { allocate, resetArena, unset } from "../support/arena";
 import { ByteReader } from "../support/byte-reader";
 import { blameFunction, hasFailed, takeFailure } from "../support/failure";
 import { Vector } from "../support/vector";
@@ -47,7 +47,11 @@ const BYTES_PER_NODE: i32 = 4;
 export class FunctionDecoder {
   /** Set if the function that was built last is an OSR entry. */
   osrEntry: OsrEntry | null = null;
+  /** The budget of the function that was built last. */
+  phiBudget: PhiBudget = unset<PhiBudget>();
   private isOverBudget: bool = false;
+  /** An index of `KEPT_LOCALS`. */
+  private attempt: i32 = 0;
   private readonly inliner: Inliner;
 
   constructor(private readonly context: ModuleContext) {
@@ -56,12 +60,24 @@ export class FunctionDecoder {
 
   /** Null after a failure. The arena holds nothing else. */
   build(functionIndex: i32): Graph | null {
-    let graph = this.decode(functionIndex, true, 0);
-    for (let attempt = 1; attempt < KEPT_LOCALS.length && this.isOverBudget; attempt++) {
+    this.attempt = 0;
+    const graph = this.decode(functionIndex, true, 0);
+    return this.isOverBudget ? this.rebuild(functionIndex) : graph;
+  }
+
+  /** Whether the last function has locals that `rebuild` would move to the frame. */
+  get canRebuild(): bool {
+    return this.attempt < KEPT_LOCALS.length - 1;
+  }
+
+  /** Builds the last function again, with more of its locals in the frame. */
+  rebuild(functionIndex: i32): Graph | null {
+    let graph: Graph | null;
+    do {
       takeFailure();
       resetArena();
-      graph = this.decode(functionIndex, true, attempt);
-    }
+      graph = this.decode(functionIndex, true, ++this.attempt);
+    } while (this.isOverBudget && this.canRebuild);
     return graph;
   }
 
@@ -96,6 +112,7 @@ export class FunctionDecoder {
     );
     environment.isReachable = builds;
     environment.phiBudget = PhiBudget.forSource(size, attempt);
+    this.phiBudget = environment.phiBudget;
     body.environment = environment;
     body.operands = Operands.create(environment, module);
     body.instance = Instance.create(environment, context);
