@@ -1,5 +1,5 @@
-// Prints the results of an invoked export, one a line. A float gets few digits that still tell it from its neighbours,
-// and no exponent.
+// Prints the results of an invoked export, one a line, so that each reads back exactly. A float gets few digits that
+// still tell it from its neighbours, and no exponent.
 
 import { Address, fill, load8, stackAllocate, store8 } from "./intrinsics";
 import { STANDARD_OUTPUT } from "./linux";
@@ -33,9 +33,8 @@ function printFloat(bits: u64, fractionBits: i32, exponentBits: i32): void {
   const head = (bits >> (fractionBits as u64)) as i32;
   const highest = (1 << exponentBits) - 1;
   const biased = head & highest;
-  const isNan = biased === highest && fraction !== 0;
-  if (head > highest && !isNan) writeText(STANDARD_OUTPUT, "-");
-  if (biased === highest) writeText(STANDARD_OUTPUT, isNan ? "NaN" : "inf");
+  if (head > highest) writeText(STANDARD_OUTPUT, "-");
+  if (biased === highest) printNonFinite(fraction, hiddenBit >> 1);
   else if (biased === 0 && fraction === 0) writeText(STANDARD_OUTPUT, "0");
   else {
     const significand = (biased === 0 ? fraction : fraction | hiddenBit) << (EXTRA_BITS as u64);
@@ -43,6 +42,14 @@ function printFloat(bits: u64, fractionBits: i32, exponentBits: i32): void {
     printShortest(significand, exponent, fraction === 0 && biased > 1 ? HALF_STEP / 2 : HALF_STEP);
   }
   writeText(STANDARD_OUTPUT, "\n");
+}
+
+/** As the text format spells them. */
+function printNonFinite(payload: u64, canonical: u64): void {
+  writeText(STANDARD_OUTPUT, payload === 0 ? "inf" : "nan");
+  if (payload === 0 || payload === canonical) return;
+  writeText(STANDARD_OUTPUT, ":0x");
+  writeNumber(STANDARD_OUTPUT, payload, 16);
 }
 
 /** Stops at the first digit in which the bounds differ. */

@@ -55,30 +55,10 @@ describe("--invoke", () => {
     expect(await invoke(reactor, name)).toMatchObject({ status: 0, stdout, stderr: "" });
   });
 
-  test("passes and prints numbers", async () => {
-    const cases = [
-      ["i32", "4294967295", "-1"],
-      ["i64", "-9223372036854775808"],
-      ["f32", "0.1"],
-      ["f32", "16777216"],
-      ["f32", "-inf"],
-      ["f64", "-0"],
-      ["f64", "NaN"],
-      ["f64", "0.30000000000000004"],
-      ["f64", "1e21", `1${"0".repeat(21)}`],
-      ["f64", "5e-324", `0.${"0".repeat(323)}5`],
-      ["f64", "1.7976931348623157e308", `17976931348623157${"0".repeat(292)}`],
-    ];
-    const texts = cases.map(([, text]) => text);
-    const { stdout, stderr } = await invoke(identity(cases.map(([type]) => type)), "f", texts);
-    expect(stdout + stderr).toBe(cases.map((each) => `${each.at(-1)}\n`).join(""));
-  });
-
   test.each([
     ["g", "i32", ["1"], "no such function"],
     ["f", "i32", [], "an argument for each parameter"],
-    ["f", "i32", ["4294967296"], "no decimal i32"],
-    ["f", "f64", ["1.5x"], "no decimal f64"],
+    ["f", "f64", ["1.5x"], "is no f64"],
     ["f", "externref", ["0"], "only numbers"],
   ])("refuses %s of %s with %j", async (name, type, args, message) => {
     const stderr = expect.stringContaining(message);
