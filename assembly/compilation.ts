@@ -4,7 +4,6 @@
 //
 // A `Usage` failure changes nothing. Any other ends the operation, and every later call reports it again.
 
-import { RUNTIME_MODULE } from "../build/generated/runtime-module";
 import { OsrEntry } from "./builder/osr";
 import { recordFunction } from "./explain/record";
 import { describeSource } from "./explain/source";
@@ -12,6 +11,7 @@ import { checkCommand, opensFiles } from "./link/command-interface";
 import { CompiledModule } from "./link/compiled-module";
 import { Digest } from "./link/digest";
 import { linkCommand, linkScript } from "./link/executable";
+import { beginFingerprint } from "./link/fingerprint";
 import { readBatch, writeBatch } from "./link/fragment-batch";
 import { writeHeader } from "./link/header/header";
 import { Image } from "./link/image";
@@ -25,6 +25,7 @@ import { Options, OutputKind } from "./options";
 import { Stepper } from "./stepper";
 import { ByteWriter } from "./support/byte-writer";
 import { blameFunction, Failure, FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "./support/failure";
+import { MOST_LIST_BYTES } from "./support/list-limit";
 import { SourceDecoder } from "./units/source-decoder";
 import { findFunction, namesOfFunctions } from "./wasm/function-names";
 import { World } from "./wasm/instance-layout";
@@ -44,9 +45,6 @@ const STAGE_DESCRIPTIONS: StaticArray<string> = [
   "between the end of the input and linking",
   "once the work is finished",
 ];
-
-/** The largest chunk that `read` returns, whatever it is asked for. */
-const MOST_CHUNK_BYTES: i32 = 256 << 20;
 
 function raise(failure: Failure): void {
   fail(failure.kind, failure.message, failure.offset);
@@ -91,7 +89,7 @@ abstract class Build extends Operation {
   /** One buffer serves all that goes out. To free new ones, the collector would have to mark the whole module. */
   protected readonly outgoing: ByteWriter = new ByteWriter();
 
-  /** The next bytes of the output; empty at its end. */
+  /** The next bytes of the output, no more than a list may hold; empty at its end. */
   read(maxBytes: i32): ByteWriter {
     return this.readFile("read", this.output, maxBytes);
   }
@@ -100,7 +98,7 @@ abstract class Build extends Operation {
     if (this.admit(call, Stage.Finished) && maxBytes === 0) fail(FailureKind.Usage, `${call} needs room for a byte`);
     this.outgoing.length = 0;
     // A count past 2 GiB arrives as a negative number.
-    if (!hasFailed()) file!.appendTo(this.outgoing, min<u32>(maxBytes, MOST_CHUNK_BYTES));
+    if (!hasFailed()) file!.appendTo(this.outgoing, min<u32>(maxBytes, MOST_LIST_BYTES));
     return this.outgoing;
   }
 
@@ -125,14 +123,11 @@ export class Compilation extends Build implements ModuleOperation {
   private compiled: CompiledModule | null = null;
   private stepper: Stepper | null = null;
   /** Covers all that the fragments depend on. */
-  private readonly fingerprint: Digest = new Digest();
+  private readonly fingerprint: Digest;
 
   constructor(private readonly options: Options) {
     super();
-    this.fingerprint.addByte(options.architecture as u8);
-    this.fingerprint.addByte(options.checks as u8);
-    for (let shift: u32 = 0; shift < 32; shift += 8) this.fingerprint.addByte((options.optimizations >> shift) as u8);
-    this.fingerprint.add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length);
+    this.fingerprint = beginFingerprint(options);
   }
 
   feed(start: usize, size: i32): void {
@@ -322,6 +317,11 @@ export class Validation extends Operation implements ModuleOperation {
     if (module) validateBodies(module);
     this.stage = Stage.Finished;
     this.conclude();
+  }
+
+  /** Refuses a valid module that needs a feature which Gyre cannot build. */
+  checkFeatures(): void {
+    if (this.admit("check-features", Stage.Finished)) this.module!.checkBuildable();
   }
 }
 

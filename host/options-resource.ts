@@ -1,6 +1,7 @@
 // Hands the library's options to the component.
 
 import { EMITTED_KINDS } from "./command-line/outputs.js";
+import { printable } from "./command-line/printable.js";
 import type { Options } from "./component/interfaces/gyre-compiler-compiler.js";
 import type { Core } from "./core.js";
 import { GyreError } from "./error.js";
@@ -65,7 +66,7 @@ function checkTypes(options: CompileOptions): void {
   const { name, args = [] } = options.invoke ?? { name: "" };
   const isText = (value: unknown): boolean => typeof value === "string";
   const demand = (holds: boolean, message: string): void => {
-    if (!holds) throw new GyreError({ kind: "usage", message });
+    if (!holds) throw new GyreError({ kind: "usage", message: printable(message) });
   };
   const unknown = Object.keys(options).find((key) => !Object.hasOwn(OPTION_NAMES, key));
   demand(

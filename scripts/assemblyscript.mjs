@@ -2,8 +2,8 @@
 
 import { relative, resolve } from "node:path";
 import { hookAllocator } from "./allocator.mjs";
-import { cached } from "./cache.mjs";
-import { fromRoot, ROOT, writeWhole } from "./files.mjs";
+import { cached, digestOfFiles } from "./cache.mjs";
+import { fromRoot, ROOT, readTree, writeWhole } from "./files.mjs";
 
 /** A step failed and the message says why; a stack would add nothing. */
 export class BuildError extends Error {}
@@ -42,6 +42,9 @@ export async function generateRuntimeModule() {
     const source = `// Generated from assembly/${name}/.\n${constant}\n${extent}`;
     writeWhole(fromRoot(`build/generated/${name}-module.ts`), Buffer.from(source));
   }
+  // By this, an instance knows fragments that another build of the compiler has made.
+  const sourceDigest = `export const SOURCE_DIGEST: string = "${digestOfFiles(readTree(fromRoot("assembly")))}";\n`;
+  writeWhole(fromRoot("build/generated/source-digest.ts"), Buffer.from(sourceDigest));
 }
 
 /** How much of the runtime's memory its core uses, as seen by compiling that alone. @param {Uint8Array} runtime */

@@ -143,7 +143,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "IN --func NAME|INDEX -o OUT.html [FLAG...]",
       details: `${aboutInput}\nThe page holds the source, the graph after each pass, the allocation and the code.`,
       example: "python.wasm --func list_sort_impl -o sort.html",
-      flags: [explained, output, explainedKind, target, level, disable, verify, quiet]
+      flags: [explained, output, explainedKind, target, level, disable, verify, quiet, imports]
         .concat(checkFlags())
         .concat([help]),
       operands: Operands.Input,

@@ -1,5 +1,6 @@
 // The exit codes, and what the command line says about files.
 
+import { printable } from "./printable";
 import { tenths } from "./timings";
 
 export const BAD_INPUT: i32 = 1;
@@ -7,6 +8,8 @@ export const BAD_USAGE: i32 = 2;
 
 export const OUT_OF_MEMORY: string =
   "out of memory; free some, or raise the limit on it (`ulimit`); Gyre itself can use at most 4 GiB";
+
+const PLAIN_IN_SHELLS: string = "abcdefghijklmnopqrstuvwxyz0123456789_-+./";
 
 /** Each error's name, then what it means. */
 const FILE_PROBLEMS: string[][] = [
@@ -21,7 +24,10 @@ const FILE_PROBLEMS: string[][] = [
   ["EDQUOT", "the disk quota is used up; free some space"],
   ["EFBIG", "it would be larger than a file may be; raise the limit with `ulimit -f`"],
   ["EPIPE", "its reader has gone"],
-  ["ENOTCAPABLE", "it is outside the directories that Gyre was given; move it into one, or grant its own with --dir"],
+  [
+    "ENOTCAPABLE",
+    "it is outside the directories that Gyre itself was given; move it into one, or grant Gyre its directory, as in `wasmtime run --dir`",
+  ],
 ];
 
 /** `action` is like "read a.wasm", `code` like "ENOENT", and `fallback` serves for the rarer codes. */
@@ -48,6 +54,15 @@ export function summaryOf(
   const time = milliseconds < 999 ? `${Math.round(milliseconds) as i32} ms` : `${tenths(milliseconds / 1e3)} s`;
   const note = lacksDirectory ? "; it can open no file without --dir" : "";
   return `wrote ${path} (${size})${header === "" ? "" : ` and ${header}`} in ${time}${note}`;
+}
+
+/** The command is one that a shell takes as it stands, unless the path has characters that cannot be shown. */
+export function modeReminder(path: string): string {
+  const problem = "WASI cannot make a file executable";
+  if (printable(path) !== path) return `${problem}; give ${path} that mode with chmod +x`;
+  const operand = path.startsWith("-") ? `./${path}` : path;
+  const isPlain = path.split("").every((letter: string): boolean => PLAIN_IN_SHELLS.indexOf(letter.toLowerCase()) >= 0);
+  return `${problem}; run: chmod +x ${isPlain ? operand : `'${operand.split("'").join("'\\''")}'`}`;
 }
 
 export function outputIsDirectory(path: string): string {

@@ -1,11 +1,17 @@
 // Writes the outputs, all of them whole or none at all.
 
-import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../command-line/messages";
+import {
+  BAD_USAGE,
+  modeReminder,
+  outputIsDirectory,
+  outputIsInput,
+  outputLacksDirectory,
+} from "../command-line/messages";
 import { isStandardOutput } from "../command-line/outputs";
 import { OutputFile } from "../link/patchwork";
 import { CHUNK_BYTES } from "./input";
 import { Location, STATUS } from "./location";
-import { demand, printLine, quit, RESULT, writeAll } from "./process";
+import { demand, quit, RESULT, tell, writeAll } from "./process";
 import {
   Descriptor,
   Errno,
@@ -15,7 +21,6 @@ import {
   OPEN_EXCLUSIVE,
   RIGHT_WRITE,
   random_get,
-  STANDARD_ERROR,
   STANDARD_OUTPUT,
 } from "./wasi_snapshot_preview1";
 
@@ -74,7 +79,7 @@ export class Output {
     const temporary = this.temporary;
     const errno = temporary ? temporary.renameTo(this.destination) : Errno.Success;
     if (temporary && errno === Errno.Success && this.remindsOfMode) {
-      printLine(STANDARD_ERROR, `gyre: WASI cannot make a file executable; run: chmod +x ${this.path}`);
+      tell(modeReminder(this.path));
     }
     return errno;
   }

@@ -1,6 +1,7 @@
 // The command's arguments, its streams, and its way out.
 
 import { BAD_INPUT, BAD_USAGE, fileProblem, inputProblem } from "../command-line/messages";
+import { printable } from "../command-line/printable";
 import { describeFailure } from "../requests/failure-message";
 import { FailureKind, takeFailure } from "../support/failure";
 import { Module } from "../wasm/module";
@@ -75,9 +76,13 @@ export function printResult(text: string): void {
   if (errno !== Errno.Pipe) demand(errno, "write standard output");
 }
 
+export function tell(message: string): void {
+  printLine(STANDARD_ERROR, `gyre: ${printable(message)}`);
+}
+
 /** Does not return. */
 export function quit(message: string, exitCode: i32 = BAD_INPUT): void {
-  printLine(STANDARD_ERROR, `gyre: ${message}`);
+  tell(message);
   proc_exit(exitCode);
 }
 

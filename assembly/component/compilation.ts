@@ -2,7 +2,8 @@
 
 import { Compilation } from "../compilation";
 import { OptionsBuilder } from "../requests/options-builder";
-import { hasFailed } from "../support/failure";
+import { FailureKind, fail, hasFailed } from "../support/failure";
+import { MOST_LIST_BYTES } from "../support/list-limit";
 import { liftCount, liftString } from "./arguments";
 import { retain } from "./lifetimes";
 import { Returned, returnList, returnNumber, returnOutcome, returnText, returnWritten } from "./results";
@@ -89,5 +90,9 @@ export function compile(module: usize, size: i32, options: OptionsBuilder): Retu
   compilation.feed(module, size);
   if (!hasFailed()) compilation.analyze();
   const outputSize = hasFailed() ? 0 : compilation.link();
+  if (outputSize > MOST_LIST_BYTES) {
+    const advice = "read it in chunks from a compilation";
+    fail(FailureKind.Limit, `the output has ${outputSize} bytes, and one call returns less than 256 MiB; ${advice}`);
+  }
   return hasFailed() ? returnOutcome(compilation.module) : readCompilation(compilation, outputSize);
 }

@@ -3,7 +3,8 @@
 
 import { describeFailure } from "../requests/failure-message";
 import { ByteWriter } from "../support/byte-writer";
-import { Failure, NOWHERE, takeFailure } from "../support/failure";
+import { Failure, FailureKind, fail, NOWHERE, takeFailure } from "../support/failure";
+import { MOST_LIST_BYTES } from "../support/list-limit";
 import { Module } from "../wasm/module";
 import { freeArguments } from "./arguments";
 
@@ -56,9 +57,7 @@ export function returnList<T>(elements: ArrayBuffer, module: Module | null = nul
 
 /** `result<list<u8>, failure>` */
 export function returnWritten(bytes: ByteWriter, module: Module | null = null): Returned {
-  const list = changetype<LoweredList>(PAYLOAD);
-  list.start = bytes.start;
-  list.length = bytes.length;
+  lowerBytes<u8>(bytes.start, bytes.length);
   return returnOutcome(module);
 }
 
@@ -87,9 +86,14 @@ export function returnString(text: string): Returned {
 }
 
 function lowerList<T>(elements: ArrayBuffer): void {
+  lowerBytes<T>(changetype<usize>(elements), elements.byteLength);
+}
+
+function lowerBytes<T>(start: usize, size: i32): void {
+  if (size > MOST_LIST_BYTES) fail(FailureKind.Limit, `the answer has ${size} bytes, and must have less than 256 MiB`);
   const list = changetype<LoweredList>(PAYLOAD);
-  list.start = changetype<usize>(elements);
-  list.length = elements.byteLength / (sizeof<T>() as i32);
+  list.start = start;
+  list.length = size / (sizeof<T>() as i32);
 }
 
 function lowerFailure(failure: Failure, module: Module | null): void {

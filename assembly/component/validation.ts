@@ -25,6 +25,12 @@ export function finishValidation(self: Validation): Returned {
   return returnOutcome(self.module);
 }
 
+/** @witExport compiler#[method]validation.check-features */
+export function checkFeatures(self: Validation): Returned {
+  self.checkFeatures();
+  return returnOutcome(self.module);
+}
+
 /** @witExport compiler#check */
 export function check(module: usize, size: i32): Returned {
   const validation = new Validation();

@@ -31,6 +31,16 @@ export class Digest {
     return this;
   }
 
+  addNumber(value: u32): void {
+    for (let shift: u32 = 0; shift < 32; shift += 8) this.addByte((value >> shift) as u8);
+  }
+
+  /** With its length, so that it cannot run into what follows. */
+  addText(text: string): void {
+    this.addNumber(text.length);
+    this.add(changetype<usize>(text), 2 * text.length);
+  }
+
   addByte(byte: u8): void {
     this.partial = (this.partial << 8) | byte;
     if ((++this.length & 7) !== 0) return;

@@ -5,13 +5,12 @@ import { Stub, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../abi/symb
 import { Fragment, Relocation } from "../machine/fragment";
 import { ByteWriter } from "../support/byte-writer";
 import { FailureKind, fail } from "../support/failure";
+import { MOST_LIST_BYTES } from "../support/list-limit";
 import { Module } from "../wasm/module";
 import { CompiledModule } from "./compiled-module";
 import { Digest } from "./digest";
 import { runtimeModule } from "./runtime-library";
 
-/** The largest object that the collector can hold. */
-const MOST_BATCH_BYTES: u64 = (1 << 30) - 64;
 /** No relocation patches more than this. */
 const FIELD_BYTES: i32 = 4;
 
@@ -19,7 +18,7 @@ const FIELD_BYTES: i32 = 4;
 class BatchHeader {
   /** Of all that follows it. */
   checksum!: u64;
-  /** Of the module, of the options that shape code, and of the runtime. */
+  /** See fingerprint.ts. */
   fingerprint!: u64;
   first!: i32;
   count!: i32;
@@ -40,8 +39,8 @@ export function writeBatch(
 ): void {
   let size = offsetof<BatchHeader>() as u64;
   for (let i = first; i < first + count; i++) size += compiled.fragment(i)!.byteSize;
-  if (size > MOST_BATCH_BYTES) {
-    fail(FailureKind.Usage, "these functions' fragments take more than 1 GiB; export fewer at a time");
+  if (size > (MOST_LIST_BYTES as u64)) {
+    fail(FailureKind.Usage, "these functions' fragments take 256 MiB or more; export fewer at a time");
     return;
   }
   const batch = writer.extend(size as i32);
@@ -63,7 +62,10 @@ export function readBatch(compiled: CompiledModule, fingerprint: u64, start: usi
   const header = changetype<BatchHeader>(start);
   const isIntact = size >= (offsetof<BatchHeader>() as i32) && header.checksum === checksumOf(start, size);
   if (isIntact && header.fingerprint !== fingerprint) {
-    fail(FailureKind.Usage, "these fragments were compiled for another module, target, level or version of Gyre");
+    fail(
+      FailureKind.Usage,
+      "these fragments were compiled for another module, with other options, or by another build of Gyre",
+    );
   } else if (!isIntact || !isWellFormed(header, start + size, compiled.module)) {
     fail(FailureKind.Usage, "these fragments are damaged; pass the exported bytes whole and unchanged");
   } else {

@@ -11,8 +11,7 @@ import { interfaceFunctions } from "./header/functions";
 import { exportSymbols, prefixOf } from "./header/identifiers";
 import { Image } from "./image";
 import { Linker } from "./linker";
-import { isFromWasi, typeOfBinding, wasiBinding } from "./wasi-imports";
-import { describeType } from "./wording";
+import { fitsBinding, isFromWasi, wasiBinding } from "./wasi-imports";
 
 /** Null on failure. */
 export function linkLibrary(compiled: CompiledModule, options: Options): Image | null {
@@ -98,7 +97,7 @@ function placeImports(linker: Linker, placed: PlacedModule): void {
       );
     }
     const binding = isFromWasi(entry) ? wasiBinding(entry, runtime) : "";
-    if (binding !== "" && describeType(type, 0) === typeOfBinding(binding, runtime)) {
+    if (binding !== "" && fitsBinding(type, binding, runtime)) {
       placed.wasiFunctions.set(entry.index, layout.placeRuntimeExport(binding));
     }
   }

@@ -4,10 +4,8 @@ import { Disassembler, Labels, letter } from "../machine/disassembler";
 import { ByteWriter } from "../support/byte-writer";
 import { Placement } from "./code-layout";
 import { Image } from "./image";
-import { OutputFile, Patchwork } from "./patchwork";
+import { OutputFile, Patchwork, TEXT_PIECE_BYTES } from "./patchwork";
 
-/** The text is kept in pieces of about this size, so that none is copied as it grows. */
-const PIECE_BYTES: i32 = 1 << 20;
 /** Stands for the image's read-only parts, which are not listed. */
 const CONSTANTS = ".Lconstants";
 
@@ -43,12 +41,12 @@ class Listing extends Labels {
     text.ascii(`${disassembler.preamble}\n.text\n`);
     for (this.index = 0; this.index < placements.length; this.index++) {
       this.writeFunction(disassembler);
-      if (text.length >= PIECE_BYTES) moveText(text, pieces);
+      if (text.length >= TEXT_PIECE_BYTES) pieces.moveFrom(text);
     }
     text.ascii(
       `\n.section .rodata\n${CONSTANTS}: /* ${this.image.endAddress - this.image.namesAddress} bytes, left out */\n`,
     );
-    moveText(text, pieces);
+    pieces.moveFrom(text);
     return pieces;
   }
 
@@ -133,13 +131,6 @@ class Listing extends Labels {
     }
     return place + sizeof<u32>();
   }
-}
-
-function moveText(text: ByteWriter, pieces: Patchwork): void {
-  const piece = new ByteWriter();
-  piece.bytes(text.start, text.length);
-  pieces.adopt(piece);
-  text.length = 0;
 }
 
 function asIdentifier(name: string): string {

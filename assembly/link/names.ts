@@ -2,8 +2,8 @@
 // give come first, with controls escaped, and mostly stay in the input; the rest are made up here.
 
 import { STUB_NAMES, Stub } from "../abi/symbol";
+import { printable } from "../command-line/printable";
 import { ByteWriter } from "../support/byte-writer";
-import { isPrintableAscii, printable } from "../support/printable";
 import { CodeLayout, Placement, Role } from "./code-layout";
 import { Patchwork } from "./patchwork";
 
@@ -69,6 +69,12 @@ export class Names {
     writer.bytes(changetype<usize>(escaped), escaped.byteLength);
     this.bytes.adopt(writer);
   }
+}
+
+/** Nearly all names are, and so need not be decoded. */
+function isPrintableAscii(start: usize, size: i32): bool {
+  for (let i = 0; i < size; i++) if ((load<u8>(start + i) as u32) - 0x20 >= 0x5f) return false;
+  return true;
 }
 
 export function isNamedByModule(placement: Placement): bool {

@@ -3,6 +3,9 @@
 
 import { ByteWriter } from "../support/byte-writer";
 
+/** Long text is kept in pieces of about this size, so that none is copied as it grows. */
+export const TEXT_PIECE_BYTES: i32 = 1 << 20;
+
 @unmanaged
 class Piece {
   source!: usize;
@@ -44,6 +47,14 @@ export class Patchwork {
   adopt(writer: ByteWriter): void {
     this.writers.push(writer);
     this.borrow(writer.start, writer.length);
+  }
+
+  /** Appends a copy of a writer's content, and empties the writer. */
+  moveFrom(writer: ByteWriter): void {
+    const piece = new ByteWriter();
+    piece.bytes(writer.start, writer.length);
+    this.adopt(piece);
+    writer.length = 0;
   }
 
   /** Appends all of another, which has the same filler. */

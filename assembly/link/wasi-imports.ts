@@ -1,6 +1,6 @@
 // Finds the runtime's function that serves an import of WASI.
 
-import { ExternalKind, Import, Module, NO_INDEX } from "../wasm/module";
+import { ExternalKind, FunctionType, Import, Module, NO_INDEX } from "../wasm/module";
 import { describeType } from "./wording";
 
 export const WASI_MODULE: string = "wasi_snapshot_preview1";
@@ -21,6 +21,16 @@ export function wasiBinding(entry: Import, runtime: Module): string {
   const binding = `wasi_${entry.name}`;
   const exists = runtime.findExport(binding, ExternalKind.Function) !== NO_INDEX;
   return exists && !binding.startsWith(UNSTABLE_PREFIX) ? binding : "";
+}
+
+/** Whether an import of this type can call the runtime's function, which takes the instance first. */
+export function fitsBinding(type: FunctionType, binding: string, runtime: Module): bool {
+  const served = runtime.typeOfFunction(runtime.findExport(binding, ExternalKind.Function));
+  if (type.parameters.length !== served.parameters.length - 1 || type.results.length !== served.results.length)
+    return false;
+  for (let i = 0; i < type.parameters.length; i++) if (type.parameters[i] !== served.parameters[i + 1]) return false;
+  for (let i = 0; i < type.results.length; i++) if (type.results[i] !== served.results[i]) return false;
+  return true;
 }
 
 /** As `describeType` gives it. The runtime's function takes the instance first. */

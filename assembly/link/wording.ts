@@ -1,7 +1,7 @@
 // Names and types from a module, as messages show them.
 
+import { printable } from "../command-line/printable";
 import { nearestNames } from "../command-line/suggestions";
-import { printable } from "../support/printable";
 import { namesOfFunctions } from "../wasm/function-names";
 import { FunctionType, Module, ValueType } from "../wasm/module";
 import { typeName } from "../wasm/types";
@@ -14,8 +14,7 @@ export const KIND_NAMES: StaticArray<string> = ["function", "table", "memory", "
 /** A name from the module, in quotes, with its control characters escaped so that the message stays one line. */
 export function quote(name: string): string {
   const longest = 200;
-  const text = printable(name.slice(0, longest));
-  return name.length > longest ? `"${text}..."` : `"${text}"`;
+  return name.length > longest ? `"${printable(name.slice(0, longest))}..."` : `"${printable(name)}"`;
 }
 
 export function describeType(type: FunctionType, firstParameter: i32): string {

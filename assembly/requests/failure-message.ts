@@ -1,7 +1,7 @@
 // The one line that tells a person about a failure. It is made here so that every host says the same.
 
+import { printable } from "../command-line/printable";
 import { Failure, FailureKind, NOWHERE } from "../support/failure";
-import { printable } from "../support/printable";
 import { Module } from "../wasm/module";
 
 /** Mangled names run to kilobytes; their start is enough to find a function. */

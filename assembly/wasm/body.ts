@@ -51,6 +51,7 @@ export class Body {
   /** Whether decoding goes on at an instruction that can be validated but not built. */
   admits(feature: Feature): bool {
     if (this.builds) refuse(feature, this.operands.offset);
+    else this.module.needs(feature, this.operands.offset);
     return !this.builds;
   }
 

@@ -2,7 +2,7 @@
 
 import { ByteReader } from "../support/byte-reader";
 import { FailureKind, fail } from "../support/failure";
-import { Feature } from "./features";
+import { Feature, refuse } from "./features";
 import { checkLimit, MAX_TABLE_ENTRIES } from "./limits";
 import { Limits, Module, Table, ValueType } from "./module";
 import { readReferenceType } from "./types";
@@ -10,6 +10,7 @@ import { readReferenceType } from "./types";
 const HAS_MAXIMUM: u32 = 1;
 const IS_SHARED: u32 = 2;
 const IS_64_BIT: u32 = 4;
+const HAS_PAGE_SIZE: u32 = 8;
 
 const PAGE_BITS: u64 = 16;
 
@@ -27,7 +28,13 @@ export function readTableType(reader: ByteReader, module: Module): Table {
 export function readMemoryType(reader: ByteReader, module: Module): Limits {
   const offset = reader.offset;
   const isShared = (reader.peek() & IS_SHARED) !== 0;
-  const limits = readLimits(reader, HAS_MAXIMUM | IS_SHARED | IS_64_BIT);
+  const hasPageSize = (reader.peek() & HAS_PAGE_SIZE) !== 0;
+  const limits = readLimits(reader, HAS_MAXIMUM | IS_SHARED | IS_64_BIT | HAS_PAGE_SIZE);
+  if (hasPageSize) {
+    // A memory that ends before its page size is malformed with or without the feature.
+    reader.unsigned32();
+    refuse(Feature.CustomPageSizes, offset);
+  }
   const addressBits: u64 = limits.addressType === ValueType.I64 ? 64 : 32;
   const mostPages = (1 as u64) << (addressBits - PAGE_BITS);
   if (max(limits.minimum, limits.maximum) > mostPages) {

@@ -6,6 +6,9 @@ export const enum Feature {
   Threads,
   GarbageCollection,
   WideArithmetic,
+  CustomPageSizes,
+  StackSwitching,
+  SharedEverything,
 }
 
 /** Records that the module needs `feature`, first seen at `offset`. */
@@ -21,6 +24,12 @@ function explain(feature: Feature): string {
       return refusal("garbage collection");
     case Feature.WideArithmetic:
       return refusal("wide arithmetic", "-mno-wide-arithmetic");
+    case Feature.CustomPageSizes:
+      return refusal("custom page sizes", "no -Wl,--page-size");
+    case Feature.StackSwitching:
+      return refusal("stack switching");
+    case Feature.SharedEverything:
+      return refusal("shared-everything threads");
   }
   return unreachable();
 }

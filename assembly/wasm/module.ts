@@ -225,14 +225,14 @@ export class Module {
   private refusedFeature: Feature = Feature.Threads;
   private refusedOffset: i32 = NO_INDEX;
 
-  /** Notes a declaration that is valid, but that Gyre cannot build. */
+  /** Notes a declaration or an instruction that is valid, but that Gyre cannot build. */
   needs(feature: Feature, offset: i32): void {
     if (this.refusedOffset !== NO_INDEX) return;
     this.refusedFeature = feature;
     this.refusedOffset = offset;
   }
 
-  /** Refuses the first such declaration. */
+  /** Refuses the first of those. */
   checkBuildable(): void {
     if (this.refusedOffset !== NO_INDEX) refuse(this.refusedFeature, this.refusedOffset);
   }

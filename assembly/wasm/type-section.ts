@@ -4,6 +4,7 @@ import { CODE_MASK, definedIndexOf, HeapType, MUTABLE } from "../abi/type-bits";
 import { ByteReader } from "../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { readMutability } from "./declared-types";
+import { Feature, refuse } from "./features";
 import { readIndex } from "./indices";
 import { checkLimit, MAX_FIELDS, MAX_PARAMETERS, MAX_RESULTS, MAX_SUBTYPE_DEPTH, MAX_TYPES, readCount } from "./limits";
 import { DefinedType, Module, NO_INDEX, ValueType } from "./module";
@@ -14,9 +15,11 @@ const enum TypeForm {
   RecursiveGroup = 0x4e,
   FinalSubtype = 0x4f,
   Subtype = 0x50,
+  Continuation = 0x5d,
   Array = 0x5e,
   Struct = 0x5f,
   Function = 0x60,
+  Shared = 0x65,
 }
 
 export function readTypeSection(reader: ByteReader, module: Module): void {
@@ -87,6 +90,9 @@ function readComposite(reader: ByteReader, module: Module): DefinedType {
     const parameters = readValueTypes(reader, module, MAX_PARAMETERS, "parameters");
     return new DefinedType(parameters, readValueTypes(reader, module, MAX_RESULTS, "results"));
   }
+  const offset = reader.offset;
+  if (accept(reader, TypeForm.Continuation)) refuse(Feature.StackSwitching, offset);
+  else if (accept(reader, TypeForm.Shared)) refuse(Feature.SharedEverything, offset);
   const isArray = accept(reader, TypeForm.Array);
   if (!isArray && !accept(reader, TypeForm.Struct)) reader.reject("malformed type definition");
   const type = new DefinedType([], []);

@@ -5,7 +5,7 @@ import { library } from "./library.js";
 
 export async function execute({ operands: [input] }: Job): Promise<number> {
   try {
-    await library.check(readInput(input));
+    await library.validate(readInput(input));
   } catch (error) {
     throw blameInput(error, input);
   }

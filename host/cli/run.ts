@@ -4,7 +4,7 @@ import { constants } from "node:os";
 import { basename } from "node:path";
 import { CacheEntry, type Executable } from "./cache.js";
 import { compile } from "./compile.js";
-import { blameInput } from "./errors.js";
+import { blameInput, CommandError } from "./errors.js";
 import { writeOutputs } from "./files.js";
 import { readWholeInput } from "./input.js";
 import type { Job } from "./job.js";
@@ -22,7 +22,8 @@ export async function execute(job: Job): Promise<number> {
   const ending = await withExecutable(job, target, async ({ path, lacksDirectory }) => {
     const result = await supervise(() => launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }));
     if (lacksDirectory && typeof result === "number" && result !== 0 && !job.invocation.isQuiet) {
-      tell("note", "the guest was given no directory, so it can open no file; if it needs one, add --dir .");
+      const advice = `if it needs one, add --dir . in front of ${input}`;
+      tell("note", `the guest was given no directory, so it can open no file; ${advice}`);
     }
     return result;
   });
@@ -42,7 +43,7 @@ async function withExecutable<T>(job: Job, target: string, use: (executable: Exe
   if (found) return use(found);
 
   const { core, compilation } = await compile(job, chunks.splice(0)).catch((error: unknown) => {
-    throw blameInput(error, input);
+    throw noteMisplacedFlag(blameInput(error, input), job);
   });
   const lacksDirectory = core.call(() => compilation.lacksDirectory());
   const write = async (executable: Executable): Promise<Executable> => {
@@ -52,6 +53,15 @@ async function withExecutable<T>(job: Job, target: string, use: (executable: Exe
   };
   if (entry) return use(await write(entry.executable(lacksDirectory)));
   return withTemporaryExecutable(async (path) => use(await write({ path, lacksDirectory })));
+}
+
+/** A message may advise a flag, which whoever adds it at the end of the line has given to the guest. */
+function noteMisplacedFlag(error: unknown, { operands: [input, ...args] }: Job): unknown {
+  if (!(error instanceof CommandError)) return error;
+  const advised: string[] = error.message.match(/--[a-z-]+/g) ?? [];
+  const flag = args.map((word) => word.replace(/=.*/s, "")).find((name) => advised.includes(name));
+  if (flag) error.message += `; ${flag} belongs in front of ${input}, since all behind it goes to the guest`;
+  return error;
 }
 
 /** Passes signals on until the child ends, and returns its exit code or the signal that killed it. */

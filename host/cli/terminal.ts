@@ -2,6 +2,7 @@
 
 import { fstatSync, writeSync } from "node:fs";
 import { BAD_INPUT, fileProblem } from "../command-line/messages.js";
+import { printable } from "../command-line/printable.js";
 
 const STANDARD_ERROR = 2;
 const STYLES = { error: "1;31", note: "1;36", success: "1;32" };
@@ -44,7 +45,7 @@ export function millisecondsSinceStart(): number {
 
 export function tell(style: keyof typeof STYLES, message: string): void {
   const isColoured = isTerminal() && !environmentVariable("NO_COLOR");
-  printLine(`${isColoured ? `\x1b[${STYLES[style]}mgyre:\x1b[0m` : "gyre:"} ${message}`);
+  printLine(`${isColoured ? `\x1b[${STYLES[style]}mgyre:\x1b[0m` : "gyre:"} ${printable(message)}`);
 }
 
 /** `console.log` would hide a full disk. A reader that has seen enough is no failure. */

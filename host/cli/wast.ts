@@ -1,4 +1,5 @@
 import { BAD_INPUT, inputProblem } from "../command-line/messages.js";
+import { printable } from "../command-line/printable.js";
 import { concatenate, decodeText, isNoText } from "../source.js";
 import { type Counts, runScript, type ScriptHost } from "../wast/run-script.js";
 import { blameInput, CommandError, showStackIfAsked } from "./errors.js";
@@ -15,11 +16,11 @@ export async function execute({ operands: paths, options, invocation: { closesWo
   const total = { passed: 0, failed: 0, skipped: 0 };
   for (const path of paths) {
     const report = (line: number, problem: string, error?: Error): void => {
-      printResult(`${path}:${line}: ${problem}`);
+      printResult(printable(`${path}:${line}: ${problem}`));
       if (error) showStackIfAsked(error);
     };
     const counts = await runScript(await readScriptText(path), { library, options, closesWorlds, withRunner, report });
-    if (paths.length > 1) printResult(`${path}: ${formatCounts(counts)}`);
+    if (paths.length > 1) printResult(`${printable(path)}: ${formatCounts(counts)}`);
     total.passed += counts.passed;
     total.failed += counts.failed;
     total.skipped += counts.skipped;
@@ -37,7 +38,7 @@ async function readScriptText(path: string): Promise<string> {
   try {
     if (!isNoText(bytes)) return decodeText(bytes);
     // The compiler can say best what it is.
-    await library.check(bytes);
+    await library.validate(bytes);
   } catch (error) {
     throw blameInput(error, path);
   }

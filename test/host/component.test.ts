@@ -6,7 +6,19 @@ import { gzipSync } from "node:zlib";
 import { componentWit } from "@bytecodealliance/jco-transpile/wasm-tools";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { HELLO, ILL_TYPED, importBuilt, MANDELBROT, packageDirectory, watToWasm } from "../support";
+import { digestOfFiles } from "../../scripts/cache.mjs";
+import { fromRoot, readTree } from "../../scripts/files.mjs";
+import {
+  binaryModule,
+  HELLO,
+  ILL_TYPED,
+  importBuilt,
+  MANDELBROT,
+  packageDirectory,
+  section,
+  sized,
+  watToWasm,
+} from "../support";
 
 const release = await packageDirectory("release");
 const { Core } = await importBuilt("core.js", "release");
@@ -16,8 +28,8 @@ const modules = Object.fromEntries(
 );
 const [hello, mandelbrot, illTyped] = await Promise.all([HELLO, MANDELBROT, ILL_TYPED].map((text) => watToWasm(text)));
 
-function analyzed(bytes, target = "x86_64-linux") {
-  const { compiler } = new Core(modules);
+function analyzed(bytes, target = "x86_64-linux", build = modules) {
+  const { compiler } = new Core(build);
   const options = new compiler.Options();
   options.setTarget(target);
   const compilation = new compiler.Compilation(options);
@@ -75,6 +87,55 @@ test("fragments that are damaged or foreign are refused, and change nothing", ()
   expect(failureOf(() => compilation.importFragments(fragments.subarray(0, 5))).message).toContain("damaged");
   expect(failureOf(() => compilation.importFragments(foreign)).message).toContain("another module");
   expect(finish(compilation)).toEqual(finish(analyzed(mandelbrot).compilation));
+});
+
+test("fragments with other entries at loops are refused", async () => {
+  const module = await watToWasm('(module (func (export "f") (export "g") loop end loop end) (func loop end))');
+  const withEntry = (...request) => {
+    const { compiler } = new Core(modules);
+    const options = new compiler.Options();
+    options.setEmit("raw");
+    options.addOsrEntry(...request);
+    const compilation = new compiler.Compilation(options);
+    compilation.feed(module);
+    compilation.analyze();
+    return compilation;
+  };
+  const fragments = withEntry("resume", "f", 0).exportFragments(0, 3);
+  withEntry("resume", "f", 0).importFragments(fragments);
+  expect(failureOf(() => withEntry("resume", "f", 1).importFragments(fragments)).message).toContain("other options");
+  expect(failureOf(() => withEntry("resume", "1", 0).importFragments(fragments)).message).toContain("other options");
+});
+
+test("fragments from a build of other sources are refused, though its output is the same", () => {
+  const core = readFileSync(join(release, "component", coreFiles[0]));
+  const sourceDigest = Buffer.from(digestOfFiles(readTree(fromRoot("assembly"))), "utf16le");
+  const place = core.indexOf(sourceDigest.subarray(0, -1));
+  expect(place).toBeGreaterThan(0);
+  core[place] ^= 1;
+  const other = analyzed(hello, "x86_64-linux", { ...modules, [coreFiles[0]]: new WebAssembly.Module(core) });
+  const { compilation } = analyzed(hello);
+  const fragments = other.compilation.exportFragments(0, other.count);
+  expect(failureOf(() => compilation.importFragments(fragments)).message).toContain("another build");
+  expect(finish(other.compilation)).toEqual(finish(compilation));
+});
+
+test("an output of 256 MiB is too much for one call, and can be read with any size of chunk", () => {
+  const dataBytes = 256 << 20;
+  const module = binaryModule(
+    section(1, [1, 0x60, 0, 0]),
+    section(3, [1, 0]),
+    section(7, [1], sized(Buffer.from("_start")), [0, 0]),
+    section(10, [1], sized([0, 0x0b])),
+    section(11, [1, 1], sized(Buffer.alloc(dataBytes, 42))),
+  );
+  const { compiler } = new Core(modules);
+  const message = expect.stringContaining("read it in chunks");
+  expect(failureOf(() => compiler.compile(module, new compiler.Options()))).toMatchObject({ kind: "limit", message });
+  const { compilation } = analyzed(module);
+  const size = compilation.link();
+  const lengths = [0, 1, 2].map(() => compilation.read(size).length);
+  expect(lengths).toEqual([dataBytes - 1, size - dataBytes + 1, 0]);
 });
 
 test("function sizes are those of the bodies, and 0 for an import", async () => {

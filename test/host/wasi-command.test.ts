@@ -46,7 +46,7 @@ test.each(["/in.wasm", "../in.wasm"])("says that %s is out of its reach", async 
   const cwd = join(temporaryDirectory({ "in.wasm": hello, "inner/in.wasm": hello }), "inner");
   const { status, stderr } = await wasiGyre(["check", path], { cwd });
   expect(status).toBe(1);
-  expect(stderr).toMatch(/outside the directories that Gyre was given.*--dir/);
+  expect(stderr).toMatch(/outside the directories that Gyre itself was given.*wasmtime run --dir/);
 });
 
 test("reads standard input, and writes through a symbolic link", async () => {

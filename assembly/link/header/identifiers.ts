@@ -49,6 +49,10 @@ function makeUnique(wishes: string[]): string[] {
 }
 
 export function legalized(name: string): string {
+  let legal = 0;
+  while (legal < name.length && (isAlphanumeric(name.charCodeAt(legal)) || name.charCodeAt(legal) === UNDERSCORE))
+    legal++;
+  if (legal === name.length) return name;
   const codes = new Uint16Array(name.length);
   for (let i = 0; i < name.length; i++) codes[i] = isAlphanumeric(name.charCodeAt(i)) ? name.charCodeAt(i) : UNDERSCORE;
   return String.UTF16.decode(codes.buffer);

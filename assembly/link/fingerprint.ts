@@ -1,0 +1,27 @@
+// Fragments may pass between two compilations only if their fingerprints agree. A fingerprint covers the compiler's own
+// source, the options and the module. It never reaches the output.
+
+import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
+import { SOURCE_DIGEST } from "../../build/generated/source-digest";
+import { Options } from "../options";
+import { Digest } from "./digest";
+
+/** The caller adds the module's bytes. Grants, limits and the entry are left out: only the linker reads them. */
+export function beginFingerprint(options: Options): Digest {
+  const digest = new Digest();
+  digest.addText(SOURCE_DIGEST);
+  digest.add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length);
+  digest.addNumber(options.architecture);
+  digest.addNumber(u32(options.isLibrary));
+  digest.addNumber(options.checks);
+  digest.addNumber(options.optimizations);
+  digest.addNumber(u32(options.trapsUnknownImports));
+  digest.addNumber(options.osrRequests.length);
+  for (let i = 0; i < options.osrRequests.length; i++) {
+    const request = options.osrRequests[i];
+    digest.addText(request.name);
+    digest.addText(request.functionName);
+    digest.addNumber(request.loop);
+  }
+  return digest;
+}
