@@ -1,7 +1,7 @@
-// Grows each shape tenfold up to the limits, and reports how the time and memory of compiling it grow.
+// Grows each shape tenfold up to the limits, and reports how its code, and the time and memory of compiling it, grow.
 
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -12,12 +12,16 @@ import { SHAPES as MODULE_SHAPES } from "./scaling/shapes.mjs";
 import { TREE_SHAPES } from "./scaling/trees.mjs";
 
 /** @import { Usage } from "./contenders/contender.mjs" */
+/** @typedef {Usage & { outputBytes: number }} Build */
 
 const SHAPES = { ...MODULE_SHAPES, ...TREE_SHAPES };
 const HELP = `Usage: npm run bench:scaling -- [--shapes A,B] [--shares 0.01,0.1,1] [-O LEVEL] [--target T]
 
 Shapes: ${Object.keys(SHAPES).join(", ")}`;
 const MOST_MILLISECONDS = 60_000;
+/** These are built as libraries too, which have a symbol or a header's entry for each. */
+const INTERFACE_SHAPES = ["imports", "exports"];
+const FIGURES = /** @type {const} */ (["seconds", "peakBytes", "outputBytes"]);
 
 const { values } = parseOrExit(() =>
   parseArgs({
@@ -34,8 +38,8 @@ if (values.help) {
   process.exit();
 }
 
-/** What building the module takes, or why it failed. @param {Uint8Array} module @returns {Usage | string} */
-function measure(module) {
+/** What building the module takes, or why it failed. @param {Uint8Array} module @param {string} emit @returns {Build | string} */
+function measure(module, emit) {
   const directory = mkdtempSync(join(tmpdir(), "gyre-scaling-"));
   const [input, output] = [join(directory, "in.wasm"), join(directory, "out")];
   const command = [
@@ -47,6 +51,8 @@ function measure(module) {
     "--jobs",
     "1",
     "--trust-trees",
+    "--unknown-imports=trap",
+    `--emit=${emit}`,
     ...buildFlags(values),
   ];
   writeFileSync(input, module);
@@ -56,29 +62,69 @@ function measure(module) {
     timeout: MOST_MILLISECONDS,
     killSignal: "SIGKILL",
   });
+  const outputBytes = statSync(output, { throwIfNoEntry: false })?.size;
   rmSync(directory, { recursive: true });
-  return result.status === 0 ? JSON.parse(String(result.output[3])) : result.stderr.trim() || "timed out";
+  if (result.status !== 0) return result.stderr.trim() || "timed out";
+  return { ...JSON.parse(String(result.output[3])), outputBytes };
 }
 
-/** @param {Usage | string} usage @returns {string} */
-function describe(usage) {
-  return typeof usage === "string" ? usage : `${usage.seconds.toFixed(2)} s, ${(usage.peakBytes / 1e6).toFixed(0)} MB`;
+/** @param {number} bytes @param {number} digits @returns {string} */
+const megabytes = (bytes, digits) => `${(bytes / 1e6).toFixed(digits)} MB`;
+
+/** @param {Build | string} build @returns {string} */
+function describe(build) {
+  if (typeof build === "string") return build;
+  return `${build.seconds.toFixed(2)} s, ${megabytes(build.peakBytes, 0)}, ${megabytes(build.outputBytes, 2)}`;
 }
 
-/** The worst ratio of one size's figure to the last one's. @param {(Usage | string)[]} usages @param {keyof Usage} figure @returns {string} */
-function growth(usages, figure) {
-  const figures = usages.map((usage) => (typeof usage === "string" ? Infinity : usage[figure]));
-  return Math.max(...figures.slice(1).map((value, i) => value / figures[i])).toFixed(1);
+/** A failed build counts as infinite. @param {(Build | string)[]} builds @param {keyof Build} figure @returns {number[]} */
+function figuresOf(builds, figure) {
+  return builds.map((build) => (typeof build === "string" ? Infinity : build[figure]));
+}
+
+/** The worst ratio of one size's figure to the last one's. @param {number[]} figures @returns {number} */
+function growth(figures) {
+  return Math.max(...figures.slice(1).map((value, i) => value / figures[i]));
 }
 
 const shares = values.shares.split(",").map(Number);
-const rows = choose(values.shapes, Object.keys(SHAPES)).map((name) => {
-  console.error(`Measuring ${name}`);
-  const modules = shares.map(SHAPES[name]);
-  const usages = modules.map(measure);
-  const largest = `${(modules[modules.length - 1].length / 1e6).toFixed(1)} MB`;
-  return [name, largest, ...usages.map(describe), growth(usages, "seconds"), growth(usages, "peakBytes")];
+const series = choose(values.shapes, Object.keys(SHAPES)).flatMap((shape) => {
+  console.error(`Measuring ${shape}`);
+  const modules = shares.map(SHAPES[shape]);
+  return (INTERFACE_SHAPES.includes(shape) ? ["exe", "so"] : ["exe"]).map((emit) => ({
+    name: emit === "exe" ? shape : `${shape}, as a library`,
+    inputBytes: modules[modules.length - 1].length,
+    builds: modules.map((module) => measure(module, emit)),
+  }));
 });
+
+/** @param {(figures: number[]) => number} reduce @param {(value: number, figure: keyof Build) => string} show */
+function worstOfEach(reduce, show) {
+  return FIGURES.map((figure) => {
+    const scores = series.map(({ builds }) => reduce(figuresOf(builds, figure)));
+    const worst = Math.max(...scores);
+    return `${show(worst, figure)} (${series[scores.indexOf(worst)]?.name})`;
+  });
+}
+
+const rows = series.map(({ name, inputBytes, builds }) => [
+  name,
+  megabytes(inputBytes, 1),
+  ...builds.map(describe),
+  ...FIGURES.map((figure) => growth(figuresOf(builds, figure)).toFixed(1)),
+]);
+const sizes = shares.map((share) => `${share * 100}%: time, memory, output`);
+console.log(table([["Shape", "Largest input", ...sizes, "Time grows", "Memory grows", "Output grows"], ...rows]));
+const growths = worstOfEach(growth, (ratio) => `${ratio.toFixed(1)} times`);
+const greatest = worstOfEach(
+  (figures) => Math.max(...figures),
+  (value, figure) => (figure === "seconds" ? `${value.toFixed(1)} s` : megabytes(value, 0)),
+);
+console.log();
 console.log(
-  table([["Shape", "Largest", ...shares.map((share) => `${share * 100}%`), "Time grows", "Memory grows"], ...rows]),
+  table([
+    ["The worst", "Time", "Peak memory", "Output"],
+    ["Growth from one size to the next", ...growths],
+    ["Of any build", ...greatest],
+  ]),
 );

@@ -60,6 +60,37 @@ export function body(locals, code) {
   return sized([1, unsigned(locals), I32, code, END]);
 }
 
+const HEADER = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+const TYPES = section(1, [
+  [0x60, 1, I32, 1, I32],
+  [0x60, 0, 0],
+]);
+const name = (/** @type {string} */ text) => sized(Buffer.from(text));
+
+/**
+ * A module that imports so many functions, and exports its own function under so many names besides `run` and `_start`.
+ * @param {number} imports @param {number} exports @returns {Uint8Array}
+ */
+export function withInterface(imports, exports) {
+  const run = unsigned(imports);
+  const start = unsigned(imports + 1);
+  return flatten([
+    HEADER,
+    TYPES,
+    section(
+      2,
+      times(imports, (i) => [name("env"), name(`import${i}`), 0, 0]),
+    ),
+    section(3, [0, 1]),
+    section(7, [
+      [name("run"), 0, run],
+      [name("_start"), 0, start],
+      ...times(exports, (i) => [name(`export${i}`), 0, run]),
+    ]),
+    section(10, [body(0, get(0)), body(0, [])]),
+  ]);
+}
+
 /**
  * A command with a memory. Function 0 is a callee that is too long to inline, and the bodies follow it. It exports the
  * last of them as `run`.
@@ -67,13 +98,9 @@ export function body(locals, code) {
  */
 export function command(bodies, dataSegments = []) {
   const callee = body(0, [get(0), times(200, (i) => [constant(i), i % 2 ? XOR : ADD])]);
-  const name = (/** @type {string} */ text) => sized(new TextEncoder().encode(text));
   return flatten([
-    [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-    section(1, [
-      [0x60, 1, I32, 1, I32],
-      [0x60, 0, 0],
-    ]),
+    HEADER,
+    TYPES,
     section(3, [0, ...bodies.map(() => 0), 1]),
     section(5, [[0, 64]]),
     section(7, [

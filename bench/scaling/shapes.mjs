@@ -15,6 +15,7 @@ const VALUE_BLOCK = [0x02, wasm.I32];
 
 const MOST_BODY_BYTES = 7_600_000;
 const MOST_LOCALS = 49_998;
+const PARSER_LOCALS = 200;
 /** Local 0 is the argument, and this one says where a dispatch loop goes. */
 const CASE = 1;
 
@@ -90,6 +91,46 @@ export const SHAPES = {
     ]);
   },
 
+  // Each case may jump back to an earlier one, which so becomes a loop that the table enters past its header.
+  "side-entries"(share) {
+    const cases = scaled(share, 131_072);
+    const jumpBack = (/** @type {number} */ i) => [constant(i >> 1), set(CASE), branch(cases - i)];
+    const code = [
+      [LOOP, times(cases, () => BLOCK), get(CASE), branchTable(times(cases, (i) => i))],
+      times(cases, (i) => [END, get(0), constant(i), ADD, tee(0), constant(7), EQUAL, IF, jumpBack(i), END]),
+      [END, get(0)],
+    ];
+    return command([body(1, code)]);
+  },
+
+  // As in a generated parser: each case works on a few of many live locals, and may fall through to the next.
+  "big-switch"(share) {
+    const cases = scaled(share, 131_072);
+    const local = (/** @type {number} */ i) => CASE + 1 + ((Math.imul(i + 1, 0x9e3779b1) >>> 8) % PARSER_LOCALS);
+    const mix = (/** @type {number} */ i) => [
+      get(local(5 * i)),
+      get(local(5 * i + 1)),
+      XOR,
+      constant(i),
+      ADD,
+      set(local(5 * i + 2)),
+    ];
+    const action = (/** @type {number} */ i) => (i % 3 ? [] : [get(local(5 * i + 3)), call(0), set(local(5 * i + 4))]);
+    const jump = (/** @type {number} */ i) => [
+      constant((7 * i + 1) % cases),
+      set(CASE),
+      HAS_FUEL,
+      branchIf(cases - 1 - i),
+    ];
+    const code = [
+      times(PARSER_LOCALS, (i) => [load(4 * i), set(CASE + 1 + i)]),
+      [LOOP, times(cases, () => BLOCK), get(CASE), branchTable(times(cases, (i) => i))],
+      times(cases, (i) => [END, mix(i), action(i), jump(i)]),
+      [END, get(0), times(PARSER_LOCALS, (i) => [get(CASE + 1 + i), ADD])],
+    ];
+    return command([body(1 + PARSER_LOCALS, code)], [scatteredData(PARSER_LOCALS)]);
+  },
+
   "irreducible-exits"(share) {
     const jumpBack = [constant(0), set(CASE), HAS_FUEL, branchIf(1)];
     const table = [BLOCK, BLOCK, BLOCK, get(CASE), branchTable([0, 1, 2]), END, step(CASE), END, jumpBack, END];
@@ -130,6 +171,10 @@ export const SHAPES = {
     command(times(scaled(share, 999_998), (i) => body(0, [get(0), constant(i), ADD, call(i >> 1)]))),
 
   "unused-locals": (share) => command(times(scaled(share, 10_000), () => body(MOST_LOCALS, [get(MOST_LOCALS)]))),
+
+  imports: (share) => wasm.withInterface(scaled(share, 999_998), 0),
+
+  exports: (share) => wasm.withInterface(0, scaled(share, 999_998)),
 
   "data-segments"(share) {
     const segment = (/** @type {number} */ i) => [0, constant(40 * i), END, sized(times(32, (j) => (i + j) & 0xff))];
