@@ -2,6 +2,7 @@
 
 import { type Gyre, instantiate } from "./component/gyre.js";
 import type { Compilation } from "./component/interfaces/gyre-compiler-compiler.js";
+import { engine } from "./engine.js";
 import { type Failure, GyreError } from "./error.js";
 import { explainFailedAllocation, outOfMemory } from "./out-of-memory.js";
 import type { CoreModules } from "./platform.js";
@@ -14,7 +15,7 @@ const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("dispose");
 
 export function instantiateCore(module: WebAssembly.Module, imports?: WebAssembly.Imports): WebAssembly.Instance {
   try {
-    return new WebAssembly.Instance(module, imports);
+    return new engine.Instance(module, imports);
   } catch (error) {
     throw explainFailedAllocation(error);
   }

@@ -2,6 +2,7 @@
 // JavaScript and a WASI shim, for two functions between a string and bytes.
 
 import { instantiateCore } from "./core.js";
+import { engine } from "./engine.js";
 import { GyreError } from "./error.js";
 
 const PARSE = "local:wasm-tools/tools#parse";
@@ -64,7 +65,7 @@ export class TextParser {
 /** The parser gets no files and an empty environment, and its hash tables can do without random seeds. */
 function instantiate(module: WebAssembly.Module): ParserExports {
   const wasi: WebAssembly.ModuleImports = {};
-  for (const { name } of WebAssembly.Module.imports(module)) wasi[name] = (): number => ERRNO_BAD_DESCRIPTOR;
+  for (const { name } of engine.Module.imports(module)) wasi[name] = (): number => ERRNO_BAD_DESCRIPTOR;
   wasi.random_get = (): number => ERRNO_SUCCESS;
   wasi.environ_sizes_get = (...counts: number[]): number => {
     for (const address of counts) new DataView(parser.memory.buffer).setUint32(address, 0);

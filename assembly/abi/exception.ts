@@ -12,4 +12,6 @@ export class ExceptionRecord {
   sizeLogarithm!: u32;
   /** In the list of free records, or of those that are marked and not yet scanned. */
   next!: u64;
+  /** By which JavaScript knows it, or 0. */
+  handle!: u64;
 }

@@ -61,6 +61,9 @@ export class TypeRecord {
   /** `entry(record, cells)`, once a module has brought one. */
   entry!: u64;
   context!: u64;
+  /** Of its recursive group: where the key starts, and where that ends and the members' records are listed. */
+  groupKey!: u64;
+  groupMembers!: u64;
   depth!: u64;
 }
 

@@ -1,5 +1,5 @@
-// The functions of Node-API that the bridge takes from its host process. Their status goes unread: a failure leaves an
-// exception pending in JavaScript.
+// The functions that the bridge takes from its host process: Node-API's, and one of the C library. Most statuses go
+// unread: a failure leaves an exception pending in JavaScript.
 
 import { Address } from "../runtime/intrinsics";
 
@@ -46,3 +46,16 @@ export declare function napi_create_string_utf16(
   result: Address,
 ): void;
 export declare function napi_set_property(environment: Environment, object: Value, key: Value, value: Value): void;
+/** Only the lower half of the status is defined. */
+export declare function napi_call_function(
+  environment: Environment,
+  receiver: Value,
+  callee: Value,
+  count: u64,
+  values: Address,
+  result: Address,
+): u64;
+export declare function napi_adjust_external_memory(environment: Environment, change: i64, total: Address): void;
+
+/** The library's, since it has the code by which a handler returns. */
+export declare function sigaction(signal: u32, action: Address, previous: Address): void;

@@ -1,13 +1,14 @@
 // Native memory for JavaScript: address space, bytes in and out, and buffers that show it in place.
 
 import { moveBytes } from "../runtime/bytes";
-import { Address, load64, stackAllocate, store32, store64 } from "../runtime/intrinsics";
+import { Address, load64, stackAllocate, store64 } from "../runtime/intrinsics";
 import { mapPages, PROT_NONE, protectPages, unmapPages } from "../runtime/linux";
 import * as addresses from "./addresses";
 import { synchronizeCode } from "./machine";
 import { argument, mailboxOf, Slot, writeNumber } from "./mailbox";
 import {
   Environment,
+  napi_adjust_external_memory,
   napi_create_external_arraybuffer,
   napi_detach_arraybuffer,
   napi_get_buffer_info,
@@ -81,8 +82,10 @@ export function view(environment: Environment, info: u64): Value {
   );
 }
 
-export function returnTicket(_environment: Environment, _start: Address, ticket: Address): void {
-  if (ticket !== 0) store32(ticket, 0);
+/** `(bytes)` tells the engine's collector that its objects hold so much more native memory, or less. */
+export function weigh(environment: Environment, info: u64): Value {
+  napi_adjust_external_memory(environment, argument(mailboxOf(environment, info), 0), stackAllocate(8));
+  return UNDEFINED;
 }
 
 export function detach(environment: Environment, info: u64): Value {

@@ -3,9 +3,10 @@
 import { Address, dataAddress, isProcessorSupported, load64, stackAllocate } from "../runtime/intrinsics";
 import { LARGEST_PAGE_BYTES, mapPages, PROT_NONE, PROT_READ_WRITE, protectPages, unmapPages } from "../runtime/linux";
 import * as addresses from "./addresses";
-import { Slot, STACK_BYTES, writeNumber } from "./mailbox";
+import { Slot, STACK_BYTES, THREAD_BYTES, writeNumber } from "./mailbox";
 import { Environment, napi_create_function, napi_create_string_utf16, napi_set_property, Value } from "./napi";
 import { externalBuffer } from "./pages";
+import { createWatch } from "./watch";
 
 /** Leaves `exports` empty on an old processor, or if there is no room for the stack. */
 export function napi_register_module_v1(environment: Environment, exports: Value): Value {
@@ -13,10 +14,11 @@ export function napi_register_module_v1(environment: Environment, exports: Value
   if (mailbox === 0) return exports;
   writeNumber(mailbox, Slot.StackAddress, mailbox);
   writeNumber(mailbox, Slot.CallbackAddress, addresses.suspend());
-  define(environment, exports, "stack", externalBuffer(environment, mailbox, STACK_BYTES, addresses.releaseStack(), 0));
+  define(environment, exports, "stack", externalBuffer(environment, mailbox, THREAD_BYTES, addresses.endThread(), 0));
   defineFunction(environment, exports, "call", addresses.call(), mailbox);
   defineFunction(environment, exports, "enter", addresses.enter(), mailbox);
   defineFunction(environment, exports, "resume", addresses.resume(), mailbox);
+  defineFunction(environment, exports, "abandon", addresses.abandon(), mailbox);
   defineFunction(environment, exports, "reserve", addresses.reserve(), mailbox);
   defineFunction(environment, exports, "protect", addresses.protect(), mailbox);
   defineFunction(environment, exports, "release", addresses.release(), mailbox);
@@ -25,20 +27,18 @@ export function napi_register_module_v1(environment: Environment, exports: Value
   defineFunction(environment, exports, "writeCode", addresses.writeCode(), mailbox);
   defineFunction(environment, exports, "view", addresses.view(), mailbox);
   defineFunction(environment, exports, "detach", addresses.detach(), mailbox);
+  defineFunction(environment, exports, "weigh", addresses.weigh(), mailbox);
+  createWatch(mailbox);
   return exports;
 }
 
-export function releaseStack(_environment: Environment, stack: Address): void {
-  unmapPages(stack, STACK_BYTES);
-}
-
-/** The mailbox's page, a guard page, and the stack proper. Gives 0 on failure. */
+/** The mailbox's page, a guard page, the stack proper, and what lies behind it. Gives 0 on failure. */
 function mapStack(): Address {
-  const room = mapPages(0, 2 * STACK_BYTES, PROT_READ_WRITE);
+  const room = mapPages(0, STACK_BYTES + THREAD_BYTES, PROT_READ_WRITE);
   if (room === 0) return 0;
   const stack = (room + STACK_BYTES - 1) & ~(STACK_BYTES - 1);
   if (stack > room) unmapPages(room, stack - room);
-  unmapPages(stack + STACK_BYTES, room + STACK_BYTES - stack);
+  unmapPages(stack + THREAD_BYTES, room + STACK_BYTES - stack);
   protectPages(stack + LARGEST_PAGE_BYTES, LARGEST_PAGE_BYTES, PROT_NONE);
   return stack;
 }

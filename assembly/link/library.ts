@@ -2,7 +2,7 @@
 
 import { MOST_RELAY_BYTES, ProgramDescriptor } from "../abi/program";
 import { Stub } from "../abi/symbol";
-import { Options } from "../options";
+import { Options, OutputKind } from "../options";
 import { hasFailed } from "../support/failure";
 import { ExternalKind } from "../wasm/module";
 import { PlacedModule, Role } from "./code-layout";
@@ -10,6 +10,7 @@ import { CompiledModule } from "./compiled-module";
 import { interfaceFunctions } from "./header/functions";
 import { exportSymbols, prefixOf } from "./header/identifiers";
 import { Image } from "./image";
+import { javaScriptFunctions } from "./javascript-interface";
 import { Linker } from "./linker";
 import { fitsBinding, isFromWasi, wasiBinding } from "./wasi-imports";
 
@@ -31,6 +32,13 @@ export function linkLibrary(compiled: CompiledModule, options: Options): Image |
   for (let i = 0; i < functions.length; i++) {
     names.push(`${prefixOf(options)}_${functions[i].name}`);
     addresses.push(layout.placeRuntimeExport(functions[i].name));
+  }
+  if (options.output === OutputKind.Raw) {
+    const added = javaScriptFunctions(layout.runtime.module);
+    for (let i = 0; i < added.length; i++) {
+      names.push(`${prefixOf(options)}_${added[i]}`);
+      addresses.push(layout.placeRuntimeExport(added[i]));
+    }
   }
 
   const image = linker.link();

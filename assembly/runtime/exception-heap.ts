@@ -35,6 +35,10 @@ class Heap {
   /** How much may be allocated before the next collection. */
   credit!: i64;
   unscanned!: u64;
+  /** Not 0 while its records may be out of order. */
+  isBusy!: u64;
+  /** That of a store that was merged into this one. It is no longer collected. */
+  older!: u64;
 }
 
 const enum State {
@@ -62,13 +66,52 @@ export function createException(context: Address, bytes: u32, exposed: Address):
     const used = load64(heap + offsetof<Heap>("usedBytes"));
     if (used + size > CAPACITY) giveUp("the exceptions that the program keeps take more than 1 GiB");
     if (!charge(context, size)) giveUp("the exceptions that the program keeps are past the limit on memory");
-    store64(heap + offsetof<Heap>("usedBytes"), used + size);
+    // In this order, the heap is whole wherever a call is abandoned.
     record = heap + RECORDS + used;
     store32(record + offsetof<ExceptionRecord>("sizeLogarithm"), sizeLogarithm);
+    store64(heap + offsetof<Heap>("usedBytes"), used + size);
   }
   store8(stateOf(heap, record), State.Taken);
   store64(context + offsetof<Context>("exception"), record);
   return exposed;
+}
+
+/** Frees all that nothing refers to. Only below an entry into the guest. */
+export function collectExceptions(context: Address): void {
+  if (presentHeap(context) !== 0) collect(context, presentHeap(context));
+}
+
+export function isExceptionHeapBusy(context: Address): bool {
+  return presentHeap(context) !== 0 && load64(presentHeap(context) + offsetof<Heap>("isBusy")) !== 0;
+}
+
+/** Whether a word refers to an exception that could be collected. */
+export function isException(context: Address, word: u64): bool {
+  const heap = presentHeap(context);
+  const isRecord = heap !== 0 && word - recordsOf(heap) < recordBytesOf(heap) && word % GRANULE_BYTES === 0;
+  return isRecord && load8(stateOf(heap, word)) === State.Taken;
+}
+
+export function adoptExceptions(context: Address, other: Address): void {
+  let end = context + offsetof<Context>("exceptionHeap");
+  while (load64(end) !== 0) end = load64(end) + offsetof<Heap>("older");
+  store64(end, presentHeap(other));
+}
+
+export function olderHeap(heap: Address): Address {
+  return load64(heap + offsetof<Heap>("older"));
+}
+
+export function recordsOf(heap: Address): Address {
+  return heap + RECORDS;
+}
+
+export function recordBytesOf(heap: Address): u64 {
+  return load64(heap + offsetof<Heap>("usedBytes"));
+}
+
+function presentHeap(context: Address): Address {
+  return load64(context + offsetof<Context>("exceptionHeap"));
 }
 
 function heapOf(context: Address): Address {
@@ -86,12 +129,13 @@ function stateOf(heap: Address, record: Address): Address {
   return heap + STATES + (record - heap - RECORDS) / GRANULE_BYTES;
 }
 
-function sizeOf(record: Address): u64 {
+export function exceptionBytes(record: Address): u64 {
   return (1 as u64) << (load32(record + offsetof<ExceptionRecord>("sizeLogarithm")) as u64);
 }
 
 function collect(context: Address, heap: Address): void {
   store64(heap + offsetof<Heap>("credit"), LEAST_CYCLE_BYTES);
+  store64(heap + offsetof<Heap>("isBusy"), 1);
   // The stub's saves lie above this frame.
   const here = stackAllocate(8);
   scan(heap, here, stackTop(context) - here);
@@ -103,9 +147,10 @@ function collect(context: Address, heap: Address): void {
   while (load64(unscanned) !== 0) {
     const record = load64(unscanned);
     store64(unscanned, load64(record + offsetof<ExceptionRecord>("next")));
-    scan(heap, record + EXCEPTION_HEADER_BYTES, sizeOf(record) - EXCEPTION_HEADER_BYTES);
+    scan(heap, record + EXCEPTION_HEADER_BYTES, exceptionBytes(record) - EXCEPTION_HEADER_BYTES);
   }
   sweep(heap);
+  store64(heap + offsetof<Heap>("isBusy"), 0);
 }
 
 function scanInstance(heap: Address, instance: Address): void {
@@ -144,11 +189,12 @@ function scan(heap: Address, start: Address, bytes: u64): void {
 /** Clears what it frees: a value left in a cell that the next exception does not use would keep its target alive. */
 function sweep(heap: Address): void {
   const end = heap + RECORDS + load64(heap + offsetof<Heap>("usedBytes"));
-  for (let record = heap + RECORDS; record < end; record += sizeOf(record)) {
+  for (let record = heap + RECORDS; record < end; record += exceptionBytes(record)) {
     const state = load8(stateOf(heap, record));
     store8(stateOf(heap, record), state === State.Marked ? State.Taken : State.Free);
     if (state !== State.Taken) continue;
-    for (let at: u64 = EXCEPTION_HEADER_BYTES; at < sizeOf(record); at += 8) store64(record + at, 0);
+    for (let at: u64 = offsetof<ExceptionRecord>("handle"); at < exceptionBytes(record); at += 8)
+      store64(record + at, 0);
     const list = freeList(heap, load32(record + offsetof<ExceptionRecord>("sizeLogarithm")));
     store64(record + offsetof<ExceptionRecord>("next"), load64(list));
     store64(list, record);

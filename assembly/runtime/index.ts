@@ -4,3 +4,4 @@
 
 export * from "./core";
 export * from "./library/index";
+export * from "./library/javascript/index";

@@ -59,6 +59,16 @@ function own(context: Address, mapping: Address, start: Address, bytes: u64): vo
   prepend(context + offsetof<Context>("newestMapping"), mapping);
 }
 
+/** Takes over all the mappings of another library's store, with the chunk in which that lies. */
+export function adoptMappings(context: Address, other: Address): void {
+  own(context, allocate(context, offsetof<Mapping>()), other, CHUNK_BYTES);
+  // They go in front, in their order, so that each is still unmapped before the one in which its record lies.
+  let end = other + offsetof<Context>("newestMapping");
+  while (load64(end) !== 0) end = load64(end) + offsetof<Mapping>("next");
+  store64(end, load64(context + offsetof<Context>("newestMapping")));
+  store64(context + offsetof<Context>("newestMapping"), load64(other + offsetof<Context>("newestMapping")));
+}
+
 export function unmapAll(context: Address): void {
   for (let mapping = load64(context + offsetof<Context>("newestMapping")); mapping !== 0; ) {
     const next = load64(mapping + offsetof<Mapping>("next"));

@@ -41,6 +41,8 @@ export function isTypeBelow(type: Address, bound: Address): bool {
 export function defineTypes(context: Address, instance: Address): void {
   const signatures = moduleOf(instance) + offsetof<ModuleDescriptor>("signatures");
   let slot: Address = 0;
+  let members: Address = 0;
+  let groupKey: Address = 0;
   for (let i: u32 = 0; i < lengthOf(signatures); i++, slot += 8) {
     const signature = itemOf<SignatureDescriptor>(signatures, i);
     const canonical = load32(signature + offsetof<SignatureDescriptor>("canonicalIndex"));
@@ -48,9 +50,14 @@ export function defineTypes(context: Address, instance: Address): void {
     if (lengthOf(key) !== 0) {
       const size = load32(signature + offsetof<SignatureDescriptor>("groupSize"));
       slot = internGroup(context, instance, follow(key), lengthOf(key), size);
+      members = slot;
+      groupKey = members - (lengthOf(key) as u64) * 8;
     }
     const type = canonical === i ? defineType(context, instance, signature, slot) : typeOf(instance, canonical);
     store64(typeSlot(instance, i), type);
+    if (canonical !== i) continue;
+    store64(type + offsetof<TypeRecord>("groupKey"), groupKey);
+    store64(type + offsetof<TypeRecord>("groupMembers"), members);
   }
 }
 

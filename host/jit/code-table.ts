@@ -41,7 +41,7 @@ export class CodeTable {
 
   /** To be called as a native call ends. */
   sweep(): void {
-    if (this.retired.size === 0 || this.machine.depth > 0) return;
+    if (this.retired.size === 0 || this.machine.isRunning) return;
     for (const code of this.retired) {
       this.machine.heap.free(code);
       this.machine.freeWatch(code.watch);

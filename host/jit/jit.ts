@@ -92,7 +92,7 @@ export class Jit extends Resource {
     this.memory = this.machine.memory;
     this.memoryAddress = this.machine.memoryAddress;
     this.table = new CodeTable(this.machine);
-    const addresses = [BigInt(this.machine.stateAddress), BigInt(this.memoryAddress)] as const;
+    const addresses = [BigInt(this.machine.address), BigInt(this.memoryAddress)] as const;
     this.session = library.withOptions(
       core,
       { optimizationLevel, disable, verify },
@@ -182,7 +182,7 @@ export class Jit extends Resource {
 
   /** Frees the code and the memory, and detaches `memory`. */
   dispose(): void {
-    if (this.machine.depth > 0) throw misuse("a JIT cannot be disposed of while its code runs");
+    if (this.machine.isRunning) throw misuse("a JIT cannot be disposed of while its code runs");
     if (this.isDisposed) return;
     this.isDisposed = true;
     this.table.clear();

@@ -1,7 +1,7 @@
 // The native side of a JIT: its memory, its code, and the calls in both directions. One mapping holds, in this order,
 // the session's state, the words through which code is invalidated, and the memory that trees see.
 
-import { type Address, type Bridge, type Callbacks, loadBridge, Protection } from "../native/bridge.js";
+import { type Address, type Bridge, type Caller, loadBridge, Protection } from "../native/bridge.js";
 import { STATUSES } from "../native/c-interface.js";
 import { Lease } from "../native/lease.js";
 import { Trap, type TrapKind } from "../native/trap.js";
@@ -27,16 +27,17 @@ const TRAP_MESSAGES: Partial<Record<TrapKind, string>> = {
   "stack-overflow": "call stack exhausted",
 };
 
-export class Machine implements Callbacks {
+export class Machine implements Caller {
   readonly failureStatus: number = HOST_ERROR;
+  readonly mayStop: Address = 0;
   thrown: unknown;
+  outermostLevel = 0;
   readonly bridge: Bridge = loadBridge();
   readonly heap: CodeHeap = new CodeHeap(this.bridge);
-  readonly stateAddress: Address;
+  /** Of the session's state. */
+  readonly address: Address;
   readonly memoryAddress: Address;
   readonly memory: ArrayBuffer;
-  /** How many calls of native code are under way. */
-  depth = 0;
   private readonly lease: Lease;
   private readonly head: Int32Array<ArrayBuffer>;
   private readonly codeBytes: ArrayBuffer;
@@ -56,11 +57,15 @@ export class Machine implements Callbacks {
     const start = bridge.reserve(size);
     this.lease = new Lease(this, releaser(bridge, start, size, space));
     bridge.protect(start, size, Protection.readWrite);
-    this.stateAddress = start;
+    this.address = start;
     this.memoryAddress = start + HEAD_BYTES;
     this.memory = this.lease.view(this.memoryAddress, memoryBytes);
     this.head = new Int32Array(this.lease.view(start, HEAD_BYTES));
     this.codeBytes = this.lease.view(space.start, space.size);
+  }
+
+  get isRunning(): boolean {
+    return this.bridge.isRunning(this);
   }
 
   /** Returns false if the processor is too old. */
@@ -70,7 +75,7 @@ export class Machine implements Callbacks {
   }
 
   referenceTo(index: number): Address {
-    return this.stateAddress + FUNCTIONS_OFFSET + index * CELL_BYTES;
+    return this.address + FUNCTIONS_OFFSET + index * CELL_BYTES;
   }
 
   /** Sends the calls of a function to other code. */
@@ -113,20 +118,14 @@ export class Machine implements Callbacks {
   /** Makes room on the stack, and gives its offset. The caller puts `bridge.top` back. */
   pushCells(count: number): number {
     const { bridge } = this;
-    if (this.depth === 0 && bridge.room < this.stackBytes) throw trapOf("stack-overflow");
+    if (!this.isRunning && bridge.room < this.stackBytes) throw trapOf("stack-overflow");
     bridge.top -= ((count + 1) >> 1) * 2 * CELL_BYTES;
     return bridge.top;
   }
 
   invoke(invoker: Address, code: Address, cells: number, result: Type): Value | undefined {
     const { bridge } = this;
-    let status: number;
-    this.depth++;
-    try {
-      status = bridge.run(this, this.enter, code, bridge.stackAddress + cells, 0, 0, this.stateAddress, invoker);
-    } finally {
-      this.depth--;
-    }
+    const status = bridge.run(this, this.enter, code, bridge.stackAddress + cells, 0, 0, this.address, invoker);
     if (status === 0) return readCell(bridge, cells, result);
     if (status === THREW) throw new Thrown(readCell(bridge, cells, "i64") as bigint);
     if (status !== HOST_ERROR) throw trapOf(STATUSES[status] as TrapKind);

@@ -4,26 +4,50 @@
 import { arch, dlopen, platform } from "node:process";
 import { fileURLToPath } from "node:url";
 import { GyreError } from "../error.js";
+import { Holdings } from "./holdings.js";
+import {
+  ARGUMENT,
+  CALLBACK_ADDRESS,
+  CALLBACK_CELLS,
+  CALLBACK_ID,
+  CHOSEN_LEVEL,
+  CODE,
+  DEPTH,
+  MAY_STOP,
+  RESULT,
+  STACK_ADDRESS,
+  STACK_BYTES,
+  STATUS,
+  STORE,
+  TOP,
+} from "./mailbox.js";
 
 /** Linux gives a process only addresses that a number holds exactly. */
 export type Address = number;
 
 export const Protection = { none: 0, read: 1, readWrite: 3, readExecute: 5 } as const;
 
-/** Whoever calls guest code answers its callbacks. Both functions give the status that the callback returns. */
-export interface Callbacks {
-  /** `cells` is an offset in the stack. */
+/** Whoever calls guest code, and answers its callbacks. */
+export interface Caller {
+  /** Of the context that the code runs in. */
+  readonly address: Address;
+  /** Of a C function that says whether the code may be abandoned at an instruction, or 0 if it may at any. */
+  readonly mayStop: Address;
+  /** Gives the status that the callback returns. `cells` is an offset in the stack. */
   answer(id: number, cells: number): number;
   /** What a callback returns if `answer` throws; `thrown` is then set. */
   readonly failureStatus: number;
   thrown: unknown;
+  /** For `isRunning`, which alone can tell whether this still holds. */
+  outermostLevel: number;
 }
 
 interface AddOn {
   stack: ArrayBuffer;
   call(): void;
-  enter(): void;
-  resume(): void;
+  enter(doNothing: () => void, serve: () => void): void;
+  resume(doNothing: () => void): void;
+  abandon(): void;
   reserve(): void;
   protect(): void;
   release(): void;
@@ -32,25 +56,18 @@ interface AddOn {
   writeCode(source: Uint8Array): void;
   view(): ArrayBuffer;
   detach(buffer: ArrayBuffer): void;
+  weigh(): void;
 }
-
-// The slots of assembly/bridge/mailbox.ts, as indices of 64-bit numbers and then of 32-bit ones.
-const CODE = 0;
-const ARGUMENT = 1;
-const RESULT = 7;
-const STACK_ADDRESS = 8;
-const CALLBACK_ADDRESS = 9;
-const STATUS = 20;
-const FRAME = 22;
-const CALLBACK_ID = 24;
-const CALLBACK_CELLS = 26;
 
 const SMALLER_PAGE_SIZES = [4096, 16384];
 const LARGEST_PAGE_BYTES = 65536;
-/** What a suspended guest keeps below its frame. */
-const SUSPENSION_BYTES = 1024;
 /** The mailbox, the guard page, and room for the runtime and for signals below a guest's limit. */
 const RESERVED_BYTES = 1 << 20;
+/** RTLD_LAZY and RTLD_NODELETE: the add-on has a signal's handler, and finalizers that may outlast a thread. */
+const LOAD_FOR_GOOD = 0x1001;
+
+/** The bridge calls it to learn whether the engine is ending the script. */
+function doNothing(): void {}
 
 export class Bridge {
   /** Views of the guests' stack, where the cells of calls in both directions lie. */
@@ -63,9 +80,10 @@ export class Bridge {
   readonly stackAddress: Address;
   /** Of `int callback(size_t id, void *ignored, void *cells)`. Only code under `run` may call it. */
   readonly callbackAddress: Address;
-  /** The offset below which the stack is free: a multiple of 16. Lower it to make room, and put it back in a `finally`. */
-  top: number;
   readonly pageBytes: number;
+  readonly holdings: Holdings;
+  /** By level. Those from the present depth on are left from a script that the engine ended. */
+  private readonly callers: (Caller | undefined)[] = [];
 
   constructor(private readonly addOn: AddOn) {
     this.u8 = new Uint8Array(addOn.stack);
@@ -75,11 +93,21 @@ export class Bridge {
     this.i64 = new BigInt64Array(addOn.stack);
     this.stackAddress = this.f64[STACK_ADDRESS] as number;
     this.callbackAddress = this.f64[CALLBACK_ADDRESS] as number;
-    this.top = addOn.stack.byteLength;
+    this.holdings = new Holdings(addOn.stack);
+    this.top = STACK_BYTES;
     // The system refuses an address inside a page. These lie in the mailbox's, whose protection stays as it is.
     const startsPage = (size: number): boolean =>
       this.tryProtect(this.stackAddress + size, size, Protection.readWrite) === 0;
     this.pageBytes = SMALLER_PAGE_SIZES.find(startsPage) ?? LARGEST_PAGE_BYTES;
+  }
+
+  /** The offset below which the stack is free: a multiple of 16. Lower it to make room, and put it back in a `finally`. */
+  get top(): number {
+    return this.i32[TOP] as number;
+  }
+
+  set top(offset: number) {
+    this.i32[TOP] = offset;
   }
 
   /** How much stack a guest that starts now may use. */
@@ -100,26 +128,47 @@ export class Bridge {
   }
 
   /** Calls a C function on the guests' stack, below `top`, and gives its result as an `int`. */
-  run(callbacks: Callbacks, code: Address, a = 0, b = 0, c = 0, d = 0, e = 0, f = 0): number {
-    const { addOn, i32, top } = this;
+  run(caller: Caller, code: Address, a = 0, b = 0, c = 0, d = 0, e = 0, f = 0): number {
+    const { callers, f64, i32 } = this;
+    const level = i32[DEPTH] as number;
+    if (!this.isRunning(caller)) caller.outermostLevel = level;
+    callers[level] = caller;
     this.post(code, a, b, c, d, e, f);
-    i32[FRAME] = top;
-    addOn.enter();
-    // Only `answer` is called from here on: JavaScript's stack may be full, and a suspended guest must be resumed.
-    for (let frame = i32[FRAME]; frame !== 0; frame = i32[FRAME]) {
-      this.top = frame - SUSPENSION_BYTES;
-      try {
-        i32[STATUS] = callbacks.answer(i32[CALLBACK_ID] as number, i32[CALLBACK_CELLS] as number);
-      } catch (error) {
-        callbacks.thrown = error;
-        i32[STATUS] = callbacks.failureStatus;
-      }
-      this.top = top;
-      i32[FRAME] = frame;
-      addOn.resume();
+    f64[STORE] = caller.address;
+    f64[MAY_STOP] = caller.mayStop;
+    this.addOn.enter(doNothing, this.serve);
+    try {
+      if (i32[DEPTH] !== level) this.serve();
+    } catch (error) {
+      // JavaScript's stack is full.
+      i32[CHOSEN_LEVEL] = level;
+      this.addOn.abandon();
+      throw error;
     }
+    callers[level] = undefined;
     return i32[STATUS] as number;
   }
+
+  /** Whether a `run` of the caller's is under way. A count in JavaScript would miss the end of a terminated script. */
+  isRunning(caller: Caller): boolean {
+    return caller.outermostLevel < (this.i32[DEPTH] as number) && this.callers[caller.outermostLevel] === caller;
+  }
+
+  private readonly serve = (): void => {
+    const { addOn, i32 } = this;
+    const level = (i32[DEPTH] as number) - 1;
+    const caller = this.callers[level] as Caller;
+    do {
+      try {
+        i32[STATUS] = caller.answer(this.wordAt(CALLBACK_ID * 4), i32[CALLBACK_CELLS] as number);
+      } catch (error) {
+        caller.thrown = error;
+        i32[STATUS] = caller.failureStatus;
+      }
+      i32[CHOSEN_LEVEL] = level;
+      addOn.resume(doNothing);
+    } while (i32[DEPTH] !== level);
+  };
 
   /** Lends `use` the offset of zeroed bytes on the stack. Whatever it pushes goes with them. */
   withRecord<T>(bytes: number, use: (offset: number) => T): T {
@@ -160,8 +209,10 @@ export class Bridge {
   reserve(bytes: number): Address {
     this.post(0, bytes);
     this.addOn.reserve();
-    if (this.f64[RESULT] === 0) throw new RangeError(`there is no room for ${bytes} bytes of native memory`);
-    return this.f64[RESULT] as number;
+    const address = this.f64[RESULT] as number;
+    if (address === 0) throw new RangeError(`there is no room for ${bytes} bytes of native memory`);
+    this.holdings.add(address, bytes, 0);
+    return address;
   }
 
   /** `address` is that of a page. */
@@ -171,6 +222,7 @@ export class Bridge {
   }
 
   release(address: Address, bytes: number): void {
+    this.holdings.remove(address);
     this.post(0, address, bytes);
     this.addOn.release();
   }
@@ -201,6 +253,12 @@ export class Bridge {
 
   detach(buffer: ArrayBuffer): void {
     this.addOn.detach(buffer);
+  }
+
+  /** Tells the garbage collector that objects hold so much more native memory, or less. */
+  weigh(bytes: number): void {
+    this.post(0, bytes);
+    this.addOn.weigh();
   }
 
   /** Gives 0 or an errno. */
@@ -236,8 +294,8 @@ function loadAddOn(): AddOn {
     throw new GyreError({ kind: "unsupported", message });
   }
   const module: { exports: Partial<AddOn> } = { exports: {} };
-  dlopen(module, fileURLToPath(new URL(`./bridge-${arch}.node`, import.meta.url)));
+  dlopen(module, fileURLToPath(new URL(`./bridge-${arch}.node`, import.meta.url)), LOAD_FOR_GOOD);
   if (module.exports.stack) return module.exports as AddOn;
-  const message = "native code needs 512 MiB of address space, and on x64 a processor with AVX2 and BMI2";
+  const message = "native code needs 600 MiB of address space, and on x64 a processor with AVX2 and BMI2";
   throw new GyreError({ kind: "unsupported", message });
 }

@@ -29,6 +29,27 @@ const FUNCTION_NAMES = [
   "table_grow",
   "table_get",
   "table_set",
+  // Those of assembly/runtime/library/javascript/.
+  "js_enter",
+  "js_may_stop",
+  "js_store_bytes",
+  "js_merge",
+  "js_mark_references",
+  "js_throw",
+  "js_describe_exception",
+  "js_name_exception",
+  "js_is_exception",
+  "js_describe_function",
+  "js_function_extern",
+  "js_function_has_type",
+  "js_signature_count",
+  "js_signature_describe",
+  "js_define_types",
+  "js_exact_extern",
+  "js_exact_import",
+  "js_exact_signature",
+  "js_narrow_extern",
+  "js_set_tag",
 ] as const;
 
 /** `store_set_timeout` is missing unless the code is interruptible. */
@@ -81,6 +102,7 @@ export const ValueType = {
   v128: 0x7b,
   funcref: 0x70,
   externref: 0x6f,
+  anyref: 0x6e,
   exnref: 0x69,
 } as const;
 
@@ -91,17 +113,20 @@ export const IMPORT_BYTES = 32;
 /** Offsets in a `gyre_import`. */
 export const ImportField = { untyped: 8, user: 16, item: 24 } as const;
 
-export interface ExternalType {
-  kind: Kind;
-  valueType: number;
-  isMutable: boolean;
-  is64Bit: boolean;
-  minimum: number;
-  maximum: number | undefined;
+export interface Signature {
   parameters: Uint8Array;
   results: Uint8Array;
   /** Some reference has a narrower type than its code says. */
   isNarrow: boolean;
+}
+
+export interface ExternalType extends Signature {
+  kind: Kind;
+  valueType: number;
+  isMutable: boolean;
+  is64Bit: boolean;
+  minimum: bigint;
+  maximum: bigint | undefined;
 }
 
 export interface Description {
@@ -120,8 +145,8 @@ export function readType(bridge: Bridge, at: number): ExternalType {
     valueType: bridge.i32[(at + 4) >> 2] as number,
     isMutable: bridge.i32[(at + 8) >> 2] !== 0,
     is64Bit: bridge.i32[(at + 12) >> 2] !== 0,
-    minimum: bridge.wordAt(at + 16),
-    maximum: maximum === NO_MAXIMUM ? undefined : Number(BigInt.asUintN(64, maximum)),
+    minimum: BigInt.asUintN(64, bridge.i64[(at + 16) >> 3] as bigint),
+    maximum: maximum === NO_MAXIMUM ? undefined : BigInt.asUintN(64, maximum),
     parameters: readBytes(bridge, at + 32),
     results: readBytes(bridge, at + 48),
     isNarrow: bridge.i32[(at + 64) >> 2] !== 0,
@@ -134,8 +159,8 @@ export function writeType(bridge: Bridge, at: number, type: Partial<ExternalType
     [KINDS.indexOf(type.kind), type.valueType ?? 0, type.isMutable ? 1 : 0, type.is64Bit ? 1 : 0],
     at >> 2,
   );
-  bridge.setWord(at + 16, type.minimum ?? 0);
-  bridge.i64[(at + 24) >> 3] = BigInt(type.maximum ?? NO_MAXIMUM);
+  bridge.i64[(at + 16) >> 3] = type.minimum ?? 0n;
+  bridge.i64[(at + 24) >> 3] = type.maximum ?? NO_MAXIMUM;
   if (!type.parameters) return;
   bridge.setWord(at + 32, bridge.stackAddress + bridge.pushBytes(type.parameters));
   bridge.setWord(at + 40, type.parameters.length);

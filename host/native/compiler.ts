@@ -2,14 +2,19 @@
 
 import type { RawLayout } from "../component/interfaces/gyre-compiler-compiler.js";
 import { CHUNK_BYTES } from "../core.js";
+import { GyreError } from "../error.js";
 import type { Library, Linked, Steps } from "../library.js";
-import type { Source } from "../source.js";
+import { binaryChunks, concatenate, type Source } from "../source.js";
 import { loadBridge } from "./bridge.js";
 import { CodeSpace, type MappedCode } from "./code-space.js";
+import { type Bytes, copyOfBytes, isBytes, isObject } from "./idl.js";
 import { compilerOptions, type ModuleOptions } from "./options.js";
 import { addToPerfMap } from "./perf-map.js";
+import { CompileError } from "./trap.js";
 
 const RAW: Steps = { adjust: (options) => options.setEmit("raw") };
+/** The failures that are the module's fault. */
+const REFUSALS = ["malformed", "invalid", "unsupported", "limit"];
 
 export const library: Library = (
   await ("Deno" in globalThis ? import("../deno/library.js") : import("../node/library.js"))
@@ -17,12 +22,67 @@ export const library: Library = (
 // The constructors of the standard's interface cannot wait.
 await library.core();
 
-export async function compileAndMap(source: Source, options: ModuleOptions): Promise<MappedCode> {
-  return map(await library.link(source, compilerOptions(options), RAW), options);
+/** A module in the binary format, in bytes of its own. All that `source` has at the call is read before it returns. */
+export async function binaryOf(source: Source | Bytes): Promise<Uint8Array> {
+  const stable = stableSource(source);
+  if (stable instanceof Uint8Array && stable[0] === 0) return stable;
+  const chunks: Uint8Array[] = [];
+  const parseText = async (text: string): Promise<Uint8Array> => (await library.textParser()).parse(text);
+  try {
+    for await (const chunk of binaryChunks(stable, parseText)) chunks.push(copyOfBytes(chunk));
+  } catch (error) {
+    throw asStandard(error);
+  }
+  return concatenate(chunks);
+}
+
+function stableSource(source: Source | Bytes): Source {
+  if (typeof source === "string") return source;
+  if (isBytes(source)) return copyOfBytes(source);
+  if (isObject(source) && Symbol.iterator in source) return Array.from(source, copyOfBytes);
+  if (isObject(source) && Symbol.asyncIterator in source) return source;
+  throw new TypeError("give the module as bytes, as text, or as a stream or iterable of Uint8Array");
+}
+
+export async function compileAndMap(bytes: Uint8Array, options: ModuleOptions): Promise<MappedCode> {
+  const linked = await library.link(bytes, compilerOptions(options), RAW).catch((error) => {
+    throw asStandard(error);
+  });
+  return map(linked, options);
 }
 
 export function compileAndMapNow(bytes: Uint8Array, options: ModuleOptions): MappedCode {
-  return map(library.linkNow(bytes, compilerOptions(options), RAW), options);
+  let linked: Linked;
+  try {
+    linked = library.linkNow(bytes, compilerOptions(options), RAW);
+  } catch (error) {
+    throw asStandard(error);
+  }
+  return map(linked, options);
+}
+
+export function isValid(bytes: Uint8Array): boolean {
+  const core = library.loadedCore();
+  const validation = core.call(() => new core.compiler.Validation());
+  try {
+    for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+      core.call(() => validation.feed(bytes.subarray(at, at + CHUNK_BYTES)));
+    }
+    core.call(() => validation.finish());
+    return true;
+  } catch (error) {
+    if (asStandard(error) instanceof CompileError) return false;
+    throw error;
+  } finally {
+    core.drop(validation);
+  }
+}
+
+/** A refusal becomes a `CompileError`, with what the `GyreError` tells. */
+function asStandard(error: unknown): unknown {
+  if (!(error instanceof GyreError) || !REFUSALS.includes(error.kind)) return error;
+  const { message, kind, offset, functionIndex } = error;
+  return Object.assign(new CompileError(message), { kind, offset, functionIndex });
 }
 
 function map({ core, compilation }: Linked, { perfMap }: ModuleOptions): MappedCode {

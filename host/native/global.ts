@@ -1,7 +1,11 @@
+import type { Address } from "./bridge.js";
 import { CELL_BYTES } from "./c-interface.js";
-import { Item, type TypeName, typeNamed } from "./external.js";
-import { chooseStore, type Store } from "./store.js";
-import { writable } from "./values.js";
+import { defineInterface, toDictionary } from "./idl.js";
+import { type Importable, Item, importables } from "./item.js";
+import { type Store, stateOf } from "./store.js";
+import type { StoreState } from "./store-state.js";
+import { type Type, type TypeName, typeNamed, VALUE_NAMES } from "./types.js";
+import { coerce, defaultValue, readValue, writeValue } from "./values.js";
 
 export interface GlobalDescriptor {
   value: TypeName;
@@ -12,41 +16,94 @@ export interface GlobalDescriptor {
 const VALUE_BYTES = 8;
 
 export class Global {
-  readonly #item: Item;
+  readonly #cell: Cell;
 
   constructor(descriptor: GlobalDescriptor, value?: unknown, store?: Store);
   constructor(from: GlobalDescriptor | Item, value?: unknown, store?: Store) {
-    const create = (descriptor: GlobalDescriptor): Item =>
-      Item.create(
-        chooseStore(store),
-        { kind: "global", valueType: typeNamed(descriptor.value), isMutable: descriptor.mutable },
-        value,
-      );
-    this.#item = (from instanceof Item ? from : create(from)).bind(this);
+    if (from instanceof Item) {
+      this.#cell = new Cell(this, from.exactType(), from.type.isMutable === true, undefined, from.bind(this));
+    } else {
+      const descriptor = toDictionary(from, "a global's descriptor");
+      const isMutable = Boolean(descriptor.mutable);
+      const type = typeNamed(descriptor.value, VALUE_NAMES, "a global's value");
+      this.#cell = new Cell(this, type, isMutable, coerce(type, value === undefined ? defaultValue(type) : value));
+      if (store !== undefined) this.#cell.settle(stateOf(store));
+    }
+    importables.set(this, this.#cell);
   }
 
   get value(): unknown {
-    const { store, record, type } = this.#item;
+    return this.#cell.read();
+  }
+
+  set value(value: unknown) {
+    this.#cell.write(value);
+  }
+
+  valueOf(): unknown {
+    return this.#cell.read();
+  }
+}
+defineInterface(Global, { constructor: 1 });
+
+/** A global with no store keeps its value in JavaScript. The first importer gets a mutable one, and all get copies of another. */
+class Cell implements Importable {
+  readonly kind = "global";
+
+  constructor(
+    private readonly global: Global,
+    private readonly type: Type,
+    private readonly isMutable: boolean,
+    private value: unknown,
+    private item?: Item,
+  ) {}
+
+  get store(): StoreState | undefined {
+    return this.item?.store;
+  }
+
+  addressIn(store: StoreState): Address {
+    if (!this.item && this.isMutable) this.settle(store);
+    return (this.item ?? this.copyTo(store)).address;
+  }
+
+  settle(store: StoreState): void {
+    this.item = this.copyTo(store);
+    this.value = undefined;
+  }
+
+  read(): unknown {
+    if (!this.item) return this.value;
+    const { store, record } = this.item;
     const { bridge } = store.native;
     store.native.demandOpen();
     return bridge.withRecord(CELL_BYTES, (cell) => {
       bridge.u8.set(bridge.read(record, VALUE_BYTES), cell);
-      return store.values.read(type.valueType as number, cell);
+      return readValue(store, bridge, this.type.code, cell);
     });
   }
 
-  set value(value: unknown) {
-    const { store, record, type } = this.#item;
+  write(given: unknown): void {
+    if (!this.isMutable) throw new TypeError("the global is immutable");
+    // This may run code that imports the global.
+    const value = coerce(this.type, given);
+    if (!this.item) {
+      this.value = value;
+      return;
+    }
+    const { store, record } = this.item;
     const { bridge } = store.native;
-    if (!type.isMutable) throw new TypeError("the global is immutable");
+    store.native.demandOpen();
     bridge.withRecord(CELL_BYTES, (cell) => {
-      store.values.write(writable(type.valueType as number, type), cell, value);
-      store.native.demandOpen();
+      writeValue(store, bridge, this.type, cell, value);
       bridge.write(record, bridge.u8.subarray(cell, cell + VALUE_BYTES));
     });
   }
 
-  valueOf(): unknown {
-    return this.value;
+  private copyTo(store: StoreState): Item {
+    const { type, isMutable, value } = this;
+    const item = Item.create(store, { kind: "global", valueType: type.code, isMutable }, { type, value });
+    store.objects.set(item.record, this.global);
+    return item;
   }
 }

@@ -1,21 +1,25 @@
 import { GyreError } from "../error.js";
 import type { Source } from "../source.js";
 import type { Address } from "./bridge.js";
-import type { ExternalType } from "./c-interface.js";
+import type { Description, ExternalType } from "./c-interface.js";
 import type { Code } from "./code.js";
 import { Resource } from "./disposal.js";
-import { Item, ownerOf } from "./external.js";
+import { takeException } from "./exception.js";
+import { functionAt, settleUntyped } from "./functions.js";
 import { Global } from "./global.js";
-import { type Imports, lookUp, pushImports } from "./imports.js";
+import { type Bytes, defineInterface, isObject } from "./idl.js";
+import { type Imports, linkError, pushImports, readImports, storeOfImport } from "./imports.js";
+import { Item, importables } from "./item.js";
 import { Memory } from "./memory.js";
-import { codeOf, compile, Module } from "./module.js";
+import { compile, compiledOf, isModule, type Module } from "./module.js";
 import { LIMITS, type Limits } from "./native-store.js";
-import { checkOptionNames, MODULE_OPTIONS, type ModuleOptions } from "./options.js";
-import { claimStore, type Store, StoreState, stateOf } from "./store.js";
+import { MODULE_OPTIONS, type ModuleOptions, readOptions } from "./options.js";
+import { createState, type Store, stateOf } from "./store.js";
+import type { GuestFunction, StoreState } from "./store-state.js";
 import { Table } from "./table.js";
 import { Tag } from "./tag.js";
-import type { GuestFunction } from "./values.js";
 import { pushWasi, type WasiOptions } from "./wasi.js";
+import { nativeFunctions } from "./wasm-functions.js";
 
 /** The limits are for an instance that gets a store of its own. */
 export interface InstanceOptions extends Limits {
@@ -26,29 +30,36 @@ export interface InstanceOptions extends Limits {
 }
 
 export type ExportValue = GuestFunction | Table | Memory | Global | Tag;
+export type Exports = Readonly<Record<string, ExportValue>>;
 
 const INSTANCE_OPTIONS = [...LIMITS, "store", "wasi"];
 const CLASSES = { table: Table, memory: Memory, global: Global, tag: Tag };
 
 export class Instance extends Resource {
-  readonly exports: Readonly<Record<string, ExportValue>>;
+  readonly #exports: Exports;
   readonly #store: StoreState;
 
-  constructor(module: Module, imports: Imports = {}, options: InstanceOptions = {}) {
+  constructor(module: Module, imports?: Imports, given?: InstanceOptions) {
     super();
-    checkOptionNames(options, INSTANCE_OPTIONS);
-    const values = lookUp(imports, codeOf(module).imports);
+    const compiled = compiledOf(module);
+    const options = readOptions(given, INSTANCE_OPTIONS);
+    const values = readImports(compiled, imports, { any: compiled.trapsUnknownImports, wasi: Boolean(options.wasi) });
     // Asked again, since a getter among the imports could have disposed of the module.
-    const code = codeOf(module);
-    const shared = sharedStore(values, options);
-    const store = shared ?? new StoreState(code, options);
+    const { code } = compiledOf(module);
+    this.#store = chooseStore(code, values, options);
+    const isAlone = options.store === undefined && !values.some((value) => isObject(value) && isTied(value));
     try {
-      this.exports = exportsOf(store, code, create(store, code, values, options.wasi));
+      this.#exports = exportsOf(this.#store, code, create(this.#store, code, values, options.wasi));
     } catch (error) {
-      if (!shared) store.native.dispose();
+      // A start function that has called JavaScript may have given it references.
+      if (isAlone && !this.#store.native.hasCalledBack) this.#store.native.dispose();
       throw error;
     }
-    this.#store = store;
+    this.#store.native.weigh();
+  }
+
+  get exports(): Exports {
+    return this.#exports;
   }
 
   /** Disposes of the instance's store. */
@@ -56,74 +67,91 @@ export class Instance extends Resource {
     this.#store.native.dispose();
   }
 }
+defineInterface(Instance, { constructor: 1 });
 
 /** Disposing of it disposes of both. */
-export class Instantiated extends Resource {
-  constructor(
-    readonly module: Module,
-    readonly instance: Instance,
-  ) {
-    super();
-  }
-
-  dispose(): void {
-    this.instance.dispose();
-    this.module.dispose();
-  }
+export interface Instantiated extends Disposable {
+  module: Module;
+  instance: Instance;
+  dispose(): void;
 }
 
 /** Like `WebAssembly.instantiate`. A `timeout` makes the code interruptible. */
 export function instantiate(module: Module, imports?: Imports, options?: InstanceOptions): Promise<Instance>;
 export function instantiate(
-  source: Source,
+  source: Source | Bytes,
   imports?: Imports,
   options?: ModuleOptions & InstanceOptions,
 ): Promise<Instantiated>;
 export async function instantiate(
-  source: Source | Module,
-  imports?: Imports,
-  options: ModuleOptions & InstanceOptions = {},
+  source: Source | Bytes | Module,
+  ...[imports, given]: [Imports?, (ModuleOptions & InstanceOptions)?]
 ): Promise<Instance | Instantiated> {
-  if (source instanceof Module) return new Instance(source, imports, options);
-  checkOptionNames(options, [...MODULE_OPTIONS, ...INSTANCE_OPTIONS]);
+  if (isModule(source)) return new Instance(source, imports, given);
+  if (imports !== undefined && !isObject(imports)) throw new TypeError("the imports must be an object");
+  const options = readOptions(given, [...MODULE_OPTIONS, ...INSTANCE_OPTIONS]);
   const among = (names: readonly string[]): object =>
     Object.fromEntries(Object.entries(options).filter(([name]) => names.includes(name)));
   const module = await compile(source, { interruptible: options.timeout !== undefined, ...among(MODULE_OPTIONS) });
   try {
-    return new Instantiated(module, new Instance(module, imports, among(INSTANCE_OPTIONS)));
+    return instantiated(module, new Instance(module, imports, among(INSTANCE_OPTIONS)));
   } catch (error) {
     module.dispose();
     throw error;
   }
 }
 
-function sharedStore(values: unknown[], options: InstanceOptions): StoreState | undefined {
-  const store = options.store !== undefined ? stateOf(options.store) : values.map(ownerOf).find(Boolean);
-  if (!store) return undefined;
-  if (LIMITS.some((name) => Reflect.get(options, name) !== undefined)) {
-    throw new GyreError({ kind: "usage", message: "this instance joins a store; give the limits to new Store" });
+function instantiated(module: Module, instance: Instance): Instantiated {
+  const value = (): void => {
+    instance.dispose();
+    module.dispose();
+  };
+  return Object.defineProperties(
+    { module, instance },
+    { dispose: { value }, [Symbol.dispose]: { value } },
+  ) as Instantiated;
+}
+
+function isTied(value: object): boolean {
+  return importables.has(value) || nativeFunctions.has(value);
+}
+
+function chooseStore(code: Code, values: unknown[], options: InstanceOptions): StoreState {
+  const hasLimits = LIMITS.some((name) => Reflect.get(options, name) !== undefined);
+  if (hasLimits && options.store !== undefined) throw joinsStore();
+  const needed = code.imports.map((description, index) => storeOfImport(description, values[index]));
+  let store = options.store === undefined ? undefined : stateOf(options.store);
+  store ??= hasLimits ? createState(options, code) : (needed.find(Boolean) ?? createState(undefined, code));
+  for (const [index, other] of needed.entries()) {
+    const description = code.imports[index] as Description;
+    // A function can still be called as one of JavaScript.
+    if (!other || store.merge(other) || description.type.kind === "function") continue;
+    if (hasLimits) throw joinsStore();
+    throw linkError(description, "belongs to another store; make all that an instance imports with one Store");
   }
-  claimStore(store);
   return store;
 }
 
+function joinsStore(): GyreError {
+  return new GyreError({ kind: "usage", message: "this instance joins a store; give the limits to new Store" });
+}
+
 function create(store: StoreState, code: Code, values: unknown[], wasi: WasiOptions | undefined): Address {
-  const { bridge, address } = store.native;
+  const { bridge } = store.native;
   store.native.admit(code);
+  settleUntyped(store);
   return bridge.withRecord(8, (result) => {
-    const imports = pushImports(store, code.imports, values);
-    store.native.run(
-      code.api.instance_create,
-      address,
-      imports,
-      wasi ? pushWasi(bridge, wasi) : 0,
-      bridge.stackAddress + result,
-    );
+    const imports = pushImports(store, code, values);
+    const grants = wasi ? pushWasi(bridge, wasi) : 0;
+    store.native.hasInstances = true;
+    if (!store.native.run(code.api.instance_create, imports, grants, bridge.stackAddress + result)) {
+      throw takeException(store);
+    }
     return bridge.wordAt(result);
   });
 }
 
-function exportsOf(store: StoreState, code: Code, instance: Address): Instance["exports"] {
+function exportsOf(store: StoreState, code: Code, instance: Address): Exports {
   const exports: Record<string, ExportValue> = Object.create(null);
   for (const [index, { name, type }] of code.exports.entries()) {
     exports[name] = objectFor(store, store.native.call(code.api.instance_export, instance, index), type);
@@ -133,8 +161,6 @@ function exportsOf(store: StoreState, code: Code, instance: Address): Instance["
 
 function objectFor(store: StoreState, address: Address, type: ExternalType): ExportValue {
   const item = new Item(store, address, type);
-  if (type.kind !== "function") return store.objects.get(item.record) ?? Reflect.construct(CLASSES[type.kind], [item]);
-  const wrapper = store.values.functionAt(item.record, type);
-  store.items.set(wrapper, address);
-  return wrapper;
+  if (type.kind === "function") return functionAt(store, item.record, type);
+  return store.objects.get(item.record) ?? Reflect.construct(CLASSES[type.kind], [item]);
 }

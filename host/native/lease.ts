@@ -4,9 +4,9 @@
 // ticket, a word that the bridge clears when the engine lets go of the bytes themselves.
 
 import { setTimeout } from "node:timers";
-import { type Address, type Bridge, loadBridge, Protection } from "./bridge.js";
+import { type Address, type Bridge, loadBridge } from "./bridge.js";
+import { MOST_TICKETS, TICKET_COUNT, TICKETS_OFFSET } from "./mailbox.js";
 
-const MOST_TICKETS = 1 << 24;
 const RETRY_MILLISECONDS = 250;
 
 interface Ticket {
@@ -23,10 +23,9 @@ class Tickets {
   private serial = 0;
 
   constructor(private readonly bridge: Bridge) {
-    const size = MOST_TICKETS * Int32Array.BYTES_PER_ELEMENT;
-    this.address = bridge.reserve(size);
-    bridge.protect(this.address, size, Protection.readWrite);
-    this.words = new Int32Array(bridge.view(this.address, size));
+    this.address = bridge.stackAddress + TICKETS_OFFSET;
+    this.words = new Int32Array(bridge.i32.buffer, TICKETS_OFFSET, MOST_TICKETS);
+    bridge.i32[TICKET_COUNT] = this.limit;
   }
 
   view(address: Address, bytes: number): [ArrayBuffer, Ticket] {
@@ -49,16 +48,18 @@ class Tickets {
     if (this.limit === MOST_TICKETS) throw new RangeError("too many buffers of native memory await the event loop");
     this.cursor = this.limit;
     this.limit *= 2;
+    this.bridge.i32[TICKET_COUNT] = this.limit;
     return this.cursor;
   }
 }
 
 let tickets: Tickets | undefined;
+const ticketOf = new WeakMap<ArrayBuffer, Ticket>();
 const abandoned = new FinalizationRegistry<Lease>((lease) => lease.end());
 
 export class Lease {
   private readonly views = new Set<Ticket>();
-  private readonly ticketOf = new WeakMap<ArrayBuffer, Ticket>();
+  private weight = 0;
   private hasEnded = false;
 
   /** `free` must not refer to `owner`, or that is never collected. */
@@ -74,14 +75,28 @@ export class Lease {
     tickets ??= new Tickets(loadBridge());
     const [buffer, ticket] = tickets.view(address, bytes);
     this.views.add(ticket);
-    this.ticketOf.set(buffer, ticket);
+    ticketOf.set(buffer, ticket);
     return buffer;
   }
 
   /** Detaches a view. One that is empty already has been transferred, and stays on record. */
   revoke(buffer: ArrayBuffer): void {
-    if (buffer.byteLength > 0) this.views.delete(this.ticketOf.get(buffer) as Ticket);
+    if (buffer.byteLength > 0) this.views.delete(ticketOf.get(buffer) as Ticket);
     loadBridge().detach(buffer);
+  }
+
+  /** Tells the garbage collector how much it would free with the owner. */
+  weigh(bytes: number): void {
+    if (bytes !== this.weight) loadBridge().weigh(bytes - this.weight);
+    this.weight = bytes;
+  }
+
+  /** For memory that has become part of this lease's. The other frees nothing. */
+  adopt(other: Lease): void {
+    for (const ticket of other.views) this.views.add(ticket);
+    this.weight += other.weight;
+    other.hasEnded = true;
+    abandoned.unregister(other);
   }
 
   /** Frees the memory now if every view has been revoked, and else when the last is gone. */
@@ -89,6 +104,7 @@ export class Lease {
     if (this.hasEnded) return;
     this.hasEnded = true;
     abandoned.unregister(this);
+    this.weigh(0);
     this.freeWhenUnseen();
   }
 

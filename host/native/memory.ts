@@ -1,6 +1,11 @@
-import { Item, type Sizes, toCount, typeOfSizes } from "./external.js";
-import type { NativeStore, View } from "./native-store.js";
-import { chooseStore, type Store } from "./store.js";
+import { defineInterface, toDictionary } from "./idl.js";
+import { Item, is64Bit, readLimits, type Sizes } from "./item.js";
+import type { View } from "./native-store.js";
+import { type Store, stateOrNew } from "./store.js";
+import type { StoreState } from "./store-state.js";
+
+/** In a memory's type. Fewer may fit. */
+const MOST_PAGES = { i32: 1n << 16n, i64: 1n << 48n };
 
 export class Memory {
   readonly #item: Item;
@@ -8,15 +13,17 @@ export class Memory {
 
   constructor(descriptor: Sizes, store?: Store);
   constructor(from: Sizes | Item, store?: Store) {
-    if (!(from instanceof Item) && Reflect.get(from, "shared")) throw new TypeError("Gyre has no shared memories");
-    const item =
-      from instanceof Item ? from : Item.create(chooseStore(store), { kind: "memory", ...typeOfSizes(from) });
-    this.#item = item.bind(this);
-    this.#view = new MemoryView(item.store.native, item.record);
+    this.#item = (from instanceof Item ? from : create(from, store)).bind(this);
+    this.#view = new MemoryView(this.#item.store, this.#item.record);
   }
 
   /** Detached when the memory grows or its store is disposed of. */
   get buffer(): ArrayBuffer {
+    return this.#view.open();
+  }
+
+  /** No buffer is resizable, so this is `buffer`. */
+  toFixedLengthBuffer(): ArrayBuffer {
     return this.#view.open();
   }
 
@@ -25,11 +32,24 @@ export class Memory {
   grow(pages: bigint): bigint;
   grow(pages: number | bigint): number | bigint {
     const { store, address } = this.#item;
-    const before = store.native.call(store.native.api.memory_grow, address, toCount(pages));
-    if (before < 0) throw new RangeError(`the memory cannot grow by ${pages} pages`);
+    const added = this.#item.toCount(pages, "the growth");
+    const before = store.native.call(store.native.api.memory_grow, address, added);
+    if (before < 0) throw new RangeError(`the memory cannot grow by ${added} pages`);
     this.#view.revoke();
     return this.#item.sized(before);
   }
+}
+defineInterface(Memory, { constructor: 1 });
+
+function create(given: Sizes, store: Store | undefined): Item {
+  const descriptor = toDictionary(given, "a memory's descriptor");
+  const limits = readLimits(descriptor, is64Bit(descriptor.address));
+  const most = limits.is64Bit ? MOST_PAGES.i64 : MOST_PAGES.i32;
+  if ((limits.maximum ?? limits.minimum) > most) throw new RangeError(`a memory has at most ${most} pages`);
+  if (Reflect.get(descriptor, "shared")) throw new TypeError("Gyre has no shared memories");
+  const item = Item.create(stateOrNew(store), { kind: "memory", ...limits });
+  item.store.native.weigh();
+  return item;
 }
 
 class MemoryView implements View {
@@ -40,20 +60,22 @@ class MemoryView implements View {
   private sizeHigh = 0;
 
   constructor(
-    private readonly store: NativeStore,
+    private readonly store: StoreState,
     private readonly recordAddress: number,
   ) {}
 
   open(): ArrayBuffer {
-    this.store.demandOpen();
+    this.store.native.demandOpen();
+    // The engine may have ended a script before the call that grew the memory returned.
+    if (this.record) this.refresh();
     // One that has lost its bytes was transferred.
     if (this.buffer?.byteLength === this.sizeLow + this.sizeHigh * 2 ** 32) return this.buffer;
     if (!this.record) {
-      this.record = new Uint32Array(this.store.bridge.view(this.recordAddress, 16));
-      this.store.views.push(this);
+      this.record = new Uint32Array(this.store.native.bridge.view(this.recordAddress, 16));
+      this.store.native.views.push(this);
     }
     const [startLow = 0, startHigh = 0, sizeLow = 0, sizeHigh = 0] = this.record;
-    this.buffer = this.store.lease.view(startLow + startHigh * 2 ** 32, sizeLow + sizeHigh * 2 ** 32);
+    this.buffer = this.store.native.lease.view(startLow + startHigh * 2 ** 32, sizeLow + sizeHigh * 2 ** 32);
     this.sizeLow = sizeLow;
     this.sizeHigh = sizeHigh;
     return this.buffer;
@@ -65,7 +87,7 @@ class MemoryView implements View {
   }
 
   revoke(): void {
-    if (this.buffer) this.store.lease.revoke(this.buffer);
+    if (this.buffer) this.store.native.lease.revoke(this.buffer);
     this.buffer = undefined;
   }
 }

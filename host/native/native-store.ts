@@ -2,7 +2,7 @@
 // to this object, and all use of its native memory goes through `call` and `run`, which refuse once it is disposed of.
 
 import { GyreError } from "../error.js";
-import { type Address, type Bridge, type Callbacks, loadBridge } from "./bridge.js";
+import { type Address, type Bridge, type Caller, loadBridge } from "./bridge.js";
 import { type CInterface, readCString, STATUSES } from "./c-interface.js";
 import type { Code } from "./code.js";
 import { disposedError } from "./disposal.js";
@@ -27,35 +27,45 @@ export interface View {
   revoke(): void;
 }
 
+/** Takes the offset of its cells. Returns false if it has given the store an exception to throw. */
+export type Callback = (cells: number) => boolean;
+
 const DEFAULT_STACK_BYTES = 8 << 20;
 const MOST_STACK_BYTES = 128 << 20;
 /** A timer costs a thread, so calls in quick succession share one, and each may get this much longer. */
 const TIMEOUT_SLACK = 1 / 16;
+/** For its address space, of which there is enough for some thousand stores. */
+const LEAST_WEIGHT = 1 << 18;
 const HOST_ERROR = STATUSES.indexOf("host-error");
 const UNCAUGHT_EXCEPTION = STATUSES.indexOf("uncaught-exception");
 const OUT_OF_RESOURCES = STATUSES.indexOf("out-of-resources");
 
-export class NativeStore implements Callbacks {
+/** No id is used twice in a thread, so they keep their meaning when stores merge. */
+let lastCallbackId = 0;
+
+export class NativeStore implements Caller {
   readonly bridge: Bridge = loadBridge();
   readonly api: CInterface;
   readonly address: Address;
+  readonly mayStop: Address;
   readonly lease: Lease;
   readonly views: View[] = [];
+  readonly codes: Set<Code> = new Set();
   readonly failureStatus: number = HOST_ERROR;
   thrown: unknown;
+  outermostLevel = 0;
+  /** Of the user's modules. */
+  hasInstances = false;
+  hasCalledBack = false;
+  isDisposed = false;
 
-  /** By id. Each takes the offset of its cells. */
-  private readonly callbacks: ((cells: number) => void)[] = [];
-  private readonly codes = new Set<Code>();
+  private readonly callbacks = new Map<number, Callback>();
   private readonly stackBytes: number;
+  private readonly mostMemoryBytes: number;
   private readonly timeout: number;
   /** Until then the timer that is running serves a new call too. */
   private timerServesUntil = 0;
   private setTimeout: Address | undefined;
-  /** The error for the wasm exception that left the latest call. It goes on as that if a callback lets it pass. */
-  private exception: Error | undefined;
-  private depth = 0;
-  private isDisposed = false;
 
   /** Any module's code serves to make a store. */
   constructor(code: Code, limits: Limits) {
@@ -63,6 +73,8 @@ export class NativeStore implements Callbacks {
     const { bridge } = this;
     this.api = code.api;
     this.stackBytes = limits.maxStack ?? DEFAULT_STACK_BYTES;
+    this.mayStop = code.api.js_may_stop;
+    this.mostMemoryBytes = limits.maxMemory ?? Infinity;
     this.timeout = limits.timeout ?? 0;
     this.address = bridge.withRecord(8, (at) => {
       bridge.call(code.api.store_create, bridge.stackAddress + at);
@@ -70,11 +82,16 @@ export class NativeStore implements Callbacks {
       const reason = bridge.status === OUT_OF_RESOURCES ? "there is no room" : "the processor is older than x86-64-v3";
       throw errorFor(bridge.status, `cannot create a store: ${reason}`, 0);
     });
+    bridge.holdings.add(this.address, 0, code.api.store_destroy);
     code.retain();
     this.codes.add(code);
     this.lease = new Lease(this, destructor(bridge, code.api, this.address, this.codes));
     this.call(code.api.store_limit_stack, this.address, this.stackBytes);
     if (limits.maxMemory !== undefined) this.call(code.api.store_limit_memory, this.address, limits.maxMemory);
+  }
+
+  get isRunning(): boolean {
+    return this.bridge.isRunning(this);
   }
 
   /** Keeps code that is about to be instantiated. */
@@ -89,9 +106,39 @@ export class NativeStore implements Callbacks {
     this.codes.add(code);
   }
 
+  /** Takes over all of a store that runs no guest and has no limits. */
+  absorb(other: NativeStore): void {
+    if (this.memoryBytes() + other.memoryBytes() > this.mostMemoryBytes) {
+      throw new RangeError("the imports are past the store's limit on memory");
+    }
+    try {
+      this.enter(this.api.js_merge, other.address);
+    } catch (error) {
+      this.dispose();
+      other.dispose();
+      throw error;
+    }
+    this.bridge.holdings.remove(other.address);
+    this.lease.adopt(other.lease);
+    for (const code of other.codes) {
+      if (this.codes.has(code)) code.release();
+      this.codes.add(code);
+    }
+    for (const [id, callback] of other.callbacks) this.callbacks.set(id, callback);
+    for (const view of other.views) this.views.push(view);
+    this.hasInstances ||= other.hasInstances;
+    other.isDisposed = true;
+  }
+
+  /** Lets the garbage collector feel the store's present size. */
+  weigh(): void {
+    this.lease.weigh(LEAST_WEIGHT + this.memoryBytes());
+  }
+
   /** Returns its id. */
-  addCallback(callback: (cells: number) => void): number {
-    return this.callbacks.push(callback) - 1;
+  addCallback(callback: Callback): number {
+    this.callbacks.set(++lastCallbackId, callback);
+    return lastCallbackId;
   }
 
   demandOpen(): void {
@@ -110,37 +157,40 @@ export class NativeStore implements Callbacks {
     if (this.bridge.status !== 0) throw this.errorFor(this.bridge.status);
   }
 
-  /** Like `attempt`, for a function that runs guest code. */
-  run(code: Address, a: number, b: number, c: number, d = 0): void {
+  /** Like `attempt`, for a function of the runtime that must run as a guest. */
+  enter(code: Address, a = 0, b = 0, c = 0, d = 0): void {
+    const status = this.tryEnter(code, a, b, c, d);
+    if (status !== 0) throw this.errorFor(status);
+  }
+
+  tryEnter(code: Address, a = 0, b = 0, c = 0, d = 0): number {
+    this.demandOpen();
+    return this.bridge.run(this, this.api.js_enter, this.address, code, a, b, c, d);
+  }
+
+  /** Calls `code(store, a, b, c)`, which runs guest code. Returns false for an exception, and throws any other failure. */
+  run(code: Address, a: number, b: number, c = 0): boolean {
     const { bridge } = this;
     this.demandOpen();
-    if (this.depth === 0) {
+    const isOutermost = !this.isRunning;
+    if (isOutermost) {
       if (bridge.room < this.stackBytes) throw new RangeError("calls between stores have used up the guests' stack");
       if (this.setTimeout !== undefined) this.startClock(this.setTimeout);
     }
-    this.exception = undefined;
-    let status: number;
-    this.depth++;
-    try {
-      status = bridge.run(this, code, a, b, c, d);
-    } finally {
-      if (--this.depth === 0 && this.isDisposed) this.lease.end();
-    }
+    const status = bridge.run(this, code, this.address, a, b, c);
+    if (isOutermost && this.isDisposed) this.lease.end();
     this.demandOpen();
     this.refreshViews();
-    if (status !== 0) this.raise(status);
+    if (status !== 0 && status !== UNCAUGHT_EXCEPTION) this.raise(status);
+    return status === 0;
   }
 
   answer(id: number, cells: number): number {
-    try {
-      this.refreshViews();
-      this.callbacks[id]?.(cells);
-      this.demandOpen();
-      return 0;
-    } catch (error) {
-      if (error === undefined || error !== this.exception || this.isDisposed) throw error;
-      return UNCAUGHT_EXCEPTION;
-    }
+    this.hasCalledBack = true;
+    this.refreshViews();
+    const hasReturned = (this.callbacks.get(id) as Callback)(cells);
+    this.demandOpen();
+    return hasReturned ? 0 : UNCAUGHT_EXCEPTION;
   }
 
   refreshViews(): void {
@@ -152,7 +202,11 @@ export class NativeStore implements Callbacks {
     if (this.isDisposed) return;
     for (const view of this.views.splice(0)) view.revoke();
     this.isDisposed = true;
-    if (this.depth === 0) this.lease.end();
+    if (!this.isRunning) this.lease.end();
+  }
+
+  private memoryBytes(): number {
+    return this.call(this.api.js_store_bytes, this.address);
   }
 
   private startClock(setTimeout: Address): void {
@@ -165,10 +219,7 @@ export class NativeStore implements Callbacks {
   private raise(status: number): never {
     const { thrown } = this;
     this.thrown = undefined;
-    if (status === HOST_ERROR) throw thrown;
-    const error = this.errorFor(status);
-    if (status === UNCAUGHT_EXCEPTION) this.exception = error;
-    throw error;
+    throw status === HOST_ERROR ? thrown : this.errorFor(status);
   }
 
   private errorFor(status: number): Error {
@@ -181,6 +232,7 @@ export class NativeStore implements Callbacks {
 /** A function of its own, so that the closure cannot keep the store alive. */
 function destructor(bridge: Bridge, api: CInterface, store: Address, codes: Set<Code>): () => void {
   return () => {
+    bridge.holdings.remove(store);
     bridge.call(api.store_destroy, store);
     for (const code of codes) code.release();
   };

@@ -1,24 +1,24 @@
-import { CELL_BYTES, ValueType } from "./c-interface.js";
-import { Item, type Sizes, toCount, typeNamed, typeOfSizes } from "./external.js";
-import { chooseStore, type Store } from "./store.js";
-import { writable } from "./values.js";
+import { CELL_BYTES } from "./c-interface.js";
+import { defineInterface, toDictionary } from "./idl.js";
+import { Item, is64Bit, readLimits, type Sizes } from "./item.js";
+import { type Store, stateOrNew } from "./store.js";
+import { isPassable, REFERENCE_NAMES, type Type, typeNamed, unpassableError } from "./types.js";
+import { coerce, defaultValue, readValue, toReference } from "./values.js";
 
 export interface TableDescriptor extends Sizes {
   element: "anyfunc" | "funcref" | "externref";
 }
 
+const MOST_ELEMENTS = 10_000_000n;
+
 export class Table {
   readonly #item: Item;
+  readonly #type: Type;
 
   constructor(descriptor: TableDescriptor, value?: unknown, store?: Store);
   constructor(from: TableDescriptor | Item, value?: unknown, store?: Store) {
-    const create = (descriptor: TableDescriptor): Item =>
-      Item.create(
-        chooseStore(store),
-        { kind: "table", valueType: typeNamed(descriptor.element), ...typeOfSizes(descriptor) },
-        value,
-      );
-    this.#item = (from instanceof Item ? from : create(from)).bind(this);
+    this.#item = (from instanceof Item ? from : create(from, value, store)).bind(this);
+    this.#type = this.#item.exactType();
   }
 
   get length(): number | bigint {
@@ -26,24 +26,30 @@ export class Table {
   }
 
   get(index: number | bigint): unknown {
-    const { store, address, type } = this.#item;
-    const { api, bridge } = store.native;
+    const { store, address } = this.#item;
+    const { bridge } = store.native;
+    if (!isPassable(this.#type.code)) throw unpassableError();
+    const position = this.#checked(this.#item.toCount(index, "the index"));
     return bridge.withRecord(CELL_BYTES, (cell) => {
-      store.native.attempt(api.table_get, address, this.#checked(index), bridge.stackAddress + cell);
-      return store.values.read(type.valueType as number, cell);
+      store.native.attempt(store.native.api.table_get, address, position, bridge.stackAddress + cell);
+      return readValue(store, bridge, this.#type.code, cell);
     });
   }
 
-  set(index: number | bigint, value?: unknown): void {
+  set(index: number | bigint, ...value: [value?: unknown]): void {
     const { store, address } = this.#item;
-    store.native.attempt(store.native.api.table_set, address, this.#checked(index), this.#reference(value));
+    const position = this.#item.toCount(index, "the index");
+    const reference = this.#reference(value);
+    store.native.attempt(store.native.api.table_set, address, this.#checked(position), reference);
   }
 
   /** Gives the earlier length. */
-  grow(count: number | bigint, value?: unknown): number | bigint {
+  grow(count: number | bigint, ...value: [value?: unknown]): number | bigint {
     const { store, address } = this.#item;
-    const before = store.native.call(store.native.api.table_grow, address, toCount(count), this.#reference(value));
-    if (before < 0) throw new RangeError(`the table cannot grow by ${count} elements`);
+    const added = this.#item.toCount(count, "the growth");
+    const reference = this.#reference(value);
+    const before = store.native.call(store.native.api.table_grow, address, added, reference);
+    if (before < 0) throw new RangeError(`the table cannot grow by ${added} elements`);
     return this.#item.sized(before);
   }
 
@@ -52,14 +58,24 @@ export class Table {
     return store.native.call(store.native.api.table_size, address);
   }
 
-  #checked(index: number | bigint): number {
-    const position = toCount(index);
-    if (position >= this.#size()) throw new RangeError(`the table has no element ${index}`);
+  #checked(position: number): number {
+    if (position >= this.#size()) throw new RangeError(`the table has no element ${position}`);
     return position;
   }
 
-  #reference(value: unknown): number {
-    const type = writable(this.#item.type.valueType as number, this.#item.type);
-    return this.#item.store.values.referenceTo(type, type === ValueType.externref ? value : (value ?? null));
+  #reference(given: [value?: unknown]): number {
+    return toReference(this.#item.store, this.#type, given.length > 0 ? given[0] : defaultValue(this.#type));
   }
+}
+defineInterface(Table, { constructor: 1 });
+
+function create(given: TableDescriptor, initial: unknown, store: Store | undefined): Item {
+  const descriptor = toDictionary(given, "a table's descriptor");
+  const type = typeNamed(descriptor.element, REFERENCE_NAMES, "a table's element");
+  const limits = readLimits(descriptor, is64Bit(descriptor.address));
+  const value = coerce(type, initial === undefined ? defaultValue(type) : initial);
+  if (limits.minimum > MOST_ELEMENTS) throw new RangeError(`a table has at most ${MOST_ELEMENTS} elements`);
+  const item = Item.create(stateOrNew(store), { kind: "table", valueType: type.code, ...limits }, { type, value });
+  item.store.native.weigh();
+  return item;
 }

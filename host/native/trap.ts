@@ -1,13 +1,21 @@
 // The errors that the C interface's statuses become.
 
+import { engine } from "../engine.js";
 import { GyreError } from "../error.js";
 import { STATUSES } from "./c-interface.js";
 
 type Refusal = "out-of-resources" | "missing-import" | "incompatible-import" | "bad-argument" | "unsupported";
-export type TrapKind = Exclude<(typeof STATUSES)[number], Refusal | "ok">;
+export type TrapKind = Exclude<(typeof STATUSES)[number], Refusal | "ok"> | "bad-string";
 
-/** Typed so that a user's project needs no declarations of `WebAssembly`. */
-const RuntimeError: new (message: string) => Error = WebAssembly.RuntimeError;
+/** So that a user's project needs no declarations of `WebAssembly`. */
+export type ErrorClass = new (message?: string) => Error;
+
+// The engine's own, so that either name catches both.
+export const CompileError: ErrorClass = engine.CompileError;
+export const LinkError: ErrorClass = engine.LinkError;
+export const RuntimeError: ErrorClass = engine.RuntimeError;
+
+const traps = new WeakSet<object>();
 
 /** Why a guest's call ended early. */
 export class Trap extends RuntimeError {
@@ -19,7 +27,25 @@ export class Trap extends RuntimeError {
     super(message);
     this.kind = kind;
     this.exitCode = exitCode;
+    traps.add(this);
   }
+}
+
+// A stack overflow is a `RangeError`, as the standard has it, and counts as a `Trap` too.
+Object.defineProperty(Trap, Symbol.hasInstance, {
+  value(this: typeof Trap, value: unknown): boolean {
+    return (this === Trap && isTrap(value)) || Function.prototype[Symbol.hasInstance].call(this, value);
+  },
+});
+
+export function isTrap(value: unknown): boolean {
+  return traps.has(value as object);
+}
+
+function stackOverflow(message: string): Error {
+  const error = Object.assign(new RangeError(message), { kind: "stack-overflow" });
+  traps.add(error);
+  return error;
 }
 
 export function errorFor(status: number, message: string, exitCode: number): Error {
@@ -27,9 +53,11 @@ export function errorFor(status: number, message: string, exitCode: number): Err
   switch (kind) {
     case "out-of-resources":
       return new RangeError(message);
+    case "stack-overflow":
+      return stackOverflow(message);
     case "missing-import":
     case "incompatible-import":
-      return new WebAssembly.LinkError(message);
+      return new LinkError(message);
     case "bad-argument":
       return new TypeError(message);
     case "unsupported":

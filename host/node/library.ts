@@ -1,10 +1,11 @@
 // The library as Node loads it.
 
 import { readFileSync } from "node:fs";
+import { engine } from "../engine.js";
 import { Library } from "../library.js";
 
 function loadModule(fileName: string): WebAssembly.Module {
-  return new WebAssembly.Module(readFileSync(new URL(`../component/${fileName}`, import.meta.url)));
+  return new engine.Module(readFileSync(new URL(`../component/${fileName}`, import.meta.url)));
 }
 
 export const library: Library = new Library({

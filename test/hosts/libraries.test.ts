@@ -1,4 +1,4 @@
-// The examples that call native code in their own process, with the commands of docs/libraries.md and docs/native.md.
+// The examples that call native code in their own process, with the commands that docs/libraries.md gives.
 
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,33 +9,6 @@ import { watToWasm } from "../support";
 import { commandsFor, requirePython, shell, workspace } from "./workspace";
 
 const MANUAL = readFileSync(fromRoot("docs/libraries.md"), "utf8");
-const NATIVE_MANUAL = readFileSync(fromRoot("docs/native.md"), "utf8");
-/** Makes SQLite grow its memory, and call JavaScript for the time. */
-const LARGE_QUERY = `with recursive n(i) as (select 1 union all select i + 1 from n where i < 200000)
-  select count(*), length(group_concat(hex(zeroblob(100)))), date('now') > '2020' from n`;
-
-test.each(commandsFor("Packages", NATIVE_MANUAL))("%s", (command) => {
-  const cwd = workspace("node");
-  cpSync(fromRoot("test/hosts/node_modules/sql.js"), join(cwd, "node_modules/sql.js"), { recursive: true });
-  expect(shell(command, cwd)).toMatchObject({ status: 0, stdout: "42|SQLITE\n", stderr: "" });
-  expect(shell(command.replace(/".*"/, `"${LARGE_QUERY}"`), cwd)).toMatchObject({ stdout: "200000|40199999|1\n" });
-  expect(shell(command.replace("select", "selekt"), cwd)).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("syntax error"),
-  });
-});
-
-test("under Deno, bytes that were transferred out of a memory's buffer outlast its disposal", () => {
-  const cwd = workspace();
-  const script = `import { instantiate } from "gyre/native";
-    const { instance } = await instantiate('(module (memory (export "memory") 1) (data (i32.const 0) "a"))');
-    const moved = instance.exports.memory.buffer.transfer();
-    const size = instance.exports.memory.buffer.byteLength;
-    instance.dispose();
-    console.log(size + new Uint8Array(moved)[0] + "");`;
-  writeFileSync(join(cwd, "transfer.mjs"), script);
-  expect(shell("deno run --allow-ffi transfer.mjs", cwd)).toMatchObject({ status: 0, stdout: `${65536 + 97}\n` });
-});
 
 describe.skipIf(!requirePython())("Python", () => {
   test.skipIf(!requireDecoder())("decodes a PNG through ctypes", async () => {

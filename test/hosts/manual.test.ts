@@ -17,7 +17,7 @@ const ELSEWHERE: Record<string, [test: string, blocks?: RegExp]> = {
   "docs/embedding.md": ["test/hosts/workspace.ts"],
   "docs/jit-tutorial.md": ["test/engine/tutorial.test.ts", /^js/],
   "docs/libraries.md": ["test/hosts/libraries.test.ts", /\.py/],
-  "docs/native.md": ["test/hosts/libraries.test.ts", /sql\.mjs/],
+  "docs/native.md": ["test/hosts/native.test.ts", /sql\.mjs|pglite/],
   "docs/trees.md": ["test/hosts/trees.test.ts"],
 };
 /** These run the tests, or for many minutes, or until they are stopped. */

@@ -1,13 +1,19 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/files.mjs";
 import { C_TARGETS, compilerFor, runLinked, SILENT_SUCCESS } from "../library/toolchain";
 import { packageDirectory, run, temporaryDirectory } from "../support";
 
-test.each(C_TARGETS)("the bridge suspends nested guests, and keeps each side's registers, on %s", async (target) => {
-  const host = join(temporaryDirectory(), "host");
-  const args = ["-O1", "-rdynamic", fromRoot("test/native/bridge.c"), "-o", host];
-  expect(run(compilerFor(target), args)).toMatchObject(SILENT_SUCCESS);
-  const bridge = join(await packageDirectory(), `native/bridge-${target}.node`);
-  expect(runLinked(target, host, [bridge])).toMatchObject({ status: 0, stdout: "407", stderr: "" });
+describe.each(C_TARGETS)("the bridge on %s", (target) => {
+  test.each([
+    ["suspends nested guests, and keeps each side's registers", "nest", "1307"],
+    ["forgets the suspended guests when the engine ends the script", "terminate", "-1"],
+    ["gives the engine its turns while a guest loops", "loop", "1"],
+  ])("%s", async (_, scenario, stdout) => {
+    const host = join(temporaryDirectory(), "host");
+    const args = ["-O1", "-rdynamic", fromRoot("test/native/bridge.c"), "-o", host];
+    expect(run(compilerFor(target), args)).toMatchObject(SILENT_SUCCESS);
+    const bridge = join(await packageDirectory(), `native/bridge-${target}.node`);
+    expect(runLinked(target, host, [scenario, bridge])).toMatchObject({ status: 0, stdout, stderr: "" });
+  });
 });

@@ -1,30 +1,7 @@
 // `gyre/native` against the engine's own `WebAssembly`: each scenario must come out alike under both.
 
 import { expect, test } from "vitest";
-import { importBuilt, watToWasm } from "../support";
-
-const native = await importBuilt("native/index.js");
-
-/** A result, or the standard's class of error. */
-function attempt(action) {
-  try {
-    return action();
-  } catch (error) {
-    const classes = [WebAssembly.RuntimeError, WebAssembly.LinkError, TypeError, RangeError];
-    return classes.find((kind) => error instanceof kind)?.name ?? { thrown: error };
-  }
-}
-
-function same(name: string, text: string, scenario) {
-  test(name, async () => {
-    const bytes = await watToWasm(`(module ${text})`);
-    const play = (api) => {
-      const module = new api.Module(bytes);
-      return scenario((imports = {}) => new api.Instance(module, { env: imports }).exports, api, module);
-    };
-    expect(play(native)).toStrictEqual(play(WebAssembly));
-  });
-}
+import { attempt, native, same } from "./support";
 
 const TYPES = ["i32", "i64", "f32", "f64", "externref", "funcref"];
 const VALUES = [
@@ -212,21 +189,6 @@ test("any name can be exported", async () => {
     `(module (func (export "__proto__") (export "") (export "\\ef\\bb\\bf\\00é")))`,
   );
   expect(Object.keys(instance.exports)).toEqual(["__proto__", "", "\ufeff\0é"]);
-});
-
-test("a typed reference cannot be forged from JavaScript", async () => {
-  const { instance } = await native.instantiate(`(module (type $t (func (result i32)))
-    (func (export "other") (param i64)) (func (export "call") (param (ref $t)) (result i32) (call_ref $t (local.get 0)))
-    (table (export "table") 1 (ref null $t)) (global (export "global") (mut (ref null $t)) (ref.null $t)))`);
-  const { call, other, table, global } = instance.exports;
-  for (const forge of [
-    () => call(other),
-    () => call(null),
-    () => table.set(0, other),
-    () => Reflect.set(global, "value", other),
-  ]) {
-    expect(forge).toThrow(TypeError);
-  }
 });
 
 test("a 64-bit memory counts in BigInts", async () => {

@@ -2,9 +2,10 @@
 
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { importBuilt, packageDirectory, printerOf, run } from "../support";
+import { packageDirectory, printerOf } from "../support";
+import { native, runScript } from "./support";
 
-const { compile, instantiate, Memory, Store, Trap } = await importBuilt("native/index.js");
+const { compile, instantiate, Memory, Store, Trap } = native;
 
 const GUEST = `(module (import "env" "host" (func $host)) (memory (export "memory") 1)
   (table (export "table") 1 funcref) (global (export "global") (mut i32) (i32.const 0))
@@ -28,16 +29,8 @@ function trapOf(action): string {
   }
 }
 
-/** Runs a script in a process of its own, with `native`, `GUEST`, `IMPORTS` and `mappedBytes()`. */
-async function runScript(body: string) {
-  const script = `const native = await import(${JSON.stringify(join(await packageDirectory(), "native/index.js"))});
-    const { readFileSync } = await import("node:fs");
-    const [GUEST, IMPORTS] = [${JSON.stringify(GUEST)}, { env: { host() {} } }];
-    const mappedBytes = () => Number(/VmSize:\\s*(\\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1]) * 1024;
-    ${body}`;
-  const { status, stdout, stderr } = run(process.execPath, ["--expose-gc", "--input-type=module", "-e", script]);
-  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
-  return stdout;
+function runWithGuest(body: string) {
+  return runScript(`const [GUEST, IMPORTS] = [${JSON.stringify(GUEST)}, { env: { host() {} } }]; ${body}`);
 }
 
 describe("limits", () => {
@@ -66,7 +59,7 @@ describe("limits", () => {
       const bytes = Buffer.from("0061736d01000000010401600000030201000503010001070501016600000a0a010800417f2802001a0b", "hex");
       for (const load of [instance.exports.load, new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.f])
         try { load(-1) } catch (error) { console.log(error.kind, error.name) }`;
-    expect(await runScript(script)).toBe("memory-out-of-bounds RuntimeError\nundefined RuntimeError\n");
+    expect(await runWithGuest(script)).toBe("memory-out-of-bounds RuntimeError\nundefined RuntimeError\n");
   });
 
   test.each([
@@ -89,7 +82,7 @@ test("proc_exit is a trap with the code", async () => {
   const text = `(module (import "wasi_snapshot_preview1" "proc_exit" (func (param i32))) (func (export "f") (call 0 (i32.const 3))))`;
   const { instance } = await instantiate(text, {}, { wasi: {} });
   expect(instance.exports.f).toThrow(expect.objectContaining({ kind: "exited", exitCode: 3 }));
-  await expect(instantiate(text)).rejects.toThrow(WebAssembly.LinkError);
+  await expect(instantiate(text, { wasi_snapshot_preview1: {} })).rejects.toThrow(WebAssembly.LinkError);
 });
 
 test("an import of another store is refused", async () => {
@@ -106,7 +99,7 @@ test("a module maps its code read-only, and unmaps it when disposed of", async (
     const during = count();
     module.dispose();
     console.log(during - before, count() - before)`;
-  expect(await runScript(script)).toBe("1 0\n");
+  expect(await runWithGuest(script)).toBe("1 0\n");
 });
 
 describe("disposal", () => {
@@ -140,7 +133,6 @@ describe("disposal", () => {
     const script = `const module = await native.compile(GUEST);
       const create = () => new native.Instance(module, IMPORTS);
       const grown = (before = mappedBytes()) => () => Math.round((mappedBytes() - before) / 2 ** 32);
-      const settle = async () => { for (let i = 0; i < 8; i++) gc(), await new Promise((done) => setTimeout(done, 100)); };
       create().dispose();
       const reservations = grown();
       for (let i = 0; i < 2000; i++) { const instance = create(); instance.exports.memory.buffer; instance.dispose(); }
@@ -150,7 +142,7 @@ describe("disposal", () => {
       buffers.length = 1;
       await settle();
       console.log(each > 0, reservations() === Math.round(each), new Uint8Array(buffers[0]).fill(1).length);`;
-    expect(await runScript(script)).toBe("0\ntrue true 65536\n");
+    expect(await runWithGuest(script)).toBe("0\ntrue true 65536\n");
   });
 });
 
@@ -164,5 +156,5 @@ test("threads run their own instances", async () => {
     })\`;
     const exit = () => new Promise((done) => new Worker(source, { eval: true, execArgv: [] }).on("exit", done));
     console.log(...(await Promise.all([exit(), exit(), exit()])));`;
-  expect(await runScript(script)).toBe("11 11 11\n");
+  expect(await runWithGuest(script)).toBe("11 11 11\n");
 });

@@ -20,7 +20,7 @@ import { Address, fill, load32, load64, store32, store64 } from "../intrinsics";
 import { thisProgram } from "../program";
 import { follow, itemOf, lengthOf } from "../records";
 
-function ownModule(): Address {
+export function ownModule(): Address {
   return follow(thisProgram() + offsetof<ProgramDescriptor>("modules"));
 }
 
@@ -54,18 +54,19 @@ function describeEntity(entity: Address, description: Address): void {
   writeText(description + offsetof<Description>("name"), entity + offsetof<EntityDescriptor>("name"));
   beginType(out, kind, entityType(entity));
   if (kind === EntityKind.Function || kind === EntityKind.Tag) {
-    const signature = itemOf<SignatureDescriptor>(
-      ownModule() + offsetof<ModuleDescriptor>("signatures"),
-      entityType(entity),
-    );
-    writeText(out + offsetof<ExternType>("parameters"), signature + offsetof<SignatureDescriptor>("parameters"));
-    writeText(out + offsetof<ExternType>("results"), signature + offsetof<SignatureDescriptor>("results"));
-    store64(out + offsetof<ExternType>("isNarrow"), load32(signature + offsetof<SignatureDescriptor>("isNarrow")));
+    describeSignature(entityType(entity), out);
   } else if (kind !== EntityKind.Global) {
     const limits = follow(entity + offsetof<EntityDescriptor>("limits"));
     const minimum = load64(limits + offsetof<StorageDescriptor>("minimum"));
     writeLimits(out, minimum, maximumOf(limits), load32(limits + offsetof<StorageDescriptor>("is64Bit")));
   }
+}
+
+export function describeSignature(index: u32, out: Address): void {
+  const signature = itemOf<SignatureDescriptor>(ownModule() + offsetof<ModuleDescriptor>("signatures"), index);
+  writeText(out + offsetof<ExternType>("parameters"), signature + offsetof<SignatureDescriptor>("parameters"));
+  writeText(out + offsetof<ExternType>("results"), signature + offsetof<SignatureDescriptor>("results"));
+  store64(out + offsetof<ExternType>("isNarrow"), load32(signature + offsetof<SignatureDescriptor>("isNarrow")));
 }
 
 export function extern_type(item: Address, out: Address): void {

@@ -102,7 +102,7 @@ export function buildExtern(type: Address, initial: Address, out: Address): void
   store64(out, item);
 }
 
-function internTagType(store: Address, type: Address): Address {
+export function internTagType(store: Address, type: Address): Address {
   const count = load64(type + offsetof<ExternType>("parameterCount"));
   const codes = allocate(store, count);
   copyForward(codes, load64(type + offsetof<ExternType>("parameters")), count);
