@@ -24,7 +24,6 @@ import {
   kindOf,
   Location,
   LocationKind,
-  REGISTERS_PER_CLASS,
   RegisterClass,
   RegisterSet,
   registerOf,
@@ -32,13 +31,7 @@ import {
 import { allocate } from "../support/arena";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { Slice } from "../support/vector";
-
-/** What each location holds: the registers, then slots, incoming and outgoing words. `~value` is an upper half. */
-type State = Slice<VirtualRegister>;
-
-/** The id of the start node, which is no value. */
-const NOTHING: VirtualRegister = 0;
-const REGISTER_CELLS: i32 = 2 * REGISTERS_PER_CLASS;
+import { Contents, NOTHING, REGISTER_CELLS } from "./contents";
 
 /** `framed` says by block index where slots and callee-saved registers may be used. */
 export function checkAllocation(code: MachineCode, convention: Convention, framed: Slice<bool>): void {
@@ -52,23 +45,23 @@ class Checker {
   private convention: Convention;
   private framed: Slice<bool>;
   /** By block index: what holds on every path to its start that has been seen. */
-  private entries: Slice<State | null>;
+  private entries: Slice<Contents | null>;
   private isStale: Slice<bool>;
   /** By value. */
   private isWide: Slice<bool>;
-  private state: State;
+  /** The cells are the registers, then slots, incoming and outgoing words. `~value` is an upper half. */
+  private state: Contents;
   private block: MachineBlock;
   private hasFrame: bool;
 
   run(code: MachineCode, convention: Convention, framed: Slice<bool>): void {
-    const cells = REGISTER_CELLS + code.slotWords + code.incomingWords + code.outgoingWords;
     this.code = code;
     this.convention = convention;
     this.framed = framed;
-    this.entries = Slice.create<State | null>(code.blocks.length);
+    this.entries = Slice.create<Contents | null>(code.blocks.length);
     this.isStale = Slice.create<bool>(code.blocks.length);
     this.isWide = Slice.create<bool>(code.valueCount);
-    this.state = Slice.create<VirtualRegister>(cells);
+    this.state = Contents.create(code.slotWords + code.incomingWords + code.outgoingWords);
     this.entries[0] = this.state.clone();
     this.isStale[0] = true;
     // Knowledge only shrinks from pass to pass, so a fault found early is a fault in the end.
@@ -122,11 +115,7 @@ class Checker {
       this.isStale[index] = true;
       return;
     }
-    for (let cell = 0; cell < state.length; cell++) {
-      if (entry[cell] === NOTHING || entry[cell] === state[cell]) continue;
-      entry[cell] = NOTHING;
-      this.isStale[index] = true;
-    }
+    if (entry.intersect(state)) this.isStale[index] = true;
   }
 
   private runMoves(first: Move | null): void {
@@ -173,9 +162,11 @@ class Checker {
     this.forget(RegisterClass.Vector, this.convention.vector.callerSaved);
     for (let rest = this.convention.vector.calleeSaved; rest !== 0; rest &= rest - 1) {
       const cell = indexOf(inRegister(RegisterClass.Vector, ctz(rest)));
-      if (this.state[cell] < 0 || this.isWide[this.state[cell]]) this.state[cell] = NOTHING;
+      const value = this.state.get(cell);
+      if (value < 0 || this.isWide[value]) this.state.set(cell, NOTHING);
     }
-    for (let word = 1; word <= this.code.outgoingWords; word++) this.state[this.state.length - word] = NOTHING;
+    const outgoing = REGISTER_CELLS + this.code.slotWords + this.code.incomingWords;
+    for (let word = 0; word < this.code.outgoingWords; word++) this.state.set(outgoing + word, NOTHING);
   }
 
   /** Without a frame, the slots are gone and the callee-saved registers are the caller's. */
@@ -184,7 +175,7 @@ class Checker {
     if (hasFrame) return;
     this.forget(RegisterClass.General, this.convention.general.calleeSaved);
     this.forget(RegisterClass.Vector, this.convention.vector.calleeSaved);
-    for (let word = 0; word < this.code.slotWords; word++) this.state[REGISTER_CELLS + word] = NOTHING;
+    for (let word = 0; word < this.code.slotWords; word++) this.state.set(REGISTER_CELLS + word, NOTHING);
   }
 
   private forgetScratch(registerClass: RegisterClass): void {
@@ -193,14 +184,14 @@ class Checker {
 
   private forget(registerClass: RegisterClass, registers: RegisterSet): void {
     for (let rest = registers; rest !== 0; rest &= rest - 1) {
-      this.state[indexOf(inRegister(registerClass, ctz(rest)))] = NOTHING;
+      this.state.set(indexOf(inRegister(registerClass, ctz(rest))), NOTHING);
     }
   }
 
   private read(location: Location, type: Type): VirtualRegister {
     const cell = this.cellOf(location);
-    const isTorn = type === Type.V128 && !isRegister(location) && this.state[cell + 1] !== ~this.state[cell];
-    return isTorn ? NOTHING : this.state[cell];
+    const isTorn = type === Type.V128 && !isRegister(location) && this.state.get(cell + 1) !== ~this.state.get(cell);
+    return isTorn ? NOTHING : this.state.get(cell);
   }
 
   private expect(location: Location, value: VirtualRegister, type: Type): void {
@@ -211,10 +202,10 @@ class Checker {
 
   private write(location: Location, value: VirtualRegister, type: Type): void {
     if (!this.mayWrite(location)) this.reject(`puts value ${value} in a place that is not the function's own`);
-    this.state[this.cellOf(location)] = value;
+    this.state.set(this.cellOf(location), value);
     if (type !== Type.V128) return;
     if (value > NOTHING) this.isWide[value] = true;
-    if (!isRegister(location)) this.state[this.cellOf(location) + 1] = ~value;
+    if (!isRegister(location)) this.state.set(this.cellOf(location) + 1, ~value);
   }
 
   private mayWrite(location: Location): bool {

@@ -59,6 +59,7 @@ describe.each(TARGETS)("on %s", (target) => {
 test.each([
   ["side-entries", 0.15, "-O2", 450],
   ["side-entries", 0.15, "-O0", 450],
+  ["diamonds", 0.06, "--verify", 600],
   ["imports", 0.1, "--unknown-imports=trap", 100],
   ["imports", 0.1, "--emit=so", 130],
   ["exports", 0.1, "--emit=so", 150],
