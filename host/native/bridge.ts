@@ -5,7 +5,10 @@ import { arch, dlopen, platform } from "node:process";
 import { fileURLToPath } from "node:url";
 import { GyreError } from "../error.js";
 import { Holdings } from "./holdings.js";
-import {
+import * as mailbox from "./mailbox.js";
+
+// V8 folds a module's own constants into its code, but loads an import at each use.
+const {
   ARGUMENT,
   CALLBACK_ADDRESS,
   CALLBACK_CELLS,
@@ -20,7 +23,7 @@ import {
   STATUS,
   STORE,
   TOP,
-} from "./mailbox.js";
+} = mailbox;
 
 /** Linux gives a process only addresses that a number holds exactly. */
 export type Address = number;

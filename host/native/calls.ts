@@ -15,6 +15,7 @@ export function callerOf(store: StoreState, reference: Address, signature: Exact
   if (!canPass(signature)) return () => refuseCall();
   const { parameters, results } = signature;
   const { bridge } = store.native;
+  const callee = store.native.api.function_call;
   const bytes = Math.max(parameters.length, results.length) * CELL_BYTES;
   return (...values) => {
     const { top } = bridge;
@@ -24,8 +25,7 @@ export function callerOf(store: StoreState, reference: Address, signature: Exact
       for (let i = 0; i < parameters.length; i++) {
         writeValue(store, bridge, parameters[i] as Type, cells + i * CELL_BYTES, values[i]);
       }
-      const { native } = store;
-      if (!native.run(native.api.function_call, reference, bridge.stackAddress + cells)) throw takeException(store);
+      if (!store.native.run(callee, reference, bridge.stackAddress + cells)) throw takeException(store);
       if (results.length > 1) return readValues(store, bridge, results, cells);
       return results.length === 0 ? undefined : readValue(store, bridge, (results[0] as Type).code, cells);
     } finally {

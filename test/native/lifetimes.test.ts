@@ -144,6 +144,14 @@ describe("disposal", () => {
       console.log(each > 0, reservations() === Math.round(each), new Uint8Array(buffers[0]).fill(1).length);`;
     expect(await runWithGuest(script)).toBe("0\ntrue true 65536\n");
   });
+
+  test("is not needed: the collector feels the size of memories that JavaScript never looks at", async () => {
+    const script = `const module = await native.compile("(module (memory 1000))");
+      const before = mappedBytes();
+      for (let i = 0; i < 300; i++) new native.Instance(module), await new Promise((done) => setTimeout(done));
+      console.log((mappedBytes() - before) / 2 ** 32 < 100);`;
+    expect(await runScript(script)).toBe("true\n");
+  });
 });
 
 test("threads run their own instances", async () => {
