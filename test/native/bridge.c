@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "guest.h"
+
 // Where polite code keeps its context, and where an engine may keep anything.
 #ifdef __aarch64__
 register uintptr_t pinned __asm__("x27");
@@ -20,12 +22,12 @@ typedef void *function(void *environment, void *call);
 
 static union { double number; uint64_t bits; } *mailbox;
 static function *enter, *resume;
-static uint64_t store[64];
+static gyre_store *store;
 static int is_terminating;
 static volatile int polls;
 
 static int serve(void);
-static int do_nothing(void) { return polls++, NAPI_OK; }
+static int do_nothing(void) { return ++polls > 2 && is_terminating ? NAPI_PENDING_EXCEPTION : NAPI_OK; }
 
 void napi_get_cb_info(void *e, void *call, void *count, void **values, void *receiver, void **data) {
   if (data) *data = mailbox;
@@ -60,6 +62,8 @@ static int looping_guest(size_t count) {
   return polls >= count;
 }
 
+static int endless_guest(size_t instance) { return guest_call_spin((guest_instance *)instance); }
+
 static int run(int (*guest)(size_t), size_t argument) {
   uint64_t top = mailbox[TOP].bits, depth = mailbox[DEPTH].bits;
   uintptr_t outer = pinned;
@@ -93,6 +97,12 @@ int main(int count, char **words) {
   function *initialize = dlsym(dlopen(words[count - 1], RTLD_NOW), "napi_register_module_v1");
   initialize(NULL, NULL);
   mailbox[TOP].bits = STACK_BYTES;
-  is_terminating = strcmp(scenario, "terminate") == 0;
-  printf("%d", run(strcmp(scenario, "loop") == 0 ? looping_guest : calling_guest, 12));
+  guest_instance *instance;
+  assert(guest_store_create(&store) == GYRE_OK);
+  guest_store_limit_stack(store, 1 << 20);
+  assert(guest_instance_create(store, NULL, NULL, &instance) == GYRE_OK);
+  is_terminating = strcmp(scenario, "terminate") == 0 || strcmp(scenario, "stop") == 0;
+  if (strcmp(scenario, "stop") == 0) printf("%d", run(endless_guest, (size_t)instance) == GYRE_INTERRUPTED);
+  else printf("%d", run(strcmp(scenario, "loop") == 0 ? looping_guest : calling_guest, 12));
+  return guest_store_destroy(store);
 }
