@@ -6,6 +6,10 @@ export const enum Check {
   Stack = 2,
   Bounds = 4,
   Interruption = 8,
+  /** A processor that runs past a check of a memory, a table or a `br_table` reaches nothing of the host's. */
+  Speculation = 16,
+  /** That holds with no help from a memory's reservation. */
+  CompactMemories = 32,
 }
 
 /** A set of `Check`s. The others all need `Polite`. */

@@ -13,7 +13,7 @@ import { resetArena } from "./support/arena";
 import { blameFunction } from "./support/failure";
 import { targetFor } from "./targets";
 import { ModuleContext } from "./wasm/context";
-import { buildCallbackThunk, buildExportThunk, buildGetterThunk } from "./wasm/foreign-thunks";
+import { buildCallbackThunk, buildExportThunk, buildGetterThunk, buildTypedAdapter } from "./wasm/foreign-thunks";
 import { FunctionDecoder } from "./wasm/function-decoder";
 import { InstanceLayout, World } from "./wasm/instance-layout";
 import { ExternalKind, Module } from "./wasm/module";
@@ -111,7 +111,9 @@ export class ModuleCompiler {
   /** What calls C for an import of the type. */
   compileCallback(typeIndex: i32, isTyped: bool): Fragment | null {
     resetArena();
-    return this.compile(buildCallbackThunk(this.context, typeIndex, isTyped));
+    return this.compile(
+      isTyped ? buildTypedAdapter(this.context, typeIndex) : buildCallbackThunk(this.context, typeIndex),
+    );
   }
 
   /** The quick allocator seldom gives a phi the place of its inputs. Then locals in the frame may make far less code. */

@@ -71,6 +71,7 @@ export class Options {
   /** What a library's symbols start with, if not the default. */
   prefix: string | null = null;
   usesGuardRegions: bool = false;
+  hasCompactMemories: bool = false;
   isInterruptible: bool = false;
 
   get isLibrary(): bool {
@@ -80,8 +81,13 @@ export class Options {
   /** Fails if an option does not apply to the kind of output. */
   checkConsistency(): void {
     if (!this.isLibrary) {
-      if (this.prefix === null && !this.usesGuardRegions && !this.isInterruptible) return;
-      fail(FailureKind.Usage, "a prefix, guard regions and interruption are options of libraries; emit obj or so");
+      if (this.prefix === null && !this.usesGuardRegions && !this.hasCompactMemories && !this.isInterruptible) return;
+      fail(
+        FailureKind.Usage,
+        "a prefix, guard regions, compact memories and interruption are options of libraries; emit obj or so",
+      );
+    } else if (this.usesGuardRegions && this.hasCompactMemories) {
+      fail(FailureKind.Usage, "a compact memory has no guard regions; choose one of the two");
     } else if (this.directories.length > 0 || this.variables.length > 0 || this.inheritsEnvironment) {
       fail(
         FailureKind.Usage,
@@ -97,7 +103,8 @@ export class Options {
   get checks(): Checks {
     if (!this.isLibrary) return 0;
     const bounds = this.usesGuardRegions ? 0 : Check.Bounds;
-    return Check.Polite | Check.Stack | bounds | (this.isInterruptible ? Check.Interruption : 0);
+    const speculation = Check.Speculation | (this.hasCompactMemories ? Check.CompactMemories : 0);
+    return Check.Polite | Check.Stack | bounds | speculation | (this.isInterruptible ? Check.Interruption : 0);
   }
 
   get optimizations(): Optimizations {

@@ -19,6 +19,7 @@ const OPTION_NAMES: Record<keyof CompileOptions, true> = {
   maxMemoryBytes: true,
   prefix: true,
   guardRegions: true,
+  compactMemories: true,
   interruptible: true,
   unknownImports: true,
   trustTrees: true,
@@ -46,6 +47,7 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
       if (options.maxMemoryBytes) resource.setMaxMemory(BigInt(options.maxMemoryBytes));
       if (options.prefix !== undefined) resource.setPrefix(options.prefix);
       if (options.guardRegions) resource.setGuardRegions(true);
+      if (options.compactMemories) resource.setCompactMemories(true);
       if (options.interruptible) resource.setInterruptible(true);
       if (options.unknownImports === "trap") resource.setTrapUnknownImports(true);
       if (options.trustTrees === true) resource.setTrustTrees(true);

@@ -22,6 +22,8 @@ export interface CompileOptions {
   prefix?: string;
   /** Makes a library catch accesses out of bounds with guard regions and a signal handler, rather than with checks. */
   guardRegions?: boolean;
+  /** Makes a library's memories reserve only what they may grow to. Its code then confines speculation, and is slower. */
+  compactMemories?: boolean;
   /** Lets a library's host interrupt it. */
   interruptible?: boolean;
   /** With `trap`, an imported function that cannot be met traps when called. The default fails the build. */

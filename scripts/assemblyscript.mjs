@@ -15,12 +15,13 @@ export async function compileAssemblyScript(entry, flags) {
   const files = await cached(command.join(" "), "", async (read) => {
     const { default: asc } = await import("assemblyscript/asc");
     const { DocTagTransform } = await import("./transform.mjs");
+    const { ByteStringTransform } = await import("./byte-strings.mjs");
     hookAllocator(asc.libraryFiles);
     /** @type {Uint8Array} */
     let module = new Uint8Array();
     const { error, stderr } = await asc.main([...command, "--baseDir", ROOT, "--outFile", "module.wasm"], {
       // asc gives a transform its context only when it is passed the class.
-      transforms: [/** @type {never} */ (DocTagTransform)],
+      transforms: /** @type {never} */ ([DocTagTransform, ByteStringTransform]),
       readFile: (path, base) => read(relative(ROOT, resolve(base, path)))?.toString() ?? null,
       writeFile: (_path, content) => {
         module = Buffer.from(content);

@@ -10,8 +10,9 @@ import { digest } from "./files.mjs";
 export const COMMAND_SOURCE = "assembly/command/index.ts";
 export const COMMAND_FLAGS = [COMMAND_SOURCE, "--use", "outOfMemory=assembly/command/exhaustion/outOfMemory"];
 const COMMAND_ENTRY = "runCommand";
+const COMMAND_ONLY = ["_start", "distinguishes_absolute_paths"];
 /** The adapter to WASI 0.2 takes its own memory from `cabi_realloc`. */
-const COMMAND_EXPORTS = ["_start", "memory", "cabi_realloc"];
+const COMMAND_EXPORTS = [...COMMAND_ONLY, "memory", "cabi_realloc"];
 
 /**
  * The library's core module as `library`, and the command under its names in the package.
@@ -22,7 +23,11 @@ export function splitOffCommand(joined) {
     const { componentNew } = await import("@bytecodealliance/jco-transpile/wasm-tools");
     const command = await keepExports(joined, "quitOutOfMemory", (name) => COMMAND_EXPORTS.includes(name));
     return {
-      library: await keepExports(joined, "noteOutOfMemory", (name) => name !== "_start" && name !== "quitOutOfMemory"),
+      library: await keepExports(
+        joined,
+        "noteOutOfMemory",
+        (name) => !COMMAND_ONLY.includes(name) && name !== "quitOutOfMemory",
+      ),
       "gyre-cli.core.wasm": command,
       "gyre-cli.wasm": await componentNew(command, [["wasi_snapshot_preview1", commandAdapter()]]),
     };

@@ -34,8 +34,8 @@ export class ModuleDescriptor {
   /** Of `ComputationDescriptor`, in the order in which they are done, before any other constant is evaluated. */
   computations!: List;
   instanceBytes!: u32;
-  /** The place of memory 0, or 0. */
-  firstMemory!: Place;
+  /** The place of the memory that WASI's pointers refer to, or 0. */
+  wasiMemory!: Place;
   /** The start function's code in a closed world, its `FunctionRecord` in an open one, or 0: a `Constant`. */
   start!: Link;
 
@@ -161,8 +161,10 @@ export class EntityDescriptor {
 export class ImportDescriptor extends EntityDescriptor {
   moduleName!: Text;
   // A library's code for a function, by what the host supplies.
-  typedThunk!: Link;
-  untypedThunk!: Link;
+  /** A callback. */
+  callbackThunk!: Link;
+  /** The untyped callback that stands for a typed one, whose `HostFunction` it takes as its `user`. */
+  typedAdapter!: Link;
   /** Nothing, but WASI's grants. */
   wasiFunction!: Link;
   /** Nothing at all. */

@@ -53,3 +53,11 @@ export class SuppliedGrants {
   directoryCount!: u64;
   streams!: u64;
 }
+
+/** `gyre_frame` */
+@unmanaged
+export class BacktraceFrame {
+  functionIndex!: u64;
+  /** Ended by NUL, or 0. */
+  name!: u64;
+}

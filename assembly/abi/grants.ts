@@ -24,3 +24,15 @@ export class VariableGrant {
   /** `NAME=VALUE`, or empty if the value is read at launch. */
   assignment!: Text;
 }
+
+/** How a guest turns its own paths into WASI's, each of which is a directory and a path below that. */
+export const enum PathStyle {
+  /** It never asks for the directories' names. */
+  Direct,
+  /** wasi-libc's: it drops the leading slash of names and paths, so `/x` and `x` arrive alike. */
+  Blurred,
+  /** It keeps the two apart, and takes its working directory from `PWD`. */
+  Exact,
+  /** Go's: it makes every path absolute, and matches names byte by byte, so it takes `/data2` for `/data/2`. */
+  Absolute,
+}

@@ -9,9 +9,9 @@ export class InstanceHeader {
   context!: u64;
   /** Belongs to WASI. */
   wasiState!: u64;
-  /** The address of the `MemoryRecord` of memory 0. */
-  firstMemory!: u64;
-  /** Stands in for memory 0 if there is none: the base and length of a `MemoryRecord` of no bytes start here. */
+  /** The address of the `MemoryRecord` that WASI's pointers refer to. */
+  wasiMemory!: u64;
+  /** Stands in for that if there is none: the base and length of a `MemoryRecord` of no bytes start here. */
   emptyMemory!: u64;
   protected emptyLength!: u64;
   /** Open world: an `Extern` for each export. */

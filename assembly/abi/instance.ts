@@ -6,6 +6,13 @@ export const PAGE_BYTES: u64 = 65536;
 /** What a memory reserves: any 32-bit index plus any 32-bit offset plus the widest access falls inside. */
 export const MEMORY_RESERVATION: u64 = (8 << 30) + PAGE_BYTES;
 
+/**
+ * Code that checks its accesses has a 32-bit memory reserve any index plus this. A processor that runs past a check then
+ * finds nothing there. An access with a greater offset is confined by the code.
+ */
+export const SPECULATION_GUARD_BYTES: u64 = 32 << 20;
+export const CHECKED_RESERVATION: u64 = (4 << 30) + SPECULATION_GUARD_BYTES;
+
 /** The most bytes in a 64-bit memory: the limit of the web's engines. */
 export const MEMORY64_CAPACITY: u64 = 16 << 30;
 /** Code checks a 64-bit index against the capacity. A 32-bit offset and the widest access may follow it. */
@@ -42,7 +49,8 @@ export class TableRecord {
   length!: u32;
   hasMaximum!: u32;
   is64Bit!: u32;
-  protected padding!: u32;
+  /** The room behind the elements must be opened before it is used. */
+  isReserved!: u32;
   context!: u64;
 }
 

@@ -1,12 +1,16 @@
 // The root of an executable's or a library's read-only records.
 
+import { PathStyle } from "./grants";
 import { Link, List } from "./reference";
 
 /** The `ProgramDescriptor` starts this far below address 0 of the runtime's memory. */
-export const PROGRAM_DESCRIPTOR_BYTES: u32 = 96;
+export const PROGRAM_DESCRIPTOR_BYTES: u32 = 112;
+
+/** The status of a process that the runtime could not carry on: sysexits.h's EX_OSERR. */
+export const UNABLE_TO_RUN_STATUS: i32 = 71;
 
 /** `faultRelay` is copied into a page of 4 KiB. */
-export const MOST_RELAY_BYTES: u32 = 4032;
+export const MOST_RELAY_BYTES: u32 = 3968;
 
 @unmanaged
 export class ProgramDescriptor {
@@ -27,6 +31,7 @@ export class ProgramDescriptor {
   /** The code of `relayFault` and all that it needs, as bytes. */
   faultRelay!: List;
   // The runtime's functions of these names, which it cannot take the address of itself.
+  grantDirectories!: Link;
   startTimer!: Link;
   handleTimeout!: Link;
   buildInstance!: Link;
@@ -39,6 +44,9 @@ export class ProgramDescriptor {
   trapExit!: Link;
   /** For `Context.version`. */
   version!: u32;
+  pathStyle!: PathStyle;
+  /** A library's code confines its own speculation, so its memories need reserve only what they may grow to. */
+  hasCompactMemories!: u32;
 }
 
 /** A `CodeRange`'s function index for code that is not the guest's own. */

@@ -26,15 +26,18 @@ export const enum Stub {
   Fill,
   /**
    * For compiled code: `(first, second, code)` saves all callee-saved registers as a frame would, and calls
-   * `code(first, second, frameTop)`, which may change them and the return address, and gives the new stack pointer.
+   * `code(first, second, frameTop)`, where the runtime can then read them.
    */
   ExposeRegisters,
+  Resume,
   /** For the Node bridge: see bridge/machine.ts. */
   SynchronizeCode,
   // The rest are for libraries.
   Enter,
   Leave,
-  /** `Context.trapExit`: goes on to the runtime's `exitByTrap(kind, returnAddress)`. */
+  /** For compiled code: `(a, b, c, code)` calls a function of the host, with its own stack and floating-point mode. */
+  CallHost,
+  /** `Context.trapExit`: goes on to the runtime's `exitByTrap(kind, returnAddress, stackPointer, linkRegister)`. */
   TrapExit,
   CurrentContext,
   IsProcessorSupported,
@@ -70,9 +73,11 @@ export const STUB_NAMES: StaticArray<string> = [
   "copyForward",
   "fill",
   "exposeRegisters",
+  "resume",
   "synchronizeCode",
   "enter",
   "leave",
+  "callHost",
   "trapExit",
   "currentContext",
   "isProcessorSupported",
@@ -80,3 +85,8 @@ export const STUB_NAMES: StaticArray<string> = [
   "returnAddress",
   "signalReturn",
 ];
+
+/** Whether a stub's callee may run on another stack. */
+export function switchesStacks(stub: Stub): bool {
+  return stub === Stub.CallOnStack || stub === Stub.Enter || stub === Stub.CallHost;
+}

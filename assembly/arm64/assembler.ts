@@ -49,6 +49,15 @@ export function fitsOffset(form: Form, offset: i64): bool {
   return fitsScaled(form, offset) || fitsUnscaled(offset);
 }
 
+/** @inline `madd`, `msub` and their long forms with a 64-bit result, unless they add the zero register. */
+function isWideMultiplyAdd(word: u32): bool {
+  return (word & 0xff40_0000) === 0x9b00_0000 && ((word >> Field.Addend) & 31) !== ZERO;
+}
+
+function isAccess(word: u32): bool {
+  return (word & 0x0a00_0000) === 0x0800_0000;
+}
+
 export class Assembler extends CodeBuffer {
   @inline
   plain(form: Form): void {
@@ -57,6 +66,23 @@ export class Assembler extends CodeBuffer {
 
   encode(form: Form, result: Register, left: Register, right: Register = 0): void {
     this.plain(withRegisters(form, result, left, right));
+  }
+
+  /**
+   * Like `plain`, for any arithmetic. A Cortex-A53 may get a 64-bit multiply-add wrong right behind a load or a store
+   * (erratum 835769), so a `nop` keeps them apart.
+   */
+  @inline
+  compute(word: u32): void {
+    if (isWideMultiplyAdd(word) && this.followsAccess()) this.plain(NOP);
+    this.plain(word);
+  }
+
+  private followsAccess(): bool {
+    const length = this.bytes.length;
+    return (
+      isAccess(this.detailOfLastJump) || (length > 0 && isAccess(this.bytes.read<u32>(length - INSTRUCTION_BYTES)))
+    );
   }
 
   /** Not for the stack pointer. */
@@ -161,6 +187,7 @@ export class Assembler extends CodeBuffer {
     this.plain(isTail ? B : BL);
   }
 
+  /** No access comes between the two, so they never start the sequence of Cortex-A53 erratum 843419. */
   loadAddress(register: Register, symbol: SymbolId): void {
     this.referToSymbol(RelocationKind.Page21, symbol);
     this.plain(ADRP | register);

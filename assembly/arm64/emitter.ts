@@ -22,6 +22,8 @@ import {
   BR,
   CBNZ,
   ConditionCode,
+  CSEL,
+  conditional,
   Extension,
   extended,
   FMOV_FROM_GENERAL,
@@ -45,7 +47,7 @@ import {
 } from "./forms";
 import { Frame } from "./frame";
 import { countPieces, floatImmediate, NO_FORM } from "./immediates";
-import { ADDRESS_SCRATCH, CALL_TARGET, CONTEXT, CONVENTION, SCRATCH, SP, ZERO } from "./registers";
+import { ADDRESS_SCRATCH, CALL_TARGET, CONTEXT, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
 import { Shape } from "./shapes";
 
 /** A float of more 16-bit pieces than this is loaded rather than built. */
@@ -145,7 +147,9 @@ export class Arm64Emitter extends Emitter {
     assembler.compareImmediate(index, count);
     assembler.reach(B_CONDITION | ConditionCode.AboveOrEqual, otherwise);
     assembler.reach(ADR | ADDRESS_SCRATCH, entries);
-    assembler.accessIndexed(LDRSW, SCRATCH, ADDRESS_SCRATCH, index, Extension.Unsigned32, true);
+    const isConfined = (this.checks & Check.Speculation) !== 0;
+    if (isConfined) assembler.encode(conditional(CSEL, ConditionCode.Below), SCRATCH, index, ZERO);
+    assembler.accessIndexed(LDRSW, SCRATCH, ADDRESS_SCRATCH, isConfined ? SCRATCH : index, Extension.Unsigned32, true);
     assembler.encode(ADD | WIDE, SCRATCH, ADDRESS_SCRATCH, SCRATCH);
     assembler.encode(BR, 0, SCRATCH);
     this.accesses.forgetSum();
@@ -154,6 +158,8 @@ export class Arm64Emitter extends Emitter {
   /** An executable's signal handler reads the kind from the instruction. */
   protected trap(kind: Trap): void {
     if (this.checks & Check.Polite) {
+      // Without a frame the call would lose the way to this function's caller, which the backtrace needs.
+      if (this.depth() === 0) this.assembler.move(3, LINK);
       this.assembler.moveImmediate(0, kind);
       this.loadFromContext(offsetof<Context>("trapExit"));
       this.assembler.encode(BLR, 0, SCRATCH);
@@ -199,7 +205,7 @@ export class Arm64Emitter extends Emitter {
     const shape = instruction.opcode as i32;
     switch (shape) {
       case Shape.Plain:
-        assembler.plain(withOperands(instruction));
+        assembler.compute(withOperands(instruction));
         break;
       case Shape.InPlace:
         this.emitInPlace(instruction);

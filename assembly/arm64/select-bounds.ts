@@ -1,9 +1,9 @@
-// Selects the check of a linear memory's bounds.
+// Selects the check of a linear memory's bounds, and what confines an index behind a check.
 
 import { Node } from "../graph/node";
 import { Type, unsignedBits } from "../graph/type";
 import { Instruction, Policy } from "../machine/instruction";
-import { ADD, B_CONDITION, ConditionCode, Field, SUBS, sized } from "./forms";
+import { ADD, B_CONDITION, ConditionCode, CSEL, conditional, Field, SUBS, sized } from "./forms";
 import { NO_FORM, withArithmeticImmediate } from "./immediates";
 import { OperandSelector } from "./operands";
 import { ZERO } from "./registers";
@@ -29,4 +29,14 @@ export function selectBounds(selector: OperandSelector, check: Instruction, node
   selector.addOperand(sum, node.id, Type.I64, Policy.Define);
   selector.use(sum, index);
   if (immediateForm === NO_FORM) selector.useConstant(sum, Type.I64, node.immediate);
+}
+
+export function selectConfinement(selector: OperandSelector, node: Node): void {
+  const choice = conditional(sized(CSEL, node.type) | (ZERO << Field.Right), ConditionCode.Below);
+  selector.computeFrom(choice, node, node.left);
+  const form = sized(SUBS, node.type) | ZERO;
+  const immediateForm = node.right.isConstant ? withArithmeticImmediate(form, node.right.immediate) : NO_FORM;
+  const comparison = selector.emit(Shape.Plain, immediateForm === NO_FORM ? form : immediateForm);
+  selector.put(comparison, Field.Left, node.left);
+  if (immediateForm === NO_FORM) selector.put(comparison, Field.Right, node.right);
 }

@@ -12,7 +12,7 @@ import { B_CONDITION } from "./forms";
 import { isWorthHoisting, LoopConstant, MOST_LOOP_CONSTANTS } from "./loop-constants";
 import { OperandSelector } from "./operands";
 import { CONVENTION } from "./registers";
-import { selectBounds } from "./select-bounds";
+import { selectBounds, selectConfinement } from "./select-bounds";
 import { selectChecked } from "./select-checked";
 import { selectBranch, selectChoice, selectComparison } from "./select-flags";
 import { selectFloat } from "./select-float";
@@ -82,6 +82,9 @@ export class Arm64Selector extends OperandSelector {
       case Op.Select:
         if (node.type === Type.V128) this.vectors.selectChoice(node);
         else selectChoice(this, node);
+        break;
+      case Op.Confine:
+        selectConfinement(this, node);
         break;
       case Op.Vector:
         this.vectors.select(node);

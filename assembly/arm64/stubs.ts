@@ -1,6 +1,5 @@
 // The routines that the runtime cannot write itself: see `Stub`, and runtime/intrinsics.ts for what each must do.
 
-import { Context } from "../abi/context";
 import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
 import { Stub, SymbolId } from "../abi/symbol";
 import { Fragment } from "../machine/fragment";
@@ -16,12 +15,12 @@ import {
   ConditionCode,
   DUP_16B,
   Extension,
-  Form,
   inverted,
   LOAD,
+  MOVZ,
   RET,
   STP_Q,
-  STP_X,
+  STR_D,
   STR_X,
   STRB,
   SUB,
@@ -31,17 +30,23 @@ import {
   WIDE,
   Writeback,
 } from "./forms";
-import { Frame } from "./frame";
+import { callHost, enter, leave } from "./host-stubs";
 import { withArithmeticImmediate } from "./immediates";
 import { CALL_TARGET, CONTEXT, CONVENTION, INSTANCE, LINK, MEMORY_BASE, SCRATCH, SP, ZERO } from "./registers";
+import {
+  buildEntryFrame,
+  ENTRY_WORDS,
+  fullFrame,
+  keepStack,
+  moveStack,
+  OUTER_STACK,
+  returnToKeptStack,
+  shift,
+} from "./stub-parts";
 
 const SYSTEM_CALL_NUMBER: Register = 8;
 const SYS_SIGNAL_RETURN: i64 = 139;
 const SYS_CLONE: i64 = 220;
-/** Below its saved registers, an entry frame keeps the outer `CONTEXT` and, in `Enter`, the outer `resume`. */
-const ENTRY_WORDS: i32 = 2;
-/** Callee-saved: keeps the stack pointer while another stack is in use. */
-const OUTER_STACK: Register = 19;
 // The arguments of `copyForward` and `fill`. The second is the latter's value.
 const BLOCK_TARGET: Register = 0;
 const BLOCK_SOURCE: Register = 1;
@@ -81,6 +86,9 @@ export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId)
     case Stub.ExposeRegisters:
       exposeRegisters(assembler);
       break;
+    case Stub.Resume:
+      resume(assembler);
+      break;
     case Stub.SynchronizeCode:
       maintainCache(assembler, CLEAN_DATA_LINE);
       maintainCache(assembler, INVALIDATE_INSTRUCTION_LINE);
@@ -90,13 +98,15 @@ export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId)
       enter(assembler);
       break;
     case Stub.Leave:
-      accessContext(assembler, LOAD, SCRATCH, offsetof<Context>("resume"));
-      assembler.addImmediate(ADD | WIDE, SP, SCRATCH, 0);
-      assembler.setDepth(fullFrame(assembler, ENTRY_WORDS).depth(true));
-      returnToHost(assembler);
+      leave(assembler);
       break;
+    case Stub.CallHost:
+      callHost(assembler);
+      assembler.plain(RET);
+      return assembler.finish(0, CONVENTION.packSaved(CONVENTION.general.calleeSaved, 0));
     case Stub.TrapExit:
       assembler.move(1, LINK);
+      moveStack(assembler, 2, SP);
       assembler.call(callee, true);
       return assembler.finish(0);
     case Stub.CurrentContext:
@@ -112,7 +122,9 @@ export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId)
       assembler.move(0, LINK);
       break;
     case Stub.SignalReturn:
-      systemCall(assembler, SYS_SIGNAL_RETURN);
+      // Unwinders know a signal's frame by these very words.
+      assembler.plain(MOVZ | WIDE | ((SYS_SIGNAL_RETURN as u32) << 5) | SYSTEM_CALL_NUMBER);
+      assembler.plain(SVC);
       break;
     default:
       writeBlock(assembler, stub === Stub.CopyForward);
@@ -131,11 +143,6 @@ export function assembleVeneer(assembler: Assembler, symbol: SymbolId): Fragment
   return assembler.finish(0);
 }
 
-/** Moves each register's value to the one before it. */
-function shift(assembler: Assembler, registers: StaticArray<Register>): void {
-  for (let i = 1; i < registers.length; i++) assembler.move(registers[i - 1], registers[i]);
-}
-
 /** Every arm64 processor has ARMv8.0-A, so there is nothing to check. */
 function start(assembler: Assembler, callee: SymbolId): void {
   assembler.describeFrame(0, FrameState.Outermost);
@@ -146,65 +153,16 @@ function start(assembler: Assembler, callee: SymbolId): void {
   assembler.plain(UDF);
 }
 
-function fullFrame(assembler: Assembler, words: i32 = 0): Frame {
-  const frame = new Frame(assembler);
-  frame.planSaves(CONVENTION.general.calleeSaved, CONVENTION.vector.calleeSaved, words);
-  return frame;
-}
-
-/** Saves all that C expects to be kept and Gyre's code may change, and below that `SCRATCH`. */
-function buildEntryFrame(assembler: Assembler): Frame {
-  const frame = fullFrame(assembler, ENTRY_WORDS);
-  frame.build();
-  assembler.describeFrame(frame.depth(true), FrameState.Opening);
-  assembler.accessPair(STP_X, SCRATCH, CONTEXT, SP, 0);
-  assembler.describeFrame(frame.depth(true), FrameState.Regular);
-  return frame;
-}
-
 function callOnStack(assembler: Assembler): void {
   const frame = buildEntryFrame(assembler);
-  assembler.addImmediate(ADD | WIDE, OUTER_STACK, SP, 0);
-  assembler.describeFrame(frame.depth(true), FrameState.OnOtherStack);
+  keepStack(assembler, frame);
   assembler.access(STR_X, OUTER_STACK, 4, 0, SCRATCH);
   assembler.addImmediate(ADD | WIDE, SP, 3, 0);
   shift(assembler, [CALL_TARGET, 0, 1, 2]);
   assembler.encode(BLR, 0, CALL_TARGET);
-  assembler.addImmediate(ADD | WIDE, SP, OUTER_STACK, 0);
-  assembler.describeFrame(frame.depth(true), FrameState.Regular);
+  returnToKeptStack(assembler, frame);
   assembler.moveImmediate(0, 0);
   frame.drop();
-}
-
-/** `direction` is 0 or `LOAD`. */
-function accessContext(assembler: Assembler, direction: Form, register: Register, offset: usize): void {
-  assembler.access(STR_X | direction, register, CONTEXT, offset as i64, SCRATCH);
-}
-
-/** The outermost entry sets the stack's limit. */
-function enter(assembler: Assembler): void {
-  const isNested = assembler.newLabel();
-  assembler.access(STR_X | LOAD, SCRATCH, 4, offsetof<Context>("resume") as i64, SCRATCH);
-  buildEntryFrame(assembler);
-  assembler.move(CONTEXT, 4);
-  assembler.addImmediate(ADD | WIDE, 4, SP, 0);
-  accessContext(assembler, 0, 4, offsetof<Context>("resume"));
-  assembler.reach(CBNZ | WIDE | SCRATCH, isNested);
-  accessContext(assembler, 0, 4, offsetof<Context>("stackTop"));
-  accessContext(assembler, LOAD, SCRATCH, offsetof<Context>("stackBytes"));
-  assembler.encode(SUB | WIDE, 4, 4, SCRATCH);
-  accessContext(assembler, 0, 4, offsetof<Context>("stackLimit"));
-  assembler.bind(isNested);
-  assembler.encode(BLR, 0, 5);
-  assembler.moveImmediate(0, 0);
-  returnToHost(assembler);
-}
-
-function returnToHost(assembler: Assembler): void {
-  assembler.accessPair(STP_X | LOAD, 2, 1, SP, 0);
-  accessContext(assembler, 0, 2, offsetof<Context>("resume"));
-  assembler.move(CONTEXT, 1);
-  fullFrame(assembler, ENTRY_WORDS).drop();
 }
 
 function systemCall(assembler: Assembler, number: i64): void {
@@ -232,7 +190,22 @@ function exposeRegisters(assembler: Assembler): void {
   assembler.addImmediate(ADD | WIDE, 2, SP, frame.depth(true) * WORD_BYTES);
   assembler.encode(BLR, 0, CALL_TARGET);
   frame.drop();
-  assembler.addImmediate(ADD | WIDE, SP, 0, 0);
+}
+
+/** Its own saves keep its callers right for a debugger until the stack pointer moves. From then on it seems to return. */
+function resume(assembler: Assembler): void {
+  fullFrame(assembler).build();
+  let offset = -2 * WORD_BYTES;
+  for (let rest = CONVENTION.general.calleeSaved; rest !== 0; rest &= rest - 1, offset -= WORD_BYTES) {
+    assembler.access(STR_X | LOAD, ctz(rest), 0, offset, SCRATCH);
+  }
+  for (let rest = CONVENTION.vector.calleeSaved; rest !== 0; rest &= rest - 1, offset -= WORD_BYTES) {
+    assembler.access(STR_D | LOAD, ctz(rest), 0, offset, SCRATCH);
+  }
+  assembler.move(LINK, 2);
+  moveStack(assembler, SP, 1);
+  assembler.describeFrame(0, FrameState.Leaving);
+  assembler.encode(BR, 0, 3);
 }
 
 /** Applies the operation to every line from x0 to x1, and waits for it. The last step covers a line that x0 would skip. */

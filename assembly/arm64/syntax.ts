@@ -26,6 +26,8 @@ const GENERAL: string[] = [
   "ffffffff #0: svc=d4000001",
   "ffffffe0 cvau, %xd: dc=d50b7b20",
   "ffffffe0 ivau, %xd: ic=d50b7520",
+  "ffffffe0 %xd, fpcr: mrs=d53b4400",
+  "ffffffe0 fpcr, %xd: msr=d51b4400",
   "ffff0000 %#z: udf=0",
   "fffffc1f %xn: br=d61f0000 blr=d63f0000",
   "fc000000 %#J: b=14000000 bl=94000000",

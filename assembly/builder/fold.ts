@@ -106,6 +106,12 @@ function addToSum(environment: Environment, sum: Node, value: i64): Node {
   return total.equals(0) ? sum.left : environment.floating(Op.Add, sum.type, 0, 0, sum.left, total, null);
 }
 
+/** An `Op.Confine`, unless the index's bits alone keep it below the bound. */
+export function confine(environment: Environment, index: Node, bound: Node): Node {
+  if (bound.isConstant && possibleBits(index) < unsignedBits(bound.type, bound.immediate)) return index;
+  return environment.floating(Op.Confine, index.type, 0, 0, index, bound, null);
+}
+
 /** An operation of one operand with a result of the given type. */
 export function unary(environment: Environment, op: Op, type: Type, input: Node): Node {
   if (input.isConstant && isFoldable(op)) return environment.constant(type, evaluateUnary(op, input));

@@ -28,6 +28,7 @@ export const enum FlagId {
   MaxMemory,
   Prefix,
   GuardRegions,
+  CompactMemories,
   Interruptible,
   ClosedWorld,
   Library,
@@ -183,6 +184,12 @@ function limitFlags(): Flag[] {
 function checkFlags(): Flag[] {
   return [
     new Flag(FlagId.GuardRegions, ["--guard-regions"], "", "let a library use a signal handler, not bounds checks"),
+    new Flag(
+      FlagId.CompactMemories,
+      ["--compact-memories"],
+      "",
+      "let a library reserve less address space, and run slower",
+    ),
     new Flag(FlagId.Interruptible, ["--interruptible"], "", "let a library's host interrupt it, or set a timeout"),
   ];
 }

@@ -66,6 +66,7 @@ export class Invocation {
   /** Empty for the default. */
   prefix: string = "";
   usesGuardRegions: boolean = false;
+  hasCompactMemories: boolean = false;
   isInterruptible: boolean = false;
   /** The export to call; empty for `_start`. */
   entry: string = "";
@@ -147,9 +148,12 @@ class Parser {
       this.refuse("--dump-after and --dump-func need each other");
     } else if (invocation.closesWorlds && invocation.emit !== "exe") {
       this.refuse("--closed-world and --library exclude each other");
-    } else if (invocation.emit === "exe" && (invocation.usesGuardRegions || invocation.isInterruptible)) {
+    } else if (
+      invocation.emit === "exe" &&
+      (invocation.usesGuardRegions || invocation.hasCompactMemories || invocation.isInterruptible)
+    ) {
       const remedy = findFlag(command, "--emit") ? "--emit obj or --emit so" : "--library";
-      this.refuse(`--guard-regions and --interruptible are for libraries: add ${remedy}`);
+      this.refuse(`--guard-regions, --compact-memories and --interruptible are for libraries: add ${remedy}`);
     }
   }
 
@@ -250,6 +254,9 @@ class Parser {
         break;
       case FlagId.GuardRegions:
         invocation.usesGuardRegions = true;
+        break;
+      case FlagId.CompactMemories:
+        invocation.hasCompactMemories = true;
         break;
       case FlagId.Interruptible:
         invocation.isInterruptible = true;

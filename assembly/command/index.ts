@@ -15,6 +15,9 @@ import { commandWords, printResult, quit, quitIfFailed } from "./process";
 
 export { quitOutOfMemory } from "./exhaustion";
 
+/** Its name tells Gyre that this guest keeps `/x` and `x` apart, and reads `PWD`: see link/path-style.ts. */
+export function distinguishes_absolute_paths(): void {}
+
 /** The build exports this as `_start`, a name that asc keeps for itself. */
 export function runCommand(): void {
   const invocation = parseInvocation(commandWords(), VERSION, true);
@@ -69,6 +72,7 @@ function optionsOf(invocation: Invocation): Options {
   builder.setMaxMemory(invocation.maxMemoryBytes as u64);
   if (invocation.prefix !== "") builder.setPrefix(invocation.prefix);
   builder.setGuardRegions(invocation.usesGuardRegions);
+  builder.setCompactMemories(invocation.hasCompactMemories);
   builder.setInterruptible(invocation.isInterruptible);
   builder.setVerification(invocation.verify);
   return builder.use();

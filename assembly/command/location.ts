@@ -1,6 +1,6 @@
 // A path as WASI takes it: one of the directories that the command was given, and a path below that.
 
-import { RESULT } from "./process";
+import { environmentVariable, RESULT } from "./process";
 import {
   Descriptor,
   Errno,
@@ -34,17 +34,31 @@ export class Location {
     this.bytes = String.UTF8.encode(path);
   }
 
-  /** The directory with the longest matching name wins. There is no working directory, so `/` also stands for `.`. */
   static of(path: string): Location {
     const wanted = withoutDots(path);
-    let best = new Location(NO_DIRECTORY, wanted);
+    const isAbsolute = wanted.startsWith("/");
+    const workingDirectory = environmentVariable("PWD");
+    const whole = isAbsolute ? wanted : `${workingDirectory !== null ? workingDirectory : ""}/${wanted}`;
+    // A relative path that leaves "." may stay inside a directory with an absolute name.
+    const direct = Location.find(wanted);
+    const isInside = direct.directory !== NO_DIRECTORY && !direct.path.startsWith("../");
+    const found = isInside ? direct : Location.find(whole);
+    if (found.directory !== NO_DIRECTORY) return found;
+    // Gyre's own runtime takes an absolute path into the working directory as it is. Other hosts refuse it.
+    return new Location(Location.find(".").directory, wanted);
+  }
+
+  /** The directory with the longest matching name wins. */
+  private static find(path: string): Location {
+    let best = new Location(NO_DIRECTORY, path);
     let bestLength = -1;
     for (let directory = FIRST_PREOPEN; fd_prestat_get(directory, PRESTAT) === Errno.Success; directory++) {
-      let prefix = prefixOf(directory);
-      if (prefix === "/" && !wanted.startsWith("/") && bestLength < 0) prefix = "";
-      const matches = `${wanted}/`.startsWith(prefix) && (prefix !== "" || !wanted.startsWith("/"));
+      const prefix = prefixOf(directory);
+      const matches = `${path}/`.startsWith(prefix) && (prefix !== "" || !path.startsWith("/"));
       if (!matches || prefix.length < bestLength) continue;
-      best = new Location(directory, wanted.length > prefix.length ? wanted.slice(prefix.length) : ".");
+      let start = prefix.length;
+      while (path.charAt(start) === "/") start++;
+      best = new Location(directory, start < path.length ? path.slice(start) : ".");
       bestLength = prefix.length;
     }
     return best;

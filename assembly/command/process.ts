@@ -10,6 +10,8 @@ import {
   args_sizes_get,
   Descriptor,
   Errno,
+  environ_get,
+  environ_sizes_get,
   fd_read,
   fd_write,
   IoVector,
@@ -25,13 +27,28 @@ const VECTOR = changetype<IoVector>(memory.data(offsetof<IoVector>(), 4));
 
 /** Leaves out the program's name. */
 export function commandWords(): string[] {
-  args_sizes_get(RESULT, RESULT + 4);
+  return readStrings(false).slice(1);
+}
+
+/** Or null. */
+export function environmentVariable(name: string): string | null {
+  const assignments = readStrings(true);
+  for (let i = 0; i < assignments.length; i++) {
+    if (assignments[i].startsWith(`${name}=`)) return assignments[i].slice(name.length + 1);
+  }
+  return null;
+}
+
+function readStrings(isEnvironment: bool): string[] {
+  if (isEnvironment) environ_sizes_get(RESULT, RESULT + 4);
+  else args_sizes_get(RESULT, RESULT + 4);
   const pointers = new StaticArray<usize>(load<i32>(RESULT));
   const bytes = new ArrayBuffer(load<i32>(RESULT + 4));
-  args_get(changetype<usize>(pointers), changetype<usize>(bytes));
-  const words: string[] = [];
-  for (let i = 1; i < pointers.length; i++) words.push(String.UTF8.decodeUnsafe(pointers[i], sizeOf(pointers[i])));
-  return words;
+  if (isEnvironment) environ_get(changetype<usize>(pointers), changetype<usize>(bytes));
+  else args_get(changetype<usize>(pointers), changetype<usize>(bytes));
+  const strings: string[] = [];
+  for (let i = 0; i < pointers.length; i++) strings.push(String.UTF8.decodeUnsafe(pointers[i], sizeOf(pointers[i])));
+  return strings;
 }
 
 function sizeOf(cString: usize): usize {

@@ -62,6 +62,8 @@ export class FileStatus {
 
 export declare function args_sizes_get(count: usize, bytes: usize): Errno;
 export declare function args_get(pointers: usize, bytes: usize): Errno;
+export declare function environ_sizes_get(count: usize, bytes: usize): Errno;
+export declare function environ_get(pointers: usize, bytes: usize): Errno;
 export declare function clock_time_get(clock: u32, precision: u64, nanoseconds: usize): Errno;
 export declare function proc_exit(code: i32): void;
 export declare function random_get(start: usize, size: usize): Errno;

@@ -127,6 +127,12 @@ export function setGuardRegions(self: OptionsBuilder, enabled: bool): Returned {
   return returnOutcome();
 }
 
+/** @witExport compiler#[method]options.set-compact-memories */
+export function setCompactMemories(self: OptionsBuilder, enabled: bool): Returned {
+  self.setCompactMemories(enabled);
+  return returnOutcome();
+}
+
 /** @witExport compiler#[method]options.set-interruptible */
 export function setInterruptible(self: OptionsBuilder, enabled: bool): Returned {
   self.setInterruptible(enabled);

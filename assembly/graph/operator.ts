@@ -54,6 +54,7 @@ export const enum Op {
   FrameAddress,
   LoadImmutable,
   Select,
+  Confine,
   Compare,
   Add,
   Subtract,
@@ -246,6 +247,9 @@ define(Op.FrameAddress, "frame_address", ":l", FLOATING, Detail.Number);
 define(Op.LoadImmutable, "load_immutable", "l:T", FLOATING, Detail.Access);
 // The condition, the value if it holds, the value if not.
 define(Op.Select, "select", "iTT:T", FLOATING);
+// An unsigned index if it is below the bound, and else 0. It follows a check, for a processor that runs past that, and
+// so no pass may conclude anything about it from the check.
+define(Op.Confine, "confine", "II:I", FLOATING);
 define(Op.Compare, "compare", "TT:i", FLOATING, Detail.Condition);
 
 define(Op.Add, "add", "II:I", FLOATING | COMMUTATIVE);

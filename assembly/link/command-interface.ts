@@ -4,6 +4,7 @@ import { Options } from "../options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { ExternalKind, Import, Module, NO_INDEX } from "../wasm/module";
 import { REACTOR_ENTRY, resolveEntryCall } from "./entry-call";
+import { checkDirectoryNames } from "./path-style";
 import { UnmetImports } from "./unmet-imports";
 import { fitsBinding, isFromWasi, wasiBinding } from "./wasi-imports";
 import { describeType, quote } from "./wording";
@@ -27,6 +28,7 @@ export function checkCommand(module: Module, runtime: Module, options: Options):
   unmet.refuse();
   if (options.entry !== null) resolveEntryCall(module, options);
   else checkEntry(module);
+  checkDirectoryNames(module, options.directories);
 }
 
 function bindToTrap(module: Module, entry: Import): void {

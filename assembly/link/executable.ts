@@ -14,6 +14,7 @@ import { resolveEntryCall } from "./entry-call";
 import { beginLibrary } from "./library";
 import { Linker } from "./linker";
 import { OutputFile } from "./patchwork";
+import { pathStyleOf } from "./path-style";
 
 /** An executable that runs a module which has passed `checkCommand`. Null on failure. */
 export function linkCommand(compiled: CompiledModule, options: Options): OutputFile | null {
@@ -28,6 +29,10 @@ export function linkCommand(compiled: CompiledModule, options: Options): OutputF
   linker.programLinks.set(offsetof<ProgramDescriptor>("main"), main);
   linker.describesGrants = compiled.module.imports.length > 0;
   if (linker.describesGrants) linker.linkRuntime(offsetof<ProgramDescriptor>("attachWasi"), "attachWasi");
+  if (linker.describesGrants && options.directories.length > 0) {
+    linker.linkRuntime(offsetof<ProgramDescriptor>("grantDirectories"), "grantDirectories");
+    linker.pathStyle = pathStyleOf(compiled.module);
+  }
   if (options.timeoutMicroseconds !== 0) {
     linker.linkRuntime(offsetof<ProgramDescriptor>("startTimer"), "startTimer");
     linker.linkRuntime(offsetof<ProgramDescriptor>("handleTimeout"), "handleTimeout");

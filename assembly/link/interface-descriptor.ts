@@ -120,8 +120,8 @@ function describeImports(records: RecordWriter, list: RecordOffset, placed: Plac
     records.text(record + offsetof<ImportDescriptor>("moduleName"), entry.moduleName);
     if (entry.kind !== ExternalKind.Function) continue;
     const type = module.typeOfFunction(entry.index).canonicalIndex;
-    linkIfPresent(records, record + offsetof<ImportDescriptor>("typedThunk"), placed.typedCallbacks, type);
-    linkIfPresent(records, record + offsetof<ImportDescriptor>("untypedThunk"), placed.untypedCallbacks, type);
+    linkIfPresent(records, record + offsetof<ImportDescriptor>("typedAdapter"), placed.typedCallbacks, type);
+    linkIfPresent(records, record + offsetof<ImportDescriptor>("callbackThunk"), placed.untypedCallbacks, type);
     linkIfPresent(records, record + offsetof<ImportDescriptor>("wasiFunction"), placed.wasiFunctions, entry.index);
     if (placed.standIn !== 0) records.link(record + offsetof<ImportDescriptor>("standIn"), placed.standIn);
   }

@@ -12,6 +12,7 @@ import { exportSymbols, prefixOf } from "./header/identifiers";
 import { Image } from "./image";
 import { javaScriptFunctions } from "./javascript-interface";
 import { Linker } from "./linker";
+import { pathStyleOf } from "./path-style";
 import { fitsBinding, isFromWasi, wasiBinding } from "./wasi-imports";
 
 /** Null on failure. */
@@ -109,6 +110,7 @@ function placeImports(linker: Linker, placed: PlacedModule): void {
       placed.wasiFunctions.set(entry.index, layout.placeRuntimeExport(binding));
     }
   }
+  linker.pathStyle = pathStyleOf(compiler.module);
   if (placed.wasiFunctions.size > 0)
     linker.linkRuntime(offsetof<ProgramDescriptor>("attachWasi"), "attachSuppliedGrants");
   if (linker.options.trapsUnknownImports) placed.standIn = layout.placeRuntimeExport("trapUnknownImport");

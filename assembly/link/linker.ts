@@ -1,6 +1,7 @@
 // Joins compiled modules, the parts of the runtime that they need, and the records that drive it, into an image.
 
 import { ModuleDescriptor } from "../abi/descriptors";
+import { PathStyle } from "../abi/grants";
 import { CLOSED_INSTANCE_ADDRESS } from "../abi/instance";
 import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../abi/program";
 import { LIST_LENGTH_OFFSET } from "../abi/reference";
@@ -24,6 +25,7 @@ export class Linker {
   readonly programLinks: Map<usize, u32> = new Map<usize, u32>();
   describesInterfaces: bool = false;
   describesGrants: bool = false;
+  pathStyle: PathStyle = PathStyle.Direct;
   faultRelayBytes: u32 = 0;
   /** The most of the runtime's constants that the linked code can need. */
   runtimeDataBytes: i32 = i32.MAX_VALUE;
@@ -89,6 +91,8 @@ export class Linker {
     records.setWide(program + offsetof<ProgramDescriptor>("timeoutMicroseconds"), options.timeoutMicroseconds);
     records.set(program + offsetof<ProgramDescriptor>("faultRelay") + LIST_LENGTH_OFFSET, this.faultRelayBytes);
     if (options.isLibrary) records.set(program + offsetof<ProgramDescriptor>("version"), runtimeVersion());
+    records.set(program + offsetof<ProgramDescriptor>("pathStyle"), this.pathStyle);
+    records.set(program + offsetof<ProgramDescriptor>("hasCompactMemories"), u32(options.hasCompactMemories));
     if (this.describesGrants) describeGrants(records, program + offsetof<ProgramDescriptor>("grants"), options);
     let module = records.list<ModuleDescriptor>(program + offsetof<ProgramDescriptor>("modules"), this.modules.length);
     for (let i = 0; i < this.modules.length; i++, module += offsetof<ModuleDescriptor>()) {

@@ -26,6 +26,7 @@ import { PlacedModule } from "./code-layout";
 import { DataImage } from "./data-image";
 import { placeOf, writeLimits } from "./interface-descriptor";
 import { RecordOffset, RecordWriter } from "./record-writer";
+import { wasiMemoryOf } from "./wasi-imports";
 
 const RESULT_BYTES: u32 = 8;
 
@@ -60,7 +61,8 @@ export class ModuleDescriber {
     this.describeActiveData(descriptor + offsetof<ModuleDescriptor>("activeData"));
     records.set(descriptor + offsetof<ModuleDescriptor>("instanceBytes"), this.instanceBytes);
     if (this.module.memories.length > 0) {
-      records.set(descriptor + offsetof<ModuleDescriptor>("firstMemory"), this.placeOf(ExternalKind.Memory, 0));
+      const place = this.placeOf(ExternalKind.Memory, wasiMemoryOf(this.module));
+      records.set(descriptor + offsetof<ModuleDescriptor>("wasiMemory"), place);
     }
     const start = records.record<Constant>(descriptor + offsetof<ModuleDescriptor>("start"));
     if (this.module.startFunction !== NO_INDEX) this.writeFunctionReference(start, this.module.startFunction, 0);

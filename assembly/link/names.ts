@@ -1,7 +1,7 @@
 // The names of all placed code, each ended by NUL. Backtraces and the symbol table share them. Those that the modules
 // give come first, with controls escaped, and mostly stay in the input; the rest are made up here.
 
-import { STUB_NAMES, Stub } from "../abi/symbol";
+import { STUB_NAMES, Stub, switchesStacks } from "../abi/symbol";
 import { printable } from "../command-line/printable";
 import { ByteWriter } from "../support/byte-writer";
 import { CodeLayout, Placement, Role } from "./code-layout";
@@ -9,6 +9,9 @@ import { Patchwork } from "./patchwork";
 
 /** By `Role`, for those that are named by their index. */
 const ROLE_PREFIXES: StaticArray<string> = ["function_", "entry_", "export_", "callback_", "", "", "veneer_"];
+
+/** gdb takes a caller's frame below its callee's for corruption, unless the caller has this name from GCC's split stacks. */
+const STACK_SWITCH: string = "__morestack";
 
 const USUAL_INVENTED_BYTES: i32 = 17;
 
@@ -87,7 +90,7 @@ function inventName(writer: ByteWriter, placement: Placement, layout: CodeLayout
   if (placement.role === Role.RuntimeFunction) {
     writer.ascii(`gyre_${layout.runtime.functionName(index)}`);
   } else if (placement.role === Role.Stub) {
-    writer.ascii(`gyre_stub_${STUB_NAMES[index]}`);
+    writer.ascii(switchesStacks(index) ? STACK_SWITCH : `gyre_stub_${STUB_NAMES[index]}`);
   } else {
     writer.ascii(ROLE_PREFIXES[placement.role]);
     writer.digits(index, 10);

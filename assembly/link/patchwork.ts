@@ -2,6 +2,7 @@
 // and names stay where they are until the host reads them, a chunk at a time.
 
 import { ByteWriter } from "../support/byte-writer";
+import { Digest } from "./digest";
 
 /** Long text is kept in pieces of about this size, so that none is copied as it grows. */
 export const TEXT_PIECE_BYTES: i32 = 1 << 20;
@@ -92,6 +93,14 @@ export class Patchwork {
       this.nextByte = 0;
     }
     return done;
+  }
+
+  addTo(digest: Digest): void {
+    for (let offset = 0; offset < this.pieces.length; offset += offsetof<Piece>() as i32) {
+      const piece = this.pieceAt(offset);
+      digest.add(piece.source, piece.size);
+      for (let i = 0; i < piece.padding; i++) digest.addByte(this.filler);
+    }
   }
 
   private pieceAt(offset: i32): Piece {

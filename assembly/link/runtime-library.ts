@@ -9,7 +9,7 @@ import { COPIES_LOOPS, Optimization, Optimizations } from "../optimizations";
 import { Architecture, Options, OutputKind } from "../options";
 import { FailureKind, fail, takeFailure } from "../support/failure";
 import { World } from "../wasm/instance-layout";
-import { ExternalKind, Module, NO_INDEX } from "../wasm/module";
+import { ExternalKind, Global, Module, NO_INDEX } from "../wasm/module";
 import { ModuleDecoder } from "../wasm/module-decoder";
 import { CompiledModule } from "./compiled-module";
 import { Digest } from "./digest";
@@ -30,7 +30,10 @@ export function runtimeModule(): Module {
 export function decodePrivileged(bytes: StaticArray<u8>): Module {
   const decoder = new ModuleDecoder(true);
   decoder.feed(changetype<usize>(bytes), bytes.length);
-  return decoder.finish()!;
+  const module = decoder.finish()!;
+  // It has no instance to keep one in. asc adds one unasked, as for a default argument that is no literal.
+  assert(!module.globals.some((global: Global): bool => global.isMutable), "the runtime has a mutable global");
+  return module;
 }
 
 export function runtimeLibrary(architecture: Architecture, isPolite: bool = false): RuntimeLibrary {

@@ -37,3 +37,9 @@ export function fitsBinding(type: FunctionType, binding: string, runtime: Module
 export function typeOfBinding(binding: string, runtime: Module): string {
   return describeType(runtime.typeOfFunction(runtime.findExport(binding, ExternalKind.Function)), 1);
 }
+
+/** WASI's pointers refer to the memory that is exported as "memory". A module that exports none means its first. */
+export function wasiMemoryOf(module: Module): i32 {
+  const exported = module.findExport("memory", ExternalKind.Memory);
+  return exported === NO_INDEX ? 0 : exported;
+}

@@ -180,6 +180,14 @@ export abstract class CodeBuffer {
     this.addElastic(target, detail, leastSize);
   }
 
+  /** Of the jump that was added last, if nothing has been written since. Else 0. */
+  protected get detailOfLastJump(): u32 {
+    for (let i = this.elastics.length - 1; i >= 0 && this.elastics[i].offset === this.bytes.length; i--) {
+      if (this.elastics[i].target) return this.elastics[i].detail;
+    }
+    return 0;
+  }
+
   /** Marks the field that is written next as one that refers to a label. */
   protected refer(target: CodeLabel): void {
     const reference = allocate<Reference>();

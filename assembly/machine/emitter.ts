@@ -285,7 +285,7 @@ export abstract class Emitter {
     return landing;
   }
 
-  /** To the allocator a fork is a branch, so a landing repeats the moves before it. Those of results move nonsense. */
+  /** To the allocator a fork is a branch, so a landing repeats the moves before it, even those of the unset results. */
   private emitLandings(): void {
     this.hasFrame = true;
     for (let i = 0; i < this.landings.length; i++) {
@@ -507,10 +507,7 @@ export abstract class Emitter {
     return stub;
   }
 
-  private trapStub(kind: Trap, origin: Inlining | null): CodeLabel {
-    // Only an executable's backtrace tells inlined functions apart.
-    let inlining = origin;
-    if (this.checks & Check.Polite) inlining = null;
+  private trapStub(kind: Trap, inlining: Inlining | null): CodeLabel {
     const traps = this.traps;
     for (let i = max(0, traps.length - SEARCH_DEPTH); i < traps.length; i++) {
       if (traps[i].kind === kind && traps[i].hasFrame === this.hasFrame && traps[i].inlining === inlining)

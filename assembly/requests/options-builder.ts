@@ -117,6 +117,10 @@ export class OptionsBuilder {
     if (this.mayChange()) this.options.usesGuardRegions = enabled;
   }
 
+  setCompactMemories(enabled: bool): void {
+    if (this.mayChange()) this.options.hasCompactMemories = enabled;
+  }
+
   setInterruptible(enabled: bool): void {
     if (this.mayChange()) this.options.isInterruptible = enabled;
   }

@@ -1,15 +1,16 @@
 // Makes and removes a closed world's instance, which has fixed addresses, so that there is only one at a time.
 
 import { Context } from "../abi/context";
-import { ModuleDescriptor } from "../abi/descriptors";
+import { ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";
 import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
 import { InstanceHeader } from "../abi/instance-header";
 import { Trap } from "../abi/trap";
-import { firstMemory, memoryBase, moduleOf, reservationOf } from "./instance";
+import { locate, memoryBase, moduleOf, reservationOf } from "./instance";
 import { adoptInstance, initializeInstance } from "./instantiate";
 import { Address, isArm64, load32, load64, store64 } from "./intrinsics";
 import { mapPages, PROT_READ_WRITE, setSegmentBase, unmapPages } from "./linux";
 import { giveUp } from "./print";
+import { itemOf, lengthOf } from "./records";
 
 /** The start function is left to the caller. */
 export function instantiateClosed(context: Address, module: Address): Trap {
@@ -28,7 +29,10 @@ export function removeClosed(context: Address): void {
   while (load64(link) !== 0 && load64(link) !== instance) link = load64(link) + offsetof<InstanceHeader>("previous");
   if (load64(link) === 0) return;
   store64(link, load64(instance + offsetof<InstanceHeader>("previous")));
-  const memory = firstMemory(instance);
-  if (memoryBase(memory) !== 0) unmapPages(memoryBase(memory), reservationOf(memory));
+  const memories = moduleOf(instance) + offsetof<ModuleDescriptor>("memories");
+  for (let i: u32 = 0; i < lengthOf(memories); i++) {
+    const memory = locate(instance, itemOf<StorageDescriptor>(memories, i) + offsetof<StorageDescriptor>("place"));
+    unmapPages(memoryBase(memory), reservationOf(memory));
+  }
   unmapPages(instance, load32(moduleOf(instance) + offsetof<ModuleDescriptor>("instanceBytes")));
 }

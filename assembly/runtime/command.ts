@@ -8,18 +8,20 @@ import { Trap } from "../abi/trap";
 import { printBacktrace } from "./backtrace";
 import { instantiateClosed } from "./closed-world";
 import { createContext, enterGuest } from "./context";
+import { wipeVariables } from "./initial-stack";
 import { startFunction } from "./instantiate";
 import { Address, load32, load64, store64 } from "./intrinsics";
 import { exit, STANDARD_ERROR } from "./linux";
 import { printError, writeNumber } from "./print";
 import { thisProgram } from "./program";
 import { follow, isLinked } from "./records";
-import { catchFaults } from "./signals";
+import { SIG_IGN, SIGPIPE } from "./signal-records";
+import { catchFaults, setHandler } from "./signals";
 import { describeTrap } from "./trap-words";
 import { setUpWasi } from "./wasi/setup";
 
 /** What a shell reports for a process that aborted. */
-const TRAP_STATUS: i32 = 134;
+export const TRAP_STATUS: i32 = 134;
 
 export function start(initialStackPointer: Address): void {
   const context = createContext();
@@ -30,6 +32,8 @@ export function start(initialStackPointer: Address): void {
 }
 
 export function reportTrap(context: Address, outcome: Trap): void {
+  // The status tells of the trap even if nobody reads the report.
+  setHandler(SIGPIPE, SIG_IGN);
   printError("wasm trap: ");
   printError(describeTrap(outcome));
   if (outcome === Trap.UncaughtException) {
@@ -54,6 +58,7 @@ function runCommand(context: Address, initialStackPointer: Address): Trap {
   const wasi = program + offsetof<ProgramDescriptor>("attachWasi");
   if (outcome === Trap.None && isLinked(wasi))
     outcome = enterGuest(context, follow(wasi), instance, initialStackPointer);
+  wipeVariables(initialStackPointer);
   const initializer = startFunction(instance);
   if (outcome === Trap.None && initializer !== 0) outcome = enterGuest(context, initializer);
   if (outcome === Trap.None) outcome = enterGuest(context, follow(program + offsetof<ProgramDescriptor>("main")));

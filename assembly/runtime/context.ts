@@ -1,11 +1,10 @@
-// The way into guest code, and the one way out of it by a trap. An executable's context is a single mapping, from the bottom up: the
-// `Context` record, the signal stack, a guard region, the guest's stack.
+// The way into guest code, and the one way out of it by a trap. An executable's context is a single mapping, from the
+// bottom up: the `Context` record, the signal stack, a guard region, the guest's stack.
 
 import { CONTEXT_BYTES, Context } from "../abi/context";
 import { Trap } from "../abi/trap";
-import { leaveWithTrap } from "./failure";
 import { Address, callOnStack, enter, isLibrary, load64, store64, unwind } from "./intrinsics";
-import { LARGEST_PAGE_BYTES, mapPages, PROT_NONE, PROT_READ_WRITE, protectPages } from "./linux";
+import { LARGEST_PAGE_BYTES, mapStack, PROT_NONE, protectPages } from "./linux";
 import { giveUp } from "./print";
 
 /** Eight times a Linux process's own. More admits deeper recursion, and makes a runaway one touch more memory. */
@@ -15,7 +14,7 @@ const HEAD_BYTES: u64 = 2 * LARGEST_PAGE_BYTES;
 export const SIGNAL_STACK_BYTES: u64 = HEAD_BYTES - CONTEXT_BYTES;
 
 export function createContext(): Address {
-  const context = mapPages(0, HEAD_BYTES + GUARD_BYTES + STACK_BYTES, PROT_READ_WRITE);
+  const context = mapStack(HEAD_BYTES + GUARD_BYTES + STACK_BYTES);
   const guard = context + HEAD_BYTES;
   if (context === 0 || protectPages(guard, GUARD_BYTES, PROT_NONE) < 0) {
     giveUp("cannot map the guest's stack; raise the limit with `ulimit -v`");
@@ -56,8 +55,7 @@ export function enterGuest(context: Address, code: Address, first: u64 = 0, seco
   return outcome;
 }
 
-/** Every trap ends here: makes `enterGuest` return `kind`. */
+/** Every trap of an executable ends here: makes `enterGuest` return `kind`. */
 export function leaveGuest(context: Address, kind: Trap): void {
-  if (isLibrary()) leaveWithTrap(context, kind);
-  else unwind(context + offsetof<Context>("resume"), kind);
+  unwind(context + offsetof<Context>("resume"), kind);
 }

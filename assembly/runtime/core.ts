@@ -9,3 +9,4 @@ export { elementDrop, tableCopy, tableFill, tableGrow, tableInit } from "./table
 export { handleTimeout, startTimer } from "./timeout";
 export { findHandler } from "./unwinder";
 export * from "./wasi/index";
+export { grantDirectories } from "./wasi/setup";

@@ -1,7 +1,7 @@
 // Where exceptions live. A guest may keep a reference to one in a local, a global, a table or another exception, and
 // says nothing when it drops it. So the heap is collected: any word there that is the address of a record keeps it.
 //
-// One mapping holds the `Heap`, a free list per size, a state per granule, and the records. Sizes are powers of two,
+// One reservation holds the `Heap`, a free list per size, a state per granule, and the records. Sizes are powers of two,
 // and a record keeps its size for good.
 
 import { Context } from "../abi/context";
@@ -13,10 +13,11 @@ import { stackTop } from "./context";
 import { externAddress, externKind, firstHostExtern, nextHostExtern } from "./externs";
 import { locate, moduleOf, tableLength } from "./instance";
 import { Address, isLibrary, load8, load32, load64, stackAllocate, store8, store32, store64 } from "./intrinsics";
-import { PROT_READ_WRITE } from "./linux";
+import { LARGEST_PAGE_BYTES } from "./linux";
 import { giveUp } from "./print";
 import { itemOf, lengthOf } from "./records";
-import { charge, mapForStore } from "./store";
+import { openRoom, reserveRoom } from "./room";
+import { charge } from "./store";
 
 /** Costs only address space until it is used. */
 const CAPACITY: u64 = 1 << 30;
@@ -26,7 +27,7 @@ const LEAST_CYCLE_BYTES: u64 = 128 << 10;
 
 const FREE_LISTS: u64 = 64;
 const STATES: u64 = 4096;
-const RECORDS: u64 = STATES + CAPACITY / GRANULE_BYTES;
+const RECORDS: u64 = LARGEST_PAGE_BYTES + CAPACITY / GRANULE_BYTES;
 
 @unmanaged
 class Heap {
@@ -50,9 +51,9 @@ const enum State {
 
 /**
  * Makes a record of at least `bytes` the exception in flight. Called through `Stub.ExposeRegisters`, so that all the
- * guest's references are on the stack; returns `exposed`, to go on in the caller.
+ * guest's references are on the stack.
  */
-export function createException(context: Address, bytes: u32, exposed: Address): Address {
+export function createException(context: Address, bytes: u32): void {
   const heap = heapOf(context);
   const sizeLogarithm = 32 - clz(bytes - 1);
   const size = (1 as u64) << (sizeLogarithm as u64);
@@ -66,6 +67,8 @@ export function createException(context: Address, bytes: u32, exposed: Address):
     const used = load64(heap + offsetof<Heap>("usedBytes"));
     if (used + size > CAPACITY) giveUp("the exceptions that the program keeps take more than 1 GiB");
     if (!charge(context, size)) giveUp("the exceptions that the program keeps are past the limit on memory");
+    const hasStates = openRoom(heap, STATES + used / GRANULE_BYTES, STATES + (used + size) / GRANULE_BYTES);
+    if (!hasStates || !openRoom(heap + RECORDS, used, used + size)) giveUp("out of memory for an exception");
     // In this order, the heap is whole wherever a call is abandoned.
     record = heap + RECORDS + used;
     store32(record + offsetof<ExceptionRecord>("sizeLogarithm"), sizeLogarithm);
@@ -73,7 +76,6 @@ export function createException(context: Address, bytes: u32, exposed: Address):
   }
   store8(stateOf(heap, record), State.Taken);
   store64(context + offsetof<Context>("exception"), record);
-  return exposed;
 }
 
 /** Frees all that nothing refers to. Only below an entry into the guest. */
@@ -116,9 +118,12 @@ function presentHeap(context: Address): Address {
 
 function heapOf(context: Address): Address {
   const field = context + offsetof<Context>("exceptionHeap");
-  if (load64(field) === 0) store64(field, mapForStore(context, 0, RECORDS + CAPACITY, PROT_READ_WRITE));
-  if (load64(field) === 0) giveUp("cannot map the heap for exceptions; raise the limit with `ulimit -v`");
-  return load64(field);
+  if (load64(field) !== 0) return load64(field);
+  const heap = reserveRoom(context, RECORDS + CAPACITY);
+  if (heap === 0) giveUp("cannot map the heap for exceptions; raise the limit with `ulimit -v`");
+  if (!openRoom(heap, 0, STATES)) giveUp("out of memory for an exception");
+  store64(field, heap);
+  return heap;
 }
 
 function freeList(heap: Address, sizeLogarithm: u32): Address {

@@ -1,14 +1,18 @@
 // The last failure in an open world, which its host can ask about, and the way out of polite code that has failed.
 
 import { Context } from "../abi/context";
+import { BacktraceFrame } from "../abi/embedding";
 import { Trap } from "../abi/trap";
 import { Address, leave, load8, load32, load64, store8, store32, store64 } from "./intrinsics";
-import { describeTrap } from "./trap-words";
+import { textOf } from "./text";
 
 /** With its NUL. A longer one is cut. */
 const MOST_MESSAGE_BYTES: u32 = 1024;
 
-/** The message follows it. */
+/** Enough to find a fault's cause, without burying the trap's kind under a runaway recursion. */
+export const MOST_FRAMES: u32 = 32;
+
+/** The message follows it, and then the backtrace. */
 @unmanaged
 class Failure {
   status!: Trap;
@@ -17,9 +21,11 @@ class Failure {
   /** It has not reached the outermost caller yet, so a callback that returns its status passes it on. */
   isUnderWay!: u32;
   length!: u32;
+  frameCount!: u32;
+  protected padding!: u32;
 }
 
-export const FAILURE_BYTES: u64 = offsetof<Failure>() + MOST_MESSAGE_BYTES;
+export const FAILURE_BYTES: u64 = offsetof<Failure>() + MOST_MESSAGE_BYTES + MOST_FRAMES * offsetof<BacktraceFrame>();
 
 function failureOf(context: Address): Address {
   return load64(context + offsetof<Context>("failure"));
@@ -48,13 +54,13 @@ export function fail(context: Address, status: Trap, message: string, detail: u3
   store32(failure + offsetof<Failure>("detail"), detail);
   store32(failure + offsetof<Failure>("isUnderWay"), u32(load64(context + offsetof<Context>("resume")) !== 0));
   store32(failure + offsetof<Failure>("length"), 0);
+  setFrameCountOfFailure(context, 0);
   addText(context, message);
   return status;
 }
 
-/** One of the runtime's ASCII strings. */
 export function addText(context: Address, text: string): void {
-  for (let i = 0; i < text.length; i++) addByte(context, text.charCodeAt(i));
+  for (let at = textOf(text); load8(at) !== 0; at++) addByte(context, load8(at));
 }
 
 /** Control characters become question marks, so that a name from a module cannot end the line. */
@@ -93,6 +99,15 @@ export function leaveWithFailure(context: Address, status: Trap): void {
   leave(status);
 }
 
-export function leaveWithTrap(context: Address, kind: Trap): void {
-  leaveWithFailure(context, fail(context, kind, describeTrap(kind)));
+/** Where the `BacktraceFrame`s lie. */
+export function framesOfFailure(context: Address): Address {
+  return lastMessage(context) + MOST_MESSAGE_BYTES;
+}
+
+export function frameCountOfFailure(context: Address): u32 {
+  return load32(failureOf(context) + offsetof<Failure>("frameCount"));
+}
+
+export function setFrameCountOfFailure(context: Address, count: u32): void {
+  store32(failureOf(context) + offsetof<Failure>("frameCount"), count);
 }

@@ -17,10 +17,11 @@ import { declaredType, externAddress, externContext, externKind, externType, ext
 import { addName, addText, fail } from "./failure";
 import { contextOf, memoryLength, moduleOf, reservationOf, tableLength } from "./instance";
 import { Address, copyForward, load32, load64, store64 } from "./intrinsics";
-import { guardedReservation } from "./memory";
+import { neededReservation } from "./memory";
 import { usesGuardRegions } from "./program";
 import { follow, isLinked, itemOf, lengthOf } from "./records";
 import { allocate } from "./store";
+import { isEmpty } from "./text";
 import { isTypeBelow } from "./types";
 
 /** `supplied` has a `SuppliedImport` for each, or is 0. The instance's types must be in place. */
@@ -32,7 +33,7 @@ export function meetImports(instance: Address, supplied: Address, hasWasi: bool)
     const item = offer === 0 ? 0 : load64(offer + offsetof<SuppliedImport>("item"));
     if (item !== 0) {
       const problem = findMismatch(instance, wanted, item);
-      if (problem.length > 0) return refuse(instance, i, Trap.IncompatibleImport, problem);
+      if (!isEmpty(problem)) return refuse(instance, i, Trap.IncompatibleImport, problem);
       if (entityKind(wanted) !== EntityKind.Function) store64(placeOf(instance, wanted), externAddress(item));
       else copyForward(placeOf(instance, wanted), externAddress(item), offsetof<FunctionRecord>());
     } else if (!bindCallback(instance, wanted, offer) && !bindOwnFunction(instance, wanted, hasWasi)) {
@@ -70,13 +71,20 @@ function bindCallback(instance: Address, wanted: Address, offer: Address): bool 
   const typed = load64(offer + offsetof<SuppliedImport>("callback"));
   const callback = typed !== 0 ? typed : load64(offer + offsetof<SuppliedImport>("untyped"));
   if (callback === 0) return false;
+  let host = createHostFunction(instance, callback, load64(offer + offsetof<SuppliedImport>("user")));
+  if (typed !== 0)
+    host = createHostFunction(instance, follow(wanted + offsetof<ImportDescriptor>("typedAdapter")), host);
+  const thunk = follow(wanted + offsetof<ImportDescriptor>("callbackThunk"));
+  writeFunction(placeOf(instance, wanted), thunk, host, declaredType(instance, wanted));
+  return true;
+}
+
+function createHostFunction(instance: Address, callback: Address, user: u64): Address {
   const host = allocate(contextOf(instance), offsetof<HostFunction>());
   store64(host + offsetof<HostFunction>("callback"), callback);
-  store64(host + offsetof<HostFunction>("user"), load64(offer + offsetof<SuppliedImport>("user")));
+  store64(host + offsetof<HostFunction>("user"), user);
   store64(host + offsetof<HostFunction>("instance"), instance);
-  const thunk = typed !== 0 ? offsetof<ImportDescriptor>("typedThunk") : offsetof<ImportDescriptor>("untypedThunk");
-  writeFunction(placeOf(instance, wanted), follow(wanted + thunk), host, declaredType(instance, wanted));
-  return true;
+  return host;
 }
 
 function bindOwnFunction(instance: Address, wanted: Address, hasWasi: bool): bool {
@@ -101,8 +109,10 @@ function findMismatch(instance: Address, wanted: Address, item: Address): string
   if (kind !== EntityKind.Memory && kind !== EntityKind.Table) return "";
   const address = externAddress(item);
   if (!meetsLimits(kind, address, follow(wanted + offsetof<EntityDescriptor>("limits")))) return " has other limits";
-  const lacksGuards = kind === EntityKind.Memory && reservationOf(address) < guardedReservation(address);
-  return lacksGuards && usesGuardRegions() ? " has no guard regions, which this library relies on" : "";
+  if (kind !== EntityKind.Memory || reservationOf(address) >= neededReservation(address)) return "";
+  return usesGuardRegions()
+    ? " has no guard regions, which this library relies on"
+    : " is a compact memory, and this library was not built for those";
 }
 
 function hasType(item: Address, bound: i32, boundRecord: Address): bool {

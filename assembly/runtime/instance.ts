@@ -3,7 +3,7 @@
 import { ActiveSegment, Constant, ConstantKind, IMPORTED_PLACE, Segment, StorageDescriptor } from "../abi/descriptors";
 import { MemoryRecord, TableRecord } from "../abi/instance";
 import { InstanceHeader } from "../abi/instance-header";
-import { Address, load8, load32, load64, store8, store64 } from "./intrinsics";
+import { Address, confine, isLibrary, load8, load32, load64, store8, store64 } from "./intrinsics";
 import { follow, lengthOf } from "./records";
 
 /** The `ModuleDescriptor`. */
@@ -39,9 +39,9 @@ export function evaluate(instance: Address, constant: Address): u64 {
   }
 }
 
-/** The `MemoryRecord` of memory 0. An instance with no memory has one of no bytes. */
-export function firstMemory(instance: Address): Address {
-  return load64(instance + offsetof<InstanceHeader>("firstMemory"));
+/** The `MemoryRecord` that WASI's pointers refer to. An instance with no memory has one of no bytes. */
+export function wasiMemory(instance: Address): Address {
+  return load64(instance + offsetof<InstanceHeader>("wasiMemory"));
 }
 
 export function memoryBase(memory: Address): Address {
@@ -73,6 +73,16 @@ export function tableLength(table: Address): u32 {
 /** @inline Whether `count` items from `first` on are among `length`. */
 export function isInBounds(first: u64, count: u64, length: u64): bool {
   return count <= length && first <= length - count;
+}
+
+/** @inline These two leave a range that is in bounds as it is. A library reads no other, even by speculation. */
+export function confinedStart(first: u64, length: u64): u64 {
+  return isLibrary() ? confine(first, length + 1) : first;
+}
+
+/** @inline */
+export function confinedCount(first: u64, count: u64, length: u64): u64 {
+  return isLibrary() ? confine(count, length + 1 - confinedStart(first, length)) : count;
 }
 
 /** The number of items that a `Segment` still offers. */

@@ -65,9 +65,9 @@ function createMemories(instance: Address, firstAddress: Address): void {
     const memory = locate(instance, descriptor + offsetof<StorageDescriptor>("place"));
     createMemory(contextOf(instance), memory, descriptor, i === 0 ? firstAddress : 0);
   }
-  const place = module + offsetof<ModuleDescriptor>("firstMemory");
-  const first = load32(place) !== 0 ? locate(instance, place) : instance + offsetof<InstanceHeader>("emptyMemory");
-  store64(instance + offsetof<InstanceHeader>("firstMemory"), first);
+  const place = module + offsetof<ModuleDescriptor>("wasiMemory");
+  const memory = load32(place) !== 0 ? locate(instance, place) : instance + offsetof<InstanceHeader>("emptyMemory");
+  store64(instance + offsetof<InstanceHeader>("wasiMemory"), memory);
 }
 
 function defineTable(instance: Address, descriptor: Address): void {

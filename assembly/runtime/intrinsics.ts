@@ -36,6 +36,20 @@ export declare function callOnStack(code: Address, first: u64, second: u64, stac
 /** Makes the `callOnStack` that was given `resume` return `result` at once. A signal handler may call it. */
 export declare function unwind(resume: Address, result: u64): void;
 
+/**
+ * Goes on at `landing` as if the call that ends at `returnAddress` had returned, with the callee-saved registers from a
+ * frame that holds them all and ends at `registers`.
+ */
+export declare function resume(
+  registers: Address,
+  stackPointer: Address,
+  returnAddress: Address,
+  landing: Address,
+): void;
+
+/** Calls a function of C, or of the runtime, that takes up to three words. */
+export declare function callCode(a: u64, b: u64, c: u64, code: Address): u64;
+
 /** Copies in ascending order with the processor's block move, which is slow to start. */
 export declare function copyForward(target: Address, source: Address, count: u64): void;
 
@@ -45,10 +59,13 @@ export declare function fill(target: Address, value: u32, count: u64): void;
 /** A constant, like `isArm64`: whether this is polite code. The intrinsics below serve only that. */
 export declare function isLibrary(): bool;
 
-/** Calls a function of C, or of the runtime, that takes up to three words. */
-export declare function callCode(a: u64, b: u64, c: u64, code: Address): u64;
+/** Like `callCode`, in place of the calling function, which must be an export with no result. */
+export declare function jumpToCode(a: u64, b: u64, c: u64, code: Address): void;
 
-/** Calls `code(a, b, c, d)` as the guest of `context`, on this stack. Returns 0 when that returns. */
+/** The index if it is below the bound, and else 0, even on a path that the processor has only guessed. */
+export declare function confine(index: u64, bound: u64): u64;
+
+/** Calls `code(a, b, c, d)` as the guest of `context`. Returns 0 when that returns. */
 export declare function enter(a: u64, b: u64, c: u64, d: u64, context: Address, code: Address): u32;
 
 /** Makes the innermost `enter` return `result` at once. */

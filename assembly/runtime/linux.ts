@@ -20,9 +20,11 @@ export const LARGEST_PAGE_BYTES: u64 = 65536;
 
 const MAP_PRIVATE: u64 = 0x2;
 const MAP_ANONYMOUS: u64 = 0x20;
+const MAP_GROWSDOWN: u64 = 0x100;
 const MAP_NORESERVE: u64 = 0x4000;
 const MAP_FIXED_NOREPLACE: u64 = 0x10_0000;
 const MADV_HUGEPAGE: u64 = 14;
+const MADV_NOHUGEPAGE: u64 = 15;
 const ARCH_SET_GS: u64 = 0x1001;
 const FUTEX_WAKE: u64 = 1;
 const FUTEX_WAIT_BITSET: u64 = 9;
@@ -68,6 +70,20 @@ export function mapPages(address: Address, bytes: u64, protection: u64): Address
   return result < 0 || (address !== 0 && (result as Address) !== address) ? 0 : (result as Address);
 }
 
+/** Like `mapPages`, for pages that count as a stack, and so not against `ulimit -d`. */
+export function mapStack(bytes: u64): Address {
+  const result = systemCall(
+    9,
+    222,
+    0,
+    bytes,
+    PROT_READ_WRITE,
+    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_GROWSDOWN,
+    -1,
+  );
+  return result < 0 ? 0 : (result as Address);
+}
+
 export function unmapPages(address: Address, bytes: u64): i64 {
   return systemCall(11, 215, address, bytes);
 }
@@ -76,8 +92,8 @@ export function protectPages(address: Address, bytes: u64, protection: u64): i64
   return systemCall(10, 226, address, bytes, protection);
 }
 
-export function preferHugePages(address: Address, bytes: u64): i64 {
-  return systemCall(28, 233, address, bytes, MADV_HUGEPAGE);
+export function choosePageSize(address: Address, bytes: u64, isHuge: bool): i64 {
+  return systemCall(28, 233, address, bytes, isHuge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
 export function setSignalAction(signal: i32, action: Address, previous: Address = 0): i64 {

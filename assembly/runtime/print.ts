@@ -1,13 +1,11 @@
 // The runtime's own messages. They are rare, so nothing is buffered.
 
+import { UNABLE_TO_RUN_STATUS } from "../abi/program";
 import { Trap } from "../abi/trap";
 import { fail, leaveWithFailure } from "./failure";
 import { Address, currentContext, isLibrary, stackAllocate, store8 } from "./intrinsics";
 import { EAGAIN, EINTR, exit, STANDARD_ERROR, write } from "./linux";
-
-/** The status of a process that the runtime could not carry on: sysexits.h's EX_OSERR. */
-const GIVE_UP_STATUS: i32 = 71;
-const BUFFER_BYTES: u32 = 128;
+import { textLength, textOf } from "./text";
 
 /** Writes all `count` bytes, or returns false. */
 export function writeBytes(descriptor: i32, bytes: Address, count: u64): bool {
@@ -20,16 +18,8 @@ export function writeBytes(descriptor: i32, bytes: Address, count: u64): bool {
   return true;
 }
 
-/** Writes a string of the runtime's, which must be ASCII. */
 export function writeText(descriptor: i32, text: string): void {
-  const buffer = stackAllocate(BUFFER_BYTES);
-  let used: u64 = 0;
-  for (let i = 0; i < text.length; i++) {
-    store8(buffer + used++, text.charCodeAt(i));
-    if (used < BUFFER_BYTES && i + 1 < text.length) continue;
-    writeBytes(descriptor, buffer, used);
-    used = 0;
-  }
+  writeBytes(descriptor, textOf(text), textLength(textOf(text)));
 }
 
 export function writeNumber(descriptor: i32, value: u64, radix: u64 = 10): void {
@@ -63,5 +53,5 @@ export function die(reason: string): void {
 }
 
 export function exitUnableToRun(): void {
-  exit(GIVE_UP_STATUS);
+  exit(UNABLE_TO_RUN_STATUS);
 }

@@ -1,7 +1,8 @@
 // Finds the executable's or library's read-only records.
 
+import { PathStyle } from "../abi/grants";
 import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../abi/program";
-import { Address, dataAddress, isLibrary } from "./intrinsics";
+import { Address, dataAddress, isLibrary, load32 } from "./intrinsics";
 import { isLinked } from "./records";
 
 /** The `ProgramDescriptor`. */
@@ -12,4 +13,12 @@ export function thisProgram(): Address {
 /** Whether the code leaves it to faults to catch accesses out of bounds. */
 export function usesGuardRegions(): bool {
   return !isLibrary() || isLinked(thisProgram() + offsetof<ProgramDescriptor>("relyOnFaults"));
+}
+
+export function pathStyle(): PathStyle {
+  return load32(thisProgram() + offsetof<ProgramDescriptor>("pathStyle"));
+}
+
+export function hasCompactMemories(): bool {
+  return load32(thisProgram() + offsetof<ProgramDescriptor>("hasCompactMemories")) !== 0;
 }

@@ -1,6 +1,6 @@
 // Turns the processor's faults in guest code into traps. The handler finds its context right below the signal stack.
 
-import { CONTEXT_BYTES, Context } from "../abi/context";
+import { CONTEXT_BYTES } from "../abi/context";
 import { ProgramDescriptor } from "../abi/program";
 import { Trap } from "../abi/trap";
 import { isInStackGuard, isRunningGuest, leaveGuest, SIGNAL_STACK_BYTES } from "./context";
@@ -11,27 +11,22 @@ import { giveUp, printError, writeNumber } from "./print";
 import { thisProgram } from "./program";
 import { follow } from "./records";
 import {
-  ARM64_LINK_REGISTER,
   ARM64_PROGRAM_COUNTER,
-  ARM64_STACK_POINTER,
   INFO_ADDRESS,
   INFO_CODE,
   SA_NODEFER,
   SA_ONSTACK,
   SA_RESTORER,
   SA_SIGINFO,
-  SIG_IGN,
   SIGBUS,
   SIGFPE,
   SIGILL,
   SIGNAL_STACK_START,
-  SIGPIPE,
   SIGSEGV,
-  SIGXFSZ,
   SignalAction,
   X64_PROGRAM_COUNTER,
-  X64_STACK_POINTER,
 } from "./signal-records";
+import { recordRegisters } from "./signal-registers";
 
 /** As a kernel signal set, in which signal 1 is bit 0. */
 const CAUGHT_SIGNALS: u64 = ((1 << SIGILL) | (1 << SIGBUS) | (1 << SIGFPE) | (1 << SIGSEGV)) >> 1;
@@ -66,12 +61,6 @@ export function catchFaults(context: Address): void {
   if (status < 0) giveUp("cannot install the handler for traps");
 }
 
-/** A guest cannot handle signals, so it learns of a closed pipe or of `ulimit -f` from the error of its write. */
-export function ignoreSignalsOfWrites(): void {
-  setHandler(SIGPIPE, SIG_IGN);
-  setHandler(SIGXFSZ, SIG_IGN);
-}
-
 /** A handler never returns, so its signal must stay unblocked, and the restorer that x64 insists on is never run. */
 export function setHandler(signal: i32, handler: Address): i64 {
   const action = stackAllocate(offsetof<SignalAction>() as u32);
@@ -100,15 +89,6 @@ export function handleSignal(signal: i32, info: Address, machine: Address): void
 
 export function contextOfSignal(machine: Address): Address {
   return load64(machine + SIGNAL_STACK_START) - CONTEXT_BYTES;
-}
-
-/** For a backtrace. */
-export function recordRegisters(context: Address, machine: Address): void {
-  const programCounter = load64(machine + (isArm64() ? ARM64_PROGRAM_COUNTER : X64_PROGRAM_COUNTER));
-  const stackPointer = load64(machine + (isArm64() ? ARM64_STACK_POINTER : X64_STACK_POINTER));
-  store64(context + offsetof<Context>("trapProgramCounter"), programCounter);
-  store64(context + offsetof<Context>("trapStackPointer"), stackPointer);
-  if (isArm64()) store64(context + offsetof<Context>("trapLinkRegister"), load64(machine + ARM64_LINK_REGISTER));
 }
 
 /** A failed check is `udf #kind` on arm64, and `ud2` followed by a byte for the kind on x64. */

@@ -7,7 +7,11 @@ import { giveUp } from "./print";
 
 /** Small records are cut from mappings of this size. */
 export const CHUNK_BYTES: u64 = LARGEST_PAGE_BYTES;
-const ALIGNMENT: u64 = 16;
+export const ALIGNMENT: u64 = 16;
+/** A thread's stack may have any size, so a library's store has one for its guests, right below it. */
+export const OWN_STACK_BYTES: u64 = 1 << 20;
+/** That stack, and a guard region. */
+export const BELOW_STORE_BYTES: u64 = OWN_STACK_BYTES + LARGEST_PAGE_BYTES;
 
 /** Lies in its own mapping or an older one. */
 @unmanaged
@@ -59,9 +63,9 @@ function own(context: Address, mapping: Address, start: Address, bytes: u64): vo
   prepend(context + offsetof<Context>("newestMapping"), mapping);
 }
 
-/** Takes over all the mappings of another library's store, with the chunk in which that lies. */
+/** Takes over all the mappings of another library's store, with the one in which that lies. */
 export function adoptMappings(context: Address, other: Address): void {
-  own(context, allocate(context, offsetof<Mapping>()), other, CHUNK_BYTES);
+  own(context, allocate(context, offsetof<Mapping>()), other - BELOW_STORE_BYTES, BELOW_STORE_BYTES + CHUNK_BYTES);
   // They go in front, in their order, so that each is still unmapped before the one in which its record lies.
   let end = other + offsetof<Context>("newestMapping");
   while (load64(end) !== 0) end = load64(end) + offsetof<Mapping>("next");

@@ -1,4 +1,4 @@
-// Tables. One that may grow maps room for its greatest length at once: untouched pages cost nothing, and read as null.
+// Tables. One that may grow reserves room for its greatest length at once. Fresh pages read as null.
 // An operation that would go out of bounds writes nothing.
 
 import { ActiveSegment, Constant, ModuleDescriptor, Segment, StorageDescriptor } from "../abi/descriptors";
@@ -6,6 +6,8 @@ import { TableRecord } from "../abi/instance";
 import { Trap } from "../abi/trap";
 import { moveBytes } from "./bytes";
 import {
+  confinedCount,
+  confinedStart,
   dropSegment,
   evaluate,
   isInBounds,
@@ -17,13 +19,15 @@ import {
   tableLength,
 } from "./instance";
 import { Address, load32, load64, store32, store64, trap } from "./intrinsics";
-import { PROT_READ_WRITE } from "./linux";
 import { giveUp } from "./print";
 import { follow, itemOf, lengthOf } from "./records";
-import { charge, mapForStore } from "./store";
+import { openRoom, reserveRoom } from "./room";
+import { allocate, charge, refund } from "./store";
 
 const MOST_ELEMENTS: u64 = 10_000_000;
 const ELEMENT_BYTES: u64 = 8;
+/** Room for up to so many is not worth a reservation's system calls. */
+const FEW_ELEMENTS: u64 = 1024;
 
 export function elementAddress(table: Address, index: u64): Address {
   return load64(table + offsetof<TableRecord>("elements")) + index * ELEMENT_BYTES;
@@ -39,8 +43,10 @@ export function createTable(context: Address, table: Address, limits: Address, i
   store32(table + offsetof<TableRecord>("hasMaximum"), load32(limits + offsetof<StorageDescriptor>("hasMaximum")));
   store32(table + offsetof<TableRecord>("is64Bit"), load32(limits + offsetof<StorageDescriptor>("is64Bit")));
   store64(table + offsetof<TableRecord>("context"), context);
-  const bytes = max<u64>(capacityOf(table), 1) * ELEMENT_BYTES;
-  const elements = inline !== 0 ? inline : mapForStore(context, 0, bytes, PROT_READ_WRITE);
+  const bytes = capacityOf(table) * ELEMENT_BYTES;
+  const isReserved = inline === 0 && capacityOf(table) > FEW_ELEMENTS;
+  const elements = inline !== 0 ? inline : isReserved ? reserveRoom(context, bytes) : allocate(context, max(bytes, 1));
+  store32(table + offsetof<TableRecord>("isReserved"), u32(isReserved));
   store64(table + offsetof<TableRecord>("elements"), elements);
   const minimum = load64(limits + offsetof<StorageDescriptor>("minimum"));
   if (elements === 0 || tableGrow(table, value, minimum) < 0)
@@ -51,6 +57,11 @@ export function tableGrow(table: Address, value: u64, delta: u64): i64 {
   const length = tableLength(table);
   const context = load64(table + offsetof<TableRecord>("context"));
   if (!isInBounds(length, delta, capacityOf(table)) || !charge(context, delta * ELEMENT_BYTES)) return -1;
+  const isReserved = load32(table + offsetof<TableRecord>("isReserved")) !== 0;
+  if (isReserved && !openRoom(elementAddress(table, 0), length * ELEMENT_BYTES, (delta + length) * ELEMENT_BYTES)) {
+    refund(context, delta * ELEMENT_BYTES);
+    return -1;
+  }
   store32(table + offsetof<TableRecord>("length"), length + (delta as u32));
   if (value !== 0) tableFill(table, length, value, delta);
   return length;
@@ -66,7 +77,9 @@ export function tableCopy(targetTable: Address, sourceTable: Address, target: u6
   if (!isInBounds(target, count, tableLength(targetTable)) || !isInBounds(source, count, tableLength(sourceTable))) {
     trap(Trap.TableOutOfBounds);
   }
-  moveBytes(elementAddress(targetTable, target), elementAddress(sourceTable, source), count * ELEMENT_BYTES);
+  const length = tableLength(sourceTable);
+  const first = elementAddress(sourceTable, confinedStart(source, length));
+  moveBytes(elementAddress(targetTable, target), first, confinedCount(source, count, length) * ELEMENT_BYTES);
 }
 
 /** Returns false if the values of the `count` constants do not fit. */
@@ -92,9 +105,14 @@ function elementSegment(instance: Address, index: u32): Address {
 
 export function tableInit(instance: Address, table: Address, index: u32, target: u64, source: u64, count: u64): void {
   const segment = elementSegment(instance, index);
-  const constants = itemOf<Constant>(segment + offsetof<Segment>("contents"), source as u32);
-  const isInSegment = isInBounds(source, count, segmentLength(instance, segment));
-  if (!isInSegment || !writeElements(instance, table, target, constants, count)) trap(Trap.TableOutOfBounds);
+  const length = segmentLength(instance, segment);
+  const constants = itemOf<Constant>(segment + offsetof<Segment>("contents"), confinedStart(source, length) as u32);
+  if (
+    !isInBounds(source, count, length) ||
+    !writeElements(instance, table, target, constants, confinedCount(source, count, length))
+  ) {
+    trap(Trap.TableOutOfBounds);
+  }
 }
 
 export function elementDrop(instance: Address, index: u32): void {

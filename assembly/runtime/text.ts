@@ -1,8 +1,9 @@
 // The kernel's strings, which end with a NUL.
 
-import { Address, load8, store8 } from "./intrinsics";
+import { Address, dataAddress, load8, load64 } from "./intrinsics";
 
 export const SLASH: u32 = 0x2f;
+export const EQUALS_SIGN: u32 = 0x3d;
 export const DOT: u32 = 0x2e;
 
 export function textLength(text: Address): u64 {
@@ -11,11 +12,27 @@ export function textLength(text: Address): u64 {
   return length;
 }
 
-/** Spells out one of the runtime's ASCII strings in `buffer`, and returns that. */
-export function encodeText(buffer: Address, text: string): Address {
-  for (let i = 0; i < text.length; i++) store8(buffer + i, text.charCodeAt(i));
-  store8(buffer + text.length, 0);
-  return buffer;
+/** Of a list of their addresses, up to a 0. */
+export function countTexts(list: Address): u64 {
+  let count: u64 = 0;
+  while (load64(list + count * 8) !== 0) count++;
+  return count;
+}
+
+/** The bytes of one of the runtime's literals. The build packs them (scripts/byte-strings.mjs), so it has no other use. */
+export function textOf(literal: string): Address {
+  return dataAddress(changetype<usize>(literal));
+}
+
+export function isEmpty(literal: string): bool {
+  return load8(textOf(literal)) === 0;
+}
+
+/** What follows a literal at the start of a text, or 0 if it starts otherwise. */
+export function behindPrefix(text: Address, prefix: string): Address {
+  let rest = text;
+  for (let at = textOf(prefix); load8(at) !== 0; at++) if (load8(rest++) !== load8(at)) return 0;
+  return rest;
 }
 
 /** 1 for the name `.`, 2 for `..`, and 0 for any other. */

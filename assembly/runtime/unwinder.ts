@@ -4,31 +4,49 @@
 import { Context } from "../abi/context";
 import { Trap } from "../abi/trap";
 import { entryStackPointer, leaveGuest } from "./context";
+import { fail, leaveWithFailure } from "./failure";
 import { findCodeRange, findRow, frameBytes, landingOf, poppedBytes, savedRegisters } from "./frames";
-import { Address, load64, store64 } from "./intrinsics";
+import { Address, isArm64, isLibrary, load64, resume, stackAllocate, store64 } from "./intrinsics";
+import { extendBacktrace } from "./stack-walk";
+import { describeTrap } from "./trap-words";
 
-/** Called through `Stub.ExposeRegisters`, whose frame ends at `exposed`. Returns the handler's stack pointer. */
-export function findHandler(context: Address, _unused: u32, exposed: Address): Address {
+// The callee-saved registers of each target, with the return address above them.
+const X64_SAVED_BYTES: u32 = 7 * 8;
+const ARM64_SAVED_BYTES: u32 = 18 * 8;
+
+/** Called through `Stub.ExposeRegisters`, whose frame ends at `exposed`. Does not return. */
+export function findHandler(context: Address, _unused: u32, exposed: Address): void {
+  // The frames stay as they are until the jump, so that a debugger or a profiler can still walk them.
+  const registers = stackAllocate(ARM64_SAVED_BYTES) + ARM64_SAVED_BYTES;
+  for (let below: u64 = 16; below <= (isArm64() ? ARM64_SAVED_BYTES : X64_SAVED_BYTES); below += 8) {
+    store64(registers - below, load64(exposed - below));
+  }
   const thrower = load64(exposed - 8);
   let returnAddress = thrower;
   let stackPointer = exposed;
   while (stackPointer < entryStackPointer(context)) {
     const range = findCodeRange(context, returnAddress - 1);
     const landing = landingOf(range, findRow(range, returnAddress - 1));
-    if (landing !== 0) {
-      store64(exposed - 8, landing);
-      return stackPointer;
-    }
+    if (landing !== 0) resume(registers, stackPointer, returnAddress, landing);
     const frameTop = stackPointer + frameBytes(findRow(range, returnAddress));
     let saved = frameTop - 16;
     for (let rest = savedRegisters(range); rest !== 0; rest &= rest - 1, saved -= 8) {
-      store64(exposed - 16 - 8 * ctz(rest), load64(saved));
+      store64(registers - 16 - 8 * ctz(rest), load64(saved));
     }
     returnAddress = load64(frameTop - 8);
     stackPointer = frameTop + poppedBytes(range);
   }
-  store64(context + offsetof<Context>("trapProgramCounter"), thrower - 1);
-  store64(context + offsetof<Context>("trapStackPointer"), exposed);
-  leaveGuest(context, Trap.UncaughtException);
-  return 0;
+  leaveUncaught(context, thrower - 1, exposed);
+}
+
+function leaveUncaught(context: Address, programCounter: Address, stackPointer: Address): void {
+  if (isLibrary()) {
+    fail(context, Trap.UncaughtException, describeTrap(Trap.UncaughtException));
+    extendBacktrace(context, programCounter, stackPointer, 0);
+    leaveWithFailure(context, Trap.UncaughtException);
+  } else {
+    store64(context + offsetof<Context>("trapProgramCounter"), programCounter);
+    store64(context + offsetof<Context>("trapStackPointer"), stackPointer);
+    leaveGuest(context, Trap.UncaughtException);
+  }
 }

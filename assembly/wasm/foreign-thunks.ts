@@ -17,6 +17,7 @@ import { callWithRegistersExposed } from "./exceptions";
 
 const EXPECTED_NODES: i32 = 32;
 const ENTER_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64, Type.I64, Type.I64, Type.I64], [Type.I32]);
+const CALL_HOST_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64, Type.I64], [Type.I64]);
 const UNTYPED_CALLBACK = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64], true);
 const GETTER_SIGNATURE = new Signature([Type.I64], [Type.I64], true);
 
@@ -92,29 +93,21 @@ export function buildGetterThunk(context: ModuleContext, exportIndex: i32): Grap
   return environment.finish();
 }
 
-/** The code of an import that is a `HostFunction`. An untyped callback takes all its values in cells. */
-export function buildCallbackThunk(context: ModuleContext, typeIndex: i32, isTyped: bool): Graph {
+/** The code of an import that is a `HostFunction`. It hands all values over in cells. */
+export function buildCallbackThunk(context: ModuleContext, typeIndex: i32): Graph {
   const own = context.signatureOf(typeIndex);
   const count = own.parameters.length - 1;
   const environment = Environment.create(own, 0, EXPECTED_NODES);
   const stack = environment.stack;
   const parameters = parametersOf(environment);
   const host = parameters[0];
-  // A typed callback may write a result before it has read a vector.
-  const firstResult = isTyped ? count : 0;
-  const cells = environment.reserveFrameBytes(max(count, firstResult + own.results.length) * CELL_BYTES);
+  const cells = environment.reserveFrameBytes(max(count, own.results.length) * CELL_BYTES);
+  for (let i = 0; i < count; i++) environment.store(Access.Whole, cells, i * CELL_BYTES, parameters[i + 1]);
   stack.push(loadWord(environment, host, offsetof<HostFunction>("user")));
   stack.push(loadWord(environment, host, offsetof<HostFunction>("instance")));
-  for (let i = 0; i < count; i++) {
-    const value = parameters[i + 1];
-    const isInCell = !isTyped || value.type === Type.V128;
-    if (isInCell) environment.store(Access.Whole, cells, i * CELL_BYTES, value);
-    if (isTyped) stack.push(isInCell ? cellAddress(environment, cells, i) : widened(environment, value));
-  }
-  for (let i = 0; isTyped && i < own.results.length; i++) stack.push(cellAddress(environment, cells, firstResult + i));
-  if (!isTyped) stack.push(cells);
-  const callback = loadWord(environment, host, offsetof<HostFunction>("callback"));
-  environment.callIndirect(isTyped ? foreignSignature(2, own, Type.I64) : UNTYPED_CALLBACK, callback);
+  stack.push(cells);
+  stack.push(loadWord(environment, host, offsetof<HostFunction>("callback")));
+  environment.call(CALL_HOST_SIGNATURE, symbolFor(SymbolKind.Stub, Stub.CallHost));
 
   const status = unary(environment, Op.Wrap, Type.I32, stack.pop());
   const failure = IfBuilder.begin(environment, status, Likelihood.Unlikely, 0, 0);
@@ -122,10 +115,38 @@ export function buildCallbackThunk(context: ModuleContext, typeIndex: i32, isTyp
   environment.trap(Trap.Unreachable);
   failure.end(environment);
   for (let i = 0; i < own.results.length; i++) {
-    stack.push(environment.load(own.results[i], Access.Whole, cells, (firstResult + i) * CELL_BYTES));
+    stack.push(environment.load(own.results[i], Access.Whole, cells, i * CELL_BYTES));
   }
   environment.return();
   return environment.finish();
+}
+
+/** An untyped callback that calls a typed one. It runs on the host's stack, where C's stack arguments must be. */
+export function buildTypedAdapter(context: ModuleContext, typeIndex: i32): Graph {
+  const own = context.signatureOf(typeIndex);
+  const environment = Environment.create(UNTYPED_CALLBACK, 0, EXPECTED_NODES);
+  const stack = environment.stack;
+  const parameters = parametersOf(environment);
+  const host = parameters[0];
+  const cells = parameters[2];
+  stack.push(loadWord(environment, host, offsetof<HostFunction>("user")));
+  stack.push(parameters[1]);
+  for (let i = 1; i < own.parameters.length; i++) {
+    const value = environment.load(own.parameters[i], Access.Whole, cells, (i - 1) * CELL_BYTES);
+    // The callback may write a result before it has read a vector, so that gets a copy.
+    stack.push(value.type === Type.V128 ? copyToFrame(environment, value) : widened(environment, value));
+  }
+  for (let i = 0; i < own.results.length; i++) stack.push(cellAddress(environment, cells, i));
+  const callback = loadWord(environment, host, offsetof<HostFunction>("callback"));
+  environment.callIndirect(foreignSignature(2, own, Type.I64), callback);
+  environment.return();
+  return environment.finish();
+}
+
+function copyToFrame(environment: Environment, value: Node): Node {
+  const copy = environment.reserveFrameBytes(CELL_BYTES);
+  environment.store(Access.Whole, copy, 0, value);
+  return copy;
 }
 
 function cellAddress(environment: Environment, cells: Node, index: i32): Node {

@@ -13,7 +13,7 @@ import {
 import { SymbolKind, symbolFor } from "../abi/symbol";
 import { Trap } from "../abi/trap";
 import { Environment } from "../builder/environment";
-import { binary, compare, compareWithConstant, unary, withConstant } from "../builder/fold";
+import { binary, compare, compareWithConstant, confine, unary, withConstant } from "../builder/fold";
 import { vectorConstant } from "../builder/vectors";
 import { Check } from "../checks";
 import { Condition } from "../graph/condition";
@@ -88,6 +88,13 @@ export class Instance {
     return this.environment.load(Type.I64, Access.Whole, this.memoryRecord(index), offset, AliasClass.Lengths);
   }
 
+  /** An I64 that never changes: the memory's reservation, less its spare page. */
+  memoryCapacity(index: i32): Node {
+    const offset = offsetof<MemoryRecord>("reservedBytes") as u32;
+    const reserved = this.environment.loadImmutable(Type.I64, this.memoryRecord(index), offset);
+    return withConstant(this.environment, Op.Subtract, reserved, PAGE_BYTES);
+  }
+
   tableRecord(index: i32): Node {
     return this.locate(this.context.layout.table(index), index < this.context.module.importedTableCount);
   }
@@ -123,7 +130,8 @@ export class Instance {
             offsetof<TableRecord>("elements") as u32,
             AliasClass.Tables,
           );
-    const wideIndex = isWide ? index : unary(environment, Op.ZeroExtend32, Type.I64, index);
+    const checked = this.context.checks & Check.Speculation ? confine(environment, index, bound) : index;
+    const wideIndex = isWide ? checked : unary(environment, Op.ZeroExtend32, Type.I64, checked);
     return binary(environment, Op.Add, elements, withConstant(environment, Op.Multiply, wideIndex, REFERENCE_BYTES));
   }
 

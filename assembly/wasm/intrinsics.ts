@@ -3,13 +3,14 @@
 import { STUB_NAMES, SymbolKind, symbolFor } from "../abi/symbol";
 import { Trap } from "../abi/trap";
 import { Environment } from "../builder/environment";
-import { binary, unary } from "../builder/fold";
+import { binary, confine, unary } from "../builder/fold";
 import { Op } from "../graph/operator";
 import { Access, Signature, Type } from "../graph/type";
 import { Architecture } from "../options";
 import { FailureKind, fail } from "../support/failure";
 
 const CODE_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64]);
+const JUMP_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], []);
 
 /** Replaces the arguments on top of the stack with the result. */
 export function buildIntrinsic(
@@ -37,6 +38,11 @@ export function buildIntrinsic(
     environment.trap(popConstant(environment, name) as Trap);
   } else if (name === "callCode") {
     environment.callIndirect(CODE_SIGNATURE, stack.pop());
+  } else if (name === "jumpToCode") {
+    environment.callIndirect(JUMP_SIGNATURE, stack.pop(), true);
+  } else if (name === "confine") {
+    const bound = stack.pop();
+    stack.push(confine(environment, stack.pop(), bound));
   } else if (name === "isLibrary") {
     stack.push(environment.constant(Type.I32, i64(isLibrary)));
   } else {

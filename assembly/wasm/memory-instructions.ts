@@ -1,8 +1,8 @@
 // Validates and builds the instructions on memories.
 
-import { MEMORY64_CAPACITY, PAGE_BYTES } from "../abi/instance";
+import { MEMORY64_CAPACITY, PAGE_BYTES, SPECULATION_GUARD_BYTES } from "../abi/instance";
 import { Trap } from "../abi/trap";
-import { binary, compareWithConstant, withConstant } from "../builder/fold";
+import { binary, compare, confine, withConstant } from "../builder/fold";
 import { Check } from "../checks";
 import { Condition } from "../graph/condition";
 import { possibleBits } from "../graph/known-bits";
@@ -10,7 +10,7 @@ import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { Access, accessBytes, Type } from "../graph/type";
 import { hasFailed } from "../support/failure";
-import { narrowerOf, popWidened, pushNarrowed } from "./addresses";
+import { narrowerOf, popWidened, pushNarrowed, widen } from "./addresses";
 import { Body } from "./body";
 import { ValueType } from "./module";
 import { machineType, Opcode, Row, Shape } from "./opcodes";
@@ -33,41 +33,55 @@ export function decodeAccess(body: Body, row: Row): void {
   } else if ((flags & ~HAS_MEMORY_INDEX) > (ctz(accessBytes(access, type)) as u32)) {
     operands.reject("alignment must not be larger than natural");
   } else if (body.module.hasWideMemory && body.module.memories[memory].addressType === ValueType.I64) {
-    buildWideAccess(body, row, memory, offset);
+    buildGeneralAccess(body, row, memory, offset, ValueType.I64);
   } else if (offset > (u32.MAX_VALUE as u64)) {
     operands.reject("offset out of range");
+  } else if (body.context.checks & Check.Bounds) {
+    buildGeneralAccess(body, row, memory, offset, ValueType.I32);
   } else if (row.shape === Shape.Load) {
     const index = operands.pop(ValueType.I32);
-    if (body.context.checks & Check.Bounds) checkBounds(body, row, memory, index, offset);
     const base = body.instance.memoryBase(memory);
     operands.push(row.result, body.environment.loadMemory(type, access, base, index, offset as u32));
   } else {
     const value = operands.pop(row.operand);
     const index = operands.pop(ValueType.I32);
-    if (body.context.checks & Check.Bounds) checkBounds(body, row, memory, index, offset);
     body.environment.storeMemory(access, body.instance.memoryBase(memory), index, offset as u32, value);
   }
 }
 
-/** A memory never has less than its declared minimum. */
-function checkBounds(body: Body, row: Row, memory: i32, index: Node, offset: u64): void {
-  const reach = offset + accessBytes(row.detail as Access, machineType(row.operand));
-  const least = min(body.module.memories[memory].minimum, MEMORY64_CAPACITY / PAGE_BYTES) * PAGE_BYTES;
-  if (offset < least && reach <= least && possibleBits(index) <= least - reach) return;
-  body.environment.effectful(Op.CheckBounds, Type.None, memory, reach, index, body.instance.memoryLength(memory), null);
+/** An access that guard regions alone do not cover. */
+function buildGeneralAccess(body: Body, row: Row, memory: i32, offset: u64, addressType: ValueType): void {
+  const environment = body.environment;
+  const checks = body.context.checks;
+  const access = row.detail as Access;
+  const type = machineType(row.operand);
+  const value = row.shape === Shape.Store ? body.operands.pop(row.operand) : null;
+  const isWide = addressType === ValueType.I64;
+  const reach = offset + accessBytes(access, type);
+  let index = body.operands.pop(addressType);
+  let base = isWide ? checkWideIndex(body, memory, index, offset) : body.instance.memoryBase(memory);
+  let displacement = offset as u32;
+  const isChecked = (checks & Check.Bounds) !== 0 && checkBounds(body, memory, index, offset, reach);
+  const lacksGuard = isWide || (checks & Check.CompactMemories) !== 0 || reach > SPECULATION_GUARD_BYTES;
+  const isConfined = isChecked && lacksGuard && (checks & Check.Speculation) !== 0;
+  if (isConfined) {
+    // Every memory has a spare page behind it. So small offsets stay outside, and accesses with one index share this.
+    displacement = offset < PAGE_BYTES / 2 ? (offset as u32) : 0;
+    const start = withConstant(environment, Op.Add, isWide ? index : widen(environment, index), offset - displacement);
+    const confined = confine(environment, start, body.instance.memoryCapacity(memory));
+    base = binary(environment, Op.Add, body.instance.memoryBase(memory), confined);
+  }
+  if (isWide || isConfined) index = environment.constant(Type.I32, 0);
+  if (value) environment.storeMemory(access, base, index, displacement, value);
+  else body.operands.push(row.result, environment.loadMemory(type, access, base, index, displacement));
 }
 
-function buildWideAccess(body: Body, row: Row, memory: i32, offset: u64): void {
-  const environment = body.environment;
-  const access = row.detail as Access;
-  const value = row.shape === Shape.Store ? body.operands.pop(row.operand) : null;
-  const index = body.operands.pop(ValueType.I64);
-  const base = checkWideIndex(body, memory, index, offset);
-  if (body.context.checks & Check.Bounds) checkBounds(body, row, memory, index, offset);
-  const zero = environment.constant(Type.I32, 0);
-  if (value) environment.storeMemory(access, base, zero, offset as u32, value);
-  else
-    body.operands.push(row.result, environment.loadMemory(machineType(row.operand), access, base, zero, offset as u32));
+/** Returns false if no check is needed, since a memory never has less than its declared minimum. */
+function checkBounds(body: Body, memory: i32, index: Node, offset: u64, reach: u64): bool {
+  const least = min(body.module.memories[memory].minimum, MEMORY64_CAPACITY / PAGE_BYTES) * PAGE_BYTES;
+  if (offset < least && reach <= least && possibleBits(index) <= least - reach) return false;
+  body.environment.effectful(Op.CheckBounds, Type.None, memory, reach, index, body.instance.memoryLength(memory), null);
+  return true;
 }
 
 /**
@@ -76,10 +90,11 @@ function buildWideAccess(body: Body, row: Row, memory: i32, offset: u64): void {
  */
 export function checkWideIndex(body: Body, memory: i32, index: Node, offset: u64): Node {
   const environment = body.environment;
-  const upperOffset = (offset >> 32) << 32;
-  const limit = MEMORY64_CAPACITY - min(upperOffset, MEMORY64_CAPACITY);
-  environment.trapIf(compareWithConstant(environment, Condition.AboveOrEqual, index, limit), Trap.MemoryOutOfBounds);
-  const address = binary(environment, Op.Add, body.instance.memoryBase(memory), index);
+  const upperOffset = min((offset >> 32) << 32, MEMORY64_CAPACITY);
+  const limit = environment.constant(Type.I64, MEMORY64_CAPACITY - upperOffset);
+  environment.trapIf(compare(environment, Condition.AboveOrEqual, index, limit), Trap.MemoryOutOfBounds);
+  const checked = body.context.checks & Check.Speculation ? confine(environment, index, limit) : index;
+  const address = binary(environment, Op.Add, body.instance.memoryBase(memory), checked);
   return withConstant(environment, Op.Add, address, upperOffset);
 }
 

@@ -166,10 +166,14 @@ export class X64Emitter extends Emitter {
     const assembler = this.assembler;
     const address = register(instruction.first);
     const index = register(instruction.second);
+    const isConfined = (this.checks & Check.Speculation) !== 0;
+    if (isConfined) assembler.encode(XOR, SCRATCH, SCRATCH);
     assembler.apply(withImmediate(CMP), index, count);
     assembler.jump(ConditionCode.AboveOrEqual, otherwise);
-    assembler.encode(LEA | WIDE, SCRATCH, atLabel(entries));
-    assembler.encode(MOVSXD, address, indexed(at(SCRATCH, 0), index, 2));
+    if (isConfined) assembler.encode(CMOV | ConditionCode.Below, SCRATCH, index);
+    const table = isConfined ? address : SCRATCH;
+    assembler.encode(LEA | WIDE, table, atLabel(entries));
+    assembler.encode(MOVSXD, isConfined ? SCRATCH : address, indexed(at(table, 0), isConfined ? SCRATCH : index, 2));
     assembler.encode(ADD | WIDE, address, SCRATCH);
     assembler.apply(JMP_INDIRECT, address);
   }

@@ -70,6 +70,8 @@ export const TZCNT: Form = PF3 | MAP_0F | 0xbc;
 export const POPCNT: Form = PF3 | MAP_0F | 0xb8;
 export const CALL_INDIRECT: Form = 0xff | (2 * DIGIT);
 export const JMP_INDIRECT: Form = 0xff | (4 * DIGIT);
+export const LDMXCSR: Form = MAP_0F | 0xae | (2 * DIGIT);
+export const STMXCSR: Form = MAP_0F | 0xae | (3 * DIGIT);
 
 /** The count of these three is in VEX's extra register. */
 export const SHLX: Form = VEX | P66 | MAP_0F38 | 0xf7;

@@ -4,8 +4,8 @@ import { Node } from "../graph/node";
 import { Op } from "../graph/operator";
 import { Type } from "../graph/type";
 import { Instruction, Policy, Tie } from "../machine/instruction";
-import { CMP, ConditionCode, LEA, WIDE } from "./forms";
-import { OperandSelector } from "./operands";
+import { CMP, ConditionCode, LEA, sized, WIDE, withImmediate } from "./forms";
+import { isImmediate, OperandSelector } from "./operands";
 import { CONVENTION } from "./registers";
 import { selectChecked } from "./select-checked";
 import { selectComparison, selectFlags } from "./select-flags";
@@ -52,6 +52,9 @@ export class X64Selector extends OperandSelector {
         instruction.condition = selectFlags(this, node.left, false) as u8;
         break;
       }
+      case Op.Confine:
+        this.selectConfinement(node);
+        break;
       case Op.Vector:
         if (isVectorTest(node)) {
           const instruction = this.compute(Shape.SetCondition, 0, node);
@@ -64,6 +67,23 @@ export class X64Selector extends OperandSelector {
         if (node.op >= Op.FloatAdd) selectFloat(this, node);
         else selectInteger(this, node);
     }
+  }
+
+  private selectConfinement(node: Node): void {
+    const choice = this.compute(Shape.Select, 0, node);
+    choice.tie = Tie.Either as u8;
+    choice.condition = ConditionCode.Below as u8;
+    this.use(choice, node.left, Policy.UseAny);
+    this.useConstant(choice, node.type, 0, Policy.UseAny);
+    const form = sized(CMP, node.type);
+    const isSmall = isImmediate(node.right);
+    const comparison = this.emit(
+      isSmall ? Shape.CompareImmediate : Shape.Compare,
+      isSmall ? withImmediate(form) : form,
+    );
+    this.use(comparison, node.left);
+    if (isSmall) comparison.immediate = node.right.immediate;
+    else this.use(comparison, node.right, Policy.UseAny);
   }
 
   protected selectTest(instruction: Instruction, value: Node): void {

@@ -1,6 +1,6 @@
 // The routines that the runtime cannot write itself: see `Stub`, and runtime/intrinsics.ts for what each must do.
 
-import { Context } from "../abi/context";
+import { UNABLE_TO_RUN_STATUS } from "../abi/program";
 import { Stub, SymbolId } from "../abi/symbol";
 import { CodeLabel } from "../machine/code-buffer";
 import { Convention } from "../machine/convention";
@@ -11,27 +11,28 @@ import { Assembler } from "./assembler";
 import {
   CALL_INDIRECT,
   ConditionCode,
+  JMP_INDIRECT,
   LEA,
   LZCNT,
   MOV,
+  MOV_IMMEDIATE,
   MOV_STORE,
   NOT,
-  SUB,
   TEST,
   TEST_IMMEDIATE,
   WIDE,
   XOR,
 } from "./forms";
-import { at, atLabel, Place } from "./place";
+import { callHost, enter, leave } from "./host-stubs";
+import { at, atLabel } from "./place";
 import { CONTEXT, CONVENTION, R8, R9, R10, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
+import { restoreRegisters, SAVED_DEPTH, saveRegisters, shift } from "./stub-parts";
 
 const CPUID: u32 = 0xa20f;
 const XGETBV: u32 = 0xd0_010f;
 const SYSCALL: u32 = 0x050f;
 const REP_MOVSB: u32 = 0xa4f3;
 const REP_STOSB: u32 = 0xaaf3;
-/** Of a frame that holds all callee-saved registers. */
-const SAVED_DEPTH: i32 = 7;
 const SYS_WRITE: i64 = 1;
 const SYS_SIGNAL_RETURN: i64 = 15;
 const SYS_CLONE: i64 = 56;
@@ -75,17 +76,21 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
       exposeRegisters(assembler, convention);
       assembler.return(0);
       return assembler.finish(0, convention.packSaved(convention.general.calleeSaved, 0));
+    case Stub.Resume:
+      resume(assembler, convention);
+      return assembler.finish(0, convention.packSaved(convention.general.calleeSaved, 0));
     case Stub.Enter:
       enter(assembler);
       break;
     case Stub.Leave:
-      assembler.encode(MOV | WIDE, RSP, inContext(offsetof<Context>("resume")));
-      assembler.setDepth(SAVED_DEPTH + 1);
-      assembler.encode(MOV, RAX, RDI);
-      returnToHost(assembler);
+      leave(assembler);
+      break;
+    case Stub.CallHost:
+      callHost(assembler);
       break;
     case Stub.TrapExit:
       assembler.encode(MOV | WIDE, RSI, at(RSP, 0));
+      assembler.encode(LEA | WIDE, RDX, at(RSP, WORD_BYTES));
       assembler.call(callee, true);
       return assembler.finish(0);
     case Stub.CurrentContext:
@@ -101,7 +106,9 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
       assembler.encode(MOV | WIDE, RAX, at(RSP, 0));
       break;
     case Stub.SignalReturn:
-      systemCall(assembler, SYS_SIGNAL_RETURN);
+      // Unwinders know a signal's frame by these very bytes.
+      assembler.apply(MOV_IMMEDIATE | WIDE, RAX, SYS_SIGNAL_RETURN as i32);
+      assembler.plain(SYSCALL);
       break;
     case Stub.SynchronizeCode:
       // Instruction fetches see all earlier stores.
@@ -118,11 +125,6 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
   assembler.return(0);
   // The rows of a stub that saves nothing never get deep enough for these.
   return assembler.finish(0, CONVENTION.packSaved(CONVENTION.general.calleeSaved, 0));
-}
-
-/** Moves each register's value to the one before it. */
-function shift(assembler: Assembler, registers: StaticArray<Register>): void {
-  for (let i = 1; i < registers.length; i++) assembler.encode(MOV | WIDE, registers[i - 1], registers[i]);
 }
 
 function checkProcessor(assembler: Assembler, tooOld: CodeLabel): void {
@@ -178,7 +180,7 @@ function start(assembler: Assembler, callee: SymbolId): void {
   assembler.encode(LEA | WIDE, RSI, atLabel(message));
   assembler.moveImmediate(RDX, OLD_PROCESSOR.length);
   systemCall(assembler, SYS_WRITE);
-  assembler.moveImmediate(RDI, 1);
+  assembler.moveImmediate(RDI, UNABLE_TO_RUN_STATUS);
   systemCall(assembler, SYS_EXIT_GROUP);
   assembler.bind(message);
   for (let i = 0; i < OLD_PROCESSOR.length; i++) assembler.plain(OLD_PROCESSOR.charCodeAt(i));
@@ -215,38 +217,6 @@ function callOnStack(assembler: Assembler): void {
   restoreRegisters(assembler, CONVENTION);
 }
 
-function inContext(offset: usize): Place {
-  return at(CONTEXT, offset as i32);
-}
-
-/** Keeps the outer `resume` below the saved registers. The outermost entry sets the stack's limit. */
-function enter(assembler: Assembler): void {
-  const resume = inContext(offsetof<Context>("resume"));
-  const depth = saveRegisters(assembler, CONVENTION) + 1;
-  shift(assembler, [CONTEXT, R8]);
-  assembler.encode(MOV | WIDE, RAX, resume);
-  assembler.push(RAX);
-  assembler.setDepth(depth);
-  assembler.encode(MOV_STORE | WIDE, RSP, resume);
-  assembler.encode(TEST | WIDE, RAX, RAX);
-  const isNested = assembler.jumpAhead(ConditionCode.NotEqual);
-  assembler.encode(MOV_STORE | WIDE, RSP, inContext(offsetof<Context>("stackTop")));
-  shift(assembler, [RAX, RSP]);
-  assembler.encode(SUB | WIDE, RAX, inContext(offsetof<Context>("stackBytes")));
-  assembler.encode(MOV_STORE | WIDE, RAX, inContext(offsetof<Context>("stackLimit")));
-  assembler.bind(isNested);
-  assembler.apply(CALL_INDIRECT, R9);
-  assembler.encode(XOR, RAX, RAX);
-  returnToHost(assembler);
-}
-
-function returnToHost(assembler: Assembler): void {
-  assembler.pop(SCRATCH);
-  assembler.setDepth(SAVED_DEPTH);
-  assembler.encode(MOV_STORE | WIDE, SCRATCH, inContext(offsetof<Context>("resume")));
-  restoreRegisters(assembler, CONVENTION);
-}
-
 /** The new thread inherits the registers. */
 function spawnThread(assembler: Assembler): void {
   shift(assembler, [R9, RCX]);
@@ -273,27 +243,17 @@ function exposeRegisters(assembler: Assembler, convention: Convention): void {
   if (depth !== savedDepth) assembler.pop(SCRATCH);
   assembler.setDepth(savedDepth);
   restoreRegisters(assembler, convention);
-  assembler.pop(SCRATCH);
+}
+
+/** Its own saves keep its callers right for a debugger until the stack pointer moves. From then on it seems to return. */
+function resume(assembler: Assembler, convention: Convention): void {
+  saveRegisters(assembler, convention);
+  let offset = -2 * WORD_BYTES;
+  for (let rest = convention.general.calleeSaved; rest !== 0; rest &= rest - 1, offset -= WORD_BYTES) {
+    assembler.encode(MOV | WIDE, ctz(rest), at(RDI, offset));
+  }
+  shift(assembler, [SCRATCH, RDX]);
+  shift(assembler, [RSP, RSI]);
   assembler.describeFrame(0, FrameState.Leaving);
-  shift(assembler, [RSP, RAX]);
-  assembler.push(SCRATCH);
-  assembler.describeFrame(1, FrameState.Regular);
-}
-
-/** Returns the depth. */
-function saveRegisters(assembler: Assembler, convention: Convention): i32 {
-  let depth = 1;
-  for (let rest = convention.general.calleeSaved; rest !== 0; rest &= rest - 1) {
-    assembler.push(ctz(rest));
-    assembler.setDepth(++depth);
-  }
-  return depth;
-}
-
-function restoreRegisters(assembler: Assembler, convention: Convention): void {
-  let depth = 1 + (popcnt(convention.general.calleeSaved) as i32);
-  for (let rest = convention.general.calleeSaved; rest !== 0; rest ^= 1 << (31 - clz(rest))) {
-    assembler.pop(31 - clz(rest));
-    assembler.setDepth(--depth);
-  }
+  assembler.apply(JMP_INDIRECT, RCX);
 }

@@ -5,7 +5,14 @@ import type { Settings } from "../campaign.js";
 import { compile } from "../damage/component.js";
 
 const LEVELS = ["-O0", "-O1", "-O2", "-O2"];
-const WORLDS = ["--closed-world", "--library", "", "--closed-world", "--library --guard-regions --interruptible"];
+const WORLDS = [
+  "--closed-world",
+  "--library",
+  "",
+  "--closed-world",
+  "--library --guard-regions --interruptible",
+  "--library --compact-memories",
+];
 
 /** Some come several times, to be drawn more often. */
 function configurationsFor(target: string): string[] {

@@ -26,6 +26,7 @@ export function jobOf(invocation: Invocation): Job {
     maxMemoryBytes: invocation.maxMemoryBytes,
     prefix: invocation.prefix || undefined,
     guardRegions: invocation.usesGuardRegions,
+    compactMemories: invocation.hasCompactMemories,
     interruptible: invocation.isInterruptible,
     verify: invocation.verify,
   };

@@ -17,10 +17,13 @@ const LIBRARIES = [
   { prefix: "system", module: "system.wat", unknownImports: "trap" },
   { prefix: "fast", module: "alpha.wat", guardRegions: true },
   { prefix: "swift", module: "beta.wat", guardRegions: true },
+  { prefix: "probe", module: "probe.wat" },
+  { prefix: "quick", module: "probe.wat", guardRegions: true, optimizationLevel: 0 },
+  { prefix: "tight", module: "probe.wat", compactMemories: true },
 ];
 
-/** qemu-user ignores a limit on address space. */
-const NATIVE_ONLY = /lack of address space/;
+/** qemu-user ignores a limit on address space and advice on pages, and has threads of its own. */
+const NATIVE_ONLY = /lack of address space|^natively|^as root/;
 
 describe.each(C_TARGETS)("on %s", (target) => {
   let directory: string;
@@ -40,7 +43,8 @@ describe.each(C_TARGETS)("on %s", (target) => {
     beforeAll(() => {
       program = linkProgram(target, directory, [join(PROGRAMS, name), ...objects]);
     });
-    test.each(titles.filter((title) => target === HOST || !NATIVE_ONLY.test(title)))("%s", (title) => {
+    test.for(titles.filter((title) => target === HOST || !NATIVE_ONLY.test(title)))("%s", (title, { skip }) => {
+      skip(title.startsWith("as root") && process.getuid() !== 0);
       expect(runLinked(target, program, [title])).toMatchObject(SILENT_SUCCESS);
     });
   });

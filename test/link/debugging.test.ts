@@ -60,7 +60,8 @@ function framesIn(report: string): string {
 
 describe.skipIf(!requireTool("gdb-multiarch")).each(TARGETS)("gdb on %s", (target) => {
   const step = `source ${join(SOURCES, "step.py")}`;
-  const everyFunction = /right throughout: .*grows .*large .*leaf .*many .*outer .*saves .*shrinks .*wrapped/;
+  const everyFunction =
+    /right throughout: .*catches .*grows .*gyre_stub_resume .*large .*leaf .*many .*outer .*saves .*shrinks .*wrapped/;
   const hasCompiler = requireTool(`${TRIPLES[target]}-gcc`);
 
   test("unwinds an executable rightly from every instruction", async () => {
@@ -71,9 +72,7 @@ describe.skipIf(!requireTool("gdb-multiarch")).each(TARGETS)("gdb on %s", (targe
   test("follows an executable's guest back to the start of the process", async () => {
     const program = await buildExecutable(FRAMES, ["--target", target, ...NO_INLINING]);
     const frames = framesIn(await debug(target, program, "leaf", "backtrace"));
-    expect(frames).toMatch(/^leaf saves wrapped outer [\w ]*gyre_stub_callOnStack/);
-    // qemu maps the guest's stack above the process's, and gdb takes a step down for corruption.
-    if (target === HOST) expect(frames).toMatch(/gyre_stub_start$/);
+    expect(frames).toMatch(/^leaf saves wrapped outer [\w ]*gyre_stub_start$/);
   });
 
   test.skipIf(!hasCompiler)("unwinds an object rightly from every instruction", async () => {

@@ -30,6 +30,7 @@ describe.skipIf(!requireTool("readelf")).each(TARGETS)("an executable for %s", (
       "LOAD R E",
       "LOAD R  ",
       "GNU_EH_FRAME R  ",
+      "NOTE R  ",
       "GNU_STACK RW ",
     ]);
   });

@@ -76,7 +76,7 @@ describe.skipIf(!requireTool("llvm-mc") || !requireTool("llvm-objdump")).each(TA
   });
 });
 
-test("a library's function shares the code for its traps with those inlined in it", async () => {
+test("a library's function has a way out for the traps of each place that it inlines, for the backtrace", async () => {
   const { compile } = await importBuilt();
   const module = `(module (memory 1)
     (func $load (param i32) (result i32) (i32.load (local.get 0)))
@@ -84,5 +84,5 @@ test("a library's function shares the code for its traps with those inlined in i
   const listing = Buffer.from(await compile(module, { target: "x64", emit: "asm" })).toString();
   const [body] = /^"?chase\b.*?(?=^"?(?:entry|export|guest)_)/ms.exec(listing);
   expect(body.match(/\bja /g)).toHaveLength(3);
-  expect(body.match(/\bcall /g)).toHaveLength(1);
+  expect(body.match(/\bcall /g)).toHaveLength(3);
 });

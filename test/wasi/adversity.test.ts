@@ -18,13 +18,30 @@ describe.skipIf(!hasCompiler).for(TARGETS)("on %s", (target) => {
       program.run([scene], { through: [...shell(command), ...through] });
 
     it.for([
-      ["a closed pipe gives EPIPE", '"$@" | head -n 1', "write until it fails"],
+      [
+        "a closed pipe gives EPIPE if its signal is ignored",
+        'trap "" PIPE && "$@" | head -n 1',
+        "write until it fails",
+      ],
       ["a full disk gives ENOSPC", '"$@" > /dev/full', "write to a full disk"],
       ["ulimit -f gives EFBIG", 'ulimit -f 1 && "$@"', "write past the limit on a file's size"],
       ["ulimit -n gives EMFILE", 'ulimit -n 32 && "$@"', "open files until it fails"],
       ["ulimit -s binds no guest", 'ulimit -s 64 && QEMU_STACK_SIZE=64K "$@"', "open a file from deep in calls"],
     ])("%s", async ([, command, scene]) => {
       expect(await runIn(command, scene)).toMatchObject(PASSED);
+    });
+
+    it("a closed pipe ends the process by SIGPIPE", async () => {
+      expect(await runIn('"$@" | head -n 1', "write until it fails")).toMatchObject({ status: 141, stderr: "" });
+    });
+
+    it("a standard stream that is a file has its type and size, and seeks", async () => {
+      const command = '"$@" <box/file >box/log && "$@" <box/file >>box/log && cat box/log';
+      expect(await runIn(command, "seek in the streams")).toMatchObject({ ...PASSED, stdout: "aXcabcX" });
+    });
+
+    it("a pipe does not seek", async () => {
+      expect(await runIn('echo | "$@"', "fail to seek in the input")).toMatchObject(PASSED);
     });
 
     it("closed standard streams stand for nothing, and no file takes their place", async () => {

@@ -27,6 +27,11 @@ describe.skipIf(!hasCompiler)("the process", () => {
     expect(stdout).toBe("[name][print the arguments][][--dir][é ü]");
   });
 
+  it("variables that were not granted are gone from the process", async () => {
+    const options = { flags: ["--dir", "/proc/self::/", "--env", "B"], env: { A: "secret", B: "b" } };
+    expect(await program.run(["find no secret in /environ"], options)).toMatchObject(PASSED);
+  });
+
   it.for([
     { flags: [], variables: [] },
     { flags: ["--env", "A=fixed", "--env", "B", "--env", "C", "--env", "D="], variables: ["A=fixed", "B=b=2", "D="] },

@@ -33,6 +33,7 @@ export function shell(command: string): string[] {
 export class Program {
   readonly source: string;
   private readonly directory = mkdtempSync(join(tmpdir(), "gyre-wasi-"));
+  readonly module = join(this.directory, "module.wasm");
   private readonly builds = new Map<string, Promise<string>>();
 
   constructor(
@@ -73,7 +74,7 @@ export class Program {
   }
 
   private async build(path: string, flags: string[]) {
-    const module = join(this.directory, "module.wasm");
+    const module = this.module;
     if (this.builds.size === 0) {
       expect(run("clang-19", ["--target=wasm32-wasi", "-O1", this.source, "-o", module])).toMatchObject(PASSED);
     }

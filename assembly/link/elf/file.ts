@@ -1,6 +1,7 @@
 // ELF's container in its 64-bit little-endian form, as the System V ABI's chapters 4 and 5 define it.
 
 import { ByteWriter } from "../../support/byte-writer";
+import { Digest } from "../digest";
 import { BASE_ADDRESS, CODE_ADDRESS, SEGMENT_ALIGNMENT } from "../image";
 import { OutputFile, Patchwork } from "../patchwork";
 
@@ -16,6 +17,7 @@ export const enum SectionType {
   Strings = 3,
   Relocations = 4,
   Dynamic = 6,
+  Note = 7,
   DynamicSymbols = 11,
   GnuHash = 0x6fff_fff6,
 }
@@ -32,6 +34,7 @@ export const enum SectionFlags {
 export const enum SegmentType {
   Load = 1,
   Dynamic = 2,
+  Note = 4,
   FrameIndex = 0x6474_e550,
   Stack = 0x6474_e551,
 }
@@ -45,6 +48,9 @@ export const enum Permissions {
 const FILE_HEADER_BYTES: u16 = 64;
 const SEGMENT_HEADER_BYTES: u16 = 56;
 const SECTION_HEADER_BYTES: u16 = 64;
+const NT_GNU_BUILD_ID: u32 = 3;
+/** Three words, the owner's name, and an id of 64 bits. */
+const BUILD_ID_NOTE_BYTES: u32 = 24;
 
 export class Section {
   index: u16 = 0;
@@ -83,13 +89,15 @@ export class ElfFile {
   /** From a place in the file to its address, in the segment at hand. */
   private displacement: u32 = BASE_ADDRESS;
   private segmentOffset: u32 = 0;
+  private readonly buildId: ByteWriter = new ByteWriter();
 
   constructor(
     private readonly type: FileType,
     private readonly machine: u16,
   ) {
     this.bias = type === FileType.Executable ? 0 : BASE_ADDRESS;
-    this.headerBytes = type === FileType.Relocatable ? FILE_HEADER_BYTES : CODE_ADDRESS - BASE_ADDRESS;
+    this.headerBytes =
+      type === FileType.Relocatable ? FILE_HEADER_BYTES : CODE_ADDRESS - BASE_ADDRESS - BUILD_ID_NOTE_BYTES;
     this.size = this.headerBytes;
   }
 
@@ -141,6 +149,17 @@ export class ElfFile {
     this.addSegment(type, permissions, section.offset, section.address - this.bias, section.size, section.alignment);
   }
 
+  /** The first section of a loadable file: a core dump keeps the first page, and so names the files that it needs. */
+  addBuildId(): Section {
+    const note = this.buildId;
+    note.write<u32>(4); // the sizes of the owner's name and of the id
+    note.write<u32>(sizeof<u64>());
+    note.write<u32>(NT_GNU_BUILD_ID);
+    writeName(note, "GNU");
+    note.write<u64>(0);
+    return this.addBytes(".note.gnu.build-id", SectionType.Note, SectionFlags.ReadOnly, 4, note);
+  }
+
   forbidCodeOnStack(): void {
     if (this.type !== FileType.Relocatable) {
       this.addSegment(SegmentType.Stack, Permissions.ReadWrite, 0, 0, 0, 16);
@@ -166,10 +185,17 @@ export class ElfFile {
     }
     this.align(sizeof<u64>());
 
+    if (this.buildId.length > 0) this.fillInBuildId();
     file.append(Patchwork.of(this.writeFileHeader(entry)));
     for (let i = 0; i < this.body.length; i++) file.append(this.body[i]);
     file.append(Patchwork.of(headers));
     return file;
+  }
+
+  private fillInBuildId(): void {
+    const digest = new Digest();
+    for (let i = 0; i < this.body.length; i++) this.body[i].addTo(digest);
+    this.buildId.patch<u64>(BUILD_ID_NOTE_BYTES - sizeof<u64>(), digest.value);
   }
 
   private append(content: Patchwork): void {

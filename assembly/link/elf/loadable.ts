@@ -1,6 +1,6 @@
 // An executable or a shared library:
 //
-//   headers, .text                                      read and execute
+//   headers, .note.gnu.build-id, .text                  read and execute
 //   .gyre.names, .rodata, .eh_frame_hdr, .eh_frame      read only
 //   .dynstr, .dynsym, .gnu.hash, .rela.dyn              the same; these and the next only in a shared library
 //   .got, .dynamic                                      written by the loader alone
@@ -16,6 +16,7 @@ import { Home, SymbolTable } from "./symbols";
 export function writeLoadable(image: Image, type: FileType): OutputFile {
   const layout = image.layout;
   const file = new ElfFile(type, layout.runtime.target.elfMachine);
+  const buildId = file.addBuildId();
   const text = file.add(".text", SectionType.Bits, SectionFlags.Code, CODE_LINE_BYTES, layout.code);
   file.endLoadedSegment(Permissions.ReadExecute);
   const names = file.add(".gyre.names", SectionType.Bits, SectionFlags.ReadOnly, PART_ALIGNMENT, image.names.bytes);
@@ -31,6 +32,7 @@ export function writeLoadable(image: Image, type: FileType): OutputFile {
   if (type === FileType.Shared) new DynamicLinking(file, image).add(code, constants);
   else file.endLoadedSegment(Permissions.Read);
   file.pointTo(SegmentType.FrameIndex, Permissions.Read, indexSection);
+  file.pointTo(SegmentType.Note, Permissions.Read, buildId);
   file.forbidCodeOnStack();
 
   new SymbolTable(image).addTo(file, code, constants, names);

@@ -3,6 +3,7 @@
 import { FieldKind } from "../fixups";
 
 const EM_X86_64: u16 = 62;
+export const EM_AARCH64: u16 = 183;
 
 const R_X86_64_PC32: u32 = 2;
 const R_X86_64_GLOB_DAT: u32 = 6;

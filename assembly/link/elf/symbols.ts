@@ -4,12 +4,14 @@ import { ByteWriter } from "../../support/byte-writer";
 import { Image, PublicSymbol } from "../image";
 import { Patchwork } from "../patchwork";
 import { ElfFile, Section, SectionFlags, SectionType, writeName } from "./file";
+import { EM_AARCH64 } from "./relocation-types";
 
 export const SYMBOL_BYTES: i32 = 24;
 export const RELOCATION_BYTES: i32 = 24;
 
 /** A binding in the upper four bits, and a type. Local names may repeat. */
 export const enum SymbolInfo {
+  Local = 0x00,
   LocalFunction = 0x02,
   Section = 0x03,
   GlobalConstant = 0x11,
@@ -65,8 +67,10 @@ export class SymbolTable {
       const size = placements[i].fragment.codeSize;
       this.add(image.names.offsets[i], SymbolInfo.LocalFunction, code.section.index, value, size);
     }
-    const localCount = this.count;
     const publicNames = new ByteWriter();
+    const isLibrary = image.publicSymbols.length > 0;
+    if (isLibrary && image.layout.runtime.target.elfMachine === EM_AARCH64) this.addMappingSymbols(code, publicNames);
+    const localCount = this.count;
     for (let i = 0; i < image.publicSymbols.length; i++) {
       const symbol = image.publicSymbols[i];
       this.addPublic((image.names.bytes.size as u32) + writeName(publicNames, symbol.name), symbol, code, constants);
@@ -75,6 +79,20 @@ export class SymbolTable {
     const section = file.addBytes(".symtab", SectionType.Symbols, SectionFlags.Unloaded, 8, this.bytes);
     section.info = localCount;
     return section.asTable(SYMBOL_BYTES, strings);
+  }
+
+  /** Arm's ELF ABI marks where code and data start. Without that, a linker's fixes for errata could take one for the other. */
+  private addMappingSymbols(code: Home, names: ByteWriter): void {
+    const placements = this.image.layout.placements;
+    const codeName = (this.image.names.bytes.size as u32) + writeName(names, "$x");
+    const dataName = (this.image.names.bytes.size as u32) + writeName(names, "$d");
+    for (let i = 0, isInCode = false; i < placements.length; i++) {
+      const start = placements[i].address - code.bias;
+      const fragment = placements[i].fragment;
+      if (!isInCode) this.add(codeName, SymbolInfo.Local, code.section.index, start, 0);
+      isInCode = fragment.literalsOffset === fragment.codeSize;
+      if (!isInCode) this.add(dataName, SymbolInfo.Local, code.section.index, start + fragment.literalsOffset, 0);
+    }
   }
 
   /** Backtraces read the loaded names, which `strip` leaves. Where it can, the table uses the same bytes. */

@@ -76,6 +76,11 @@ typedef struct gyre_description {
   gyre_type type;
 } gyre_description;
 
+typedef struct gyre_frame {
+  size_t function_index;
+  const char *name; /* null if the module gives none */
+} gyre_frame;
+
 /* The results replace the arguments. Any status but GYRE_OK ends the guest's call. */
 typedef gyre_status (*gyre_untyped_callback)(void *user, void *instance, gyre_value *values);
 

@@ -15,7 +15,9 @@ import {
   Address,
   callCode,
   copyForward,
+  fill,
   isArm64,
+  jumpToCode,
   load32,
   load64,
   returnAddress,
@@ -58,6 +60,7 @@ import {
   X64_FIRST_ARGUMENT,
   X64_PROGRAM_COUNTER,
 } from "../signal-records";
+import { recordRegisters } from "../signal-registers";
 import { STORE_MAGIC } from "./store";
 
 /** The smallest page of any target. The relay fits in one, and a store starts one. */
@@ -70,29 +73,53 @@ const CODE_OFFSET: u64 = PAGE_BYTES - MOST_RELAY_BYTES;
 @unmanaged
 class Relay {
   magic!: u64;
+  /** If that action runs only once: the relay that takes over then, with the default action behind it. Else 0. */
+  successor!: u64;
 }
 
 export function relyOnFaults(store: Address): void {
-  const program = thisProgram();
-  store64(store + offsetof<Context>("claimFault"), follow(program + offsetof<ProgramDescriptor>("claimFault")));
+  store64(store + offsetof<Context>("claimFault"), follow(thisProgram() + offsetof<ProgramDescriptor>("claimFault")));
   const action = stackAllocate(offsetof<SignalAction>() as u32);
   setSignalAction(SIGSEGV, 0, action);
   if (startsPageWith(load64(action + offsetof<SignalAction>("handler")) - CODE_OFFSET, RELAY_MAGIC)) return;
 
-  const code = program + offsetof<ProgramDescriptor>("faultRelay");
+  let successor: Address = 0;
+  if (load64(action + offsetof<SignalAction>("flags")) & SA_RESETHAND) {
+    const standard = stackAllocate(offsetof<SignalAction>() as u32);
+    fill(standard, 0, offsetof<SignalAction>());
+    successor = createRelay(standard, 0);
+  }
+  const relay = createRelay(action, successor);
+  if (setSignalAction(SIGSEGV, ownAction(relay)) < 0) giveUp("cannot install the handler for faults");
+}
+
+/** The `SignalAction` that installs a relay lies behind the one that it replaced. */
+function ownAction(relay: Address): Address {
+  return relay + offsetof<Relay>() + offsetof<SignalAction>();
+}
+
+function createRelay(previous: Address, successor: Address): Address {
+  const code = thisProgram() + offsetof<ProgramDescriptor>("faultRelay");
   const relay = mapPages(0, PAGE_BYTES, PROT_READ_WRITE);
   if (relay === 0) giveUp("cannot map the handler for faults");
   store32(relay + offsetof<Relay>("magic"), RELAY_MAGIC);
-  copyForward(relay + offsetof<Relay>(), action, offsetof<SignalAction>());
+  store64(relay + offsetof<Relay>("successor"), successor);
+  copyForward(relay + offsetof<Relay>(), previous, offsetof<SignalAction>());
   copyForward(relay + CODE_OFFSET, follow(code), lengthOf(code));
-  const restorer = follow(program + offsetof<ProgramDescriptor>("signalReturn")) - follow(code);
-  const flags = load64(action + offsetof<SignalAction>("flags")) & ~SA_RESETHAND;
+
+  // The earlier handler runs in the relay's place, so it keeps its mask and its choice of stack.
+  const action = ownAction(relay);
+  const hadHandler = load64(previous + offsetof<SignalAction>("handler")) > SIG_IGN;
+  const flags = hadHandler ? load64(previous + offsetof<SignalAction>("flags")) & ~SA_RESETHAND : SA_ONSTACK;
+  const restorer = follow(thisProgram() + offsetof<ProgramDescriptor>("signalReturn")) - follow(code);
   store64(action + offsetof<SignalAction>("handler"), relay + CODE_OFFSET);
-  store64(action + offsetof<SignalAction>("flags"), flags | SA_SIGINFO | SA_RESTORER | SA_ONSTACK);
+  store64(action + offsetof<SignalAction>("flags"), flags | SA_SIGINFO | SA_RESTORER);
   store64(action + offsetof<SignalAction>("restorer"), relay + CODE_OFFSET + restorer);
-  if (protectPages(relay, PAGE_BYTES, PROT_READ_EXECUTE) >= 0 && setSignalAction(SIGSEGV, action) >= 0) return;
+  store64(action + offsetof<SignalAction>("mask"), load64(previous + offsetof<SignalAction>("mask")));
+  if (protectPages(relay, PAGE_BYTES, PROT_READ_EXECUTE) >= 0) return relay;
   unmapPages(relay, PAGE_BYTES);
   giveUp("cannot install the handler for faults");
+  return 0;
 }
 
 /** Runs as a copy, so it may refer to no constant. */
@@ -103,10 +130,14 @@ export function relayFault(_signal: u64, info: Address, machine: Address): void 
     const claim = load64(store + offsetof<Context>("claimFault"));
     if (claim !== 0 && callCode(store, info, machine, claim) !== 0) return;
   }
-  const previous = (returnAddress() & -PAGE_BYTES) + offsetof<Relay>();
+  const relay = returnAddress() & -PAGE_BYTES;
+  const previous = relay + offsetof<Relay>();
   const handler = load64(previous + offsetof<SignalAction>("handler"));
   if (handler > SIG_IGN) {
-    callCode(SIGSEGV, info, machine, handler);
+    const successor = load64(relay + offsetof<Relay>("successor"));
+    if (successor !== 0) setSignalAction(SIGSEGV, ownAction(successor));
+    // No unwinder could pass a frame of this copy, so the handler's backtrace must not have one.
+    jumpToCode(SIGSEGV, info, machine, handler);
   } else if (isFromProcessor || handler === SIG_DFL) {
     // A fault comes again by itself, and ends the process.
     setSignalAction(SIGSEGV, previous);
@@ -128,7 +159,7 @@ export function claimFault(store: Address, info: Address, machine: Address): u64
   if (!isRunningGuest(store) || findCodeRange(store, load64(programCounter)) === 0) return 0;
   const address = load64(info + INFO_ADDRESS);
   if (!isInGuestMemory(store, address) && !isInHostMemory(store, address)) return 0;
-  store64(store + offsetof<Context>("trapProgramCounter"), load64(programCounter));
+  recordRegisters(store, machine);
   store64(programCounter, load64(store + offsetof<Context>("trapExit")));
   store64(machine + (isArm64() ? ARM64_FIRST_ARGUMENT : X64_FIRST_ARGUMENT), Trap.MemoryOutOfBounds);
   return 1;

@@ -27,6 +27,7 @@ import { thisProgram } from "../program";
 import { follow } from "../records";
 import { allocate, prepend } from "../store";
 import { createTable } from "../table";
+import { isEmpty } from "../text";
 import { createType, internGroup } from "../types";
 import { isCompatible } from "./store";
 
@@ -40,7 +41,7 @@ export function extern_create(store: Address, type: Address, initial: Address, o
   store64(out, 0);
   if (!isCompatible(store)) return Trap.Unsupported;
   const problem = findProblem(type);
-  if (problem.length > 0) return fail(store, Trap.BadArgument, problem);
+  if (!isEmpty(problem)) return fail(store, Trap.BadArgument, problem);
   return enter(type, initial, out, 0, store, follow(thisProgram() + offsetof<ProgramDescriptor>("buildExtern")));
 }
 

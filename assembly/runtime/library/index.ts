@@ -34,6 +34,7 @@ export {
   table_size,
 } from "./storage";
 export {
+  store_backtrace,
   store_create,
   store_destroy,
   store_exit_code,

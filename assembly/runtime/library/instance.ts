@@ -7,13 +7,15 @@ import { ProgramDescriptor } from "../../abi/program";
 import { Trap } from "../../abi/trap";
 import { enterGuest } from "../context";
 import { exportAt, exportNamed } from "../externs";
-import { fail, isUnderWay, leaveWithFailure, leaveWithTrap } from "../failure";
+import { fail, isUnderWay, leaveWithFailure } from "../failure";
 import { contextOf, moduleOf } from "../instance";
 import { Address, callCode, currentContext, enter, load64, store64, trap } from "../intrinsics";
 import { instantiateOpen } from "../open-world";
 import { thisProgram, usesGuardRegions } from "../program";
 import { follow, lengthOf } from "../records";
+import { extendBacktrace } from "../stack-walk";
 import { registerCode } from "../store";
+import { describeTrap } from "../trap-words";
 import { findHandler } from "../unwinder";
 import { isCompatible, store_create, store_destroy } from "./store";
 
@@ -82,13 +84,15 @@ export function function_call(store: Address, record: Address, cells: Address): 
 }
 
 /** Called through `Stub.ExposeRegisters` when a `HostFunction` has returned `status`. Goes on at a handler, if at all. */
-export function failAfterCallback(host: Address, status: u32, exposed: Address): Address {
+export function failAfterCallback(host: Address, status: u32, exposed: Address): void {
   const store = contextOf(load64(host + offsetof<HostFunction>("instance")));
-  if (!isUnderWay(store, status)) leaveWithTrap(store, status <= (Trap.Interrupted as u32) ? status : Trap.HostError);
+  const isPassedOn = isUnderWay(store, status);
+  const kind = isPassedOn || status <= (Trap.Interrupted as u32) ? (status as Trap) : Trap.HostError;
   const hasException = load64(store + offsetof<Context>("exception")) !== 0;
-  if (status === (Trap.UncaughtException as u32) && hasException) return findHandler(store, 0, exposed);
-  leaveWithFailure(store, status);
-  return 0;
+  if (!isPassedOn) fail(store, kind, describeTrap(kind));
+  else if (kind === Trap.UncaughtException && hasException) findHandler(store, 0, exposed);
+  extendBacktrace(store, load64(exposed - 8) - 1, exposed, 0);
+  leaveWithFailure(store, kind);
 }
 
 /** Stands in for an import that the host may leave out. */

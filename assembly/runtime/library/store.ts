@@ -3,31 +3,47 @@
 // half of a 32-bit argument undefined, so they take none.
 
 import { CONTEXT_BYTES, Context } from "../../abi/context";
+import { BacktraceFrame } from "../../abi/embedding";
 import { InstanceHeader } from "../../abi/instance-header";
 import { ProgramDescriptor } from "../../abi/program";
 import { Trap } from "../../abi/trap";
 import { isRunningGuest } from "../context";
-import { addByte, FAILURE_BYTES, fail, finishMessage, lastDetail, lastStatus } from "../failure";
+import {
+  addByte,
+  FAILURE_BYTES,
+  fail,
+  finishMessage,
+  frameCountOfFailure,
+  framesOfFailure,
+  lastDetail,
+  lastStatus,
+} from "../failure";
 import { wasiState } from "../instance";
-import { Address, isProcessorSupported, load8, load32, load64, store32, store64 } from "../intrinsics";
-import { mapPages, PROT_READ_WRITE, unmapPages } from "../linux";
+import { Address, copyForward, isProcessorSupported, load8, load32, load64, store32, store64 } from "../intrinsics";
+import { mapPages, PROT_NONE, PROT_READ_WRITE, protectPages, unmapPages } from "../linux";
 import { thisProgram } from "../program";
 import { follow } from "../records";
-import { CHUNK_BYTES, unmapAll } from "../store";
+import { ALIGNMENT, BELOW_STORE_BYTES, CHUNK_BYTES, OWN_STACK_BYTES, unmapAll } from "../store";
 import { closeAll } from "../wasi/descriptors";
 import { stopTimer, TIMER_BYTES } from "./timer";
 
 /** "Gyre" */
 export const STORE_MAGIC: u32 = 0x6572_7947;
-/** As in wasmtime. It leaves room on the stacks that C libraries and runtimes give their threads, but for musl's. */
-const DEFAULT_STACK_BYTES: u64 = 512 << 10;
+/** As in wasmtime. The other half of the store's stack is for the runtime, deep callbacks and the host's signal handlers. */
+const DEFAULT_STACK_BYTES: u64 = OWN_STACK_BYTES / 2;
 
-/** The first chunk holds the context, the failure, the first records and, at its end, the timer. */
+/** One mapping holds a guard region, the stack and the first chunk: the context, the failure, records and the timer. */
 export function store_create(out: Address): Trap {
   store64(out, 0);
   if (!isProcessorSupported()) return Trap.Unsupported;
-  const store = mapPages(0, CHUNK_BYTES, PROT_READ_WRITE);
-  if (store === 0) return Trap.OutOfResources;
+  const mapping = mapPages(0, BELOW_STORE_BYTES + CHUNK_BYTES, PROT_NONE);
+  if (mapping === 0) return Trap.OutOfResources;
+  if (protectPages(mapping + BELOW_STORE_BYTES - OWN_STACK_BYTES, OWN_STACK_BYTES + CHUNK_BYTES, PROT_READ_WRITE) < 0) {
+    unmapPages(mapping, BELOW_STORE_BYTES + CHUNK_BYTES);
+    return Trap.OutOfResources;
+  }
+  const store = mapping + BELOW_STORE_BYTES;
+  store64(store + offsetof<Context>("ownStack"), store);
   store32(store + offsetof<Context>("magic"), STORE_MAGIC);
   store32(store + offsetof<Context>("version"), ownVersion());
   store64(store + offsetof<Context>("self"), store);
@@ -35,7 +51,7 @@ export function store_create(out: Address): Trap {
   store64(store + offsetof<Context>("stackBytes"), DEFAULT_STACK_BYTES);
   store64(store + offsetof<Context>("mostMemoryBytes"), u64.MAX_VALUE);
   store64(store + offsetof<Context>("failure"), store + CONTEXT_BYTES);
-  store64(store + offsetof<Context>("storeNext"), store + CONTEXT_BYTES + FAILURE_BYTES);
+  store64(store + offsetof<Context>("storeNext"), (store + CONTEXT_BYTES + FAILURE_BYTES + ALIGNMENT - 1) & -ALIGNMENT);
   store64(store + offsetof<Context>("storeEnd"), store + CHUNK_BYTES - TIMER_BYTES);
   store64(out, store);
   return Trap.None;
@@ -50,7 +66,7 @@ export function store_destroy(store: Address): Trap {
     if (wasiState(instance) !== 0) closeAll(instance);
   }
   unmapAll(store);
-  unmapPages(store, CHUNK_BYTES);
+  unmapPages(store - BELOW_STORE_BYTES, BELOW_STORE_BYTES + CHUNK_BYTES);
   return Trap.None;
 }
 
@@ -58,7 +74,9 @@ export function store_limit_memory(store: Address, bytes: u64): void {
   store64(store + offsetof<Context>("mostMemoryBytes"), bytes);
 }
 
+/** A host that sets the limit knows its own stack. */
 export function store_limit_stack(store: Address, bytes: u64): void {
+  store64(store + offsetof<Context>("ownStack"), 0);
   store64(store + offsetof<Context>("stackBytes"), min<u64>(bytes, i64.MAX_VALUE));
 }
 
@@ -68,6 +86,12 @@ export function store_status(store: Address): Trap {
 
 export function store_message(store: Address): Address {
   return finishMessage(store);
+}
+
+export function store_backtrace(store: Address, out: Address, room: u64): u64 {
+  const count = min<u64>(frameCountOfFailure(store), room);
+  copyForward(out, framesOfFailure(store), count * offsetof<BacktraceFrame>());
+  return count;
 }
 
 export function store_exit_code(store: Address): u32 {

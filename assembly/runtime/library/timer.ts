@@ -1,5 +1,6 @@
 // Interruption. A timeout is a thread that sleeps until the deadline: a signal would need a handler, and reading the
-// clock would slow every loop. The thread is made by the kernel's call alone, with all signals blocked.
+// clock would slow every loop. The thread is made by the kernel's call alone, with all signals blocked and
+// no privileges.
 
 import { Context } from "../../abi/context";
 import { ProgramDescriptor } from "../../abi/program";
@@ -11,6 +12,7 @@ import { thisProgram } from "../program";
 import { follow } from "../records";
 import { CHUNK_BYTES } from "../store";
 import { clockTime } from "../wasi/kernel";
+import { hasPrivileges, shedPrivileges } from "./privileges";
 
 /** The `Timer`, then its thread's stack. */
 export const TIMER_BYTES: u64 = 1024;
@@ -30,6 +32,8 @@ class Timer {
   /** A child of `fork` has a copy of this record, but no thread. */
   process!: u64;
   store!: u64;
+  /** Set until the thread has shed them. */
+  hasPrivileges!: u32;
 }
 
 export function store_interrupt(store: Address): void {
@@ -49,6 +53,8 @@ export function store_set_timeout(store: Address, nanoseconds: u64): Trap {
   store32(timer + offsetof<Timer>("isCancelled"), 0);
   store64(timer + offsetof<Timer>("process"), processId());
   store64(timer + offsetof<Timer>("store"), store);
+  const isPrivileged = timer + offsetof<Timer>("hasPrivileges");
+  store32(isPrivileged, u32(hasPrivileges()));
 
   const masks = stackAllocate(16);
   store64(masks, u64.MAX_VALUE);
@@ -58,10 +64,17 @@ export function store_set_timeout(store: Address, nanoseconds: u64): Trap {
   maskSignals(SIG_SETMASK, masks + 8);
   if (result < 0) return fail(store, Trap.OutOfResources, "cannot start a thread for the timeout");
   store64(store + offsetof<Context>("timer"), timer);
+  while (load32(isPrivileged) !== 0) waitWhile(isPrivileged, 1, 0);
   return Trap.None;
 }
 
 export function watchDeadline(timer: Address): void {
+  const isPrivileged = timer + offsetof<Timer>("hasPrivileges");
+  if (load32(isPrivileged) !== 0) {
+    shedPrivileges();
+    store32(isPrivileged, 0);
+    wake(isPrivileged);
+  }
   const cancellation = timer + offsetof<Timer>("isCancelled");
   while (load32(cancellation) === 0) {
     if (waitWhile(cancellation, 0, timer + offsetof<Timer>("seconds")) !== -ETIMEDOUT) continue;

@@ -1,9 +1,12 @@
 // Time. WASI counts nanoseconds in 64 bits, and numbers its clocks as Linux does.
 
-import { Address, load64, stackAllocate, store64 } from "../intrinsics";
+import { wasiState } from "../instance";
+import { Address, callCode, isLibrary, load64, stackAllocate, store64 } from "../intrinsics";
 import { Errno } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import { clockResolution, clockTime } from "./kernel";
+import { State } from "./state";
+import { findClockCode, findClockCodeInProc, NO_VDSO } from "./vdso";
 
 export const MONOTONIC_CLOCK: u32 = 1;
 /** Real time, monotonic time, and the processor time of the process and of the thread. */
@@ -28,15 +31,21 @@ export function writeTimespec(time: Address, nanoseconds: u64): Address {
   return time;
 }
 
-export function now(clock: u32): u64 {
+export function now(instance: Address, clock: u32): u64 {
   const time = stackAllocate(offsetof<Timespec>() as u32);
-  clockTime(clock, time);
+  const code = wasiState(instance) + offsetof<State>("clockCode");
+  if (load64(code) === 0) {
+    const vector = load64(wasiState(instance) + offsetof<State>("auxiliaryVector"));
+    store64(code, isLibrary() ? findClockCodeInProc() : findClockCode(vector));
+  }
+  if (load64(code) === NO_VDSO) clockTime(clock, time);
+  else callCode(clock, time, 0, load64(code));
   return readTimespec(time);
 }
 
 export function wasi_clock_time_get(instance: Address, clock: u32, _precision: u64, timeOut: Pointer): Errno {
   if (clock >= CLOCK_COUNT) return Errno.Invalid;
-  store64(guestBytes(instance, timeOut, 8), now(clock));
+  store64(guestBytes(instance, timeOut, 8), now(instance, clock));
   return Errno.Success;
 }
 

@@ -1,8 +1,9 @@
 // The calls that describe, change and close descriptors themselves.
 
-import { DirectoryGrant } from "../../abi/grants";
+import { PathStyle } from "../../abi/grants";
 import { Address, copyForward, store16, store32, store64 } from "../intrinsics";
-import { follow, lengthOf } from "../records";
+import { pathStyle } from "../program";
+import { textLength, textOf } from "../text";
 import {
   accessOf,
   closeHost,
@@ -12,6 +13,7 @@ import {
   flagsOf,
   grantOf,
   hostOf,
+  isReadOnly,
   Kind,
   kindOf,
   releaseNumber,
@@ -19,6 +21,8 @@ import {
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import { controlFile, F_SETFL, isTerminal, O_APPEND, O_DSYNC, O_NONBLOCK, O_SYNC } from "./kernel";
+import { guestPathOf } from "./mounts";
+import { standsForRoot } from "./routing";
 import { FileType, typeOfFile } from "./status";
 
 /** Bits 0 to 29. */
@@ -29,6 +33,10 @@ const POSITION_RIGHTS: u64 = (1 << 2) | (1 << 5);
 const FILE_RIGHTS: u64 = (1 << 0) | (3 << 3) | (3 << 7) | (7 << 21) | (1 << 27);
 /** All that start with path_ but path_filestat_set_size, then fd_readdir, fd_filestat_get, fd_filestat_set_times. */
 const DIRECTORY_RIGHTS: u64 = (0x3ff << 9) | (3 << 20) | (15 << 23);
+/** fd_datasync, fd_fdstat_set_flags, fd_sync, fd_advise, fd_filestat_get, poll_fd_readwrite. */
+const STREAM_RIGHTS: u64 = (1 << 0) | (3 << 3) | (1 << 7) | (1 << 21) | (1 << 27);
+/** fd_write, and all that create, link, rename, resize, date or remove. */
+const CHANGING_RIGHTS: u64 = (1 << 6) | (15 << 9) | (3 << 16) | (3 << 19) | (31 << 22);
 const PREOPENED_DIRECTORY: u32 = 0;
 
 @unmanaged
@@ -45,8 +53,8 @@ class Prestat {
   nameLength!: u32;
 }
 
-export function streamType(descriptor: Address): FileType {
-  return isTerminal(hostOf(descriptor)) ? FileType.CharacterDevice : FileType.Unknown;
+function canSeek(descriptor: Address, type: FileType): bool {
+  return type === FileType.CharacterDevice ? !isTerminal(hostOf(descriptor)) : type !== FileType.Unknown;
 }
 
 /** The flags of `open` for WASI's. */
@@ -66,18 +74,18 @@ export function wasi_fd_fdstat_get(instance: Address, number: u32, fdstatOut: Po
   const kind = kindOf(descriptor);
   let type = FileType.Directory;
   let rights = DIRECTORY_RIGHTS;
-  if (kind === Kind.Stream) {
-    type = streamType(descriptor);
-    rights = accessOf(descriptor);
-  } else if (kind === Kind.File) {
+  let inheritedRights = ALL_RIGHTS;
+  if (kind !== Kind.Directory) {
     type = typeOfFile(hostOf(descriptor));
-    rights = FILE_RIGHTS | accessOf(descriptor);
-    if (type !== FileType.CharacterDevice || !isTerminal(hostOf(descriptor))) rights |= POSITION_RIGHTS;
+    rights = (kind === Kind.Stream ? STREAM_RIGHTS : FILE_RIGHTS) | accessOf(descriptor);
+    if (canSeek(descriptor, type)) rights |= POSITION_RIGHTS;
+    inheritedRights = rights;
   }
+  const withheld = isReadOnly(descriptor) ? CHANGING_RIGHTS : 0;
   store64(out + offsetof<Fdstat>("fileType"), type);
   store16(out + offsetof<Fdstat>("flags"), flagsOf(descriptor));
-  store64(out + offsetof<Fdstat>("rights"), rights);
-  store64(out + offsetof<Fdstat>("inheritedRights"), kind === Kind.Directory ? ALL_RIGHTS : rights);
+  store64(out + offsetof<Fdstat>("rights"), rights & ~withheld);
+  store64(out + offsetof<Fdstat>("inheritedRights"), inheritedRights & ~withheld);
   return Errno.Success;
 }
 
@@ -97,12 +105,12 @@ export function wasi_fd_fdstat_set_rights(instance: Address, number: u32, _right
   return findDescriptor(instance, number, Kind.Any) === 0 ? Errno.BadDescriptor : Errno.NotSupported;
 }
 
-/** The `Text` by which the guest knows a preopened directory, or 0. */
+/** The name by which the guest knows a preopened directory, or 0. */
 function preopenedName(instance: Address, number: u32): Address {
   const descriptor = findDescriptor(instance, number, Kind.Directory);
-  return descriptor === 0 || grantOf(descriptor) === 0
-    ? 0
-    : grantOf(descriptor) + offsetof<DirectoryGrant>("guestPath");
+  if (descriptor === 0 || grantOf(descriptor) === 0) return 0;
+  if (pathStyle() !== PathStyle.Absolute) return guestPathOf(grantOf(descriptor));
+  return standsForRoot(instance, descriptor) ? textOf("/") : 0;
 }
 
 export function wasi_fd_prestat_get(instance: Address, number: u32, prestatOut: Pointer): Errno {
@@ -110,15 +118,15 @@ export function wasi_fd_prestat_get(instance: Address, number: u32, prestatOut: 
   if (name === 0) return Errno.BadDescriptor;
   const out = guestBytes(instance, prestatOut, offsetof<Prestat>());
   store32(out + offsetof<Prestat>("tag"), PREOPENED_DIRECTORY);
-  store32(out + offsetof<Prestat>("nameLength"), lengthOf(name));
+  store32(out + offsetof<Prestat>("nameLength"), textLength(name) as u32);
   return Errno.Success;
 }
 
 export function wasi_fd_prestat_dir_name(instance: Address, number: u32, nameOut: Pointer, room: u32): Errno {
   const name = preopenedName(instance, number);
   if (name === 0) return findDescriptor(instance, number, Kind.Any) === 0 ? Errno.BadDescriptor : Errno.NotDirectory;
-  if (room < lengthOf(name)) return Errno.NameTooLong;
-  copyForward(guestBytes(instance, nameOut, room), follow(name), lengthOf(name));
+  if ((room as u64) < textLength(name)) return Errno.NameTooLong;
+  copyForward(guestBytes(instance, nameOut, room), name, textLength(name));
   return Errno.Success;
 }
 

@@ -3,10 +3,12 @@
 
 import { wasiState } from "../instance";
 import { Address, load32, load64, store32, store64 } from "../intrinsics";
-import { STANDARD_ERROR } from "../linux";
+import { openRoom } from "../room";
 import { close } from "./kernel";
 import { State } from "./state";
 
+/** The standard streams come before it. */
+export const FIRST_GRANT: u32 = 3;
 /** Far above Linux's usual limit on open files. Unused entries cost only address space. */
 export const MOST_DESCRIPTORS: u32 = 1 << 16;
 
@@ -33,6 +35,8 @@ export const enum DescriptorFlag {
 // Of WASI's rights, these two choose how a file is opened. The others are reported but, as in wasmtime, bind nobody.
 export const RIGHT_TO_READ: u32 = 1 << 1;
 export const RIGHT_TO_WRITE: u32 = 1 << 6;
+/** A read-only directory passes this one on, so that a guest which asks only for what it can get still shows its intent. */
+export const RIGHT_TO_ALLOCATE: u32 = 1 << 8;
 
 @unmanaged
 export class Descriptor {
@@ -52,13 +56,22 @@ export class Descriptor {
   rootInode!: u64;
 }
 
+/** From the `State`. */
+export function offsetOfDescriptor(number: u32): u64 {
+  return offsetof<State>() + (number as u64) * offsetof<Descriptor>();
+}
+
 export function descriptorAt(instance: Address, number: u32): Address {
-  return wasiState(instance) + offsetof<State>() + (number as u64) * offsetof<Descriptor>();
+  return wasiState(instance) + offsetOfDescriptor(number);
+}
+
+function highestNumber(instance: Address): u32 {
+  return load64(wasiState(instance) + offsetof<State>("highestNumber")) as u32;
 }
 
 /** The `Descriptor` with a number if it is of one of the `kinds`, or 0. */
 export function findDescriptor(instance: Address, number: u32, kinds: Kind): Address {
-  if (number >= MOST_DESCRIPTORS) return 0;
+  if (number > highestNumber(instance)) return 0;
   const descriptor = descriptorAt(instance, number);
   return kindOf(descriptor) & kinds ? descriptor : 0;
 }
@@ -83,9 +96,8 @@ export function grantOf(descriptor: Address): Address {
   return load64(descriptor + offsetof<Descriptor>("grant"));
 }
 
-export function isReadOnly(instance: Address, number: u32): bool {
-  const descriptor = findDescriptor(instance, number, Kind.Any);
-  return descriptor !== 0 && load64(descriptor + offsetof<Descriptor>("isReadOnly")) !== 0;
+export function isReadOnly(descriptor: Address): bool {
+  return load64(descriptor + offsetof<Descriptor>("isReadOnly")) !== 0;
 }
 
 export function rootInodeOf(descriptor: Address): u64 {
@@ -104,8 +116,10 @@ export function freeNumber(instance: Address): u32 {
   let number = load64(candidate) as u32;
   while (findDescriptor(instance, number, Kind.Any) !== 0) number++;
   store64(candidate, number);
-  const highest = wasiState(instance) + offsetof<State>("highestNumber");
-  store64(highest, max<u64>(load64(highest), number));
+  if (number <= highestNumber(instance) || number === MOST_DESCRIPTORS) return number;
+  if (!openRoom(wasiState(instance), offsetOfDescriptor(number), offsetOfDescriptor(number + 1)))
+    return MOST_DESCRIPTORS;
+  store64(wasiState(instance) + offsetof<State>("highestNumber"), number);
   return number;
 }
 
@@ -133,8 +147,7 @@ export function closeHost(descriptor: Address): i64 {
 }
 
 export function closeAll(instance: Address): void {
-  const highest = load64(wasiState(instance) + offsetof<State>("highestNumber")) as u32;
-  for (let number: u32 = 0; number <= max<u32>(highest, STANDARD_ERROR); number++) {
+  for (let number: u32 = 0; number <= highestNumber(instance); number++) {
     const descriptor = findDescriptor(instance, number, Kind.Any);
     if (descriptor !== 0) closeHost(descriptor);
   }

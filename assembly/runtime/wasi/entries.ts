@@ -107,6 +107,7 @@ export function wasi_path_symlink(
   const text = stackAllocate(PATH_MAX);
   const location = stackAllocate(LOCATION_BYTES);
   let result = copyPath(instance, contents, contentsLength, text);
+  if (result >= 0 && load8(text) === SLASH) return Errno.NotPermitted;
   if (result >= 0) result = locateToChange(instance, location, directory, path, length, Last.Entry);
   if (result < 0) return errnoOf(result);
   return finish(location, makeSymbolicLinkAt(text, directoryOf(location), nameOf(location)));

@@ -14,7 +14,6 @@ export const enum Errno {
   NotSupported = 58,
   NotPermitted = 63,
   ReadOnly = 69,
-  IllegalSeek = 70,
 }
 
 // biome-ignore format: each row is named by its comment

@@ -1,7 +1,7 @@
 // The calls on an open file's position, size and storage.
 
 import { Address, store64 } from "../intrinsics";
-import { findDescriptor, hostOf, Kind, kindOf } from "./descriptors";
+import { findDescriptor, hostOf, Kind } from "./descriptors";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import { advise, allocateSpace, SEEK_CUR, SEEK_END, seek, synchronize, synchronizeData, truncate } from "./kernel";
@@ -14,7 +14,6 @@ export function wasi_fd_seek(instance: Address, number: u32, offset: i64, whence
   if (whence > SEEK_END) return Errno.Invalid;
   const descriptor = findDescriptor(instance, number, Kind.Stream | Kind.File);
   if (descriptor === 0) return Errno.BadDescriptor;
-  if (kindOf(descriptor) === Kind.Stream) return Errno.IllegalSeek;
   const out = guestBytes(instance, positionOut, 8);
   const position = seek(hostOf(descriptor), offset, whence);
   if (position >= 0) store64(out, position);
@@ -26,12 +25,12 @@ export function wasi_fd_tell(instance: Address, number: u32, positionOut: Pointe
 }
 
 export function wasi_fd_sync(instance: Address, number: u32): Errno {
-  const descriptor = findDescriptor(instance, number, Kind.File | Kind.Directory);
+  const descriptor = findDescriptor(instance, number, Kind.Any);
   return descriptor === 0 ? Errno.BadDescriptor : errnoOf(synchronize(hostOf(descriptor)));
 }
 
 export function wasi_fd_datasync(instance: Address, number: u32): Errno {
-  const descriptor = findDescriptor(instance, number, Kind.File | Kind.Directory);
+  const descriptor = findDescriptor(instance, number, Kind.Any);
   return descriptor === 0 ? Errno.BadDescriptor : errnoOf(synchronizeData(hostOf(descriptor)));
 }
 
@@ -47,7 +46,7 @@ export function wasi_fd_allocate(instance: Address, number: u32, offset: u64, le
 
 export function wasi_fd_advise(instance: Address, number: u32, offset: u64, length: u64, advice: u32): Errno {
   if (advice >= (LINUX_ADVICE.length as u32)) return Errno.Invalid;
-  const descriptor = findDescriptor(instance, number, Kind.File);
+  const descriptor = findDescriptor(instance, number, Kind.Stream | Kind.File);
   return descriptor === 0
     ? Errno.BadDescriptor
     : errnoOf(advise(hostOf(descriptor), offset, length, LINUX_ADVICE[advice]));

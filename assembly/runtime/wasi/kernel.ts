@@ -45,7 +45,7 @@ export function noFollowFlag(): u64 {
 export const AT_FDCWD: i32 = -100;
 export const AT_SYMLINK_NOFOLLOW: u64 = 0x100;
 export const AT_REMOVEDIR: u64 = 0x200;
-const F_GETFL: u64 = 3;
+export const F_GETFL: u64 = 3;
 export const F_SETFL: u64 = 4;
 export const SEEK_SET: u32 = 0;
 export const SEEK_CUR: u32 = 1;
@@ -128,10 +128,6 @@ export function controlDevice(descriptor: i32, request: u64, argument: Address):
   return systemCall(16, 29, descriptor, request, argument);
 }
 
-export function isOpen(descriptor: i32): bool {
-  return controlFile(descriptor, F_GETFL) >= 0;
-}
-
 export function isTerminal(descriptor: i32): bool {
   return controlDevice(descriptor, TCGETS, stackAllocate(TERMIOS_BYTES)) >= 0;
 }
@@ -174,6 +170,15 @@ export function statusOf(descriptor: i32, status: Address): i64 {
 /** Of the entry itself, even if it is a symbolic link. */
 export function statusAt(directory: i32, name: Address, status: Address): i64 {
   return restartedCall(262, 79, directory, name, status, AT_SYMLINK_NOFOLLOW);
+}
+
+/** Of what a path leads to. */
+export function statusBehind(directory: i32, path: Address, status: Address): i64 {
+  return restartedCall(262, 79, directory, path, status);
+}
+
+export function currentDirectory(buffer: Address, bytes: u64): i64 {
+  return systemCall(79, 17, buffer, bytes);
 }
 
 /** With a `name` of 0, sets the times of the descriptor's own file. */

@@ -3,7 +3,7 @@
 // straight on takes linear time and misses nothing when entries are removed on the way.
 
 import { Address, copyForward, load8, load16, load64, stackAllocate, store32, store64 } from "../intrinsics";
-import { dotsIn, encodeText, textLength } from "../text";
+import { dotsIn, textLength, textOf } from "../text";
 import { Descriptor, findDescriptor, hostOf, Kind, rootInodeOf } from "./descriptors";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
@@ -50,7 +50,7 @@ function writeEntry(at: Address, end: Address, cookie: u64, inode: u64, type: Fi
 /** A granted directory is its own parent, like a root, however it was opened. */
 function writeDots(descriptor: Address, at: Address, end: Address, cookie: u64): Address {
   const status = stackAllocate(STATUS_BYTES);
-  const name = encodeText(stackAllocate(4), cookie === 0 ? "." : "..");
+  const name = textOf(cookie === 0 ? "." : "..");
   let inode = inodeOfFile(hostOf(descriptor));
   if (cookie !== 0 && inode !== rootInodeOf(descriptor)) {
     inode = statusAt(hostOf(descriptor), name, status) < 0 ? 0 : inodeInStatus(status);

@@ -4,15 +4,16 @@ import { Address, load8, load32, load64, store8, store32, store64 } from "../int
 import { SLASH } from "../text";
 import { findDescriptor, hostOf, Kind, kindOf } from "./descriptors";
 import { guestBytes, Pointer } from "./guest";
-import { close, EBADF, EINVAL, ENAMETOOLONG, ENOENT, ENOTDIR, EPERM, PATH_MAX } from "./kernel";
+import { close, EBADF, EINVAL, ENAMETOOLONG, ENOENT, ENOTDIR, PATH_MAX } from "./kernel";
 
 /** Followed by a buffer: room for reading a link, room for links to be put before the path, and the path. */
 @unmanaged
 class Location {
   name!: u64;
   directory!: i32;
-  /** The guest's own directory, which the path may not leave. */
-  root!: i32;
+  protected padding!: i32;
+  /** The `Descriptor` of the guest's own directory, which the path may not leave. */
+  descriptor!: u64;
 }
 
 export const LOCATION_BYTES: u32 = (offsetof<Location>() as u32) + 3 * PATH_MAX;
@@ -30,6 +31,10 @@ export const enum Last {
 
 export function directoryOf(location: Address): i32 {
   return load32(location + offsetof<Location>("directory"));
+}
+
+export function descriptorOf(location: Address): Address {
+  return load64(location + offsetof<Location>("descriptor"));
 }
 
 export function nameOf(location: Address): Address {
@@ -56,10 +61,10 @@ export function moveLocation(location: Address, directory: i32, name: Address): 
 }
 
 export function closeLocation(location: Address): void {
-  if (directoryOf(location) !== (load32(location + offsetof<Location>("root")) as i32)) close(directoryOf(location));
+  if (directoryOf(location) !== hostOf(descriptorOf(location))) close(directoryOf(location));
 }
 
-/** Copies a relative path out of the guest's memory, and ends it with a NUL. */
+/** Copies a path out of the guest's memory, and ends it with a NUL. */
 export function copyPath(instance: Address, path: Pointer, length: u32, target: Address): i64 {
   const source = guestBytes(instance, path, length);
   if (length === 0) return -ENOENT;
@@ -70,7 +75,12 @@ export function copyPath(instance: Address, path: Pointer, length: u32, target: 
     store8(target + i, byte);
   }
   store8(target + length, 0);
-  return load8(target) === SLASH ? -EPERM : 0;
+  return 0;
+}
+
+export function startLocation(location: Address, descriptor: Address, path: Address): void {
+  store64(location + offsetof<Location>("descriptor"), descriptor);
+  moveLocation(location, hostOf(descriptor), path);
 }
 
 /** Starts a location at one of the guest's directories, with the whole path as its name. It is not yet confined. */
@@ -78,7 +88,6 @@ export function beginLocation(instance: Address, location: Address, number: u32,
   const descriptor = findDescriptor(instance, number, Kind.Directory | Kind.File);
   if (descriptor === 0) return -EBADF;
   if (kindOf(descriptor) !== Kind.Directory) return -ENOTDIR;
-  store32(location + offsetof<Location>("root"), hostOf(descriptor));
-  moveLocation(location, hostOf(descriptor), endOfPath(location) - length);
+  startLocation(location, descriptor, endOfPath(location) - length);
   return copyPath(instance, path, length, nameOf(location));
 }

@@ -2,14 +2,14 @@
 
 import { Address, fill, stackAllocate, store64 } from "../intrinsics";
 import { Timespec, writeTimespec } from "./clocks";
-import { streamType } from "./descriptor-calls";
-import { findDescriptor, hostOf, isReadOnly, Kind, kindOf } from "./descriptors";
+import { findDescriptor, hostOf, isReadOnly, Kind } from "./descriptors";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
-import { AT_SYMLINK_NOFOLLOW, close, O_PATH, setTimesAt } from "./kernel";
+import { AT_SYMLINK_NOFOLLOW, close, ENOENT, O_PATH, setTimesAt } from "./kernel";
 import { closeLocation, directoryOf, LOCATION_BYTES, nameOf } from "./location";
-import { lastFor, locateToChange, openPath } from "./resolve";
-import { describeFile, Filestat } from "./status";
+import { lastFor, locateToChange, openLocation, routePath } from "./resolve";
+import { leadsToGrant } from "./routing";
+import { describeFile, Filestat, FileType } from "./status";
 
 const UTIME_NOW: u64 = (1 << 30) - 1;
 const UTIME_OMIT: u64 = (1 << 30) - 2;
@@ -29,10 +29,7 @@ export function wasi_fd_filestat_get(instance: Address, number: u32, filestatOut
 }
 
 export function describeDescriptor(descriptor: Address, out: Address): Errno {
-  if (kindOf(descriptor) !== Kind.Stream) return errnoOf(describeFile(hostOf(descriptor), out));
-  fill(out, 0, offsetof<Filestat>());
-  store64(out + offsetof<Filestat>("fileType"), streamType(descriptor));
-  return Errno.Success;
+  return errnoOf(describeFile(hostOf(descriptor), out));
 }
 
 export function wasi_path_filestat_get(
@@ -55,7 +52,14 @@ export function describePath(
   length: u32,
   out: Address,
 ): Errno {
-  const host = openPath(instance, directory, path, length, lastFor(lookupFlags), O_PATH);
+  const location = stackAllocate(LOCATION_BYTES);
+  const routing = routePath(instance, location, directory, path, length);
+  if (routing === -ENOENT && length !== 0 && leadsToGrant(instance, location)) {
+    fill(out, 0, offsetof<Filestat>());
+    store64(out + offsetof<Filestat>("fileType"), FileType.Directory);
+    return Errno.Success;
+  }
+  const host = routing < 0 ? routing : openLocation(location, lastFor(lookupFlags), O_PATH);
   if (host < 0) return errnoOf(host);
   const result = describeFile(host as i32, out);
   close(host as i32);
@@ -85,9 +89,9 @@ export function wasi_fd_filestat_set_times(
 ): Errno {
   const times = stackAllocate(TIMES_BYTES);
   if (!encodeTimes(times, accessTime, modificationTime, flags)) return Errno.Invalid;
-  if (isReadOnly(instance, number)) return Errno.ReadOnly;
   const descriptor = findDescriptor(instance, number, Kind.File | Kind.Directory);
-  return descriptor === 0 ? Errno.BadDescriptor : errnoOf(setTimesAt(hostOf(descriptor), 0, times, 0));
+  if (descriptor === 0) return Errno.BadDescriptor;
+  return isReadOnly(descriptor) ? Errno.ReadOnly : errnoOf(setTimesAt(hostOf(descriptor), 0, times, 0));
 }
 
 export function wasi_path_filestat_set_times(

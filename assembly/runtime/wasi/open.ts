@@ -1,6 +1,6 @@
 // path_open.
 
-import { Address, store32 } from "../intrinsics";
+import { Address, stackAllocate, store32 } from "../intrinsics";
 import { hostFlags } from "./descriptor-calls";
 import {
   DescriptorFlag,
@@ -9,6 +9,7 @@ import {
   isReadOnly,
   Kind,
   MOST_DESCRIPTORS,
+  RIGHT_TO_ALLOCATE,
   RIGHT_TO_READ,
   RIGHT_TO_WRITE,
   rootInodeOf,
@@ -18,7 +19,8 @@ import {
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import { directoryFlag, O_CREAT, O_EXCL, O_NOCTTY, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } from "./kernel";
-import { lastFor, openPath } from "./resolve";
+import { descriptorOf, LOCATION_BYTES } from "./location";
+import { lastFor, openLocation, routePath } from "./resolve";
 import { FileType, typeOfFile } from "./status";
 
 /** WASI's `oflags`. */
@@ -58,24 +60,18 @@ export function wasi_path_open(
 
   // Linux has no way to open a file for neither reading nor writing.
   const access = rights & RIGHT_TO_WRITE ? (rights as u32) & (RIGHT_TO_READ | RIGHT_TO_WRITE) : RIGHT_TO_READ;
-  const writes = access !== RIGHT_TO_READ || (openFlags & (OpenFlag.Create | OpenFlag.Truncate)) !== 0;
-  if (writes && isReadOnly(instance, directory)) return Errno.ReadOnly;
-  const host = openPath(
-    instance,
-    directory,
-    path,
-    length,
-    lastFor(lookupFlags),
-    hostOpenFlags(openFlags, access) | hostFlags(flags),
-  );
+  const location = stackAllocate(LOCATION_BYTES);
+  const routing = routePath(instance, location, directory, path, length);
+  if (routing < 0) return errnoOf(routing);
+  const origin = descriptorOf(location);
+  const changes = (openFlags & (OpenFlag.Create | OpenFlag.Truncate)) !== 0 || access !== RIGHT_TO_READ;
+  const meansToWrite = (rights & RIGHT_TO_ALLOCATE) !== 0 && openFlags !== OpenFlag.Directory;
+  if ((changes || meansToWrite) && isReadOnly(origin)) return Errno.ReadOnly;
+  const host = openLocation(location, lastFor(lookupFlags), hostOpenFlags(openFlags, access) | hostFlags(flags));
   if (host < 0) return errnoOf(host);
   const isDirectory = access === RIGHT_TO_READ && typeOfFile(host as i32) === FileType.Directory;
   setDescriptor(descriptorAt(instance, number), isDirectory ? Kind.Directory : Kind.File, host as i32, access, flags);
-  setOrigin(
-    descriptorAt(instance, number),
-    rootInodeOf(descriptorAt(instance, directory)),
-    isReadOnly(instance, directory),
-  );
+  setOrigin(descriptorAt(instance, number), rootInodeOf(origin), isReadOnly(origin));
   store32(out, number);
   return Errno.Success;
 }

@@ -76,17 +76,17 @@ function sourceOf(subscription: Address): u32 {
 }
 
 /** The nanoseconds that a clock's subscription has yet to wait. `began`: when the call did, in monotonic time. */
-function timeLeft(subscription: Address, began: u64): u64 {
+function timeLeft(instance: Address, subscription: Address, began: u64): u64 {
   const timeout = load64(subscription + offsetof<Subscription>("timeout"));
   const isAbsolute = load16(subscription + offsetof<Subscription>("clockFlags")) & ABSOLUTE_TIME;
-  const passed = isAbsolute ? now(sourceOf(subscription)) : now(MONOTONIC_CLOCK) - began;
+  const passed = isAbsolute ? now(instance, sourceOf(subscription)) : now(instance, MONOTONIC_CLOCK) - began;
   return timeout - min(timeout, passed);
 }
 
-function earliestTimeout(first: Address, end: Address, began: u64): u64 {
+function earliestTimeout(instance: Address, first: Address, end: Address, began: u64): u64 {
   let earliest = FOREVER;
   for (let subscription = first; subscription < end; subscription += offsetof<Subscription>()) {
-    if (typeOf(subscription) === EventType.Clock) earliest = min(earliest, timeLeft(subscription, began));
+    if (typeOf(subscription) === EventType.Clock) earliest = min(earliest, timeLeft(instance, subscription, began));
   }
   return earliest;
 }
@@ -117,7 +117,14 @@ function readableBytes(request: Address): u64 {
 }
 
 /** Returns the number of events. */
-function writeEvents(first: Address, end: Address, requests: Address, began: u64, events: Address): u32 {
+function writeEvents(
+  instance: Address,
+  first: Address,
+  end: Address,
+  requests: Address,
+  began: u64,
+  events: Address,
+): u32 {
   let count: u32 = 0;
   let request = requests;
   for (let subscription = first; subscription < end; subscription += offsetof<Subscription>()) {
@@ -125,7 +132,7 @@ function writeEvents(first: Address, end: Address, requests: Address, began: u64
     let bytes: u64 = 0;
     let state: u32 = 0;
     if (type === EventType.Clock) {
-      if (timeLeft(subscription, began) !== 0) continue;
+      if (timeLeft(instance, subscription, began) !== 0) continue;
     } else {
       state = load16(request + offsetof<PollRequest>("returnedEvents"));
       bytes = state !== 0 && type === EventType.Read ? readableBytes(request) : 1;
@@ -148,13 +155,13 @@ function awaitEvents(instance: Address, first: Address, end: Address, events: Ad
   const requestCount = prepareRequests(instance, first, end, requests);
   if (requestCount < 0) return -requestCount as Errno;
   const timeout = stackAllocate(offsetof<Timespec>() as u32);
-  const began = now(MONOTONIC_CLOCK);
+  const began = now(instance, MONOTONIC_CLOCK);
   let count: u32 = 0;
   // A wait may end early: by a signal, or because the real-time clock was set back.
   while (count === 0) {
-    const left = earliestTimeout(first, end, began);
+    const left = earliestTimeout(instance, first, end, began);
     const result = poll(requests, requestCount, left === FOREVER ? 0 : writeTimespec(timeout, left));
-    if (result >= 0) count = writeEvents(first, end, requests, began, events);
+    if (result >= 0) count = writeEvents(instance, first, end, requests, began, events);
     else if (result !== -EINTR) return errnoOf(result);
   }
   store32(out, count);

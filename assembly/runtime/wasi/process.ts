@@ -5,24 +5,18 @@ import { fail, leaveWithFailure } from "../failure";
 import { contextOf, wasiState } from "../instance";
 import { Address, copyForward, isLibrary, load64, store32 } from "../intrinsics";
 import { exit } from "../linux";
-import { textLength } from "../text";
+import { countTexts, textLength } from "../text";
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import { randomBytes, yieldProcessor } from "./kernel";
 import { State } from "./state";
 
-function argumentList(instance: Address): Address {
+export function argumentList(instance: Address): Address {
   return load64(wasiState(instance) + offsetof<State>("argumentList"));
 }
 
 function environmentList(instance: Address): Address {
   return load64(wasiState(instance) + offsetof<State>("environmentList"));
-}
-
-function countStrings(list: Address): u64 {
-  let count: u64 = 0;
-  while (load64(list + count * 8) !== 0) count++;
-  return count;
 }
 
 function countBytes(list: Address): u64 {
@@ -32,13 +26,13 @@ function countBytes(list: Address): u64 {
 }
 
 function giveSizes(instance: Address, list: Address, countOut: Pointer, bytesOut: Pointer): Errno {
-  store32(guestBytes(instance, countOut, 4), countStrings(list) as u32);
+  store32(guestBytes(instance, countOut, 4), countTexts(list) as u32);
   store32(guestBytes(instance, bytesOut, 4), countBytes(list) as u32);
   return Errno.Success;
 }
 
 function giveStrings(instance: Address, list: Address, pointersOut: Pointer, bytesOut: Pointer): Errno {
-  let slot = guestBytes(instance, pointersOut, countStrings(list) * 4);
+  let slot = guestBytes(instance, pointersOut, countTexts(list) * 4);
   const bytes = guestBytes(instance, bytesOut, countBytes(list));
   let used: u64 = 0;
   for (let item = list; load64(item) !== 0; item += 8, slot += 4) {

@@ -25,14 +25,15 @@ import {
 import {
   beginLocation,
   closeLocation,
+  descriptorOf,
   directoryOf,
   endOfPath,
   endsWithSlash,
   Last,
-  LOCATION_BYTES,
   moveLocation,
   nameOf,
 } from "./location";
+import { route } from "./routing";
 import { walk } from "./walk";
 
 const RESOLVE_NO_MAGICLINKS: u64 = 0x2;
@@ -63,13 +64,16 @@ function openBeneath(directory: i32, path: Address, flags: u64): i64 {
   return result === -EXDEV ? -EPERM : result;
 }
 
-/** Opens a guest's path with the kernel's `flags`, and returns the host's descriptor. */
-export function openPath(instance: Address, number: u32, path: Pointer, length: u32, last: Last, flags: u64): i64 {
-  const location = stackAllocate(LOCATION_BYTES);
-  let result = beginLocation(instance, location, number, path, length);
-  if (result < 0) return result;
+/** Sets `location` to the directory that the guest means, and a relative path. There is nothing to close yet. */
+export function routePath(instance: Address, location: Address, number: u32, path: Pointer, length: u32): i64 {
+  const result = beginLocation(instance, location, number, path, length);
+  return result < 0 ? result : route(instance, location);
+}
+
+/** Opens a routed path with the kernel's `flags`, and returns the host's descriptor. */
+export function openLocation(location: Address, last: Last, flags: u64): i64 {
   const follows = last === Last.Follow && !(flags & O_EXCL);
-  result = openBeneath(directoryOf(location), nameOf(location), follows ? flags : flags | noFollowFlag());
+  let result = openBeneath(directoryOf(location), nameOf(location), follows ? flags : flags | noFollowFlag());
   if (result !== -ENOSYS) return result;
 
   if (flags & O_CREAT) result = walk(location, follows ? Last.FollowOrCreate : Last.Entry);
@@ -91,10 +95,13 @@ export function locatePath(
   length: u32,
   last: Last,
 ): i64 {
-  let result = beginLocation(instance, location, number, path, length);
-  if (result < 0) return result;
+  const result = routePath(instance, location, number, path, length);
+  return result < 0 ? result : confine(location, last);
+}
+
+function confine(location: Address, last: Last): i64 {
   if (last === Last.Entry || (last === Last.NoFollow && !endsWithSlash(location))) {
-    result = openParent(location);
+    const result = openParent(location);
     if (result !== -ENOSYS) return result;
   }
   return walk(location, last);
@@ -125,5 +132,7 @@ export function locateToChange(
   length: u32,
   last: Last,
 ): i64 {
-  return isReadOnly(instance, number) ? -EROFS : locatePath(instance, location, number, path, length, last);
+  const result = routePath(instance, location, number, path, length);
+  if (result < 0) return result;
+  return isReadOnly(descriptorOf(location)) ? -EROFS : confine(location, last);
 }

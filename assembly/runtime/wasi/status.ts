@@ -2,7 +2,7 @@
 
 import { Address, isArm64, load32, load64, stackAllocate, store64 } from "../intrinsics";
 import { readTimespec } from "./clocks";
-import { statusOf } from "./kernel";
+import { statusBehind, statusOf } from "./kernel";
 
 export const STATUS_BYTES: u32 = 144;
 
@@ -75,6 +75,14 @@ export function typeOfFile(host: i32): FileType {
 export function inodeOfFile(host: i32): u64 {
   const status = stackAllocate(STATUS_BYTES);
   return statusOf(host, status) < 0 ? 0 : inodeInStatus(status);
+}
+
+/** Whether two paths, each from a directory, lead to one file. */
+export function isSameFile(directory: i32, path: Address, otherDirectory: i32, otherPath: Address): bool {
+  const status = stackAllocate(STATUS_BYTES);
+  const other = stackAllocate(STATUS_BYTES);
+  if (statusBehind(directory, path, status) < 0 || statusBehind(otherDirectory, otherPath, other) < 0) return false;
+  return load64(status + DEVICE) === load64(other + DEVICE) && inodeInStatus(status) === inodeInStatus(other);
 }
 
 /** Fills in the `Filestat` of an open file. */

@@ -116,12 +116,10 @@ function transfer(
   const descriptor = findDescriptor(instance, number, Kind.Stream | Kind.File);
   if (descriptor === 0 || !(accessOf(descriptor) & (isWrite ? RIGHT_TO_WRITE : RIGHT_TO_READ)))
     return Errno.BadDescriptor;
-  const isStream = kindOf(descriptor) === Kind.Stream;
-  if (isStream && how >= Transfer.ReadAt) return Errno.IllegalSeek;
 
   const host = hostOf(descriptor);
   const waits = !(flagsOf(descriptor) & DescriptorFlag.NonBlocking);
-  const pollsFirst = isStream && !waits;
+  const pollsFirst = kindOf(descriptor) === Kind.Stream && !waits;
   const list = stackAllocate(MOST_VECTORS * (offsetof<HostVector>() as u32));
   const mostBytes = pollsFirst && isWrite ? NON_BLOCKING_WRITE_BYTES : (u32.MAX_VALUE as u64);
   const listed = translateVectors(instance, vectors, count, list, mostBytes);

@@ -3,7 +3,7 @@
 // moves things meanwhile, and a link's contents take its place in the path.
 
 import { Address, copyForward, load8, load32, stackAllocate, store8, store32 } from "../intrinsics";
-import { dotsIn, encodeText, SLASH } from "../text";
+import { dotsIn, SLASH, textOf } from "../text";
 import {
   close,
   directoryFlag,
@@ -44,7 +44,7 @@ export function walk(location: Address, last: Last): i64 {
     let next = end;
     while (load8(next) === SLASH) next++;
     if (end === name) {
-      name = encodeText(buffer, ".");
+      name = textOf(".");
       break;
     }
 

@@ -33,6 +33,17 @@
     (local.get $a))
   (func $results (result RESULTS) unreachable)
 
+  (tag $tag)
+  (func $throws (param i64 i64 i64 i64 i64 i64 i64 i64 i64 i64) (result i64) (local $b i64)
+    (local.set $b (call $leaf (local.get 9)))
+    (if (i64.ne (i64.add (call $leaf (local.get 0)) (local.get $b)) (i64.const -1)) (then (throw $tag)))
+    (local.get $b))
+  (func $catches (param $a i64) (result i64)
+    (block (try_table (catch $tag 0)
+      (return (call $throws (local.get $a) (local.get $a) (local.get $a) (local.get $a) (local.get $a)
+        (local.get $a) (local.get $a) (local.get $a) (local.get $a) (local.get $a)))))
+    (local.get $a))
+
   (func $outer (export "_start") (local $a i64)
     (local.set $a (call $wrapped (i64.const 0)))
     (local.set $a (call $large (call $wrapped (local.get $a))))
@@ -40,4 +51,5 @@
       (local.get $a) (local.get $a) (local.get $a) (local.get $a) (local.get $a)))
     (drop (call $shrinks (local.get $a) (local.get $a) (local.get $a) (local.get $a) (local.get $a)
       (local.get $a) (local.get $a) (local.get $a) (local.get $a) (local.get $a)))
+    (local.set $a (call $catches (local.get $a)))
     (memory.fill (i32.const 64) (i32.const 1) (i32.wrap_i64 (local.get $a)))))

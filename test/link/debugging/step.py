@@ -24,6 +24,10 @@ def callers(count: int) -> list[tuple[int, list[int]]]:
     return found
 
 
+def name_at(address: int) -> str:
+    return gdb.execute(f"info symbol {address}", to_string=True).split()[0]
+
+
 shadow = callers(1)
 visited = set()
 while shadow:
@@ -32,12 +36,21 @@ while shadow:
         gdb.execute("x/3i $pc")
         print("wrong:", callers(len(shadow)), "for", shadow)
         break
-    visited.add(frame.name())
+    frame_name = frame.name()
+    stack_pointer = int(frame.read_register("sp"))
+    visited.add(frame_name)
     [instruction] = architecture.disassemble(frame.pc())
     if instruction["asm"].split()[0] in ("call", "bl", "blr"):
         shadow.append((instruction["addr"] + instruction["length"], saved_registers(frame)))
     gdb.execute("stepi", to_string=True)
     if gdb.newest_frame().pc() == shadow[-1][0]:
         shadow.pop()
+    elif frame_name == "gyre_stub_resume":
+        # An exception leaves all frames above `catches` once the stack pointer has moved, and then jumps into that.
+        handler = next(i for i, (address, _) in enumerate(shadow) if name_at(address) == "catches")
+        if gdb.newest_frame().name() == "catches":
+            del shadow[handler:]
+        elif int(gdb.newest_frame().read_register("sp")) > stack_pointer:
+            del shadow[handler + 1 :]
 else:
     print("right throughout:", *sorted(filter(None, visited)))

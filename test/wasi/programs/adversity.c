@@ -1,5 +1,6 @@
 // What a guest sees of a process whose streams, limits or system calls let it down.
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "check.h"
@@ -15,6 +16,23 @@ SCENE("copy the input") {
 SCENE("write until it fails") {
   while (write(1, "y\n", 2) > 0) continue;
   EQUAL(errno, EPIPE);
+}
+
+SCENE("seek in the streams") {
+  struct stat status;
+  char bytes[2];
+  CHECK(fstat(0, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 5 && !isatty(0));
+  EQUAL(lseek(0, -2, SEEK_END), 3);
+  CHECK(read(0, bytes, 2) == 2 && pread(0, bytes + 1, 1, 1) == 1 && bytes[0] == 'l' && bytes[1] == 'e');
+  put(1, "abc");
+  EQUAL(lseek(1, 1, SEEK_SET), 1);
+  put(1, "X");
+  CHECK(write(0, "x", 1) < 0 && ftruncate(1, 0) < 0);
+}
+
+SCENE("fail to seek in the input") {
+  CHECK(lseek(0, 0, SEEK_SET) < 0);
+  EQUAL(errno, ESPIPE);
 }
 
 SCENE("write to a full disk") {

@@ -129,3 +129,10 @@ SCENE("print the environment") {
   extern char **environ;
   for (char **variable = environ; *variable; variable++) puts(*variable);
 }
+
+SCENE("find no secret in /environ") {
+  char bytes[4096];
+  ssize_t count = read(open_with("environ", 0, READ, 0), bytes, sizeof bytes);
+  CHECK(count >= 13 && !strcmp(getenv("B"), "b"));
+  for (ssize_t i = 0; i < count; i++) CHECK(memcmp(bytes + i, "secret", 6) != 0);
+}

@@ -16,7 +16,7 @@ function inFlight(store: Address): Address {
 /** Under `js_enter`, in a callback. Makes the exception that is thrown when that returns `Trap.UncaughtException`. */
 export function js_throw(tag: Address, cells: Address, bytes: u64, handle: u64): void {
   const store = currentContext();
-  createException(store, EXCEPTION_HEADER_BYTES + (bytes as u32), 0);
+  createException(store, EXCEPTION_HEADER_BYTES + (bytes as u32));
   store64(inFlight(store) + offsetof<ExceptionRecord>("tag"), tag);
   copyForward(inFlight(store) + EXCEPTION_HEADER_BYTES, cells, bytes);
   js_name_exception(store, handle);

@@ -1,0 +1,92 @@
+// Decides whether a guest wrote `/a/x` or `a/x`, where its C library has dropped the difference and `/a` is a grant's
+// name. Only one reading can usually reach a file. Where the working directory has an `a` too, the *twin*, the program's
+// arguments tell. If they do not, the guest is stopped, since either guess could be the wrong file.
+
+import { Trap } from "../../abi/trap";
+import { addName, addText, fail, leaveWithFailure } from "../failure";
+import { contextOf } from "../instance";
+import { Address, copyForward, isLibrary, load8, load64, stackAllocate, store8 } from "../intrinsics";
+import { STANDARD_ERROR } from "../linux";
+import { exitUnableToRun, printError, writeBytes } from "../print";
+import { behindPrefix, EQUALS_SIGN, SLASH, textLength, textOf } from "../text";
+import { hostOf } from "./descriptors";
+import { PATH_MAX, statusAt } from "./kernel";
+import { behindComponents, descriptorOfMount, Naming, nameOfMount, namingOf } from "./mounts";
+import { argumentList } from "./process";
+import { isSameFile, STATUS_BYTES } from "./status";
+
+// How well the arguments vouch for a spelling: not at all; one lies in the same directory; or, by more than that, the
+// length of the longest that names the path itself, a directory around it or something in it.
+const NO_ARGUMENT: u64 = 0;
+const NEIGHBOUR: u64 = 1;
+
+/** `path` starts with the mount's name, less its slash. `home` is the working directory's descriptor. */
+export function meansAbsolute(instance: Address, home: Address, mount: Address, path: Address): bool {
+  const twin = nameOfMount(mount) + 1;
+  const absolute = weighArguments(instance, twin, path, true);
+  const relative = weighArguments(instance, twin, path, false);
+  // The guest was never told the absolute name of a relative grant, so only an argument is likely to spell it.
+  const isLikelyRelative = namingOf(mount) === Naming.Relative && absolute === NO_ARGUMENT;
+  if (statusAt(hostOf(home), twin, stackAllocate(STATUS_BYTES)) < 0) {
+    if (relative > max(absolute, NEIGHBOUR + textLength(twin))) return false;
+    return !(isLikelyRelative && load8(behindComponents(path, twin)) === 0 && hasParent(home, twin));
+  }
+  if (absolute !== relative && max(absolute, relative) > NEIGHBOUR) return absolute > relative;
+  if (isLikelyRelative) return false;
+  const own = textOf(".");
+  if (!isSameFile(hostOf(home), twin, hostOf(descriptorOfMount(instance, mount)), own)) refuse(instance, twin);
+  return true;
+}
+
+function weighArguments(instance: Address, twin: Address, path: Address, isAbsolute: bool): u64 {
+  const list = argumentList(instance);
+  let best = NO_ARGUMENT;
+  for (let item = list + 8; load64(list) !== 0 && load64(item) !== 0; item += 8) {
+    const given = pathIn(load64(item));
+    if ((load8(given) === SLASH) !== isAbsolute || behindComponents(given, twin) === 0) continue;
+    const isRelated = behindComponents(path, given) !== 0 || behindComponents(given, path) !== 0;
+    best = max(best, isRelated ? NEIGHBOUR + textLength(given) - u64(isAbsolute) : NEIGHBOUR);
+  }
+  return best;
+}
+
+/** An argument without any `--flag=` and `./` in front. */
+function pathIn(argument: Address): Address {
+  let path = argument;
+  if (behindPrefix(argument, "-") !== 0) while (load8(path) !== 0 && load8(path++) !== EQUALS_SIGN);
+  while (behindPrefix(path, "./") !== 0) path += 2;
+  return path;
+}
+
+/** Whether the twin could be created. */
+function hasParent(home: Address, twin: Address): bool {
+  let length = textLength(twin);
+  while (length > 0 && load8(twin + --length) !== SLASH);
+  if (length === 0) return true;
+  const parent = stackAllocate(PATH_MAX);
+  copyForward(parent, twin, length);
+  store8(parent + length, 0);
+  return statusAt(hostOf(home), parent, stackAllocate(STATUS_BYTES)) >= 0;
+}
+
+const ADVICE: string = " in the working directory or in the root; rename one of the two directories";
+
+function refuse(instance: Address, twin: Address): void {
+  const problem = "the guest's C library spells /x and x alike, so a path could mean ";
+  if (isLibrary()) {
+    const store = contextOf(instance);
+    fail(store, Trap.BadArgument, problem);
+    addName(store, twin, textLength(twin));
+    addText(store, ADVICE);
+    leaveWithFailure(store, Trap.BadArgument);
+  } else {
+    printError("error: ");
+    printError(problem);
+    printError('"');
+    writeBytes(STANDARD_ERROR, twin, textLength(twin));
+    printError('"');
+    printError(ADVICE);
+    printError("\n");
+    exitUnableToRun();
+  }
+}
