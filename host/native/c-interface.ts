@@ -11,6 +11,7 @@ const FUNCTION_NAMES = [
   "store_limit_memory",
   "store_limit_stack",
   "store_message",
+  "store_backtrace",
   "store_exit_code",
   "store_set_timeout",
   "instance_create",
@@ -109,6 +110,8 @@ export const ValueType = {
 export const CELL_BYTES = 16;
 export const TYPE_BYTES = 72;
 export const DESCRIPTION_BYTES = 104;
+export const FRAME_BYTES = 16;
+export const MOST_FRAMES = 32;
 export const IMPORT_BYTES = 32;
 /** Offsets in a `gyre_import`. */
 export const ImportField = { untyped: 8, user: 16, item: 24 } as const;
@@ -169,6 +172,12 @@ export function writeType(bridge: Bridge, at: number, type: Partial<ExternalType
 export function readDescription(bridge: Bridge, at: number): Description {
   const [module, name] = [UTF8.decode(readBytes(bridge, at)), UTF8.decode(readBytes(bridge, at + 16))];
   return { module, name, type: readType(bridge, at + 32) };
+}
+
+/** A `gyre_frame`, much as V8 shows one of wasm in a stack trace. */
+export function describeFrame(bridge: Bridge, at: number): string {
+  const [place, name] = [`wasm-function[${bridge.wordAt(at)}]`, bridge.wordAt(at + 8)];
+  return name === 0 ? place : `${readCString(bridge, name).replace(/\p{Cc}/gu, "?")} (${place})`;
 }
 
 export function readCString(bridge: Bridge, address: Address): string {

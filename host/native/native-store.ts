@@ -3,11 +3,11 @@
 
 import { GyreError } from "../error.js";
 import { type Address, type Bridge, type Caller, loadBridge } from "./bridge.js";
-import { type CInterface, readCString, STATUSES } from "./c-interface.js";
+import { type CInterface, describeFrame, FRAME_BYTES, MOST_FRAMES, readCString, STATUSES } from "./c-interface.js";
 import type { Code } from "./code.js";
 import { disposedError } from "./disposal.js";
 import { Lease } from "./lease.js";
-import { errorFor } from "./trap.js";
+import { addFrames, errorFor } from "./trap.js";
 
 export interface Limits {
   /** The most bytes in all memories, tables and exceptions. */
@@ -219,7 +219,15 @@ export class NativeStore implements Caller {
   private raise(status: number): never {
     const { thrown } = this;
     this.thrown = undefined;
-    throw status === HOST_ERROR ? thrown : this.errorFor(status);
+    throw status === HOST_ERROR ? thrown : addFrames(this.errorFor(status), this.backtrace());
+  }
+
+  private backtrace(): string[] {
+    const { bridge } = this;
+    return bridge.withRecord(MOST_FRAMES * FRAME_BYTES, (at) => {
+      const length = this.call(this.api.store_backtrace, this.address, bridge.stackAddress + at, MOST_FRAMES);
+      return Array.from({ length }, (_, i) => describeFrame(bridge, at + i * FRAME_BYTES));
+    });
   }
 
   private errorFor(status: number): Error {

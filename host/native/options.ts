@@ -7,6 +7,7 @@ const COMPILER_OPTIONS = [
   "disable",
   "verify",
   "guardRegions",
+  "compactMemories",
   "interruptible",
   "unknownImports",
   "trustTrees",

@@ -42,6 +42,7 @@ export function stateOrNew(store: Store | undefined): StoreState {
 }
 
 function loadEmptyCode(): Code {
-  emptyCode ??= new Code(compileAndMapNow(EMPTY_MODULE, {}));
+  // So that any module can import its memories. It is never instantiated, and so installs no handler.
+  emptyCode ??= new Code(compileAndMapNow(EMPTY_MODULE, { guardRegions: true }));
   return emptyCode;
 }

@@ -48,6 +48,16 @@ function stackOverflow(message: string): Error {
   return error;
 }
 
+/** Puts a guest's frames on top of JavaScript's in the error's `stack`. */
+export function addFrames(error: Error, frames: string[]): Error {
+  const { stack } = error;
+  const first = typeof stack === "string" ? stack.indexOf("\n    at ") : -1;
+  if (stack && first >= 0) {
+    error.stack = stack.slice(0, first) + frames.map((frame) => `\n    at ${frame}`).join("") + stack.slice(first);
+  }
+  return error;
+}
+
 export function errorFor(status: number, message: string, exitCode: number): Error {
   const kind = STATUSES[status] as TrapKind | Refusal;
   switch (kind) {

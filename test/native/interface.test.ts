@@ -163,6 +163,13 @@ same("classes and members have the standard's attributes", ANSWER, async (_, own
 
 same("a stack overflow is a RangeError", `(func (export "f") (call 0))`, (create) => attempt(create().f));
 
+test("a trap's stack starts with the guest's frames", async () => {
+  const text = `(module (func $inner unreachable) (func (export "f") (call $inner) (call $inner)))`;
+  const { f } = (await native.instantiate(text, {}, { disable: ["inlining"] })).instance.exports;
+  const stack = expect.stringMatching(/^.*\n {4}at inner \(wasm-function\[0\]\)\n {4}at wasm-function\[1\]\n {4}at /);
+  expect(f).toThrow(expect.objectContaining({ stack }));
+});
+
 test("a module can come from a Response", async () => {
   const response = (type, status = 200) => new Response(OTHER_ANSWER, { status, headers: { "Content-Type": type } });
   const { instance } = await native.instantiateStreaming(Promise.resolve(response("application/wasm")));

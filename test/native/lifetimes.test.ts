@@ -62,6 +62,15 @@ describe("limits", () => {
     expect(await runWithGuest(script)).toBe("memory-out-of-bounds RuntimeError\nundefined RuntimeError\n");
   });
 
+  test("a memory that JavaScript makes suits code with any kind of checks", async () => {
+    const script = `const text = '(module (import "env" "memory" (memory 1)) (func (export "f") (drop (i32.load (i32.const -4)))))';
+      for (const options of [{ guardRegions: true }, { compactMemories: true }]) {
+        const { instance } = await native.instantiate(text, { env: { memory: new native.Memory({ initial: 1 }) } }, options);
+        try { instance.exports.f() } catch (error) { console.log(error.kind) }
+      }`;
+    expect(await runScript(script)).toBe("memory-out-of-bounds\n".repeat(2));
+  });
+
   test.each([
     [{ timeOut: 1 }, /no option "timeOut"/],
     [{ maxStack: 2 ** 40 }, /maxStack must be/],
