@@ -27,11 +27,24 @@ const finishAtOnce: Finish = (core, compilation) => {
   core.call(() => compilation.link());
 };
 
+/** Shares one load among its callers, and tries again at the next call if it failed. */
+function untilSuccess<T>(load: () => Promise<T>): () => Promise<T> {
+  let loading: Promise<T> | undefined;
+  return () => {
+    loading ??= load().catch((error: unknown) => {
+      loading = undefined;
+      throw error;
+    });
+    return loading;
+  };
+}
+
 export class Library {
   private currentCore: Core | undefined;
-  private loading: Promise<CoreModules> | undefined;
   private coreModules: CoreModules | undefined;
-  private parser: Promise<TextParser> | undefined;
+  private readonly loadCompiler = untilSuccess(() => this.platform.loadCompiler());
+  /** Loaded on first use, since most input is binary. */
+  readonly textParser = untilSuccess(async () => new TextParser(await this.platform.loadTextParser()));
 
   constructor(private readonly platform: Platform) {}
 
@@ -125,8 +138,7 @@ export class Library {
 
   /** The instance that serves all calls, until it traps. */
   async core(): Promise<Core> {
-    this.loading ??= this.platform.loadCompiler();
-    this.coreModules = await this.loading;
+    this.coreModules = await this.loadCompiler();
     return this.loadedCore();
   }
 
@@ -134,12 +146,6 @@ export class Library {
   loadedCore(): Core {
     if (!this.currentCore || this.currentCore.hasTrapped) this.currentCore = new Core(this.coreModules as CoreModules);
     return this.currentCore;
-  }
-
-  /** Loaded on first use, since most input is binary. */
-  textParser(): Promise<TextParser> {
-    this.parser ??= this.platform.loadTextParser().then((module) => new TextParser(module));
-    return this.parser;
   }
 
   withOptions<T>(core: Core, options: CompileOptions, use: (resource: Options) => T): T {

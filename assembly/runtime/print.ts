@@ -3,7 +3,7 @@
 import { UNABLE_TO_RUN_STATUS } from "../abi/program";
 import { Trap } from "../abi/trap";
 import { fail, leaveWithFailure } from "./failure";
-import { Address, currentContext, isLibrary, stackAllocate, store8 } from "./intrinsics";
+import { Address, currentContext, isLibrary, load8, stackAllocate, store8 } from "./intrinsics";
 import { EAGAIN, EINTR, exit, STANDARD_ERROR, write } from "./linux";
 import { textLength, textOf } from "./text";
 
@@ -36,6 +36,21 @@ export function writeNumber(descriptor: i32, value: u64, radix: u64 = 10): void 
 
 export function printError(text: string): void {
   writeText(STANDARD_ERROR, text);
+}
+
+/** A path may hold any byte, so those that could drive a terminal are escaped: C0, DEL, and C1 in UTF-8. */
+export function printPath(path: Address, length: u64): void {
+  for (let at = path; at < path + length; at++) {
+    const isC1 = load8(at) === 0xc2 && at + 1 < path + length && load8(at + 1) - 0x80 < 0x20;
+    if (isC1) at++;
+    const byte = load8(at);
+    if (isC1 || byte < 0x20 || byte === 0x7f) {
+      printError(byte < 0x10 ? "\\0" : "\\");
+      writeNumber(STANDARD_ERROR, byte, 16);
+    } else {
+      writeBytes(STANDARD_ERROR, at, 1);
+    }
+  }
 }
 
 /** For a lack of resources. Ends an executable, and makes a library's innermost call fail. */

@@ -115,13 +115,14 @@ export class Inspection {
   }
 
   private async describeSettings(): Promise<string[]> {
-    const { optimizationLevel = 2, emit = "exe", disable = [], guardRegions, interruptible } = this.options;
+    const { optimizationLevel = 2, emit = "exe", disable = [], guardRegions, compactMemories, interruptible } = this.options;
     return [
       await this.library.targetOf(this.options),
       `-O${optimizationLevel}`,
       emit === "exe" ? "executable" : "library",
       ...disable.map((name) => `no ${name}`),
       ...(guardRegions ? ["guard regions"] : []),
+      ...(compactMemories ? ["compact memories"] : []),
       ...(interruptible ? ["interruptible"] : []),
     ];
   }

@@ -158,6 +158,16 @@ test("any other failure is given again by every later call", () => {
   expect(failureOf(() => compilation.read(1))).toEqual(failure);
 });
 
+test("a load of the compiler that failed is tried again", async () => {
+  const { Library } = await importBuilt("library.js", "release");
+  const answers = [() => Promise.reject(new Error("offline")), async () => modules];
+  const library = new Library({ loadCompiler: () => answers.shift()() });
+  await expect(library.check(hello)).rejects.toThrow("offline");
+  await library.check(hello);
+  await library.check(hello);
+  expect(answers).toEqual([]);
+});
+
 test("memory after 1,000 calls, bad ones among them, is what it was after 10", async () => {
   const { Library } = await importBuilt("library.js", "release");
   const library = new Library({ loadCompiler: async () => modules });

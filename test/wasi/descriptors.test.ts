@@ -51,6 +51,12 @@ function testSurroundings(program: Program) {
     expect(stderr).toContain('the directory "box", granted with --dir, does not exist');
   });
 
+  it("the name of a missing directory cannot drive the terminal", async () => {
+    const flags = ["--dir", "a\u001b[2J\n\u009bé"];
+    const { stderr } = await program.run(["print the file"], { flags, cwd: temporaryDirectory() });
+    expect(stderr).toContain('the directory "a\\1b[2J\\0a\\9bé"');
+  });
+
   it.for([
     ["ln -s box box", 1, "is behind symbolic links that go round in a circle"],
     ["mkdir box && ulimit -n 32", 40, "is one open file too many; raise the limit with `ulimit -n`"],

@@ -6,7 +6,7 @@ import { argumentsAt, auxiliaryVectorAt, variablesAt } from "../initial-stack";
 import { contextOf } from "../instance";
 import { Address, callCode, load8, load32, load64, store64 } from "../intrinsics";
 import { STANDARD_ERROR, STANDARD_INPUT } from "../linux";
-import { exitUnableToRun, giveUp, printError, writeBytes } from "../print";
+import { exitUnableToRun, giveUp, printError, printPath } from "../print";
 import { thisProgram } from "../program";
 import { follow, isLinked, itemOf, lengthOf, textEquals } from "../records";
 import { SIG_IGN, SIGXFSZ } from "../signal-records";
@@ -100,7 +100,7 @@ function openStream(instance: Address, host: i32): void {
 function reportDirectory(grant: Address, result: i64): void {
   const path = grant + offsetof<DirectoryGrant>("hostPath");
   printError('error: the directory "');
-  writeBytes(STANDARD_ERROR, follow(path), lengthOf(path));
+  printPath(follow(path), lengthOf(path));
   printError('", granted with ');
   printError(isReadOnlyGrant(grant) ? "--read-only-dir, " : "--dir, ");
   printError(describeDirectoryError(result));

@@ -6,8 +6,7 @@ import { Trap } from "../../abi/trap";
 import { addName, addText, fail, leaveWithFailure } from "../failure";
 import { contextOf } from "../instance";
 import { Address, copyForward, isLibrary, load8, load64, stackAllocate, store8 } from "../intrinsics";
-import { STANDARD_ERROR } from "../linux";
-import { exitUnableToRun, printError, writeBytes } from "../print";
+import { exitUnableToRun, printError, printPath } from "../print";
 import { behindPrefix, EQUALS_SIGN, SLASH, textLength, textOf } from "../text";
 import { hostOf } from "./descriptors";
 import { PATH_MAX, statusAt } from "./kernel";
@@ -83,7 +82,7 @@ function refuse(instance: Address, twin: Address): void {
     printError("error: ");
     printError(problem);
     printError('"');
-    writeBytes(STANDARD_ERROR, twin, textLength(twin));
+    printPath(twin, textLength(twin));
     printError('"');
     printError(ADVICE);
     printError("\n");
