@@ -15,7 +15,7 @@ import { measureSideBySide } from "./side-by-side.mjs";
  * @typedef {{ program: Program, results: import("./side-by-side.mjs").Figures[] }} Row
  */
 
-const DEFINITIONS = readFileSync(fromRoot("assembly/optimizations.ts"), "utf8");
+const DEFINITIONS = readFileSync(fromRoot("assembly/model/optimizations.ts"), "utf8");
 const SWITCHES = [...DEFINITIONS.matchAll(/^define\([\w.]+, "(.+)"/gm)].map(([, name]) => name);
 const HELP = `Usage: npm run bench:passes -- [FLAG...]
 

@@ -1,11 +1,11 @@
 // Hands the library's options to the component.
 
-import { EMITTED_KINDS } from "./command-line/outputs.js";
-import { printable } from "./command-line/printable.js";
 import type { Options } from "./component/interfaces/gyre-compiler-compiler.js";
 import type { Core } from "./core.js";
+import { EMITTED_KINDS } from "./entry/command-line/outputs.js";
 import { GyreError } from "./error.js";
 import type { CompileOptions } from "./options.js";
+import { printable } from "./support/text/printable.js";
 
 const OPTION_NAMES: Record<keyof CompileOptions, true> = {
   target: true,

@@ -1,6 +1,6 @@
 // The one error for a lack of memory, whether the component or its host met it.
 
-import { OUT_OF_MEMORY } from "./command-line/messages.js";
+import { OUT_OF_MEMORY } from "./entry/command-line/messages.js";
 import { GyreError } from "./error.js";
 
 export function outOfMemory(cause: unknown): GyreError {

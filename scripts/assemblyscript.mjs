@@ -36,11 +36,11 @@ export async function compileAssemblyScript(entry, flags) {
 
 /** The compiler carries the runtime and the Node bridge as wasm, and compiles them for the target at hand. */
 export async function generateRuntimeModule() {
-  for (const name of ["runtime", "bridge"]) {
-    const module = await compileAssemblyScript(`assembly/${name}/index.ts`, ["--target", "runtime"]);
+  for (const [name, folder] of Object.entries({ runtime: "runtime", bridge: "runtime/bridge" })) {
+    const module = await compileAssemblyScript(`assembly/${folder}/index.ts`, ["--target", "runtime"]);
     const constant = `export const ${name.toUpperCase()}_MODULE: StaticArray<u8> = [${module.join()}];`;
     const extent = name === "runtime" ? `export const CORE_DATA_BYTES: i32 = ${await coreDataBytes(module)};\n` : "";
-    const source = `// Generated from assembly/${name}/.\n${constant}\n${extent}`;
+    const source = `// Generated from assembly/${folder}/.\n${constant}\n${extent}`;
     writeWhole(fromRoot(`build/generated/${name}-module.ts`), Buffer.from(source));
   }
   // By this, an instance knows fragments that another build of the compiler has made.

@@ -7,8 +7,12 @@ import { digest } from "./files.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
-export const COMMAND_SOURCE = "assembly/command/index.ts";
-export const COMMAND_FLAGS = [COMMAND_SOURCE, "--use", "outOfMemory=assembly/command/exhaustion/outOfMemory"];
+export const COMMAND_SOURCE = "assembly/entry/wasi-command/index.ts";
+export const COMMAND_FLAGS = [
+  COMMAND_SOURCE,
+  "--use",
+  "outOfMemory=assembly/entry/wasi-command/exhaustion/outOfMemory",
+];
 const COMMAND_ENTRY = "runCommand";
 const COMMAND_ONLY = ["_start", "distinguishes_absolute_paths"];
 /** The adapter to WASI 0.2 takes its own memory from `cabi_realloc`. */

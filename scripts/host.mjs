@@ -7,6 +7,9 @@ import { fromRoot, readTree, writeTree } from "./files.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
+/** These folders of assembly/ are written so that both asc and tsc compile them. */
+const SHARED_FOLDERS = ["entry/command-line", "support/text"];
+
 /** @type {string} */
 export const VERSION = JSON.parse(readFileSync(fromRoot("package.json"), "utf8")).version;
 
@@ -18,10 +21,14 @@ export function buildHost() {
 /** Also writes what assembly/ and host/ are compiled and checked against. @returns {Promise<Files>} */
 export async function buildSharedSources() {
   const version = { "version.ts": Buffer.from(`export const VERSION: string = "${VERSION}";\n`) };
-  const grammar = Object.entries(readTree(fromRoot("assembly/command-line")));
-  const sources = grammar.map(([name, source]) => [`command-line/${name}`, asTypeScript(source)]);
+  const sources = SHARED_FOLDERS.flatMap((folder) =>
+    Object.entries(readTree(fromRoot(`assembly/${folder}`))).map(([name, source]) => [
+      `${folder}/${name}`,
+      asTypeScript(source),
+    ]),
+  );
   const files = await transpile("shared sources", { ...Object.fromEntries(sources), ...version });
-  const declarations = Object.entries(files).filter(([name]) => /^command-line.*\.d\.ts$/.test(name));
+  const declarations = Object.entries(files).filter(([name]) => /\/.*\.d\.ts$/.test(name));
   writeTree(fromRoot("build/generated"), { ...Object.fromEntries(declarations), ...version });
   return files;
 }
@@ -29,7 +36,7 @@ export async function buildSharedSources() {
 /** Gives imports the extension that JavaScript needs, and numbers their type there. @param {Uint8Array} source */
 function asTypeScript(source) {
   const text = Buffer.from(source).toString();
-  return Buffer.from(text.replace(/(from "\.\/[\w-]+)"/g, '$1.js"').replace(/\b(i32|f64)\b/g, "number"));
+  return Buffer.from(text.replace(/(from "\.[\w./-]+)"/g, '$1.js"').replace(/\b(i32|f64)\b/g, "number"));
 }
 
 /** @param {string} name @param {Files} sources @returns {Promise<Files>} */

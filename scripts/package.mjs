@@ -15,11 +15,15 @@ import { describeWit } from "./wit.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
-const ABORT_HANDLER = ["assembly/component/abort.ts", "--use", "abort=assembly/component/abort/recordAbort"];
-const NOTING_EXHAUSTION = [
-  "assembly/component/exhaustion.ts",
+const ABORT_HANDLER = [
+  "assembly/entry/component/abort.ts",
   "--use",
-  "outOfMemory=assembly/component/exhaustion/noteOutOfMemory",
+  "abort=assembly/entry/component/abort/recordAbort",
+];
+const NOTING_EXHAUSTION = [
+  "assembly/entry/component/exhaustion.ts",
+  "--use",
+  "outOfMemory=assembly/entry/component/exhaustion/noteOutOfMemory",
 ];
 
 /** @type {Record<string, { directory: string, flags: string[] }>} */
@@ -48,7 +52,7 @@ export async function build(profile, directory = fromRoot(PROFILES[profile].dire
   await generateRuntimeModule();
   const sharedSources = await buildSharedSources();
   const { flags } = PROFILES[profile];
-  const module = await compileAssemblyScript("assembly/component/index.ts", flags);
+  const module = await compileAssemblyScript("assembly/entry/component/index.ts", flags);
   const { library, ...command } = flags.includes(COMMAND_SOURCE) ? await splitOffCommand(module) : { library: module };
   const component = await buildComponent(profile, library);
   const buildDigest = digestOfFiles({ ...component, ...textParser() });

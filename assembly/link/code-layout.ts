@@ -2,11 +2,11 @@
 // runtime functions that they can reach, in the order of discovery. Relocation patches the fragments where they lie.
 // Where calls may fall short, islands of veneers lie in between.
 
-import { Stub, SymbolId, SymbolKind, symbolFor, symbolIndex, symbolKind } from "../abi/symbol";
-import { CODE_ALIGNMENT, Fragment, RelocationKind } from "../machine/fragment";
+import { CODE_ALIGNMENT, Fragment, RelocationKind } from "../backend/machine/fragment";
+import { World } from "../frontend/wasm/instance-layout";
+import { EntryCall } from "../frontend/wasm/thunks";
+import { Stub, SymbolId, SymbolKind, symbolFor, symbolIndex, symbolKind } from "../model/abi/symbol";
 import { FailureKind, fail, hasFailed } from "../support/failure";
-import { World } from "../wasm/instance-layout";
-import { EntryCall } from "../wasm/thunks";
 import { CompiledModule } from "./compiled-module";
 import { Patchwork } from "./patchwork";
 import { RuntimeLibrary } from "./runtime-library";

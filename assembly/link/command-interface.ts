@@ -1,8 +1,8 @@
 // Whether a module can become an executable: it imports nothing but WASI's functions, and exports its entry.
 
-import { Options } from "../options";
+import { ExternalKind, Import, Module, NO_INDEX } from "../frontend/wasm/module";
+import { Options } from "../model/options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
-import { ExternalKind, Import, Module, NO_INDEX } from "../wasm/module";
 import { REACTOR_ENTRY, resolveEntryCall } from "./entry-call";
 import { checkDirectoryNames } from "./path-style";
 import { UnmetImports } from "./unmet-imports";

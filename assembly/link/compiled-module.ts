@@ -1,9 +1,9 @@
 // A module and the fragments that it has so far. Each function is compiled at most once, in any order.
 
-import { Fragment } from "../machine/fragment";
-import { ModuleCompiler } from "../module-compiler";
+import { Fragment } from "../backend/machine/fragment";
+import { ModuleCompiler } from "../driver/module-compiler";
+import { Module } from "../frontend/wasm/module";
 import { hasFailed } from "../support/failure";
-import { Module } from "../wasm/module";
 import { Slabs } from "./slabs";
 
 export class CompiledModule {

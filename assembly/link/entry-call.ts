@@ -1,9 +1,9 @@
 // The call that an executable makes in place of `_start`: its export, and its arguments as they were spelled.
 
-import { Options } from "../options";
+import { ExternalKind, Module, NO_INDEX, ValueType } from "../frontend/wasm/module";
+import { EntryCall } from "../frontend/wasm/thunks";
+import { Options } from "../model/options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
-import { ExternalKind, Module, NO_INDEX, ValueType } from "../wasm/module";
-import { EntryCall } from "../wasm/thunks";
 import { readNumber } from "./number-text";
 import { describeType, quote } from "./wording";
 

@@ -1,16 +1,16 @@
 // Links the two kinds of executable: a command, and the runner of a script.
 
 import { CORE_DATA_BYTES } from "../../build/generated/runtime-module";
-import { ProgramDescriptor } from "../abi/program";
-import { Stub } from "../abi/symbol";
-import { Options } from "../options";
+import { ExternalKind } from "../frontend/wasm/module";
+import { ProgramDescriptor } from "../model/abi/program";
+import { Stub } from "../model/abi/symbol";
+import { Options } from "../model/options";
 import { hasFailed } from "../support/failure";
-import { ExternalKind } from "../wasm/module";
 import { COMMAND_ENTRY } from "./command-interface";
 import { CompiledModule } from "./compiled-module";
-import { FileType } from "./elf/file";
-import { writeLoadable } from "./elf/loadable";
 import { resolveEntryCall } from "./entry-call";
+import { FileType } from "./formats/elf/file";
+import { writeLoadable } from "./formats/elf/loadable";
 import { beginLibrary } from "./library";
 import { Linker } from "./linker";
 import { OutputFile } from "./patchwork";

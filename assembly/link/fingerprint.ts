@@ -3,7 +3,7 @@
 
 import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { SOURCE_DIGEST } from "../../build/generated/source-digest";
-import { Options } from "../options";
+import { Options } from "../model/options";
 import { Digest } from "./digest";
 
 /** The caller adds the module's bytes. Grants, limits and the entry are left out: only the linker reads them. */

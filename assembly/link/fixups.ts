@@ -1,7 +1,7 @@
 // The fields of an image that must change if its code and its read-only parts are put elsewhere, each on its own.
 // Calls are not among them, since the code moves as a whole.
 
-import { RelocationKind } from "../machine/fragment";
+import { RelocationKind } from "../backend/machine/fragment";
 import { ByteWriter } from "../support/byte-writer";
 import { Image } from "./image";
 

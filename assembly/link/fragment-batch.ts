@@ -1,12 +1,12 @@
 // The form in which the fragments of consecutive functions pass from one instance of the compiler to another: a header,
 // then the fragments as they are.
 
-import { Stub, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../abi/symbol";
-import { Fragment, Relocation } from "../machine/fragment";
+import { Fragment, Relocation } from "../backend/machine/fragment";
+import { Module } from "../frontend/wasm/module";
+import { Stub, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../model/abi/symbol";
 import { ByteWriter } from "../support/byte-writer";
 import { FailureKind, fail } from "../support/failure";
 import { MOST_LIST_BYTES } from "../support/list-limit";
-import { Module } from "../wasm/module";
 import { CompiledModule } from "./compiled-module";
 import { Digest } from "./digest";
 import { runtimeModule } from "./runtime-library";

@@ -3,9 +3,9 @@
 // A callee pops its stack arguments, and may hand over to one that has more. So the canonical frame address is where the
 // stack pointer will be after the return, which no tail call changes.
 
-import { Fragment } from "../machine/fragment";
-import { FRAME_STATE_BITS, FrameColumns, FrameState } from "../machine/frame-rows";
-import { WORD_BYTES } from "../machine/location";
+import { Fragment } from "../backend/machine/fragment";
+import { FRAME_STATE_BITS, FrameColumns, FrameState } from "../backend/machine/frame-rows";
+import { WORD_BYTES } from "../backend/machine/location";
 import { ByteWriter } from "../support/byte-writer";
 import { CodeLayout, Placement } from "./code-layout";
 

@@ -1,6 +1,9 @@
 // Writes the part of a `ModuleDescriptor` by which an open world's instances are joined: types, functions, imports and
 // exports.
 
+import { InstanceLayout, World } from "../frontend/wasm/instance-layout";
+import { ExternalKind, Limits, Module, ValueType } from "../frontend/wasm/module";
+import { writeGroupKey } from "../frontend/wasm/type-identity";
 import {
   EntityDescriptor,
   FunctionDescriptor,
@@ -10,12 +13,9 @@ import {
   Place,
   SignatureDescriptor,
   StorageDescriptor,
-} from "../abi/descriptors";
-import { isNarrow, MUTABLE, topOf } from "../abi/type-bits";
+} from "../model/abi/descriptors";
+import { isNarrow, MUTABLE, topOf } from "../model/abi/type-bits";
 import { ByteWriter } from "../support/byte-writer";
-import { InstanceLayout, World } from "../wasm/instance-layout";
-import { ExternalKind, Limits, Module, ValueType } from "../wasm/module";
-import { writeGroupKey } from "../wasm/type-identity";
 import { PlacedModule } from "./code-layout";
 import { RecordOffset, RecordWriter } from "./record-writer";
 

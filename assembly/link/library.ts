@@ -1,10 +1,10 @@
 // Links a module as a library: its polite code, the thunks between that and C, and the functions of the C interface.
 
-import { MOST_RELAY_BYTES, ProgramDescriptor } from "../abi/program";
-import { Stub } from "../abi/symbol";
-import { Options, OutputKind } from "../options";
+import { ExternalKind } from "../frontend/wasm/module";
+import { MOST_RELAY_BYTES, ProgramDescriptor } from "../model/abi/program";
+import { Stub } from "../model/abi/symbol";
+import { Options, OutputKind } from "../model/options";
 import { hasFailed } from "../support/failure";
-import { ExternalKind } from "../wasm/module";
 import { PlacedModule, Role } from "./code-layout";
 import { CompiledModule } from "./compiled-module";
 import { interfaceFunctions } from "./header/functions";

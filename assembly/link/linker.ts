@@ -1,11 +1,11 @@
 // Joins compiled modules, the parts of the runtime that they need, and the records that drive it, into an image.
 
-import { ModuleDescriptor } from "../abi/descriptors";
-import { PathStyle } from "../abi/grants";
-import { CLOSED_INSTANCE_ADDRESS } from "../abi/instance";
-import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../abi/program";
-import { LIST_LENGTH_OFFSET } from "../abi/reference";
-import { Options } from "../options";
+import { ModuleDescriptor } from "../model/abi/descriptors";
+import { PathStyle } from "../model/abi/grants";
+import { CLOSED_INSTANCE_ADDRESS } from "../model/abi/instance";
+import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
+import { LIST_LENGTH_OFFSET } from "../model/abi/reference";
+import { Options } from "../model/options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { CodeLayout, PlacedModule } from "./code-layout";
 import { CompiledModule } from "./compiled-module";

@@ -1,6 +1,6 @@
 // The code of an image as text for the GNU assembler, with a label for each function and each target of a jump.
 
-import { Disassembler, Labels, letter } from "../machine/disassembler";
+import { Disassembler, Labels, letter } from "../backend/machine/disassembler";
 import { ByteWriter } from "../support/byte-writer";
 import { Placement } from "./code-layout";
 import { Image } from "./image";

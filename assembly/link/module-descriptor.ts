@@ -1,5 +1,16 @@
 // Writes the `ModuleDescriptor` from which the runtime instantiates a module.
 
+import { closedSignatureId, InstanceLayout, World } from "../frontend/wasm/instance-layout";
+import {
+  ElementSegment,
+  ExternalKind,
+  Initializer,
+  InitializerKind,
+  Module,
+  NO_INDEX,
+  SegmentMode,
+  ValueType,
+} from "../frontend/wasm/module";
 import {
   ActiveSegment,
   ComputationDescriptor,
@@ -10,18 +21,7 @@ import {
   Place,
   Segment,
   StorageDescriptor,
-} from "../abi/descriptors";
-import { closedSignatureId, InstanceLayout, World } from "../wasm/instance-layout";
-import {
-  ElementSegment,
-  ExternalKind,
-  Initializer,
-  InitializerKind,
-  Module,
-  NO_INDEX,
-  SegmentMode,
-  ValueType,
-} from "../wasm/module";
+} from "../model/abi/descriptors";
 import { PlacedModule } from "./code-layout";
 import { DataImage } from "./data-image";
 import { placeOf, writeLimits } from "./interface-descriptor";

@@ -1,9 +1,9 @@
 // The names of all placed code, each ended by NUL. Backtraces and the symbol table share them. Those that the modules
 // give come first, with controls escaped, and mostly stay in the input; the rest are made up here.
 
-import { STUB_NAMES, Stub, switchesStacks } from "../abi/symbol";
-import { printable } from "../command-line/printable";
+import { STUB_NAMES, Stub, switchesStacks } from "../model/abi/symbol";
 import { ByteWriter } from "../support/byte-writer";
+import { printable } from "../support/text/printable";
 import { CodeLayout, Placement, Role } from "./code-layout";
 import { Patchwork } from "./patchwork";
 

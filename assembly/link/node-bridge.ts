@@ -1,13 +1,13 @@
 // Links `bridge/` into an add-on for Node and Deno: a shared library that imports Node-API from its process.
 
 import { BRIDGE_MODULE } from "../../build/generated/bridge-module";
-import { PROGRAM_DESCRIPTOR_BYTES } from "../abi/program";
-import { Architecture } from "../options";
+import { foreignNames } from "../frontend/wasm/bridge-imports";
+import { PROGRAM_DESCRIPTOR_BYTES } from "../model/abi/program";
+import { Architecture } from "../model/options";
 import { hasFailed } from "../support/failure";
-import { foreignNames } from "../wasm/bridge-imports";
 import { CodeLayout } from "./code-layout";
-import { FileType } from "./elf/file";
-import { writeLoadable } from "./elf/loadable";
+import { FileType } from "./formats/elf/file";
+import { writeLoadable } from "./formats/elf/loadable";
 import { CODE_ADDRESS, Image, PART_ALIGNMENT, readOnlyAddress } from "./image";
 import { Names } from "./names";
 import { OutputFile, Patchwork } from "./patchwork";

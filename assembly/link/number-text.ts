@@ -1,8 +1,8 @@
 // Reads a number as the text format spells one. It also takes capitals, and a fraction with no digit before its point.
 
+import { ValueType } from "../frontend/wasm/module";
+import { typeName } from "../frontend/wasm/types";
 import { FailureKind, fail } from "../support/failure";
-import { ValueType } from "../wasm/module";
-import { typeName } from "../wasm/types";
 import { BINARY32, BINARY64, FloatFormat, nearestFloat } from "./nearest-float";
 import { quote } from "./wording";
 

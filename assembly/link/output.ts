@@ -1,9 +1,9 @@
 // Turns an image into the kind of file that the options ask for.
 
-import { Options, OutputKind } from "../options";
-import { FileType } from "./elf/file";
-import { writeLoadable } from "./elf/loadable";
-import { writeObject } from "./elf/object";
+import { Options, OutputKind } from "../model/options";
+import { FileType } from "./formats/elf/file";
+import { writeLoadable } from "./formats/elf/loadable";
+import { writeObject } from "./formats/elf/object";
 import { Image } from "./image";
 import { writeListing } from "./listing";
 import { OutputFile } from "./patchwork";

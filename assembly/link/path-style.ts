@@ -1,9 +1,9 @@
 // Tells how a guest spells its paths, and refuses the directories that it would mistake for each other.
 
-import { PathStyle } from "../abi/grants";
-import { Directory } from "../options";
+import { DataSegment, ExternalKind, Import, Module, NO_INDEX } from "../frontend/wasm/module";
+import { PathStyle } from "../model/abi/grants";
+import { Directory } from "../model/options";
 import { FailureKind, fail } from "../support/failure";
-import { DataSegment, ExternalKind, Import, Module, NO_INDEX } from "../wasm/module";
 import { isFromWasi } from "./wasi-imports";
 import { quote } from "./wording";
 

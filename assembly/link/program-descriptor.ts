@@ -1,9 +1,9 @@
 // Writes the records that belong to an executable as a whole: the runtime's constants, the grants, the code ranges.
 
-import { DirectoryGrant, Grants, VariableGrant } from "../abi/grants";
-import { CodeRange, NOT_A_GUEST_FUNCTION, PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../abi/program";
-import { Options } from "../options";
-import { Module } from "../wasm/module";
+import { Module } from "../frontend/wasm/module";
+import { DirectoryGrant, Grants, VariableGrant } from "../model/abi/grants";
+import { CodeRange, NOT_A_GUEST_FUNCTION, PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
+import { Options } from "../model/options";
 import { CodeLayout, Placement, Role } from "./code-layout";
 import { isNamedByModule, Names } from "./names";
 import { RecordOffset, RecordWriter } from "./record-writer";

@@ -2,15 +2,15 @@
 // kept for later ones.
 
 import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
-import { Fragment } from "../machine/fragment";
-import { Target } from "../machine/target";
-import { ModuleCompiler } from "../module-compiler";
-import { COPIES_LOOPS, Optimization, Optimizations } from "../optimizations";
-import { Architecture, Options, OutputKind } from "../options";
+import { Fragment } from "../backend/machine/fragment";
+import { Target } from "../backend/machine/target";
+import { ModuleCompiler } from "../driver/module-compiler";
+import { World } from "../frontend/wasm/instance-layout";
+import { ExternalKind, Global, Module, NO_INDEX } from "../frontend/wasm/module";
+import { ModuleDecoder } from "../frontend/wasm/module-decoder";
+import { COPIES_LOOPS, Optimization, Optimizations } from "../model/optimizations";
+import { Architecture, Options, OutputKind } from "../model/options";
 import { FailureKind, fail, takeFailure } from "../support/failure";
-import { World } from "../wasm/instance-layout";
-import { ExternalKind, Global, Module, NO_INDEX } from "../wasm/module";
-import { ModuleDecoder } from "../wasm/module-decoder";
 import { CompiledModule } from "./compiled-module";
 import { Digest } from "./digest";
 

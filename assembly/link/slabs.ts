@@ -1,6 +1,6 @@
 // Lasting storage for fragments. They are packed into a few large buffers, which the collector frees with their owner.
 
-import { Fragment } from "../machine/fragment";
+import { Fragment } from "../backend/machine/fragment";
 
 /** Slabs double from the first size to the last, so that a small module takes little and a large one wastes little. */
 const FIRST_SLAB_BYTES: i32 = 16 << 10;

@@ -1,7 +1,7 @@
 // The one message about all the imports that an executable cannot meet. Those with the same reason stand together.
 
+import { ExternalKind, Import, Module } from "../frontend/wasm/module";
 import { FailureKind, fail } from "../support/failure";
-import { ExternalKind, Import, Module } from "../wasm/module";
 import { isFromWasi, typeOfBinding, WASI_MODULE } from "./wasi-imports";
 import { describeType, KIND_NAMES, quote } from "./wording";
 

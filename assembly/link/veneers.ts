@@ -1,8 +1,8 @@
 // Plans veneers for a target whose calls may fall short. Code is cut into stretches that a call can span, each ending
 // in an island with a veneer for every callee that is far away or not placed yet. A call uses one only if it must.
 
-import { SymbolId } from "../abi/symbol";
-import { CODE_ALIGNMENT, Fragment } from "../machine/fragment";
+import { CODE_ALIGNMENT, Fragment } from "../backend/machine/fragment";
+import { SymbolId } from "../model/abi/symbol";
 
 /** No veneer takes more. */
 const VENEER_BYTES: u64 = CODE_ALIGNMENT;

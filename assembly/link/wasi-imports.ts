@@ -1,6 +1,6 @@
 // Finds the runtime's function that serves an import of WASI.
 
-import { ExternalKind, FunctionType, Import, Module, NO_INDEX } from "../wasm/module";
+import { ExternalKind, FunctionType, Import, Module, NO_INDEX } from "../frontend/wasm/module";
 import { describeType } from "./wording";
 
 export const WASI_MODULE: string = "wasi_snapshot_preview1";

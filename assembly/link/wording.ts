@@ -1,10 +1,10 @@
 // Names and types from a module, as messages show them.
 
-import { printable } from "../command-line/printable";
-import { nearestNames } from "../command-line/suggestions";
-import { namesOfFunctions } from "../wasm/function-names";
-import { FunctionType, Module, ValueType } from "../wasm/module";
-import { typeName } from "../wasm/types";
+import { namesOfFunctions } from "../frontend/wasm/function-names";
+import { FunctionType, Module, ValueType } from "../frontend/wasm/module";
+import { typeName } from "../frontend/wasm/types";
+import { printable } from "../support/text/printable";
+import { nearestNames } from "../support/text/suggestions";
 
 const MOST_SUGGESTIONS: i32 = 5;
 

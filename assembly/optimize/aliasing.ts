@@ -1,8 +1,8 @@
 // Which loads and stores may touch the same bytes. Two linear memories may be one, so their bases tell nothing apart.
 
-import { Node } from "../graph/node";
-import { Op } from "../graph/operator";
-import { AliasClass, accessBytes, unsignedBits } from "../graph/type";
+import { Node } from "../ir/graph/node";
+import { Op } from "../ir/graph/operator";
+import { AliasClass, accessBytes, unsignedBits } from "../ir/graph/type";
 
 /** @inline */
 export function isLoad(node: Node): bool {

@@ -1,9 +1,9 @@
 // Removes checks of a linear memory's bounds that an earlier one of the same index covers. Memories never shrink, so
 // that holds across calls. An earlier check grows to cover a later one if nothing between the two can be observed.
 
-import { ControlFlow } from "../flow/block";
-import { Node } from "../graph/node";
-import { BARRIER, Op } from "../graph/operator";
+import { ControlFlow } from "../ir/flow/block";
+import { Node } from "../ir/graph/node";
+import { BARRIER, Op } from "../ir/graph/operator";
 import { Slice } from "../support/vector";
 
 /** The latest checks of an index are the likeliest to be in force. Looking at all would be quadratic. */

@@ -1,14 +1,14 @@
 // Removes branches and checks whose outcome follows from those that dominate them. Each test that has been passed is a
 // fact about its left operand; facts against constants, and the operand's known bits, narrow a range of its values.
 
-import { Block, ControlFlow } from "../flow/block";
-import { buildControlFlow } from "../flow/control-flow";
-import { findDominators } from "../flow/dominators";
-import { Condition, isFloatCondition, negate } from "../graph/condition";
-import { Graph } from "../graph/graph";
-import { possibleBits } from "../graph/known-bits";
-import { Node } from "../graph/node";
-import { Op } from "../graph/operator";
+import { Block, ControlFlow } from "../ir/flow/block";
+import { buildControlFlow } from "../ir/flow/control-flow";
+import { findDominators } from "../ir/flow/dominators";
+import { Condition, isFloatCondition, negate } from "../ir/graph/condition";
+import { Graph } from "../ir/graph/graph";
+import { possibleBits } from "../ir/graph/known-bits";
+import { Node } from "../ir/graph/node";
+import { Op } from "../ir/graph/operator";
 import { allocate } from "../support/arena";
 import { Slice } from "../support/vector";
 import { mergeBoundsChecks } from "./bounds-checks";

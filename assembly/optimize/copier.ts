@@ -1,18 +1,18 @@
 // Builds a graph anew through the builder, block by block, so that ids stay in order and whatever has become constant
 // folds. Passes that restructure control say in a plan what is to differ. The copy has no loop exit markers.
 
-import { jumpWhen, LoopBuilder } from "../builder/control";
-import { Environment } from "../builder/environment";
-import { binary, choose, compare, foldCondition, unary } from "../builder/fold";
-import { deoptimizeIf } from "../builder/frame-state";
-import { Label } from "../builder/label";
-import { jumpByIndex } from "../builder/switch";
-import { Block, ControlFlow } from "../flow/block";
-import { causeOf, reasonOf } from "../graph/frame-state";
-import { Graph } from "../graph/graph";
-import { Node } from "../graph/node";
-import { BLOCK_END, BLOCK_HEAD, FLOATING, JOINS, Op } from "../graph/operator";
-import { Type } from "../graph/type";
+import { jumpWhen, LoopBuilder } from "../ir/builder/control";
+import { Environment } from "../ir/builder/environment";
+import { binary, choose, compare, foldCondition, unary } from "../ir/builder/fold";
+import { deoptimizeIf } from "../ir/builder/frame-state";
+import { Label } from "../ir/builder/label";
+import { jumpByIndex } from "../ir/builder/switch";
+import { Block, ControlFlow } from "../ir/flow/block";
+import { causeOf, reasonOf } from "../ir/graph/frame-state";
+import { Graph } from "../ir/graph/graph";
+import { Node } from "../ir/graph/node";
+import { BLOCK_END, BLOCK_HEAD, FLOATING, JOINS, Op } from "../ir/graph/operator";
+import { Type } from "../ir/graph/type";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
 import { Lineage, PEELED } from "./lineage";

@@ -1,9 +1,9 @@
 // Keeps the nodes that the end depends on and drops the rest. On the way it points edges past replaced nodes, and
 // counts uses. Ids become dense again and keep their order.
 
-import { Graph } from "../graph/graph";
-import { Node } from "../graph/node";
-import { Op } from "../graph/operator";
+import { Graph } from "../ir/graph/graph";
+import { Node } from "../ir/graph/node";
+import { Op } from "../ir/graph/operator";
 import { Slice, Vector } from "../support/vector";
 
 export function removeDeadCode(graph: Graph): void {

@@ -1,7 +1,7 @@
 // Which node of a copied graph stands for which of the original, kept only while a function is being explained.
 
-import { Graph } from "../graph/graph";
-import { Node } from "../graph/node";
+import { Graph } from "../ir/graph/graph";
+import { Node } from "../ir/graph/node";
 
 /** Iterations of an unrolled loop count from 0, which is also for all that lies outside loops. */
 export const PEELED: i32 = -1;

@@ -2,10 +2,10 @@
 // chain of effects, through merges and around loops; every path must end at the same value, which then dominates the
 // load. That access has passed the bounds, so the load could not have trapped.
 
-import { Graph } from "../graph/graph";
-import { Node } from "../graph/node";
-import { JOINS, Op } from "../graph/operator";
-import { Access, AliasClass } from "../graph/type";
+import { Graph } from "../ir/graph/graph";
+import { Node } from "../ir/graph/node";
+import { JOINS, Op } from "../ir/graph/operator";
+import { Access, AliasClass } from "../ir/graph/type";
 import { Slice, Vector } from "../support/vector";
 import { accessedValue, coincide, isLoad, isStore, mayOverlap, pointerOf } from "./aliasing";
 

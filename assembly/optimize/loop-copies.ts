@@ -2,12 +2,12 @@
 // load or check has been done before the loop begins, and load and branch elimination can take it out. Unrolling
 // repeats the body with all its exits, and so saves jumps.
 
-import { Block, ControlFlow } from "../flow/block";
-import { buildControlFlow } from "../flow/control-flow";
-import { findDominators } from "../flow/dominators";
-import { Graph } from "../graph/graph";
-import { Node } from "../graph/node";
-import { FLOATING, JOINS, Op } from "../graph/operator";
+import { Block, ControlFlow } from "../ir/flow/block";
+import { buildControlFlow } from "../ir/flow/control-flow";
+import { findDominators } from "../ir/flow/dominators";
+import { Graph } from "../ir/graph/graph";
+import { Node } from "../ir/graph/node";
+import { FLOATING, JOINS, Op } from "../ir/graph/operator";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
 import { isLoad, isStore, mayOverlap } from "./aliasing";

@@ -1,7 +1,7 @@
 // Takes the loop exit markers out again, once no pass needs them.
 
-import { Graph } from "../graph/graph";
-import { Op } from "../graph/operator";
+import { Graph } from "../ir/graph/graph";
+import { Op } from "../ir/graph/operator";
 
 /** Returns whether there were any. */
 export function removeLoopExits(graph: Graph): bool {

@@ -1,7 +1,7 @@
 // The values that an integer may have, as an interval in the signed order and one in the unsigned order.
 
-import { Condition, holds } from "../graph/condition";
-import { normalize, Type, unsignedBits } from "../graph/type";
+import { Condition, holds } from "../ir/graph/condition";
+import { normalize, Type, unsignedBits } from "../ir/graph/type";
 
 export const enum Verdict {
   Open,

@@ -1,7 +1,7 @@
 // Prints the guest's functions after an executable's trap.
 
-import { Context } from "../abi/context";
-import { BacktraceFrame } from "../abi/embedding";
+import { Context } from "../model/abi/context";
+import { BacktraceFrame } from "../model/abi/embedding";
 import { MOST_FRAMES } from "./failure";
 import { Address, load64, stackAllocate } from "./intrinsics";
 import { STANDARD_ERROR } from "./linux";

@@ -1,10 +1,10 @@
 // Makes and removes a closed world's instance, which has fixed addresses, so that there is only one at a time.
 
-import { Context } from "../abi/context";
-import { ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";
-import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../abi/instance";
-import { InstanceHeader } from "../abi/instance-header";
-import { Trap } from "../abi/trap";
+import { Context } from "../model/abi/context";
+import { ModuleDescriptor, StorageDescriptor } from "../model/abi/descriptors";
+import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../model/abi/instance";
+import { InstanceHeader } from "../model/abi/instance-header";
+import { Trap } from "../model/abi/trap";
 import { locate, memoryBase, moduleOf, reservationOf } from "./instance";
 import { adoptInstance, initializeInstance } from "./instantiate";
 import { Address, isArm64, load32, load64, store64 } from "./intrinsics";

@@ -1,10 +1,10 @@
 // The life of an executable that holds one module: instantiate it, call its `_start`, and report a trap if one comes.
 
-import { Context } from "../abi/context";
-import { ExceptionRecord } from "../abi/exception";
-import { CLOSED_INSTANCE_ADDRESS } from "../abi/instance";
-import { ProgramDescriptor } from "../abi/program";
-import { Trap } from "../abi/trap";
+import { Context } from "../model/abi/context";
+import { ExceptionRecord } from "../model/abi/exception";
+import { CLOSED_INSTANCE_ADDRESS } from "../model/abi/instance";
+import { ProgramDescriptor } from "../model/abi/program";
+import { Trap } from "../model/abi/trap";
 import { printBacktrace } from "./backtrace";
 import { instantiateClosed } from "./closed-world";
 import { createContext, enterGuest } from "./context";

@@ -1,8 +1,8 @@
 // The way into guest code, and the one way out of it by a trap. An executable's context is a single mapping, from the
 // bottom up: the `Context` record, the signal stack, a guard region, the guest's stack.
 
-import { CONTEXT_BYTES, Context } from "../abi/context";
-import { Trap } from "../abi/trap";
+import { CONTEXT_BYTES, Context } from "../model/abi/context";
+import { Trap } from "../model/abi/trap";
 import { Address, callOnStack, enter, isLibrary, load64, store64, unwind } from "./intrinsics";
 import { LARGEST_PAGE_BYTES, mapStack, PROT_NONE, protectPages } from "./linux";
 import { giveUp } from "./print";

@@ -1,6 +1,6 @@
 // Reads the `EntityDescriptor`s of a module's imports and exports.
 
-import { EntityDescriptor, EntityKind, FunctionDescriptor, ModuleDescriptor } from "../abi/descriptors";
+import { EntityDescriptor, EntityKind, FunctionDescriptor, ModuleDescriptor } from "../model/abi/descriptors";
 import { locate, moduleOf } from "./instance";
 import { Address, load32 } from "./intrinsics";
 import { follow, itemOf, lengthOf, textEquals } from "./records";

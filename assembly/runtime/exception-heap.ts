@@ -4,11 +4,11 @@
 // One reservation holds the `Heap`, a free list per size, a state per granule, and the records. Sizes are powers of two,
 // and a record keeps its size for good.
 
-import { Context } from "../abi/context";
-import { EntityKind, ModuleDescriptor, StorageDescriptor } from "../abi/descriptors";
-import { EXCEPTION_HEADER_BYTES, ExceptionRecord } from "../abi/exception";
-import { TableRecord } from "../abi/instance";
-import { InstanceHeader } from "../abi/instance-header";
+import { Context } from "../model/abi/context";
+import { EntityKind, ModuleDescriptor, StorageDescriptor } from "../model/abi/descriptors";
+import { EXCEPTION_HEADER_BYTES, ExceptionRecord } from "../model/abi/exception";
+import { TableRecord } from "../model/abi/instance";
+import { InstanceHeader } from "../model/abi/instance-header";
 import { stackTop } from "./context";
 import { externAddress, externKind, firstHostExtern, nextHostExtern } from "./externs";
 import { locate, moduleOf, tableLength } from "./instance";

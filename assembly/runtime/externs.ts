@@ -1,10 +1,10 @@
 // The handles by which an open world's functions, tables, memories, globals and tags travel from exports to imports.
 
-import { Context } from "../abi/context";
-import { EntityDescriptor, EntityKind, ModuleDescriptor } from "../abi/descriptors";
-import { FunctionRecord } from "../abi/instance";
-import { InstanceHeader } from "../abi/instance-header";
-import { definedIndexOf } from "../abi/type-bits";
+import { Context } from "../model/abi/context";
+import { EntityDescriptor, EntityKind, ModuleDescriptor } from "../model/abi/descriptors";
+import { FunctionRecord } from "../model/abi/instance";
+import { InstanceHeader } from "../model/abi/instance-header";
+import { definedIndexOf } from "../model/abi/type-bits";
 import { entityKind, entityType, findExport, locateEntity } from "./entities";
 import { contextOf, moduleOf } from "./instance";
 import { Address, load32, load64, store32, store64 } from "./intrinsics";

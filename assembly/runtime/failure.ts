@@ -1,8 +1,8 @@
 // The last failure in an open world, which its host can ask about, and the way out of polite code that has failed.
 
-import { Context } from "../abi/context";
-import { BacktraceFrame } from "../abi/embedding";
-import { Trap } from "../abi/trap";
+import { Context } from "../model/abi/context";
+import { BacktraceFrame } from "../model/abi/embedding";
+import { Trap } from "../model/abi/trap";
 import { Address, leave, load8, load32, load64, store8, store32, store64 } from "./intrinsics";
 import { textOf } from "./text";
 

@@ -1,7 +1,7 @@
 // Reads the unwind information of compiled code, whose format machine/fragment.ts gives. There are no frame pointers.
 
-import { Context } from "../abi/context";
-import { CodeRange, ProgramDescriptor } from "../abi/program";
+import { Context } from "../model/abi/context";
+import { CodeRange, ProgramDescriptor } from "../model/abi/program";
 import { Address, isLibrary, load8, load32, load64 } from "./intrinsics";
 import { thisProgram } from "./program";
 import { follow, isLinked, itemOf, lengthOf } from "./records";

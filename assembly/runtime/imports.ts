@@ -7,11 +7,11 @@ import {
   ImportDescriptor,
   ModuleDescriptor,
   StorageDescriptor,
-} from "../abi/descriptors";
-import { SuppliedImport } from "../abi/embedding";
-import { FunctionRecord, HostFunction, MemoryRecord, PAGE_BYTES, TableRecord } from "../abi/instance";
-import { Trap } from "../abi/trap";
-import { MUTABLE, mayBeSubtype } from "../abi/type-bits";
+} from "../model/abi/descriptors";
+import { SuppliedImport } from "../model/abi/embedding";
+import { FunctionRecord, HostFunction, MemoryRecord, PAGE_BYTES, TableRecord } from "../model/abi/instance";
+import { Trap } from "../model/abi/trap";
+import { MUTABLE, mayBeSubtype } from "../model/abi/type-bits";
 import { entityKind, entityType } from "./entities";
 import { declaredType, externAddress, externContext, externKind, externType, externValueType } from "./externs";
 import { addName, addText, fail } from "./failure";

@@ -1,8 +1,15 @@
 // Finds the parts of an instance, and of the records in it.
 
-import { ActiveSegment, Constant, ConstantKind, IMPORTED_PLACE, Segment, StorageDescriptor } from "../abi/descriptors";
-import { MemoryRecord, TableRecord } from "../abi/instance";
-import { InstanceHeader } from "../abi/instance-header";
+import {
+  ActiveSegment,
+  Constant,
+  ConstantKind,
+  IMPORTED_PLACE,
+  Segment,
+  StorageDescriptor,
+} from "../model/abi/descriptors";
+import { MemoryRecord, TableRecord } from "../model/abi/instance";
+import { InstanceHeader } from "../model/abi/instance-header";
 import { Address, confine, isLibrary, load8, load32, load64, store8, store64 } from "./intrinsics";
 import { follow, lengthOf } from "./records";
 

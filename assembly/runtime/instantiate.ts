@@ -1,16 +1,16 @@
 // The steps of instantiation that closed and open worlds share. An open world resolves its imports between the two.
 
-import { calculate } from "../abi/arithmetic";
-import { Context } from "../abi/context";
+import { calculate } from "../model/abi/arithmetic";
+import { Context } from "../model/abi/context";
 import {
   ActiveSegment,
   ComputationDescriptor,
   GlobalDescriptor,
   ModuleDescriptor,
   StorageDescriptor,
-} from "../abi/descriptors";
-import { InstanceHeader } from "../abi/instance-header";
-import { Trap } from "../abi/trap";
+} from "../model/abi/descriptors";
+import { InstanceHeader } from "../model/abi/instance-header";
+import { Trap } from "../model/abi/trap";
 import { contextOf, evaluate, locate, moduleOf } from "./instance";
 import { Address, load32, load64, store64 } from "./intrinsics";
 import { applyData, createMemory } from "./memory";

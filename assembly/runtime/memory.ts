@@ -2,8 +2,8 @@
 // a 32-bit index can reach: with guard regions so that code needs no check, and else to confine speculation.
 // An operation that would go out of bounds writes nothing.
 
-import { Context } from "../abi/context";
-import { ActiveSegment, ModuleDescriptor, Segment, StorageDescriptor } from "../abi/descriptors";
+import { Context } from "../model/abi/context";
+import { ActiveSegment, ModuleDescriptor, Segment, StorageDescriptor } from "../model/abi/descriptors";
 import {
   CHECKED_RESERVATION,
   MEMORY_RESERVATION,
@@ -11,9 +11,9 @@ import {
   MEMORY64_RESERVATION,
   MemoryRecord,
   PAGE_BYTES,
-} from "../abi/instance";
-import { InstanceHeader } from "../abi/instance-header";
-import { Trap } from "../abi/trap";
+} from "../model/abi/instance";
+import { InstanceHeader } from "../model/abi/instance-header";
+import { Trap } from "../model/abi/trap";
 import { fillBytes, moveBytes } from "./bytes";
 import {
   confinedCount,

@@ -1,10 +1,10 @@
 // Makes an instance in a store, where it can be joined to others.
 
-import { FunctionDescriptor, ModuleDescriptor } from "../abi/descriptors";
-import { FunctionRecord } from "../abi/instance";
-import { InstanceHeader } from "../abi/instance-header";
-import { ProgramDescriptor } from "../abi/program";
-import { Trap } from "../abi/trap";
+import { FunctionDescriptor, ModuleDescriptor } from "../model/abi/descriptors";
+import { FunctionRecord } from "../model/abi/instance";
+import { InstanceHeader } from "../model/abi/instance-header";
+import { ProgramDescriptor } from "../model/abi/program";
+import { Trap } from "../model/abi/trap";
 import { enterGuest } from "./context";
 import { Extern } from "./externs";
 import { fail } from "./failure";

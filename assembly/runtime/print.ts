@@ -1,7 +1,7 @@
 // The runtime's own messages. They are rare, so nothing is buffered.
 
-import { UNABLE_TO_RUN_STATUS } from "../abi/program";
-import { Trap } from "../abi/trap";
+import { UNABLE_TO_RUN_STATUS } from "../model/abi/program";
+import { Trap } from "../model/abi/trap";
 import { fail, leaveWithFailure } from "./failure";
 import { Address, currentContext, isLibrary, load8, stackAllocate, store8 } from "./intrinsics";
 import { EAGAIN, EINTR, exit, STANDARD_ERROR, write } from "./linux";

@@ -1,7 +1,7 @@
 // Finds the executable's or library's read-only records.
 
-import { PathStyle } from "../abi/grants";
-import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../abi/program";
+import { PathStyle } from "../model/abi/grants";
+import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
 import { Address, dataAddress, isLibrary, load32 } from "./intrinsics";
 import { isLinked } from "./records";
 

@@ -1,6 +1,6 @@
 // Reads the links, lists and texts of the linker's read-only records. Each function takes the address of the field.
 
-import { LIST_LENGTH_OFFSET } from "../abi/reference";
+import { LIST_LENGTH_OFFSET } from "../model/abi/reference";
 import { Address, load8, load32 } from "./intrinsics";
 
 /** The target of a `Link`, or the first item of a `List` or `Text`. */

@@ -1,7 +1,7 @@
 // The names under which a script's instances are imported.
 
-import { EntityDescriptor, ImportDescriptor, ModuleDescriptor } from "../abi/descriptors";
-import { SuppliedImport } from "../abi/embedding";
+import { EntityDescriptor, ImportDescriptor, ModuleDescriptor } from "../model/abi/descriptors";
+import { SuppliedImport } from "../model/abi/embedding";
 import { exportNamed } from "./externs";
 import { Address, copyForward, load32, load64, store32, store64 } from "./intrinsics";
 import { follow, itemOf, lengthOf, textEquals } from "./records";

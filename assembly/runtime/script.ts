@@ -24,12 +24,12 @@
 //   4 unknown export             there is none of that name and kind
 //   5 bad command                no such opcode, module or instance, or arguments that do not fit the function's type
 
-import { Context } from "../abi/context";
-import { EntityKind, ModuleDescriptor, SignatureDescriptor } from "../abi/descriptors";
-import { CELL_BYTES, CLOSED_INSTANCE_ADDRESS } from "../abi/instance";
-import { ProgramDescriptor } from "../abi/program";
-import { Trap } from "../abi/trap";
-import { topOf } from "../abi/type-bits";
+import { Context } from "../model/abi/context";
+import { EntityKind, ModuleDescriptor, SignatureDescriptor } from "../model/abi/descriptors";
+import { CELL_BYTES, CLOSED_INSTANCE_ADDRESS } from "../model/abi/instance";
+import { ProgramDescriptor } from "../model/abi/program";
+import { Trap } from "../model/abi/trap";
+import { topOf } from "../model/abi/type-bits";
 import { instantiateClosed, removeClosed } from "./closed-world";
 import { createContext, enterGuest } from "./context";
 import { codeOf, entityKind, entityType, findExport, locateEntity } from "./entities";

@@ -1,6 +1,6 @@
 // Reads the registers that the kernel has saved for a signal's handler.
 
-import { Context } from "../abi/context";
+import { Context } from "../model/abi/context";
 import { Address, isArm64, load64, store64 } from "./intrinsics";
 import {
   ARM64_LINK_REGISTER,

@@ -1,8 +1,8 @@
 // Turns the processor's faults in guest code into traps. The handler finds its context right below the signal stack.
 
-import { CONTEXT_BYTES } from "../abi/context";
-import { ProgramDescriptor } from "../abi/program";
-import { Trap } from "../abi/trap";
+import { CONTEXT_BYTES } from "../model/abi/context";
+import { ProgramDescriptor } from "../model/abi/program";
+import { Trap } from "../model/abi/trap";
 import { isInStackGuard, isRunningGuest, leaveGuest, SIGNAL_STACK_BYTES } from "./context";
 import { Address, isArm64, load8, load16, load32, load64, stackAllocate, store64 } from "./intrinsics";
 import { exit, maskSignals, SIG_UNBLOCK, STANDARD_ERROR, setSignalAction, setSignalStack } from "./linux";

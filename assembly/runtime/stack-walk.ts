@@ -1,7 +1,7 @@
 // Lists the guest's functions on its stack, inlined ones included, for a backtrace.
 
-import { BacktraceFrame } from "../abi/embedding";
-import { CodeRange, NOT_A_GUEST_FUNCTION } from "../abi/program";
+import { BacktraceFrame } from "../model/abi/embedding";
+import { CodeRange, NOT_A_GUEST_FUNCTION } from "../model/abi/program";
 import { entryStackPointer, stackBottom } from "./context";
 import { frameCountOfFailure, framesOfFailure, MOST_FRAMES, setFrameCountOfFailure } from "./failure";
 import {

@@ -1,6 +1,6 @@
 // What the instances of an open world share and own. Nothing is freed before the whole store is.
 
-import { Context } from "../abi/context";
+import { Context } from "../model/abi/context";
 import { Address, isLibrary, load64, store64 } from "./intrinsics";
 import { LARGEST_PAGE_BYTES, mapPages, PROT_READ_WRITE, unmapPages } from "./linux";
 import { giveUp } from "./print";

@@ -1,9 +1,9 @@
 // Tables. One that may grow reserves room for its greatest length at once. Fresh pages read as null.
 // An operation that would go out of bounds writes nothing.
 
-import { ActiveSegment, Constant, ModuleDescriptor, Segment, StorageDescriptor } from "../abi/descriptors";
-import { TableRecord } from "../abi/instance";
-import { Trap } from "../abi/trap";
+import { ActiveSegment, Constant, ModuleDescriptor, Segment, StorageDescriptor } from "../model/abi/descriptors";
+import { TableRecord } from "../model/abi/instance";
+import { Trap } from "../model/abi/trap";
 import { moveBytes } from "./bytes";
 import {
   confinedCount,

@@ -1,8 +1,8 @@
 // Ends an executable whose time is up, as if its guest had trapped.
 
-import { Context } from "../abi/context";
-import { ProgramDescriptor } from "../abi/program";
-import { Trap } from "../abi/trap";
+import { Context } from "../model/abi/context";
+import { ProgramDescriptor } from "../model/abi/program";
+import { Trap } from "../model/abi/trap";
 import { reportTrap, TRAP_STATUS } from "./command";
 import { Address, load64, stackAllocate, store64 } from "./intrinsics";
 import { exit, maskSignals, SIG_UNBLOCK, setAlarm } from "./linux";

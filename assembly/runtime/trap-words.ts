@@ -1,6 +1,6 @@
 // What a trap is called.
 
-import { Trap } from "../abi/trap";
+import { Trap } from "../model/abi/trap";
 
 /** In the words of the specification's tests. */
 export function describeTrap(kind: Trap): string {

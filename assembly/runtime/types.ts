@@ -1,9 +1,9 @@
 // Gives equal types of all the modules in a store one `TypeRecord`, however they were compiled.
 
-import { Context } from "../abi/context";
-import { ModuleDescriptor, SignatureDescriptor } from "../abi/descriptors";
-import { TypeRecord } from "../abi/instance";
-import { EARLIER_TYPE } from "../abi/type-key";
+import { Context } from "../model/abi/context";
+import { ModuleDescriptor, SignatureDescriptor } from "../model/abi/descriptors";
+import { TypeRecord } from "../model/abi/instance";
+import { EARLIER_TYPE } from "../model/abi/type-key";
 import { locate, moduleOf } from "./instance";
 import { Address, copyForward, load32, load64, store64 } from "./intrinsics";
 import { follow, isLinked, itemOf, lengthOf } from "./records";

@@ -1,8 +1,8 @@
 // Finds the handler for the exception in flight, and restores the callee-saved registers of its frame. Every frame
 // keeps those that it has saved right below its return address, in order.
 
-import { Context } from "../abi/context";
-import { Trap } from "../abi/trap";
+import { Context } from "../model/abi/context";
+import { Trap } from "../model/abi/trap";
 import { entryStackPointer, leaveGuest } from "./context";
 import { fail, leaveWithFailure } from "./failure";
 import { findCodeRange, findRow, frameBytes, landingOf, poppedBytes, savedRegisters } from "./frames";

@@ -2,8 +2,8 @@
 
 import { Choices } from "#samples";
 import { jobOf } from "../../host/cli/job.js";
-import { allCommands } from "../../host/command-line/commands.js";
-import { parseInvocation } from "../../host/command-line/invocation.js";
+import { allCommands } from "../../host/entry/command-line/commands.js";
+import { parseInvocation } from "../../host/entry/command-line/invocation.js";
 import type { Campaign, Fuzzer } from "../campaign.js";
 import { shrink } from "../shrink.js";
 import { compile, examineAll, type Finding, healthyModule, stillServes } from "./component.js";

@@ -5,7 +5,7 @@ import { writeOutputs } from "../../host/cli/files.js";
 import { type Job, jobOf } from "../../host/cli/job.js";
 import { launch, withTemporaryExecutable } from "../../host/cli/launch.js";
 import { RunnerProcess } from "../../host/cli/runner-process.js";
-import { parseInvocation } from "../../host/command-line/invocation.js";
+import { parseInvocation } from "../../host/entry/command-line/invocation.js";
 import { GyreError } from "../../host/error.js";
 import { library } from "../../host/node/library.js";
 import { type Outcome, Runner, RunnerLost } from "../../host/wast/runner.js";

@@ -3,7 +3,7 @@
 
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { fromRoot } from "../../scripts/files.mjs";
 
 /** @import { Fault } from "./table.mjs" */
@@ -27,7 +27,8 @@ export function isPlanted(fault: u8): bool { return load<u8>(SELECTOR + ${MARKER
 export function plant(source, { name, file, right, wrong }, number) {
   const pieces = source.split(right);
   if (pieces.length !== 2) throw new Error(`"${name}" needs ${right} once in ${file}, not ${pieces.length - 1} times`);
-  const heading = source.includes("isPlanted") ? "" : 'import { isPlanted } from "../planted";\n';
+  const selector = relative(dirname(file), "planted");
+  const heading = source.includes("isPlanted") ? "" : `import { isPlanted } from "${selector}";\n`;
   return heading + pieces.join(`(isPlanted(${number}) ? (${wrong}) : (${right}))`);
 }
 

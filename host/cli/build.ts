@@ -1,5 +1,5 @@
-import { summaryOf } from "../command-line/messages.js";
-import { headerPathOf } from "../command-line/outputs.js";
+import { summaryOf } from "../entry/command-line/messages.js";
+import { headerPathOf } from "../entry/command-line/outputs.js";
 import { compile } from "./compile.js";
 import { blameInput } from "./errors.js";
 import { checkOutput, isWrittenInPlace, type Output, writeOutputs } from "./files.js";

@@ -1,10 +1,10 @@
 // Drives a compilation in the JavaScript command line.
 
-import { Driver } from "../command-line/driver.js";
-import type { Invocation } from "../command-line/invocation.js";
-import { BAD_USAGE } from "../command-line/messages.js";
 import type { Compilation } from "../component/interfaces/gyre-compiler-compiler.js";
 import type { Core } from "../core.js";
+import { Driver } from "../entry/command-line/driver.js";
+import type { Invocation } from "../entry/command-line/invocation.js";
+import { BAD_USAGE } from "../entry/command-line/messages.js";
 import type { Finish } from "../library.js";
 import { CommandError } from "./errors.js";
 import { printResult } from "./terminal.js";

@@ -1,4 +1,4 @@
-import { BAD_INPUT, fileProblem, inputProblem } from "../command-line/messages.js";
+import { BAD_INPUT, fileProblem, inputProblem } from "../entry/command-line/messages.js";
 import { GyreError } from "../error.js";
 import { environmentVariable } from "./terminal.js";
 

@@ -1,4 +1,4 @@
-import { summaryOf } from "../command-line/messages.js";
+import { summaryOf } from "../entry/command-line/messages.js";
 import { Inspection } from "../explain/inspection.js";
 import { pageOf } from "../explain/page.js";
 import { concatenate } from "../source.js";

@@ -2,8 +2,8 @@
 
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../command-line/messages.js";
-import { isStandardOutput } from "../command-line/outputs.js";
+import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../entry/command-line/messages.js";
+import { isStandardOutput } from "../entry/command-line/outputs.js";
 import { CommandError, explainSystemError } from "./errors.js";
 import { IS_DENO } from "./library.js";
 

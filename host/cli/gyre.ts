@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // The command line's entry: picks the command, and turns whatever it throws into one message and an exit code.
 
-import { parseInvocation } from "../command-line/invocation.js";
-import { BAD_INPUT, BAD_USAGE } from "../command-line/messages.js";
+import { parseInvocation } from "../entry/command-line/invocation.js";
+import { BAD_INPUT, BAD_USAGE } from "../entry/command-line/messages.js";
 import { GyreError } from "../error.js";
 import { explainFailedAllocation } from "../out-of-memory.js";
 import { VERSION } from "../version.js";

@@ -1,8 +1,8 @@
 // Reads the command line's input, and no more of it than a module may have.
 
 import * as fs from "node:fs";
-import { inputProblem } from "../command-line/messages.js";
 import { CHUNK_BYTES } from "../core.js";
+import { inputProblem } from "../entry/command-line/messages.js";
 import { CommandError, explainSystemError } from "./errors.js";
 
 /** The compiler's own limit, which it can notice only once it has been fed that much. */

@@ -1,6 +1,6 @@
 // A parsed command line, in the library's terms.
 
-import type { Invocation } from "../command-line/invocation.js";
+import type { Invocation } from "../entry/command-line/invocation.js";
 import type { CompileOptions } from "../options.js";
 
 export interface Job {

@@ -1,8 +1,8 @@
 // What the command line shows: results, messages in colour on a terminal, and a bar of progress.
 
 import { fstatSync, writeSync } from "node:fs";
-import { BAD_INPUT, fileProblem } from "../command-line/messages.js";
-import { printable } from "../command-line/printable.js";
+import { BAD_INPUT, fileProblem } from "../entry/command-line/messages.js";
+import { printable } from "../support/text/printable.js";
 
 const STANDARD_ERROR = 2;
 const STYLES = { error: "1;31", note: "1;36", success: "1;32" };

@@ -1,6 +1,6 @@
-import { BAD_INPUT, inputProblem } from "../command-line/messages.js";
-import { printable } from "../command-line/printable.js";
+import { BAD_INPUT, inputProblem } from "../entry/command-line/messages.js";
 import { concatenate, decodeText, isNoText } from "../source.js";
+import { printable } from "../support/text/printable.js";
 import { type Counts, runScript, type ScriptHost } from "../wast/run-script.js";
 import { blameInput, CommandError, showStackIfAsked } from "./errors.js";
 import { writeOutputs } from "./files.js";

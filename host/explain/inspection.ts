@@ -115,7 +115,14 @@ export class Inspection {
   }
 
   private async describeSettings(): Promise<string[]> {
-    const { optimizationLevel = 2, emit = "exe", disable = [], guardRegions, compactMemories, interruptible } = this.options;
+    const {
+      optimizationLevel = 2,
+      emit = "exe",
+      disable = [],
+      guardRegions,
+      compactMemories,
+      interruptible,
+    } = this.options;
     return [
       await this.library.targetOf(this.options),
       `-O${optimizationLevel}`,

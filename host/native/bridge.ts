@@ -1,4 +1,4 @@
-// JavaScript's half of assembly/bridge/: calls to native code and back, and native memory. Nothing here is checked, and
+// JavaScript's half of assembly/runtime/bridge/: calls to native code and back, and native memory. Nothing here is checked, and
 // nothing knows of wasm.
 
 import { arch, dlopen, platform } from "node:process";

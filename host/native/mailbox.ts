@@ -1,4 +1,4 @@
-// The layout of the mapping that a thread shares with the bridge, as assembly/bridge/mailbox.ts gives it.
+// The layout of the mapping that a thread shares with the bridge, as assembly/runtime/bridge/mailbox.ts gives it.
 
 /** The mailbox and the guests' stack. */
 export const STACK_BYTES: number = 256 << 20;

@@ -7,7 +7,7 @@ import { toEnum } from "./idl.js";
 export interface Type {
   /** A `ValueType`: for a reference, the top of its hierarchy. */
   readonly code: number;
-  /** As in assembly/abi/type-bits.ts: the exact code, and `NON_NULL`. */
+  /** As in assembly/model/abi/type-bits.ts: the exact code, and `NON_NULL`. */
   readonly bits: number;
   /** Of the defined type that it refers to, or 0. */
   readonly record: Address;

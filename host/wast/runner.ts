@@ -25,7 +25,7 @@ export type Opcode = "instantiate" | "register" | "invoke" | "get";
 const OPCODES: Record<Opcode, number> = { instantiate: 0, register: 1, invoke: 2, get: 3 };
 const STATUS = { done: 0, trapped: 1, unknownImport: 2, incompatibleImport: 3, unknownExport: 4, badCommand: 5 };
 
-/** The specification's words for each `Trap` in assembly/abi/trap.ts. */
+/** The specification's words for each `Trap` in assembly/model/abi/trap.ts. */
 const TRAP_MESSAGES = [
   undefined,
   "unreachable",

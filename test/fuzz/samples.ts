@@ -1,13 +1,13 @@
 // The tests' own generators, by seed, for the fuzzer. fuzz/samples.d.ts gives their types.
 
 import fc from "fast-check";
-import { Generator } from "../ast/random/generator";
-import { COUNTDOWN, Program, WATCH } from "../ast/trees";
 import { Choices } from "../codegen/random/choices";
 import { buildGotos } from "../codegen/random/gotos";
 import { buildProgram, plans } from "../codegen/random/program";
 import { unwindingModule } from "../codegen/random/unwinding";
 import { vectorProgram } from "../codegen/random/vectors";
+import { Generator } from "../frontend/trees/random/generator";
+import { COUNTDOWN, Program, WATCH } from "../frontend/trees/trees";
 import { locateSuite, SPECIFICATION } from "../support";
 
 export { bitsOf, OPERATORS } from "../codegen/numeric";

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { fromRoot } from "../../scripts/files.mjs";
 import { requireLlvm, run, temporaryDirectory } from "../support";
 
-const COPIED = "assembly examples host scripts test/passes test/support test/x64 wit".split(" ");
+const COPIED = "assembly examples host scripts test/passes test/support test/backend/x64 wit".split(" ");
 const SETTINGS = "asconfig.json package.json package-lock.json vitest.config.ts".split(" ");
 
 function apply(hunk: string, root: string) {
@@ -24,7 +24,7 @@ test.skipIf(!requireLlvm())("a fold rule, a pass and an instruction", () => {
   symlinkSync(fromRoot("node_modules"), join(cwd, "node_modules"));
   const diffs = [...readFileSync(fromRoot("docs/contributing.md"), "utf8").matchAll(/^```diff\n(.*?)^```/gms)];
   for (const hunk of diffs.flatMap(([, diff]) => diff.split(/^--- /m).slice(1))) apply(hunk, cwd);
-  const files = ["test/passes/passes.test.ts", "test/x64/assembler.test.ts"];
+  const files = ["test/passes/passes.test.ts", "test/backend/x64/assembler.test.ts"];
   const words = ["node_modules/vitest/vitest.mjs", "run", ...files, "--update", "--reporter=verbose"];
   const { status, stdout, stderr } = run(process.execPath, words, { cwd });
   expect(status, stdout + stderr).toBe(0);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { HOSTILE, HUGE, NEST, PRESSURE } from "../explain/modules";
+import { HOSTILE, HUGE, NEST, PRESSURE } from "../inspect/modules";
 import { gyre, requireTool, temporaryDirectory } from "../support";
 import { cutOff, markedIn, pageOpener } from "./chromium";
 

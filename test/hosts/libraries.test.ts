@@ -4,7 +4,7 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/files.mjs";
-import { buildDecoder, pngOf, requireDecoder } from "../library/example";
+import { buildDecoder, pngOf, requireDecoder } from "../runtime/library/example";
 import { watToWasm } from "../support";
 import { commandsFor, requirePython, shell, workspace } from "./workspace";
 

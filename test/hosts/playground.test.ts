@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { PRESSURE } from "../explain/modules";
+import { PRESSURE } from "../inspect/modules";
 import { requireTool, run, temporaryDirectory } from "../support";
 import { cutOff } from "./chromium";
 import { download, playgroundOpener, program, settled } from "./playground";

@@ -1,20 +1,20 @@
 // Runs the pipeline as far as a named stage and prints what it has there. A stage is a pass, or one of `printAfter`'s.
 
-import { printJob } from "../../assembly/dump/job";
-import { GraphParser } from "../../assembly/graph/text/parse";
-import { printGraph } from "../../assembly/graph/text/print";
-import { verifyGraph } from "../../assembly/graph/verifier";
+import { Target } from "../../assembly/backend/machine/target";
+import { Job, PASSES } from "../../assembly/driver/pipeline";
+import { targetFor } from "../../assembly/driver/targets";
+import { SourceDecoder } from "../../assembly/driver/units/source-decoder";
+import { World } from "../../assembly/frontend/wasm/instance-layout";
+import { Module } from "../../assembly/frontend/wasm/module";
+import { printJob } from "../../assembly/inspect/dump/job";
+import { GraphParser } from "../../assembly/ir/graph/text/parse";
+import { printGraph } from "../../assembly/ir/graph/text/print";
+import { verifyGraph } from "../../assembly/ir/graph/verifier";
 import { runtimeModule } from "../../assembly/link/runtime-library";
-import { Target } from "../../assembly/machine/target";
-import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "../../assembly/optimizations";
-import { Architecture, Options, OutputKind } from "../../assembly/options";
-import { Job, PASSES } from "../../assembly/pipeline";
+import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "../../assembly/model/optimizations";
+import { Architecture, Options, OutputKind } from "../../assembly/model/options";
 import { resetArena } from "../../assembly/support/arena";
 import { blameFunction, FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "../../assembly/support/failure";
-import { targetFor } from "../../assembly/targets";
-import { SourceDecoder } from "../../assembly/units/source-decoder";
-import { World } from "../../assembly/wasm/instance-layout";
-import { Module } from "../../assembly/wasm/module";
 
 function printAfter(stage: string, job: Job, target: Target, optimizations: Optimizations): string {
   if (stage === "build") return printGraph(job.graph);

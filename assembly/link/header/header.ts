@@ -1,9 +1,9 @@
 // Writes a library's header, for C11 and C++.
 
-import { HeapType, topOf } from "../../abi/type-bits";
-import { Options } from "../../options";
+import { ExternalKind, FunctionType, Module, ValueType } from "../../frontend/wasm/module";
+import { HeapType, topOf } from "../../model/abi/type-bits";
+import { Options } from "../../model/options";
 import { ByteWriter } from "../../support/byte-writer";
-import { ExternalKind, FunctionType, Module, ValueType } from "../../wasm/module";
 import { OutputFile, Patchwork, TEXT_PIECE_BYTES } from "../patchwork";
 import { KIND_NAMES } from "../wording";
 import { COMMON_DECLARATIONS } from "./common";

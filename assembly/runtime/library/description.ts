@@ -7,12 +7,12 @@ import {
   ModuleDescriptor,
   SignatureDescriptor,
   StorageDescriptor,
-} from "../../abi/descriptors";
-import { Description, ExternType } from "../../abi/embedding";
-import { FunctionRecord, MemoryRecord, PAGE_BYTES, TableRecord, TypeRecord } from "../../abi/instance";
-import { ProgramDescriptor } from "../../abi/program";
-import { Trap } from "../../abi/trap";
-import { isNarrow, MUTABLE, topOf } from "../../abi/type-bits";
+} from "../../model/abi/descriptors";
+import { Description, ExternType } from "../../model/abi/embedding";
+import { FunctionRecord, MemoryRecord, PAGE_BYTES, TableRecord, TypeRecord } from "../../model/abi/instance";
+import { ProgramDescriptor } from "../../model/abi/program";
+import { Trap } from "../../model/abi/trap";
+import { isNarrow, MUTABLE, topOf } from "../../model/abi/type-bits";
 import { entityKind, entityType } from "../entities";
 import { externAddress, externKind, externType, externValueType } from "../externs";
 import { maximumOf, memoryLength, tableLength } from "../instance";

@@ -4,10 +4,10 @@
 // A library has no writable data and may be unloaded, while a handler may be called for good, by those installed after
 // it. So the relay is copied to a page of its own, behind the `Relay`, where it serves every library of the process.
 
-import { Context } from "../../abi/context";
-import { EntityKind } from "../../abi/descriptors";
-import { MOST_RELAY_BYTES, ProgramDescriptor } from "../../abi/program";
-import { Trap } from "../../abi/trap";
+import { Context } from "../../model/abi/context";
+import { EntityKind } from "../../model/abi/descriptors";
+import { MOST_RELAY_BYTES, ProgramDescriptor } from "../../model/abi/program";
+import { Trap } from "../../model/abi/trap";
 import { isRunningGuest } from "../context";
 import { externAddress, externKind, firstHostExtern, nextHostExtern } from "../externs";
 import { findCodeRange } from "../frames";

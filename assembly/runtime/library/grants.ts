@@ -1,9 +1,9 @@
 // Gives a library's instance the streams, directories, arguments and variables that its host grants. All are copied.
 
-import { SuppliedDirectory, SuppliedGrants } from "../../abi/embedding";
-import { DirectoryGrant, PathStyle } from "../../abi/grants";
-import { LIST_LENGTH_OFFSET } from "../../abi/reference";
-import { Trap } from "../../abi/trap";
+import { SuppliedDirectory, SuppliedGrants } from "../../model/abi/embedding";
+import { DirectoryGrant, PathStyle } from "../../model/abi/grants";
+import { LIST_LENGTH_OFFSET } from "../../model/abi/reference";
+import { Trap } from "../../model/abi/trap";
 import { addName, addText, fail, leaveWithFailure } from "../failure";
 import { contextOf } from "../instance";
 import { Address, copyForward, load8, load32, load64, store32, store64 } from "../intrinsics";

@@ -1,13 +1,13 @@
 // Makes the tables, memories, globals and tags that a host asks for.
 
-import { Context } from "../../abi/context";
-import { EntityKind, StorageDescriptor } from "../../abi/descriptors";
-import { ExternType } from "../../abi/embedding";
-import { CELL_BYTES, MemoryRecord, TableRecord, TypeRecord } from "../../abi/instance";
-import { ProgramDescriptor } from "../../abi/program";
-import { Trap } from "../../abi/trap";
-import { HeapType, MUTABLE } from "../../abi/type-bits";
-import { formWord } from "../../abi/type-key";
+import { Context } from "../../model/abi/context";
+import { EntityKind, StorageDescriptor } from "../../model/abi/descriptors";
+import { ExternType } from "../../model/abi/embedding";
+import { CELL_BYTES, MemoryRecord, TableRecord, TypeRecord } from "../../model/abi/instance";
+import { ProgramDescriptor } from "../../model/abi/program";
+import { Trap } from "../../model/abi/trap";
+import { HeapType, MUTABLE } from "../../model/abi/type-bits";
+import { formWord } from "../../model/abi/type-key";
 import { Extern } from "../externs";
 import { fail } from "../failure";
 import {

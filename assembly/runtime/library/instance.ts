@@ -1,10 +1,10 @@
 // The C interface's functions on instances, and the calls between host and guest.
 
-import { Context } from "../../abi/context";
-import { ModuleDescriptor } from "../../abi/descriptors";
-import { FunctionRecord, HostFunction, TypeRecord } from "../../abi/instance";
-import { ProgramDescriptor } from "../../abi/program";
-import { Trap } from "../../abi/trap";
+import { Context } from "../../model/abi/context";
+import { ModuleDescriptor } from "../../model/abi/descriptors";
+import { FunctionRecord, HostFunction, TypeRecord } from "../../model/abi/instance";
+import { ProgramDescriptor } from "../../model/abi/program";
+import { Trap } from "../../model/abi/trap";
 import { enterGuest } from "../context";
 import { exportAt, exportNamed } from "../externs";
 import { fail, isUnderWay, leaveWithFailure } from "../failure";

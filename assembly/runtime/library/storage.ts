@@ -1,7 +1,7 @@
 // The C interface's functions on memories and tables. Given an extern of another kind, each fails.
 
-import { EntityKind } from "../../abi/descriptors";
-import { Trap } from "../../abi/trap";
+import { EntityKind } from "../../model/abi/descriptors";
+import { Trap } from "../../model/abi/trap";
 import { externAddress, externContext, externKind } from "../externs";
 import { fail } from "../failure";
 import { memoryBase, memoryLength, tableLength } from "../instance";

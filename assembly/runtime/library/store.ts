@@ -2,11 +2,11 @@
 // them with no context in its register, so they must not trap or give up outside an `enter`; and it leaves the upper
 // half of a 32-bit argument undefined, so they take none.
 
-import { CONTEXT_BYTES, Context } from "../../abi/context";
-import { BacktraceFrame } from "../../abi/embedding";
-import { InstanceHeader } from "../../abi/instance-header";
-import { ProgramDescriptor } from "../../abi/program";
-import { Trap } from "../../abi/trap";
+import { CONTEXT_BYTES, Context } from "../../model/abi/context";
+import { BacktraceFrame } from "../../model/abi/embedding";
+import { InstanceHeader } from "../../model/abi/instance-header";
+import { ProgramDescriptor } from "../../model/abi/program";
+import { Trap } from "../../model/abi/trap";
 import { isRunningGuest } from "../context";
 import {
   addByte,

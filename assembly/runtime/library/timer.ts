@@ -2,9 +2,9 @@
 // clock would slow every loop. The thread is made by the kernel's call alone, with all signals blocked and
 // no privileges.
 
-import { Context } from "../../abi/context";
-import { ProgramDescriptor } from "../../abi/program";
-import { Trap } from "../../abi/trap";
+import { Context } from "../../model/abi/context";
+import { ProgramDescriptor } from "../../model/abi/program";
+import { Trap } from "../../model/abi/trap";
 import { fail } from "../failure";
 import { Address, load32, load64, spawnThread, stackAllocate, store32, store64 } from "../intrinsics";
 import { ETIMEDOUT, exitThread, maskSignals, processId, SIG_SETMASK, waitWhile, wake } from "../linux";

@@ -1,8 +1,8 @@
 // Ends a call whose code has trapped, and says in which function.
 
-import { Context } from "../../abi/context";
-import { NOT_A_GUEST_FUNCTION } from "../../abi/program";
-import { Trap } from "../../abi/trap";
+import { Context } from "../../model/abi/context";
+import { NOT_A_GUEST_FUNCTION } from "../../model/abi/program";
+import { Trap } from "../../model/abi/trap";
 import { addName, addNumber, addText, fail, leaveWithFailure } from "../failure";
 import { findCodeRange, functionIndexOf, functionName } from "../frames";
 import { Address, currentContext, load64, store64 } from "../intrinsics";

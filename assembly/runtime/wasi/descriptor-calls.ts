@@ -1,6 +1,6 @@
 // The calls that describe, change and close descriptors themselves.
 
-import { PathStyle } from "../../abi/grants";
+import { PathStyle } from "../../model/abi/grants";
 import { Address, copyForward, store16, store32, store64 } from "../intrinsics";
 import { pathStyle } from "../program";
 import { textLength, textOf } from "../text";

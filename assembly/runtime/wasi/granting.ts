@@ -1,6 +1,6 @@
 // Gives an instance its streams, directories and variables, for an executable and a library alike.
 
-import { DirectoryGrant } from "../../abi/grants";
+import { DirectoryGrant } from "../../model/abi/grants";
 import { contextOf, setWasiState } from "../instance";
 import { Address, copyForward, load64, store64 } from "../intrinsics";
 import { STANDARD_ERROR, STANDARD_INPUT } from "../linux";

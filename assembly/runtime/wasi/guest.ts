@@ -1,6 +1,6 @@
 // The only way from a guest's pointer to an address.
 
-import { Trap } from "../../abi/trap";
+import { Trap } from "../../model/abi/trap";
 import { memoryBase, memoryLength, wasiMemory } from "../instance";
 import { Address, trap } from "../intrinsics";
 

@@ -1,7 +1,7 @@
 // The absolute names of the granted directories. A grant with a relative name has one below the working directory.
 // A name has no `.`, no `..` and no slash at its end, so the root's is empty.
 
-import { DirectoryGrant } from "../../abi/grants";
+import { DirectoryGrant } from "../../model/abi/grants";
 import { contextOf, wasiState } from "../instance";
 import { Address, copyForward, load8, load32, load64, store8, store32, store64 } from "../intrinsics";
 import { follow, lengthOf, textEquals } from "../records";

@@ -1,6 +1,6 @@
 // The calls that concern the process as a whole.
 
-import { Trap } from "../../abi/trap";
+import { Trap } from "../../model/abi/trap";
 import { fail, leaveWithFailure } from "../failure";
 import { contextOf, wasiState } from "../instance";
 import { Address, copyForward, isLibrary, load64, store32 } from "../intrinsics";

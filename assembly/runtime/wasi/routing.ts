@@ -1,7 +1,7 @@
 // Sends a path to the granted directory that the guest means by it. Each toolchain has its own way to make WASI's pair of
 // a directory and a relative path from what a program wrote, and each loses something on the way.
 
-import { PathStyle } from "../../abi/grants";
+import { PathStyle } from "../../model/abi/grants";
 import { wasiState } from "../instance";
 import { Address, copyForward, load8, load64, store8 } from "../intrinsics";
 import { pathStyle } from "../program";

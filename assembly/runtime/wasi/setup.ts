@@ -1,7 +1,7 @@
 // Gives an executable's instance what was granted to it: the standard streams, directories, arguments and variables.
 
-import { DirectoryGrant, Grants, VariableGrant } from "../../abi/grants";
-import { ProgramDescriptor } from "../../abi/program";
+import { DirectoryGrant, Grants, VariableGrant } from "../../model/abi/grants";
+import { ProgramDescriptor } from "../../model/abi/program";
 import { argumentsAt, auxiliaryVectorAt, variablesAt } from "../initial-stack";
 import { contextOf } from "../instance";
 import { Address, callCode, load8, load32, load64, store64 } from "../intrinsics";

@@ -2,7 +2,7 @@
 // name. Only one reading can usually reach a file. Where the working directory has an `a` too, the *twin*, the program's
 // arguments tell. If they do not, the guest is stopped, since either guess could be the wrong file.
 
-import { Trap } from "../../abi/trap";
+import { Trap } from "../../model/abi/trap";
 import { addName, addText, fail, leaveWithFailure } from "../failure";
 import { contextOf } from "../instance";
 import { Address, copyForward, isLibrary, load8, load64, stackAllocate, store8 } from "../intrinsics";

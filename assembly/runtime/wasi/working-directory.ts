@@ -1,7 +1,7 @@
 // WASI preview 1 has no working directory. This gives the grants their names around the process's own, and tells a
 // guest that reads `PWD` where it is.
 
-import { PathStyle } from "../../abi/grants";
+import { PathStyle } from "../../model/abi/grants";
 import { contextOf, wasiState } from "../instance";
 import { Address, copyForward, load8, load64, stackAllocate, store64 } from "../intrinsics";
 import { pathStyle } from "../program";

@@ -1,9 +1,9 @@
 // Exceptions on their way between a guest and JavaScript. One is copied each time: a guest cannot tell copies apart,
 // and JavaScript knows its own by their handles.
 
-import { Context } from "../../../abi/context";
-import { EXCEPTION_HEADER_BYTES, ExceptionRecord } from "../../../abi/exception";
-import { Trap } from "../../../abi/trap";
+import { Context } from "../../../model/abi/context";
+import { EXCEPTION_HEADER_BYTES, ExceptionRecord } from "../../../model/abi/exception";
+import { Trap } from "../../../model/abi/trap";
 import { createException, exceptionBytes, isException } from "../../exception-heap";
 import { fail } from "../../failure";
 import { Address, copyForward, currentContext, load64, store64 } from "../../intrinsics";

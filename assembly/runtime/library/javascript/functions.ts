@@ -1,8 +1,8 @@
 // What JavaScript must know of a function besides its type.
 
-import { EntityKind, ImportDescriptor, ModuleDescriptor } from "../../../abi/descriptors";
-import { FunctionRecord, HostFunction } from "../../../abi/instance";
-import { NOT_A_GUEST_FUNCTION } from "../../../abi/program";
+import { EntityKind, ImportDescriptor, ModuleDescriptor } from "../../../model/abi/descriptors";
+import { FunctionRecord, HostFunction } from "../../../model/abi/instance";
+import { NOT_A_GUEST_FUNCTION } from "../../../model/abi/program";
 import { entityKind, locateEntity } from "../../entities";
 import { Extern } from "../../externs";
 import { findCodeRange, functionIndexOf } from "../../frames";

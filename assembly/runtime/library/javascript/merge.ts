@@ -1,17 +1,17 @@
 // Makes two stores one. JavaScript's interface has a single store, in which anything links to anything. Gyre starts with
 // one for each instance, so that each can be freed, and merges those that come to share something.
 
-import { Context } from "../../../abi/context";
+import { Context } from "../../../model/abi/context";
 import {
   EntityKind,
   FunctionDescriptor,
   ImportDescriptor,
   ModuleDescriptor,
   StorageDescriptor,
-} from "../../../abi/descriptors";
-import { ExternType } from "../../../abi/embedding";
-import { FunctionRecord, MemoryRecord, TableRecord, TypeRecord } from "../../../abi/instance";
-import { InstanceHeader } from "../../../abi/instance-header";
+} from "../../../model/abi/descriptors";
+import { ExternType } from "../../../model/abi/embedding";
+import { FunctionRecord, MemoryRecord, TableRecord, TypeRecord } from "../../../model/abi/instance";
+import { InstanceHeader } from "../../../model/abi/instance-header";
 import { entityKind, locateEntity } from "../../entities";
 import { adoptExceptions } from "../../exception-heap";
 import { Extern, externAddress, externKind, externType, firstHostExtern, nextHostExtern } from "../../externs";

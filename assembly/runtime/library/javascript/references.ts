@@ -1,10 +1,10 @@
 // Finds which of JavaScript's values a store's guests still hold. Each is a handle there, a number that no address equals
 // and that is never used twice. As for exceptions, any word that has a handle's value counts.
 
-import { Context } from "../../../abi/context";
-import { EntityKind, ModuleDescriptor, StorageDescriptor } from "../../../abi/descriptors";
-import { TableRecord } from "../../../abi/instance";
-import { InstanceHeader } from "../../../abi/instance-header";
+import { Context } from "../../../model/abi/context";
+import { EntityKind, ModuleDescriptor, StorageDescriptor } from "../../../model/abi/descriptors";
+import { TableRecord } from "../../../model/abi/instance";
+import { InstanceHeader } from "../../../model/abi/instance-header";
 import { collectExceptions, olderHeap, recordBytesOf, recordsOf } from "../../exception-heap";
 import { externAddress, externKind, firstHostExtern, nextHostExtern } from "../../externs";
 import { locate, moduleOf, tableLength } from "../../instance";

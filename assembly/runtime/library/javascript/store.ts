@@ -1,8 +1,8 @@
 // Ways into a store's guests, and out.
 
-import { Context } from "../../../abi/context";
-import { NOT_A_GUEST_FUNCTION } from "../../../abi/program";
-import { Trap } from "../../../abi/trap";
+import { Context } from "../../../model/abi/context";
+import { NOT_A_GUEST_FUNCTION } from "../../../model/abi/program";
+import { Trap } from "../../../model/abi/trap";
 import { isExceptionHeapBusy } from "../../exception-heap";
 import { findCodeRange, functionIndexOf } from "../../frames";
 import { Address, enter, load64 } from "../../intrinsics";

@@ -1,10 +1,10 @@
 // Value types in full, by which JavaScript's references are checked. An exact type is two words: the bits of
 // abi/type-bits.ts up to `NON_NULL`, and the `TypeRecord` that it refers to or 0.
 
-import { EntityKind, ImportDescriptor, ModuleDescriptor } from "../../../abi/descriptors";
-import { FunctionRecord, TypeRecord } from "../../../abi/instance";
-import { CODE_MASK, HeapType, INDEX_SHIFT, NON_NULL } from "../../../abi/type-bits";
-import { formWord } from "../../../abi/type-key";
+import { EntityKind, ImportDescriptor, ModuleDescriptor } from "../../../model/abi/descriptors";
+import { FunctionRecord, TypeRecord } from "../../../model/abi/instance";
+import { CODE_MASK, HeapType, INDEX_SHIFT, NON_NULL } from "../../../model/abi/type-bits";
+import { formWord } from "../../../model/abi/type-key";
 import { entityKind, entityType } from "../../entities";
 import { declaredType, Extern, externType, externValueType } from "../../externs";
 import { adoptInstance } from "../../instantiate";

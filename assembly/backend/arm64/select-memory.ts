@@ -1,0 +1,118 @@
+// Selects loads and stores. Arithmetic on an index into linear memory wraps at 32 bits, which no addressing mode does,
+// so only arithmetic on whole addresses folds.
+
+import { Node } from "../../ir/graph/node";
+import { Op } from "../../ir/graph/operator";
+import { Access, accessBytes, isFloat, Type, unsignedBits } from "../../ir/graph/type";
+import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../../model/abi/instance";
+import { Instruction } from "../machine/instruction";
+import {
+  Extension,
+  Form,
+  LDRSB_W,
+  LDRSB_X,
+  LDRSH_W,
+  LDRSH_X,
+  LDRSW,
+  LOAD,
+  STR_D,
+  STR_Q,
+  STR_S,
+  STR_W,
+  STR_X,
+  STRB,
+  STRH,
+  sizeLogarithm,
+} from "./forms";
+import { OperandSelector } from "./operands";
+import { INSTANCE, MEMORY_BASE } from "./registers";
+import { Shape } from "./shapes";
+
+/** By the logarithm of the size. */
+const STORES: StaticArray<Form> = [STRB, STRH, STR_W, STR_X, STR_Q];
+
+export function selectLoad(selector: OperandSelector, node: Node): void {
+  const instruction = selector.emit(Shape.Access, loadForm(node.access, node.type));
+  selector.define(instruction, node);
+  attachAddress(selector, instruction, node);
+}
+
+export function selectStore(selector: OperandSelector, node: Node): void {
+  const value = node.lastInput;
+  const type = value.type;
+  // A float constant is stored from a general register, where it would have been built anyway.
+  const isWord = value.isConstant && type !== Type.V128;
+  const form = isWord ? STORES[ctz(accessBytes(node.access, type))] : storeForm(node.access, type);
+  const instruction = selector.emit(isWord && value.equals(0) ? Shape.StoreZero : Shape.Access, form);
+  if (!isWord) selector.useLow(instruction, value);
+  else if (!value.equals(0)) selector.useConstant(instruction, Type.I64, unsignedBits(type, value.immediate) as i64);
+  attachAddress(selector, instruction, node);
+}
+
+function storeForm(access: Access, type: Type): Form {
+  if (isFloat(type)) return type === Type.F32 ? STR_S : STR_D;
+  return STORES[ctz(accessBytes(access, type))];
+}
+
+function loadForm(access: Access, type: Type): Form {
+  if (access === Access.Signed8) return type === Type.I64 ? LDRSB_X : LDRSB_W;
+  if (access === Access.Signed16) return type === Type.I64 ? LDRSH_X : LDRSH_W;
+  return access === Access.Signed32 ? LDRSW : storeForm(access, type) | LOAD;
+}
+
+function attachAddress(selector: OperandSelector, instruction: Instruction, access: Node): void {
+  instruction.immediate = access.immediate;
+  instruction.addressing = Extension.None;
+  if (access.op === Op.LoadMemory || access.op === Op.StoreMemory) {
+    attachLinear(selector, instruction, access.left, access.right);
+  } else {
+    attachWhole(selector, instruction, access.left);
+  }
+}
+
+function attachLinear(selector: OperandSelector, instruction: Instruction, base: Node, index: Node): void {
+  if (selector.hasFixedBases && base.equals(CLOSED_MEMORY_ADDRESS)) instruction.condition = MEMORY_BASE as u8;
+  else instruction.base = selector.use(instruction, base);
+  if (index.isConstant) {
+    instruction.immediate += unsignedBits(index.type, index.immediate) as i64;
+    return;
+  }
+  const operand = selector.useLow(instruction, index);
+  instruction.index = operand;
+  if (operand.type === Type.I64) instruction.addressing = Extension.Unsigned32;
+}
+
+function attachWhole(selector: OperandSelector, instruction: Instruction, address: Node): void {
+  const hasConstant = address.op === Op.Add && address.right.isConstant && selector.canBypass(address);
+  const constant = hasConstant ? address.right : address;
+  const rest = hasConstant ? address.left : address;
+  if (selector.hasFixedBases && isInInstance(constant)) {
+    instruction.condition = INSTANCE as u8;
+    instruction.immediate += constant.immediate - (CLOSED_INSTANCE_ADDRESS as i64);
+    if (hasConstant) attachIndex(selector, instruction, rest, isScaled(selector, rest));
+    return;
+  }
+  if (hasConstant) instruction.immediate += constant.immediate;
+  if (instruction.immediate === 0 && rest.op === Op.Add && selector.canFold(rest)) {
+    const index = rest.right;
+    instruction.base = selector.use(instruction, rest.left);
+    const scales = isScaled(selector, index) && index.shiftCount === sizeLogarithm(instruction.form);
+    attachIndex(selector, instruction, index, scales);
+  } else {
+    instruction.base = selector.use(instruction, rest);
+  }
+}
+
+function attachIndex(selector: OperandSelector, instruction: Instruction, index: Node, scales: bool): void {
+  if (scales) instruction.displacement = index.shiftCount;
+  instruction.index = selector.use(instruction, scales ? index.left : index);
+}
+
+function isScaled(selector: OperandSelector, node: Node): bool {
+  return node.op === Op.ShiftLeft && node.right.isConstant && selector.canBypass(node);
+}
+
+function isInInstance(node: Node): bool {
+  const address = node.immediate as u64;
+  return node.isConstant && address >= CLOSED_INSTANCE_ADDRESS && address < CLOSED_MEMORY_ADDRESS;
+}

@@ -1,0 +1,532 @@
+// Writes allocated code, as far as that is alike on all targets: blocks, moves and the jumps between blocks, and behind
+// them the traps, jump tables and literals that the code refers to.
+
+import { Inlining } from "../../ir/graph/graph";
+import { SwitchTable } from "../../ir/graph/node";
+import { Type } from "../../ir/graph/type";
+import { Trap } from "../../model/abi/trap";
+import { Check, Checks } from "../../model/checks";
+import { Optimizations } from "../../model/optimizations";
+import { allocate, unset } from "../../support/arena";
+import { Slice, Vector } from "../../support/vector";
+import { MachineBlock, MachineCode } from "./code";
+import { CodeBuffer, CodeLabel } from "./code-buffer";
+import { Convention } from "./convention";
+import { CODE_ALIGNMENT, Fragment } from "./fragment";
+import { PROBE_BYTES } from "./frame-areas";
+import { FrameState } from "./frame-rows";
+import { IN_STATE, Instruction, Move, NEVER_STOPS, Opcode, Operand, Position } from "./instruction";
+import { Layout, layOut } from "./layout";
+import { LiteralPool } from "./literal-pool";
+import {
+  indexOf,
+  inRegister,
+  isRegister,
+  kindOf,
+  Location,
+  LocationKind,
+  locationOf,
+  nextWord,
+  Register,
+  RegisterClass,
+  RegisterSet,
+  registerOf,
+  WORD_BYTES,
+} from "./location";
+import { Provenance, Purpose } from "./provenance";
+
+/** Only so many of the latest traps and tables are searched for an equal one. */
+const SEARCH_DEPTH: i32 = 32;
+
+/** Shared by the checks that a backtrace would show alike. */
+@unmanaged
+class TrapStub extends CodeLabel {
+  kind: Trap;
+  hasFrame: bool;
+  inlining: Inlining | null;
+}
+
+/** Saves the values of a failed guard. */
+@unmanaged
+class GuardStub extends CodeLabel {
+  guard: Instruction;
+  hasFrame: bool;
+  description: CodeLabel;
+}
+
+/** Where an exception resumes, if there is something to do before it joins the block's first successor. */
+@unmanaged
+class Landing extends CodeLabel {
+  block: MachineBlock;
+  call: Instruction;
+}
+
+@unmanaged
+class JumpTable extends CodeLabel {
+  block: MachineBlock;
+}
+
+export abstract class Emitter {
+  protected code: MachineCode = unset<MachineCode>();
+  /** Whether the frame is set up at the instruction at hand. */
+  protected hasFrame: bool = false;
+  protected block: MachineBlock = unset<MachineBlock>();
+  /** The block that is written next. */
+  private following: MachineBlock | null = null;
+  /** The last one whose call got a landing. Only a call right before its fork gets one. */
+  private landedBlock: MachineBlock | null = null;
+  private layout: Layout = unset<Layout>();
+  private framed: Slice<bool> = unset<Slice<bool>>();
+  /** By block index. */
+  private labels: Slice<CodeLabel> = unset<Slice<CodeLabel>>();
+  private traps: Vector<TrapStub> = unset<Vector<TrapStub>>();
+  private guards: Vector<GuardStub> = unset<Vector<GuardStub>>();
+  private landings: Vector<Landing> = unset<Vector<Landing>>();
+  private tables: Vector<JumpTable> = unset<Vector<JumpTable>>();
+
+  constructor(
+    private readonly buffer: CodeBuffer,
+    private readonly convention: Convention,
+    protected readonly checks: Checks,
+    protected readonly literals: LiteralPool = new LiteralPool(),
+  ) {}
+
+  /** Lays out the frame of `code`, before anything is written. */
+  protected abstract planFrame(): void;
+  /** The unwind depth, as `hasFrame` stands. */
+  protected abstract depth(): i32;
+  /** These two keep the unwind rows right, and may change only the scratch registers and the flags. */
+  protected abstract buildFrame(): void;
+  protected abstract dropFrame(): void;
+  /** One side is a register. */
+  protected abstract move(type: Type, source: Location, target: Location): void;
+  /** A vector goes to a register. */
+  protected abstract moveConstant(type: Type, bits: i64, target: Location): void;
+  protected abstract loadVector(literal: CodeLabel, target: Register): void;
+  protected abstract loadLabel(label: CodeLabel, target: Register): void;
+  protected abstract loadStackPointer(target: Register): void;
+  protected abstract jump(target: CodeLabel): void;
+  /** Jumps if the test of a `Branch` or `TrapIf` comes out as `outcome`. */
+  protected abstract jumpOnTest(instruction: Instruction, outcome: bool, target: CodeLabel): void;
+  /** `entries` holds a 32-bit distance from itself for each of the table's targets. */
+  protected abstract jumpByTable(instruction: Instruction, count: i32, entries: CodeLabel, otherwise: CodeLabel): void;
+  protected abstract trap(kind: Trap): void;
+  /** These two read the context, and may change only the scratch registers and the flags. */
+  protected abstract jumpUnlessStackHolds(bytes: i32, target: CodeLabel): void;
+  protected abstract jumpIfInterrupted(target: CodeLabel): void;
+  /** The frame is gone by now. */
+  protected abstract returnToCaller(): void;
+  /** Calls or, for a tail call, jumps to the callee. */
+  protected abstract transfer(instruction: Instruction, isIndirect: bool, isTail: bool): void;
+  /** Takes back the stack arguments that a callee has just popped. */
+  protected abstract reclaim(bytes: i32): void;
+  /** Pops so many words, and leaves the address in the convention's link register where a callee expects it. */
+  protected abstract popForTailCall(words: i32): void;
+  /** Writes an instruction of the target's own. */
+  protected abstract emitOperation(instruction: Instruction): void;
+
+  /** `framed` says by block index where the frame is set up. */
+  run(code: MachineCode, framed: Slice<bool>, optimizations: Optimizations): Fragment {
+    const layout = layOut(code, framed, optimizations);
+    const blocks = layout.blocks;
+    this.code = code;
+    this.layout = layout;
+    this.framed = framed;
+    this.labels = Slice.create<CodeLabel>(code.blocks.length);
+    this.traps = Vector.create<TrapStub>();
+    this.guards = Vector.create<GuardStub>();
+    this.landings = Vector.create<Landing>();
+    this.literals.begin();
+    this.tables = Vector.create<JumpTable>();
+    this.hasFrame = false;
+    this.planFrame();
+    this.buffer.begin(this.depth());
+    for (let i = 0; i < blocks.length; i++) this.labels[blocks[i].flow.index] = this.buffer.newLabel();
+    for (let i = 0; i < blocks.length; i++) {
+      this.following = i + 1 < blocks.length ? blocks[i + 1] : null;
+      this.emitBlock(blocks[i]);
+    }
+    this.mark(Purpose.Stubs, code.positionCount);
+    this.emitLandings();
+    if (this.guards.length > 0) this.emitGuardStubs();
+    this.emitTraps();
+    this.literals.write(this.buffer);
+    this.emitDescriptions();
+    this.emitTables();
+    return this.buffer.finish(
+      code.poppedWords * WORD_BYTES,
+      this.convention.packSaved(code.savedGeneral, code.savedVector),
+    );
+  }
+
+  private emitBlock(block: MachineBlock): void {
+    const flow = block.flow;
+    if (this.layout.isAligned[flow.index]) this.buffer.align(CODE_ALIGNMENT);
+    this.buffer.bind(this.labels[flow.index]);
+    this.mark(Purpose.Block, block.start);
+    // A fork cannot change the frame for one successor alone, so that successor does. A jump does it itself.
+    const isFramed = this.framed[flow.index];
+    this.hasFrame = flow.index > 0 && this.framed[flow.predecessors[0].end ? flow.predecessors[0].index : flow.index];
+    this.buffer.setDepth(this.depth());
+    if (isFramed) this.setFrame(true);
+    this.emitMovesAt(block.start, this.code.moves[block.start]);
+    this.mark(Purpose.Edge, block.start);
+    this.setFrame(isFramed);
+    this.emitContent(block);
+    if (flow.end) return;
+    let next = this.destination(block, 0);
+    if (next === this.following || !this.layout.copiesDispatch(block, this.framed)) {
+      this.goTo(next);
+      return;
+    }
+    for (this.emitContent(next); !next.flow.end; this.emitContent(next)) next = this.destination(next, 0);
+  }
+
+  /** All but the jump of a block that has no `end`. */
+  private emitContent(block: MachineBlock): void {
+    const flow = block.flow;
+    const moves = this.code.moves;
+    const graph = this.code.schedule.graph;
+    this.block = block;
+    if (this.checks & Check.Interruption && this.mayRepeat(block)) {
+      this.jumpIfInterrupted(this.trapStub(Trap.Interrupted, null));
+    }
+    let position = block.start + 2;
+    for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
+      if (moves[position]) this.emitMovesAt(position, moves[position]);
+      this.mark(Purpose.Instruction, position, instruction);
+      if (graph.inlinings.length > 0 && instruction.origin !== NEVER_STOPS)
+        this.buffer.setInlining(graph.inliningAt(instruction.origin));
+      if ((instruction.opcode as i32) >= Opcode.FirstOfTarget) this.emitOperation(instruction);
+      else this.emitCommon(instruction);
+      if (moves[position + 1]) this.emitMovesAt(position + 1, moves[position + 1]);
+      position += 2;
+    }
+    this.mark(Purpose.Edge, block.end - 1);
+    if (flow.end) return;
+    const isNextFramed = this.framed[flow.successors[0].index];
+    if (isNextFramed) this.setFrame(true);
+    this.emitMovesAt(block.end - 1, block.exitMoves);
+    this.mark(Purpose.Edge, block.end - 1);
+    this.setFrame(isNextFramed);
+  }
+
+  /** Code that runs for long passes one of these blocks again and again. */
+  private mayRepeat(block: MachineBlock): bool {
+    const code = this.code;
+    if (block.flow.index !== 0) return block.flow.isLoopHeader;
+    return (code.hasCalls || code.hasTailCalls) && !code.schedule.graph.signature.isForeign;
+  }
+
+  private emitCommon(instruction: Instruction): void {
+    switch (instruction.opcode as i32) {
+      case Opcode.Entry:
+        break;
+      case Opcode.LoadConstant: {
+        const wideBits = instruction.wideBits;
+        if (wideBits) this.loadVector(this.literals.vector(wideBits), registerOf(instruction.first.location));
+        else this.moveConstant(instruction.first.type, instruction.immediate, instruction.first.location);
+        break;
+      }
+      case Opcode.Return:
+        this.setFrame(false);
+        this.returnToCaller();
+        break;
+      case Opcode.Trap:
+        this.trap(instruction.immediate as Trap);
+        break;
+      case Opcode.TrapIf: {
+        const inlining = this.code.schedule.graph.inliningAt(instruction.origin);
+        this.jumpOnTest(instruction, true, this.trapStub(instruction.immediate as Trap, inlining));
+        break;
+      }
+      case Opcode.Guard:
+        this.jumpOnTest(instruction, true, this.guardStub(instruction));
+        break;
+      case Opcode.Branch:
+        this.emitBranch(instruction);
+        break;
+      case Opcode.Switch:
+        this.emitSwitch(instruction);
+        break;
+      case Opcode.Fork:
+        assert(this.landedBlock === this.block);
+        this.goTo(this.destination(this.block, 1));
+        break;
+      case Opcode.TailCall:
+      case Opcode.TailCallIndirect:
+        this.emitTailCall(instruction);
+        break;
+      default:
+        this.emitCall(instruction);
+    }
+  }
+
+  private emitCall(call: Instruction): void {
+    const hasHandler = call.next !== null && call.next!.opcode === Opcode.Fork;
+    if (hasHandler) this.buffer.setLanding(this.landingFor(call));
+    this.transfer(call, call.opcode === Opcode.CallIndirect, false);
+    if (hasHandler) this.buffer.setLanding(null);
+    if (call.displacement === 0) return;
+    this.buffer.describeReturn(this.depth() - call.displacement / WORD_BYTES);
+    this.reclaim(call.displacement);
+  }
+
+  private landingFor(call: Instruction): CodeLabel {
+    const block = this.block;
+    const moves = this.code.moves;
+    const fork: Position = block.end - 2;
+    this.landedBlock = block;
+    if (call.displacement === 0 && !moves[fork - 1] && !moves[fork]) return this.labelOf(this.destination(block, 0));
+    const landing = allocate<Landing>();
+    landing.block = block;
+    landing.call = call;
+    this.landings.push(landing);
+    return landing;
+  }
+
+  /** To the allocator a fork is a branch, so a landing repeats the moves before it, even those of the unset results. */
+  private emitLandings(): void {
+    this.hasFrame = true;
+    for (let i = 0; i < this.landings.length; i++) {
+      const landing = this.landings[i];
+      const fork: Position = landing.block.end - 2;
+      this.buffer.bind(landing);
+      if (landing.call.displacement > 0) this.reclaim(landing.call.displacement);
+      this.buffer.setDepth(this.depth());
+      this.emitMoves(this.code.moves[fork - 1]);
+      this.emitMoves(this.code.moves[fork]);
+      this.jump(this.labelOf(this.destination(landing.block, 0)));
+    }
+  }
+
+  /** The callee's stack arguments must end where this function's did. They may cover the frame's saves. */
+  private emitTailCall(call: Instruction): void {
+    const code = this.code;
+    const words = call.displacement / WORD_BYTES;
+    if (words === 0 && code.poppedWords === 0) {
+      this.setFrame(false);
+    } else {
+      const depth = this.depth();
+      const first = depth + code.poppedWords - words;
+      const scratch = inRegister(RegisterClass.Vector, this.convention.vector.scratch);
+      if (this.hasFrame) {
+        const below = this.reload(RegisterClass.General, code.savedGeneral, depth - 2);
+        this.reload(RegisterClass.Vector, code.savedVector, below);
+      }
+      if (depth > 0) this.reload(RegisterClass.General, 1 << this.convention.link, depth - 1);
+      this.buffer.describeFrame(depth, FrameState.Leaving);
+      for (let word = words - 1; word >= 0; word--) {
+        this.move(Type.F64, stackWord(word), scratch);
+        this.move(Type.F64, scratch, stackWord(first + word));
+      }
+      this.popForTailCall(first);
+    }
+    this.transfer(call, call.opcode === Opcode.TailCallIndirect, true);
+  }
+
+  /** Loads registers from the words from `first` down, and returns the next word. */
+  private reload(registerClass: RegisterClass, registers: RegisterSet, first: i32): i32 {
+    const type = registerClass === RegisterClass.General ? Type.I64 : Type.F64;
+    let word = first;
+    for (let rest = registers; rest !== 0; rest &= rest - 1) {
+      this.move(type, stackWord(word--), inRegister(registerClass, ctz(rest)));
+    }
+    return word;
+  }
+
+  private emitBranch(instruction: Instruction): void {
+    const block = this.block;
+    const ifTrue = this.destination(block, 0);
+    const ifFalse = this.destination(block, 1);
+    // When neither follows, the likelier one gets by with a single jump.
+    const isTrueLikelier = block.flow.successors[0].frequency >= block.flow.successors[1].frequency;
+    const outcome = ifFalse === this.following || (ifTrue !== this.following && isTrueLikelier);
+    this.jumpOnTest(instruction, outcome, this.labelOf(outcome ? ifTrue : ifFalse));
+    this.goTo(outcome ? ifFalse : ifTrue);
+  }
+
+  private emitSwitch(instruction: Instruction): void {
+    const table = tableOf(this.block);
+    const entries = this.jumpTable();
+    const otherwise = this.labelOf(this.destination(this.block, table.defaultTarget));
+    this.jumpByTable(instruction, table.targets.length, entries, otherwise);
+  }
+
+  /** Copies of a switch share one. */
+  private jumpTable(): JumpTable {
+    const tables = this.tables;
+    for (let i = max(0, tables.length - SEARCH_DEPTH); i < tables.length; i++) {
+      if (tables[i].block === this.block) return tables[i];
+    }
+    const entries = allocate<JumpTable>();
+    entries.block = this.block;
+    tables.push(entries);
+    return entries;
+  }
+
+  @inline
+  private emitMovesAt(position: Position, first: Move | null): void {
+    this.mark(Purpose.Moves, position);
+    this.emitMoves(first);
+  }
+
+  @inline
+  private mark(purpose: Purpose, position: Position, instruction: Instruction | null = null): void {
+    const provenance = Provenance.current;
+    if (provenance) provenance.mark(this.buffer, purpose, position, instruction);
+  }
+
+  private emitMoves(first: Move | null): void {
+    for (let move = first; move !== null; move = move!.next) {
+      if (kindOf(move.source) !== LocationKind.Constant) this.move(move.type, move.source, move.target);
+      else this.emitConstantMove(move, this.code.schedule.graph.nodes[indexOf(move.source)].immediate);
+    }
+  }
+
+  private emitConstantMove(move: Move, bits: i64): void {
+    const isInHalves = move.type === Type.V128 && !isRegister(move.target);
+    this.moveConstant(isInHalves ? Type.I64 : move.type, bits, move.target);
+    if (isInHalves) this.moveConstant(Type.I64, bits, nextWord(move.target));
+  }
+
+  /** Each puts its values in the outgoing words. Then all call the deoptimizer, and return what it returns. */
+  private emitGuardStubs(): void {
+    const guards = this.guards;
+    const registers = this.convention.general.arguments;
+    const call = this.buffer.newLabel();
+    this.buffer.setInlining(null);
+    for (let i = 0; i < guards.length; i++) {
+      this.hasFrame = guards[i].hasFrame;
+      this.buffer.bind(guards[i]);
+      this.buffer.setDepth(this.depth());
+      this.setFrame(true);
+      let word = 0;
+      for (let operand = guards[i].guard.operands; operand !== null; operand = operand!.next) {
+        if (operand.is(IN_STATE)) this.save(operand, stackWord(word++));
+      }
+      this.loadLabel(guards[i].description, registers[1]);
+      if (i + 1 < guards.length) this.jump(call);
+    }
+    this.buffer.bind(call);
+    this.move(Type.I64, stackWord(0), inRegister(RegisterClass.General, registers[0]));
+    this.loadStackPointer(registers[2]);
+    this.transfer(guards.last.guard, false, false);
+    this.setFrame(false);
+    this.returnToCaller();
+  }
+
+  private save(operand: Operand, target: Location): void {
+    const source = operand.location;
+    const scratch = inRegister(RegisterClass.Vector, this.convention.vector.scratch);
+    if (isRegister(source)) {
+      this.move(operand.type, source, target);
+    } else if (kindOf(source) === LocationKind.Constant) {
+      this.moveConstant(operand.type, this.code.schedule.graph.nodes[indexOf(source)].immediate, target);
+    } else {
+      this.move(Type.F64, source, scratch);
+      this.move(Type.F64, scratch, target);
+    }
+  }
+
+  private emitDescriptions(): void {
+    if (this.guards.length > 0) this.buffer.align(WORD_BYTES);
+    for (let i = 0; i < this.guards.length; i++) {
+      const words = this.guards[i].guard.description;
+      this.buffer.bind(this.guards[i].description);
+      for (let j = 0; j < words.length; j += 2) {
+        this.buffer.literalWord((words[j] as i64) | (j + 1 < words.length ? (words[j + 1] as i64) << 32 : 0));
+      }
+    }
+  }
+
+  private emitTraps(): void {
+    for (let i = 0; i < this.traps.length; i++) {
+      const stub = this.traps[i];
+      this.hasFrame = stub.hasFrame;
+      this.buffer.bind(stub);
+      this.buffer.setDepth(this.depth());
+      this.buffer.setInlining(stub.inlining);
+      this.trap(stub.kind);
+    }
+  }
+
+  private emitTables(): void {
+    const buffer = this.buffer;
+    if (this.tables.length > 0) buffer.align(WORD_BYTES);
+    for (let i = 0; i < this.tables.length; i++) {
+      const entries = this.tables[i];
+      const targets = tableOf(entries.block).targets;
+      buffer.bind(entries);
+      for (let j = 0; j < targets.length; j++) {
+        buffer.tableEntry(entries, this.labelOf(this.destination(entries.block, targets[j])));
+      }
+    }
+  }
+
+  @inline
+  private setFrame(isWanted: bool): void {
+    if (isWanted === this.hasFrame) return;
+    this.buffer.setInlining(null);
+    if (isWanted && this.checks & Check.Stack) this.checkStack();
+    if (isWanted) this.buildFrame();
+    else this.dropFrame();
+    this.hasFrame = isWanted;
+  }
+
+  /** A small frame may overstep the limit. A function that C calls has no context yet. */
+  private checkStack(): void {
+    this.hasFrame = true;
+    const bytes = this.depth() * WORD_BYTES;
+    this.hasFrame = false;
+    const isLarge = bytes >= PROBE_BYTES;
+    if ((!isLarge && !this.code.hasCalls) || this.code.schedule.graph.signature.isForeign) return;
+    this.jumpUnlessStackHolds(isLarge ? bytes : 0, this.trapStub(Trap.StackOverflow, null));
+  }
+
+  private goTo(target: MachineBlock): void {
+    if (target !== this.following) this.jump(this.labelOf(target));
+  }
+
+  @inline
+  private destination(block: MachineBlock, successor: i32): MachineBlock {
+    return this.layout.destinations[block.flow.successors[successor].index];
+  }
+
+  @inline
+  private labelOf(block: MachineBlock): CodeLabel {
+    return this.labels[block.flow.index];
+  }
+
+  private guardStub(guard: Instruction): CodeLabel {
+    const stub = allocate<GuardStub>();
+    stub.guard = guard;
+    stub.hasFrame = this.hasFrame;
+    stub.description = this.buffer.newLabel();
+    this.guards.push(stub);
+    return stub;
+  }
+
+  private trapStub(kind: Trap, inlining: Inlining | null): CodeLabel {
+    const traps = this.traps;
+    for (let i = max(0, traps.length - SEARCH_DEPTH); i < traps.length; i++) {
+      if (traps[i].kind === kind && traps[i].hasFrame === this.hasFrame && traps[i].inlining === inlining)
+        return traps[i];
+    }
+    const stub = allocate<TrapStub>();
+    stub.kind = kind;
+    stub.hasFrame = this.hasFrame;
+    stub.inlining = inlining;
+    traps.push(stub);
+    return stub;
+  }
+}
+
+/** Counted from the stack pointer, as outgoing words are. */
+function stackWord(index: i32): Location {
+  return locationOf(LocationKind.Outgoing, index);
+}
+
+function tableOf(block: MachineBlock): SwitchTable {
+  return block.flow.end!.table;
+}

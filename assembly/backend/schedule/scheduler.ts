@@ -1,0 +1,31 @@
+// Schedules a graph that has neither dead code nor loop exit markers. Each node starts in its own block.
+
+import { buildControlFlow } from "../../ir/flow/control-flow";
+import { findDominators } from "../../ir/flow/dominators";
+import { findLoops } from "../../ir/flow/loops";
+import { Graph } from "../../ir/graph/graph";
+import { enables, Optimization, Optimizations, optimizationsAt } from "../../model/optimizations";
+import { allocate } from "../../support/arena";
+import { hoistInvariants, orderNodes, sinkIntoColdCode } from "./code-motion";
+import { estimateFrequencies } from "./frequency";
+import { Schedule } from "./schedule";
+
+export function scheduleGraph(graph: Graph, optimizations: Optimizations): Schedule {
+  const flow = buildControlFlow(graph);
+  // At -O0 nothing asks which blocks dominate, or how often they run.
+  const weighsBlocks = (optimizations & ~optimizationsAt(0)) !== 0;
+  if (weighsBlocks) findDominators(flow);
+  findLoops(flow);
+  if (weighsBlocks) estimateFrequencies(flow.blocks);
+  const schedule = allocate<Schedule>();
+  schedule.graph = graph;
+  schedule.blocks = flow.blocks;
+  schedule.blockOf = flow.blockOf;
+  // Without a loop, no move has been seen to pay for the search.
+  if (enables(optimizations, Optimization.CodeMotion) && graph.hasLoop) {
+    hoistInvariants(schedule);
+    sinkIntoColdCode(schedule);
+  }
+  orderNodes(schedule);
+  return schedule;
+}

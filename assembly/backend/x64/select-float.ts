@@ -1,0 +1,89 @@
+// Selects float arithmetic, and conversions from and to floats.
+
+import { Node } from "../../ir/graph/node";
+import { COMMUTATIVE, Op } from "../../ir/graph/operator";
+import { bitWidth, isFloat, Type } from "../../ir/graph/type";
+import {
+  Form,
+  scalar,
+  sized,
+  VADDS,
+  VANDPS,
+  VCVTS2S,
+  VCVTTS2SI,
+  VDIVS,
+  VMOVD,
+  VMOVD_STORE,
+  VMULS,
+  VROUNDSD,
+  VROUNDSS,
+  VSQRTS,
+  VSUBS,
+  VXORPS,
+  WIDE,
+} from "./forms";
+import { OperandSelector, signBit, useLiteral } from "./operands";
+import { Shape } from "./shapes";
+
+/** From `FloatAdd` on. */
+const ARITHMETIC: StaticArray<Form> = [VADDS, VSUBS, VMULS, VDIVS];
+/** In the immediate of `vround`, whose modes are in the order of the operators from `FloatNearest` on. */
+const NO_INEXACT_EXCEPTION: i32 = 8;
+
+export function selectFloat(selector: OperandSelector, node: Node): void {
+  const type = node.type;
+  const op = node.op;
+  switch (op) {
+    case Op.FloatAdd:
+    case Op.FloatSubtract:
+    case Op.FloatMultiply:
+    case Op.FloatDivide: {
+      const swaps = node.is(COMMUTATIVE) && selector.isInMemory(node.left) && !node.right.isConstant;
+      const instruction = selector.compute(Shape.Ternary, scalar(ARITHMETIC[op - Op.FloatAdd], type), node);
+      selector.use(instruction, swaps ? node.right : node.left);
+      selector.useRm(instruction, swaps ? node.left : node.right);
+      break;
+    }
+    case Op.FloatAbsolute:
+    case Op.FloatNegate: {
+      const instruction = selector.compute(Shape.Ternary, op === Op.FloatNegate ? VXORPS : VANDPS, node);
+      selector.use(instruction, node.left);
+      useLiteral(instruction, op === Op.FloatNegate ? signBit(type) : ~signBit(type));
+      break;
+    }
+    case Op.FloatSquareRoot:
+      selectOnRegisters(selector, node, Shape.FloatUnary, scalar(VSQRTS, type));
+      break;
+    case Op.FloatResize:
+      selectOnRegisters(selector, node, Shape.FloatUnary, scalar(VCVTS2S, node.left.type));
+      break;
+    case Op.FloatNearest:
+    case Op.FloatFloor:
+    case Op.FloatCeiling:
+    case Op.FloatTruncate: {
+      const form = type === Type.F32 ? VROUNDSS : VROUNDSD;
+      selectOnRegisters(selector, node, Shape.FloatUnary, form, (op - Op.FloatNearest) | NO_INEXACT_EXCEPTION);
+      break;
+    }
+    case Op.FloatToSigned:
+      selector.useRm(selector.compute(Shape.Unary, sized(scalar(VCVTTS2SI, node.left.type), type), node), node.left);
+      break;
+    case Op.Reinterpret:
+      selectReinterpret(selector, node);
+      break;
+    default:
+      selectOnRegisters(selector, node, Shape.Expansion, op);
+  }
+}
+
+function selectOnRegisters(selector: OperandSelector, node: Node, shape: Shape, form: Form, immediate: i32 = 0): void {
+  const instruction = selector.compute(shape, form, node);
+  instruction.immediate = immediate;
+  for (let i = 0; i < node.inputCount; i++) selector.use(instruction, node.input(i));
+}
+
+function selectReinterpret(selector: OperandSelector, node: Node): void {
+  const width = bitWidth(node.type) === 64 ? WIDE : 0;
+  if (isFloat(node.type)) selector.useRm(selector.compute(Shape.Unary, VMOVD | width, node), node.left);
+  else selectOnRegisters(selector, node, Shape.Extract, VMOVD_STORE | width);
+}

@@ -1,0 +1,116 @@
+// x64's instruction selection: hands each node to the file for its kind.
+
+import { Node } from "../../ir/graph/node";
+import { Op } from "../../ir/graph/operator";
+import { Type } from "../../ir/graph/type";
+import { Instruction, Policy, Tie } from "../machine/instruction";
+import { CMP, ConditionCode, LEA, sized, WIDE, withImmediate } from "./forms";
+import { isImmediate, OperandSelector } from "./operands";
+import { CONVENTION } from "./registers";
+import { selectChecked } from "./select-checked";
+import { selectComparison, selectFlags } from "./select-flags";
+import { selectFloat } from "./select-float";
+import { selectInteger } from "./select-integer";
+import { selectLoad, selectStore } from "./select-memory";
+import { isVectorTest } from "./select-vector";
+import { Shape } from "./shapes";
+
+export class X64Selector extends OperandSelector {
+  constructor() {
+    super(CONVENTION);
+    this.addresses.selector = this;
+    this.vectors.selector = this;
+  }
+
+  protected selectOperation(node: Node): void {
+    switch (node.op) {
+      case Op.LoadMemory:
+      case Op.Load:
+      case Op.LoadImmutable:
+        selectLoad(this, node);
+        break;
+      case Op.StoreMemory:
+      case Op.Store:
+        selectStore(this, node);
+        break;
+      case Op.SymbolAddress:
+        this.compute(Shape.SymbolAddress, 0, node).immediate = node.symbol;
+        break;
+      case Op.FrameAddress:
+        this.compute(Shape.FrameAddress, 0, node).displacement = node.index;
+        break;
+      case Op.Compare: {
+        const instruction = this.compute(Shape.SetCondition, 0, node);
+        instruction.condition = selectComparison(this, node, true, false) as u8;
+        break;
+      }
+      case Op.Select: {
+        const instruction = this.compute(Shape.Select, 0, node);
+        instruction.tie = Tie.Either as u8;
+        this.useLow(instruction, node.input(1), Policy.UseAny);
+        this.useLow(instruction, node.input(2), Policy.UseAny);
+        instruction.condition = selectFlags(this, node.left, false) as u8;
+        break;
+      }
+      case Op.Confine:
+        this.selectConfinement(node);
+        break;
+      case Op.Vector:
+        if (isVectorTest(node)) {
+          const instruction = this.compute(Shape.SetCondition, 0, node);
+          instruction.condition = this.vectors.selectTest(node) as u8;
+        } else {
+          this.vectors.select(node);
+        }
+        break;
+      default:
+        if (node.op >= Op.FloatAdd) selectFloat(this, node);
+        else selectInteger(this, node);
+    }
+  }
+
+  private selectConfinement(node: Node): void {
+    const choice = this.compute(Shape.Select, 0, node);
+    choice.tie = Tie.Either as u8;
+    choice.condition = ConditionCode.Below as u8;
+    this.use(choice, node.left, Policy.UseAny);
+    this.useConstant(choice, node.type, 0, Policy.UseAny);
+    const form = sized(CMP, node.type);
+    const isSmall = isImmediate(node.right);
+    const comparison = this.emit(
+      isSmall ? Shape.CompareImmediate : Shape.Compare,
+      isSmall ? withImmediate(form) : form,
+    );
+    this.use(comparison, node.left);
+    if (isSmall) comparison.immediate = node.right.immediate;
+    else this.use(comparison, node.right, Policy.UseAny);
+  }
+
+  protected selectTest(instruction: Instruction, value: Node): void {
+    instruction.condition = selectFlags(this, value, true) as u8;
+  }
+
+  protected selectOverflow(check: Instruction, node: Node): void {
+    check.condition = ConditionCode.Overflow as u8;
+    selectChecked(this, node);
+  }
+
+  protected selectBounds(check: Instruction, node: Node): void {
+    const isByte = node.immediate === 1 && !node.left.isConstant;
+    const comparison = this.emit(Shape.Compare, CMP | WIDE);
+    check.condition = (isByte ? ConditionCode.AboveOrEqual : ConditionCode.Above) as u8;
+    if (isByte) this.use(comparison, node.left);
+    else this.addOperand(comparison, node.id, Type.I64, Policy.Use);
+    this.useRm(comparison, node.right);
+    if (isByte) return;
+    const sum = this.emit(Shape.Unary, LEA | WIDE);
+    this.addOperand(sum, node.id, Type.I64, Policy.Define);
+    this.addresses.matchOffset(node.left, node.immediate);
+    this.addresses.attach(sum, Policy.Use);
+  }
+
+  protected selectSwitch(instruction: Instruction, node: Node): void {
+    this.addOperand(instruction, this.newTemporary(), Type.I64, Policy.Define);
+    this.use(instruction, node.left);
+  }
+}

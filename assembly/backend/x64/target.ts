@@ -1,0 +1,52 @@
+// x86-64-v3 on Linux.
+
+import { Stub, SymbolId } from "../../model/abi/symbol";
+import { Check, Checks } from "../../model/checks";
+import { ByteWriter } from "../../support/byte-writer";
+import { Disassembler, Labels } from "../machine/disassembler";
+import { Fragment, RelocationKind } from "../machine/fragment";
+import { FrameColumns } from "../machine/frame-rows";
+import { Names } from "../machine/names";
+import { Target } from "../machine/target";
+import { Assembler } from "./assembler";
+import { X64Disassembler } from "./disassembler";
+import { X64Emitter } from "./emitter";
+import { X64Names } from "./names";
+import { CONVENTION, POLITE_CONVENTION } from "./registers";
+import { X64Selector } from "./selector";
+import { assembleStub } from "./stubs";
+
+const EM_X86_64: u16 = 62;
+const INT3: u8 = 0xcc;
+
+export class X64Target extends Target {
+  constructor(
+    checks: Checks,
+    private readonly assembler: Assembler = new Assembler(),
+  ) {
+    const convention = checks & Check.Polite ? POLITE_CONVENTION : CONVENTION;
+    super(convention, new X64Selector(), new X64Emitter(assembler, convention, checks), EM_X86_64, INT3);
+  }
+
+  names(): Names {
+    return new X64Names();
+  }
+
+  /** The psABI's figure 3.36. */
+  frameColumns(): FrameColumns {
+    const calleeSaved: StaticArray<u8> = [3, 6, 12, 13, 14, 15];
+    return { stackPointer: 7, returnAddress: 16, link: 11, outerStack: 3, calleeSaved, entryDepth: 1 };
+  }
+
+  disassembler(text: ByteWriter, labels: Labels): Disassembler {
+    return new X64Disassembler(text, labels);
+  }
+
+  stub(stub: Stub, callee: SymbolId): Fragment {
+    return assembleStub(this.assembler, this.convention, stub, callee);
+  }
+
+  relocate(_kind: RelocationKind, field: usize, fieldAddress: u64, symbolAddress: u64): void {
+    store<i32>(field, (symbolAddress - fieldAddress - sizeof<i32>()) as i32);
+  }
+}

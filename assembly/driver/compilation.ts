@@ -1,0 +1,177 @@
+// Turns a program into an executable or a library: `feed`, `analyze`, any of the calls on functions, `link`, `read`.
+
+import { findFunction, namesOfFunctions } from "../frontend/wasm/function-names";
+import { World } from "../frontend/wasm/instance-layout";
+import { ExternalKind, Module, NO_INDEX } from "../frontend/wasm/module";
+import { addOsrEntry } from "../frontend/wasm/osr-entries";
+import { OsrEntry } from "../ir/builder/osr";
+import { checkCommand, opensFiles } from "../link/command-interface";
+import { CompiledModule } from "../link/compiled-module";
+import { Digest } from "../link/digest";
+import { linkCommand } from "../link/executable";
+import { beginFingerprint } from "../link/fingerprint";
+import { readBatch, writeBatch } from "../link/fragment-batch";
+import { writeHeader } from "../link/header/header";
+import { Image } from "../link/image";
+import { linkLibrary } from "../link/library";
+import { writeImage } from "../link/output";
+import { OutputFile } from "../link/patchwork";
+import { runtimeModule } from "../link/runtime-library";
+import { describeUnknownFunction } from "../link/wording";
+import { Options, OutputKind } from "../model/options";
+import { ByteWriter } from "../support/byte-writer";
+import { FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "../support/failure";
+import { Build, ModuleOperation, raise, Stage } from "./operation";
+import { SourceDecoder } from "./units/source-decoder";
+import { validateBodies } from "./validation";
+
+export class Compilation extends Build implements ModuleOperation {
+  /** Set once an object or a shared library is linked. */
+  header: OutputFile | null = null;
+  /** Set once an executable is analyzed: its guest has a way to open files, and no directory to open them in. */
+  lacksDirectory: bool = false;
+  private raw: Image | null = null;
+  private decoder: SourceDecoder | null = new SourceDecoder();
+  protected compiled: CompiledModule | null = null;
+  /** Covers all that the fragments depend on. */
+  private readonly fingerprint: Digest;
+
+  constructor(private readonly options: Options) {
+    super();
+    this.fingerprint = beginFingerprint(options);
+  }
+
+  feed(start: usize, size: i32): void {
+    if (!this.admit("feed", Stage.Feeding)) return;
+    this.fingerprint.add(start, size);
+    this.decoder!.feed(start, size);
+    this.conclude();
+  }
+
+  /** Ends the input, and returns the number of functions, imports included. */
+  analyze(): i32 {
+    if (!this.admit("analyze", Stage.Feeding)) return 0;
+    this.options.checkConsistency();
+    if (hasFailed()) return 0;
+    const runtime = runtimeModule();
+    const decoder = this.decoder!;
+    const module = decoder.finish();
+    this.decoder = null;
+    this.module = module;
+    decoder.checkTrust(this.options);
+    if (module) module.checkBuildable();
+    if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
+    if (module && !this.options.isLibrary) checkCommand(module, runtime, this.options);
+    const world = this.options.isLibrary ? World.Open : World.Closed;
+    if (!hasFailed()) this.compiled = new CompiledModule(decoder.compilerFor(module!, world, this.options, runtime));
+    if (!this.conclude()) return 0;
+    this.stage = Stage.Compiling;
+    this.lacksDirectory = this.options.directories.length === 0 && opensFiles(module!);
+    return module!.functionCount;
+  }
+
+  /** The bytes in each function's body, as 32-bit numbers; 0 for an import. */
+  functionSizes(): ArrayBuffer {
+    if (!this.admit("function-sizes", Stage.Compiling)) return new ArrayBuffer(0);
+    const module = this.module!;
+    const sizes = new Int32Array(module.functionCount);
+    sizes.set(module.bodies.sizes, module.importedFunctionCount);
+    return sizes.buffer;
+  }
+
+  compileFunctions(first: i32, count: i32): void {
+    if (!this.admit("compiling functions", Stage.Compiling)) return;
+    const total = this.compiled!.module.functionCount;
+    if (first < 0 || count < 0 || count > total - first) {
+      const range = `${count as u32} functions from index ${first as u32} on`;
+      fail(FailureKind.Usage, `${range} are not among the module's ${total}`);
+      return;
+    }
+    this.compiled!.compileRange(first, count);
+    this.conclude();
+  }
+
+  /** Takes a name from the name section, an export's name, or an index in decimal. */
+  findFunction(name: string): i32 {
+    if (!this.admit("find-function", Stage.Compiling)) return 0;
+    const index = findFunction(this.module!, name);
+    if (index === NO_INDEX) fail(FailureKind.Usage, describeUnknownFunction(this.module!, name));
+    return index;
+  }
+
+  /** The live values of the OSR entry with this name. They last until the next call. Null on failure. */
+  describeOsrEntry(name: string): OsrEntry | null {
+    if (!this.admit("describe-osr-entry", Stage.Compiling)) return null;
+    const index = this.module!.findExport(name, ExternalKind.Function);
+    if (!this.module!.osrPoints.has(index)) {
+      fail(FailureKind.Usage, `the options ask for no OSR entry "${name}"`);
+      return null;
+    }
+    const entry = this.compiled!.compiler.describeOsrEntry(index);
+    return this.conclude() ? entry : null;
+  }
+
+  functionNames(): string[] {
+    return this.admit("function-names", Stage.Compiling) ? namesOfFunctions(this.module!) : [];
+  }
+
+  /** Compiles those of the functions that are missing, and returns them all for another instance to import. */
+  exportFragments(first: i32, count: i32): ByteWriter {
+    this.compileFunctions(first, count);
+    this.outgoing.length = 0;
+    if (!hasFailed()) writeBatch(this.outgoing, this.compiled!, this.fingerprint.value, first, count);
+    return this.outgoing;
+  }
+
+  importFragments(start: usize, size: i32): void {
+    if (!this.admit("importing fragments", Stage.Compiling)) return;
+    readBatch(this.compiled!, this.fingerprint.value, start, size);
+  }
+
+  /** Compiles whatever is still missing, and returns the output's size. */
+  link(): i32 {
+    if (!this.admit("link", Stage.Compiling)) return 0;
+    const output = this.options.isLibrary ? this.writeLibrary() : linkCommand(this.compiled!, this.options);
+    this.compiled = null;
+    return this.finishWith(output);
+  }
+
+  readHeader(maxBytes: i32): ByteWriter {
+    if (this.admit("read-header", Stage.Finished) && !this.header) {
+      fail(FailureKind.Usage, "only an object or a shared library has a header");
+    }
+    return this.readFile("read-header", this.header, maxBytes);
+  }
+
+  /** Null on failure. */
+  rawImage(call: string): Image | null {
+    if (this.admit(call, Stage.Finished) && !this.raw) fail(FailureKind.Usage, `${call} needs raw output`);
+    return this.raw;
+  }
+
+  /** Inlining and threads meet a module's faults in any order, so the first is looked for. */
+  protected conclude(): bool {
+    const failure = takeFailure();
+    if (failure) {
+      const isBad = failure.kind === FailureKind.Malformed || failure.kind === FailureKind.Invalid;
+      if (isBad && failure.functionIndex !== NOWHERE && this.module !== null) validateBodies(this.module!);
+      raise(failure);
+    }
+    return super.conclude();
+  }
+
+  private writeLibrary(): OutputFile | null {
+    const options = this.options;
+    const image = linkLibrary(this.compiled!, options);
+    if (!image) return null;
+    if (options.output === OutputKind.Raw) this.raw = image;
+    else if (options.output !== OutputKind.Listing) this.header = writeHeader(this.compiled!.module, options);
+    return writeImage(image, options);
+  }
+}
+
+function addOsrEntries(module: Module, options: Options): void {
+  if (options.output === OutputKind.Executable) fail(FailureKind.Usage, "only a library can have OSR entries");
+  if (!hasFailed()) validateBodies(module);
+  for (let i = 0; i < options.osrRequests.length && !hasFailed(); i++) addOsrEntry(module, options.osrRequests[i]);
+}

@@ -1,0 +1,139 @@
+// Compiles the functions of one wasm module, one at a time and in any order.
+
+import { Fragment } from "../backend/machine/fragment";
+import { Target } from "../backend/machine/target";
+import { ModuleContext } from "../frontend/wasm/context";
+import {
+  buildCallbackThunk,
+  buildExportThunk,
+  buildGetterThunk,
+  buildTypedAdapter,
+} from "../frontend/wasm/foreign-thunks";
+import { FunctionDecoder } from "../frontend/wasm/function-decoder";
+import { InstanceLayout, World } from "../frontend/wasm/instance-layout";
+import { ExternalKind, Module } from "../frontend/wasm/module";
+import { buildEntryThunk, buildImportThunk, buildMainThunk, EntryCall } from "../frontend/wasm/thunks";
+import { OsrEntry } from "../ir/builder/osr";
+import { Graph } from "../ir/graph/graph";
+import { Check } from "../model/checks";
+import { enables, Optimization, Optimizations } from "../model/optimizations";
+import { Options } from "../model/options";
+import { removeDeadCode } from "../optimize/dead-code";
+import { resetArena } from "../support/arena";
+import { blameFunction } from "../support/failure";
+import { Job, optimizationsFor } from "./pipeline";
+import { targetFor } from "./targets";
+
+export class ModuleCompiler {
+  readonly target: Target;
+  protected readonly context: ModuleContext;
+  private readonly decoder: FunctionDecoder;
+
+  constructor(
+    readonly module: Module,
+    readonly world: World,
+    private readonly options: Options,
+    runtime: Module,
+    decodingOptimizations: Optimizations = options.optimizations,
+  ) {
+    const architecture = options.architecture;
+    const runtimeContext =
+      world !== World.Runtime ? new ModuleContext(runtime, World.Runtime, architecture, null) : null;
+    // The runtime checks what it must by hand, and C calls some of it with no context.
+    const checks = world === World.Runtime ? options.checks & Check.Polite : options.checks;
+    const context = new ModuleContext(module, world, architecture, runtimeContext, decodingOptimizations, checks);
+    this.target = targetFor(architecture, checks);
+    this.context = context;
+    this.decoder = new FunctionDecoder(context);
+  }
+
+  get layout(): InstanceLayout {
+    return this.context.layout;
+  }
+
+  validate(functionIndex: i32): void {
+    resetArena();
+    this.decoder.validate(functionIndex);
+    blameFunction(functionIndex);
+  }
+
+  /** The fragment lasts until the next function is compiled. Null on failure. */
+  compileFunction(functionIndex: i32): Fragment | null {
+    const job = this.begin(functionIndex);
+    const fragment = job ? job.finish() : null;
+    blameFunction(functionIndex);
+    return fragment;
+  }
+
+  /** Decodes a function, and leaves the passes to the caller. Null on failure. */
+  begin(functionIndex: i32): Job | null {
+    resetArena();
+    const graph = this.build(functionIndex);
+    return graph ? Job.create(graph, this.target, this.options) : null;
+  }
+
+  /** Null on failure. */
+  protected build(functionIndex: i32): Graph | null {
+    if (functionIndex < this.module.importedFunctionCount) return buildImportThunk(this.context, functionIndex);
+    let graph = this.decoder.build(functionIndex);
+    while (graph !== null && this.hasTooManyMoves(graph)) graph = this.decoder.rebuild(functionIndex);
+    const entry = this.decoder.osrEntry;
+    if (graph !== null && entry !== null) {
+      removeDeadCode(graph);
+      entry.layOut();
+    }
+    return graph;
+  }
+
+  /** The buffer that an OSR entry reads. It lasts until the next function is compiled. Null on failure. */
+  describeOsrEntry(functionIndex: i32): OsrEntry | null {
+    const job = this.begin(functionIndex);
+    blameFunction(functionIndex);
+    return job ? this.decoder.osrEntry : null;
+  }
+
+  /** The function through which the runtime calls a module's functions of the type. */
+  compileEntry(typeIndex: i32): Fragment | null {
+    resetArena();
+    return this.compile(buildEntryThunk(this.context, typeIndex));
+  }
+
+  compileMain(call: EntryCall): Fragment | null {
+    resetArena();
+    return this.compile(buildMainThunk(this.context, call));
+  }
+
+  /** What C calls for an export. */
+  compileExport(exportIndex: i32): Fragment | null {
+    resetArena();
+    const entry = this.module.exports[exportIndex];
+    const isFunction = entry.kind === ExternalKind.Function;
+    return this.compile(
+      isFunction ? buildExportThunk(this.context, entry.index) : buildGetterThunk(this.context, exportIndex),
+    );
+  }
+
+  /** What calls C for an import of the type. */
+  compileCallback(typeIndex: i32, isTyped: bool): Fragment | null {
+    resetArena();
+    return this.compile(
+      isTyped ? buildTypedAdapter(this.context, typeIndex) : buildCallbackThunk(this.context, typeIndex),
+    );
+  }
+
+  /** The quick allocator seldom gives a phi the place of its inputs. Then locals in the frame may make far less code. */
+  private hasTooManyMoves(graph: Graph): bool {
+    const budget = this.decoder.phiBudget;
+    if (!budget.mayLackMoves || !this.decoder.canRebuild || !this.allocatesQuickly(graph)) return false;
+    removeDeadCode(graph);
+    return this.allocatesQuickly(graph) && !budget.affordsMoves(graph);
+  }
+
+  private allocatesQuickly(graph: Graph): bool {
+    return !enables(optimizationsFor(graph, this.options), Optimization.GreedyAllocation);
+  }
+
+  private compile(graph: Graph | null): Fragment | null {
+    return graph ? Job.create(graph, this.target, this.options).finish() : null;
+  }
+}

@@ -1,0 +1,142 @@
+// Every pass from a function's source to machine code, in order. A job runs one pass at a time, so that its caller can
+// time each and look at what it left.
+
+import { MachineCode } from "../backend/machine/code";
+import { Fragment } from "../backend/machine/fragment";
+import { frameEverywhere, shrinkWrap } from "../backend/machine/shrink-wrap";
+import { Target } from "../backend/machine/target";
+import { allocateRegisters } from "../backend/regalloc/allocate";
+import { checkAllocation } from "../backend/regalloc/checker";
+import { Schedule } from "../backend/schedule/schedule";
+import { scheduleGraph } from "../backend/schedule/scheduler";
+import { Graph } from "../ir/graph/graph";
+import { verifyGraph } from "../ir/graph/verifier";
+import { COPIES_LOOPS, enables, Optimization, Optimizations } from "../model/optimizations";
+import { Options } from "../model/options";
+import { eliminateBranches } from "../optimize/branch-elimination";
+import { removeDeadCode } from "../optimize/dead-code";
+import { eliminateLoads } from "../optimize/load-elimination";
+import { copyLoops } from "../optimize/loop-copies";
+import { removeLoopExits } from "../optimize/loop-exits";
+import { allocate } from "../support/arena";
+import { hasFailed } from "../support/failure";
+import { Slice } from "../support/vector";
+
+export class Pass {
+  constructor(
+    readonly name: string,
+    /** It runs if one of these is on, or if there are none. */
+    readonly switches: Optimizations,
+    readonly run: (job: Job) => void,
+  ) {}
+}
+
+const ALWAYS: Optimizations = 0;
+/** A larger function goes through the passes as at -O0. Optimizing takes some 500 bytes a node, and that a third. */
+const MOST_OPTIMIZED_NODES: i32 = 1 << 20;
+
+/** Those of the options that a graph of this size can afford. */
+export function optimizationsFor(graph: Graph, options: Options): Optimizations {
+  return graph.nodes.length <= MOST_OPTIMIZED_NODES ? options.optimizations : 0;
+}
+
+export const PASSES: StaticArray<Pass> = [
+  new Pass("dead-code", ALWAYS, (job: Job): void => job.adopt(job.graph)),
+  new Pass("loop-copies", COPIES_LOOPS, (job: Job): void =>
+    job.adopt(copyLoops(job.graph, job.enables(Optimization.Peeling), job.enables(Optimization.Unrolling))),
+  ),
+  new Pass("loop-exits", ALWAYS, (job: Job): void => job.tidyIf(removeLoopExits(job.graph))),
+  new Pass("load-elimination", 1 << Optimization.LoadElimination, (job: Job): void =>
+    job.tidyIf(eliminateLoads(job.graph)),
+  ),
+  new Pass("branch-elimination", 1 << Optimization.BranchElimination, (job: Job): void =>
+    job.adopt(eliminateBranches(job.graph)),
+  ),
+  new Pass("schedule", ALWAYS, (job: Job): void => job.makeSchedule()),
+  new Pass("select", ALWAYS, (job: Job): void => job.select()),
+  new Pass("allocate", ALWAYS, (job: Job): void => job.allocate()),
+  new Pass("encode", ALWAYS, (job: Job): void => job.encode()),
+];
+
+/** One function on its way through the passes. Each field is null until its pass has run. */
+@unmanaged
+export class Job {
+  graph: Graph;
+  schedule: Schedule | null;
+  code: MachineCode | null;
+  /** By block index: where the frame is set up. */
+  framed: Slice<bool> | null;
+  fragment: Fragment | null;
+  private target: Target;
+  private optimizations: Optimizations;
+  private verifies: bool;
+  private nextPass: i32;
+
+  static create(graph: Graph, target: Target, options: Options): Job {
+    const job = allocate<Job>();
+    job.graph = graph;
+    job.target = target;
+    job.optimizations = optimizationsFor(graph, options);
+    job.verifies = options.verify;
+    return job;
+  }
+
+  get isOver(): bool {
+    return this.nextPass === PASSES.length || hasFailed();
+  }
+
+  /** Runs the next pass that is switched on, and returns its index. */
+  step(): i32 {
+    let index = this.nextPass;
+    while (PASSES[index].switches !== ALWAYS && (PASSES[index].switches & this.optimizations) === 0) index++;
+    this.nextPass = index + 1;
+    PASSES[index].run(this);
+    return index;
+  }
+
+  /** Null on failure. */
+  finish(): Fragment | null {
+    while (!this.isOver) this.step();
+    return this.fragment;
+  }
+
+  enables(optimization: Optimization): bool {
+    return enables(this.optimizations, optimization);
+  }
+
+  /** Takes the graph that a pass has made or changed, if any. Every pass may count on one without dead code. */
+  adopt(graph: Graph | null): void {
+    if (!graph) return;
+    this.graph = graph;
+    removeDeadCode(graph);
+    if (this.verifies) verifyGraph(graph);
+  }
+
+  tidyIf(hasChanged: bool): void {
+    if (hasChanged) this.adopt(this.graph);
+  }
+
+  makeSchedule(): void {
+    this.schedule = scheduleGraph(this.graph, this.optimizations);
+  }
+
+  select(): void {
+    this.code = this.target.selector.run(this.schedule!);
+  }
+
+  /** The frame is planned twice: for the calls, to guide the allocator, and then for all that it has used. */
+  allocate(): void {
+    const code = this.code!;
+    const convention = this.target.convention;
+    const wraps = this.enables(Optimization.ShrinkWrapping);
+    allocateRegisters(code, convention, this.optimizations, wraps && code.hasCalls ? shrinkWrap(code) : null);
+    if (hasFailed()) return;
+    const wrapped = wraps ? shrinkWrap(code) : null;
+    this.framed = wrapped ? wrapped : frameEverywhere(code);
+    if (this.verifies) checkAllocation(code, convention, this.framed!);
+  }
+
+  encode(): void {
+    this.fragment = this.target.emitter.run(this.code!, this.framed!, this.optimizations);
+  }
+}

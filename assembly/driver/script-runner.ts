@@ -1,0 +1,38 @@
+// Builds the executable that runs a script's modules, whose protocol runtime/script.ts gives.
+
+import { World } from "../frontend/wasm/instance-layout";
+import { NO_INDEX } from "../frontend/wasm/module";
+import { ModuleDecoder } from "../frontend/wasm/module-decoder";
+import { CompiledModule } from "../link/compiled-module";
+import { linkScript } from "../link/executable";
+import { runtimeModule } from "../link/runtime-library";
+import { Options } from "../model/options";
+import { hasFailed } from "../support/failure";
+import { ModuleCompiler } from "./module-compiler";
+import { Build, Stage } from "./operation";
+
+export class ScriptRunner extends Build {
+  private readonly modules: CompiledModule[] = [];
+
+  constructor(private readonly options: Options) {
+    super();
+  }
+
+  /** Returns the module's index, or -1. A module that is refused leaves the runner as it was. */
+  addModule(start: usize, size: i32, isUnlinked: bool): i32 {
+    if (!this.admit("adding a module", Stage.Feeding)) return NO_INDEX;
+    const decoder = new ModuleDecoder();
+    decoder.feed(start, size);
+    const module = decoder.finish();
+    if (module) module.checkBuildable();
+    if (!module || hasFailed()) return NO_INDEX;
+    const world = isUnlinked && module.imports.length === 0 && !this.options.isLibrary ? World.Closed : World.Open;
+    const compiled = new CompiledModule(new ModuleCompiler(module, world, this.options, runtimeModule()));
+    compiled.compileRange(module.importedFunctionCount, module.functionCount - module.importedFunctionCount);
+    return hasFailed() ? NO_INDEX : this.modules.push(compiled) - 1;
+  }
+
+  link(): i32 {
+    return this.admit("link", Stage.Feeding) ? this.finishWith(linkScript(this.modules, this.options)) : 0;
+  }
+}

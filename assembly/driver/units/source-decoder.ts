@@ -1,0 +1,112 @@
+// Takes the input of a compilation, which its first bytes show to be a wasm module or a unit of trees.
+
+import { MAX_UNIT_BYTES } from "../../frontend/trees/limits";
+import { Body, Unit } from "../../frontend/trees/unit";
+import { UNIT_MAGIC, UnitDecoder } from "../../frontend/trees/unit-decoder";
+import { validateTree } from "../../frontend/trees/validator";
+import { World } from "../../frontend/wasm/instance-layout";
+import { Module } from "../../frontend/wasm/module";
+import { ModuleDecoder } from "../../frontend/wasm/module-decoder";
+import { Type } from "../../ir/graph/type";
+import { Options } from "../../model/options";
+import { resetArena } from "../../support/arena";
+import { ByteWriter } from "../../support/byte-writer";
+import { FailureKind, fail, hasFailed } from "../../support/failure";
+import { ModuleCompiler } from "../module-compiler";
+import { MEMORY_EXPORT, Shell, TAG_EXPORT } from "./shell";
+import { UnitCompiler } from "./unit-compiler";
+
+const MAGIC_BYTES: i32 = 4;
+
+export class SourceDecoder {
+  private readonly decoder: ModuleDecoder = new ModuleDecoder();
+  /** The first bytes, or all of a unit. Null once they have turned out to be a module's. */
+  private held: ByteWriter | null = new ByteWriter();
+  private shell: Shell | null = null;
+
+  feed(start: usize, size: i32): void {
+    const held = this.held;
+    let taken = 0;
+    if (held !== null && held.length < MAGIC_BYTES) {
+      taken = min(size, MAGIC_BYTES - held.length);
+      held.bytes(start, taken);
+      if (held.length === MAGIC_BYTES && held.read<u32>(0) !== UNIT_MAGIC) this.release(held);
+    }
+    if (!this.held) this.decoder.feed(start + taken, size - taken);
+    else if (size > MAX_UNIT_BYTES - held!.length)
+      fail(FailureKind.Limit, "the unit is larger than the limit of 256 MiB");
+    else held!.bytes(start + taken, size - taken);
+  }
+
+  /** Ends the input. Null if a failure is pending. */
+  finish(): Module | null {
+    const held = this.held;
+    if (held) this.release(held.length < MAGIC_BYTES ? held : this.decodeUnit(held));
+    if (hasFailed()) return null;
+    return this.decoder.finish();
+  }
+
+  /** Whoever supplies a "module" must not get out of the sandbox by sending trees in its place. */
+  checkTrust(options: Options): void {
+    if (this.shell === null || options.trustsTrees) return;
+    const advice = "if it is as safe to run as a native program, add --trust-trees (the option trustTrees)";
+    fail(FailureKind.Unsupported, `this is no module but a unit of trees, whose code no sandbox holds; ${advice}`);
+  }
+
+  /** For the module that `finish` gave. */
+  compilerFor(module: Module, world: World, options: Options, runtime: Module): ModuleCompiler {
+    const shell = this.shell;
+    if (shell) return new UnitCompiler(shell, module, world, options, runtime);
+    return new ModuleCompiler(module, world, options, runtime);
+  }
+
+  private release(bytes: ByteWriter): void {
+    this.held = null;
+    this.decoder.feed(bytes.start, bytes.length);
+  }
+
+  private decodeUnit(bytes: ByteWriter): ByteWriter {
+    const unit = new Unit();
+    new WholeUnitDecoder(unit).decode(bytes.start, bytes.length);
+    checkComplete(unit);
+    this.shell = new Shell(unit);
+    return hasFailed() ? new ByteWriter() : this.shell!.encode();
+  }
+}
+
+class WholeUnitDecoder extends UnitDecoder {
+  protected acceptBody(body: Body, index: u32): void {
+    const functions = this.unit.functions;
+    if (index >= (functions.length as u32)) {
+      this.reject(FailureKind.Invalid, `unknown function ${index}`);
+      return;
+    }
+    const target = functions[index];
+    const takesBuffer = target.parameters.length === 1 && target.parameters[0] === Type.I64;
+    if (target.body !== null || target.importModule !== null) {
+      this.reject(FailureKind.Invalid, `"${target.name}" is imported or has a body already`);
+    } else if (body.isEntry && (target === body.owner || !takesBuffer || target.result !== body.owner.result)) {
+      this.reject(
+        FailureKind.Invalid,
+        `the entry "${target.name}" must take one i64 and give what "${body.owner.name}" does`,
+      );
+    }
+    target.body = body;
+  }
+}
+
+function checkComplete(unit: Unit): void {
+  const exported = new Set<string>();
+  exported.add(MEMORY_EXPORT);
+  exported.add(TAG_EXPORT);
+  for (let i = 0; i < unit.functions.length && !hasFailed(); i++) {
+    const declaration = unit.functions[i];
+    const name = declaration.name;
+    resetArena();
+    if (declaration.body) validateTree(unit, declaration.body!);
+    else if (declaration.importModule === null) fail(FailureKind.Invalid, `"${name}" has no body`);
+    if (!declaration.isExported) continue;
+    if (exported.has(name)) fail(FailureKind.Invalid, `the unit exports "${name}" already`);
+    exported.add(name);
+  }
+}

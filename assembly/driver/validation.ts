@@ -1,0 +1,40 @@
+// Validates without compiling.
+
+import { World } from "../frontend/wasm/instance-layout";
+import { Module } from "../frontend/wasm/module";
+import { runtimeModule } from "../link/runtime-library";
+import { Options } from "../model/options";
+import { hasFailed } from "../support/failure";
+import { ModuleCompiler } from "./module-compiler";
+import { ModuleOperation, Operation, Stage } from "./operation";
+import { SourceDecoder } from "./units/source-decoder";
+
+/** Decodes and validates any module, whatever it imports and exports. */
+export class Validation extends Operation implements ModuleOperation {
+  private readonly decoder: SourceDecoder = new SourceDecoder();
+
+  feed(start: usize, size: i32): void {
+    if (!this.admit("feed", Stage.Feeding)) return;
+    this.decoder.feed(start, size);
+    this.conclude();
+  }
+
+  finish(): void {
+    if (!this.admit("finish", Stage.Feeding)) return;
+    const module = this.decoder.finish();
+    this.module = module;
+    if (module) validateBodies(module);
+    this.stage = Stage.Finished;
+    this.conclude();
+  }
+
+  /** Refuses a valid module that needs a feature which Gyre cannot build. */
+  checkFeatures(): void {
+    if (this.admit("check-features", Stage.Finished)) this.module!.checkBuildable();
+  }
+}
+
+export function validateBodies(module: Module): void {
+  const compiler = new ModuleCompiler(module, World.Open, new Options(), runtimeModule());
+  for (let i = module.importedFunctionCount; i < module.functionCount && !hasFailed(); i++) compiler.validate(i);
+}

@@ -1,0 +1,127 @@
+// A validated tree, in the function arena. Its nodes are linked every way, so that no walk needs a stack.
+
+import { Type } from "../../ir/graph/type";
+import { FailureKind, fail } from "../../support/failure";
+import { Slice, Vector } from "../../support/vector";
+import { Kind, RESUMABLE, rowOf } from "./format";
+import { LocalSet } from "./local-set";
+import { Body } from "./unit";
+
+export const NODE_BYTES: i32 = 12;
+
+/** A node as it arrives. Its children follow it, each with its own. */
+@unmanaged
+export class FlatNode {
+  kind: u8;
+  typeAndFlags: u8;
+  childCount: u16;
+  a: u32;
+  b: u32;
+}
+
+/** How control leaves a statement. Frame states and OSR buffers show these to the embedder, as a finally's token. */
+export type Jump = i32;
+export const FALL_THROUGH: Jump = 0;
+export const THROW: Jump = 1;
+export const RETURN: Jump = 2;
+const FIRST_BREAK: Jump = 4;
+
+export function jumpOf(node: TreeNode): Jump {
+  if (node.kind === Kind.Return) return RETURN;
+  return node.kind === Kind.Throw ? THROW : FIRST_BREAK + 2 * node.a + i32(node.kind === Kind.Continue);
+}
+
+/** The index of the node that a break or continue names. Negative for the other jumps. */
+export function targetOf(jump: Jump): i32 {
+  return (jump - FIRST_BREAK) >> 1;
+}
+
+export function isContinue(jump: Jump): bool {
+  return (jump & 1) !== 0;
+}
+
+@unmanaged
+export class TreeNode {
+  index: i32;
+  kind: Kind;
+  type: Type;
+  flags: i32;
+  a: u32;
+  b: u32;
+  childCount: i32;
+  /** Among its parent's children. */
+  position: i32;
+  /** The index behind its last descendant; 0 while validation is inside it. */
+  end: i32;
+  parent: TreeNode | null;
+  first: TreeNode | null;
+  last: TreeNode | null;
+  next: TreeNode | null;
+  previous: TreeNode | null;
+  /** The innermost try, and the innermost try-finally, whose first child this lies in. */
+  handler: TreeNode | null;
+  finalizer: TreeNode | null;
+  checkpoint: TreeNode | null;
+  /** It is a statement with a value. */
+  isDropped: bool;
+  /** A break names it, or a guard leaves through it. */
+  isUsed: bool;
+  /** Of a loop: the locals that it sets. Of a switch: its cases' nodes, by value and without the default. */
+  list: Slice<i32> | null;
+  /** Of a try-finally: those that leave its first child. */
+  jumps: Vector<Jump> | null;
+  /** Set where liveness is needed. */
+  liveBefore: LocalSet | null;
+  liveAfter: LocalSet | null;
+
+  get isLoop(): bool {
+    return this.kind >= Kind.While && this.kind <= Kind.For;
+  }
+
+  get isCall(): bool {
+    return this.kind >= Kind.Call && this.kind <= Kind.CallClosure;
+  }
+
+  get isResumable(): bool {
+    return this.isCall && (this.flags & RESUMABLE) !== 0;
+  }
+
+  /** It does something between its children. */
+  get isControl(): bool {
+    return this.kind >= Kind.Block && this.kind <= Kind.Checkpoint;
+  }
+
+  /** Of a loop: the child that a continue leaves. */
+  get loopBody(): TreeNode {
+    return this.kind === Kind.Do ? this.first! : this.first!.next!;
+  }
+
+  contains(index: i32): bool {
+    return this.index <= index && index < this.end;
+  }
+
+  /** The try that stops a jump from here on its way, if any. */
+  interceptorOf(jump: Jump): TreeNode | null {
+    const interceptor = jump === THROW ? this.handler : this.finalizer;
+    if (interceptor !== null && interceptor.index < targetOf(jump)) return null;
+    return interceptor;
+  }
+}
+
+@unmanaged
+export class Tree {
+  body: Body;
+  nodes: Slice<TreeNode>;
+  /** It has a guard or a resumable call. */
+  hasStates: bool;
+
+  get root(): TreeNode {
+    return this.nodes[0];
+  }
+
+  reject(node: TreeNode, problem: string, kind: FailureKind = FailureKind.Invalid): void {
+    const row = rowOf(node.kind);
+    const name = `node ${node.index}${row ? ` (${row.name})` : ""} of "${this.body.owner.name}"`;
+    fail(kind, `${name} ${problem}`, this.body.fileOffset + node.index * NODE_BYTES);
+  }
+}

@@ -1,0 +1,60 @@
+// A set of functions that may call each other: what a file of trees declares, or a JIT's session so far.
+
+import { Signature, Type } from "../../ir/graph/type";
+
+export const NONE: i32 = -1;
+/** In place of an offset in the memory. */
+export const NO_OFFSET: i32 = i32.MIN_VALUE;
+
+export class Declaration {
+  isExported: bool = false;
+  /** Null unless it is imported. */
+  importModule: string | null = null;
+  /** The one to compile and to inline. */
+  body: Body | null = null;
+  /** How it is called, once its linkage has been asked. */
+  signature: Signature | null = null;
+
+  constructor(
+    readonly index: i32,
+    readonly name: string,
+    readonly parameters: StaticArray<Type>,
+    readonly result: Type,
+  ) {}
+}
+
+/** A function's tree, not yet validated. */
+export class Body {
+  /** The parameters come first. */
+  localTypes: StaticArray<Type> = [];
+  nodes: ArrayBuffer = new ArrayBuffer(0);
+  /** Of the first node, in the input. */
+  fileOffset: i32 = 0;
+  /** An i32 in the memory that is not zero once this code is invalid. */
+  watchOffset: i32 = NO_OFFSET;
+  /** An i64 in the memory that each guard counts down, and fails if that makes it zero. */
+  countdownOffset: i32 = NO_OFFSET;
+  /** The node of the loop where the code is entered, in place of the function's start. */
+  entryLoop: i32 = NONE;
+
+  constructor(readonly owner: Declaration) {}
+
+  get isEntry(): bool {
+    return this.entryLoop !== NONE;
+  }
+}
+
+export class Data {
+  constructor(
+    readonly offset: u32,
+    readonly bytes: ArrayBuffer,
+  ) {}
+}
+
+export class Unit {
+  readonly functions: Declaration[] = [];
+  readonly data: Data[] = [];
+  memoryPages: u32 = 0;
+  /** The function that takes failed guards. */
+  deoptimizer: i32 = NONE;
+}

@@ -1,0 +1,104 @@
+// The state that the parts of the function decoder share. It is made anew for each body, so decoding is re-entrant.
+
+import { Environment } from "../../ir/builder/environment";
+import { FrameLocals } from "../../ir/builder/frame-locals";
+import { Label } from "../../ir/builder/label";
+import { forkOnThrow } from "../../ir/builder/try";
+import { Node } from "../../ir/graph/node";
+import { Type } from "../../ir/graph/type";
+import { ByteReader } from "../../support/byte-reader";
+import { Vector } from "../../support/vector";
+import { ModuleContext } from "./context";
+import { Feature, refuse } from "./features";
+import { Inliner } from "./inliner";
+import { Instance } from "./instance";
+import { LoopEntry } from "./loop-entry";
+import { Module, NO_INDEX, ValueType } from "./module";
+import { machineType } from "./opcodes";
+import { Operands } from "./operands";
+
+/** Added to the type of a non-null local while it may not be read. It makes the type negative. */
+export const UNSET_LOCAL: i32 = i32.MIN_VALUE;
+
+@unmanaged
+export class Body {
+  context: ModuleContext;
+  module: Module;
+  reader: ByteReader;
+  environment: Environment;
+  operands: Operands;
+  instance: Instance;
+  localTypes: Vector<ValueType>;
+  /** Set where the environment cannot afford to keep all locals. */
+  frameLocals: FrameLocals | null;
+  inliner: Inliner;
+  /** Set if it is being built in place of a call, behind which this stands. */
+  callerReader: ByteReader | null;
+  /** Where an exception from the instruction at hand goes, if not to the caller. */
+  handler: Label | null;
+  /** The non-null locals that have been set, in that order. Each is unset again when its construct ends. */
+  setLocals: Vector<i32>;
+  /** Set if the function begins at a loop. */
+  loopEntry: LoopEntry | null;
+  /** False if the body is only validated. */
+  builds: bool;
+
+  @inline
+  get isInlined(): bool {
+    return this.callerReader !== null;
+  }
+
+  /** Whether decoding goes on at an instruction that can be validated but not built. */
+  admits(feature: Feature): bool {
+    if (this.builds) refuse(feature, this.operands.offset);
+    else this.module.needs(feature, this.operands.offset);
+    return !this.builds;
+  }
+
+  /** Follows the call that has just been built, to a function with these results. */
+  @inline
+  completeCall(results: StaticArray<ValueType>): void {
+    this.operands.retype(this.operands.height, results);
+    if (this.handler) forkOnThrow(this.environment, this.handler!);
+  }
+
+  @inline
+  getLocal(local: i32): Node {
+    return !this.frameLocals ? this.environment.locals.get(local) : this.frameLocals!.get(local);
+  }
+
+  @inline
+  setLocal(local: i32, value: Node): void {
+    if (!this.frameLocals) this.environment.locals.set(local, value);
+    else this.frameLocals!.set(local, value);
+  }
+
+  machineTypeOfLocal(local: i32): Type {
+    return machineType((this.localTypes[local] & ~UNSET_LOCAL) as ValueType);
+  }
+
+  markSet(local: i32): void {
+    this.localTypes[local] = (this.localTypes[local] & ~UNSET_LOCAL) as ValueType;
+    this.setLocals.push(local);
+  }
+
+  @inline
+  unsetLocalsFrom(count: i32): void {
+    while (this.setLocals.length > count) {
+      const local = this.setLocals.pop();
+      this.localTypes[local] = (this.localTypes[local] | UNSET_LOCAL) as ValueType;
+    }
+  }
+
+  /** Reads an index into a space of `count` things. `NO_INDEX` after a failure. */
+  @inline
+  readIndex(count: i32, what: string): i32 {
+    const index = this.reader.unsigned32();
+    return index < (count as u32) ? index : this.rejectIndex(index, what);
+  }
+
+  rejectIndex(index: u32, what: string): i32 {
+    this.operands.reject(`unknown ${what} ${index}`);
+    return NO_INDEX;
+  }
+}

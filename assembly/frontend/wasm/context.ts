@@ -1,0 +1,96 @@
+// What the front end knows of a module as a whole when it compiles one of its functions.
+
+import { Signature, Type } from "../../ir/graph/type";
+import { Checks } from "../../model/checks";
+import { enables, Optimization, Optimizations } from "../../model/optimizations";
+import { Architecture } from "../../model/options";
+import { InstanceLayout, World } from "./instance-layout";
+import { ExternalKind, FunctionType, Module, ValueType } from "./module";
+import { machineType } from "./opcodes";
+import { MOST_STATIC_TABLES, StaticTable } from "./static-table";
+import { Survey } from "./survey";
+
+export class ModuleContext {
+  readonly layout: InstanceLayout;
+  /** The field name of each imported function. */
+  readonly importNames: string[] = [];
+  private readonly signatures: StaticArray<Signature | null>;
+  private surveyed: Survey | null = null;
+  private readonly staticTables: Map<i32, StaticTable | null> = new Map<i32, StaticTable | null>();
+  private readonly exportedFunctions: Map<string, i32> = new Map<string, i32>();
+
+  constructor(
+    readonly module: Module,
+    readonly world: World,
+    readonly architecture: Architecture,
+    /** Null for the runtime itself. */
+    readonly runtime: ModuleContext | null,
+    readonly optimizations: Optimizations = 0,
+    readonly checks: Checks = 0,
+  ) {
+    this.layout = new InstanceLayout(module, world);
+    this.signatures = new StaticArray<Signature | null>(module.types.length);
+    for (let i = 0; i < module.imports.length; i++) {
+      const entry = module.imports[i];
+      if (entry.kind === ExternalKind.Function) this.importNames.push(entry.name);
+    }
+    for (let i = 0; world === World.Runtime && i < module.exports.length; i++) {
+      this.exportedFunctions.set(module.exports[i].name, module.exports[i].index);
+    }
+  }
+
+  /** How functions of the type are called. */
+  signatureOf(typeIndex: i32): Signature {
+    let signature = this.signatures[typeIndex];
+    if (!signature) {
+      signature = lower(this.module.types[typeIndex], this.world === World.Open);
+      this.signatures[typeIndex] = signature;
+    }
+    return signature;
+  }
+
+  signatureOfFunction(index: i32): Signature {
+    return this.signatureOf(this.module.functionTypes[index]);
+  }
+
+  get survey(): Survey {
+    if (!this.surveyed) this.surveyed = new Survey(this.module);
+    return this.surveyed!;
+  }
+
+  /** Null unless calls through the table may be made direct. */
+  staticTable(index: i32): StaticTable | null {
+    if (this.world === World.Runtime || !enables(this.optimizations, Optimization.Devirtualization)) return null;
+    if (index >= MOST_STATIC_TABLES) return null;
+    if (!this.staticTables.has(index)) {
+      const isStatic = !this.isShared(index) && !this.survey.isWritten(index);
+      this.staticTables.set(index, isStatic ? StaticTable.of(this.module, index) : null);
+    }
+    return this.staticTables.get(index);
+  }
+
+  /** Whether another module or the host may write to the table. */
+  private isShared(table: i32): bool {
+    const exports = this.module.exports;
+    for (let i = 0; this.world === World.Open && i < exports.length; i++) {
+      if (exports[i].kind === ExternalKind.Table && exports[i].index === table) return true;
+    }
+    return table < this.module.importedTableCount;
+  }
+
+  /** The index of a function that the runtime is known to export. */
+  exportedFunction(name: string): i32 {
+    return this.exportedFunctions.get(name);
+  }
+}
+
+function lower(type: FunctionType, takesInstance: bool): Signature {
+  return new Signature(lowerAll(type.parameters, i32(takesInstance)), lowerAll(type.results, 0));
+}
+
+function lowerAll(types: StaticArray<ValueType>, leadingAddresses: i32): StaticArray<Type> {
+  const lowered = new StaticArray<Type>(leadingAddresses + types.length);
+  lowered.fill(Type.I64, 0, leadingAddresses);
+  for (let i = 0; i < types.length; i++) lowered[leadingAddresses + i] = machineType(types[i]);
+  return lowered;
+}

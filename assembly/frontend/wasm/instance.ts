@@ -1,0 +1,261 @@
+// Builds the graph for everything that goes through the instance: globals, memories, tables and calls. The instance is
+// a value in the graph; in a closed world it is a constant, and the addresses that derive from it fold.
+
+import { Environment } from "../../ir/builder/environment";
+import { binary, compare, compareWithConstant, confine, unary, withConstant } from "../../ir/builder/fold";
+import { vectorConstant } from "../../ir/builder/vectors";
+import { Condition } from "../../ir/graph/condition";
+import { Node } from "../../ir/graph/node";
+import { Op } from "../../ir/graph/operator";
+import { Access, AliasClass, Signature, Type } from "../../ir/graph/type";
+import {
+  CLOSED_INSTANCE_ADDRESS,
+  CLOSED_MEMORY_ADDRESS,
+  FunctionRecord,
+  MemoryRecord,
+  PAGE_BYTES,
+  TableRecord,
+  TypeRecord,
+} from "../../model/abi/instance";
+import { SymbolKind, symbolFor } from "../../model/abi/symbol";
+import { Trap } from "../../model/abi/trap";
+import { Check } from "../../model/checks";
+import { allocate } from "../../support/arena";
+import { buildBridgeImport } from "./bridge-imports";
+import { ModuleContext } from "./context";
+import { closedSignatureId, World } from "./instance-layout";
+import { buildIntrinsic } from "./intrinsics";
+import { InitializerKind, NO_INDEX, ValueType } from "./module";
+import { machineType } from "./opcodes";
+
+const REFERENCE_BYTES: i64 = 8;
+
+@unmanaged
+export class Instance {
+  private environment: Environment;
+  private context: ModuleContext;
+  address: Node;
+  /** Set where the base of memory 0 is the same constant throughout. */
+  private fixedMemoryBase: Node | null;
+
+  /** In an open world, the function's first parameter is the instance. */
+  static create(environment: Environment, context: ModuleContext): Instance {
+    const instance = allocate<Instance>();
+    instance.environment = environment;
+    instance.context = context;
+    instance.address =
+      context.world === World.Open ? environment.parameter(0) : environment.constant(Type.I64, CLOSED_INSTANCE_ADDRESS);
+    if (context.world === World.Closed)
+      instance.fixedMemoryBase = environment.constant(Type.I64, CLOSED_MEMORY_ADDRESS);
+    return instance;
+  }
+
+  getGlobal(index: i32): Node {
+    const environment = this.environment;
+    const global = this.context.module.globals[index];
+    const type = machineType(global.type);
+    const initializer = global.initializer;
+    if (global.isMutable) return environment.load(type, Access.Whole, this.globalAddress(index), 0, AliasClass.Globals);
+    if (initializer && initializer.kind === InitializerKind.Constant) {
+      if (type === Type.V128) return vectorConstant(environment, initializer.value, initializer.upperHalf);
+      return environment.constant(type, initializer.value);
+    }
+    return environment.loadImmutable(type, this.globalAddress(index), 0);
+  }
+
+  setGlobal(index: i32, value: Node): void {
+    this.environment.store(Access.Whole, this.globalAddress(index), 0, value, AliasClass.Globals);
+  }
+
+  memoryRecord(index: i32): Node {
+    return this.locate(this.context.layout.memory(index), index < this.context.module.importedMemoryCount);
+  }
+
+  @inline
+  memoryBase(index: i32): Node {
+    const fixed = this.fixedMemoryBase;
+    return fixed && index === 0 ? fixed : this.findMemoryBase(index);
+  }
+
+  /** An I64. */
+  memoryPages(index: i32): Node {
+    return withConstant(this.environment, Op.ShiftRightUnsigned, this.memoryLength(index), ctz(PAGE_BYTES));
+  }
+
+  /** An I64. */
+  memoryLength(index: i32): Node {
+    const offset = offsetof<MemoryRecord>("byteLength") as u32;
+    return this.environment.load(Type.I64, Access.Whole, this.memoryRecord(index), offset, AliasClass.Lengths);
+  }
+
+  /** An I64 that never changes: the memory's reservation, less its spare page. */
+  memoryCapacity(index: i32): Node {
+    const offset = offsetof<MemoryRecord>("reservedBytes") as u32;
+    const reserved = this.environment.loadImmutable(Type.I64, this.memoryRecord(index), offset);
+    return withConstant(this.environment, Op.Subtract, reserved, PAGE_BYTES);
+  }
+
+  tableRecord(index: i32): Node {
+    return this.locate(this.context.layout.table(index), index < this.context.module.importedTableCount);
+  }
+
+  tableLength(index: i32): Node {
+    if (this.context.layout.inlineElements[index] !== 0) {
+      return this.environment.constant(Type.I32, this.context.module.tables[index].limits.minimum);
+    }
+    return this.environment.load(
+      Type.I32,
+      Access.Whole,
+      this.tableRecord(index),
+      offsetof<TableRecord>("length") as u32,
+      AliasClass.Tables,
+    );
+  }
+
+  /** The address of a table's element, behind a check of its bounds. */
+  elementAddress(table: i32, index: Node, trap: Trap): Node {
+    const environment = this.environment;
+    const isWide = this.context.module.tables[table].limits.addressType === ValueType.I64;
+    const length = this.tableLength(table);
+    const bound = isWide ? unary(environment, Op.ZeroExtend32, Type.I64, length) : length;
+    environment.trapIf(compare(environment, Condition.AboveOrEqual, index, bound), trap);
+    const inline = this.context.layout.inlineElements[table];
+    const elements =
+      inline !== 0
+        ? this.locate(inline, false)
+        : environment.load(
+            Type.I64,
+            Access.Whole,
+            this.tableRecord(table),
+            offsetof<TableRecord>("elements") as u32,
+            AliasClass.Tables,
+          );
+    const checked = this.context.checks & Check.Speculation ? confine(environment, index, bound) : index;
+    const wideIndex = isWide ? checked : unary(environment, Op.ZeroExtend32, Type.I64, checked);
+    return binary(environment, Op.Add, elements, withConstant(environment, Op.Multiply, wideIndex, REFERENCE_BYTES));
+  }
+
+  tagAddress(index: i32): Node {
+    return this.locate(this.context.layout.tag(index), index < this.context.module.importedTagCount);
+  }
+
+  functionReference(index: i32): Node {
+    const context = this.context;
+    if (context.world === World.Open) return this.locate(context.layout.function(index), false);
+    const signatureId = closedSignatureId(context.module, context.module.functionTypes[index]) as i64;
+    const code = this.environment.symbolAddress(symbolFor(SymbolKind.Function, index));
+    return withConstant(this.environment, Op.Or, code, signatureId << 32);
+  }
+
+  /** Like the other calls, this replaces the arguments on top of the stack with the results. */
+  call(index: i32, isTail: bool = false): void {
+    const environment = this.environment;
+    const context = this.context;
+    const signature = context.signatureOfFunction(index);
+    const isImport = context.module.importedFunctionCount > index;
+    if (isImport && context.world === World.Open) {
+      callRecord(environment, signature, this.functionReference(index), isTail);
+    } else if (isImport && context.world === World.Runtime) {
+      const isLibrary = (context.checks & Check.Polite) !== 0;
+      if (context.module.imports[index].moduleName !== "intrinsics") buildBridgeImport(environment, context, index);
+      else buildIntrinsic(environment, context.importNames[index], signature, context.architecture, isLibrary);
+    } else {
+      if (context.world === World.Open) environment.insertBelow(signature.parameters.length - 1, this.address);
+      const kind = context.world === World.Runtime ? SymbolKind.RuntimeFunction : SymbolKind.Function;
+      environment.call(signature, symbolFor(kind, index), isTail);
+    }
+  }
+
+  callIndirect(typeIndex: i32, table: i32, index: Node, isTail: bool = false): void {
+    const signature = this.context.signatureOf(typeIndex);
+    const target = this.checkCallee(typeIndex, table, index);
+    if (this.context.world === World.Open) callRecord(this.environment, signature, target, isTail);
+    else this.environment.callIndirect(signature, target, isTail);
+  }
+
+  /** Traps unless the table has a function of the type there. Gives its record, or in a closed world its code. */
+  checkCallee(typeIndex: i32, table: i32, index: Node): Node {
+    const environment = this.environment;
+    const context = this.context;
+    const element = this.elementAddress(table, index, Trap.UndefinedElement);
+    const isOpen = context.world === World.Open;
+    const target = environment.load(Type.I64, isOpen ? Access.Whole : Access.Unsigned32, element, 0, AliasClass.Tables);
+    environment.trapIf(compareWithConstant(environment, Condition.Equal, target, 0), Trap.UninitializedElement);
+    if (isOpen) this.checkTypeRecord(typeIndex, target);
+    else this.checkSignatureId(typeIndex, element);
+    return target;
+  }
+
+  /** The reference is not null, and has the type. */
+  callReference(typeIndex: i32, reference: Node, isTail: bool = false): void {
+    const environment = this.environment;
+    const signature = this.context.signatureOf(typeIndex);
+    if (this.context.world === World.Open) callRecord(environment, signature, reference, isTail);
+    else environment.callIndirect(signature, withConstant(environment, Op.And, reference, u32.MAX_VALUE), isTail);
+  }
+
+  callRuntime(name: string): void {
+    const runtime = this.context.runtime!;
+    const index = runtime.exportedFunction(name);
+    this.environment.call(runtime.signatureOfFunction(index), symbolFor(SymbolKind.RuntimeFunction, index));
+  }
+
+  /** The ids of a type's subtypes follow its own. */
+  private checkSignatureId(typeIndex: i32, element: Node): void {
+    const environment = this.environment;
+    const type = this.context.module.types[typeIndex];
+    const found = environment.load(Type.I32, Access.Whole, element, 4, AliasClass.Tables);
+    const expected = environment.constant(Type.I32, type.signatureId);
+    const differs = type.isFinal
+      ? compare(environment, Condition.NotEqual, found, expected)
+      : compareWithConstant(
+          environment,
+          Condition.AboveOrEqual,
+          binary(environment, Op.Subtract, found, expected),
+          type.subtypeCount,
+        );
+    environment.trapIf(differs, Trap.SignatureMismatch);
+  }
+
+  /** A subtype has the expected type in its list of supertypes, at that one's depth. */
+  private checkTypeRecord(typeIndex: i32, record: Node): void {
+    const environment = this.environment;
+    const types = this.context.module.types;
+    let found = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("type") as u32);
+    if (!types[typeIndex].isFinal) {
+      let depth: u32 = 0;
+      for (let above = types[typeIndex].supertype; above !== NO_INDEX; above = types[above].supertype) depth++;
+      const foundDepth = environment.load(Type.I64, Access.Whole, found, offsetof<TypeRecord>("depth") as u32);
+      environment.trapIf(compareWithConstant(environment, Condition.Below, foundDepth, depth), Trap.SignatureMismatch);
+      found = environment.load(Type.I64, Access.Whole, found, (offsetof<TypeRecord>() as u32) + depth * 8);
+    }
+    // A plain load, which joins the comparison. An immutable one would hold a register between calls.
+    const expected = environment.load(Type.I64, Access.Whole, this.address, this.context.layout.signature(typeIndex));
+    environment.trapIf(compare(environment, Condition.NotEqual, found, expected), Trap.SignatureMismatch);
+  }
+
+  private globalAddress(index: i32): Node {
+    return this.locate(this.context.layout.global(index), index < this.context.module.importedGlobalCount);
+  }
+
+  private findMemoryBase(index: i32): Node {
+    const environment = this.environment;
+    if (this.context.world === World.Runtime) return environment.symbolAddress(symbolFor(SymbolKind.RuntimeData, 0));
+    return environment.loadImmutable(Type.I64, this.memoryRecord(index), offsetof<MemoryRecord>("base") as u32);
+  }
+
+  /** The address of what has its place at `offset` in the instance. */
+  private locate(offset: u32, isImported: bool): Node {
+    const environment = this.environment;
+    if (isImported) return environment.loadImmutable(Type.I64, this.address, offset);
+    return withConstant(environment, Op.Add, this.address, offset);
+  }
+}
+
+/** Calls the function of an open world's `FunctionRecord`, with its own instance before the arguments. */
+export function callRecord(environment: Environment, signature: Signature, record: Node, isTail: bool = false): void {
+  const instance = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("instance") as u32);
+  const code = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("code") as u32);
+  environment.insertBelow(signature.parameters.length - 1, instance);
+  environment.callIndirect(signature, code, isTail);
+}

@@ -1,0 +1,87 @@
+// The builders of try-catch and try-finally. Each call in the body forks into a success path and an exception path; the exception paths and
+// the body's own throws meet at one label. The front end then tries its handlers in turn, each passing on what it does
+// not take.
+
+import { allocateScaffolding } from "../../support/arena";
+import { Condition } from "../graph/condition";
+import { Node } from "../graph/node";
+import { Likelihood } from "../graph/operator";
+import { Type } from "../graph/type";
+import { IfBuilder, jumpWhen } from "./control";
+import { Environment } from "./environment";
+import { compareWithConstant } from "./fold";
+import { Label } from "./label";
+
+/** Right behind a call: goes to `handler` if that throws. */
+export function forkOnThrow(environment: Environment, handler: Label): void {
+  if (environment.isReachable) jumpWhen(environment, environment.threw(), handler, Likelihood.Unlikely);
+}
+
+@unmanaged
+export class TryBuilder {
+  exit: Label;
+  /** Where an exception goes that no handler so far has taken. */
+  unhandled: Label;
+
+  /** `carried` is 1 where the exception merges as a value, and 0 where it lies in memory. */
+  static begin(environment: Environment, inputs: i32, outputs: i32, carried: i32 = 0): TryBuilder {
+    const builder = allocateScaffolding<TryBuilder>();
+    builder.exit = Label.create(environment, environment.stack.length - inputs, outputs);
+    builder.unhandled = Label.create(environment, builder.exit.stackHeight, carried);
+    return builder;
+  }
+
+  /** Ends the body or a handler, and goes on with the exceptions that are left. */
+  beginHandler(environment: Environment): void {
+    this.exit.jump(environment);
+    this.unhandled.bind(environment);
+    this.unhandled = Label.create(environment, this.exit.stackHeight, this.unhandled.arity);
+  }
+
+  /** The last handler has taken all exceptions, or thrown them on. */
+  end(environment: Environment): void {
+    this.exit.jump(environment);
+    this.exit.bind(environment);
+  }
+}
+
+/**
+ * Every way out of the body leads to one copy of the finalizer, with a token that says which it was and an I64 that it
+ * carries. The two lie on the stack while the finalizer runs. Then the front end replays each way.
+ */
+@unmanaged
+export class FinallyBuilder {
+  private entry: Label;
+  private token: Node;
+
+  static begin(environment: Environment): FinallyBuilder {
+    const builder = allocateScaffolding<FinallyBuilder>();
+    builder.entry = Label.create(environment, environment.stack.length, 2);
+    return builder;
+  }
+
+  enter(environment: Environment, token: i32, value: Node): void {
+    environment.stack.push(environment.constant(Type.I32, token));
+    environment.stack.push(value);
+    this.entry.jump(environment);
+  }
+
+  /** `token` is that of falling off the body's end. */
+  beginFinalizer(environment: Environment, token: i32): void {
+    this.enter(environment, token, environment.constant(Type.I64, 0));
+    this.entry.bind(environment);
+  }
+
+  /** Gives the value. */
+  endFinalizer(environment: Environment): Node {
+    const value = environment.stack.pop();
+    this.token = environment.stack.pop();
+    return value;
+  }
+
+  /** Goes on where the token is this one, until the `if` is ended. */
+  beginReplay(environment: Environment, token: i32): IfBuilder {
+    const matches = compareWithConstant(environment, Condition.Equal, this.token, token);
+    return IfBuilder.begin(environment, matches, Likelihood.Unknown, 0, 0);
+  }
+}

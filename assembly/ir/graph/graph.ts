@@ -1,0 +1,80 @@
+// The sea of nodes of one function. Ids are topological: every edge points to a lower id, but for the back edges of
+// loops and their phis. So passes run forwards, and the order of ids within a block is a valid schedule.
+
+import { allocate } from "../../support/arena";
+import { Vector } from "../../support/vector";
+import { Node, Origin } from "./node";
+import { Op } from "./operator";
+import { Signature, Type } from "./type";
+
+/** A function whose body was built in place of a call. */
+@unmanaged
+export class Inlining {
+  functionIndex: i32;
+  /** Its nodes' origins start here, and end where those of the next inlining start. */
+  firstOrigin: Origin;
+  /** Null if the graph's own function made the call. */
+  caller: Inlining | null;
+}
+
+@unmanaged
+export class Graph {
+  /** Indexed by id: the start comes first, and the end last. */
+  nodes: Vector<Node>;
+  /** Given to the nodes that are added. */
+  origin: Origin;
+  /** The size of the part of the frame that `FrameAddress` nodes point into. */
+  frameBytes: i32;
+  signature: Signature;
+  /** By ascending origin. */
+  inlinings: Vector<Inlining>;
+
+  static create(signature: Signature, expectedNodes: i32): Graph {
+    const graph = allocate<Graph>();
+    graph.nodes = Vector.create<Node>(expectedNodes);
+    graph.signature = signature;
+    graph.inlinings = Vector.create<Inlining>();
+    return graph;
+  }
+
+  get start(): Node {
+    return this.nodes[0];
+  }
+
+  get end(): Node {
+    return this.nodes.last;
+  }
+
+  /** Each loop has a node that ties it to the end. */
+  get hasLoop(): bool {
+    const end = this.end;
+    for (let i = 0; i < end.inputCount; i++) if (end.input(i).op === Op.KeepAlive) return true;
+    return false;
+  }
+
+  get hasMarkedLoop(): bool {
+    const end = this.end;
+    for (let i = 0; i < end.inputCount; i++) if (end.input(i).control!.isMarkedLoop) return true;
+    return false;
+  }
+
+  /** Null for the function's own code. */
+  inliningAt(origin: Origin): Inlining | null {
+    let low = 0;
+    for (let high = this.inlinings.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (this.inlinings[middle].firstOrigin <= origin) low = middle + 1;
+      else high = middle;
+    }
+    return low > 0 ? this.inlinings[low - 1] : null;
+  }
+
+  /** Appends a node whose edges the caller then sets. */
+  add(op: Op, type: Type, inputCount: i32): Node {
+    const node = Node.create(op, type, inputCount);
+    node.id = this.nodes.length;
+    node.origin = this.origin;
+    this.nodes.push(node);
+    return node;
+  }
+}

@@ -1,0 +1,200 @@
+// Checks each node's types against its operator's typing, and against what its details add: a signature, a condition,
+// an access.
+
+import { Trap } from "../../../model/abi/trap";
+import { hasFailed } from "../../../support/failure";
+import { isFloatCondition } from "../condition";
+import { Graph } from "../graph";
+import { Node } from "../node";
+import { Detail, Op, operatorOf } from "../operator";
+import { Access, accessBytes, bitWidth, isFloat, isInteger, normalize, Type } from "../type";
+import { isVectorConstant, VECTOR_BYTES, VectorOp, vectorOperation } from "../vector-operations";
+import { describe, reject } from "./fault";
+import { verifyStateInputs } from "./states";
+import { inputLetter, Letter, resultLetter } from "./typing";
+
+/** What each capital of a typing stands for in the node being checked. */
+let someInteger: Type = Type.None;
+let someFloat: Type = Type.None;
+let someType: Type = Type.None;
+
+export function verifyTypes(graph: Graph): void {
+  for (let id = 0; id < graph.nodes.length && !hasFailed(); id++) {
+    const node = graph.nodes[id];
+    verifyTyping(node);
+    if (!hasFailed()) verifyDetails(graph, node);
+  }
+}
+
+function verifyTyping(node: Node): void {
+  const typing = operatorOf(node.op).typing;
+  someInteger = Type.None;
+  someFloat = Type.None;
+  someType = Type.None;
+  const result = resultLetter(typing);
+  // A call's signature says whether it is a value.
+  if (result !== Letter.AnyValue && !matches(result, node.type)) reject(node, "has the wrong type");
+  for (let i = 0; i < node.inputCount; i++) {
+    if (!matches(inputLetter(typing, i, node.inputCount), node.input(i).type)) rejectInput(node, i);
+  }
+}
+
+function matches(letter: Letter, type: Type): bool {
+  switch (letter) {
+    case Letter.NoValue:
+      return type === Type.None;
+    case Letter.AnyValue:
+      return type !== Type.None;
+    case Letter.I32:
+      return type === Type.I32;
+    case Letter.I64:
+      return type === Type.I64;
+    case Letter.SomeInteger:
+      if (someInteger === Type.None) someInteger = type;
+      return type === someInteger && isInteger(type);
+    case Letter.SomeFloat:
+      if (someFloat === Type.None) someFloat = type;
+      return type === someFloat && isFloat(type);
+    case Letter.SomeType:
+      if (someType === Type.None) someType = type;
+      return type === someType && type !== Type.None;
+    default:
+      return true;
+  }
+}
+
+function verifyDetails(graph: Graph, node: Node): void {
+  const detail = operatorOf(node.op).detail;
+  if (detail === Detail.Access) verifyAccess(node);
+  if (detail === Detail.Trap && (node.trap === Trap.None || node.trap >= Trap.Count)) reject(node, "names no trap");
+  switch (node.op) {
+    case Op.Call:
+    case Op.CallIndirect:
+      verifyCall(node);
+      break;
+    case Op.TailCall:
+    case Op.TailCallIndirect:
+      verifyTailCall(graph, node);
+      break;
+    case Op.Threw:
+      verifyThrew(graph, node);
+      break;
+    case Op.Guard:
+    case Op.CheckedAdd:
+    case Op.CheckedSubtract:
+    case Op.CheckedMultiply:
+    case Op.FrameState:
+    case Op.StateValues:
+      verifyStateInputs(node);
+      break;
+    case Op.Return:
+      verifyValues(node, node.inputCount, graph.signature.results);
+      break;
+    case Op.Parameter:
+      verifyMember(node, graph.signature.parameters);
+      break;
+    case Op.Projection:
+      verifyProjection(node);
+      break;
+    case Op.Constant:
+      if (node.immediate !== normalize(node.type, node.immediate)) reject(node, "is not sign-extended");
+      break;
+    case Op.FrameAddress:
+      if ((node.immediate as u64) > (graph.frameBytes as u64)) reject(node, "points outside the frame");
+      break;
+    case Op.Compare:
+      if (isFloatCondition(node.condition) !== isFloat(node.left.type)) reject(node, "has another type's condition");
+      break;
+    case Op.FloatResize:
+      if (!isFloat(node.left.type) || node.left.type === node.type) rejectInput(node, 0);
+      break;
+    case Op.Vector:
+      verifyVector(node);
+      break;
+    case Op.Reinterpret:
+      if (bitWidth(node.left.type) !== bitWidth(node.type) || node.left.type === node.type) rejectInput(node, 0);
+      break;
+  }
+}
+
+function verifyAccess(node: Node): void {
+  if ((node.immediate as u64) > (u32.MAX_VALUE as u64)) reject(node, "has an offset of more than 32 bits");
+  const access = node.access;
+  if (access === Access.Whole) return;
+  const isStore = node.type === Type.None;
+  const type = isStore ? node.lastInput.type : node.type;
+  if (!isInteger(type) || accessBytes(access, type) * 8 >= bitWidth(type)) reject(node, "cannot narrow its type");
+  const isSigned = access === Access.Signed8 || access === Access.Signed16 || access === Access.Signed32;
+  if (isStore && isSigned) reject(node, "has a load's access");
+}
+
+function verifyVector(node: Node): void {
+  const operation = vectorOperation(node.index);
+  if (operation === null || node.inputCount !== operation.inputCount) {
+    reject(node, "names no operation with so many inputs");
+    return;
+  }
+  if (node.type !== operation.resultType) reject(node, "has the wrong type");
+  for (let i = 0; i < node.inputCount; i++) {
+    if (node.input(i).type !== operation.inputType(i)) rejectInput(node, i);
+  }
+  const laneCount = operation.hasLane ? VECTOR_BYTES / operation.laneBytes : 1;
+  if ((node.variant as i32) >= laneCount) reject(node, "names no lane");
+  const lacksHalves = node.index === VectorOp.Pair && !(node.left.isConstant && node.right.isConstant);
+  const lacksMask = node.index === VectorOp.Shuffle && !isVectorConstant(node.lastInput);
+  if (lacksHalves || lacksMask) reject(node, "needs a constant");
+}
+
+function verifyCall(node: Node): void {
+  const results = node.signature.results;
+  verifyValues(node, node.inputCount - i32(node.op === Op.CallIndirect), node.signature.parameters);
+  if (node.type !== (results.length === 1 ? results[0] : Type.None)) reject(node, "has the wrong type");
+}
+
+function verifyTailCall(graph: Graph, node: Node): void {
+  const results = node.signature.results;
+  let agrees = results.length === graph.signature.results.length;
+  for (let i = 0; agrees && i < results.length; i++) agrees = results[i] === graph.signature.results[i];
+  if (!agrees) reject(node, "has other results than its function");
+  verifyValues(node, node.inputCount - i32(node.op === Op.TailCallIndirect), node.signature.parameters);
+}
+
+function verifyThrew(graph: Graph, node: Node): void {
+  const call = node.left;
+  const branch = graph.nodes[node.id + 1];
+  let previous = node.id - 1;
+  while (graph.nodes[previous].op === Op.Projection) previous--;
+  if (!call.isCall || call.id !== previous || node.control !== call.control) {
+    reject(node, "is not right behind a call");
+  } else if (branch.op !== Op.Branch || branch.left !== node) {
+    reject(node, "is not right before its branch");
+  }
+}
+
+function verifyProjection(node: Node): void {
+  const call = node.left;
+  if (!call.isCall || call.signature.results.length < 2) {
+    reject(node, `takes ${describe(call)} for a call with several results`);
+  } else {
+    verifyMember(node, call.signature.results);
+    if (node.control !== call.control) reject(node, "is not in the block of its call");
+  }
+}
+
+/** The node's first `count` inputs have the types. */
+function verifyValues(node: Node, count: i32, types: StaticArray<Type>): void {
+  if (count !== types.length) reject(node, `passes ${count} values where the signature has ${types.length}`);
+  for (let i = 0; i < count && !hasFailed(); i++) {
+    if (node.input(i).type !== types[i]) rejectInput(node, i);
+  }
+}
+
+/** The node's index picks its type. */
+function verifyMember(node: Node, types: StaticArray<Type>): void {
+  if ((node.immediate as u64) >= (types.length as u64)) reject(node, "has an index outside the signature");
+  else if (node.type !== types[node.index]) reject(node, "has the wrong type");
+}
+
+function rejectInput(node: Node, index: i32): void {
+  reject(node, `has the wrong type at input ${index}, ${describe(node.input(index))}`);
+}

@@ -1,0 +1,40 @@
+// An executable or a shared library:
+//
+//   headers, .note.gnu.build-id, .text                  read and execute
+//   .gyre.names, .rodata, .eh_frame_hdr, .eh_frame      read only
+//   .dynstr, .dynsym, .gnu.hash, .rela.dyn              the same; these and the next only in a shared library
+//   .got, .dynamic                                      written by the loader alone
+//   .strtab, .symtab, .shstrtab                         not loaded
+
+import { FrameTable } from "../../frame-table";
+import { CODE_LINE_BYTES, Image, PART_ALIGNMENT } from "../../image";
+import { OutputFile } from "../../patchwork";
+import { DynamicLinking } from "./dynamic";
+import { ElfFile, FileType, Permissions, SectionFlags, SectionType, SegmentType } from "./file";
+import { Home, SymbolTable } from "./symbols";
+
+export function writeLoadable(image: Image, type: FileType): OutputFile {
+  const layout = image.layout;
+  const file = new ElfFile(type, layout.runtime.target.elfMachine);
+  const buildId = file.addBuildId();
+  const text = file.add(".text", SectionType.Bits, SectionFlags.Code, CODE_LINE_BYTES, layout.code);
+  file.endLoadedSegment(Permissions.ReadExecute);
+  const names = file.add(".gyre.names", SectionType.Bits, SectionFlags.ReadOnly, PART_ALIGNMENT, image.names.bytes);
+  const rodata = file.add(".rodata", SectionType.Bits, SectionFlags.ReadOnly, PART_ALIGNMENT, image.constants);
+  assert(rodata.address === image.constantsAddress);
+  const code = new Home(text, file.bias);
+  const constants = new Home(rodata, file.bias);
+
+  const frames = new FrameTable(layout);
+  const frameIndex = frames.resolve(file.nextAddress);
+  const indexSection = file.addBytes(".eh_frame_hdr", SectionType.Bits, SectionFlags.ReadOnly, 4, frameIndex);
+  file.addBytes(".eh_frame", SectionType.Bits, SectionFlags.ReadOnly, 4, frames.bytes);
+  if (type === FileType.Shared) new DynamicLinking(file, image).add(code, constants);
+  else file.endLoadedSegment(Permissions.Read);
+  file.pointTo(SegmentType.FrameIndex, Permissions.Read, indexSection);
+  file.pointTo(SegmentType.Note, Permissions.Read, buildId);
+  file.forbidCodeOnStack();
+
+  new SymbolTable(image).addTo(file, code, constants, names);
+  return file.finish(image.newFile(), image.entry);
+}

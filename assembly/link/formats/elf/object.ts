@@ -1,0 +1,64 @@
+// A relocatable object, which names nothing outside itself. Its relocations lead from one of its sections to another.
+
+import { ByteWriter } from "../../../support/byte-writer";
+import { FieldKind, Fixups } from "../../fixups";
+import { FrameTable } from "../../frame-table";
+import { CODE_ADDRESS, CODE_LINE_BYTES, Image, PART_ALIGNMENT } from "../../image";
+import { OutputFile } from "../../patchwork";
+import { ElfFile, FileType, Section, SectionFlags, SectionType } from "./file";
+import { relocationType } from "./relocation-types";
+import { Home, RELOCATION_BYTES, SymbolInfo, SymbolTable, writeRelocation } from "./symbols";
+
+export function writeObject(image: Image): OutputFile {
+  const machine = image.layout.runtime.target.elfMachine;
+  const file = new ElfFile(FileType.Relocatable, machine);
+  const frames = new FrameTable(image.layout);
+  const text = file.add(".text", SectionType.Bits, SectionFlags.Code, CODE_LINE_BYTES, image.layout.code);
+  const rodata = file.add(".rodata", SectionType.Bits, SectionFlags.ReadOnly, PART_ALIGNMENT, image.readOnlyParts());
+  const ehFrame = file.addBytes(".eh_frame", SectionType.Bits, SectionFlags.ReadOnly, 4, frames.bytes);
+  file.forbidCodeOnStack();
+
+  const code = new Home(text, CODE_ADDRESS);
+  const constants = new Home(rodata, image.namesAddress);
+  const symbols = new SymbolTable(image);
+  const codeSymbol = symbols.add(0, SymbolInfo.Section, text.index, 0, 0);
+  const constantsSymbol = symbols.add(0, SymbolInfo.Section, rodata.index, 0, 0);
+  const symbolSection = symbols.addTo(file, code, constants, null);
+
+  const inCode = new ByteWriter();
+  const inConstants = new ByteWriter();
+  const fixups = new Fixups(image, true);
+  for (let i = 0; i < fixups.length; i++) {
+    const fixup = fixups.at(i);
+    const isFromCode = image.isInCode(fixup.field);
+    const isToCode = image.isInCode(fixup.target);
+    writeRelocation(
+      isFromCode ? inCode : inConstants,
+      fixup.field - (isFromCode ? code : constants).bias,
+      relocationType(machine, fixup.kind),
+      isToCode ? codeSymbol : constantsSymbol,
+      ((fixup.target - (isToCode ? code : constants).bias) as i64) + fixup.addend,
+    );
+  }
+  const inFrames = new ByteWriter();
+  const distance = relocationType(machine, FieldKind.Distance32);
+  for (let i = 0; i < frames.startFields.length; i++) {
+    writeRelocation(
+      inFrames,
+      frames.startFields[i],
+      distance,
+      codeSymbol,
+      image.layout.placements[i].address - code.bias,
+    );
+  }
+  addRelocations(file, text, inCode, symbolSection);
+  addRelocations(file, rodata, inConstants, symbolSection);
+  addRelocations(file, ehFrame, inFrames, symbolSection);
+  return file.finish(image.newFile(), 0);
+}
+
+function addRelocations(file: ElfFile, subject: Section, relocations: ByteWriter, symbols: Section): void {
+  const name = `.rela${subject.name}`;
+  const section = file.addBytes(name, SectionType.Relocations, SectionFlags.AboutSection, 8, relocations);
+  section.asTable(RELOCATION_BYTES, symbols).info = subject.index;
+}

@@ -1,0 +1,26 @@
+// Each gives the address of the bridge's export of the same name.
+
+import { Address } from "../intrinsics";
+
+export declare function call(): Address;
+export declare function enter(): Address;
+export declare function resume(): Address;
+export declare function abandon(): Address;
+export declare function reserve(): Address;
+export declare function protect(): Address;
+export declare function release(): Address;
+export declare function writeBytes(): Address;
+export declare function writeCode(): Address;
+export declare function readBytes(): Address;
+export declare function view(): Address;
+export declare function detach(): Address;
+export declare function weigh(): Address;
+
+export declare function runGuest(): Address;
+export declare function suspend(): Address;
+export declare function switchTo(): Address;
+export declare function returnTicket(): Address;
+export declare function endThread(): Address;
+export declare function checkGuest(): Address;
+export declare function askEngine(): Address;
+export declare function abandonGuest(): Address;

@@ -1,0 +1,19 @@
+import { BRANCH_REACH } from "../../../assembly/backend/arm64/reach";
+import { Compilation } from "../../../assembly/driver/compilation";
+import { runtimeLibrary } from "../../../assembly/link/runtime-library";
+import { Architecture, Options } from "../../../assembly/model/options";
+import { takeFailure } from "../../../assembly/support/failure";
+
+/** The executable, as it would be if calls had this reach; 0 is the real one. Throws the message of a failure. */
+export function build(module: ArrayBuffer, reach: u32): ArrayBuffer {
+  const options = new Options();
+  options.architecture = Architecture.Arm64;
+  runtimeLibrary(Architecture.Arm64).target.callReach = reach === 0 ? BRANCH_REACH : reach;
+  const compilation = new Compilation(options);
+  compilation.feed(changetype<usize>(module), module.byteLength);
+  compilation.analyze();
+  const size = compilation.link();
+  const failure = takeFailure();
+  if (failure) throw new Error(failure.message);
+  return compilation.output!.read(size);
+}

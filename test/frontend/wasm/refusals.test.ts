@@ -1,0 +1,52 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { gyre, importBuilt, MANDELBROT, watToWasm } from "../../support";
+
+const { check, compile } = await importBuilt();
+
+test.each([
+  ["threads", "(memory 1 1 shared)"],
+  ["threads", "(memory 1) (func (drop (i32.atomic.load (i32.const 0))))"],
+  ["garbage collection", "(type (struct)) (func (drop (struct.new 0)))"],
+  ["garbage collection", "(global anyref (ref.i31 (i32.const 1)))"],
+])("%s passes `gyre check`, and is refused by name by the library: %s", async (feature, fields) => {
+  const module = `(module ${fields} (func (export "_start")))`;
+  expect(await gyre(["check", "-"], { input: module })).toMatchObject({ status: 0, stderr: "" });
+  const message = expect.stringContaining(`uses ${feature}, `);
+  await expect(check(module)).rejects.toMatchObject({ kind: "unsupported", message });
+  await expect(compile(module)).rejects.toMatchObject({ kind: "unsupported", message });
+});
+
+test.each([
+  ["wide arithmetic", "(func (result i64 i64) (i64.mul_wide_s (i64.const 1) (i64.const 2)))"],
+  ["custom page sizes", "(memory 1 (pagesize 1))"],
+  ["custom page sizes", '(import "env" "memory" (memory i64 1 2 (pagesize 65536)))'],
+  ["stack switching", "(type (func)) (type (cont 0))"],
+  ["shared-everything threads", "(type (shared (func)))"],
+])("%s is refused by name: %s", async (feature, fields) => {
+  const message = expect.stringContaining(`uses ${feature}, `);
+  await expect(check(`(module ${fields})`)).rejects.toMatchObject({ kind: "unsupported", message });
+});
+
+test("an invalid function counts before a refused feature in an earlier one", async () => {
+  await expect(check("(module (func atomic.fence) (func drop))")).rejects.toMatchObject({ kind: "invalid" });
+});
+
+test("a damaged module is judged as V8 judges it, and never stops the compiler", async () => {
+  const module = await watToWasm(MANDELBROT);
+  const edit = fc.tuple(fc.nat(module.length - 1), fc.nat(255));
+  const property = fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 2 }), async (edits) => {
+    const damaged = module.slice();
+    for (const [offset, byte] of edits) damaged[offset] = byte;
+    const kindOf = (call) =>
+      call.then(
+        () => "accepted",
+        (error) => error.kind,
+      );
+    const verdict = await kindOf(check(damaged));
+    if (verdict !== "unsupported") expect(verdict === "accepted").toBe(WebAssembly.validate(damaged));
+    expect([verdict, await kindOf(compile(damaged))]).not.toContain("internal");
+    expect(verdict).not.toBe("out-of-memory");
+  });
+  await fc.assert(property, { numRuns: 1000, seed: 1 });
+});

@@ -1,0 +1,51 @@
+// The C interface, through the cases of the programs in programs/.
+
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { HOST } from "../../support";
+import { C_TARGETS, linkProgram, runLinked, SILENT_SUCCESS, writeLibrary } from "./toolchain";
+
+const PROGRAMS = join(import.meta.dirname, "programs");
+const read = (name: string) => readFileSync(join(PROGRAMS, name), "utf8");
+
+const LIBRARIES = [
+  { prefix: "alpha", module: "alpha.wat", interruptible: true },
+  { prefix: "beta", module: "beta.wat" },
+  { prefix: "keeper", module: "keeper.wat" },
+  { prefix: "system", module: "system.wat", unknownImports: "trap" },
+  { prefix: "fast", module: "alpha.wat", guardRegions: true },
+  { prefix: "swift", module: "beta.wat", guardRegions: true },
+  { prefix: "probe", module: "probe.wat" },
+  { prefix: "quick", module: "probe.wat", guardRegions: true, optimizationLevel: 0 },
+  { prefix: "tight", module: "probe.wat", compactMemories: true },
+];
+
+/** qemu-user ignores a limit on address space and advice on pages, and has threads of its own. */
+const NATIVE_ONLY = /lack of address space|^natively|^as root/;
+
+describe.each(C_TARGETS)("on %s", (target) => {
+  let directory: string;
+  const objects: string[] = [];
+  beforeAll(async () => {
+    directory = mkdtempSync(join(tmpdir(), "gyre-test-"));
+    for (const { module, ...options } of LIBRARIES) {
+      objects.push(await writeLibrary(directory, read(module), { target, ...options }));
+    }
+    vi.stubEnv("ROUNDS", target === HOST ? "100000" : "100");
+  });
+  afterAll(() => rmSync(directory, { recursive: true }));
+
+  describe.each(readdirSync(PROGRAMS).filter((name) => name.endsWith(".c")))("%s", (name) => {
+    const titles = [...read(name).matchAll(/^CASE\("(.*)"\)/gm)].map(([, title]) => title);
+    let program: string;
+    beforeAll(() => {
+      program = linkProgram(target, directory, [join(PROGRAMS, name), ...objects]);
+    });
+    test.for(titles.filter((title) => target === HOST || !NATIVE_ONLY.test(title)))("%s", (title, { skip }) => {
+      skip(title.startsWith("as root") && process.getuid() !== 0);
+      expect(runLinked(target, program, [title])).toMatchObject(SILENT_SUCCESS);
+    });
+  });
+});

@@ -1,0 +1,40 @@
+// Links libraries into C programs, for each target that has a compiler here and can run.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { HOST, importBuilt, requireTool, run, runOn, TARGETS, watToWasm } from "../../support";
+
+const CROSS_COMPILERS: Record<string, string> = { x64: "x86_64-linux-gnu-gcc", arm64: "aarch64-linux-gnu-gcc" };
+
+export const STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"];
+export const SILENT_SUCCESS = { status: 0, stdout: "", stderr: "" };
+
+export function compilerFor(target: string): string {
+  return target === HOST ? "gcc" : CROSS_COMPILERS[target];
+}
+
+export const C_TARGETS = TARGETS.filter((target) => requireTool(compilerFor(target)));
+
+/** Writes PREFIX.o and PREFIX.h, and returns the former's path. */
+export async function writeLibrary(directory: string, module: string | Uint8Array, options): Promise<string> {
+  const { compileLibrary } = await importBuilt();
+  const bytes = typeof module === "string" ? await watToWasm(module) : module;
+  const { code, header } = await compileLibrary(bytes, { emit: "obj", ...options });
+  writeFileSync(join(directory, `${options.prefix}.h`), header);
+  writeFileSync(join(directory, `${options.prefix}.o`), code);
+  return join(directory, `${options.prefix}.o`);
+}
+
+/** The headers are in `directory`, and the program goes there. */
+export function linkProgram(target: string, directory: string, inputs: string[]): string {
+  const program = join(directory, "program");
+  const flags = ["-std=c11", "-D_GNU_SOURCE", "-O1", ...STRICT, "-pthread", `-I${directory}`];
+  expect(run(compilerFor(target), [...flags, ...inputs, "-o", program])).toMatchObject(SILENT_SUCCESS);
+  return program;
+}
+
+export function runLinked(target: string, program: string, args: string[] = [], options = {}) {
+  const libraries = target === HOST ? {} : { QEMU_LD_PREFIX: `/usr/${compilerFor(target).replace("-gcc", "")}` };
+  return runOn(target, program, args, { timeout: 120_000, env: { ...process.env, ...libraries }, ...options });
+}
