@@ -5,6 +5,7 @@ import { Core } from "./core.js";
 import type { CompiledLibrary, CompileOptions, LibraryOptions } from "./options.js";
 import { withOptions } from "./options-resource.js";
 import type { CoreModules, Platform } from "./platform.js";
+import { withPreloadsRead } from "./preloads.js";
 import { binaryChunks, concatenate, type Source } from "./source.js";
 import { TextParser } from "./text-parser.js";
 
@@ -27,6 +28,8 @@ const finishAtOnce: Finish = (core, compilation) => {
   core.call(() => compilation.link());
 };
 
+export const ANALYZE_ONLY: Steps = { finish: (core, compilation) => core.call(() => compilation.analyze()) };
+
 /** Shares one load among its callers, and tries again at the next call if it failed. */
 function untilSuccess<T>(load: () => Promise<T>): () => Promise<T> {
   let loading: Promise<T> | undefined;
@@ -44,7 +47,9 @@ export class Library {
   private coreModules: CoreModules | undefined;
   private readonly loadCompiler = untilSuccess(() => this.platform.loadCompiler());
   /** Loaded on first use, since most input is binary. */
-  readonly textParser = untilSuccess(async () => new TextParser(await this.platform.loadTextParser()));
+  readonly textParser: () => Promise<TextParser> = untilSuccess(
+    async () => new TextParser(await this.platform.loadTextParser()),
+  );
 
   constructor(private readonly platform: Platform) {}
 
@@ -75,8 +80,9 @@ export class Library {
 
   /** The caller drops the compilation. */
   async link(source: Source, options: CompileOptions, { adjust, finish = finishAtOnce }: Steps = {}): Promise<Linked> {
+    const complete = await withPreloadsRead(options, (preload) => this.binaryChunks(preload));
     const core = await this.core();
-    const compilation = this.begin(core, options, adjust);
+    const compilation = this.begin(core, complete, adjust);
     try {
       await this.feed(core, compilation, source);
       finish(core, compilation);
@@ -120,11 +126,8 @@ export class Library {
   }
 
   async describeOsrEntry(source: Source, name: string, options: CompileOptions): Promise<OsrValue[]> {
-    const core = await this.core();
-    const compilation = this.withOptions(core, options, (resource) => new core.compiler.Compilation(resource));
+    const { core, compilation } = await this.link(source, options, ANALYZE_ONLY);
     try {
-      await this.feed(core, compilation, source);
-      core.call(() => compilation.analyze());
       return core.call(() => compilation.describeOsrEntry(`${name}`));
     } finally {
       core.drop(compilation);
@@ -133,7 +136,7 @@ export class Library {
 
   /** The own name of the target that `options` choose. */
   async targetOf(options: CompileOptions): Promise<string> {
-    return this.withOptions(await this.core(), options, (resource) => resource.target());
+    return this.withOptions(await this.core(), { ...options, preload: undefined }, (resource) => resource.target());
   }
 
   /** The instance that serves all calls, until it traps. */
@@ -148,6 +151,10 @@ export class Library {
     return this.currentCore;
   }
 
+  binaryChunks(source: Source): AsyncGenerator<Uint8Array> {
+    return binaryChunks(source, async (text) => (await this.textParser()).parse(text));
+  }
+
   withOptions<T>(core: Core, options: CompileOptions, use: (resource: Options) => T): T {
     return withOptions(core, { ...options, target: options.target ?? this.platform.defaultTarget }, use);
   }
@@ -160,7 +167,6 @@ export class Library {
   }
 
   private async feed(core: Core, resource: { feed(chunk: Uint8Array): void }, source: Source): Promise<void> {
-    const parseText = async (text: string): Promise<Uint8Array> => (await this.textParser()).parse(text);
-    for await (const chunk of binaryChunks(source, parseText)) core.call(() => resource.feed(chunk));
+    for await (const chunk of this.binaryChunks(source)) core.call(() => resource.feed(chunk));
   }
 }

@@ -5,6 +5,7 @@ import type { Core } from "./core.js";
 import { EMITTED_KINDS } from "./entry/command-line/outputs.js";
 import { GyreError } from "./error.js";
 import type { CompileOptions } from "./options.js";
+import type { Preload } from "./preloads.js";
 import { printable } from "./support/text/printable.js";
 
 const OPTION_NAMES: Record<keyof CompileOptions, true> = {
@@ -23,12 +24,13 @@ const OPTION_NAMES: Record<keyof CompileOptions, true> = {
   interruptible: true,
   unknownImports: true,
   trustTrees: true,
+  preload: true,
   invoke: true,
   osrEntries: true,
   verify: true,
 };
 
-/** Lends `use` the component's form of `options`. */
+/** Lends `use` the component's form of `options`, whose preloads have been read. */
 export function withOptions<T>(core: Core, options: CompileOptions, use: (resource: Options) => T): T {
   checkTypes(options);
   const resource = core.call(() => new core.compiler.Options());
@@ -51,6 +53,7 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
       if (options.interruptible) resource.setInterruptible(true);
       if (options.unknownImports === "trap") resource.setTrapUnknownImports(true);
       if (options.trustTrees === true) resource.setTrustTrees(true);
+      for (const [name, module] of (options.preload ?? []) as Preload[]) resource.addPreload(name, module);
       if (options.invoke) resource.setEntry(options.invoke.name);
       for (const text of options.invoke?.args ?? []) resource.addEntryArgument(text);
       for (const entry of options.osrEntries ?? []) resource.addOsrEntry(entry.name, `${entry.function}`, entry.loop);

@@ -1,3 +1,5 @@
+import type { Source } from "./source.js";
+
 /** What an executable may reach is fixed here, and is nothing by default. */
 export interface CompileOptions {
   /** `x86_64-linux` or `aarch64-linux`. The default is the host's architecture where it is known, or else the first. */
@@ -30,6 +32,8 @@ export interface CompileOptions {
   unknownImports?: "error" | "trap";
   /** Lets the input be a unit of trees, whose code no sandbox holds. */
   trustTrees?: boolean;
+  /** Modules to link in, whose exports meet the imports from their names. Pairs keep their order whatever the names. */
+  preload?: Readonly<Record<string, Source>> | Iterable<readonly [name: string, source: Source]>;
   /** An export to call in place of `_start`, with decimal arguments. The executable prints its results. */
   invoke?: { name: string; args?: readonly string[] };
   /** More exports for a library. Each runs the rest of a function from its `loop`th loop, counted from 0. */

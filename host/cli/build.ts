@@ -10,9 +10,9 @@ import { millisecondsSinceStart, tell } from "./terminal.js";
 export async function execute(job: Job): Promise<number> {
   const { output: path, invocation } = job;
   const [input] = job.operands;
-  checkOutput(path, input);
+  checkOutput(path, invocation.modulePaths);
   const headerPath = isWrittenInPlace(path) ? "" : headerPathOf(path, invocation.emit);
-  if (headerPath) checkOutput(headerPath, input);
+  if (headerPath) checkOutput(headerPath, invocation.modulePaths);
   const { core, compilation } = await compile(job, readInput(input)).catch((error: unknown) => {
     throw blameInput(error, input);
   });

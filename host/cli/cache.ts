@@ -29,7 +29,7 @@ export class CacheEntry {
   ) {}
 
   static open(chunks: readonly Uint8Array[], options: CompileOptions): CacheEntry | undefined {
-    const hash = createHash("sha256").update(JSON.stringify([BUILD_DIGEST, options]));
+    const hash = createHash("sha256").update(JSON.stringify([BUILD_DIGEST, options], digestBytes));
     for (const chunk of chunks) hash.update(chunk);
     const directory = cacheDirectory();
     try {
@@ -65,6 +65,11 @@ export class CacheEntry {
       if (isSurplus && !name.startsWith(this.key)) fs.rmSync(join(this.directory, name), { force: true });
     }
   }
+}
+
+/** A preloaded module counts by its content. */
+function digestBytes(_key: string, value: unknown): unknown {
+  return value instanceof Uint8Array ? createHash("sha256").update(value).digest("hex") : value;
 }
 
 /** By the XDG base directory specification, which ignores a relative path. */

@@ -1,8 +1,8 @@
 // Takes the command line's input to a linked compilation, on as many threads as it is worth.
 
 import { availableParallelism } from "node:os";
-import type { Linked } from "../library.js";
-import { binaryChunks, type Source } from "../source.js";
+import { ANALYZE_ONLY, type Linked } from "../library.js";
+import type { Source } from "../source.js";
 import { batchesOf } from "../workers/batches.js";
 import type { Delivery, Pool } from "../workers/pool.js";
 import { finishFor } from "./driver.js";
@@ -48,7 +48,7 @@ class Threads {
     const { operands, options, invocation } = this.job;
     await this.growTo(Math.floor((sizeOfInput(operands[0]) ?? 0) / FILE_BYTES_PER_EARLY_THREAD), []);
     const input = this.most > 1 ? this.sharing(source) : source;
-    const linked = await library.link(input, options, { finish: (core, own) => core.call(() => own.analyze()) });
+    const linked = await library.link(input, options, ANALYZE_ONLY);
     const { core, compilation } = linked;
     const batches = batchesOf(core.call(() => compilation.functionSizes()));
     const total = batches.reduce((sum, { weight }) => sum + weight, 0);
@@ -84,7 +84,7 @@ class Threads {
 
   /** The source as a binary module, of which the workers get each chunk too. */
   private async *sharing(source: Source): AsyncGenerator<Uint8Array> {
-    for await (const chunk of binaryChunks(source, async (text) => (await library.textParser()).parse(text))) {
+    for await (const chunk of library.binaryChunks(source)) {
       const copy = new Uint8Array(new SharedArrayBuffer(chunk.length));
       copy.set(chunk);
       this.chunks.push(copy);

@@ -9,8 +9,9 @@ const LEAST_BYTES_TO_OPTIMIZE = 256 << 10;
 const BRIEF_RUN_FLAGS = "--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation";
 
 /** Call it before the compiler is loaded. */
-export function tuneEngineFor(inputPath: string): void {
-  if (IS_DENO || (sizeOfInput(inputPath) ?? Infinity) >= LEAST_BYTES_TO_OPTIMIZE) return;
+export function tuneEngineFor(modulePaths: string[]): void {
+  const size = modulePaths.reduce((sum, path) => sum + (sizeOfInput(path) ?? Infinity), 0);
+  if (IS_DENO || size >= LEAST_BYTES_TO_OPTIMIZE) return;
   // Other flags void the cached code of Node's own modules, so those for a terminal are loaded first.
   isTerminal();
   process.getBuiltinModule("node:v8").setFlagsFromString(BRIEF_RUN_FLAGS);

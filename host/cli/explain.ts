@@ -10,7 +10,7 @@ import { library } from "./library.js";
 import { tell } from "./terminal.js";
 
 export async function execute({ operands: [input], output, options, invocation }: Job): Promise<number> {
-  checkOutput(output, input);
+  checkOutput(output, invocation.modulePaths);
   try {
     const chunks = await readWholeInput(input);
     const emit = invocation.choosesEmit ? options.emit : undefined;

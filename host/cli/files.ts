@@ -20,14 +20,14 @@ export interface Output {
 }
 
 /** Refuses a hopeless output before the work of compiling rather than after it. */
-export function checkOutput(path: string, inputPath: string): void {
+export function checkOutput(path: string, inputPaths: string[]): void {
   if (isStandardOutput(path)) return;
   try {
     const existing = fs.statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory() || path.endsWith("/")) {
       throw new CommandError(outputIsDirectory(path));
     }
-    if (existing?.isFile() && isSameFile(existing, inputPath)) {
+    if (existing?.isFile() && inputPaths.some((input) => isSameFile(existing, input))) {
       throw new CommandError(outputIsInput(path), BAD_USAGE);
     }
     if (!existing && !fs.existsSync(dirname(path))) {

@@ -9,7 +9,7 @@ import { VERSION } from "../version.js";
 import { execute as build } from "./build.js";
 import { tuneEngineFor } from "./engine.js";
 import { CommandError, showStackIfAsked } from "./errors.js";
-import { type Job, jobOf } from "./job.js";
+import { type Job, jobOf, readPreloads } from "./job.js";
 import { printResult, tell } from "./terminal.js";
 
 /** The other commands need most of `build`. Their own code loads only when they run. */
@@ -29,9 +29,8 @@ async function main(words: string[]): Promise<number> {
     return 0;
   }
   const { execute } = await COMMANDS[invocation.command as keyof typeof COMMANDS]();
-  const job = jobOf(invocation);
-  if (invocation.command !== "wast") tuneEngineFor(job.operands[0]);
-  return execute(job);
+  if (invocation.command !== "wast") tuneEngineFor(invocation.modulePaths);
+  return execute(jobOf(invocation, await readPreloads(invocation)));
 }
 
 function exitCodeFor(error: unknown): number {

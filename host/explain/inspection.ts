@@ -3,7 +3,7 @@
 import type { Compilation } from "../component/interfaces/gyre-compiler-compiler.js";
 import type { Core } from "../core.js";
 import { GyreError } from "../error.js";
-import type { Library } from "../library.js";
+import { ANALYZE_ONLY, type Library } from "../library.js";
 import type { CompileOptions } from "../options.js";
 import type { Explanation, Listing } from "./explanation.js";
 import { listBody } from "./listing.js";
@@ -47,9 +47,7 @@ export class Inspection {
   ): Promise<Inspection> {
     // Nothing is run.
     const trusting = { ...options, trustTrees: true };
-    const { core, compilation } = await library.link(source, trusting, {
-      finish: (core, compilation) => core.call(() => compilation.analyze()),
-    });
+    const { core, compilation } = await library.link(source, trusting, ANALYZE_ONLY);
     return new Inspection(library, core, compilation, options, whyLibrary);
   }
 

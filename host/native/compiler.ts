@@ -4,7 +4,7 @@ import type { RawLayout } from "../component/interfaces/gyre-compiler-compiler.j
 import { CHUNK_BYTES } from "../core.js";
 import { GyreError } from "../error.js";
 import type { Library, Linked, Steps } from "../library.js";
-import { binaryChunks, concatenate, type Source } from "../source.js";
+import { concatenate, type Source } from "../source.js";
 import { loadBridge } from "./bridge.js";
 import { CodeSpace, type MappedCode } from "./code-space.js";
 import { type Bytes, copyOfBytes, isBytes, isObject } from "./idl.js";
@@ -27,9 +27,8 @@ export async function binaryOf(source: Source | Bytes): Promise<Uint8Array> {
   const stable = stableSource(source);
   if (stable instanceof Uint8Array && stable[0] === 0) return stable;
   const chunks: Uint8Array[] = [];
-  const parseText = async (text: string): Promise<Uint8Array> => (await library.textParser()).parse(text);
   try {
-    for await (const chunk of binaryChunks(stable, parseText)) chunks.push(copyOfBytes(chunk));
+    for await (const chunk of library.binaryChunks(stable)) chunks.push(copyOfBytes(chunk));
   } catch (error) {
     throw asStandard(error);
   }

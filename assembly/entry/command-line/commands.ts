@@ -23,6 +23,7 @@ export const enum FlagId {
   InheritEnvironment,
   TrustTrees,
   UnknownImports,
+  Preload,
   Invoke,
   Timeout,
   MaxMemory,
@@ -82,6 +83,12 @@ export function allCommands(isWasi: boolean): Command[] {
   const verify = new Flag(FlagId.Verify, ["--verify"], "", "check the compiler's own work on every function");
   const importsHelp = "error (default), or trap: an imported function that is missing traps when called";
   const imports = new Flag(FlagId.UnknownImports, ["--unknown-imports"], "MODE", importsHelp);
+  const preload = new Flag(
+    FlagId.Preload,
+    ["--preload"],
+    "NAME=FILE",
+    "link in a module that meets the imports from NAME",
+  );
   const invoke = new Flag(FlagId.Invoke, ["--invoke"], "NAME", "call this export with the ARGs, and print its results");
   const timings = new Flag(FlagId.Timings, ["--timings"], "", "print the time that each pass takes to standard error");
   const jobsHelp = isWasi ? "ignored: WASI has one thread" : "compile on N threads (default: all cores, if it pays)";
@@ -109,7 +116,7 @@ export function allCommands(isWasi: boolean): Command[] {
       flags: [output, emit, target, level, disable, verify, jobs, quiet, timings, dumpAfter, dumpFunction]
         .concat(grantFlags())
         .concat(limitFlags())
-        .concat([imports, trust, prefix])
+        .concat([preload, imports, trust, prefix])
         .concat(checkFlags())
         .concat([help]),
       operands: Operands.Input,
@@ -124,7 +131,7 @@ export function allCommands(isWasi: boolean): Command[] {
       flags: [target, level, disable, verify, jobs, quiet, noCache, timings]
         .concat(grantFlags())
         .concat(limitFlags())
-        .concat([imports, trust, invoke, help]),
+        .concat([preload, imports, trust, invoke, help]),
       operands: Operands.InputAndArguments,
       needsJavaScript: true,
     },
@@ -144,7 +151,7 @@ export function allCommands(isWasi: boolean): Command[] {
       usage: "IN --func NAME|INDEX -o OUT.html [FLAG...]",
       details: `${aboutInput}\nThe page holds the source, the graph after each pass, the allocation and the code.`,
       example: "python.wasm --func list_sort_impl -o sort.html",
-      flags: [explained, output, explainedKind, target, level, disable, verify, quiet, imports]
+      flags: [explained, output, explainedKind, target, level, disable, verify, quiet, preload, imports]
         .concat(checkFlags())
         .concat([help]),
       operands: Operands.Input,

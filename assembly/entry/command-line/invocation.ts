@@ -57,6 +57,8 @@ export class Invocation {
   readonly directories: Grant[] = [];
   /** Names and values. */
   readonly variables: Pair[] = [];
+  /** Names and paths. */
+  readonly preloads: Pair[] = [];
   inheritsEnvironment: boolean = false;
   trustsTrees: boolean = false;
   trapsUnknownImports: boolean = false;
@@ -70,6 +72,11 @@ export class Invocation {
   isInterruptible: boolean = false;
   /** The export to call; empty for `_start`. */
   entry: string = "";
+
+  /** The input, and the preloaded files. */
+  get modulePaths(): string[] {
+    return this.operands.slice(0, 1).concat(this.preloads.map((preload: Pair): string => preload.second as string));
+  }
 }
 
 /** `words` leaves out the program's name. */
@@ -138,6 +145,8 @@ class Parser {
       this.refuse("no input file given");
     } else if (operands.length > 1 && command.operands === Operands.Input) {
       this.refuse(`unexpected argument "${operands[1]}": ${command.name} takes one input`);
+    } else if (invocation.modulePaths.indexOf("-") !== invocation.modulePaths.lastIndexOf("-")) {
+      this.refuse("only one module can come from standard input");
     } else if (invocation.output === "" && findFlag(command, "-o")) {
       this.refuse("no output file given: add -o OUT");
     } else if (invocation.explainedFunction === "" && findFlag(command, "--func")) {
@@ -272,6 +281,12 @@ class Parser {
       case FlagId.Variable:
         invocation.variables.push(splitOnce(value, "="));
         break;
+      case FlagId.Preload: {
+        const preload = splitOnce(value, "=");
+        if (preload.first !== "" && preload.second !== null && preload.second !== "") invocation.preloads.push(preload);
+        else this.refuse(`--preload takes NAME=FILE, such as engine=engine.wasm, not "${value}"`);
+        break;
+      }
       case FlagId.TrustTrees:
         invocation.trustsTrees = true;
         break;

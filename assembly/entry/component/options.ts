@@ -139,6 +139,14 @@ export function setInterruptible(self: OptionsBuilder, enabled: bool): Returned 
   return returnOutcome();
 }
 
+/** @witExport compiler#[method]options.add-preload */
+export function addPreload(self: OptionsBuilder, name: usize, nameSize: usize, module: usize, size: i32): Returned {
+  const bytes = new ArrayBuffer(size);
+  memory.copy(changetype<usize>(bytes), module, size);
+  self.addPreload(liftString(name, nameSize), bytes);
+  return returnOutcome();
+}
+
 /** @witExport compiler#[method]options.set-entry */
 export function setEntry(self: OptionsBuilder, name: usize, nameSize: usize): Returned {
   self.setEntry(liftString(name, nameSize));

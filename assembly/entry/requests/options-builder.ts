@@ -2,7 +2,7 @@
 
 import { legalized } from "../../link/header/identifiers";
 import { OPTIMIZATION_NAMES } from "../../model/optimizations";
-import { Directory, Options, OsrRequest, OutputKind, Variable } from "../../model/options";
+import { Directory, Options, OsrRequest, OutputKind, Preload, Variable } from "../../model/options";
 import { FailureKind, fail, hasFailed } from "../../support/failure";
 import { suggest } from "../../support/text/suggestions";
 import { parseTarget, targetName } from "./target-names";
@@ -123,6 +123,10 @@ export class OptionsBuilder {
 
   setInterruptible(enabled: bool): void {
     if (this.mayChange()) this.options.isInterruptible = enabled;
+  }
+
+  addPreload(name: string, bytes: ArrayBuffer): void {
+    if (this.mayChange()) this.options.preloads.push(new Preload(name, bytes));
   }
 
   setEntry(name: string): void {

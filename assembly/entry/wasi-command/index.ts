@@ -11,7 +11,7 @@ import { BAD_USAGE } from "../command-line/messages";
 import { headerPathOf } from "../command-line/outputs";
 import { OptionsBuilder } from "../requests/options-builder";
 import { CommandDriver } from "./driver";
-import { Input } from "./input";
+import { Input, readPreload } from "./input";
 import { checkOutput, Output, writeOutputs } from "./output";
 import { commandWords, printResult, quit, quitIfFailed } from "./process";
 
@@ -31,8 +31,10 @@ export function runCommand(): void {
 
 function build(invocation: Invocation): void {
   const path = invocation.operands[0];
-  const headerPath = checkOutput(invocation.output, path) ? headerPathOf(invocation.output, invocation.emit) : "";
-  if (headerPath !== "") checkOutput(headerPath, path);
+  const headerPath = checkOutput(invocation.output, invocation.modulePaths)
+    ? headerPathOf(invocation.output, invocation.emit)
+    : "";
+  if (headerPath !== "") checkOutput(headerPath, invocation.modulePaths);
   const compilation = new Inspection(optionsOf(invocation));
   quitIfFailed(path, null);
   const driver = new CommandDriver(invocation, compilation);
@@ -66,6 +68,9 @@ function optionsOf(invocation: Invocation): Options {
   }
   for (let i = 0; i < invocation.variables.length; i++) {
     builder.addVariable(invocation.variables[i].first, invocation.variables[i].second);
+  }
+  for (let i = 0; i < invocation.preloads.length; i++) {
+    builder.addPreload(invocation.preloads[i].first, readPreload(invocation.preloads[i].second as string));
   }
   builder.setInheritEnvironment(invocation.inheritsEnvironment);
   builder.setTrapUnknownImports(invocation.trapsUnknownImports);

@@ -1,7 +1,8 @@
 // Streams the input, so that it is never in memory whole.
 
+import { inputProblem, MOST_PRELOAD_BYTES, PRELOAD_TOO_LARGE } from "../command-line/messages";
 import { Location, STATUS } from "./location";
-import { demand, RESULT, readSome } from "./process";
+import { demand, quit, RESULT, readSome } from "./process";
 import { Descriptor, Errno, FileType, RIGHT_READ, STANDARD_INPUT } from "./wasi_snapshot_preview1";
 
 /** Larger chunks cost fewer calls; smaller ones stay in the cache between the read and the copy. */
@@ -22,6 +23,20 @@ export class Input {
     if (errno !== Errno.Success) demand(errno, `read ${this.path}`);
     return load<i32>(RESULT);
   }
+}
+
+export function readPreload(path: string): ArrayBuffer {
+  const input = new Input(path);
+  let bytes = new ArrayBuffer(CHUNK_BYTES);
+  let total = 0;
+  for (let size = input.next(); size > 0; size = input.next()) {
+    if (total + size > MOST_PRELOAD_BYTES) quit(inputProblem(path, PRELOAD_TOO_LARGE));
+    if (total + size > bytes.byteLength)
+      bytes = changetype<ArrayBuffer>(__renew(changetype<usize>(bytes), 2 * bytes.byteLength));
+    memory.copy(changetype<usize>(bytes) + total, input.chunk, size);
+    total += size;
+  }
+  return bytes.slice(0, total);
 }
 
 function openFile(path: string): Descriptor {

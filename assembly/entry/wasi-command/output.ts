@@ -25,7 +25,7 @@ import {
 } from "./wasi_snapshot_preview1";
 
 /** Refuses a hopeless output before the work of compiling rather than after it. False for a device or a pipe. */
-export function checkOutput(path: string, inputPath: string): bool {
+export function checkOutput(path: string, inputPaths: string[]): bool {
   if (isStandardOutput(path)) return false;
   const location = Location.of(path);
   const errno = location.inspect();
@@ -33,7 +33,7 @@ export function checkOutput(path: string, inputPath: string): bool {
     quit(outputIsDirectory(path));
   } else if (errno === Errno.Success) {
     if (STATUS.type !== FileType.Regular) return false;
-    if (isLastInspected(inputPath)) quit(outputIsInput(path), BAD_USAGE);
+    if (includesLastInspected(inputPaths)) quit(outputIsInput(path), BAD_USAGE);
   } else if (errno !== Errno.NoEntry) {
     demand(errno, `write ${path}`);
   } else if (location.sibling(".").inspect() === Errno.NoEntry) {
@@ -42,11 +42,14 @@ export function checkOutput(path: string, inputPath: string): bool {
   return true;
 }
 
-function isLastInspected(path: string): bool {
+function includesLastInspected(paths: string[]): bool {
   const device = STATUS.device;
   const inode = STATUS.inode;
-  if (path === "-" || Location.of(path).inspect() !== Errno.Success) return false;
-  return STATUS.device === device && STATUS.inode === inode;
+  for (let i = 0; i < paths.length; i++) {
+    if (paths[i] === "-" || Location.of(paths[i]).inspect() !== Errno.Success) continue;
+    if (STATUS.device === device && STATUS.inode === inode) return true;
+  }
+  return false;
 }
 
 /** A device or a pipe cannot be replaced, and is written in place. A symbolic link stays one. */
