@@ -9,19 +9,21 @@ import { quote } from "./wording";
 
 /** The function that a module exports to declare `PathStyle.Exact`. It is never called. */
 const EXACT_PATHS_EXPORT: string = "distinguishes_absolute_paths";
-/** A message of the code in Go's `syscall` package that reads the names. Unlike a custom section, it survives stripping. */
-const GO_MESSAGE: string = "fd_prestat_dir_name: ";
+/** Every Go program that reads the names has both in its data. Unlike a custom section, that survives stripping. */
+const GO_MARKS: string[] = ["fd_prestat_dir_name: ", "runtime.goexit"];
 
 export function pathStyleOf(module: Module): PathStyle {
   if (!module.imports.some((entry: Import): bool => entry.name === "fd_prestat_dir_name" && isFromWasi(entry))) {
     return PathStyle.Direct;
   }
   if (module.findExport(EXACT_PATHS_EXPORT, ExternalKind.Function) !== NO_INDEX) return PathStyle.Exact;
-  const message = String.UTF8.encode(GO_MESSAGE);
-  for (let i = 0; i < module.dataSegments.length; i++) {
-    if (contains(module.dataSegments[i], message)) return PathStyle.Absolute;
-  }
-  return PathStyle.Blurred;
+  return hasText(module, GO_MARKS[0]) && hasText(module, GO_MARKS[1]) ? PathStyle.Absolute : PathStyle.Blurred;
+}
+
+function hasText(module: Module, text: string): bool {
+  const bytes = String.UTF8.encode(text);
+  for (let i = 0; i < module.dataSegments.length; i++) if (contains(module.dataSegments[i], bytes)) return true;
+  return false;
 }
 
 /** Steps by the text's length wherever the byte at its end is not among its own. */

@@ -57,7 +57,8 @@ export function createMemory(context: Address, memory: Address, limits: Address,
   // The spare page is for an access that speculation takes just past the end.
   const bytes = max((allowedPages + 1) * PAGE_BYTES, neededReservation(memory));
   const base = mapForStore(context, address, bytes, PROT_NONE);
-  if (base === 0) giveUp("cannot reserve the address space for a memory; raise the limit with `ulimit -v`");
+  if (base === 0)
+    giveUp("cannot reserve the address space for a memory; raise the limit with `ulimit -v` or vm.max_map_count");
   store64(memory + offsetof<MemoryRecord>("base"), base);
   store64(memory + offsetof<MemoryRecord>("reservedBytes"), bytes);
   const minimum = load64(limits + offsetof<StorageDescriptor>("minimum"));

@@ -8,10 +8,15 @@ import { giveUp } from "./print";
 /** Small records are cut from mappings of this size. */
 export const CHUNK_BYTES: u64 = LARGEST_PAGE_BYTES;
 export const ALIGNMENT: u64 = 16;
-/** A thread's stack may have any size, so a library's store has one for its guests, right below it. */
-export const OWN_STACK_BYTES: u64 = 1 << 20;
-/** That stack, and a guard region. */
-export const BELOW_STORE_BYTES: u64 = OWN_STACK_BYTES + LARGEST_PAGE_BYTES;
+/** What a guest may use by default, as in wasmtime. */
+export const GUEST_STACK_BYTES: u64 = 512 << 10;
+/**
+ * A thread's stack may have any size, so a library's store has one for its guests, right below it. Deeply nested
+ * callbacks run there too, and get as much as a main thread usually has.
+ */
+export const OWN_STACK_BYTES: u64 = GUEST_STACK_BYTES + (8 << 20);
+/** With a guard region as wide as a main thread's, so that a callback's large frame cannot step over it. */
+export const BELOW_STORE_BYTES: u64 = OWN_STACK_BYTES + (1 << 20);
 
 /** Lies in its own mapping or an older one. */
 @unmanaged

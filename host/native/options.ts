@@ -37,7 +37,8 @@ export function checkOptionNames(options: object, known: readonly string[]): voi
 
 /** Gives a copy, which later changes do not reach. */
 export function readOptions<T extends object>(given: T | undefined, known: readonly string[]): Partial<T> {
-  if (given === undefined) return {};
+  // As in V8, so that `list.map(compile)` works although it passes an index.
+  if (given === undefined || typeof given === "number") return {};
   const options = toDictionary(given, "the options");
   checkOptionNames(options, known);
   const entries = known.map((name) => [name, Reflect.get(options, name)]);

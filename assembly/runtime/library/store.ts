@@ -20,17 +20,15 @@ import {
 } from "../failure";
 import { wasiState } from "../instance";
 import { Address, copyForward, isProcessorSupported, load8, load32, load64, store32, store64 } from "../intrinsics";
-import { mapPages, PROT_NONE, PROT_READ_WRITE, protectPages, unmapPages } from "../linux";
+import { choosePageSize, mapPages, PROT_NONE, PROT_READ_WRITE, protectPages, unmapPages } from "../linux";
 import { thisProgram } from "../program";
 import { follow } from "../records";
-import { ALIGNMENT, BELOW_STORE_BYTES, CHUNK_BYTES, OWN_STACK_BYTES, unmapAll } from "../store";
+import { ALIGNMENT, BELOW_STORE_BYTES, CHUNK_BYTES, GUEST_STACK_BYTES, OWN_STACK_BYTES, unmapAll } from "../store";
 import { closeAll } from "../wasi/descriptors";
 import { stopTimer, TIMER_BYTES } from "./timer";
 
 /** "Gyre" */
 export const STORE_MAGIC: u32 = 0x6572_7947;
-/** As in wasmtime. The other half of the store's stack is for the runtime, deep callbacks and the host's signal handlers. */
-const DEFAULT_STACK_BYTES: u64 = OWN_STACK_BYTES / 2;
 
 /** One mapping holds a guard region, the stack and the first chunk: the context, the failure, records and the timer. */
 export function store_create(out: Address): Trap {
@@ -43,12 +41,13 @@ export function store_create(out: Address): Trap {
     return Trap.OutOfResources;
   }
   const store = mapping + BELOW_STORE_BYTES;
+  choosePageSize(store - OWN_STACK_BYTES, OWN_STACK_BYTES + CHUNK_BYTES, false);
   store64(store + offsetof<Context>("ownStack"), store);
   store32(store + offsetof<Context>("magic"), STORE_MAGIC);
   store32(store + offsetof<Context>("version"), ownVersion());
   store64(store + offsetof<Context>("self"), store);
   store64(store + offsetof<Context>("trapExit"), follow(thisProgram() + offsetof<ProgramDescriptor>("trapExit")));
-  store64(store + offsetof<Context>("stackBytes"), DEFAULT_STACK_BYTES);
+  store64(store + offsetof<Context>("stackBytes"), GUEST_STACK_BYTES);
   store64(store + offsetof<Context>("mostMemoryBytes"), u64.MAX_VALUE);
   store64(store + offsetof<Context>("failure"), store + CONTEXT_BYTES);
   store64(store + offsetof<Context>("storeNext"), (store + CONTEXT_BYTES + FAILURE_BYTES + ALIGNMENT - 1) & -ALIGNMENT);

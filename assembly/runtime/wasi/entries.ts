@@ -16,6 +16,7 @@ import {
 } from "./kernel";
 import { closeLocation, copyPath, directoryOf, Last, LOCATION_BYTES, nameOf } from "./location";
 import { locatePath, locateToChange } from "./resolve";
+import { checkRemoval } from "./spelling";
 
 function finish(location: Address, result: i64): Errno {
   closeLocation(location);
@@ -31,7 +32,9 @@ export function wasi_path_create_directory(instance: Address, directory: u32, pa
 function remove(instance: Address, directory: u32, path: Pointer, length: u32, flags: u64): Errno {
   const location = stackAllocate(LOCATION_BYTES);
   const result = locateToChange(instance, location, directory, path, length, Last.Entry);
-  return result < 0 ? errnoOf(result) : finish(location, unlinkAt(directoryOf(location), nameOf(location), flags));
+  if (result < 0) return errnoOf(result);
+  checkRemoval(instance, location);
+  return finish(location, unlinkAt(directoryOf(location), nameOf(location), flags));
 }
 
 export function wasi_path_remove_directory(instance: Address, directory: u32, path: Pointer, length: u32): Errno {

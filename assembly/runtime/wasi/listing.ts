@@ -8,6 +8,7 @@ import { Descriptor, findDescriptor, hostOf, Kind, rootInodeOf } from "./descrip
 import { Errno, errnoOf } from "./errno";
 import { guestBytes, Pointer } from "./guest";
 import { readEntries, SEEK_SET, seek, statusAt } from "./kernel";
+import { noteListing } from "./spelling";
 import { FileType, HostType, inodeInStatus, inodeOfFile, STATUS_BYTES, translateType, typeInStatus } from "./status";
 
 /** Guests ask for 4 or 8 KB at a time, and what is read beyond that is read again. */
@@ -109,6 +110,7 @@ export function wasi_fd_readdir(
   const start = guestBytes(instance, bufferOut, room);
   const out = guestBytes(instance, usedOut, 4);
   const end = start + room;
+  noteListing(instance, descriptor);
   let at = start;
   for (let dots = cookie; dots < FIRST_STORED_COOKIE && at < end; dots++) at = writeDots(descriptor, at, end, dots);
   const result = at < end ? writeStoredEntries(descriptor, at, end, cookie) : 0;

@@ -19,6 +19,15 @@ export const enum Naming {
   Renamed,
 }
 
+/** How far a guest has gone with a grant that it may have taken for a directory in its working directory. */
+export const enum Doubt {
+  None,
+  /** It has used the grant's bare name, which no argument spells. */
+  Named,
+  /** It has then listed the grant. */
+  Listed,
+}
+
 /** Its name follows it, ended by NUL. */
 @unmanaged
 class Mount {
@@ -26,6 +35,7 @@ class Mount {
   grant!: u64;
   number!: u32;
   naming!: Naming;
+  doubt!: Doubt;
 }
 
 export function firstMount(instance: Address): Address {
@@ -42,6 +52,15 @@ export function nameOfMount(mount: Address): Address {
 
 export function namingOf(mount: Address): Naming {
   return load32(mount + offsetof<Mount>("naming"));
+}
+
+export function doubtOf(mount: Address): Doubt {
+  return load32(mount + offsetof<Mount>("doubt"));
+}
+
+/** Goes one step on, if it stands at `from`. */
+export function raiseDoubt(mount: Address, from: Doubt): void {
+  if (doubtOf(mount) === from) store32(mount + offsetof<Mount>("doubt"), from + 1);
 }
 
 /** Or 0, once the guest has closed it. */

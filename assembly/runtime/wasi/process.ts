@@ -15,7 +15,7 @@ export function argumentList(instance: Address): Address {
   return load64(wasiState(instance) + offsetof<State>("argumentList"));
 }
 
-function environmentList(instance: Address): Address {
+export function environmentList(instance: Address): Address {
   return load64(wasiState(instance) + offsetof<State>("environmentList"));
 }
 

@@ -19,7 +19,7 @@ import {
   namingOf,
   nextMount,
 } from "./mounts";
-import { meansAbsolute } from "./spelling";
+import { isSpelledAbsolute, meansAbsolute } from "./spelling";
 import { State } from "./state";
 
 /** Go is shown a single directory, the root, and so leaves it to this file to find the right one. */
@@ -40,7 +40,8 @@ export function route(instance: Address, location: Address): i64 {
     // Zig hands every path to the first directory.
     const isFirstGrant = descriptor === descriptorAt(instance, FIRST_GRANT) && grantOf(descriptor) !== 0;
     const mount = isFirstGrant ? findMount(instance, path) : 0;
-    return mount === 0 || namingOf(mount) === Naming.Renamed ? -EPERM : enterMount(instance, location, mount);
+    const isMadeUpRoot = mount !== 0 && namingOf(mount) === Naming.Renamed && load8(nameOfMount(mount)) === 0;
+    return mount === 0 || isMadeUpRoot ? -EPERM : enterMount(instance, location, mount);
   }
   const working = load64(wasiState(instance) + offsetof<State>("workingDirectory"));
   const home = working !== 0 && grantOf(descriptor) !== 0 ? descriptorOfMount(instance, working) : 0;
@@ -59,7 +60,8 @@ function enterMount(instance: Address, location: Address, mount: Address): i64 {
 function routeFromHome(instance: Address, location: Address): i64 {
   const path = nameOf(location);
   const mount = findMount(instance, path);
-  if (mount === 0 || namingOf(mount) !== Naming.Relative || load8(nameOfMount(mount)) === 0) return 0;
+  if (mount === 0) return isSpelledAbsolute(instance, path) ? -ENOENT : 0;
+  if (namingOf(mount) !== Naming.Relative || load8(nameOfMount(mount)) === 0) return 0;
   return meansAbsolute(instance, descriptorOf(location), mount, path) ? enterMount(instance, location, mount) : 0;
 }
 

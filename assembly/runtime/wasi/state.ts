@@ -13,6 +13,8 @@ export class State {
   mounts!: u64;
   /** The `Mount` of the directory that was granted as ".", or 0. */
   workingDirectory!: u64;
+  /** Set once that is known, so that the arguments are not searched for each path. */
+  lacksAbsoluteArguments!: u64;
   /** The kernel's `clock_gettime` in the vDSO, `NO_VDSO`, or 0 until the first clock is read. */
   clockCode!: u64;
   /** An executable's, which says where the vDSO is. */

@@ -125,6 +125,7 @@ describe.skipIf(!requireLlvm())("x64's assembler", () => {
       ...bothWidths(form("rorx"), "rorx R?, M?, #", 7),
       ...bothWidths(form("andn"), "andn R?, V?, M?"),
       ...["call", "jmp"].flatMap((name) => variants(form(`${name}_indirect`), `${name} M64`)),
+      ...["ldmxcsr", "stmxcsr"].flatMap((name) => variants(form(name), `${name} A32`)),
     ]);
   });
 

@@ -54,6 +54,9 @@ same("bytes may be any buffer or view, of any realm", ANSWER, (_, api, __, bytes
   );
 });
 
+test("an index in place of options is ignored, as in the engine", () =>
+  expect([OTHER_ANSWER, OTHER_ANSWER].map(native.validate)).toEqual([true, true]));
+
 test("a CompileError tells what Gyre found, and where", async () => {
   const error = await native.compile("(module (func) (func (result i32)))").catch((error) => error);
   expect(error).toBeInstanceOf(WebAssembly.CompileError);

@@ -107,6 +107,30 @@ describe.skipIf(!hasCompiler).for(TARGETS)("a C program on %s", (target) => {
     expect(lines(await program.run(["cat", "data/x"], options))).toEqual(["failed"]);
   });
 
+  it("does not clear out a grant in place of a subdirectory that it lacks", async () => {
+    const { root, ...rest } = scene();
+    const options = { flags: ["--dir", "../work2::/out", ...HERE], ...rest };
+    expect(lines(await program.run(["clear", "out", "./out"], options))).toEqual(["failed", "failed"]);
+    expect(await program.run(["clear"], { ...options, input: "out" })).toMatchObject({ status: 71 });
+    expect(existsSync(join(root, "work2/x"))).toBe(true);
+    const flags = ["--dir", "../work2::/out", "--dir", ".::/"];
+    expect(lines(await program.run(["clear"], { ...options, flags, input: "/out" }))).toEqual(["cleared"]);
+    expect(lines(await program.run(["clear", "/out"], options))).toEqual(["cleared"]);
+    expect(existsSync(join(root, "work2/x"))).toBe(false);
+  });
+
+  it("does not take an argument's absolute path for a relative one", async () => {
+    const options = { flags: HERE, ...scene() };
+    expect(lines(await program.run(["cat", "/data/x", "a.txt"], options))).toEqual(["failed", "hello"]);
+  });
+
+  it("stops at a path that a variable may have spelled", async () => {
+    const { cwd, env } = scene();
+    plant(join(cwd, cwd, "a.txt"), "twin");
+    const options = { flags: [...HERE, "--inherit-env"], cwd, env, input: `${cwd}/a.txt` };
+    expect(await program.run(["cat"], options)).toMatchObject({ status: 71, stdout: "" });
+  });
+
   it("learns from access() that a read-only grant cannot be written", async () => {
     const args = ["access", "a.txt", "data"];
     expect(lines(await program.run(args, { flags: ["--read-only-dir", "."], ...scene() }))).toEqual(["10", "10"]);
@@ -217,10 +241,10 @@ const EPERM = 63;
 it.for(TARGETS)("on %s the first descriptor is the working directory, and takes absolute paths", async (target) => {
   const { root, cwd } = scene();
   const executable = await buildExecutable(OPENS_IN_FIRST, ["--target", target, "--dir", "data::/d", "--dir", "."]);
-  const statuses = ["a.txt", `${cwd}/a.txt`, `${root}/work2/x`, `${cwd}/../work2/x`, "/a.txt"].map(
+  const statuses = ["a.txt", `${cwd}/a.txt`, `${root}/work2/x`, `${cwd}/../work2/x`, "/a.txt", "/d/x"].map(
     (path) => runOn(target, executable, [path], { cwd }).status,
   );
-  expect(statuses).toEqual([0, 0, EPERM, EPERM, EPERM]);
+  expect(statuses).toEqual([0, 0, EPERM, EPERM, EPERM, 0]);
 });
 
 it.for([["--dir ."], ["--dir /"], ["--dir . --dir /"]])(

@@ -34,7 +34,7 @@ CASE("a lack of address space is an error like any other") {
   gyre_extern *memory;
   setrlimit(RLIMIT_AS, &(struct rlimit){8ULL << 30, 8ULL << 30});
   FAILS(alpha_extern_create(store, &vast, NULL, &memory), GYRE_OUT_OF_RESOURCES,
-        "cannot reserve the address space for a memory; raise the limit with `ulimit -v`");
+        "cannot reserve the address space for a memory; raise the limit with `ulimit -v` or vm.max_map_count");
   GIVES(alpha_call_ask(create_alpha(store, twice), 2, &result), 5);
 }
 

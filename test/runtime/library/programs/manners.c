@@ -72,6 +72,16 @@ CASE("callbacks run on the caller's own stack") {
   GIVES(alpha_call_ask(create_alpha(store, use_much_stack), 3, &result), 4);
 }
 
+static gyre_status use_much_stack_deep_down(void *user, alpha_instance *instance, int32_t depth, int32_t *out) {
+  if (depth > 0) return alpha_call_ask(instance, depth - 1, out);
+  callers_frame = __builtin_frame_address(0);
+  return use_much_stack(user, instance, 0, out);
+}
+
+CASE("a deeply nested callback has as much stack as on a main thread") {
+  GIVES(alpha_call_ask(create_alpha(store, use_much_stack_deep_down), 300, &result), 301);
+}
+
 #ifdef __x86_64__
 enum { ODD_MODE = 0xc040 }; // flushes subnormals to zero, and rounds up
 static unsigned float_mode(void) { return (__builtin_ia32_stmxcsr() & ~0x3fu) ^ 0x1f80; }
