@@ -1,7 +1,6 @@
 // Turns a program into an executable or a library: `feed`, `analyze`, any of the calls on functions, `link`, `read`.
 
 import { findFunction, namesOfFunctions } from "../frontend/wasm/function-names";
-import { World } from "../frontend/wasm/instance-layout";
 import { ExternalKind, Module, NO_INDEX } from "../frontend/wasm/module";
 import { addOsrEntry } from "../frontend/wasm/osr-entries";
 import { OsrEntry } from "../ir/builder/osr";
@@ -18,6 +17,7 @@ import { writeImage } from "../link/output";
 import { OutputFile } from "../link/patchwork";
 import { runtimeModule } from "../link/runtime-library";
 import { describeUnknownFunction } from "../link/wording";
+import { CodeModel } from "../model/code-model";
 import { Options, OutputKind } from "../model/options";
 import { ByteWriter } from "../support/byte-writer";
 import { FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "../support/failure";
@@ -62,8 +62,8 @@ export class Compilation extends Build implements ModuleOperation {
     if (module) module.checkBuildable();
     if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
     if (module && !this.options.isLibrary) checkCommand(module, runtime, this.options);
-    const world = this.options.isLibrary ? World.Open : World.Closed;
-    if (!hasFailed()) this.compiled = new CompiledModule(decoder.compilerFor(module!, world, this.options, runtime));
+    const model = CodeModel.of(this.options);
+    if (!hasFailed()) this.compiled = new CompiledModule(decoder.compilerFor(module!, model, this.options, runtime));
     if (!this.conclude()) return 0;
     this.stage = Stage.Compiling;
     this.lacksDirectory = this.options.directories.length === 0 && opensFiles(module!);

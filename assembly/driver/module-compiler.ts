@@ -10,12 +10,12 @@ import {
   buildTypedAdapter,
 } from "../frontend/wasm/foreign-thunks";
 import { FunctionDecoder } from "../frontend/wasm/function-decoder";
-import { InstanceLayout, World } from "../frontend/wasm/instance-layout";
+import { InstanceLayout } from "../frontend/wasm/instance-layout";
 import { ExternalKind, Module } from "../frontend/wasm/module";
 import { buildEntryThunk, buildImportThunk, buildMainThunk, EntryCall } from "../frontend/wasm/thunks";
 import { OsrEntry } from "../ir/builder/osr";
 import { Graph } from "../ir/graph/graph";
-import { Check } from "../model/checks";
+import { CodeModel } from "../model/code-model";
 import { enables, Optimization, Optimizations } from "../model/optimizations";
 import { Options } from "../model/options";
 import { removeDeadCode } from "../optimize/dead-code";
@@ -31,18 +31,15 @@ export class ModuleCompiler {
 
   constructor(
     readonly module: Module,
-    readonly world: World,
+    readonly model: CodeModel,
     private readonly options: Options,
     runtime: Module,
     decodingOptimizations: Optimizations = options.optimizations,
   ) {
-    const architecture = options.architecture;
-    const runtimeContext =
-      world !== World.Runtime ? new ModuleContext(runtime, World.Runtime, architecture, null) : null;
-    // The runtime checks what it must by hand, and C calls some of it with no context.
-    const checks = world === World.Runtime ? options.checks & Check.Polite : options.checks;
-    const context = new ModuleContext(module, world, architecture, runtimeContext, decodingOptimizations, checks);
-    this.target = targetFor(architecture, checks);
+    const runtimeModel = CodeModel.runtime(model.platform, model.isHosted);
+    const runtimeContext = !model.isRuntime ? new ModuleContext(runtime, runtimeModel, null) : null;
+    const context = new ModuleContext(module, model, runtimeContext, decodingOptimizations);
+    this.target = targetFor(model);
     this.context = context;
     this.decoder = new FunctionDecoder(context);
   }

@@ -1,11 +1,11 @@
 // Builds the executable that runs a script's modules, whose protocol runtime/script.ts gives.
 
-import { World } from "../frontend/wasm/instance-layout";
 import { NO_INDEX } from "../frontend/wasm/module";
 import { ModuleDecoder } from "../frontend/wasm/module-decoder";
 import { CompiledModule } from "../link/compiled-module";
 import { linkScript } from "../link/executable";
 import { runtimeModule } from "../link/runtime-library";
+import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
 import { hasFailed } from "../support/failure";
 import { ModuleCompiler } from "./module-compiler";
@@ -26,8 +26,9 @@ export class ScriptRunner extends Build {
     const module = decoder.finish();
     if (module) module.checkBuildable();
     if (!module || hasFailed()) return NO_INDEX;
-    const world = isUnlinked && module.imports.length === 0 && !this.options.isLibrary ? World.Closed : World.Open;
-    const compiled = new CompiledModule(new ModuleCompiler(module, world, this.options, runtimeModule()));
+    const standsAlone = isUnlinked && module.imports.length === 0;
+    const model = standsAlone ? CodeModel.of(this.options) : CodeModel.open(this.options);
+    const compiled = new CompiledModule(new ModuleCompiler(module, model, this.options, runtimeModule()));
     compiled.compileRange(module.importedFunctionCount, module.functionCount - module.importedFunctionCount);
     return hasFailed() ? NO_INDEX : this.modules.push(compiled) - 1;
   }

@@ -3,10 +3,10 @@
 import { Arm64Target } from "../backend/arm64/target";
 import { Target } from "../backend/machine/target";
 import { X64Target } from "../backend/x64/target";
-import { Checks } from "../model/checks";
-import { Architecture } from "../model/options";
+import { CodeModel } from "../model/code-model";
+import { Architecture } from "../model/platform";
 
-export function targetFor(architecture: Architecture, checks: Checks = 0): Target {
-  if (architecture === Architecture.Arm64) return new Arm64Target(checks);
-  return new X64Target(checks);
+export function targetFor(model: CodeModel): Target {
+  if (model.platform.architecture === Architecture.Arm64) return new Arm64Target(model);
+  return new X64Target(model);
 }

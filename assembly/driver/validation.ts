@@ -1,8 +1,8 @@
 // Validates without compiling.
 
-import { World } from "../frontend/wasm/instance-layout";
 import { Module } from "../frontend/wasm/module";
 import { runtimeModule } from "../link/runtime-library";
+import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
 import { hasFailed } from "../support/failure";
 import { ModuleCompiler } from "./module-compiler";
@@ -35,6 +35,7 @@ export class Validation extends Operation implements ModuleOperation {
 }
 
 export function validateBodies(module: Module): void {
-  const compiler = new ModuleCompiler(module, World.Open, new Options(), runtimeModule());
+  const options = new Options();
+  const compiler = new ModuleCompiler(module, CodeModel.open(options), options, runtimeModule());
   for (let i = module.importedFunctionCount; i < module.functionCount && !hasFailed(); i++) compiler.validate(i);
 }

@@ -3,9 +3,9 @@
 // Where calls may fall short, islands of veneers lie in between.
 
 import { CODE_ALIGNMENT, Fragment, RelocationKind } from "../backend/machine/fragment";
-import { World } from "../frontend/wasm/instance-layout";
 import { EntryCall } from "../frontend/wasm/thunks";
 import { Stub, SymbolId, SymbolKind, symbolFor, symbolIndex, symbolKind } from "../model/abi/symbol";
+import { CodeModel, ImportForm } from "../model/code-model";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { CompiledModule } from "./compiled-module";
 import { Patchwork } from "./patchwork";
@@ -63,10 +63,13 @@ export class PlacedModule {
 
   constructor(
     readonly compiled: CompiledModule,
-    readonly world: World,
     readonly ordinal: i32,
   ) {
     this.functionAddresses = new StaticArray<u32>(compiled.module.functionCount);
+  }
+
+  get model(): CodeModel {
+    return this.compiled.compiler.model;
   }
 }
 
@@ -97,10 +100,10 @@ export class CodeLayout {
   }
 
   /** Compiles what the module still lacks, and places it all. */
-  placeModule(compiled: CompiledModule, world: World): PlacedModule {
-    const placed = new PlacedModule(compiled, world, this.moduleCount++);
+  placeModule(compiled: CompiledModule): PlacedModule {
+    const placed = new PlacedModule(compiled, this.moduleCount++);
     const module = compiled.module;
-    const first = world === World.Open ? module.importedFunctionCount : 0;
+    const first = placed.model.imports === ImportForm.Record ? module.importedFunctionCount : 0;
     this.code.expect(module.functionCount + USUAL_SUPPORT_COUNT);
     for (let index = first; index < module.functionCount && !hasFailed(); index++) {
       placed.functionAddresses[index] = this.place(compiled.fragment(index), Role.Function, index, placed);

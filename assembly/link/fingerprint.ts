@@ -3,6 +3,7 @@
 
 import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { SOURCE_DIGEST } from "../../build/generated/source-digest";
+import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
 import { Digest } from "./digest";
 
@@ -11,9 +12,7 @@ export function beginFingerprint(options: Options): Digest {
   const digest = new Digest();
   digest.addText(SOURCE_DIGEST);
   digest.add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length);
-  digest.addNumber(options.architecture);
-  digest.addNumber(u32(options.isLibrary));
-  digest.addNumber(options.checks);
+  digest.addText(CodeModel.of(options).key);
   digest.addNumber(options.optimizations);
   digest.addNumber(u32(options.trapsUnknownImports));
   digest.addNumber(options.osrRequests.length);

@@ -1,7 +1,7 @@
 // Writes the part of a `ModuleDescriptor` by which an open world's instances are joined: types, functions, imports and
 // exports.
 
-import { InstanceLayout, World } from "../frontend/wasm/instance-layout";
+import { InstanceLayout } from "../frontend/wasm/instance-layout";
 import { ExternalKind, Limits, Module, ValueType } from "../frontend/wasm/module";
 import { writeGroupKey } from "../frontend/wasm/type-identity";
 import {
@@ -15,13 +15,14 @@ import {
   StorageDescriptor,
 } from "../model/abi/descriptors";
 import { isNarrow, MUTABLE, topOf } from "../model/abi/type-bits";
+import { InstancePlace } from "../model/code-model";
 import { ByteWriter } from "../support/byte-writer";
 import { PlacedModule } from "./code-layout";
 import { RecordOffset, RecordWriter } from "./record-writer";
 
 export function describeInterface(records: RecordWriter, descriptor: RecordOffset, placed: PlacedModule): void {
   records.set(descriptor + offsetof<ModuleDescriptor>("signaturesPlace"), placed.compiled.compiler.layout.signatures);
-  records.set(descriptor + offsetof<ModuleDescriptor>("isClosed"), placed.world === World.Closed ? 1 : 0);
+  records.set(descriptor + offsetof<ModuleDescriptor>("isClosed"), u32(placed.model.instance === InstancePlace.Static));
   describeSignatures(records, descriptor + offsetof<ModuleDescriptor>("signatures"), placed);
   describeFunctions(records, descriptor + offsetof<ModuleDescriptor>("functions"), placed);
   describeImports(records, descriptor + offsetof<ModuleDescriptor>("imports"), placed);

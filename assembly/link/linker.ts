@@ -5,6 +5,7 @@ import { PathStyle } from "../model/abi/grants";
 import { CLOSED_INSTANCE_ADDRESS } from "../model/abi/instance";
 import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
 import { LIST_LENGTH_OFFSET } from "../model/abi/reference";
+import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { CodeLayout, PlacedModule } from "./code-layout";
@@ -40,11 +41,11 @@ export class Linker {
     readonly options: Options,
     startName: string = "start",
   ) {
-    this.layout = new CodeLayout(runtimeLibrary(options.architecture, options.isLibrary), CODE_ADDRESS, startName);
+    this.layout = new CodeLayout(runtimeLibrary(CodeModel.of(options)), CODE_ADDRESS, startName);
   }
 
   addModule(compiled: CompiledModule): PlacedModule {
-    const placed = this.layout.placeModule(compiled, compiled.compiler.world);
+    const placed = this.layout.placeModule(compiled);
     this.modules.push(placed);
     this.dataImages.push(new DataImage(compiled.module, this.constants));
     return placed;

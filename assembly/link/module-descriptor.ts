@@ -1,6 +1,6 @@
 // Writes the `ModuleDescriptor` from which the runtime instantiates a module.
 
-import { closedSignatureId, InstanceLayout, World } from "../frontend/wasm/instance-layout";
+import { closedSignatureId, InstanceLayout } from "../frontend/wasm/instance-layout";
 import {
   ElementSegment,
   ExternalKind,
@@ -22,6 +22,7 @@ import {
   Segment,
   StorageDescriptor,
 } from "../model/abi/descriptors";
+import { ReferenceForm } from "../model/code-model";
 import { PlacedModule } from "./code-layout";
 import { DataImage } from "./data-image";
 import { placeOf, writeLimits } from "./interface-descriptor";
@@ -196,7 +197,7 @@ export class ModuleDescriber {
 
   /** `signature`: what a closed world's reference holds in its upper half. */
   private writeFunctionReference(constant: RecordOffset, index: i32, signature: u32): void {
-    if (this.placed.world === World.Open) {
+    if (this.placed.model.references === ReferenceForm.Record) {
       this.writeBits(constant, ConstantKind.Record, this.layout.function(index));
     } else {
       this.writeBits(constant, ConstantKind.Code, (signature as u64) << 32);

@@ -3,7 +3,8 @@
 import { BRIDGE_MODULE } from "../../build/generated/bridge-module";
 import { foreignNames } from "../frontend/wasm/bridge-imports";
 import { PROGRAM_DESCRIPTOR_BYTES } from "../model/abi/program";
-import { Architecture } from "../model/options";
+import { CodeModel } from "../model/code-model";
+import { Architecture, platformOf } from "../model/platform";
 import { hasFailed } from "../support/failure";
 import { CodeLayout } from "./code-layout";
 import { FileType } from "./formats/elf/file";
@@ -19,7 +20,10 @@ const ENTRY = "napi_register_module_v1";
 
 /** Null on failure. */
 export function linkNodeBridge(architecture: Architecture): OutputFile | null {
-  const bridge = new RuntimeLibrary(architecture, decodePrivileged(BRIDGE_MODULE));
+  const bridge = new RuntimeLibrary(
+    CodeModel.runtime(platformOf(architecture), false),
+    decodePrivileged(BRIDGE_MODULE),
+  );
   const layout = new CodeLayout(bridge, CODE_ADDRESS, ENTRY);
   const entry = layout.placeRuntimeExport(ENTRY);
   layout.placeReachable();

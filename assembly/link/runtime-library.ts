@@ -5,11 +5,11 @@ import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { Fragment } from "../backend/machine/fragment";
 import { Target } from "../backend/machine/target";
 import { ModuleCompiler } from "../driver/module-compiler";
-import { World } from "../frontend/wasm/instance-layout";
 import { ExternalKind, Global, Module, NO_INDEX } from "../frontend/wasm/module";
 import { ModuleDecoder } from "../frontend/wasm/module-decoder";
+import { CodeModel } from "../model/code-model";
 import { COPIES_LOOPS, Optimization, Optimizations } from "../model/optimizations";
-import { Architecture, Options, OutputKind } from "../model/options";
+import { Options } from "../model/options";
 import { FailureKind, fail, takeFailure } from "../support/failure";
 import { CompiledModule } from "./compiled-module";
 import { Digest } from "./digest";
@@ -18,7 +18,7 @@ import { Digest } from "./digest";
 const TRADES_SIZE_FOR_SPEED: Optimizations = COPIES_LOOPS | (1 << Optimization.Alignment);
 
 let decoded: Module | null = null;
-const libraries = new Map<i32, RuntimeLibrary>();
+const libraries = new Map<string, RuntimeLibrary>();
 
 /** No failure may be pending. */
 export function runtimeModule(): Module {
@@ -36,9 +36,11 @@ export function decodePrivileged(bytes: StaticArray<u8>): Module {
   return module;
 }
 
-export function runtimeLibrary(architecture: Architecture, isPolite: bool = false): RuntimeLibrary {
-  const key = architecture * 2 + i32(isPolite);
-  if (!libraries.has(key)) libraries.set(key, new RuntimeLibrary(architecture, runtimeModule(), isPolite));
+/** The runtime that goes with code of the model. */
+export function runtimeLibrary(served: CodeModel): RuntimeLibrary {
+  const model = CodeModel.runtime(served.platform, served.isHosted);
+  const key = model.key;
+  if (!libraries.has(key)) libraries.set(key, new RuntimeLibrary(model, runtimeModule()));
   return libraries.get(key);
 }
 
@@ -51,15 +53,12 @@ export class RuntimeLibrary {
   private readonly compiled: CompiledModule;
 
   constructor(
-    architecture: Architecture,
-    readonly module: Module = runtimeModule(),
-    isPolite: bool = false,
+    readonly model: CodeModel,
+    readonly module: Module,
   ) {
     const options = new Options();
-    options.architecture = architecture;
     options.disabled = TRADES_SIZE_FOR_SPEED;
-    if (isPolite) options.output = OutputKind.Raw;
-    this.compiled = new CompiledModule(new ModuleCompiler(module, World.Runtime, options, module));
+    this.compiled = new CompiledModule(new ModuleCompiler(module, model, options, module));
   }
 
   get target(): Target {

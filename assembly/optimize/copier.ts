@@ -11,7 +11,7 @@ import { Block, ControlFlow } from "../ir/flow/block";
 import { causeOf, reasonOf } from "../ir/graph/frame-state";
 import { Graph } from "../ir/graph/graph";
 import { Node } from "../ir/graph/node";
-import { BLOCK_END, BLOCK_HEAD, FLOATING, JOINS, Op } from "../ir/graph/operator";
+import { BLOCK_END, BLOCK_HEAD, FLOATING, JOINS, Op, UNPLACED } from "../ir/graph/operator";
 import { Type } from "../ir/graph/type";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
@@ -280,8 +280,8 @@ class Copier {
   }
 
   private copyOf(node: Node): Node {
-    if (node.isConstant && !this.copies[node.id]) {
-      this.copies[node.id] = this.environment.constant(node.type, node.immediate);
+    if (!this.copies[node.id] && node.is(UNPLACED)) {
+      this.copies[node.id] = this.environment.unplaced(node.op, node.type, node.immediate);
     }
     return this.copies[node.id]!.resolved;
   }

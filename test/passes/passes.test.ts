@@ -5,7 +5,7 @@
 //   ;; after: dead-code     the stages to print after: passes, those of `stages.entry.ts`, or `disassemble`
 //   ;; shows: peeling       an optimization that is switched on, and without which the output must differ
 //   ;; enable: rotation     others that are on; `level: 2` and `disable: …` work too, and by default only the allocator is
-//   ;; target: x64 arm64    optional, as is `world: open`, or `polite` for a library
+//   ;; target: x64 arm64    optional, as is `world: open`, or `world: library`
 //   ;; only: name           the one function to print
 //   ;; has: cmov            a regular expression that the output must match, whatever is blessed; `lacks` is its opposite
 

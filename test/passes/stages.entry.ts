@@ -4,15 +4,16 @@ import { Target } from "../../assembly/backend/machine/target";
 import { Job, PASSES } from "../../assembly/driver/pipeline";
 import { targetFor } from "../../assembly/driver/targets";
 import { SourceDecoder } from "../../assembly/driver/units/source-decoder";
-import { World } from "../../assembly/frontend/wasm/instance-layout";
 import { Module } from "../../assembly/frontend/wasm/module";
 import { printJob } from "../../assembly/inspect/dump/job";
 import { GraphParser } from "../../assembly/ir/graph/text/parse";
 import { printGraph } from "../../assembly/ir/graph/text/print";
 import { verifyGraph } from "../../assembly/ir/graph/verifier";
 import { runtimeModule } from "../../assembly/link/runtime-library";
+import { CodeModel } from "../../assembly/model/code-model";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "../../assembly/model/optimizations";
 import { Architecture, Options, OutputKind } from "../../assembly/model/options";
+import { platformOf } from "../../assembly/model/platform";
 import { resetArena } from "../../assembly/support/arena";
 import { blameFunction, FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "../../assembly/support/failure";
 
@@ -48,7 +49,7 @@ function optionsFor(architecture: Architecture, optimizations: Optimizations): O
 }
 
 export function runText(text: string, stage: string, architecture: Architecture, optimizations: Optimizations): string {
-  const target = targetFor(architecture);
+  const target = targetFor(CodeModel.closed(platformOf(architecture)));
   resetArena();
   const graph = new GraphParser().parse(text);
   return graph
@@ -62,8 +63,8 @@ export function runModule(
   stage: string,
   architecture: Architecture,
   optimizations: Optimizations,
-  world: World,
-  isPolite: bool,
+  isOpen: bool,
+  isLibrary: bool,
 ): string {
   const runtime = runtimeModule();
   const moduleDecoder = new SourceDecoder();
@@ -71,8 +72,9 @@ export function runModule(
   const module = moduleDecoder.finish();
   if (!module) return "";
   const options = optionsFor(architecture, optimizations);
-  if (isPolite) options.output = OutputKind.Object;
-  const compiler = moduleDecoder.compilerFor(module, world, options, runtime);
+  if (isLibrary) options.output = OutputKind.Object;
+  const model = isOpen ? CodeModel.open(options) : CodeModel.of(options);
+  const compiler = moduleDecoder.compilerFor(module, model, options, runtime);
   const texts: string[] = [];
   for (let index = module.importedFunctionCount; index < module.functionCount && !hasFailed(); index++) {
     const job = compiler.begin(index);

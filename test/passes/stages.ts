@@ -2,9 +2,9 @@
 
 import { loadTestModule, watToWasm } from "../support";
 
-/** In the order of `Architecture` and of `World`. A library's world is open too. */
+/** In the order of `Architecture`. */
 const TARGETS = ["x64", "arm64"];
-const WORLDS = ["closed", "open", "polite"];
+const WORLDS = ["closed", "open", "library"];
 
 /** With no level, only `greedy-allocation` is on. `enable` and `disable` hold names of optimizations, with spaces between. */
 export type Settings = { target?: string; level?: number | string; enable?: string; disable?: string; world?: string };

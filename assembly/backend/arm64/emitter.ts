@@ -5,7 +5,8 @@ import { repeated } from "../../ir/graph/vector-operations";
 import { Context } from "../../model/abi/context";
 import { SymbolId } from "../../model/abi/symbol";
 import { Trap } from "../../model/abi/trap";
-import { Check, Checks } from "../../model/checks";
+import { Check } from "../../model/checks";
+import { CodeModel, TrapRoute } from "../../model/code-model";
 import { CodeLabel } from "../machine/code-buffer";
 import { Emitter } from "../machine/emitter";
 import { IN_STATE, Instruction, Operand, WideBits } from "../machine/instruction";
@@ -64,9 +65,9 @@ export class Arm64Emitter extends Emitter {
 
   constructor(
     private readonly assembler: Assembler,
-    checks: Checks,
+    model: CodeModel,
   ) {
-    super(assembler, CONVENTION, checks);
+    super(assembler, CONVENTION, model);
     this.frame = new Frame(assembler);
     this.accesses = new AccessWriter(assembler);
   }
@@ -147,7 +148,7 @@ export class Arm64Emitter extends Emitter {
     assembler.compareImmediate(index, count);
     assembler.reach(B_CONDITION | ConditionCode.AboveOrEqual, otherwise);
     assembler.reach(ADR | ADDRESS_SCRATCH, entries);
-    const isConfined = (this.checks & Check.Speculation) !== 0;
+    const isConfined = this.model.makes(Check.Speculation);
     if (isConfined) assembler.encode(conditional(CSEL, ConditionCode.Below), SCRATCH, index, ZERO);
     assembler.accessIndexed(LDRSW, SCRATCH, ADDRESS_SCRATCH, isConfined ? SCRATCH : index, Extension.Unsigned32, true);
     assembler.encode(ADD | WIDE, SCRATCH, ADDRESS_SCRATCH, SCRATCH);
@@ -157,7 +158,7 @@ export class Arm64Emitter extends Emitter {
 
   /** An executable's signal handler reads the kind from the instruction. */
   protected trap(kind: Trap): void {
-    if (this.checks & Check.Polite) {
+    if (this.model.traps === TrapRoute.Context) {
       // Without a frame the call would lose the way to this function's caller, which the backtrace needs.
       if (this.depth() === 0) this.assembler.move(3, LINK);
       this.assembler.moveImmediate(0, kind);

@@ -1,4 +1,4 @@
-// arm64's registers and their roles. Calls agree with AAPCS64 for arguments in registers, so the kernel can call a
+// arm64's registers and their roles. Calls agree with AAPCS64 for arguments in registers, so the system can call a
 // signal handler. x18 belongs to the platform, and there is no frame pointer.
 
 import { Convention, RegisterFile } from "../machine/convention";
@@ -8,10 +8,10 @@ export const CALL_TARGET: Register = 8;
 export const SCRATCH: Register = 16;
 /** Forms addresses, also while a cycle of moves has a value in `SCRATCH`. */
 export const ADDRESS_SCRATCH: Register = 17;
-/** These two hold a closed world's constant addresses from the start of the process on. */
+/** These two hold the static instance and the fixed memory from the start of the process on. */
 export const INSTANCE: Register = 27;
 export const MEMORY_BASE: Register = 28;
-/** In polite code, which has no use for those. */
+/** Where the code model has a context register. It then has neither of those. */
 export const CONTEXT: Register = 27;
 export const LINK: Register = 30;
 /** The instruction and the field decide which of these two the number means. */

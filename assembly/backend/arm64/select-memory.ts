@@ -71,7 +71,7 @@ function attachAddress(selector: OperandSelector, instruction: Instruction, acce
 }
 
 function attachLinear(selector: OperandSelector, instruction: Instruction, base: Node, index: Node): void {
-  if (selector.hasFixedBases && base.equals(CLOSED_MEMORY_ADDRESS)) instruction.condition = MEMORY_BASE as u8;
+  if (base.op === Op.MemoryBase) instruction.condition = MEMORY_BASE as u8;
   else instruction.base = selector.use(instruction, base);
   if (index.isConstant) {
     instruction.immediate += unsignedBits(index.type, index.immediate) as i64;

@@ -1,6 +1,5 @@
 // The routines that the runtime cannot write itself: see `Stub`, and runtime/intrinsics.ts for what each must do.
 
-import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../../model/abi/instance";
 import { Stub, SymbolId } from "../../model/abi/symbol";
 import { Fragment } from "../machine/fragment";
 import { FrameState } from "../machine/frame-rows";
@@ -17,7 +16,6 @@ import {
   Extension,
   inverted,
   LOAD,
-  MOVZ,
   RET,
   STP_Q,
   STR_D,
@@ -25,14 +23,13 @@ import {
   STRB,
   SUB,
   SUBS,
-  SVC,
-  UDF,
   WIDE,
   Writeback,
 } from "./forms";
 import { callHost, enter, leave } from "./host-stubs";
 import { withArithmeticImmediate } from "./immediates";
-import { CALL_TARGET, CONTEXT, CONVENTION, INSTANCE, LINK, MEMORY_BASE, SCRATCH, SP, ZERO } from "./registers";
+import { writeLinuxStub } from "./linux-stubs";
+import { CALL_TARGET, CONTEXT, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
 import {
   buildEntryFrame,
   ENTRY_WORDS,
@@ -44,9 +41,6 @@ import {
   shift,
 } from "./stub-parts";
 
-const SYSTEM_CALL_NUMBER: Register = 8;
-const SYS_SIGNAL_RETURN: i64 = 139;
-const SYS_CLONE: i64 = 220;
 // The arguments of `copyForward` and `fill`. The second is the latter's value.
 const BLOCK_TARGET: Register = 0;
 const BLOCK_SOURCE: Register = 1;
@@ -65,13 +59,6 @@ const LEAST_LINE_BYTES: i32 = 16;
 export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId): Fragment {
   assembler.begin(0);
   switch (stub) {
-    case Stub.Start:
-      start(assembler, callee);
-      return assembler.finish(0);
-    case Stub.Syscall:
-      shift(assembler, [SYSTEM_CALL_NUMBER, 0, 1, 2, 3, 4, 5, 6]);
-      assembler.plain(SVC);
-      break;
     case Stub.CallOnStack:
       callOnStack(assembler);
       break;
@@ -115,19 +102,16 @@ export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId)
     case Stub.IsProcessorSupported:
       assembler.moveImmediate(0, 1);
       break;
-    case Stub.SpawnThread:
-      spawnThread(assembler);
-      break;
     case Stub.ReturnAddress:
       assembler.move(0, LINK);
       break;
-    case Stub.SignalReturn:
-      // Unwinders know a signal's frame by these very words.
-      assembler.plain(MOVZ | WIDE | ((SYS_SIGNAL_RETURN as u32) << 5) | SYSTEM_CALL_NUMBER);
-      assembler.plain(SVC);
+    case Stub.CopyForward:
+    case Stub.Fill:
+      writeBlock(assembler, stub === Stub.CopyForward);
       break;
     default:
-      writeBlock(assembler, stub === Stub.CopyForward);
+      writeLinuxStub(assembler, stub, callee);
+      if (stub === Stub.Start) return assembler.finish(0);
   }
   assembler.plain(RET);
   // The rows of a stub that saves nothing never get deep enough for these. An entry frame has the context last.
@@ -143,16 +127,6 @@ export function assembleVeneer(assembler: Assembler, symbol: SymbolId): Fragment
   return assembler.finish(0);
 }
 
-/** Every arm64 processor has ARMv8.0-A, so there is nothing to check. */
-function start(assembler: Assembler, callee: SymbolId): void {
-  assembler.describeFrame(0, FrameState.Outermost);
-  assembler.moveImmediate(INSTANCE, CLOSED_INSTANCE_ADDRESS);
-  assembler.moveImmediate(MEMORY_BASE, CLOSED_MEMORY_ADDRESS);
-  assembler.addImmediate(ADD | WIDE, 0, SP, 0);
-  assembler.call(callee);
-  assembler.plain(UDF);
-}
-
 function callOnStack(assembler: Assembler): void {
   const frame = buildEntryFrame(assembler);
   keepStack(assembler, frame);
@@ -163,24 +137,6 @@ function callOnStack(assembler: Assembler): void {
   returnToKeptStack(assembler, frame);
   assembler.moveImmediate(0, 0);
   frame.drop();
-}
-
-function systemCall(assembler: Assembler, number: i64): void {
-  assembler.moveImmediate(SYSTEM_CALL_NUMBER, number);
-  assembler.plain(SVC);
-}
-
-/** The new thread inherits the registers. */
-function spawnThread(assembler: Assembler): void {
-  const isParent = assembler.newLabel();
-  assembler.move(4, 2);
-  systemCall(assembler, SYS_CLONE);
-  assembler.reach(CBNZ | WIDE, isParent);
-  assembler.describeFrame(0, FrameState.Outermost);
-  assembler.move(0, 2);
-  assembler.encode(BLR, 0, 3);
-  assembler.describeFrame(0, FrameState.Regular);
-  assembler.bind(isParent);
 }
 
 function exposeRegisters(assembler: Assembler): void {

@@ -1,7 +1,7 @@
-// ARMv8.0-A on Linux.
+// ARMv8.0-A.
 
 import { Stub, SymbolId } from "../../model/abi/symbol";
-import { Check, Checks } from "../../model/checks";
+import { CodeModel } from "../../model/code-model";
 import { ByteWriter } from "../../support/byte-writer";
 import { Disassembler, Labels } from "../machine/disassembler";
 import { Fragment, RelocationKind } from "../machine/fragment";
@@ -17,7 +17,6 @@ import { CONVENTION } from "./registers";
 import { Arm64Selector } from "./selector";
 import { assembleStub, assembleVeneer } from "./stubs";
 
-const EM_AARCH64: u16 = 183;
 /** Four of these are `udf #0`. */
 const UNDEFINED_BYTE: u8 = 0;
 /** `adrp` counts in 4 KiB, whatever the size of the system's pages. */
@@ -26,16 +25,10 @@ const PAGE_OFFSET_MASK: u32 = 0xfff;
 
 export class Arm64Target extends Target {
   constructor(
-    checks: Checks,
+    model: CodeModel,
     private readonly assembler: Assembler = new Assembler(),
   ) {
-    super(
-      CONVENTION,
-      new Arm64Selector(!(checks & Check.Polite)),
-      new Arm64Emitter(assembler, checks),
-      EM_AARCH64,
-      UNDEFINED_BYTE,
-    );
+    super(CONVENTION, new Arm64Selector(!model.hasContextRegister), new Arm64Emitter(assembler, model), UNDEFINED_BYTE);
     this.callReach = BRANCH_REACH;
   }
 

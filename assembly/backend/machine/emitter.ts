@@ -5,7 +5,8 @@ import { Inlining } from "../../ir/graph/graph";
 import { SwitchTable } from "../../ir/graph/node";
 import { Type } from "../../ir/graph/type";
 import { Trap } from "../../model/abi/trap";
-import { Check, Checks } from "../../model/checks";
+import { Check } from "../../model/checks";
+import { CodeModel } from "../../model/code-model";
 import { Optimizations } from "../../model/optimizations";
 import { allocate, unset } from "../../support/arena";
 import { Slice, Vector } from "../../support/vector";
@@ -87,7 +88,7 @@ export abstract class Emitter {
   constructor(
     private readonly buffer: CodeBuffer,
     private readonly convention: Convention,
-    protected readonly checks: Checks,
+    protected readonly model: CodeModel,
     protected readonly literals: LiteralPool = new LiteralPool(),
   ) {}
 
@@ -188,7 +189,7 @@ export abstract class Emitter {
     const moves = this.code.moves;
     const graph = this.code.schedule.graph;
     this.block = block;
-    if (this.checks & Check.Interruption && this.mayRepeat(block)) {
+    if (this.model.makes(Check.Interruption) && this.mayRepeat(block)) {
       this.jumpIfInterrupted(this.trapStub(Trap.Interrupted, null));
     }
     let position = block.start + 2;
@@ -468,7 +469,7 @@ export abstract class Emitter {
   private setFrame(isWanted: bool): void {
     if (isWanted === this.hasFrame) return;
     this.buffer.setInlining(null);
-    if (isWanted && this.checks & Check.Stack) this.checkStack();
+    if (isWanted && this.model.makes(Check.Stack)) this.checkStack();
     if (isWanted) this.buildFrame();
     else this.dropFrame();
     this.hasFrame = isWanted;

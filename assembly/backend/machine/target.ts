@@ -18,7 +18,6 @@ export abstract class Target {
     readonly convention: Convention,
     readonly selector: Selector,
     readonly emitter: Emitter,
-    readonly elfMachine: u16,
     /** Pads the gaps between functions with something that faults. */
     readonly codeFiller: u8,
   ) {}

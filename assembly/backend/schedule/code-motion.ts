@@ -4,7 +4,7 @@
 
 import { Block } from "../../ir/flow/block";
 import { Node } from "../../ir/graph/node";
-import { BARRIER, BLOCK_END, BLOCK_HEAD, FLOATING, Op } from "../../ir/graph/operator";
+import { BARRIER, BLOCK_END, BLOCK_HEAD, FLOATING, Op, UNPLACED } from "../../ir/graph/operator";
 import { Slice } from "../../support/vector";
 import { Schedule } from "./schedule";
 
@@ -36,7 +36,7 @@ function lastInputIndex(node: Node, blockOf: Slice<Block>): i32 {
   let last = 0;
   for (let i = 0; i < node.inputCount; i++) {
     const input = node.input(i);
-    if (!input.isConstant) last = max(last, blockOf[input.id].index);
+    if (!input.is(UNPLACED)) last = max(last, blockOf[input.id].index);
   }
   return last;
 }
@@ -90,7 +90,7 @@ export function orderNodes(schedule: Schedule): void {
   for (let id = 1; id < nodes.length - 1; id++) {
     const node = nodes[id];
     const op = node.op;
-    if (op === Op.Constant || op === Op.EffectPhi || op === Op.KeepAlive || node.is(BLOCK_HEAD)) continue;
+    if (op === Op.EffectPhi || op === Op.KeepAlive || node.is(BLOCK_HEAD | UNPLACED)) continue;
     const block = schedule.blockOf[id];
     epochs[id] = current[block.index];
     if (op === Op.Phi) {

@@ -35,7 +35,7 @@ export class AddressMatcher {
     } else if (this.isBoundedScaling(access.right)) {
       this.addWhole(access.left);
       this.addTerm(access.right, false);
-    } else if (access.immediate === 0 && access.left.equals(CLOSED_MEMORY_ADDRESS) && this.isSum(access.right)) {
+    } else if (access.immediate === 0 && access.left.op === Op.MemoryBase && this.isSum(access.right)) {
       this.wraps = true;
       this.addSum(access.right, true);
       instruction.addressing = IN_SEGMENT;
@@ -157,6 +157,7 @@ export class AddressMatcher {
 
   private addWhole(node: Node): void {
     if (node.isConstant) this.displacement += unsignedBits(node.type, node.immediate) as i64;
+    else if (node.op === Op.MemoryBase) this.displacement += CLOSED_MEMORY_ADDRESS as i64;
     else if (this.base) this.index = node;
     else this.base = node;
   }

@@ -4,7 +4,8 @@ import { isInteger, Type, unsignedBits } from "../../ir/graph/type";
 import { Context } from "../../model/abi/context";
 import { SymbolId } from "../../model/abi/symbol";
 import { Trap } from "../../model/abi/trap";
-import { Check, Checks } from "../../model/checks";
+import { Check } from "../../model/checks";
+import { CodeModel, TrapRoute } from "../../model/code-model";
 import { CodeLabel } from "../machine/code-buffer";
 import { Convention } from "../machine/convention";
 import { Emitter } from "../machine/emitter";
@@ -76,10 +77,10 @@ export class X64Emitter extends Emitter {
   constructor(
     private readonly assembler: Assembler,
     convention: Convention,
-    checks: Checks,
+    model: CodeModel,
     literals: LiteralPool = new LiteralPool(),
   ) {
-    super(assembler, convention, checks, literals);
+    super(assembler, convention, model, literals);
     this.frame = new Frame(assembler);
     this.expander = new Expander(assembler, literals);
   }
@@ -166,7 +167,7 @@ export class X64Emitter extends Emitter {
     const assembler = this.assembler;
     const address = register(instruction.first);
     const index = register(instruction.second);
-    const isConfined = (this.checks & Check.Speculation) !== 0;
+    const isConfined = this.model.makes(Check.Speculation);
     if (isConfined) assembler.encode(XOR, SCRATCH, SCRATCH);
     assembler.apply(withImmediate(CMP), index, count);
     assembler.jump(ConditionCode.AboveOrEqual, otherwise);
@@ -180,7 +181,7 @@ export class X64Emitter extends Emitter {
 
   /** An executable's signal handler reads the kind behind the instruction. */
   protected trap(kind: Trap): void {
-    if (this.checks & Check.Polite) {
+    if (this.model.traps === TrapRoute.Context) {
       this.assembler.moveImmediate(RDI, kind);
       this.assembler.apply(CALL_INDIRECT, at(CONTEXT, offsetof<Context>("trapExit") as i32));
     } else {

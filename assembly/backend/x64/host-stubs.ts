@@ -1,4 +1,4 @@
-// The stubs between polite code and its host. Each side gets its own stack and its own floating-point mode, as an
+// The stubs between a library's code and its host. Each side gets its own stack and its own floating-point mode, as an
 // `Entry` on the guest's stack records them.
 
 import { Context, Entry, MOST_NESTED_HOST_BYTES } from "../../model/abi/context";

@@ -1,5 +1,5 @@
 // x64's registers by their numbers in the encoding, and their roles. Calls agree with System V as far as that goes, so
-// the kernel can call a signal handler; a seventh argument and a second float result have a register too.
+// the system can call a signal handler; a seventh argument and a second float result have a register too.
 
 import { Convention, RegisterFile, setOf } from "../machine/convention";
 import { Register, RegisterSet } from "../machine/location";
@@ -20,7 +20,7 @@ export const R12: Register = 12;
 export const R13: Register = 13;
 export const R14: Register = 14;
 export const R15: Register = 15;
-/** In polite code. */
+/** Where the code model has a context register. */
 export const CONTEXT: Register = R15;
 export const VECTOR_SCRATCH: Register = 15;
 
@@ -46,4 +46,4 @@ function vectorFile(): RegisterFile {
 }
 
 export const CONVENTION = new Convention(generalFile(0), vectorFile(), RAX, SCRATCH);
-export const POLITE_CONVENTION = new Convention(generalFile(1 << CONTEXT), vectorFile(), RAX, SCRATCH);
+export const CONVENTION_WITH_CONTEXT = new Convention(generalFile(1 << CONTEXT), vectorFile(), RAX, SCRATCH);

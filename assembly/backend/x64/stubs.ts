@@ -1,68 +1,24 @@
 // The routines that the runtime cannot write itself: see `Stub`, and runtime/intrinsics.ts for what each must do.
 
-import { UNABLE_TO_RUN_STATUS } from "../../model/abi/program";
 import { Stub, SymbolId } from "../../model/abi/symbol";
-import { CodeLabel } from "../machine/code-buffer";
 import { Convention } from "../machine/convention";
 import { Fragment } from "../machine/fragment";
 import { FrameState } from "../machine/frame-rows";
-import { Register, WORD_BYTES } from "../machine/location";
+import { WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
-import {
-  CALL_INDIRECT,
-  ConditionCode,
-  JMP_INDIRECT,
-  LEA,
-  LZCNT,
-  MOV,
-  MOV_IMMEDIATE,
-  MOV_STORE,
-  NOT,
-  TEST,
-  TEST_IMMEDIATE,
-  WIDE,
-  XOR,
-} from "./forms";
+import { CALL_INDIRECT, JMP_INDIRECT, LEA, MOV, MOV_STORE, WIDE, XOR } from "./forms";
 import { callHost, enter, leave } from "./host-stubs";
-import { at, atLabel } from "./place";
-import { CONTEXT, CONVENTION, R8, R9, R10, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
+import { writeLinuxStub } from "./linux-stubs";
+import { at } from "./place";
+import { CONTEXT, CONVENTION, R8, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
 import { restoreRegisters, SAVED_DEPTH, saveRegisters, shift } from "./stub-parts";
 
-const CPUID: u32 = 0xa20f;
-const XGETBV: u32 = 0xd0_010f;
-const SYSCALL: u32 = 0x050f;
 const REP_MOVSB: u32 = 0xa4f3;
 const REP_STOSB: u32 = 0xaaf3;
-const SYS_WRITE: i64 = 1;
-const SYS_SIGNAL_RETURN: i64 = 15;
-const SYS_CLONE: i64 = 56;
-const SYS_ARCH_PRCTL: i64 = 158;
-const SYS_EXIT_GROUP: i64 = 231;
-/** Since Linux 5.16. */
-const ARCH_GET_XCOMP_SUPP: i64 = 0x1021;
-
-// What x86-64-v3 has.
-/** SSE3, SSSE3, FMA, CX16, SSE4.1, SSE4.2, MOVBE, POPCNT, OSXSAVE, AVX and F16C. */
-const LEAF_1_ECX: i32 = 0x38d8_3201;
-/** BMI1, AVX2 and BMI2. */
-const LEAF_7_EBX: i32 = 0x128;
-/** The kernel saves the SSE and AVX registers. */
-const ENABLED_STATE: i32 = 6;
-/** The state of AVX-512, and of protection keys. A processor with AVX and either has all of x86-64-v3. */
-const RECENT_STATE: i32 = 0x2e0;
-const OLD_PROCESSOR = "error: this program needs an x86-64-v3 processor (AVX2, BMI2)\n";
 
 export function assembleStub(assembler: Assembler, convention: Convention, stub: Stub, callee: SymbolId): Fragment {
   assembler.begin(1);
   switch (stub) {
-    case Stub.Start:
-      start(assembler, callee);
-      return assembler.finish(0);
-    case Stub.Syscall:
-      shift(assembler, [RAX, RDI, RSI, RDX, RCX]);
-      shift(assembler, [SCRATCH, R10, R8, R9, SCRATCH]);
-      assembler.plain(SYSCALL);
-      break;
     case Stub.CallOnStack:
       callOnStack(assembler);
       break;
@@ -96,19 +52,8 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
     case Stub.CurrentContext:
       shift(assembler, [RAX, CONTEXT]);
       break;
-    case Stub.IsProcessorSupported:
-      isProcessorSupported(assembler);
-      break;
-    case Stub.SpawnThread:
-      spawnThread(assembler);
-      break;
     case Stub.ReturnAddress:
       assembler.encode(MOV | WIDE, RAX, at(RSP, 0));
-      break;
-    case Stub.SignalReturn:
-      // Unwinders know a signal's frame by these very bytes.
-      assembler.apply(MOV_IMMEDIATE | WIDE, RAX, SYS_SIGNAL_RETURN as i32);
-      assembler.plain(SYSCALL);
       break;
     case Stub.SynchronizeCode:
       // Instruction fetches see all earlier stores.
@@ -117,90 +62,18 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
       shift(assembler, [RCX, RDX]);
       assembler.plain(REP_MOVSB);
       break;
-    default:
+    case Stub.Fill:
       shift(assembler, [RCX, RDX]);
       shift(assembler, [RAX, RSI]);
       assembler.plain(REP_STOSB);
+      break;
+    default:
+      writeLinuxStub(assembler, stub, callee);
+      if (stub === Stub.Start) return assembler.finish(0);
   }
   assembler.return(0);
   // The rows of a stub that saves nothing never get deep enough for these.
   return assembler.finish(0, CONVENTION.packSaved(CONVENTION.general.calleeSaved, 0));
-}
-
-function checkProcessor(assembler: Assembler, tooOld: CodeLabel): void {
-  identify(assembler, 1);
-  demand(assembler, RCX, LEAF_1_ECX, tooOld);
-  assembler.encode(XOR, RCX, RCX);
-  assembler.plain(XGETBV);
-  demand(assembler, RAX, ENABLED_STATE, tooOld);
-  identify(assembler, 7);
-  demand(assembler, RBX, LEAF_7_EBX, tooOld);
-  // A processor without `lzcnt` takes it for `bsr`, which gives 0 here. That saves a third slow `cpuid`.
-  assembler.moveImmediate(RAX, 1);
-  assembler.encode(LZCNT, RAX, RAX);
-  demand(assembler, RAX, 31, tooOld);
-}
-
-/** A virtual machine takes microseconds over each `cpuid`, so first asks the kernel which registers it saves. */
-function isProcessorSupported(assembler: Assembler): void {
-  const tooOld = assembler.newLabel();
-  const isRecent = assembler.newLabel();
-  const isUnknown = assembler.newLabel();
-  const answer = at(RSP, -WORD_BYTES);
-  shift(assembler, [R8, RBX]);
-  assembler.moveImmediate(R9, 0);
-  assembler.encode(MOV_STORE | WIDE, R9, answer);
-  assembler.moveImmediate(RDI, ARCH_GET_XCOMP_SUPP);
-  assembler.encode(LEA | WIDE, RSI, answer);
-  systemCall(assembler, SYS_ARCH_PRCTL);
-  assembler.encode(MOV, RAX, answer);
-  assembler.apply(TEST_IMMEDIATE, RAX, RECENT_STATE);
-  assembler.jump(ConditionCode.Equal, isUnknown);
-  demand(assembler, RAX, ENABLED_STATE, isUnknown);
-  assembler.jump(ConditionCode.Always, isRecent);
-  assembler.bind(isUnknown);
-  checkProcessor(assembler, tooOld);
-  assembler.bind(isRecent);
-  assembler.moveImmediate(R9, 1);
-  assembler.bind(tooOld);
-  shift(assembler, [RAX, R9]);
-  shift(assembler, [RBX, R8]);
-}
-
-function start(assembler: Assembler, callee: SymbolId): void {
-  const tooOld = assembler.newLabel();
-  const message = assembler.newLabel();
-  assembler.describeFrame(1, FrameState.Outermost);
-  checkProcessor(assembler, tooOld);
-  shift(assembler, [RDI, RSP]);
-  assembler.call(callee);
-
-  assembler.bind(tooOld);
-  assembler.moveImmediate(RDI, 2);
-  assembler.encode(LEA | WIDE, RSI, atLabel(message));
-  assembler.moveImmediate(RDX, OLD_PROCESSOR.length);
-  systemCall(assembler, SYS_WRITE);
-  assembler.moveImmediate(RDI, UNABLE_TO_RUN_STATUS);
-  systemCall(assembler, SYS_EXIT_GROUP);
-  assembler.bind(message);
-  for (let i = 0; i < OLD_PROCESSOR.length; i++) assembler.plain(OLD_PROCESSOR.charCodeAt(i));
-}
-
-function identify(assembler: Assembler, leaf: i64): void {
-  assembler.moveImmediate(RAX, leaf);
-  assembler.encode(XOR, RCX, RCX);
-  assembler.plain(CPUID);
-}
-
-function demand(assembler: Assembler, register: Register, bits: i32, otherwise: CodeLabel): void {
-  assembler.apply(NOT, register);
-  assembler.apply(TEST_IMMEDIATE, register, bits);
-  assembler.jump(ConditionCode.NotEqual, otherwise);
-}
-
-function systemCall(assembler: Assembler, number: i64): void {
-  assembler.moveImmediate(RAX, number);
-  assembler.plain(SYSCALL);
 }
 
 function callOnStack(assembler: Assembler): void {
@@ -215,20 +88,6 @@ function callOnStack(assembler: Assembler): void {
   assembler.describeFrame(SAVED_DEPTH, FrameState.Regular);
   assembler.encode(XOR, RAX, RAX);
   restoreRegisters(assembler, CONVENTION);
-}
-
-/** The new thread inherits the registers. */
-function spawnThread(assembler: Assembler): void {
-  shift(assembler, [R9, RCX]);
-  shift(assembler, [R10, RDX]);
-  systemCall(assembler, SYS_CLONE);
-  assembler.encode(TEST | WIDE, RAX, RAX);
-  const isParent = assembler.jumpAhead(ConditionCode.NotEqual);
-  assembler.describeFrame(1, FrameState.Outermost);
-  shift(assembler, [RDI, RDX]);
-  assembler.apply(CALL_INDIRECT, R9);
-  assembler.describeFrame(1, FrameState.Regular);
-  assembler.bind(isParent);
 }
 
 function exposeRegisters(assembler: Assembler, convention: Convention): void {

@@ -1,7 +1,7 @@
-// x86-64-v3 on Linux.
+// x86-64-v3.
 
 import { Stub, SymbolId } from "../../model/abi/symbol";
-import { Check, Checks } from "../../model/checks";
+import { CodeModel } from "../../model/code-model";
 import { ByteWriter } from "../../support/byte-writer";
 import { Disassembler, Labels } from "../machine/disassembler";
 import { Fragment, RelocationKind } from "../machine/fragment";
@@ -12,20 +12,19 @@ import { Assembler } from "./assembler";
 import { X64Disassembler } from "./disassembler";
 import { X64Emitter } from "./emitter";
 import { X64Names } from "./names";
-import { CONVENTION, POLITE_CONVENTION } from "./registers";
+import { CONVENTION, CONVENTION_WITH_CONTEXT } from "./registers";
 import { X64Selector } from "./selector";
 import { assembleStub } from "./stubs";
 
-const EM_X86_64: u16 = 62;
 const INT3: u8 = 0xcc;
 
 export class X64Target extends Target {
   constructor(
-    checks: Checks,
+    model: CodeModel,
     private readonly assembler: Assembler = new Assembler(),
   ) {
-    const convention = checks & Check.Polite ? POLITE_CONVENTION : CONVENTION;
-    super(convention, new X64Selector(), new X64Emitter(assembler, convention, checks), EM_X86_64, INT3);
+    const convention = model.hasContextRegister ? CONVENTION_WITH_CONTEXT : CONVENTION;
+    super(convention, new X64Selector(), new X64Emitter(assembler, convention, model), INT3);
   }
 
   names(): Names {

@@ -11,8 +11,9 @@ import { Graph } from "../../ir/graph/graph";
 import { Type } from "../../ir/graph/type";
 import { Slabs } from "../../link/slabs";
 import { SymbolId } from "../../model/abi/symbol";
-import { Check } from "../../model/checks";
+import { CodeModel } from "../../model/code-model";
 import { Options } from "../../model/options";
+import { platformOf } from "../../model/platform";
 import { resetArena } from "../../support/arena";
 import { blameFunction, FailureKind, fail, hasFailed } from "../../support/failure";
 import { Job } from "../pipeline";
@@ -52,7 +53,7 @@ export class Session {
     const linkage = new SessionLinkage(stateAddress, memoryAddress);
     this.linkage = linkage;
     this.frontEnd = new TreeFrontEnd(linkage, options.optimizations);
-    this.target = targetFor(options.architecture, Check.Polite | Check.Stack);
+    this.target = targetFor(CodeModel.session(platformOf(options.architecture)));
   }
 
   /** Takes a unit's declarations, and compiles its body or entry if it has one. */

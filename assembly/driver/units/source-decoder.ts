@@ -4,10 +4,10 @@ import { MAX_UNIT_BYTES } from "../../frontend/trees/limits";
 import { Body, Unit } from "../../frontend/trees/unit";
 import { UNIT_MAGIC, UnitDecoder } from "../../frontend/trees/unit-decoder";
 import { validateTree } from "../../frontend/trees/validator";
-import { World } from "../../frontend/wasm/instance-layout";
 import { Module } from "../../frontend/wasm/module";
 import { ModuleDecoder } from "../../frontend/wasm/module-decoder";
 import { Type } from "../../ir/graph/type";
+import { CodeModel } from "../../model/code-model";
 import { Options } from "../../model/options";
 import { resetArena } from "../../support/arena";
 import { ByteWriter } from "../../support/byte-writer";
@@ -54,10 +54,10 @@ export class SourceDecoder {
   }
 
   /** For the module that `finish` gave. */
-  compilerFor(module: Module, world: World, options: Options, runtime: Module): ModuleCompiler {
+  compilerFor(module: Module, model: CodeModel, options: Options, runtime: Module): ModuleCompiler {
     const shell = this.shell;
-    if (shell) return new UnitCompiler(shell, module, world, options, runtime);
-    return new ModuleCompiler(module, world, options, runtime);
+    if (shell) return new UnitCompiler(shell, module, model, options, runtime);
+    return new ModuleCompiler(module, model, options, runtime);
   }
 
   private release(bytes: ByteWriter): void {

@@ -5,13 +5,13 @@ import { Linkage } from "../../frontend/trees/linkage";
 import { Declaration, NONE } from "../../frontend/trees/unit";
 import { ModuleContext } from "../../frontend/wasm/context";
 import { Instance } from "../../frontend/wasm/instance";
-import { World } from "../../frontend/wasm/instance-layout";
 import { Module } from "../../frontend/wasm/module";
 import { Environment } from "../../ir/builder/environment";
 import { Graph } from "../../ir/graph/graph";
 import { Node } from "../../ir/graph/node";
 import { Signature, Type } from "../../ir/graph/type";
 import { SymbolId, SymbolKind, symbolFor } from "../../model/abi/symbol";
+import { CodeModel } from "../../model/code-model";
 import { Optimization } from "../../model/optimizations";
 import { Options } from "../../model/options";
 import { unset } from "../../support/arena";
@@ -24,12 +24,12 @@ export class UnitCompiler extends ModuleCompiler {
   constructor(
     readonly shell: Shell,
     module: Module,
-    world: World,
+    model: CodeModel,
     options: Options,
     runtime: Module,
   ) {
     // A wrapper must not take a stand-in for its callee.
-    super(module, world, options, runtime, options.optimizations & ~(1 << Optimization.Inlining));
+    super(module, model, options, runtime, options.optimizations & ~(1 << Optimization.Inlining));
     this.frontEnd = new TreeFrontEnd(new ModuleLinkage(shell, this.context), options.optimizations);
   }
 
@@ -50,7 +50,7 @@ class ModuleLinkage extends Linkage {
     private readonly shell: Shell,
     private readonly context: ModuleContext,
   ) {
-    super(shell.unit, context.world === World.Open);
+    super(shell.unit, context.model.takesInstance);
   }
 
   open(environment: Environment): Node {
@@ -59,7 +59,7 @@ class ModuleLinkage extends Linkage {
   }
 
   memory(_environment: Environment): Node {
-    return this.instance.memoryBase(0);
+    return this.instance.memoryAddress(0);
   }
 
   loadException(_environment: Environment): Node {

@@ -1,10 +1,9 @@
 // What the front end knows of a module as a whole when it compiles one of its functions.
 
 import { Signature, Type } from "../../ir/graph/type";
-import { Checks } from "../../model/checks";
+import { CodeModel, ImportForm } from "../../model/code-model";
 import { enables, Optimization, Optimizations } from "../../model/optimizations";
-import { Architecture } from "../../model/options";
-import { InstanceLayout, World } from "./instance-layout";
+import { InstanceLayout } from "./instance-layout";
 import { ExternalKind, FunctionType, Module, ValueType } from "./module";
 import { machineType } from "./opcodes";
 import { MOST_STATIC_TABLES, StaticTable } from "./static-table";
@@ -21,20 +20,18 @@ export class ModuleContext {
 
   constructor(
     readonly module: Module,
-    readonly world: World,
-    readonly architecture: Architecture,
+    readonly model: CodeModel,
     /** Null for the runtime itself. */
     readonly runtime: ModuleContext | null,
     readonly optimizations: Optimizations = 0,
-    readonly checks: Checks = 0,
   ) {
-    this.layout = new InstanceLayout(module, world);
+    this.layout = new InstanceLayout(module, model);
     this.signatures = new StaticArray<Signature | null>(module.types.length);
     for (let i = 0; i < module.imports.length; i++) {
       const entry = module.imports[i];
       if (entry.kind === ExternalKind.Function) this.importNames.push(entry.name);
     }
-    for (let i = 0; world === World.Runtime && i < module.exports.length; i++) {
+    for (let i = 0; model.isRuntime && i < module.exports.length; i++) {
       this.exportedFunctions.set(module.exports[i].name, module.exports[i].index);
     }
   }
@@ -43,7 +40,7 @@ export class ModuleContext {
   signatureOf(typeIndex: i32): Signature {
     let signature = this.signatures[typeIndex];
     if (!signature) {
-      signature = lower(this.module.types[typeIndex], this.world === World.Open);
+      signature = lower(this.module.types[typeIndex], this.model.takesInstance);
       this.signatures[typeIndex] = signature;
     }
     return signature;
@@ -60,7 +57,7 @@ export class ModuleContext {
 
   /** Null unless calls through the table may be made direct. */
   staticTable(index: i32): StaticTable | null {
-    if (this.world === World.Runtime || !enables(this.optimizations, Optimization.Devirtualization)) return null;
+    if (this.model.isRuntime || !enables(this.optimizations, Optimization.Devirtualization)) return null;
     if (index >= MOST_STATIC_TABLES) return null;
     if (!this.staticTables.has(index)) {
       const isStatic = !this.isShared(index) && !this.survey.isWritten(index);
@@ -72,7 +69,7 @@ export class ModuleContext {
   /** Whether another module or the host may write to the table. */
   private isShared(table: i32): bool {
     const exports = this.module.exports;
-    for (let i = 0; this.world === World.Open && i < exports.length; i++) {
+    for (let i = 0; this.model.imports === ImportForm.Record && i < exports.length; i++) {
       if (exports[i].kind === ExternalKind.Table && exports[i].index === table) return true;
     }
     return table < this.module.importedTableCount;

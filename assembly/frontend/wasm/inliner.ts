@@ -8,7 +8,6 @@ import { allocate } from "../../support/arena";
 import { ByteReader } from "../../support/byte-reader";
 import { takeFailure } from "../../support/failure";
 import { ModuleContext } from "./context";
-import { World } from "./instance-layout";
 import { skipLocals } from "./instruction-scan";
 
 /** About as long as the call that it replaces. */
@@ -42,7 +41,7 @@ export class Inliner {
   begin(functionIndex: i32): ByteReader {
     const context = this.context;
     const size = this.sizeOf(functionIndex);
-    const isOn = enables(context.optimizations, Optimization.Inlining) && context.world !== World.Runtime;
+    const isOn = enables(context.optimizations, Optimization.Inlining) && !context.model.isRuntime;
     this.budget = isOn ? max(size, LEAST_BUDGET) : 0;
     this.nextOrigin = size;
     this.loopDepth = 0;

@@ -2,16 +2,8 @@
 // defines lies there itself; the place of an imported global, memory or table starts with the address of the real one.
 
 import { CELL_BYTES, FunctionRecord, INSTANCE_HEADER_BYTES, MemoryRecord, TableRecord } from "../../model/abi/instance";
+import { CodeModel, ReferenceForm } from "../../model/code-model";
 import { Module } from "./module";
-
-export const enum World {
-  /** The only module of an executable: its instance and memory are at fixed addresses. */
-  Closed,
-  /** Linked to others at run time: every function takes its instance as a first parameter. */
-  Open,
-  /** Gyre's runtime: it has no instance, its memory is its read-only data, and it imports intrinsics. */
-  Runtime,
-}
 
 /** Bounds the instance of a closed world, which must end below its memory. */
 const MOST_INLINE_ELEMENTS: u32 = 1 << 22;
@@ -20,9 +12,9 @@ export class InstanceLayout {
   readonly globals: u32;
   readonly memories: u32;
   readonly tables: u32;
-  /** Open world: a `FunctionRecord` for each function. An import's is a copy of the exporter's. */
+  /** Where references are records: a `FunctionRecord` for each function. An import's is a copy of the exporter's. */
   readonly functions: u32;
-  /** Open world: the address of a `TypeRecord` for each type. */
+  /** Likewise: the address of a `TypeRecord` for each type. */
   readonly signatures: u32;
   /** A word for each tag. Only its address matters. */
   readonly tags: u32;
@@ -30,14 +22,14 @@ export class InstanceLayout {
   readonly inlineElements: u32[] = [];
   readonly size: u32;
 
-  constructor(module: Module, world: World) {
-    const isOpen = world === World.Open;
+  constructor(module: Module, model: CodeModel) {
+    const hasRecords = model.references === ReferenceForm.Record;
     this.globals = INSTANCE_HEADER_BYTES;
     this.memories = INSTANCE_HEADER_BYTES + module.globals.length * CELL_BYTES;
     this.tables = this.memories + module.memories.length * (offsetof<MemoryRecord>() as u32);
     this.functions = this.tables + module.tables.length * (offsetof<TableRecord>() as u32);
-    this.signatures = this.functions + (isOpen ? module.functionCount * (offsetof<FunctionRecord>() as u32) : 0);
-    this.tags = this.signatures + (isOpen ? module.types.length * 8 : 0);
+    this.signatures = this.functions + (hasRecords ? module.functionCount * (offsetof<FunctionRecord>() as u32) : 0);
+    this.tags = this.signatures + (hasRecords ? module.types.length * 8 : 0);
     let size = this.tags + module.tags.length * 8;
     let room = MOST_INLINE_ELEMENTS;
     for (let i = 0; i < module.tables.length; i++) {

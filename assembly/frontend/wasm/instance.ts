@@ -20,10 +20,11 @@ import {
 import { SymbolKind, symbolFor } from "../../model/abi/symbol";
 import { Trap } from "../../model/abi/trap";
 import { Check } from "../../model/checks";
+import { ImportForm, MemoryPlace, ReferenceForm } from "../../model/code-model";
 import { allocate } from "../../support/arena";
 import { buildBridgeImport } from "./bridge-imports";
 import { ModuleContext } from "./context";
-import { closedSignatureId, World } from "./instance-layout";
+import { closedSignatureId } from "./instance-layout";
 import { buildIntrinsic } from "./intrinsics";
 import { InitializerKind, NO_INDEX, ValueType } from "./module";
 import { machineType } from "./opcodes";
@@ -35,18 +36,18 @@ export class Instance {
   private environment: Environment;
   private context: ModuleContext;
   address: Node;
-  /** Set where the base of memory 0 is the same constant throughout. */
+  /** Set where the first memory has a fixed place. */
   private fixedMemoryBase: Node | null;
 
-  /** In an open world, the function's first parameter is the instance. */
   static create(environment: Environment, context: ModuleContext): Instance {
     const instance = allocate<Instance>();
     instance.environment = environment;
     instance.context = context;
-    instance.address =
-      context.world === World.Open ? environment.parameter(0) : environment.constant(Type.I64, CLOSED_INSTANCE_ADDRESS);
-    if (context.world === World.Closed)
-      instance.fixedMemoryBase = environment.constant(Type.I64, CLOSED_MEMORY_ADDRESS);
+    const model = context.model;
+    instance.address = model.takesInstance
+      ? environment.parameter(0)
+      : environment.constant(Type.I64, CLOSED_INSTANCE_ADDRESS);
+    if (model.memory === MemoryPlace.Fixed) instance.fixedMemoryBase = environment.unplaced(Op.MemoryBase, Type.I64, 0);
     return instance;
   }
 
@@ -71,10 +72,17 @@ export class Instance {
     return this.locate(this.context.layout.memory(index), index < this.context.module.importedMemoryCount);
   }
 
+  /** The base for `load_memory` and `store_memory`. */
   @inline
   memoryBase(index: i32): Node {
     const fixed = this.fixedMemoryBase;
     return fixed && index === 0 ? fixed : this.findMemoryBase(index);
+  }
+
+  /** The same as a number, to compute with. */
+  memoryAddress(index: i32): Node {
+    const base = this.memoryBase(index);
+    return base.op === Op.MemoryBase ? this.environment.constant(Type.I64, CLOSED_MEMORY_ADDRESS) : base;
   }
 
   /** An I64. */
@@ -130,7 +138,7 @@ export class Instance {
             offsetof<TableRecord>("elements") as u32,
             AliasClass.Tables,
           );
-    const checked = this.context.checks & Check.Speculation ? confine(environment, index, bound) : index;
+    const checked = this.context.model.makes(Check.Speculation) ? confine(environment, index, bound) : index;
     const wideIndex = isWide ? checked : unary(environment, Op.ZeroExtend32, Type.I64, checked);
     return binary(environment, Op.Add, elements, withConstant(environment, Op.Multiply, wideIndex, REFERENCE_BYTES));
   }
@@ -141,7 +149,7 @@ export class Instance {
 
   functionReference(index: i32): Node {
     const context = this.context;
-    if (context.world === World.Open) return this.locate(context.layout.function(index), false);
+    if (this.refersToRecords) return this.locate(context.layout.function(index), false);
     const signatureId = closedSignatureId(context.module, context.module.functionTypes[index]) as i64;
     const code = this.environment.symbolAddress(symbolFor(SymbolKind.Function, index));
     return withConstant(this.environment, Op.Or, code, signatureId << 32);
@@ -152,16 +160,16 @@ export class Instance {
     const environment = this.environment;
     const context = this.context;
     const signature = context.signatureOfFunction(index);
+    const model = context.model;
     const isImport = context.module.importedFunctionCount > index;
-    if (isImport && context.world === World.Open) {
+    if (isImport && model.imports === ImportForm.Record) {
       callRecord(environment, signature, this.functionReference(index), isTail);
-    } else if (isImport && context.world === World.Runtime) {
-      const isLibrary = (context.checks & Check.Polite) !== 0;
+    } else if (isImport && model.imports === ImportForm.Intrinsic) {
       if (context.module.imports[index].moduleName !== "intrinsics") buildBridgeImport(environment, context, index);
-      else buildIntrinsic(environment, context.importNames[index], signature, context.architecture, isLibrary);
+      else buildIntrinsic(environment, context.importNames[index], signature, model);
     } else {
-      if (context.world === World.Open) environment.insertBelow(signature.parameters.length - 1, this.address);
-      const kind = context.world === World.Runtime ? SymbolKind.RuntimeFunction : SymbolKind.Function;
+      if (model.takesInstance) environment.insertBelow(signature.parameters.length - 1, this.address);
+      const kind = model.isRuntime ? SymbolKind.RuntimeFunction : SymbolKind.Function;
       environment.call(signature, symbolFor(kind, index), isTail);
     }
   }
@@ -169,19 +177,24 @@ export class Instance {
   callIndirect(typeIndex: i32, table: i32, index: Node, isTail: bool = false): void {
     const signature = this.context.signatureOf(typeIndex);
     const target = this.checkCallee(typeIndex, table, index);
-    if (this.context.world === World.Open) callRecord(this.environment, signature, target, isTail);
+    if (this.refersToRecords) callRecord(this.environment, signature, target, isTail);
     else this.environment.callIndirect(signature, target, isTail);
   }
 
   /** Traps unless the table has a function of the type there. Gives its record, or in a closed world its code. */
   checkCallee(typeIndex: i32, table: i32, index: Node): Node {
     const environment = this.environment;
-    const context = this.context;
     const element = this.elementAddress(table, index, Trap.UndefinedElement);
-    const isOpen = context.world === World.Open;
-    const target = environment.load(Type.I64, isOpen ? Access.Whole : Access.Unsigned32, element, 0, AliasClass.Tables);
+    const isRecord = this.refersToRecords;
+    const target = environment.load(
+      Type.I64,
+      isRecord ? Access.Whole : Access.Unsigned32,
+      element,
+      0,
+      AliasClass.Tables,
+    );
     environment.trapIf(compareWithConstant(environment, Condition.Equal, target, 0), Trap.UninitializedElement);
-    if (isOpen) this.checkTypeRecord(typeIndex, target);
+    if (isRecord) this.checkTypeRecord(typeIndex, target);
     else this.checkSignatureId(typeIndex, element);
     return target;
   }
@@ -190,7 +203,7 @@ export class Instance {
   callReference(typeIndex: i32, reference: Node, isTail: bool = false): void {
     const environment = this.environment;
     const signature = this.context.signatureOf(typeIndex);
-    if (this.context.world === World.Open) callRecord(environment, signature, reference, isTail);
+    if (this.refersToRecords) callRecord(environment, signature, reference, isTail);
     else environment.callIndirect(signature, withConstant(environment, Op.And, reference, u32.MAX_VALUE), isTail);
   }
 
@@ -198,6 +211,10 @@ export class Instance {
     const runtime = this.context.runtime!;
     const index = runtime.exportedFunction(name);
     this.environment.call(runtime.signatureOfFunction(index), symbolFor(SymbolKind.RuntimeFunction, index));
+  }
+
+  private get refersToRecords(): bool {
+    return this.context.model.references === ReferenceForm.Record;
   }
 
   /** The ids of a type's subtypes follow its own. */
@@ -240,7 +257,8 @@ export class Instance {
 
   private findMemoryBase(index: i32): Node {
     const environment = this.environment;
-    if (this.context.world === World.Runtime) return environment.symbolAddress(symbolFor(SymbolKind.RuntimeData, 0));
+    if (this.context.model.memory === MemoryPlace.RuntimeData)
+      return environment.symbolAddress(symbolFor(SymbolKind.RuntimeData, 0));
     return environment.loadImmutable(Type.I64, this.memoryRecord(index), offsetof<MemoryRecord>("base") as u32);
   }
 

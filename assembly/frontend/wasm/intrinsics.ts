@@ -6,20 +6,15 @@ import { Op } from "../../ir/graph/operator";
 import { Access, Signature, Type } from "../../ir/graph/type";
 import { STUB_NAMES, SymbolKind, symbolFor } from "../../model/abi/symbol";
 import { Trap } from "../../model/abi/trap";
-import { Architecture } from "../../model/options";
+import { CodeModel } from "../../model/code-model";
+import { Architecture } from "../../model/platform";
 import { FailureKind, fail } from "../../support/failure";
 
 const CODE_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64]);
 const JUMP_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], []);
 
 /** Replaces the arguments on top of the stack with the result. */
-export function buildIntrinsic(
-  environment: Environment,
-  name: string,
-  signature: Signature,
-  target: Architecture,
-  isLibrary: bool,
-): void {
+export function buildIntrinsic(environment: Environment, name: string, signature: Signature, model: CodeModel): void {
   const stack = environment.stack;
   const stub = STUB_NAMES.indexOf(name);
   if (stub >= 0 || !environment.isReachable) {
@@ -44,10 +39,10 @@ export function buildIntrinsic(
     const bound = stack.pop();
     stack.push(confine(environment, stack.pop(), bound));
   } else if (name === "isLibrary") {
-    stack.push(environment.constant(Type.I32, i64(isLibrary)));
+    stack.push(environment.constant(Type.I32, i64(model.isHosted)));
   } else {
     assert(name === "isArm64");
-    stack.push(environment.constant(Type.I32, i64(target === Architecture.Arm64)));
+    stack.push(environment.constant(Type.I32, i64(model.platform.architecture === Architecture.Arm64)));
   }
 }
 

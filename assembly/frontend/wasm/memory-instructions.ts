@@ -36,7 +36,7 @@ export function decodeAccess(body: Body, row: Row): void {
     buildGeneralAccess(body, row, memory, offset, ValueType.I64);
   } else if (offset > (u32.MAX_VALUE as u64)) {
     operands.reject("offset out of range");
-  } else if (body.context.checks & Check.Bounds) {
+  } else if (body.context.model.makes(Check.Bounds)) {
     buildGeneralAccess(body, row, memory, offset, ValueType.I32);
   } else if (row.shape === Shape.Load) {
     const index = operands.pop(ValueType.I32);
@@ -52,7 +52,7 @@ export function decodeAccess(body: Body, row: Row): void {
 /** An access that guard regions alone do not cover. */
 function buildGeneralAccess(body: Body, row: Row, memory: i32, offset: u64, addressType: ValueType): void {
   const environment = body.environment;
-  const checks = body.context.checks;
+  const model = body.context.model;
   const access = row.detail as Access;
   const type = machineType(row.operand);
   const value = row.shape === Shape.Store ? body.operands.pop(row.operand) : null;
@@ -61,15 +61,15 @@ function buildGeneralAccess(body: Body, row: Row, memory: i32, offset: u64, addr
   let index = body.operands.pop(addressType);
   let base = isWide ? checkWideIndex(body, memory, index, offset) : body.instance.memoryBase(memory);
   let displacement = offset as u32;
-  const isChecked = (checks & Check.Bounds) !== 0 && checkBounds(body, memory, index, offset, reach);
-  const lacksGuard = isWide || (checks & Check.CompactMemories) !== 0 || reach > SPECULATION_GUARD_BYTES;
-  const isConfined = isChecked && lacksGuard && (checks & Check.Speculation) !== 0;
+  const isChecked = model.makes(Check.Bounds) && checkBounds(body, memory, index, offset, reach);
+  const lacksGuard = isWide || model.makes(Check.CompactMemories) || reach > SPECULATION_GUARD_BYTES;
+  const isConfined = isChecked && lacksGuard && model.makes(Check.Speculation);
   if (isConfined) {
     // Every memory has a spare page behind it. So small offsets stay outside, and accesses with one index share this.
     displacement = offset < PAGE_BYTES / 2 ? (offset as u32) : 0;
     const start = withConstant(environment, Op.Add, isWide ? index : widen(environment, index), offset - displacement);
     const confined = confine(environment, start, body.instance.memoryCapacity(memory));
-    base = binary(environment, Op.Add, body.instance.memoryBase(memory), confined);
+    base = binary(environment, Op.Add, body.instance.memoryAddress(memory), confined);
   }
   if (isWide || isConfined) index = environment.constant(Type.I32, 0);
   if (value) environment.storeMemory(access, base, index, displacement, value);
@@ -93,8 +93,8 @@ export function checkWideIndex(body: Body, memory: i32, index: Node, offset: u64
   const upperOffset = min((offset >> 32) << 32, MEMORY64_CAPACITY);
   const limit = environment.constant(Type.I64, MEMORY64_CAPACITY - upperOffset);
   environment.trapIf(compare(environment, Condition.AboveOrEqual, index, limit), Trap.MemoryOutOfBounds);
-  const checked = body.context.checks & Check.Speculation ? confine(environment, index, limit) : index;
-  const address = binary(environment, Op.Add, body.instance.memoryBase(memory), checked);
+  const checked = body.context.model.makes(Check.Speculation) ? confine(environment, index, limit) : index;
+  const address = binary(environment, Op.Add, body.instance.memoryAddress(memory), checked);
   return withConstant(environment, Op.Add, address, upperOffset);
 }
 

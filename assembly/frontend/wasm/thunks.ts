@@ -7,9 +7,9 @@ import { Op } from "../../ir/graph/operator";
 import { Access, Signature, Type } from "../../ir/graph/type";
 import { CELL_BYTES } from "../../model/abi/instance";
 import { Trap } from "../../model/abi/trap";
+import { ImportForm, ReferenceForm } from "../../model/code-model";
 import { ModuleContext } from "./context";
 import { callRecord, Instance } from "./instance";
-import { World } from "./instance-layout";
 import { NO_INDEX } from "./module";
 
 const ENTRY_SIGNATURE = new Signature([Type.I64, Type.I64], []);
@@ -26,7 +26,7 @@ export function buildImportThunk(context: ModuleContext, functionIndex: i32): Gr
   const instance = Instance.create(environment, context);
   environment.stack.push(instance.address);
   for (let i = 0; i < signature.parameters.length; i++) environment.stack.push(environment.parameter(i));
-  const binding = context.world === World.Closed ? context.module.importBindings[functionIndex] : "";
+  const binding = context.model.imports === ImportForm.Thunk ? context.module.importBindings[functionIndex] : "";
   if (binding === "") environment.trap(Trap.UnknownImport);
   else instance.callRuntime(binding);
   environment.return();
@@ -40,11 +40,11 @@ export function buildEntryThunk(context: ModuleContext, typeIndex: i32): Graph {
   const stack = environment.stack;
   const target = environment.parameter(0);
   const cells = environment.parameter(1);
-  const first = i32(context.world === World.Open);
+  const first = i32(context.model.takesInstance);
   for (let i = first; i < callee.parameters.length; i++) {
     stack.push(environment.load(callee.parameters[i], Access.Whole, cells, (i - first) * CELL_BYTES));
   }
-  if (context.world === World.Open) callRecord(environment, callee, target);
+  if (context.model.references === ReferenceForm.Record) callRecord(environment, callee, target);
   else environment.callIndirect(callee, target);
   for (let i = 0; i < stack.length; i++) environment.store(Access.Whole, cells, i * CELL_BYTES, stack[i]);
   environment.return();

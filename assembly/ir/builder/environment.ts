@@ -103,7 +103,12 @@ export class Environment {
   }
 
   constant(type: Type, bits: i64): Node {
-    return this.isReachable ? this.numbering.constant(type, normalize(type, bits)) : this.placeholder;
+    return this.unplaced(Op.Constant, type, normalize(type, bits));
+  }
+
+  @inline
+  unplaced(op: Op, type: Type, immediate: i64): Node {
+    return this.isReachable ? this.numbering.unplaced(op, type, immediate) : this.placeholder;
   }
 
   /** A floating node, value-numbered but not folded. */

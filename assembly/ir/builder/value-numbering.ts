@@ -53,14 +53,15 @@ export class ValueNumbering {
     this.stretch++;
   }
 
-  constant(type: Type, bits: i64): Node {
+  unplaced(op: Op, type: Type, bits: i64): Node {
     const bucket = mix(mix(type, (bits >>> 32) as u32), bits as u32) >> this.shift;
     let entry = this.buckets[bucket];
     while (entry) {
-      if (entry.node.equals(bits) && entry.node.type === type) return entry.node;
+      const node = entry.node;
+      if (node.immediate === bits && node.op === op && node.type === type) return node;
       entry = entry.next;
     }
-    const node = this.graph.add(Op.Constant, type, 0);
+    const node = this.graph.add(op, type, 0);
     node.immediate = bits;
     this.addEntry(bucket).node = node;
     return node;

@@ -47,6 +47,7 @@ export const enum Op {
   RemainderSigned,
   RemainderUnsigned,
   Constant,
+  MemoryBase,
   FrameState,
   StateValues,
   Deoptimizer,
@@ -121,6 +122,8 @@ export const FLOATING: u32 = 1 << 6;
 export const COMMUTATIVE: u32 = 1 << 7;
 /** Has an input for each input of its block's head, and is used at the end of that predecessor. */
 export const JOINS: u32 = 1 << 8;
+/** Has no inputs and belongs to no block: each instruction that needs its value encodes or makes it. */
+export const UNPLACED: u32 = 1 << 9;
 
 const EFFECTFUL: u32 = PINNED | USES_EFFECT | MAKES_EFFECT;
 const EXIT: u32 = PINNED | USES_EFFECT | BLOCK_END;
@@ -236,8 +239,10 @@ define(Op.DivideUnsigned, "divide_u", "II:I", EFFECTFUL);
 define(Op.RemainderSigned, "remainder_s", "II:I", EFFECTFUL);
 define(Op.RemainderUnsigned, "remainder_u", "II:I", EFFECTFUL);
 
-// Belongs to no block: each instruction that needs one encodes or loads it. A vector has the bits in each half.
-define(Op.Constant, "constant", ":T", 0, Detail.Number);
+// A vector has the bits in each half.
+define(Op.Constant, "constant", ":T", UNPLACED, Detail.Number);
+// The base of a memory that has a fixed place, for `load_memory` and `store_memory` alone. Each target has its own way there.
+define(Op.MemoryBase, "memory_base", ":l", UNPLACED);
 // These three become no instruction: see frame-state.ts.
 define(Op.FrameState, "frame_state", "sss:-", FLOATING, Detail.Frame);
 define(Op.StateValues, "state_values", "s*:-", FLOATING, Detail.Number);

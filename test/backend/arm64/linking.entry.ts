@@ -1,6 +1,7 @@
 import { BRANCH_REACH } from "../../../assembly/backend/arm64/reach";
 import { Compilation } from "../../../assembly/driver/compilation";
 import { runtimeLibrary } from "../../../assembly/link/runtime-library";
+import { CodeModel } from "../../../assembly/model/code-model";
 import { Architecture, Options } from "../../../assembly/model/options";
 import { takeFailure } from "../../../assembly/support/failure";
 
@@ -8,7 +9,7 @@ import { takeFailure } from "../../../assembly/support/failure";
 export function build(module: ArrayBuffer, reach: u32): ArrayBuffer {
   const options = new Options();
   options.architecture = Architecture.Arm64;
-  runtimeLibrary(Architecture.Arm64).target.callReach = reach === 0 ? BRANCH_REACH : reach;
+  runtimeLibrary(CodeModel.of(options)).target.callReach = reach === 0 ? BRANCH_REACH : reach;
   const compilation = new Compilation(options);
   compilation.feed(changetype<usize>(module), module.byteLength);
   compilation.analyze();

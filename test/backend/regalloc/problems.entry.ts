@@ -10,11 +10,11 @@ import { frameEverywhere, shrinkWrap } from "../../../assembly/backend/machine/s
 import { allocateRegisters } from "../../../assembly/backend/regalloc/allocate";
 import { checkAllocation } from "../../../assembly/backend/regalloc/checker";
 import { ModuleCompiler } from "../../../assembly/driver/module-compiler";
-import { World } from "../../../assembly/frontend/wasm/instance-layout";
 import { ModuleDecoder } from "../../../assembly/frontend/wasm/module-decoder";
 import { Node } from "../../../assembly/ir/graph/node";
 import { Type } from "../../../assembly/ir/graph/type";
 import { runtimeModule } from "../../../assembly/link/runtime-library";
+import { CodeModel } from "../../../assembly/model/code-model";
 import { Optimizations } from "../../../assembly/model/optimizations";
 import { Options } from "../../../assembly/model/options";
 import { hasFailed, takeFailure } from "../../../assembly/support/failure";
@@ -122,7 +122,7 @@ export function solve(
   const module = decoder.finish()!;
   const options = new Options();
   options.disabled = disabled;
-  const compiler = new ModuleCompiler(module, World.Closed, options, runtime);
+  const compiler = new ModuleCompiler(module, CodeModel.of(options), options, runtime);
   const convention = conventionOf(registers, calleeSaved);
   const believed = fault === Fault.CallerSavedAcrossCall ? conventionOf(registers, calleeSaved + 1) : convention;
   const selector = new RandomSelector(believed, seed);

@@ -1,4 +1,4 @@
-// A unit of trees gets every kind of output. Libraries are polite code, in which each function takes an instance.
+// A unit of trees gets every kind of output. In a library each function takes an instance.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,6 +1,6 @@
 ;; after: branch-elimination
 ;; shows: branch-elimination
-;; world: polite
+;; world: library
 ;; has: check_bounds \[0 12\]([^]*check_bounds){1}
 ;; lacks: check_bounds([^]*check_bounds){2}
 ;; The first check grows to cover the second load, and still holds behind the call. It may not grow past the store.

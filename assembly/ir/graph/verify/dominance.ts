@@ -2,7 +2,7 @@
 
 import { hasFailed } from "../../../support/failure";
 import { Graph } from "../graph";
-import { JOINS, Op } from "../operator";
+import { JOINS, Op, UNPLACED } from "../operator";
 import { Blocks } from "./blocks";
 import { findDominators } from "./dominators";
 import { describe, reject } from "./fault";
@@ -15,7 +15,7 @@ export function verifyDominance(graph: Graph, blocks: Blocks): void {
     const block = blocks.of(node);
     for (let i = 0; i < node.inputCount && !hasFailed(); i++) {
       const input = node.input(i);
-      if (input.isConstant) continue;
+      if (input.is(UNPLACED)) continue;
       const place = node.is(JOINS) ? block.predecessors[i] : block;
       if (!paths[blocks.of(input).number].contains(paths[place.number])) {
         reject(node, `uses ${describe(input)}, whose block does not dominate ${describe(place.head)}`);

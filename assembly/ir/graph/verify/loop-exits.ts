@@ -5,7 +5,7 @@ import { hasFailed } from "../../../support/failure";
 import { TreePath } from "../../../support/tree-path";
 import { Slice } from "../../../support/vector";
 import { Graph } from "../graph";
-import { JOINS, Op } from "../operator";
+import { JOINS, Op, UNPLACED } from "../operator";
 import { Block, Blocks } from "./blocks";
 import { describe, reject } from "./fault";
 
@@ -24,7 +24,7 @@ export function verifyLoopExits(graph: Graph, blocks: Blocks): void {
     for (let i = 0; i < node.inputCount; i++) {
       const input = node.input(i);
       const place = node.is(JOINS) ? block.predecessors[i] : block;
-      if (input.isConstant || nests[blocks.of(input).number].contains(nests[place.number])) continue;
+      if (input.is(UNPLACED) || nests[blocks.of(input).number].contains(nests[place.number])) continue;
       reject(node, `uses ${describe(input)} without passing the exit of its loop`);
     }
   }

@@ -36,6 +36,8 @@ function verifyTyping(node: Node): void {
   if (result !== Letter.AnyValue && !matches(result, node.type)) reject(node, "has the wrong type");
   for (let i = 0; i < node.inputCount; i++) {
     if (!matches(inputLetter(typing, i, node.inputCount), node.input(i).type)) rejectInput(node, i);
+    const takesBase = i === 0 && (node.op === Op.LoadMemory || node.op === Op.StoreMemory);
+    if (node.input(i).op === Op.MemoryBase && !takesBase) reject(node, "takes the memory's base for a number");
   }
 }
 

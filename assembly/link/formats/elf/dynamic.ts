@@ -4,7 +4,7 @@ import { ByteWriter } from "../../../support/byte-writer";
 import { Image, SEGMENT_ALIGNMENT } from "../../image";
 import { ElfFile, Permissions, Section, SectionFlags, SectionType, SegmentType, writeName } from "./file";
 import { GnuHashTable } from "./gnu-hash";
-import { slotRelocationType } from "./relocation-types";
+import { machineOf, slotRelocationType } from "./relocation-types";
 import { Home, RELOCATION_BYTES, SYMBOL_BYTES, SymbolInfo, SymbolTable, writeRelocation } from "./symbols";
 
 const enum Tag {
@@ -65,7 +65,7 @@ export class DynamicLinking {
   private addRelocations(symbols: Section): void {
     const file = this.file;
     const count = this.image.importedNames.length;
-    const type = slotRelocationType(this.image.layout.runtime.target.elfMachine);
+    const type = slotRelocationType(machineOf(this.image));
     const relocations = new ByteWriter();
     file.align(SLOT_BYTES);
     const slots = file.nextAddress + count * RELOCATION_BYTES + SEGMENT_ALIGNMENT;

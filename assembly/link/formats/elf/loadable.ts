@@ -11,11 +11,12 @@ import { CODE_LINE_BYTES, Image, PART_ALIGNMENT } from "../../image";
 import { OutputFile } from "../../patchwork";
 import { DynamicLinking } from "./dynamic";
 import { ElfFile, FileType, Permissions, SectionFlags, SectionType, SegmentType } from "./file";
+import { machineOf } from "./relocation-types";
 import { Home, SymbolTable } from "./symbols";
 
 export function writeLoadable(image: Image, type: FileType): OutputFile {
   const layout = image.layout;
-  const file = new ElfFile(type, layout.runtime.target.elfMachine);
+  const file = new ElfFile(type, machineOf(image));
   const buildId = file.addBuildId();
   const text = file.add(".text", SectionType.Bits, SectionFlags.Code, CODE_LINE_BYTES, layout.code);
   file.endLoadedSegment(Permissions.ReadExecute);

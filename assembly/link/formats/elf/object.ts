@@ -6,11 +6,11 @@ import { FrameTable } from "../../frame-table";
 import { CODE_ADDRESS, CODE_LINE_BYTES, Image, PART_ALIGNMENT } from "../../image";
 import { OutputFile } from "../../patchwork";
 import { ElfFile, FileType, Section, SectionFlags, SectionType } from "./file";
-import { relocationType } from "./relocation-types";
+import { machineOf, relocationType } from "./relocation-types";
 import { Home, RELOCATION_BYTES, SymbolInfo, SymbolTable, writeRelocation } from "./symbols";
 
 export function writeObject(image: Image): OutputFile {
-  const machine = image.layout.runtime.target.elfMachine;
+  const machine = machineOf(image);
   const file = new ElfFile(FileType.Relocatable, machine);
   const frames = new FrameTable(image.layout);
   const text = file.add(".text", SectionType.Bits, SectionFlags.Code, CODE_LINE_BYTES, image.layout.code);

@@ -1,6 +1,8 @@
 // The numbers that each processor's ABI gives to the relocations that Gyre needs.
 
+import { Architecture } from "../../../model/platform";
 import { FieldKind } from "../../fixups";
+import { Image } from "../../image";
 
 const EM_X86_64: u16 = 62;
 export const EM_AARCH64: u16 = 183;
@@ -11,6 +13,10 @@ const R_AARCH64_PREL32: u32 = 261;
 const R_AARCH64_ADR_PREL_PG_HI21: u32 = 275;
 const R_AARCH64_ADD_ABS_LO12_NC: u32 = 277;
 const R_AARCH64_GLOB_DAT: u32 = 1025;
+
+export function machineOf(image: Image): u16 {
+  return image.layout.runtime.model.platform.architecture === Architecture.X64 ? EM_X86_64 : EM_AARCH64;
+}
 
 export function relocationType(machine: u16, kind: FieldKind): u32 {
   if (kind === FieldKind.Distance32) return machine === EM_X86_64 ? R_X86_64_PC32 : R_AARCH64_PREL32;

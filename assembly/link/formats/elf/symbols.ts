@@ -4,7 +4,7 @@ import { ByteWriter } from "../../../support/byte-writer";
 import { Image, PublicSymbol } from "../../image";
 import { Patchwork } from "../../patchwork";
 import { ElfFile, Section, SectionFlags, SectionType, writeName } from "./file";
-import { EM_AARCH64 } from "./relocation-types";
+import { EM_AARCH64, machineOf } from "./relocation-types";
 
 export const SYMBOL_BYTES: i32 = 24;
 export const RELOCATION_BYTES: i32 = 24;
@@ -69,7 +69,7 @@ export class SymbolTable {
     }
     const publicNames = new ByteWriter();
     const isLibrary = image.publicSymbols.length > 0;
-    if (isLibrary && image.layout.runtime.target.elfMachine === EM_AARCH64) this.addMappingSymbols(code, publicNames);
+    if (isLibrary && machineOf(image) === EM_AARCH64) this.addMappingSymbols(code, publicNames);
     const localCount = this.count;
     for (let i = 0; i < image.publicSymbols.length; i++) {
       const symbol = image.publicSymbols[i];

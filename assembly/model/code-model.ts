@@ -1,0 +1,158 @@
+// The code model: how compiled code reaches what lies outside it. It is chosen once for a module, from the rows below,
+// and then front end, back end and linker each ask it their own question, and infer no answer from another.
+//
+//             instance    first memory   function references   imports
+//   closed    static      fixed          code                  thunks       the only module of an executable
+//   open      parameter   in its record  records               records      linked to others at run time
+//   runtime   none        its constants  code                  intrinsics   Gyre's own modules
+//
+// Apart from that, code either owns its process or is a guest in a host's, as a library's and a JIT's is.
+
+import { Check, Checks } from "./checks";
+import { Options } from "./options";
+import { Platform, platformOf } from "./platform";
+
+export const enum InstancePlace {
+  /** There is one, at an address that the linker knows: the operator `instance_address`. */
+  Static,
+  /** Every function takes it first. */
+  Parameter,
+  None,
+}
+
+/** Where the first memory starts. Any other's base is in its record. */
+export const enum MemoryPlace {
+  /** At one address in every process: the operator `memory_base`. */
+  Fixed,
+  InRecord,
+  /** The memory is the runtime's read-only data. */
+  RuntimeData,
+}
+
+export const enum ReferenceForm {
+  /** The code's place in the lower half, and the signature's id in the upper. */
+  Code,
+  /** The address of a `FunctionRecord`. */
+  Record,
+}
+
+export const enum ImportForm {
+  /** The compiler makes a function for each, which calls the runtime or traps. No other module sees the instance. */
+  Thunk,
+  /** Instantiation copies the exporter's `FunctionRecord`. Other modules may write to what this one exports. */
+  Record,
+  /** The front end builds each in place. */
+  Intrinsic,
+}
+
+/** How a failed check leaves the code. */
+export const enum TrapRoute {
+  /** By an undefined instruction, whose fault the runtime handles. */
+  Fault,
+  /** By a call of `Context.trapExit`, which leaves the host's handlers alone. */
+  Context,
+}
+
+export class CodeModel {
+  private constructor(
+    readonly platform: Platform,
+    readonly instance: InstancePlace,
+    readonly memory: MemoryPlace,
+    readonly references: ReferenceForm,
+    readonly imports: ImportForm,
+    /** Whether the process belongs to a host. */
+    readonly isHosted: bool,
+    readonly checks: Checks,
+  ) {}
+
+  /** For the module of an executable or of a library. */
+  static of(options: Options): CodeModel {
+    return options.isLibrary ? CodeModel.open(options) : CodeModel.closed(platformOf(options.architecture));
+  }
+
+  static closed(platform: Platform): CodeModel {
+    return new CodeModel(
+      platform,
+      InstancePlace.Static,
+      MemoryPlace.Fixed,
+      ReferenceForm.Code,
+      ImportForm.Thunk,
+      false,
+      0,
+    );
+  }
+
+  static open(options: Options): CodeModel {
+    const checks = options.isLibrary ? checksOfLibrary(options) : 0;
+    return new CodeModel(
+      platformOf(options.architecture),
+      InstancePlace.Parameter,
+      MemoryPlace.InRecord,
+      ReferenceForm.Record,
+      ImportForm.Record,
+      options.isLibrary,
+      checks,
+    );
+  }
+
+  /** The runtime checks what it must by hand, and C calls some of it with no context. */
+  static runtime(platform: Platform, isHosted: bool): CodeModel {
+    return new CodeModel(
+      platform,
+      InstancePlace.None,
+      MemoryPlace.RuntimeData,
+      ReferenceForm.Code,
+      ImportForm.Intrinsic,
+      isHosted,
+      0,
+    );
+  }
+
+  /** For a JIT's code, whose front end has the host's addresses as constants. */
+  static session(platform: Platform): CodeModel {
+    return new CodeModel(
+      platform,
+      InstancePlace.None,
+      MemoryPlace.InRecord,
+      ReferenceForm.Code,
+      ImportForm.Record,
+      true,
+      Check.Stack,
+    );
+  }
+
+  /** Whether the code is Gyre's own, with symbols of its own kind. Its source is optimized as a whole beforehand. */
+  get isRuntime(): bool {
+    return this.imports === ImportForm.Intrinsic;
+  }
+
+  get traps(): TrapRoute {
+    return this.isHosted ? TrapRoute.Context : TrapRoute.Fault;
+  }
+
+  /** Whether a register holds the `Context` throughout, for traps and for the checks of stack and interruption. */
+  get hasContextRegister(): bool {
+    return this.isHosted;
+  }
+
+  get takesInstance(): bool {
+    return this.instance === InstancePlace.Parameter;
+  }
+
+  /** Equal for two models exactly if their code is alike. */
+  get key(): string {
+    const choices: i32[] = [this.instance, this.memory, this.references, this.imports, i32(this.isHosted), this.checks];
+    return `${this.platform.name} ${choices.join(" ")}`;
+  }
+
+  @inline
+  makes(check: Check): bool {
+    return (this.checks & check) !== 0;
+  }
+}
+
+function checksOfLibrary(options: Options): Checks {
+  const bounds = options.usesGuardRegions ? 0 : Check.Bounds;
+  const speculation = Check.Speculation | (options.hasCompactMemories ? Check.CompactMemories : 0);
+  return Check.Stack | bounds | speculation | (options.isInterruptible ? Check.Interruption : 0);
+}

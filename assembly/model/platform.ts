@@ -1,0 +1,69 @@
+// The platforms that Gyre writes code for, and the names by which people ask for them.
+
+import { FailureKind, fail } from "../support/failure";
+
+export const enum Architecture {
+  X64,
+  Arm64,
+}
+
+export const enum System {
+  Linux,
+}
+
+export const enum FileFormat {
+  Elf,
+}
+
+export class Platform {
+  constructor(
+    readonly name: string,
+    readonly architecture: Architecture,
+    readonly system: System,
+    readonly fileFormat: FileFormat,
+    /** A name is one of the first, alone or followed by a vendor and one of the second. */
+    private readonly architectureSpellings: string[],
+    private readonly systemSpellings: string[],
+  ) {}
+
+  isCalled(name: string): bool {
+    for (let i = 0; i < this.architectureSpellings.length; i++) {
+      const start = this.architectureSpellings[i];
+      if (name.startsWith(start) && this.endsName(name.slice(start.length))) return true;
+    }
+    return false;
+  }
+
+  private endsName(rest: string): bool {
+    for (let i = 0; i < VENDORS.length; i++) {
+      if (rest.startsWith(VENDORS[i]) && this.systemSpellings.includes(rest.slice(VENDORS[i].length))) return true;
+    }
+    return rest === "";
+  }
+}
+
+const X64: string[] = ["x86_64", "x86-64", "x64", "amd64"];
+const ARM64: string[] = ["aarch64", "arm64"];
+const VENDORS: string[] = ["", "-unknown", "-pc"];
+/** An executable uses no libc, so the choice of one means nothing. */
+const LINUX: string[] = ["-linux", "-linux-gnu", "-linux-musl"];
+
+/** An architecture alone means its first row. */
+export const PLATFORMS: Platform[] = [
+  new Platform("x86_64-linux", Architecture.X64, System.Linux, FileFormat.Elf, X64, LINUX),
+  new Platform("aarch64-linux", Architecture.Arm64, System.Linux, FileFormat.Elf, ARM64, LINUX),
+];
+
+export function platformOf(architecture: Architecture): Platform {
+  let row = 0;
+  while (PLATFORMS[row].architecture !== architecture) row++;
+  return PLATFORMS[row];
+}
+
+/** Fails, and gives the first platform, if the name is of none. */
+export function parsePlatform(name: string): Platform {
+  for (let i = 0; i < PLATFORMS.length; i++) if (PLATFORMS[i].isCalled(name)) return PLATFORMS[i];
+  const names = PLATFORMS.map<string>((platform: Platform): string => platform.name);
+  fail(FailureKind.Usage, `unknown target "${name}"; choose ${names.join(" or ")}`);
+  return PLATFORMS[0];
+}
