@@ -1,17 +1,13 @@
 // One instance of the compiler component, and the JavaScript errors that its failures become.
 
-import { type Gyre, instantiate } from "./component/gyre.js";
+import { Component, DISPOSE, type Interfaces } from "./bindings/index.js";
 import type { Compilation } from "./component/interfaces/gyre-compiler-compiler.js";
 import { engine } from "./engine.js";
 import { type Failure, GyreError } from "./error.js";
 import { explainFailedAllocation, outOfMemory } from "./out-of-memory.js";
-import type { CoreModules } from "./platform.js";
 
 /** Larger chunks cost fewer calls; smaller ones less memory on both sides of the boundary. */
 export const CHUNK_BYTES: number = 1 << 20;
-
-/** The bindings' own choice, for engines that lack the symbol. */
-const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("dispose");
 
 export function instantiateCore(module: WebAssembly.Module, imports?: WebAssembly.Imports): WebAssembly.Instance {
   try {
@@ -21,24 +17,13 @@ export function instantiateCore(module: WebAssembly.Module, imports?: WebAssembl
   }
 }
 
-export class Core {
-  readonly compiler: Gyre["compiler"];
-  readonly jit: Gyre["jit"];
-  readonly scripts: Gyre["scripts"];
-  /** A trap leaves an instance unusable. */
-  hasTrapped = false;
-  private coreExports: WebAssembly.Exports = {};
+export class Core extends Component {
+  readonly compiler: Interfaces["compiler"] = this.interfaces.compiler;
+  readonly jit: Interfaces["jit"] = this.interfaces.jit;
+  readonly scripts: Interfaces["scripts"] = this.interfaces.scripts;
 
-  constructor(modules: CoreModules) {
-    const getCoreModule = (fileName: string): WebAssembly.Module => modules[fileName as keyof CoreModules];
-    const component = instantiate(getCoreModule, {}, (module, imports) => {
-      const instance = instantiateCore(module, imports);
-      if (instance.exports.memory) this.coreExports = instance.exports;
-      return instance;
-    });
-    this.compiler = component.compiler;
-    this.jit = component.jit;
-    this.scripts = component.scripts;
+  constructor(module: WebAssembly.Module) {
+    super((imports) => instantiateCore(module, imports));
   }
 
   /** Makes calls into the component. Whatever goes wrong in them is thrown as a `GyreError`. */
@@ -61,7 +46,7 @@ export class Core {
 
   /** Frees a resource now rather than whenever JavaScript collects it. */
   drop(resource: Disposable): void {
-    if (!this.hasTrapped) resource[DISPOSE]();
+    resource[DISPOSE]();
   }
 
   /** What a linked `compilation` or `runner` holds. */

@@ -4,7 +4,7 @@ import type { Compilation, Options, OsrValue } from "./component/interfaces/gyre
 import { Core } from "./core.js";
 import type { CompiledLibrary, CompileOptions, LibraryOptions } from "./options.js";
 import { withOptions } from "./options-resource.js";
-import type { CoreModules, Platform } from "./platform.js";
+import type { Platform } from "./platform.js";
 import { withPreloadsRead } from "./preloads.js";
 import { binaryChunks, concatenate, type Source } from "./source.js";
 import { TextParser } from "./text-parser.js";
@@ -44,7 +44,7 @@ function untilSuccess<T>(load: () => Promise<T>): () => Promise<T> {
 
 export class Library {
   private currentCore: Core | undefined;
-  private coreModules: CoreModules | undefined;
+  private coreModule: WebAssembly.Module | undefined;
   private readonly loadCompiler = untilSuccess(() => this.platform.loadCompiler());
   /** Loaded on first use, since most input is binary. */
   readonly textParser: () => Promise<TextParser> = untilSuccess(
@@ -141,13 +141,14 @@ export class Library {
 
   /** The instance that serves all calls, until it traps. */
   async core(): Promise<Core> {
-    this.coreModules = await this.loadCompiler();
+    this.coreModule = await this.loadCompiler();
     return this.loadedCore();
   }
 
   /** Once `core` has been awaited. */
   loadedCore(): Core {
-    if (!this.currentCore || this.currentCore.hasTrapped) this.currentCore = new Core(this.coreModules as CoreModules);
+    if (!this.currentCore || this.currentCore.hasTrapped)
+      this.currentCore = new Core(this.coreModule as WebAssembly.Module);
     return this.currentCore;
   }
 

@@ -1,63 +1,108 @@
-// Hands the library's options to the component.
+// Hands the library's options to the component, as the table of flags says.
 
 import type { Options } from "./component/interfaces/gyre-compiler-compiler.js";
 import type { Core } from "./core.js";
+import { allFlags, Kind } from "./entry/command-line/flags.js";
 import { EMITTED_KINDS } from "./entry/command-line/outputs.js";
 import { GyreError } from "./error.js";
+import type { OptionValues } from "./option-values.js";
 import type { CompileOptions } from "./options.js";
 import type { Preload } from "./preloads.js";
 import { printable } from "./support/text/printable.js";
 
-const OPTION_NAMES: Record<keyof CompileOptions, true> = {
-  target: true,
-  emit: true,
-  optimizationLevel: true,
-  disable: true,
-  directories: true,
-  env: true,
-  inheritEnv: true,
-  timeoutMilliseconds: true,
-  maxMemoryBytes: true,
-  prefix: true,
-  guardRegions: true,
-  compactMemories: true,
-  interruptible: true,
-  unknownImports: true,
-  trustTrees: true,
-  preload: true,
-  invoke: true,
-  osrEntries: true,
-  verify: true,
+interface Passing<T> {
+  /** Ends "NAME must be ...". */
+  expected: string;
+  /** The bindings would round a number silently, and make nonsense of any other wrong type. */
+  accepts(value: T): boolean;
+  /** `set` calls the option's setter. */
+  pass(value: T, set: (...args: unknown[]) => void, resource: Options): void;
+}
+
+const isText = (value: unknown): boolean => typeof value === "string";
+const isCount = (value: number): boolean => typeof value === "number" && value >>> 0 === value;
+const isListOf = <T>(list: readonly T[], accepts: (item: T) => boolean): boolean =>
+  Array.isArray(list) && list.every(accepts);
+
+const LIMIT: Passing<number> = {
+  expected: "a whole number",
+  accepts: (limit) => Number.isSafeInteger(limit) && limit >= 0,
+  pass: (limit, set) => set(BigInt(limit)),
 };
+
+const PASSING: { [K in keyof OptionValues]: Passing<OptionValues[K]> } = {
+  Switch: { expected: "a boolean", accepts: () => true, pass: (value, set) => set(Boolean(value)) },
+  Consent: { expected: "a boolean", accepts: () => true, pass: (value, set) => set(value === true) },
+  Text: { expected: "a string", accepts: isText, pass: (text, set) => set(text) },
+  Names: {
+    expected: "a list of strings",
+    accepts: (names) => isListOf(names, isText),
+    pass(names, set) {
+      for (const name of names) set(name);
+    },
+  },
+  Emit: {
+    expected: `one of ${EMITTED_KINDS.join(", ")}`,
+    accepts: (kind) => EMITTED_KINDS.includes(kind),
+    pass: (kind, set) => set(kind),
+  },
+  Level: { expected: "0, 1 or 2", accepts: isCount, pass: (level, set) => set(level) },
+  Time: LIMIT,
+  Size: LIMIT,
+  ImportMode: {
+    expected: '"error" or "trap"',
+    accepts: (mode) => mode === "error" || mode === "trap",
+    pass: (mode, set) => set(mode === "trap"),
+  },
+  Directories: {
+    expected: 'a list like [{ host: ".", guest: "/" }]',
+    accepts: (directories) => isListOf(directories, (entry) => isText(entry?.host) && isText(entry.guest ?? "")),
+    pass(directories, _set, resource) {
+      for (const { host, guest, readOnly } of directories) {
+        resource[readOnly ? "addReadOnlyDirectory" : "addDirectory"](host, guest ?? host);
+      }
+    },
+  },
+  Variables: {
+    expected: "an object that maps each name to a string, or to null",
+    accepts: (variables) => Object.values(variables).every((value) => isText(value ?? "")),
+    pass(variables, set) {
+      for (const [name, value] of Object.entries(variables)) set(name, value ?? undefined);
+    },
+  },
+  Modules: {
+    expected: "a list of names with binary modules",
+    accepts: (modules) => isListOf(modules as Preload[], ([, module]) => module instanceof Uint8Array),
+    pass(modules, set) {
+      for (const [name, module] of modules as Preload[]) set(name, module);
+    },
+  },
+  Entry: {
+    expected: 'like { name: "f", args: ["1"] }',
+    accepts: ({ name, args = [] }) => isText(name) && isListOf(args, isText),
+    pass({ name, args = [] }, set, resource) {
+      set(name);
+      for (const text of args) resource.addEntryArgument(text);
+    },
+  },
+  OsrEntries: {
+    expected: 'a list like [{ name: "resume", function: "main", loop: 0 }]',
+    accepts: (entries) => isListOf(entries, (entry) => isText(entry?.name) && isCount(entry.loop)),
+    pass(entries, set) {
+      for (const entry of entries) set(entry.name, `${entry.function}`, entry.loop);
+    },
+  },
+};
+
+const FLAGS_BY_OPTION = new Map(allFlags(false, []).flatMap((flag) => (flag.option ? [[flag.option, flag]] : [])));
 
 /** Lends `use` the component's form of `options`, whose preloads have been read. */
 export function withOptions<T>(core: Core, options: CompileOptions, use: (resource: Options) => T): T {
-  checkTypes(options);
+  const steps = Object.entries(options).map(([name, value]) => stepFor(name, value));
   const resource = core.call(() => new core.compiler.Options());
   try {
     return core.call(() => {
-      if (options.target !== undefined) resource.setTarget(options.target);
-      if (options.emit !== undefined) resource.setEmit(options.emit);
-      if (options.optimizationLevel !== undefined) resource.setOptimizationLevel(options.optimizationLevel);
-      for (const name of options.disable ?? []) resource.disableOptimization(name);
-      for (const { host, guest, readOnly } of options.directories ?? []) {
-        resource[readOnly ? "addReadOnlyDirectory" : "addDirectory"](host, guest ?? host);
-      }
-      for (const [name, value] of Object.entries(options.env ?? {})) resource.addVariable(name, value ?? undefined);
-      if (options.inheritEnv) resource.setInheritEnvironment(true);
-      if (options.timeoutMilliseconds) resource.setTimeout(BigInt(options.timeoutMilliseconds));
-      if (options.maxMemoryBytes) resource.setMaxMemory(BigInt(options.maxMemoryBytes));
-      if (options.prefix !== undefined) resource.setPrefix(options.prefix);
-      if (options.guardRegions) resource.setGuardRegions(true);
-      if (options.compactMemories) resource.setCompactMemories(true);
-      if (options.interruptible) resource.setInterruptible(true);
-      if (options.unknownImports === "trap") resource.setTrapUnknownImports(true);
-      if (options.trustTrees === true) resource.setTrustTrees(true);
-      for (const [name, module] of (options.preload ?? []) as Preload[]) resource.addPreload(name, module);
-      if (options.invoke) resource.setEntry(options.invoke.name);
-      for (const text of options.invoke?.args ?? []) resource.addEntryArgument(text);
-      for (const entry of options.osrEntries ?? []) resource.addOsrEntry(entry.name, `${entry.function}`, entry.loop);
-      if (options.verify) resource.setVerification(true);
+      for (const step of steps) step?.(resource);
       return use(resource);
     });
   } finally {
@@ -65,41 +110,16 @@ export function withOptions<T>(core: Core, options: CompileOptions, use: (resour
   }
 }
 
-/** The bindings would round a number silently, and throw what looks like a trap for any other wrong type. */
-function checkTypes(options: CompileOptions): void {
-  const { target = "", optimizationLevel: level = 0, disable = [], directories = [], env = {} } = options;
-  const { name, args = [] } = options.invoke ?? { name: "" };
-  const isText = (value: unknown): boolean => typeof value === "string";
-  const demand = (holds: boolean, message: string): void => {
-    if (!holds) throw new GyreError({ kind: "usage", message: printable(message) });
-  };
-  const unknown = Object.keys(options).find((key) => !Object.hasOwn(OPTION_NAMES, key));
-  demand(
-    unknown === undefined,
-    `there is no option "${unknown}"; choose among ${Object.keys(OPTION_NAMES).join(", ")}`,
-  );
-  demand(isText(target), 'target must be a string, such as "x86_64-linux"');
-  demand(EMITTED_KINDS.includes(options.emit ?? "exe"), `emit must be one of ${EMITTED_KINDS.join(", ")}`);
-  demand(["error", "trap"].includes(options.unknownImports ?? "error"), 'unknownImports must be "error" or "trap"');
-  demand(isText(name) && Array.isArray(args) && args.every(isText), 'invoke must be like { name: "f", args: ["1"] }');
-  demand(isText(options.prefix ?? ""), "prefix must be a string");
-  for (const key of ["timeoutMilliseconds", "maxMemoryBytes"] as const) {
-    const limit = options[key] ?? 0;
-    demand(Number.isSafeInteger(limit) && limit >= 0, `${key} must be a whole number`);
-  }
-  demand(level >>> 0 === level, "optimizationLevel must be 0, 1 or 2");
-  demand(Array.isArray(disable) && disable.every(isText), 'disable must be a list like ["inlining"]');
-  demand(
-    Array.isArray(directories) && directories.every((entry) => isText(entry?.host) && isText(entry.guest ?? "")),
-    'directories must be a list like [{ host: ".", guest: "/" }]',
-  );
-  const { osrEntries = [] } = options;
-  demand(
-    Array.isArray(osrEntries) && osrEntries.every((entry) => isText(entry?.name) && entry.loop >>> 0 === entry.loop),
-    'osrEntries must be a list like [{ name: "resume", function: "main", loop: 0 }]',
-  );
-  demand(
-    Object.values(env).every((value) => isText(value ?? "")),
-    "env must map each name to a string, or to null",
-  );
+/** Checks an option, and gives what sets it. */
+function stepFor(name: string, value: unknown): ((resource: Options) => void) | undefined {
+  const flag = FLAGS_BY_OPTION.get(name);
+  if (!flag) throw badOption(`there is no option "${name}"; choose among ${[...FLAGS_BY_OPTION.keys()].join(", ")}`);
+  if (value === undefined || value === null) return undefined;
+  const { expected, accepts, pass }: Passing<unknown> = PASSING[Kind[flag.kind] as keyof OptionValues];
+  if (!accepts(value)) throw badOption(`${name} must be ${expected}`);
+  return (resource) => pass(value, (...args) => Reflect.get(resource, flag.setter).apply(resource, args), resource);
+}
+
+function badOption(message: string): GyreError {
+  return new GyreError({ kind: "usage", message: printable(message) });
 }

@@ -1,9 +1,10 @@
 // The modules of the `preload` option, which the component takes whole and in the binary format.
 
-import { MOST_PRELOAD_BYTES, PRELOAD_TOO_LARGE } from "./entry/command-line/messages.js";
+import { PRELOAD_TOO_LARGE } from "./entry/command-line/messages.js";
 import { GyreError } from "./error.js";
 import type { CompileOptions } from "./options.js";
 import { concatenate, type Source } from "./source.js";
+import { MOST_LIST_BYTES } from "./support/list-limit.js";
 import { printable } from "./support/text/printable.js";
 
 export type Preload = [name: string, module: Uint8Array];
@@ -13,7 +14,7 @@ export async function readPreload(binaryChunks: AsyncIterable<Uint8Array>): Prom
   let size = 0;
   for await (const chunk of binaryChunks) {
     size += chunk.length;
-    if (size > MOST_PRELOAD_BYTES) throw new GyreError({ kind: "limit", message: PRELOAD_TOO_LARGE });
+    if (size > MOST_LIST_BYTES) throw new GyreError({ kind: "limit", message: PRELOAD_TOO_LARGE });
     chunks.push(concatenate([chunk]));
   }
   return concatenate(chunks);
@@ -24,7 +25,7 @@ export async function withPreloadsRead(
   options: CompileOptions,
   binaryChunks: (source: Source) => AsyncIterable<Uint8Array>,
 ): Promise<CompileOptions> {
-  if (options.preload === undefined) return options;
+  if (options.preload === undefined || options.preload === null) return options;
   const preload: Preload[] = [];
   for (const [name, source] of entriesOf(options.preload)) {
     const module = await readPreload(binaryChunks(source)).catch((error: unknown) => {

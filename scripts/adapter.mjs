@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { BuildError } from "./assemblyscript.mjs";
+import { BuildError } from "./errors.mjs";
 import { digest, fromRoot, readIfPresent, writeWhole } from "./files.mjs";
 
 const PACKAGE = "@bytecodealliance/jco@1.42.0";

@@ -1,6 +1,8 @@
 // AssemblyScript's allocator traps without a word when memory runs out. This has it call `outOfMemory` first, in the
 // builds that say with `--use` what that is.
 
+import { patch } from "./patch.mjs";
+
 const HOOK = "if (isDefined(outOfMemory)) outOfMemory();";
 const TOO_LARGE = "throw new Error(E_ALLOCATION_TOO_LARGE);";
 /** The statements that give up, each with its file of the standard library and the text before it. */
@@ -15,7 +17,6 @@ export function hookAllocator(libraryFiles) {
   for (const [file, before, statement] of FAILURES) {
     const hooked = `${before}{ ${HOOK} ${statement} }`;
     if (libraryFiles[file].includes(hooked)) continue;
-    if (!libraryFiles[file].includes(before + statement)) throw new Error(`AssemblyScript's ${file} has changed`);
-    libraryFiles[file] = libraryFiles[file].replaceAll(before + statement, hooked);
+    libraryFiles[file] = patch(`AssemblyScript's ${file}`, libraryFiles[file], before + statement, () => hooked);
   }
 }

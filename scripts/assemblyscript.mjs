@@ -3,10 +3,10 @@
 import { relative, resolve } from "node:path";
 import { hookAllocator } from "./allocator.mjs";
 import { cached, digestOfFiles } from "./cache.mjs";
+import { BuildError } from "./errors.mjs";
 import { fromRoot, ROOT, readTree, writeWhole } from "./files.mjs";
 
-/** A step failed and the message says why; a stack would add nothing. */
-export class BuildError extends Error {}
+export { BuildError };
 
 /** @param {string} entry @param {string[]} flags @returns {Promise<Uint8Array>} */
 export async function compileAssemblyScript(entry, flags) {

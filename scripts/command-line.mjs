@@ -3,21 +3,26 @@
 
 import { posix } from "node:path";
 import { cached, digestOfFiles } from "./cache.mjs";
+import { demandPatchSite, patch } from "./patch.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
 const ENTRIES = ["cli/gyre", "workers/worker"];
 /** These are large, or only Deno can parse them. */
-const LEFT_APART = /^\/(explain\/viewer|deno\/(compiler|text-parser))\.js$/;
+const LEFT_APART = ["/explain/viewer.js", "/deno/core-module.js", "/deno/text-parser.js"];
 /** What a build on one thread needs. With their imports, they make one file. */
-const ALWAYS_LOADED = /^\/(cli\/(build|engine|job)|command-line\/invocation|version)\.js$/;
+const ALWAYS_LOADED = ["cli/build", "cli/engine", "cli/job", "entry/command-line/invocation", "version", "targets"].map(
+  (name) => `/${name}.js`,
+);
+const BUILTIN_IMPORT = /^import (?:\* as ([\w$]+)|(\{.*\})) from ("node:[\w/]+");$/gm;
 
 /**
  * Importing one of Node's modules reads all its exports, and some of those load more, as `fs` does the streams.
- * @param {string} code @returns {string}
+ * @param {{ fileName: string, code: string, imports: string[] }} chunk @returns {string}
  */
-function withLazyBuiltins(code) {
-  return code.replace(/^import (?:\* as ([\w$]+)|(\{.*\})) from ("node:[\w/]+");$/gm, (_, whole, names, id) => {
+function withLazyBuiltins({ fileName, code, imports }) {
+  if (!imports.some((id) => id.startsWith("node:"))) return code;
+  return patch(`Rolldown's ${fileName}`, code, BUILTIN_IMPORT, (_, whole, names, id) => {
     return `const ${whole ?? names.replaceAll(" as ", ": ")} = process.getBuiltinModule(${id});`;
   });
 }
@@ -33,8 +38,7 @@ export function bundleCommandLine(profile, modules) {
     const resolveId = (source, importer = "/") => {
       if (source.startsWith("node:")) return { id: source, external: true, moduleSideEffects: false };
       const id = posix.resolve(posix.dirname(importer), source);
-      if (id === "/component/gyre.js") return "/bindings/index.js";
-      return LEFT_APART.test(id) ? { id: `..${id}`, external: true } : id;
+      return LEFT_APART.includes(id) ? { id: `..${id}`, external: true } : id;
     };
     const load = (/** @type {string} */ id) => modules[id.slice(1)]?.toString();
     const { output } = await build({
@@ -45,11 +49,13 @@ export function bundleCommandLine(profile, modules) {
       write: false,
       output: {
         chunkFileNames: "bundle/[name].js",
-        codeSplitting: { groups: [{ name: "common", test: ALWAYS_LOADED }] },
+        codeSplitting: { groups: [{ name: "common", test: (id) => ALWAYS_LOADED.includes(id) }] },
         minifyInternalExports: false,
       },
     });
     const chunks = output.filter((file) => file.type === "chunk");
-    return Object.fromEntries(chunks.map(({ fileName, code }) => [fileName, Buffer.from(withLazyBuiltins(code))]));
+    const bundled = chunks.flatMap((chunk) => chunk.moduleIds);
+    for (const id of ALWAYS_LOADED) demandPatchSite(bundled.includes(id), "the command line's bundle", id);
+    return Object.fromEntries(chunks.map((chunk) => [chunk.fileName, Buffer.from(withLazyBuiltins(chunk))]));
   });
 }

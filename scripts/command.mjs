@@ -4,6 +4,7 @@
 import { commandAdapter } from "./adapter.mjs";
 import { cached } from "./cache.mjs";
 import { digest } from "./files.mjs";
+import { demandPatchSite } from "./patch.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
@@ -47,21 +48,16 @@ async function keepExports(joined, onExhaustion, isKept) {
   const { BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt, SignExt } = binaryen.Features;
   const module = binaryen.readBinary(joined);
   module.setFeatures(BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SignExt);
-  const functionOf = (/** @type {string} */ name) => binaryen.getExportInfo(module.getExport(name)).value;
-  // Imports come first.
-  for (let i = 0; ; i++) {
-    const { name, base } = binaryen.getFunctionInfo(module.getFunctionByIndex(i));
-    if (base !== "outOfMemory") continue;
-    module.removeFunction(name);
-    module.addFunction(
-      name,
-      binaryen.none,
-      binaryen.none,
-      [],
-      module.call(functionOf(onExhaustion), [], binaryen.none),
-    );
-    break;
-  }
+  const functionOf = (/** @type {string} */ name) => {
+    demandPatchSite(module.getExport(name), "asc's module", `export ${name}`);
+    return binaryen.getExportInfo(module.getExport(name)).value;
+  };
+  const functions = Array.from({ length: module.getNumFunctions() }, (_, i) => module.getFunctionByIndex(i));
+  const hook = functions.map(binaryen.getFunctionInfo).find(({ base }) => base === "outOfMemory");
+  demandPatchSite(hook, "asc's module", "import outOfMemory");
+  module.removeFunction(hook.name);
+  const { none } = binaryen;
+  module.addFunction(hook.name, none, none, [], module.call(functionOf(onExhaustion), [], none));
   module.addFunctionExport(functionOf(COMMAND_ENTRY), "_start");
   module.removeExport(COMMAND_ENTRY);
   const exports = Array.from({ length: module.getNumExports() }, (_, i) => module.getExportByIndex(i));

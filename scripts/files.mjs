@@ -1,9 +1,20 @@
 // File helpers for the build. Several builds may run at once in one checkout, so every write is a rename.
 
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 /** @typedef {Record<string, Uint8Array>} Files Contents by relative path. */
 
@@ -44,4 +55,15 @@ export function writeWhole(path, content) {
 /** @param {string} directory @param {Files} files */
 export function writeTree(directory, files) {
   for (const [path, content] of Object.entries(files)) writeWhole(join(directory, path), content);
+}
+
+/** Loads JavaScript that the build has made but not yet installed. @param {Files} files @param {string} entry @returns {Promise<unknown>} */
+export async function importFiles(files, entry) {
+  const directory = mkdtempSync(join(tmpdir(), "gyre-build-"));
+  try {
+    writeTree(directory, { ...files, "package.json": Buffer.from('{ "type": "module" }') });
+    return await import(pathToFileURL(join(directory, entry)).href);
+  } finally {
+    rmSync(directory, { recursive: true, force: true });
+  }
 }

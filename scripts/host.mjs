@@ -3,34 +3,28 @@
 
 import { readFileSync } from "node:fs";
 import { cached, digestOfFiles } from "./cache.mjs";
-import { fromRoot, readTree, writeTree } from "./files.mjs";
+import { fromRoot, readTree } from "./files.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
-/** These folders of assembly/ are written so that both asc and tsc compile them. */
-const SHARED_FOLDERS = ["entry/command-line", "support/text"];
+/** These parts of assembly/ are written so that both asc and tsc compile them. */
+const SHARED = ["entry/command-line/", "support/text/", "support/list-limit.ts"];
 
 /** @type {string} */
 export const VERSION = JSON.parse(readFileSync(fromRoot("package.json"), "utf8")).version;
+export const VERSION_SOURCE = `export const VERSION: string = "${VERSION}";\n`;
 
 /** @returns {Promise<Files>} */
 export function buildHost() {
   return transpile("host", readTree(fromRoot("host")));
 }
 
-/** Also writes what assembly/ and host/ are compiled and checked against. @returns {Promise<Files>} */
-export async function buildSharedSources() {
-  const version = { "version.ts": Buffer.from(`export const VERSION: string = "${VERSION}";\n`) };
-  const sources = SHARED_FOLDERS.flatMap((folder) =>
-    Object.entries(readTree(fromRoot(`assembly/${folder}`))).map(([name, source]) => [
-      `${folder}/${name}`,
-      asTypeScript(source),
-    ]),
-  );
-  const files = await transpile("shared sources", { ...Object.fromEntries(sources), ...version });
-  const declarations = Object.entries(files).filter(([name]) => /\/.*\.d\.ts$/.test(name));
-  writeTree(fromRoot("build/generated"), { ...Object.fromEntries(declarations), ...version });
-  return files;
+/** @returns {Promise<Files>} */
+export function buildSharedSources() {
+  const sources = Object.entries(readTree(fromRoot("assembly")))
+    .filter(([name]) => SHARED.some((start) => name.startsWith(start)))
+    .map(([name, source]) => [name, asTypeScript(source)]);
+  return transpile("shared sources", { ...Object.fromEntries(sources), "version.ts": Buffer.from(VERSION_SOURCE) });
 }
 
 /** Gives imports the extension that JavaScript needs, and numbers their type there. @param {Uint8Array} source */

@@ -1,17 +1,18 @@
-// Puts the build's steps together into a package: the component, its JavaScript bindings and the hosts.
+// Puts the build's steps together into a package: the component, the WASI command and the hosts.
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { BuildError, compileAssemblyScript, generateRuntimeModule } from "./assemblyscript.mjs";
-import { buildBridges } from "./bridge.mjs";
+import { compileAssemblyScript, generateRuntimeModule } from "./assemblyscript.mjs";
 import { digestOfFiles } from "./cache.mjs";
 import { COMMAND_FLAGS, COMMAND_SOURCE, splitOffCommand } from "./command.mjs";
 import { bundleCommandLine } from "./command-line.mjs";
-import { buildComponent, generateHostTypes, textParser } from "./component.mjs";
+import { buildComponent, textParser } from "./component.mjs";
+import { BuildError } from "./errors.mjs";
 import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
-import { buildHost, buildSharedSources } from "./host.mjs";
+import { generateSources } from "./generated.mjs";
+import { buildHost } from "./host.mjs";
+import { buildHostSupport } from "./host-support.mjs";
 import { buildViewer } from "./web.mjs";
-import { describeWit } from "./wit.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
@@ -50,23 +51,21 @@ function install(directory, files) {
 /** @param {string} profile @param {string} [directory] @returns {Promise<string>} Where the package is. */
 export async function build(profile, directory = fromRoot(PROFILES[profile].directory)) {
   await generateRuntimeModule();
-  const sharedSources = await buildSharedSources();
+  const generated = await generateSources();
   const { flags } = PROFILES[profile];
   const module = await compileAssemblyScript("assembly/entry/component/index.ts", flags);
   const { library, ...command } = flags.includes(COMMAND_SOURCE) ? await splitOffCommand(module) : { library: module };
   const component = await buildComponent(profile, library);
   const buildDigest = digestOfFiles({ ...component, ...textParser() });
+  const host = { ...generated, ...(await buildHost()) };
   const modules = {
-    ...sharedSources,
-    ...(await buildHost()),
-    "bindings/description.js": Buffer.from(`export const DESCRIPTION = ${JSON.stringify(describeWit())};\n`),
+    ...host,
+    ...(await buildHostSupport(profile, library, host)),
     "build-digest.js": Buffer.from(`export const BUILD_DIGEST = "${buildDigest}";\n`),
   };
   install(directory, {
     ...component,
-    ...(await buildBridges(profile, component)),
     ...command,
-    ...(await generateHostTypes()),
     ...modules,
     ...(await bundleCommandLine(profile, modules)),
     ...(await buildViewer()),

@@ -10,8 +10,8 @@ import { fromRoot, readTree } from "./files.mjs";
 const BUNDLED_LIBRARIES = ["@dagrejs/dagre", "@dagrejs/graphlib"];
 const VIEWER_STYLES = ["theme", "layout", "rows", "graph", "allocation"].map((name) => `web/viewer/styles/${name}.css`);
 /** What host/ imports, but only a built package has. */
-const MADE_BY_THE_BUILD = /^(component|command-line)[/\\]/;
-const SITE_COMPONENTS = /^(gyre\.core\d?\.wasm|wasm-tools\..*)$/;
+const MADE_BY_THE_BUILD = /^(entry|support)[/\\]|^bindings[/\\]description/;
+const SITE_COMPONENTS = /^(gyre\.core\.wasm|wasm-tools\..*)$/;
 
 /** @param {string} path @returns {string} */
 function text(path) {
@@ -37,11 +37,9 @@ async function bundle(input, format, built = "") {
     moduleTypes: { ".wat": "text" },
     plugins: [{ name: "built files", resolveId }],
     write: false,
-    // The bindings start with a directive that means nothing to a browser.
-    onLog: (level, log, report) => (log.code === "MODULE_LEVEL_DIRECTIVE" ? undefined : report(level, log)),
     output: { format, minify: true },
   });
-  // Dagre's strings hold control characters, which HTML does not keep.
+  // HTML does not keep control characters, which a string may hold, as Dagre's do.
   return output[0].code.replace(
     /[^\P{Cc}\n]/gu,
     (letter) => `\\x${letter.charCodeAt(0).toString(16).padStart(2, "0")}`,

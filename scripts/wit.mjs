@@ -1,107 +1,175 @@
-// Reads as much of WIT's grammar as wit/gyre.wit uses, into the description that host/bindings/ works from.
+// Describes wit/gyre.wit as data, with each type's layout in the canonical ABI. Both sides of that ABI work from it: the
+// compiler's exports (component-exports.mjs) and the hosts' bindings.
+//
+// wasm-tools parses, resolves and checks the WIT. The build of it that jco carries writes no JSON, so this takes the
+// world's component type, which it prints as nested lists.
 
-import { readFileSync } from "node:fs";
-import { fromRoot } from "./files.mjs";
+import { cached, digestOfFiles } from "./cache.mjs";
+import { BuildError } from "./errors.mjs";
+import { fromRoot, readTree } from "./files.mjs";
 
-/** @import { Description, Signature, Type } from "../host/bindings/description.js" */
+/** @import { Description, Interface, Signature, Type } from "../host/bindings/description.js" */
+/** @import { Expression } from "./expression.js" */
+/** @typedef {{ size: number, alignment: number }} Layout */
 
-const WRAPPERS = ["list", "option", "borrow"];
+export const WIT = fromRoot("wit");
 
-class Tokens {
-  /** @param {string} text */
-  constructor(text) {
-    this.rest = [...(text.replace(/\/\/.*/g, "").match(/->|[\w-]+|[^\s%]/g) ?? [])];
-  }
+const BYTE = { size: 1, alignment: 1 };
+const WORD = { size: 4, alignment: 4 };
+/** The address and the length of a string or a list. */
+const SPAN = { size: 8, alignment: 4 };
+/** @type {Record<string, Layout>} */
+const PRIMITIVES = { _: { size: 0, alignment: 1 }, bool: BYTE, u8: BYTE, u32: WORD, s32: WORD, string: SPAN };
 
-  /** @returns {string} */
-  next() {
-    const token = this.rest.shift();
-    if (token === undefined) throw new Error("wit/gyre.wit ends early");
-    return token;
-  }
-
-  /** @param {string} token @returns {boolean} Whether it was next. */
-  take(token) {
-    return this.rest[0] === token && this.next() === token;
-  }
-
-  /** @param {string[]} tokens */
-  expect(...tokens) {
-    for (const token of tokens) {
-      if (!this.take(token))
-        throw new Error(`scripts/wit.mjs expects "${token}" at "${this.rest.slice(0, 8).join(" ")}"`);
-    }
-  }
-
-  /** @param {string} end @returns {string} What comes before it. */
-  upTo(end) {
-    return this.sequence(end, () => this.next()).join("");
-  }
-
-  /** @template T @param {string} end @param {() => T} read @returns {T[]} */
-  sequence(end, read) {
-    const items = [];
-    while (!this.take(end)) {
-      items.push(read());
-      this.take(",");
-    }
-    return items;
-  }
+/** @returns {Promise<Description>} */
+export async function describeWit() {
+  const { json } = await cached("wit", digestOfFiles(readTree(WIT)), async () => {
+    const { componentEmbed, print } = await import("@bytecodealliance/jco-transpile/wasm-tools");
+    const module = await componentEmbed({ witPath: WIT, dummy: true }).catch((error) => {
+      throw new BuildError(`wit/gyre.wit: ${error.payload ?? error.message}`);
+    });
+    const [world] = WebAssembly.Module.customSections(new WebAssembly.Module(Buffer.from(module)), "component-type");
+    const reader = new WorldReader();
+    reader.readScope(listsOf(await print(new Uint8Array(world))), []);
+    return { json: Buffer.from(JSON.stringify(reader.description)) };
+  });
+  return JSON.parse(Buffer.from(json).toString());
 }
 
-/** @param {Tokens} tokens @returns {Type} */
-function readType(tokens) {
-  const name = tokens.next();
-  if (!tokens.take("<")) return name;
-  const [first, second] = tokens.sequence(">", () => readType(tokens));
-  if (name === "result") return { kind: "result", ok: first, error: second };
-  if (!WRAPPERS.includes(name)) throw new Error(`scripts/wit.mjs does not know ${name}<>`);
-  return { kind: /** @type {"list" | "option" | "borrow"} */ (name), of: first };
+/** @param {string} name @returns {string} */
+export function camelCase(name) {
+  return name.replace(/[-.](\w)/g, (_, letter) => letter.toUpperCase());
 }
 
-/** @param {Tokens} tokens @returns {[string, Type]} */
-function readField(tokens) {
-  return [tokens.upTo(":"), readType(tokens)];
-}
-
-/** @param {Tokens} tokens @returns {Signature} */
-function readSignature(tokens) {
-  const name = tokens.next();
-  tokens.expect(...(name === "constructor" ? ["("] : [":", "func", "("]));
-  const parameters = tokens.sequence(")", () => readField(tokens)[1]);
-  const result = tokens.take("->") ? readType(tokens) : "_";
-  tokens.expect(";");
-  return { name, parameters, result };
-}
-
-/** @param {Tokens} tokens @param {Description["interfaces"][number]} owner @param {Description["types"]} types */
-function readItem(tokens, owner, types) {
-  if (tokens.take("use")) {
-    tokens.upTo(";");
-  } else if (tokens.take("enum")) {
-    types[tokens.upTo("{")] = { kind: "enum", cases: tokens.sequence("}", () => tokens.next()) };
-  } else if (tokens.take("record")) {
-    types[tokens.upTo("{")] = { kind: "record", fields: tokens.sequence("}", () => readField(tokens)) };
-  } else if (tokens.take("resource")) {
-    owner.resources.push({ name: tokens.upTo("{"), methods: tokens.sequence("}", () => readSignature(tokens)) });
-  } else {
-    owner.functions.push(readSignature(tokens));
+/** @param {Type} type @param {Description} description @returns {Layout} */
+export function layoutOf(type, description) {
+  if (typeof type === "string") {
+    const definition = description.types[type];
+    return definition ? layoutOf(definition, description) : (PRIMITIVES[type] ?? refuseType(type));
   }
+  const layouts = (/** @type {Type[]} */ types) => types.map((member) => layoutOf(member, description));
+  if (type.kind === "enum") return BYTE;
+  if (type.kind === "list") return SPAN;
+  if (type.kind === "record") return arrange(layouts(type.fields.map((field) => field.type)));
+  if (type.kind === "option") return arrangeVariant(layouts([type.of]));
+  return type.kind === "result" ? arrangeVariant(layouts([type.ok, type.error])) : WORD;
 }
 
-/** @returns {Description} */
-export function describeWit() {
-  const tokens = new Tokens(readFileSync(fromRoot("wit/gyre.wit"), "utf8"));
-  tokens.expect("package");
-  const [packageName, version] = [tokens.upTo("@"), tokens.upTo(";")];
+/** @param {unknown} type @returns {never} */
+export function refuseType(type) {
+  throw new BuildError(`wit/gyre.wit: the build cannot yet pass ${JSON.stringify(type)} in this place`);
+}
+
+/** Members one behind the other. @param {Layout[]} members @returns {Layout & { offsets: number[] }} */
+function arrange(members) {
+  const alignUp = (/** @type {number} */ offset, /** @type {number} */ unit) => Math.ceil(offset / unit) * unit;
+  let end = 0;
+  const offsets = members.map(({ size, alignment }) => {
+    end = alignUp(end, alignment) + size;
+    return end - size;
+  });
+  const alignment = Math.max(...members.map((member) => member.alignment));
+  return { size: alignUp(end, alignment), alignment, offsets };
+}
+
+/** A tag, and then any one of the cases. @param {Layout[]} cases @returns {Layout & { offsets: number[] }} */
+function arrangeVariant(cases) {
+  const most = (/** @type {keyof Layout} */ key) => Math.max(...cases.map((layout) => layout[key]));
+  return arrange([BYTE, { size: most("size"), alignment: most("alignment") }]);
+}
+
+/** An index in a comment, `(;3;)`, becomes an atom. @param {string} text @returns {Expression[]} */
+function listsOf(text) {
+  const tokens = text.replace(/\(;(\d+);\)/g, "$1").match(/"(?:[^"\\]|\\.)*"|[()]|[^\s()]+/g) ?? [];
+  /** @type {Expression[][]} */
+  const open = [[]];
+  for (const token of tokens) {
+    const item = token === ")" ? open.pop() : token.replaceAll('"', "");
+    if (token === "(") open.push([]);
+    else open[open.length - 1].push(item ?? []);
+  }
+  return /** @type {Expression[]} */ (open[0][0]);
+}
+
+/** @typedef {Type | { parameters: Type[], result: Type } | Interface["functions"]} Definition */
+/** @typedef {Record<string, Definition>} Scope Types by index. One that has a name stands for itself by that name. */
+
+class WorldReader {
   /** @type {Description} */
-  const description = { types: {}, interfaces: [] };
-  while (tokens.take("interface")) {
-    const name = tokens.upTo("{");
-    const owner = { name, fullName: `${packageName}/${name}@${version}`, resources: [], functions: [] };
-    tokens.sequence("}", () => readItem(tokens, owner, description.types));
-    description.interfaces.push(owner);
+  description = { types: {}, interfaces: [] };
+
+  /**
+   * @param {Expression[]} scope A component or an instance. @param {Scope[]} outer The innermost first.
+   * @returns {Signature[]} The functions that it exports.
+   */
+  readScope([, ...declarations], outer) {
+    /** @type {Scope} */
+    const types = {};
+    /** @type {Signature[]} */
+    const functions = [];
+    for (const [keyword, ...rest] of declarations) {
+      const [first, second, third] = /** @type {[string, string, string[]]} */ (rest);
+      if (keyword === "type") {
+        types[first] = this.#define(second, [types, ...outer]);
+      } else if (keyword === "alias") {
+        types[rest[3][1].toString()] = first === "outer" ? outer[Number(second) - 1][`${third}`] : `${third}`;
+      } else if (keyword === "export" && third[0] === "type") {
+        const definition = /** @type {Type} */ (types[third[1][1]] ?? second);
+        if (typeof definition !== "string") this.description.types[second] = definition;
+        types[first] = typeof definition === "string" ? definition : second;
+      } else if (keyword === "export" && third[0] === "func") {
+        functions.push(signatureOf(second, /** @type {Signature} */ (types[third[1][1]])));
+      } else if (keyword === "export" && third[0] === "instance") {
+        const name = camelCase(second.replace(/.*\/|@.*/g, ""));
+        const members = /** @type {Signature[]} */ (types[third[1][1]]);
+        this.description.interfaces.push({ name, fullName: second, functions: members });
+      }
+    }
+    return functions;
   }
-  tokens.expect("world");
-  return description;
+
+  /** @param {Expression} expression @param {Scope[]} scopes @returns {Definition} */
+  #define(expression, scopes) {
+    const typeOf = (/** @type {Expression} */ name) => /** @type {Type} */ (scopes[0][`${name}`] ?? name);
+    const layout = (/** @type {Type} */ type) => layoutOf(type, this.description);
+    if (typeof expression === "string") return typeOf(expression);
+    const [kind, ...operands] = expression;
+    const clauses = (/** @type {string} */ keyword) => operands.filter((operand) => operand[0] === keyword);
+    const of = typeOf(operands[0]);
+    switch (kind) {
+      case "component":
+      case "instance":
+        return this.readScope(expression, scopes);
+      case "func": {
+        const parameters = clauses("param").map((clause) => typeOf(clause[2]));
+        return { parameters, result: typeOf(clauses("result")[0]?.[1] ?? "_") };
+      }
+      case "enum":
+        return { kind, cases: operands.map(String) };
+      case "own":
+      case "borrow":
+        return { kind, of: `${of}` };
+      case "list":
+        return { kind, of, stride: layout(of).size };
+      case "option":
+        return { kind, of, offset: arrangeVariant([layout(of)]).offsets[1] };
+      case "result": {
+        const [ok, error] = [typeof operands[0] === "string" ? of : "_", typeOf(clauses("error")[0]?.[1] ?? "_")];
+        return { kind, ok, error, offset: arrangeVariant([layout(ok), layout(error)]).offsets[1] };
+      }
+      case "record": {
+        const fields = operands.map(([, name, type]) => ({ name: camelCase(`${name}`), type: typeOf(type) }));
+        const { offsets } = arrange(fields.map(({ type }) => layout(type)));
+        return { kind, fields: fields.map((field, i) => ({ ...field, offset: offsets[i] })) };
+      }
+      default:
+        return refuseType(kind);
+    }
+  }
+}
+
+/** @param {string} abiName Such as `[method]options.set-emit`. @param {Signature} type @returns {Signature} */
+function signatureOf(abiName, { parameters, result }) {
+  const [, resource, method = "constructor"] = /^\[(?:method|constructor)\]([^.]+)(?:\.(.+))?/.exec(abiName) ?? [];
+  return { abiName, resource, name: camelCase(resource ? method : abiName), parameters, result };
 }

@@ -1,13 +1,13 @@
-// Everything besides the input that decides what Gyre writes.
+// Everything besides the input that decides what Gyre writes. The setters are the methods of `options` in
+// wit/gyre.wit: each checks what a caller states, and changes nothing if it fails.
 
-import { FailureKind, fail } from "../support/failure";
+import { FailureKind, fail, hasFailed } from "../support/failure";
+import { suggest } from "../support/text/suggestions";
 import { Check, Checks } from "./checks";
-import { Optimizations, optimizationsAt } from "./optimizations";
+import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "./optimizations";
+import { Architecture, parsePlatform, platformOf } from "./platform";
 
-export const enum Architecture {
-  X64,
-  Arm64,
-}
+export { Architecture };
 
 /** All but `Executable` hold a library's code. */
 export const enum OutputKind {
@@ -18,6 +18,12 @@ export const enum OutputKind {
   /** The image alone, for a host that maps it. */
   Raw,
 }
+
+/** By `OutputKind`. */
+const OUTPUT_NAMES: string[] = ["exe", "obj", "so", "asm", "raw"];
+const MOST_OPTIMIZATION_LEVEL: i32 = 2;
+const MOST_TIMEOUT_MILLISECONDS: u64 = 100 * 366 * 24 * 3600 * 1000;
+const LETTERS: string = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 export class Directory {
   constructor(
@@ -83,6 +89,8 @@ export class Options {
   usesGuardRegions: bool = false;
   hasCompactMemories: bool = false;
   isInterruptible: bool = false;
+  /** The component refuses to call a setter from then on. */
+  isInUse: bool = false;
 
   get isLibrary(): bool {
     return this.output !== OutputKind.Executable;
@@ -120,4 +128,141 @@ export class Options {
   get optimizations(): Optimizations {
     return optimizationsAt(this.optimizationLevel) & ~this.disabled;
   }
+
+  get target(): string {
+    return platformOf(this.architecture).name;
+  }
+
+  setTarget(name: string): void {
+    const platform = parsePlatform(name);
+    if (!hasFailed()) this.architecture = platform.architecture;
+  }
+
+  setEmit(name: string): void {
+    const kind = OUTPUT_NAMES.indexOf(name);
+    if (kind >= 0) this.output = kind as OutputKind;
+    else refuse(`cannot emit "${name}"; choose among ${OUTPUT_NAMES.join(", ")}`);
+  }
+
+  setOptimizationLevel(level: i32): void {
+    if (level <= MOST_OPTIMIZATION_LEVEL) this.optimizationLevel = level;
+    else refuse(`no optimization level ${level}; choose 0, 1 or 2`);
+  }
+
+  disableOptimization(name: string): void {
+    const optimization = OPTIMIZATION_NAMES.indexOf(name);
+    if (optimization >= 0) {
+      this.disabled |= 1 << optimization;
+    } else {
+      const names = OPTIMIZATION_NAMES.join(", ");
+      refuse(`no optimization "${name}"${suggest(name, names.split(", "))}; choose among ${names}`);
+    }
+  }
+
+  setVerification(enabled: bool): void {
+    this.verify = enabled || !ASC_NO_ASSERT;
+  }
+
+  addDirectory(hostPath: string, guestPath: string, isReadOnly: bool = false): void {
+    checkCString(hostPath);
+    checkCString(guestPath);
+    if (hostPath === "" || guestPath === "") refuse('a directory needs a path, such as "."');
+    if (!hasFailed()) this.directories.push(new Directory(hostPath, guestPath, isReadOnly));
+  }
+
+  addReadOnlyDirectory(hostPath: string, guestPath: string): void {
+    this.addDirectory(hostPath, guestPath, true);
+  }
+
+  /** Replaces an earlier variable of the same name. */
+  addVariable(name: string, value: string | null): void {
+    checkCString(name);
+    if (value !== null) checkCString(value);
+    if (name === "" || name.includes("=")) {
+      refuse(`"${name}" cannot name an environment variable; give a name with no "=" in it`);
+    }
+    if (hasFailed()) return;
+    const variables = this.variables;
+    // Sorted, because a JavaScript object does not keep its keys in order and every host must give the same bytes.
+    let index = variables.length;
+    while (index > 0 && variables[index - 1].name >= name) index--;
+    if (index === variables.length || variables[index].name !== name) {
+      variables.push(new Variable(name, value));
+      variables.copyWithin(index + 1, index);
+    }
+    variables[index] = new Variable(name, value);
+  }
+
+  setInheritEnvironment(enabled: bool): void {
+    this.inheritsEnvironment = enabled;
+  }
+
+  setTimeout(milliseconds: u64): void {
+    if (milliseconds <= MOST_TIMEOUT_MILLISECONDS) this.timeoutMicroseconds = milliseconds * 1000;
+    else refuse("a timeout may be at most 100 years");
+  }
+
+  setMaxMemory(bytes: u64): void {
+    this.mostMemoryBytes = bytes;
+  }
+
+  setPrefix(prefix: string): void {
+    if (isPrefix(prefix)) this.prefix = prefix;
+    else refuse(`"${prefix}" cannot be a prefix; give a C identifier that starts with a letter, other than gyre`);
+  }
+
+  setGuardRegions(enabled: bool): void {
+    this.usesGuardRegions = enabled;
+  }
+
+  setCompactMemories(enabled: bool): void {
+    this.hasCompactMemories = enabled;
+  }
+
+  setInterruptible(enabled: bool): void {
+    this.isInterruptible = enabled;
+  }
+
+  setTrustTrees(enabled: bool): void {
+    this.trustsTrees = enabled;
+  }
+
+  setTrapUnknownImports(enabled: bool): void {
+    this.trapsUnknownImports = enabled;
+  }
+
+  addPreload(name: string, start: usize, size: i32): void {
+    const bytes = new ArrayBuffer(size);
+    memory.copy(changetype<usize>(bytes), start, size);
+    this.preloads.push(new Preload(name, bytes));
+  }
+
+  setEntry(name: string): void {
+    this.entry = name;
+  }
+
+  addEntryArgument(text: string): void {
+    this.entryArguments.push(text);
+  }
+
+  addOsrEntry(name: string, functionName: string, loop: u32): void {
+    this.osrRequests.push(new OsrRequest(name, functionName, loop));
+  }
+}
+
+function refuse(problem: string): void {
+  fail(FailureKind.Usage, problem);
+}
+
+/** The executable will end the string with a zero byte. */
+function checkCString(text: string): void {
+  if (text.includes("\0")) refuse(`"${text}" holds a zero byte, which no path or variable can`);
+}
+
+function isPrefix(text: string): bool {
+  for (let i = 0; i < text.length; i++) {
+    const letter = text.charAt(i);
+    if (!LETTERS.includes(letter) && (i === 0 || !"0123456789_".includes(letter))) return false;
+  }
+  return text !== "" && text.toLowerCase() !== "gyre";
 }

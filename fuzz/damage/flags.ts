@@ -9,7 +9,7 @@ import { shrink } from "../shrink.js";
 import { compile, examineAll, type Finding, healthyModule, stillServes } from "./component.js";
 import { damageBytes } from "./mutations.js";
 
-const COMMANDS = allCommands(false);
+const COMMANDS = allCommands(false, []);
 /** By what the help calls a flag's value. */
 const FITTING_VALUES: Record<string, string[]> = {
   KIND: ["exe", "obj", "so", "asm"],

@@ -62,7 +62,7 @@ async function buildRunner(path: string, trials: Trial[], { options, invocation 
   try {
     for (const { binary } of trials) {
       try {
-        modules.push(core.call(() => builder.addModule(binary, invocation.closesWorlds)));
+        modules.push(core.call(() => builder.addModule(binary, invocation.has("--closed-world"))));
       } catch (error) {
         if (!(error instanceof GyreError)) throw error;
         if (error.kind !== "unsupported") throw new CompilerFailure(modules.length, error);

@@ -1,89 +1,102 @@
-// Stands in for jco's bindings in the command line's bundle. Those spell out every call, and parsing them takes a
-// quarter of a small build; these work from a description of the WIT. They check no argument's type, and free a
-// resource only when it is dropped.
+// The component's interfaces as JavaScript, in the shape that jco's types give them. jco's own bindings spell out every
+// call, and parsing them would take a quarter of a small build; these work from a description of the WIT. They check no
+// argument's type. A `result`'s error is thrown as the plain record that it is.
 
 import type { Gyre } from "../component/gyre.js";
-import { DESCRIPTION, type Resource, type Signature } from "./description.js";
-import { camelCase, type Flat, Values } from "./values.js";
+import { DESCRIPTION, type Interface, type Signature } from "./description.js";
+import { type Flat, Values } from "./values.js";
 
 type CoreFunction = (...operands: Flat[]) => number;
+export type Interfaces = Pick<Gyre, "compiler" | "jit" | "scripts" | "hosts">;
 
-const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("dispose");
+/** Not every engine has the symbol. */
+export const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for("dispose");
 
-export function instantiate(
-  getCoreModule: (fileName: string) => WebAssembly.Module,
-  _imports: object,
-  instantiateCore: (module: WebAssembly.Module, imports: WebAssembly.Imports) => WebAssembly.Instance,
-): Gyre {
-  const imports: WebAssembly.Imports = {};
-  for (const { fullName, resources } of DESCRIPTION.interfaces) {
-    // No handle leaves this process, so a resource's address can serve as one.
-    const makers = resources.map(({ name }) => [`[resource-new]${name}`, (address: number): number => address]);
-    imports[`[export]${fullName}`] = Object.fromEntries(makers);
-  }
-  const { exports } = instantiateCore(getCoreModule("gyre.core.wasm"), imports);
-  const interfaces = DESCRIPTION.interfaces.map(({ name, fullName, resources, functions }) => {
-    const owner = new Interface(fullName, exports);
-    const members: Record<string, unknown> = {};
-    for (const resource of resources) members[camelCase(`-${resource.name}`)] = classOf(resource, owner);
-    for (const signature of functions) {
-      members[camelCase(signature.name)] = (...args: unknown[]): unknown => owner.call(signature.name, signature, args);
-    }
-    return [camelCase(name), members];
-  });
-  return Object.fromEntries(interfaces);
-}
-
-class Interface {
+export class Component {
+  readonly interfaces: Interfaces;
+  readonly coreExports: WebAssembly.Exports;
+  /** A trap leaves an instance unusable. Whoever catches one sets this, and no resource is freed from then on. */
+  hasTrapped = false;
   private readonly values: Values;
+  /** Frees the resources that nobody dropped. An engine may lack it, as workerd does at an early compatibility date. */
+  private readonly abandoned =
+    globalThis.FinalizationRegistry && new FinalizationRegistry<() => void>((free) => free());
 
-  constructor(
-    private readonly fullName: string,
-    private readonly exports: WebAssembly.Exports,
-  ) {
-    this.values = new Values(exports.memory as WebAssembly.Memory, exports.cabi_realloc as CoreFunction);
-  }
-
-  callCore(name: string, { parameters }: Pick<Signature, "parameters">, args: unknown[], self: Flat[] = []): number {
-    const operands = parameters.flatMap((type, i) => this.values.lower(type, args[i]));
-    return (this.exports[`${this.fullName}#${name}`] as CoreFunction)(...self, ...operands);
-  }
-
-  call(name: string, signature: Signature, args: unknown[], self: Flat[] = []): unknown {
-    const returned = this.callCore(name, signature, args, self);
-    try {
-      return this.values.liftResult(signature.result, returned);
-    } finally {
-      (this.exports[`cabi_post_${this.fullName}#${name}`] as CoreFunction | undefined)?.(returned);
+  constructor(instantiateCore: (imports: WebAssembly.Imports) => WebAssembly.Instance) {
+    const imports: WebAssembly.Imports = {};
+    for (const { fullName, functions } of DESCRIPTION.interfaces) {
+      // No handle leaves this process, so a resource's address can serve as one.
+      const makers = functions.filter(isConstructor).map(({ resource }) => [`[resource-new]${resource}`, Number]);
+      imports[`[export]${fullName}`] = Object.fromEntries(makers);
     }
+    this.coreExports = instantiateCore(imports).exports;
+    const { memory, cabi_realloc } = this.coreExports;
+    this.values = new Values(memory as WebAssembly.Memory, cabi_realloc as CoreFunction);
+    this.interfaces = Object.fromEntries(
+      DESCRIPTION.interfaces.map((owner) => [owner.name, this.membersOf(owner)]),
+    ) as Interfaces;
+  }
+
+  private membersOf(owner: Interface): object {
+    const members: Record<string, unknown> = {};
+    for (const signature of owner.functions) {
+      const { name, resource } = signature;
+      if (!resource) members[name] = (...args: unknown[]): unknown => this.invoke(owner, signature, args);
+      else if (isConstructor(signature)) members[className(resource)] = this.classOf(owner, signature);
+    }
+    return members;
+  }
+
+  private invoke({ fullName }: Interface, { abiName, parameters, result }: Signature, args: unknown[]): unknown {
+    const operands = parameters.flatMap((type, i) => this.values.lower(type, args[i]));
+    const returned = (this.coreExports[`${fullName}#${abiName}`] as CoreFunction)(...operands);
+    try {
+      return this.values.liftResult(result, returned);
+    } finally {
+      (this.coreExports[`cabi_post_${fullName}#${abiName}`] as CoreFunction | undefined)?.(returned);
+    }
+  }
+
+  private classOf(owner: Interface, maker: Signature): unknown {
+    const component = this;
+    const destructor = this.coreExports[`${owner.fullName}#[dtor]${maker.resource}`] as CoreFunction;
+    const freeing = (address: number) => (): void => {
+      if (!this.hasTrapped) destructor(address);
+    };
+    class Handle {
+      private address: number;
+
+      constructor(...args: unknown[]) {
+        this.address = component.invoke(owner, maker, args) as number;
+        component.abandoned?.register(this, freeing(this.address), this);
+      }
+
+      valueOf(): number {
+        if (this.address === 0) throw new TypeError(`this ${maker.resource} has been dropped`);
+        return this.address;
+      }
+
+      [DISPOSE](): void {
+        component.abandoned?.unregister(this);
+        if (this.address !== 0) freeing(this.address)();
+        this.address = 0;
+      }
+    }
+    for (const method of owner.functions.filter((each) => each.resource === maker.resource && each !== maker)) {
+      Object.assign(Handle.prototype, {
+        [method.name](this: Handle, ...args: unknown[]): unknown {
+          return component.invoke(owner, method, [this, ...args]);
+        },
+      });
+    }
+    return Handle;
   }
 }
 
-function classOf({ name, methods }: Resource, owner: Interface): unknown {
-  const maker = methods.find((method) => method.name === "constructor") as Signature;
-  class Handle {
-    private address: number;
+function isConstructor({ name }: Signature): boolean {
+  return name === "constructor";
+}
 
-    constructor(...args: unknown[]) {
-      this.address = owner.callCore(`[constructor]${name}`, maker, args);
-    }
-
-    valueOf(): number {
-      if (this.address === 0) throw new TypeError(`this ${name} has been dropped`);
-      return this.address;
-    }
-
-    [DISPOSE](): void {
-      if (this.address !== 0) owner.callCore(`[dtor]${name}`, { parameters: [] }, [], [this.address]);
-      this.address = 0;
-    }
-  }
-  for (const method of methods.filter((each) => each !== maker)) {
-    Object.assign(Handle.prototype, {
-      [camelCase(method.name)](this: Handle, ...args: unknown[]): unknown {
-        return owner.call(`[method]${name}.${method.name}`, method, args, [this.valueOf()]);
-      },
-    });
-  }
-  return Handle;
+function className(resource: string): string {
+  return resource.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
 }

@@ -10,13 +10,6 @@ async function loadModule(url: URL): Promise<WebAssembly.Module> {
 }
 
 export const library: Library = new Library({
-  async loadCompiler() {
-    const [core, core2, core3] = await Promise.all([
-      loadModule(new URL("../component/gyre.core.wasm", import.meta.url)),
-      loadModule(new URL("../component/gyre.core2.wasm", import.meta.url)),
-      loadModule(new URL("../component/gyre.core3.wasm", import.meta.url)),
-    ]);
-    return { "gyre.core.wasm": core, "gyre.core2.wasm": core2, "gyre.core3.wasm": core3 };
-  },
+  loadCompiler: () => loadModule(new URL("../component/gyre.core.wasm", import.meta.url)),
   loadTextParser: () => loadModule(new URL("../component/wasm-tools.core.wasm", import.meta.url)),
 });

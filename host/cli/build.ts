@@ -21,6 +21,7 @@ export async function execute(job: Job): Promise<number> {
   if (headerPath) outputs.unshift({ path: headerPath, chunks: core.header(compilation), isExecutable: false });
   const size = (await writeOutputs(outputs)).at(-1) as number;
   const lacksDirectory = core.call(() => compilation.lacksDirectory());
-  if (!invocation.isQuiet) tell("success", summaryOf(path, headerPath, size, millisecondsSinceStart(), lacksDirectory));
+  if (!invocation.has("--quiet"))
+    tell("success", summaryOf(path, headerPath, size, millisecondsSinceStart(), lacksDirectory));
   return 0;
 }

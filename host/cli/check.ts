@@ -1,7 +1,7 @@
+import { library } from "../local/library.js";
 import { blameInput } from "./errors.js";
 import { readInput } from "./input.js";
 import type { Job } from "./job.js";
-import { library } from "./library.js";
 
 export async function execute({ operands: [input] }: Job): Promise<number> {
   try {

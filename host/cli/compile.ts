@@ -2,13 +2,13 @@
 
 import { availableParallelism } from "node:os";
 import { ANALYZE_ONLY, type Linked } from "../library.js";
+import { IS_DENO, library } from "../local/library.js";
 import type { Source } from "../source.js";
 import { batchesOf } from "../workers/batches.js";
 import type { Delivery, Pool } from "../workers/pool.js";
 import { finishFor } from "./driver.js";
 import { sizeOfInput } from "./input.js";
 import type { Job } from "./job.js";
-import { IS_DENO, library } from "./library.js";
 import { Progress } from "./terminal.js";
 
 /** A worker takes about as long to start as this much code takes to compile. */
@@ -20,7 +20,7 @@ const MOST_DEFAULT_THREADS = 8;
 
 export async function compile(job: Job, source: Source): Promise<Linked> {
   const { options, invocation } = job;
-  if (invocation.showsTimings || invocation.dumpedFunction)
+  if (invocation.has("--timings") || invocation.has("--dump-func"))
     return library.link(source, options, { finish: finishFor(invocation) });
   const threads = new Threads(job);
   const linked = await threads.compile(source).finally(() => threads.end());
@@ -40,7 +40,7 @@ class Threads {
   private readonly chunks: Uint8Array[] = [];
 
   constructor(private readonly job: Job) {
-    this.most = job.invocation.jobs || defaultThreads();
+    this.most = Number(job.invocation.textOf("--jobs")) || defaultThreads();
   }
 
   /** Compiles every function. */
@@ -52,9 +52,9 @@ class Threads {
     const { core, compilation } = linked;
     const batches = batchesOf(core.call(() => compilation.functionSizes()));
     const total = batches.reduce((sum, { weight }) => sum + weight, 0);
-    const useful = invocation.jobs ? batches.length : Math.floor(total / LEAST_BYTES_PER_THREAD);
+    const useful = invocation.has("--jobs") ? batches.length : Math.floor(total / LEAST_BYTES_PER_THREAD);
     await this.growTo(useful, [...this.chunks, null]);
-    const progress = new Progress(total, invocation.isQuiet);
+    const progress = new Progress(total, invocation.has("--quiet"));
     try {
       if (this.pool) {
         await this.pool.compile(linked, batches, (weight) => progress.advance(weight));

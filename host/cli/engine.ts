@@ -1,7 +1,7 @@
 // Sets V8 up for the work at hand. Left alone, it treats the compiler as a program that will run for long.
 
+import { IS_DENO } from "../local/library.js";
 import { sizeOfInput } from "./input.js";
-import { IS_DENO } from "./library.js";
 import { isTerminal } from "./terminal.js";
 
 /** A smaller input is compiled before V8's optimized code would be ready, and the process waits for that code to exit. */

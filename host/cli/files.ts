@@ -4,8 +4,8 @@ import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../entry/command-line/messages.js";
 import { isStandardOutput } from "../entry/command-line/outputs.js";
+import { IS_DENO } from "../local/library.js";
 import { CommandError, explainSystemError } from "./errors.js";
-import { IS_DENO } from "./library.js";
 
 const STANDARD_INPUT = 0;
 const STANDARD_OUTPUT = 1;

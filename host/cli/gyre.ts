@@ -5,11 +5,12 @@ import { parseInvocation } from "../entry/command-line/invocation.js";
 import { BAD_INPUT, BAD_USAGE } from "../entry/command-line/messages.js";
 import { GyreError } from "../error.js";
 import { explainFailedAllocation } from "../out-of-memory.js";
+import { TARGETS } from "../targets.js";
 import { VERSION } from "../version.js";
 import { execute as build } from "./build.js";
 import { tuneEngineFor } from "./engine.js";
 import { CommandError, showStackIfAsked } from "./errors.js";
-import { type Job, jobOf, readPreloads } from "./job.js";
+import { type Job, jobOf, readModules } from "./job.js";
 import { printResult, tell } from "./terminal.js";
 
 /** The other commands need most of `build`. Their own code loads only when they run. */
@@ -22,7 +23,7 @@ const COMMANDS = {
 } satisfies Record<string, () => Promise<{ execute(job: Job): Promise<number> }>>;
 
 async function main(words: string[]): Promise<number> {
-  const invocation = parseInvocation(words, VERSION, false);
+  const invocation = parseInvocation(words, VERSION, false, TARGETS);
   if (invocation.problem) throw new CommandError(invocation.problem, BAD_USAGE);
   if (invocation.reply) {
     printResult(invocation.reply);
@@ -30,7 +31,7 @@ async function main(words: string[]): Promise<number> {
   }
   const { execute } = await COMMANDS[invocation.command as keyof typeof COMMANDS]();
   if (invocation.command !== "wast") tuneEngineFor(invocation.modulePaths);
-  return execute(jobOf(invocation, await readPreloads(invocation)));
+  return execute(jobOf(invocation, await readModules(invocation)));
 }
 
 function exitCodeFor(error: unknown): number {

@@ -1,11 +1,13 @@
 // A parsed command line, in the library's terms.
 
+import { Kind } from "../entry/command-line/flags.js";
 import type { Invocation } from "../entry/command-line/invocation.js";
+import type { Setting } from "../entry/command-line/settings.js";
+import { library } from "../local/library.js";
 import type { CompileOptions } from "../options.js";
-import { type Preload, readPreload } from "../preloads.js";
+import { readPreload } from "../preloads.js";
 import { blameInput } from "./errors.js";
 import { readInput } from "./input.js";
-import { library } from "./library.js";
 
 export interface Job {
   operands: [input: string, ...rest: string[]];
@@ -14,39 +16,58 @@ export interface Job {
   invocation: Invocation;
 }
 
-export function jobOf(invocation: Invocation, preload: Preload[] = []): Job {
-  const options: CompileOptions = {
-    target: invocation.target || undefined,
-    emit: invocation.emit as CompileOptions["emit"],
-    optimizationLevel: invocation.optimizationLevel < 0 ? undefined : invocation.optimizationLevel,
-    disable: invocation.disabled,
-    directories: invocation.directories,
-    env: Object.fromEntries(invocation.variables.map(({ first, second }) => [first, second])),
-    inheritEnv: invocation.inheritsEnvironment,
-    unknownImports: invocation.trapsUnknownImports ? "trap" : "error",
-    trustTrees: invocation.trustsTrees,
-    preload,
-    invoke: invocation.entry ? { name: invocation.entry, args: invocation.operands.slice(1) } : undefined,
-    timeoutMilliseconds: invocation.timeoutMilliseconds,
-    maxMemoryBytes: invocation.maxMemoryBytes,
-    prefix: invocation.prefix || undefined,
-    guardRegions: invocation.usesGuardRegions,
-    compactMemories: invocation.hasCompactMemories,
-    interruptible: invocation.isInterruptible,
-    verify: invocation.verify,
-  };
-  return { operands: invocation.operands as Job["operands"], output: invocation.output, options, invocation };
+/** The binary form of the modules that flags name, by path. */
+type Modules = ReadonlyMap<string | null, Uint8Array>;
+
+export function jobOf(invocation: Invocation, modules: Modules = new Map()): Job {
+  const { operands, settings, output } = invocation;
+  const options: Record<string, unknown> = {};
+  for (const { option } of settings.map(({ flag }) => flag)) {
+    if (!option || option in options) continue;
+    const own = settings.filter(({ flag }) => flag.option === option);
+    options[option] = optionValue(own, operands, modules);
+  }
+  return { operands: operands as Job["operands"], output, options, invocation };
 }
 
-export async function readPreloads({ preloads }: Invocation): Promise<Preload[]> {
-  const modules: Preload[] = [];
-  for (const { first: name, second } of preloads) {
-    const path = second as string;
+export async function readModules({ modulePaths: [, ...paths] }: Invocation): Promise<Modules> {
+  const modules = new Map<string, Uint8Array>();
+  for (const path of new Set(paths)) {
     try {
-      modules.push([name, await readPreload(library.binaryChunks(readInput(path)))]);
+      modules.set(path, await readPreload(library.binaryChunks(readInput(path))));
     } catch (error) {
       throw blameInput(error, path);
     }
   }
   return modules;
+}
+
+/** `settings` are those of one option, and at least one. */
+function optionValue(settings: Setting[], operands: string[], modules: Modules): unknown {
+  const { flag, text, amount } = settings[0] as Setting;
+  switch (flag.kind) {
+    case Kind.Switch:
+    case Kind.Consent:
+      return true;
+    case Kind.Level:
+    case Kind.Time:
+    case Kind.Size:
+      return amount;
+    case Kind.Names:
+      return settings.map((each) => each.text);
+    case Kind.Directories:
+      return settings.map((each) => ({
+        host: each.text,
+        guest: each.second,
+        readOnly: each.flag.setter !== "addDirectory",
+      }));
+    case Kind.Variables:
+      return Object.fromEntries(settings.map((each) => [each.text, each.second]));
+    case Kind.Modules:
+      return settings.map((each) => [each.text, modules.get(each.second)]);
+    case Kind.Entry:
+      return { name: text, args: operands.slice(1) };
+    default:
+      return text;
+  }
 }

@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { basename } from "node:path";
+import { library } from "../local/library.js";
 import { CacheEntry, type Executable } from "./cache.js";
 import { compile } from "./compile.js";
 import { blameInput, CommandError } from "./errors.js";
@@ -9,7 +10,6 @@ import { writeOutputs } from "./files.js";
 import { readWholeInput } from "./input.js";
 import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
-import { library } from "./library.js";
 import { tell } from "./terminal.js";
 
 const FORWARDED_SIGNALS: NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR2", "SIGALRM"];
@@ -21,7 +21,7 @@ export async function execute(job: Job): Promise<number> {
   const target = await library.targetOf(job.options);
   const ending = await withExecutable(job, target, async ({ path, lacksDirectory }) => {
     const result = await supervise(() => launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }));
-    if (lacksDirectory && typeof result === "number" && result !== 0 && !job.invocation.isQuiet) {
+    if (lacksDirectory && typeof result === "number" && result !== 0 && !job.invocation.has("--quiet")) {
       const advice = `if it needs one, add --dir . in front of ${input}`;
       tell("note", `the guest was given no directory, so it can open no file; ${advice}`);
     }
@@ -37,8 +37,8 @@ export async function execute(job: Job): Promise<number> {
 async function withExecutable<T>(job: Job, target: string, use: (executable: Executable) => Promise<T>): Promise<T> {
   const [input] = job.operands;
   const chunks = await readWholeInput(input);
-  const { usesCache, showsTimings } = job.invocation;
-  const entry = usesCache && !showsTimings ? CacheEntry.open(chunks, { ...job.options, target }) : undefined;
+  const usesCache = !job.invocation.has("--no-cache") && !job.invocation.has("--timings");
+  const entry = usesCache ? CacheEntry.open(chunks, { ...job.options, target }) : undefined;
   const found = entry?.find();
   if (found) return use(found);
 

@@ -1,4 +1,5 @@
 import { BAD_INPUT, inputProblem } from "../entry/command-line/messages.js";
+import { library } from "../local/library.js";
 import { concatenate, decodeText, isNoText } from "../source.js";
 import { printable } from "../support/text/printable.js";
 import { type Counts, runScript, type ScriptHost } from "../wast/run-script.js";
@@ -7,11 +8,11 @@ import { writeOutputs } from "./files.js";
 import { readWholeInput } from "./input.js";
 import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
-import { library } from "./library.js";
 import { RunnerProcess } from "./runner-process.js";
 import { printResult } from "./terminal.js";
 
-export async function execute({ operands: paths, options, invocation: { closesWorlds } }: Job): Promise<number> {
+export async function execute({ operands: paths, options, invocation }: Job): Promise<number> {
+  const closesWorlds = invocation.has("--closed-world");
   const withRunner = runnerFor(await library.targetOf(options));
   const total = { passed: 0, failed: 0, skipped: 0 };
   for (const path of paths) {

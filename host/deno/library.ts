@@ -5,6 +5,6 @@ import { Library } from "../library.js";
 
 export const library: Library = new Library({
   defaultTarget: arch,
-  loadCompiler: async () => (await import("./compiler.js")).default,
+  loadCompiler: async () => (await import("./core-module.js")).default,
   loadTextParser: async () => (await import("./text-parser.js")).default,
 });

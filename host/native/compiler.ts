@@ -3,7 +3,8 @@
 import type { RawLayout } from "../component/interfaces/gyre-compiler-compiler.js";
 import { CHUNK_BYTES } from "../core.js";
 import { GyreError } from "../error.js";
-import type { Library, Linked, Steps } from "../library.js";
+import type { Linked, Steps } from "../library.js";
+import { library } from "../local/library.js";
 import { concatenate, type Source } from "../source.js";
 import { loadBridge } from "./bridge.js";
 import { CodeSpace, type MappedCode } from "./code-space.js";
@@ -16,9 +17,8 @@ const RAW: Steps = { adjust: (options) => options.setEmit("raw") };
 /** The failures that are the module's fault. */
 const REFUSALS = ["malformed", "invalid", "unsupported", "limit"];
 
-export const library: Library = (
-  await ("Deno" in globalThis ? import("../deno/library.js") : import("../node/library.js"))
-).library;
+export { library };
+
 // The constructors of the standard's interface cannot wait.
 await library.core();
 

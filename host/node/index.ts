@@ -9,7 +9,7 @@ import { library } from "./library.js";
 export { type FailureKind, GyreError } from "../error.js";
 export type { CompiledLibrary, CompileOptions, LibraryOptions, OsrValue, Source };
 
-/** Compiles a WASI command to a static Linux executable, or any module to what `options.emit` names. */
+/** Compiles a WASI command to a static executable, or any module to what `options.emit` names. */
 export function compile(source: Source, options?: CompileOptions): Promise<Uint8Array<ArrayBuffer>> {
   return library.compile(source, options);
 }

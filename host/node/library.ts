@@ -10,10 +10,6 @@ function loadModule(fileName: string): WebAssembly.Module {
 
 export const library: Library = new Library({
   defaultTarget: process.arch,
-  loadCompiler: async () => ({
-    "gyre.core.wasm": loadModule("gyre.core.wasm"),
-    "gyre.core2.wasm": loadModule("gyre.core2.wasm"),
-    "gyre.core3.wasm": loadModule("gyre.core3.wasm"),
-  }),
+  loadCompiler: async () => loadModule("gyre.core.wasm"),
   loadTextParser: async () => loadModule("wasm-tools.core.wasm"),
 });

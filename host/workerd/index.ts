@@ -1,12 +1,10 @@
 // What `import "gyre"` gives in workerd, which compiles only the modules that a worker imports.
 
 import core from "../component/gyre.core.wasm";
-import core2 from "../component/gyre.core2.wasm";
-import core3 from "../component/gyre.core3.wasm";
 import { Library } from "../library.js";
 
 const library = new Library({
-  loadCompiler: async () => ({ "gyre.core.wasm": core, "gyre.core2.wasm": core2, "gyre.core3.wasm": core3 }),
+  loadCompiler: async () => core,
   loadTextParser: async () => (await import("../component/wasm-tools.core.wasm")).default,
 });
 

@@ -2,8 +2,8 @@
 
 import { on } from "node:events";
 import { type MessagePort, parentPort } from "node:worker_threads";
-import { library } from "../cli/library.js";
 import type { GyreError } from "../error.js";
+import { library } from "../local/library.js";
 import { batchesOf, claim } from "./batches.js";
 import type { Assignment, Delivery, Report } from "./pool.js";
 

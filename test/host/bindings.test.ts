@@ -1,16 +1,20 @@
-// The command line's own bindings, against jco's.
+// The hosts' bindings, against those that jco makes for the same component.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { transpileBytes } from "@bytecodealliance/jco-transpile";
 import { expect, test } from "vitest";
-import { HELLO, ILL_TYPED, importBuilt, packageDirectory, watToWasm } from "../support";
+import { HELLO, ILL_TYPED, importBuilt, packageDirectory, run, watToWasm } from "../support";
 
-const directory = join(await packageDirectory(), "component");
-const coreModule = (name) => new WebAssembly.Module(readFileSync(join(directory, name)));
-const bindings = await Promise.all(["bindings/index.js", "component/gyre.js"].map((path) => importBuilt(path)));
-const [own, jco] = bindings.map(({ instantiate }) =>
-  instantiate(coreModule, {}, (module, imports) => new WebAssembly.Instance(module, imports)),
-);
+const directory = await packageDirectory();
+const { files } = await transpileBytes(readFileSync(join(directory, "gyre.wasm")), {
+  name: "gyre",
+  instantiation: "sync",
+  nodejsCompat: false,
+});
+const glue = await import(`data:text/javascript;base64,${Buffer.from(files["gyre.js"]).toString("base64")}`);
+const jco = glue.instantiate((name) => new WebAssembly.Module(files[name]), {});
+const own = (await (await importBuilt("node/library.js")).library.core()).interfaces;
 const COUNTER = `(module (memory 1) (data "x") (func $"zähle" (export "count") (param i32) (result f64) (local f64)
   (loop (local.set 1 (f64.add (local.get 1) (f64.const 1))) (br_if 0 (local.tee 0 (i32.sub (local.get 0) (i32.const 1)))))
   (local.get 1)))`;
@@ -73,4 +77,27 @@ test("a dropped resource cannot be used", () => {
   options[Symbol.dispose]();
   expect(() => options.target()).toThrow("dropped");
   expect(() => new own.compiler.Compilation(options)).toThrow("dropped");
+});
+
+test("a resource that nobody drops is freed once JavaScript has collected it", () => {
+  const script = `
+    const { library } = await import(process.argv[1]);
+    const core = await library.core();
+    const megabytes = new Uint8Array(8 << 20);
+    const sizes = [];
+    for (let i = 0; i < 8; i++) {
+      new core.compiler.Options().addPreload("m", megabytes);
+      gc();
+      await new Promise((wake) => setTimeout(wake, 20));
+      sizes.push(core.coreExports.memory.buffer.byteLength);
+    }
+    console.log(sizes[7] - sizes[2]);`;
+  const flags = ["--expose-gc", "--input-type=module", "--eval", script];
+  expect(run(process.execPath, [...flags, join(directory, "node/library.js")]).stdout).toBe("0\n");
+});
+
+test("the package keeps the core modules that a configuration of workerd may name", () => {
+  for (const name of ["gyre.core.wasm", "gyre.core2.wasm", "gyre.core3.wasm"]) {
+    expect(WebAssembly.validate(readFileSync(join(directory, "component", name)))).toBe(true);
+  }
 });

@@ -22,13 +22,11 @@ import {
 
 const release = await packageDirectory("release");
 const { Core } = await importBuilt("core.js", "release");
-const coreFiles = ["gyre.core.wasm", "gyre.core2.wasm", "gyre.core3.wasm"];
-const modules = Object.fromEntries(
-  coreFiles.map((name) => [name, new WebAssembly.Module(readFileSync(join(release, "component", name)))]),
-);
+const corePath = join(release, "component/gyre.core.wasm");
+const coreModule = new WebAssembly.Module(readFileSync(corePath));
 const [hello, mandelbrot, illTyped] = await Promise.all([HELLO, MANDELBROT, ILL_TYPED].map((text) => watToWasm(text)));
 
-function analyzed(bytes, target = "x86_64-linux", build = modules) {
+function analyzed(bytes, target = "x86_64-linux", build = coreModule) {
   const { compiler } = new Core(build);
   const options = new compiler.Options();
   options.setTarget(target);
@@ -92,7 +90,7 @@ test("fragments that are damaged or foreign are refused, and change nothing", ()
 test("fragments with other entries at loops are refused", async () => {
   const module = await watToWasm('(module (func (export "f") (export "g") loop end loop end) (func loop end))');
   const withEntry = (...request) => {
-    const { compiler } = new Core(modules);
+    const { compiler } = new Core(coreModule);
     const options = new compiler.Options();
     options.setEmit("raw");
     options.addOsrEntry(...request);
@@ -108,12 +106,12 @@ test("fragments with other entries at loops are refused", async () => {
 });
 
 test("fragments from a build of other sources are refused, though its output is the same", () => {
-  const core = readFileSync(join(release, "component", coreFiles[0]));
+  const core = readFileSync(corePath);
   const sourceDigest = Buffer.from(digestOfFiles(readTree(fromRoot("assembly"))), "utf16le");
   const place = core.indexOf(sourceDigest.subarray(0, -1));
   expect(place).toBeGreaterThan(0);
   core[place] ^= 1;
-  const other = analyzed(hello, "x86_64-linux", { ...modules, [coreFiles[0]]: new WebAssembly.Module(core) });
+  const other = analyzed(hello, "x86_64-linux", new WebAssembly.Module(core));
   const { compilation } = analyzed(hello);
   const fragments = other.compilation.exportFragments(0, other.count);
   expect(failureOf(() => compilation.importFragments(fragments)).message).toContain("another build");
@@ -129,7 +127,7 @@ test("an output of 256 MiB is too much for one call, and can be read with any si
     section(10, [1], sized([0, 0x0b])),
     section(11, [1, 1], sized(Buffer.alloc(dataBytes, 42))),
   );
-  const { compiler } = new Core(modules);
+  const { compiler } = new Core(coreModule);
   const message = expect.stringContaining("read it in chunks");
   expect(failureOf(() => compiler.compile(module, new compiler.Options()))).toMatchObject({ kind: "limit", message });
   const { compilation } = analyzed(module);
@@ -160,7 +158,7 @@ test("any other failure is given again by every later call", () => {
 
 test("a load of the compiler that failed is tried again", async () => {
   const { Library } = await importBuilt("library.js", "release");
-  const answers = [() => Promise.reject(new Error("offline")), async () => modules];
+  const answers = [() => Promise.reject(new Error("offline")), async () => coreModule];
   const library = new Library({ loadCompiler: () => answers.shift()() });
   await expect(library.check(hello)).rejects.toThrow("offline");
   await library.check(hello);
@@ -170,7 +168,7 @@ test("a load of the compiler that failed is tried again", async () => {
 
 test("memory after 1,000 calls, bad ones among them, is what it was after 10", async () => {
   const { Library } = await importBuilt("library.js", "release");
-  const library = new Library({ loadCompiler: async () => modules });
+  const library = new Library({ loadCompiler: async () => coreModule });
   const core = await library.core();
   const calls = [
     () => library.compile(mandelbrot, { directories: [{ host: "." }], env: { HOME: null } }),

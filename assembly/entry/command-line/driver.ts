@@ -22,19 +22,20 @@ export abstract class Driver {
   /** `startTime`: when reading the input began. */
   finish(startTime: f64): void {
     const invocation = this.invocation;
+    const showsTimings = invocation.has("--timings");
     const timings = new Timings();
     const functionCount = this.analyze();
     timings.addPhase("read", this.now() - startTime);
-    if (invocation.dumpedFunction !== "") this.dumpFunction(this.findFunction(invocation.dumpedFunction));
-    for (let i = 0; invocation.showsTimings && i < functionCount; i++) this.timeFunction(i, timings);
+    if (invocation.has("--dump-func")) this.dumpFunction(this.findFunction(invocation.textOf("--dump-func")));
+    for (let i = 0; showsTimings && i < functionCount; i++) this.timeFunction(i, timings);
     const linkTime = this.now();
     this.link();
     timings.addPhase("link", this.now() - linkTime);
-    if (invocation.showsTimings) this.printError(timings.table());
+    if (showsTimings) this.printError(timings.table());
   }
 
   private dumpFunction(functionIndex: i32): void {
-    const wanted = this.invocation.dumpedPasses;
+    const wanted = this.invocation.textsOf("--dump-after");
     const passes: string[] = [];
     const texts: string[] = [];
     for (let pass = this.step(functionIndex); pass !== ""; pass = this.step(functionIndex)) {

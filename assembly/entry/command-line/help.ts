@@ -18,7 +18,7 @@ export function helpFor(command: Command): string {
   const explanations: string[] = [];
   for (let i = 0; i < command.flags.length; i++) {
     const flag = command.flags[i];
-    spellings.push(`${flag.names.join(", ")} ${flag.value}`.trimEnd());
+    spellings.push(flag.spelling);
     explanations.push(flag.help);
   }
   return [

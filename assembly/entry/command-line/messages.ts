@@ -9,8 +9,7 @@ export const BAD_USAGE: i32 = 2;
 export const OUT_OF_MEMORY: string =
   "out of memory; free some, or raise the limit on it (`ulimit`); Gyre itself can use at most 4 GiB";
 
-/** It goes to the compiler in one call, and the canonical ABI passes no more. */
-export const MOST_PRELOAD_BYTES: i32 = (1 << 28) - 1;
+/** It goes to the compiler in one call, and so has at most `MOST_LIST_BYTES`. */
 export const PRELOAD_TOO_LARGE: string = "a preloaded module must have less than 256 MiB";
 
 const PLAIN_IN_SHELLS: string = "abcdefghijklmnopqrstuvwxyz0123456789_-+./";

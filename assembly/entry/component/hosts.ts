@@ -1,11 +1,16 @@
-// The entry points of the `hosts` interface.
+// The `hosts` interface.
 
 import { linkNodeBridge } from "../../link/node-bridge";
-import { OptionsBuilder } from "../requests/options-builder";
-import { Returned, returnList } from "./results";
+import { Options } from "../../model/options";
+import { targetNames } from "../target-names";
 
-/** @witExport hosts#node-bridge */
-export function nodeBridge(options: OptionsBuilder): Returned {
-  const file = linkNodeBridge(options.use().architecture);
-  return returnList<u8>(file ? file.read(file.size) : new ArrayBuffer(0));
+/** @witImplements targets */
+export function targets(): string[] {
+  return targetNames();
+}
+
+/** @witImplements node-bridge */
+export function nodeBridge(options: Options): ArrayBuffer {
+  const file = linkNodeBridge(options.architecture);
+  return file ? file.read(file.size) : new ArrayBuffer(0);
 }

@@ -1,14 +1,6 @@
-// The core module of the component that wit/gyre.wit describes. The build gives each export the name in its tag.
+// The core module of the component that wit/gyre.wit describes. scripts/component-exports.mjs writes its exports, and
+// says how they find the compiler's calls.
 
-export { cabi_realloc } from "./arguments";
-export * from "./compilation";
+export * from "../../../build/generated/component-exports";
+export { cabi_realloc } from "./calls";
 export * from "./exhaustion";
-export * from "./explain";
-export * from "./hosts";
-export * from "./jit";
-export { collect, collectModules, release } from "./lifetimes";
-export * from "./options";
-export * from "./osr";
-export * from "./raw-code";
-export * from "./scripts";
-export * from "./validation";

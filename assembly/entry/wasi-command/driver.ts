@@ -11,15 +11,18 @@ const MONOTONIC_CLOCK: u32 = 1;
 const NANOSECONDS: usize = memory.data(8, 8);
 
 export class CommandDriver extends Driver {
+  private readonly readsClock: bool;
+
   constructor(
     invocation: Invocation,
     private readonly compilation: Inspection,
   ) {
     super(invocation);
+    this.readsClock = invocation.has("--timings");
   }
 
   now(): f64 {
-    if (this.invocation.showsTimings) clock_time_get(MONOTONIC_CLOCK, 1, NANOSECONDS);
+    if (this.readsClock) clock_time_get(MONOTONIC_CLOCK, 1, NANOSECONDS);
     return (load<u64>(NANOSECONDS) as f64) / 1e6;
   }
 

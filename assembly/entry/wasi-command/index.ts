@@ -1,15 +1,17 @@
 // `gyre build` and `gyre check` as a WASI command. It does one job and exits, so the collector never runs.
 
+import { applySetting } from "../../../build/generated/option-setters";
 import { VERSION } from "../../../build/generated/version";
 import { ModuleOperation } from "../../driver/operation";
 import { Validation } from "../../driver/validation";
 import { Inspection } from "../../inspect/inspection";
 import { Options } from "../../model/options";
 import { hasFailed } from "../../support/failure";
+import { Kind } from "../command-line/flags";
 import { Invocation, parseInvocation } from "../command-line/invocation";
 import { BAD_USAGE } from "../command-line/messages";
 import { headerPathOf } from "../command-line/outputs";
-import { OptionsBuilder } from "../requests/options-builder";
+import { targetNames } from "../target-names";
 import { CommandDriver } from "./driver";
 import { Input, readPreload } from "./input";
 import { checkOutput, Output, writeOutputs } from "./output";
@@ -22,7 +24,7 @@ export function distinguishes_absolute_paths(): void {}
 
 /** The build exports this as `_start`, a name that asc keeps for itself. */
 export function runCommand(): void {
-  const invocation = parseInvocation(commandWords(), VERSION, true);
+  const invocation = parseInvocation(commandWords(), VERSION, true, targetNames());
   if (invocation.problem !== "") quit(invocation.problem, BAD_USAGE);
   else if (invocation.reply !== "") printResult(invocation.reply);
   else if (invocation.command === "build") build(invocation);
@@ -43,7 +45,7 @@ function build(invocation: Invocation): void {
   quitIfFailed(path, null);
   driver.finish(startTime);
   const outputs = [
-    new Output(invocation.output, compilation.output!, invocation.emit === "exe" && !invocation.isQuiet),
+    new Output(invocation.output, compilation.output!, invocation.emit === "exe" && !invocation.has("--quiet")),
   ];
   if (headerPath !== "") outputs.unshift(new Output(headerPath, compilation.header!, false));
   writeOutputs(outputs);
@@ -57,32 +59,12 @@ function check(path: string): void {
 }
 
 function optionsOf(invocation: Invocation): Options {
-  const builder = new OptionsBuilder();
-  if (invocation.target !== "") builder.setTarget(invocation.target);
-  builder.setEmit(invocation.emit);
-  if (invocation.optimizationLevel >= 0) builder.setOptimizationLevel(invocation.optimizationLevel);
-  for (let i = 0; i < invocation.disabled.length; i++) builder.disableOptimization(invocation.disabled[i]);
-  for (let i = 0; i < invocation.directories.length; i++) {
-    const grant = invocation.directories[i];
-    builder.addDirectory(grant.host, grant.guest, grant.readOnly);
+  const options = new Options();
+  for (let i = 0; i < invocation.settings.length; i++) {
+    const setting = invocation.settings[i];
+    applySetting(options, setting, setting.flag.kind === Kind.Modules ? readPreload(setting.second!) : null);
   }
-  for (let i = 0; i < invocation.variables.length; i++) {
-    builder.addVariable(invocation.variables[i].first, invocation.variables[i].second);
-  }
-  for (let i = 0; i < invocation.preloads.length; i++) {
-    builder.addPreload(invocation.preloads[i].first, readPreload(invocation.preloads[i].second as string));
-  }
-  builder.setInheritEnvironment(invocation.inheritsEnvironment);
-  builder.setTrapUnknownImports(invocation.trapsUnknownImports);
-  builder.setTrustTrees(invocation.trustsTrees);
-  builder.setTimeout(invocation.timeoutMilliseconds as u64);
-  builder.setMaxMemory(invocation.maxMemoryBytes as u64);
-  if (invocation.prefix !== "") builder.setPrefix(invocation.prefix);
-  builder.setGuardRegions(invocation.usesGuardRegions);
-  builder.setCompactMemories(invocation.hasCompactMemories);
-  builder.setInterruptible(invocation.isInterruptible);
-  builder.setVerification(invocation.verify);
-  return builder.use();
+  return options;
 }
 
 function feed(operation: ModuleOperation, path: string): void {

@@ -1,6 +1,8 @@
-// Streams the input, so that it is never in memory whole.
+// Reads modules. The input is streamed, so that it is never in memory whole.
 
-import { inputProblem, MOST_PRELOAD_BYTES, PRELOAD_TOO_LARGE } from "../command-line/messages";
+import { ByteWriter } from "../../support/byte-writer";
+import { MOST_LIST_BYTES } from "../../support/list-limit";
+import { inputProblem, PRELOAD_TOO_LARGE } from "../command-line/messages";
 import { Location, STATUS } from "./location";
 import { demand, quit, RESULT, readSome } from "./process";
 import { Descriptor, Errno, FileType, RIGHT_READ, STANDARD_INPUT } from "./wasi_snapshot_preview1";
@@ -25,18 +27,14 @@ export class Input {
   }
 }
 
-export function readPreload(path: string): ArrayBuffer {
+export function readPreload(path: string): ByteWriter {
   const input = new Input(path);
-  let bytes = new ArrayBuffer(CHUNK_BYTES);
-  let total = 0;
+  const module = new ByteWriter();
   for (let size = input.next(); size > 0; size = input.next()) {
-    if (total + size > MOST_PRELOAD_BYTES) quit(inputProblem(path, PRELOAD_TOO_LARGE));
-    if (total + size > bytes.byteLength)
-      bytes = changetype<ArrayBuffer>(__renew(changetype<usize>(bytes), 2 * bytes.byteLength));
-    memory.copy(changetype<usize>(bytes) + total, input.chunk, size);
-    total += size;
+    if (module.length + size > MOST_LIST_BYTES) quit(inputProblem(path, PRELOAD_TOO_LARGE));
+    module.bytes(input.chunk, size);
   }
-  return bytes.slice(0, total);
+  return module;
 }
 
 function openFile(path: string): Descriptor {

@@ -4,7 +4,7 @@ import { Module } from "../../frontend/wasm/module";
 import { FailureKind, takeFailure } from "../../support/failure";
 import { printable } from "../../support/text/printable";
 import { BAD_INPUT, BAD_USAGE, fileProblem, inputProblem } from "../command-line/messages";
-import { describeFailure } from "../requests/failure-message";
+import { describeFailure } from "../failure-message";
 import {
   args_get,
   args_sizes_get,

@@ -1,8 +1,8 @@
 // The one line that tells a person about a failure. It is made here so that every host says the same.
 
-import { Module } from "../../frontend/wasm/module";
-import { Failure, FailureKind, NOWHERE } from "../../support/failure";
-import { printable } from "../../support/text/printable";
+import { Module } from "../frontend/wasm/module";
+import { Failure, FailureKind, NOWHERE } from "../support/failure";
+import { printable } from "../support/text/printable";
 
 /** Mangled names run to kilobytes; their start is enough to find a function. */
 const MAX_NAME_LENGTH: i32 = 100;

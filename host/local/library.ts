@@ -1,4 +1,5 @@
-// The command line has one entry for Node and Deno, so no export condition can choose its loader.
+// The library for a process on this machine. The command line, its workers and `gyre/native` each have one entry for
+// Node and Deno, so no export condition can choose their loader.
 
 import { library as denoLibrary } from "../deno/library.js";
 import type { Library } from "../library.js";

@@ -1,4 +1,0 @@
-import type { CoreModules } from "../platform.js";
-
-declare const modules: CoreModules;
-export default modules;

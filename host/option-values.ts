@@ -1,0 +1,37 @@
+// The values of the library's options, by the `Kind` that the table of flags gives each.
+
+import type { Source } from "./source.js";
+
+export interface OptionValues {
+  Switch: boolean;
+  Consent: boolean;
+  Text: string;
+  Names: readonly string[];
+  Emit: "exe" | "obj" | "so" | "asm";
+  Level: number;
+  Time: number;
+  Size: number;
+  ImportMode: "error" | "trap";
+  Directories: readonly {
+    /** A relative path is resolved at launch. */
+    host: string;
+    /** The guest's name for it; by default the same path. */
+    guest?: string;
+    readOnly?: boolean;
+  }[];
+  /** A variable whose value is null is read at launch. */
+  Variables: Readonly<Record<string, string | null>>;
+  /** Pairs keep their order whatever the names. */
+  Modules: Readonly<Record<string, Source>> | Iterable<readonly [name: string, source: Source]>;
+  Entry: {
+    name: string;
+    /** Numbers, as the text format spells them. */
+    args?: readonly string[];
+  };
+  OsrEntries: readonly {
+    name: string;
+    function: string | number;
+    /** Counts the function's loops from 0. */
+    loop: number;
+  }[];
+}
