@@ -16,13 +16,16 @@ export async function compileAssemblyScript(entry, flags) {
     const { default: asc } = await import("assemblyscript/asc");
     const { DocTagTransform } = await import("./transform.mjs");
     const { ByteStringTransform } = await import("./byte-strings.mjs");
+    const { readerWithRecords } = await import("./records/index.mjs");
+    const isRuntime = flags.join(" ").includes("--target runtime");
+    const readSource = await readerWithRecords(entry, isRuntime, (path) => read(path)?.toString() ?? null, BuildError);
     hookAllocator(asc.libraryFiles);
     /** @type {Uint8Array} */
     let module = new Uint8Array();
     const { error, stderr } = await asc.main([...command, "--baseDir", ROOT, "--outFile", "module.wasm"], {
       // asc gives a transform its context only when it is passed the class.
-      transforms: /** @type {never} */ ([DocTagTransform, ByteStringTransform]),
-      readFile: (path, base) => read(relative(ROOT, resolve(base, path)))?.toString() ?? null,
+      transforms: /** @type {never} */ (isRuntime ? [DocTagTransform, ByteStringTransform] : [DocTagTransform]),
+      readFile: (path, base) => readSource(relative(ROOT, resolve(base, path))),
       writeFile: (_path, content) => {
         module = Buffer.from(content);
       },

@@ -1,12 +1,12 @@
-// An asc transform for the runtime. Its strings are ASCII and go to the kernel or to C, and every output carries them.
-// So each literal holds its bytes and a NUL, two to a UTF-16 unit; `textOf` in assembly/runtime/text.ts gives their address.
+// An asc transform for the runtime. Its strings are ASCII and go to the system or to C, and every output carries them.
+// So each literal holds its bytes and a NUL, two to a UTF-16 unit; `textOf` in assembly/runtime/support/text.ts gives their address.
 
-import { CallExpression, Node, NodeKind, StringLiteralExpression, TemplateLiteralExpression } from "assemblyscript";
+import { Node, NodeKind, StringLiteralExpression, TemplateLiteralExpression } from "assemblyscript";
 import { Transform } from "assemblyscript/transform";
 
 /** @import { Parser } from "assemblyscript" */
 
-/** The string in one of these names a file or a field. */
+/** The string in one of these names a file. */
 const NAMING_KINDS = [NodeKind.Import, NodeKind.Export];
 
 /** @param {string} text @returns {string} */
@@ -18,7 +18,6 @@ function packed(text) {
 function packLiterals(value) {
   if (Array.isArray(value)) value.forEach(packLiterals);
   if (!(value instanceof Node) || NAMING_KINDS.includes(value.kind)) return;
-  if (value instanceof CallExpression && value.expression.range.toString() === "offsetof") return;
   if (value instanceof TemplateLiteralExpression)
     throw new Error(`${value.range.source.normalizedPath}: the runtime has no templates`);
   if (value instanceof StringLiteralExpression) value.value = packed(value.value);
@@ -29,7 +28,7 @@ export class ByteStringTransform extends Transform {
   /** @param {Parser} parser */
   afterParse(parser) {
     for (const source of parser.sources) {
-      if (source.normalizedPath.startsWith("assembly/runtime/")) packLiterals(source.statements);
+      if (!source.isLibrary) packLiterals(source.statements);
     }
   }
 }

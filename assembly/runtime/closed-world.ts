@@ -1,38 +1,43 @@
 // Makes and removes a closed world's instance, which has fixed addresses, so that there is only one at a time.
 
 import { Context } from "../model/abi/context";
-import { ModuleDescriptor, StorageDescriptor } from "../model/abi/descriptors";
+import { ModuleDescriptor } from "../model/abi/descriptors";
 import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
+import { Out } from "../model/abi/record";
 import { Trap } from "../model/abi/trap";
-import { locate, memoryBase, moduleOf, reservationOf } from "./instance";
+import { memoryAt } from "./instance";
 import { adoptInstance, initializeInstance } from "./instantiate";
-import { Address, isArm64, load32, load64, store64 } from "./intrinsics";
-import { mapPages, PROT_READ_WRITE, setSegmentBase, unmapPages } from "./linux";
-import { giveUp } from "./print";
-import { itemOf, lengthOf } from "./records";
+import { isArm64 } from "./intrinsics";
+import { mapPages, releasePages, setSegmentBase } from "./os/index";
+import { giveUp } from "./report/print";
+import { Store } from "./store/records";
+import { addressOf, addressOfField, recordAt } from "./support/records";
+
+export function closedInstance(): InstanceHeader {
+  return recordAt<InstanceHeader>(CLOSED_INSTANCE_ADDRESS);
+}
 
 /** The start function is left to the caller. */
-export function instantiateClosed(context: Address, module: Address): Trap {
-  if (!isArm64() && setSegmentBase(CLOSED_MEMORY_ADDRESS) < 0) giveUp("cannot set the gs register");
-  const bytes = load32(module + offsetof<ModuleDescriptor>("instanceBytes"));
-  const instance = mapPages(CLOSED_INSTANCE_ADDRESS, bytes, PROT_READ_WRITE);
-  if (instance === 0) giveUp("cannot map the module's instance");
-  adoptInstance(context, instance, module);
-  return initializeInstance(instance, CLOSED_MEMORY_ADDRESS);
+export function instantiateClosed(context: Context, module: ModuleDescriptor): Trap {
+  if (!isArm64() && !setSegmentBase(CLOSED_MEMORY_ADDRESS)) giveUp("cannot set the gs register");
+  const address = mapPages(CLOSED_INSTANCE_ADDRESS, module.instanceBytes);
+  if (address === 0) giveUp("cannot map the module's instance");
+  return initializeInstance(adoptInstance(context, address, module), CLOSED_MEMORY_ADDRESS);
 }
 
 /** Frees the fixed addresses, if an instance has them. */
-export function removeClosed(context: Address): void {
-  const instance = CLOSED_INSTANCE_ADDRESS;
-  let link = context + offsetof<Context>("newestInstance");
-  while (load64(link) !== 0 && load64(link) !== instance) link = load64(link) + offsetof<InstanceHeader>("previous");
-  if (load64(link) === 0) return;
-  store64(link, load64(instance + offsetof<InstanceHeader>("previous")));
-  const memories = moduleOf(instance) + offsetof<ModuleDescriptor>("memories");
-  for (let i: u32 = 0; i < lengthOf(memories); i++) {
-    const memory = locate(instance, itemOf<StorageDescriptor>(memories, i) + offsetof<StorageDescriptor>("place"));
-    unmapPages(memoryBase(memory), reservationOf(memory));
+export function removeClosed(store: Store): void {
+  const instance = closedInstance();
+  let link = recordAt<Out<InstanceHeader>>(addressOfField(store.newestInstance));
+  while (link.value !== null && link.value !== instance)
+    link = recordAt<Out<InstanceHeader>>(addressOfField(link.value.previous));
+  if (link.value === null) return;
+  link.value = instance.previous;
+
+  for (const descriptor of instance.module.memories) {
+    const memory = memoryAt(instance, descriptor.place);
+    releasePages(memory.base, memory.reservedBytes);
   }
-  unmapPages(instance, load32(moduleOf(instance) + offsetof<ModuleDescriptor>("instanceBytes")));
+  releasePages(addressOf(instance), instance.module.instanceBytes);
 }

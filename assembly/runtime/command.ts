@@ -1,71 +1,70 @@
 // The life of an executable that holds one module: instantiate it, call its `_start`, and report a trap if one comes.
 
 import { Context } from "../model/abi/context";
-import { ExceptionRecord } from "../model/abi/exception";
-import { CLOSED_INSTANCE_ADDRESS } from "../model/abi/instance";
-import { ProgramDescriptor } from "../model/abi/program";
-import { Trap } from "../model/abi/trap";
-import { printBacktrace } from "./backtrace";
-import { instantiateClosed } from "./closed-world";
-import { createContext, enterGuest } from "./context";
-import { wipeVariables } from "./initial-stack";
+import { InstanceHeader } from "../model/abi/instance-header";
+import { Words } from "../model/abi/record";
+import { describeTrap, Trap } from "../model/abi/trap";
+import { closedInstance, instantiateClosed } from "./closed-world";
 import { startFunction } from "./instantiate";
-import { Address, load32, load64, store64 } from "./intrinsics";
-import { exit, STANDARD_ERROR } from "./linux";
-import { printError, writeNumber } from "./print";
+import { fill } from "./intrinsics";
+import { exit, ignoreBrokenPipes, Launch, variablesOf } from "./os/index";
+import { STANDARD_ERROR } from "./os/types";
 import { thisProgram } from "./program";
-import { follow, isLinked } from "./records";
-import { SIG_IGN, SIGPIPE } from "./signal-records";
-import { catchFaults, setHandler } from "./signals";
-import { describeTrap } from "./trap-words";
+import { printBacktrace } from "./report/backtrace";
+import { printError, writeNumber } from "./report/print";
+import { addressOf } from "./support/records";
+import { textLength } from "./support/text";
+import { createContext, enterGuest, turnFaultsIntoTraps } from "./thread/context";
 import { setUpWasi } from "./wasi/setup";
 
 /** What a shell reports for a process that aborted. */
 export const TRAP_STATUS: i32 = 134;
 
-export function start(initialStackPointer: Address): void {
+export function start(launch: Launch): void {
   const context = createContext();
-  catchFaults(context);
-  const outcome = runCommand(context, initialStackPointer);
+  turnFaultsIntoTraps(context);
+  const outcome = runCommand(context, launch);
   if (outcome === Trap.None) exit(0);
   reportTrap(context, outcome);
 }
 
-export function reportTrap(context: Address, outcome: Trap): void {
+export function reportTrap(context: Context, outcome: Trap): void {
   // The status tells of the trap even if nobody reads the report.
-  setHandler(SIGPIPE, SIG_IGN);
+  ignoreBrokenPipes();
   printError("wasm trap: ");
   printError(describeTrap(outcome));
   if (outcome === Trap.UncaughtException) {
     printError(" with tag ");
-    const exception = load64(context + offsetof<Context>("exception"));
-    writeNumber(STANDARD_ERROR, load32(exception + offsetof<ExceptionRecord>("tagIndex")));
+    writeNumber(STANDARD_ERROR, context.exception!.tagIndex);
   }
   printError("\n");
   printBacktrace(context);
   exit(TRAP_STATUS);
 }
 
-function runCommand(context: Address, initialStackPointer: Address): Trap {
+function runCommand(context: Context, launch: Launch): Trap {
   const program = thisProgram();
-  const instance = CLOSED_INSTANCE_ADDRESS;
-  const mostMemoryBytes = load64(program + offsetof<ProgramDescriptor>("mostMemoryBytes"));
-  if (mostMemoryBytes !== 0) store64(context + offsetof<Context>("mostMemoryBytes"), mostMemoryBytes);
-  const timer = program + offsetof<ProgramDescriptor>("startTimer");
-  if (isLinked(timer)) enterGuest(context, follow(timer));
-  let outcome = instantiateClosed(context, follow(program + offsetof<ProgramDescriptor>("modules")));
+  const instance = closedInstance();
+  if (program.mostMemoryBytes !== 0) context.store.mostMemoryBytes = program.mostMemoryBytes;
+  if (program.startTimer.isLinked) enterGuest(context, program.startTimer.target);
+  let outcome = instantiateClosed(context, program.modules[0]);
+  if (outcome === Trap.None && program.attachWasi.isLinked) {
+    outcome = enterGuest(context, program.attachWasi.target, addressOf(instance), addressOf(launch));
+  }
+  wipeVariables(variablesOf(launch));
 
-  const wasi = program + offsetof<ProgramDescriptor>("attachWasi");
-  if (outcome === Trap.None && isLinked(wasi))
-    outcome = enterGuest(context, follow(wasi), instance, initialStackPointer);
-  wipeVariables(initialStackPointer);
   const initializer = startFunction(instance);
   if (outcome === Trap.None && initializer !== 0) outcome = enterGuest(context, initializer);
-  if (outcome === Trap.None) outcome = enterGuest(context, follow(program + offsetof<ProgramDescriptor>("main")));
+  if (outcome === Trap.None) outcome = enterGuest(context, program.main.target);
   return outcome;
 }
 
 /** Reached only through the program's descriptor, so that a module with no WASI imports links none of WASI. */
-export function attachWasi(instance: Address, initialStackPointer: Address): void {
-  setUpWasi(instance, initialStackPointer, follow(thisProgram() + offsetof<ProgramDescriptor>("grants")));
+export function attachWasi(instance: InstanceHeader, launch: Launch): void {
+  instance.wasiState = setUpWasi(instance.context.store, launch, thisProgram().grants.target);
+}
+
+/** The guest has a copy of those that it was granted. It must find no others, by speculation or through a file. */
+function wipeVariables(variables: Words): void {
+  for (let i: u64 = 0; variables[i] !== 0; i++) fill(variables[i], 0, textLength(variables[i]));
 }

@@ -1,80 +1,57 @@
-// Finds the parts of an instance, and of the records in it.
+// Finds the parts of an instance.
 
 import {
   ActiveSegment,
   Constant,
   ConstantKind,
   IMPORTED_PLACE,
+  Place,
   Segment,
   StorageDescriptor,
 } from "../model/abi/descriptors";
-import { MemoryRecord, TableRecord } from "../model/abi/instance";
+import { FunctionRecord, MemoryRecord, TableRecord } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
-import { Address, confine, isLibrary, load8, load32, load64, store8, store64 } from "./intrinsics";
-import { follow, lengthOf } from "./records";
+import { CodeLink } from "../model/abi/record";
+import { Address, confine, isLibrary, load8, load64, store8 } from "./intrinsics";
+import { addressOf, addressOfField, recordAt } from "./support/records";
 
-/** The `ModuleDescriptor`. */
-export function moduleOf(instance: Address): Address {
-  return load64(instance + offsetof<InstanceHeader>("module"));
+/** The record or cell at a place, wherever it was imported from. */
+export function locate(instance: InstanceHeader, place: Place): Address {
+  return place & IMPORTED_PLACE ? load64(addressOf(instance) + (place - IMPORTED_PLACE)) : addressOf(instance) + place;
 }
 
-export function contextOf(instance: Address): Address {
-  return load64(instance + offsetof<InstanceHeader>("context"));
+export function memoryAt(instance: InstanceHeader, place: Place): MemoryRecord {
+  return recordAt<MemoryRecord>(locate(instance, place));
 }
 
-/** The record or cell that a descriptor's `Place` field names, wherever it was imported from. */
-export function locate(instance: Address, field: Address): Address {
-  const place = load32(field);
-  return place & IMPORTED_PLACE ? load64(instance + (place - IMPORTED_PLACE)) : instance + place;
+export function tableAt(instance: InstanceHeader, place: Place): TableRecord {
+  return recordAt<TableRecord>(locate(instance, place));
 }
 
-/** The value of a `Constant`. */
-export function evaluate(instance: Address, constant: Address): u64 {
-  const low = constant + offsetof<Constant>("low");
-  const high = (load32(constant + offsetof<Constant>("high")) as u64) << 32;
-  switch (load32(constant + offsetof<Constant>("kind"))) {
+export function functionAt(instance: InstanceHeader, place: Place): FunctionRecord {
+  return recordAt<FunctionRecord>(locate(instance, place));
+}
+
+export function evaluate(instance: InstanceHeader, constant: Constant): u64 {
+  const high = (constant.high as u64) << 32;
+  switch (constant.kind) {
     case ConstantKind.Global:
-      return load64(locate(instance, low));
+      return load64(locate(instance, constant.low));
     case ConstantKind.UpperHalf:
-      return load64(locate(instance, low) + 8);
+      return load64(locate(instance, constant.low) + 8);
     case ConstantKind.Record:
-      return locate(instance, low);
+      return locate(instance, constant.low);
     case ConstantKind.Code:
-      return high | follow(low);
+      return high | recordAt<CodeLink>(addressOfField(constant.low)).target;
     default:
-      return high | load32(low);
+      return high | constant.low;
   }
 }
 
-/** The `MemoryRecord` that WASI's pointers refer to. An instance with no memory has one of no bytes. */
-export function wasiMemory(instance: Address): Address {
-  return load64(instance + offsetof<InstanceHeader>("wasiMemory"));
-}
-
-export function memoryBase(memory: Address): Address {
-  return load64(memory + offsetof<MemoryRecord>("base"));
-}
-
-export function memoryLength(memory: Address): u64 {
-  return load64(memory + offsetof<MemoryRecord>("byteLength"));
-}
-
-export function isWideMemory(memory: Address): bool {
-  return load32(memory + offsetof<MemoryRecord>("is64Bit")) !== 0;
-}
-
-export function reservationOf(memory: Address): u64 {
-  return load64(memory + offsetof<MemoryRecord>("reservedBytes"));
-}
-
-/** Where an `ActiveSegment` goes. The upper half of a 32-bit value may hold anything. */
-export function segmentOffset(instance: Address, segment: Address, is64Bit: bool): u64 {
-  const offset = evaluate(instance, follow(segment + offsetof<ActiveSegment>("offset")));
+/** Where a segment goes. The upper half of a 32-bit value may hold anything. */
+export function segmentOffset(instance: InstanceHeader, segment: ActiveSegment, is64Bit: bool): u64 {
+  const offset = evaluate(instance, segment.offset.target);
   return is64Bit ? offset : (offset as u32 as u64);
-}
-
-export function tableLength(table: Address): u32 {
-  return load32(table + offsetof<TableRecord>("length"));
 }
 
 /** @inline Whether `count` items from `first` on are among `length`. */
@@ -82,7 +59,7 @@ export function isInBounds(first: u64, count: u64, length: u64): bool {
   return count <= length && first <= length - count;
 }
 
-/** @inline These two leave a range that is in bounds as it is. A library reads no other, even by speculation. */
+/** @inline This and the next leave a range that is in bounds as it is. A library reads no other, even by speculation. */
 export function confinedStart(first: u64, length: u64): u64 {
   return isLibrary() ? confine(first, length + 1) : first;
 }
@@ -92,26 +69,16 @@ export function confinedCount(first: u64, count: u64, length: u64): u64 {
   return isLibrary() ? confine(count, length + 1 - confinedStart(first, length)) : count;
 }
 
-/** The number of items that a `Segment` still offers. */
-export function segmentLength(instance: Address, segment: Address): u32 {
-  const isDropped = load8(locate(instance, segment + offsetof<Segment>("dropped"))) !== 0;
-  return isDropped ? 0 : lengthOf(segment + offsetof<Segment>("contents"));
+/** The number of items that a segment still offers. */
+export function segmentLength(instance: InstanceHeader, segment: Segment): u32 {
+  return load8(locate(instance, segment.dropped)) !== 0 ? 0 : segment.contents.length;
 }
 
-export function dropSegment(instance: Address, segment: Address): void {
-  store8(locate(instance, segment + offsetof<Segment>("dropped")), 1);
+export function dropSegment(instance: InstanceHeader, segment: Segment): void {
+  store8(locate(instance, segment.dropped), 1);
 }
 
-export function wasiState(instance: Address): Address {
-  return load64(instance + offsetof<InstanceHeader>("wasiState"));
-}
-
-export function setWasiState(instance: Address, state: Address): void {
-  store64(instance + offsetof<InstanceHeader>("wasiState"), state);
-}
-
-/** Of a `StorageDescriptor`: all ones if it has none. */
-export function maximumOf(limits: Address): u64 {
-  const hasMaximum = load32(limits + offsetof<StorageDescriptor>("hasMaximum")) !== 0;
-  return hasMaximum ? load64(limits + offsetof<StorageDescriptor>("maximum")) : u64.MAX_VALUE;
+/** All ones if there is none. */
+export function maximumOf(limits: StorageDescriptor): u64 {
+  return limits.hasMaximum ? limits.maximum : u64.MAX_VALUE;
 }

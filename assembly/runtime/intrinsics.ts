@@ -1,6 +1,8 @@
 // What the runtime may do and a user's module may not. Gyre turns calls to these into instructions or calls to stubs.
 // The runtime's own memory holds only constants and is read-only, and it has no mutable globals.
 
+import { Context } from "../model/abi/context";
+
 export type Address = u64;
 
 export declare function load8(address: Address): u32;
@@ -24,16 +26,13 @@ export declare function trap(kind: i32): void;
 /** A constant: the code that it rules out is never compiled. */
 export declare function isArm64(): bool;
 
-/** The result, or a negated errno. */
-export declare function syscall(number: u64, a: u64, b: u64, c: u64, d: u64, e: u64, f: u64): i64;
-
 /**
  * Calls `code(first, second)` on the stack that ends at `stackTop`, and returns 0 when it returns. Until then, the
  * word at `resume` holds what `unwind` needs.
  */
 export declare function callOnStack(code: Address, first: u64, second: u64, stackTop: Address, resume: Address): u64;
 
-/** Makes the `callOnStack` that was given `resume` return `result` at once. A signal handler may call it. */
+/** Makes the `callOnStack` that was given `resume` return `result` at once. A fault's handler may call it. */
 export declare function unwind(resume: Address, result: u64): void;
 
 /**
@@ -56,7 +55,7 @@ export declare function copyForward(target: Address, source: Address, count: u64
 /** Likewise for filling. */
 export declare function fill(target: Address, value: u32, count: u64): void;
 
-/** A constant, like `isArm64`: whether this is polite code. The intrinsics below serve only that. */
+/** A constant, like `isArm64`: whether this is a library's code. The intrinsics below serve only that. */
 export declare function isLibrary(): bool;
 
 /** Like `callCode`, in place of the calling function, which must be an export with no result. */
@@ -66,18 +65,15 @@ export declare function jumpToCode(a: u64, b: u64, c: u64, code: Address): void;
 export declare function confine(index: u64, bound: u64): u64;
 
 /** Calls `code(a, b, c, d)` as the guest of `context`. Returns 0 when that returns. */
-export declare function enter(a: u64, b: u64, c: u64, d: u64, context: Address, code: Address): u32;
+export declare function enter(a: u64, b: u64, c: u64, d: u64, context: Context, code: Address): u32;
 
 /** Makes the innermost `enter` return `result` at once. */
 export declare function leave(result: u32): void;
 
 /** Only inside an `enter`, and not below a function of the host. */
-export declare function currentContext(): Address;
+export declare function currentContext(): Context;
 
 export declare function isProcessorSupported(): bool;
-
-/** Linux's `clone`, with `idWord` for both its words. The thread runs `code(idWord)`, which must not return. */
-export declare function spawnThread(flags: u64, stackTop: Address, idWord: Address, code: Address): i64;
 
 /** An address in the calling function. */
 export declare function returnAddress(): Address;

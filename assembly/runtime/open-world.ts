@@ -1,61 +1,57 @@
 // Makes an instance in a store, where it can be joined to others.
 
-import { FunctionDescriptor, ModuleDescriptor } from "../model/abi/descriptors";
+import { Context } from "../model/abi/context";
+import { ModuleDescriptor } from "../model/abi/descriptors";
+import { SuppliedGrants, SuppliedImport } from "../model/abi/embedding";
 import { FunctionRecord } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
-import { ProgramDescriptor } from "../model/abi/program";
-import { Trap } from "../model/abi/trap";
-import { enterGuest } from "./context";
-import { Extern } from "./externs";
-import { fail } from "./failure";
-import { meetImports, writeFunction } from "./imports";
-import { locate, moduleOf } from "./instance";
+import { Items, Out } from "../model/abi/record";
+import { describeTrap, Trap } from "../model/abi/trap";
+import { functionAt } from "./instance";
 import { adoptInstance, initializeInstance, startFunction } from "./instantiate";
-import { Address, callCode, load32, load64, store64 } from "./intrinsics";
+import { callCode } from "./intrinsics";
 import { thisProgram } from "./program";
-import { follow, isLinked, itemOf, lengthOf } from "./records";
-import { allocate } from "./store";
-import { describeTrap } from "./trap-words";
-import { defineTypes, typeOf } from "./types";
+import { allocate } from "./store/allocation";
+import { meetImports } from "./store/imports";
+import { Extern } from "./store/records";
+import { defineTypes, typesOf } from "./store/types";
+import { addressOf, recordAt, sizeOf } from "./support/records";
+import { enterGuest } from "./thread/context";
+import { fail } from "./thread/failure";
 
-/** Runs the start function too, and only then stores the instance at `out`. `grants` is a `SuppliedGrants`, or 0. */
+/** Runs the start function too, and only then gives out the instance. */
 export function instantiateOpen(
-  context: Address,
-  module: Address,
-  imports: Address,
-  grants: Address,
-  out: Address,
+  context: Context,
+  module: ModuleDescriptor,
+  imports: Items<SuppliedImport> | null,
+  grants: SuppliedGrants | null,
+  out: Out<InstanceHeader>,
 ): Trap {
-  const instance = allocate(context, load32(module + offsetof<ModuleDescriptor>("instanceBytes")));
-  const exportCount = lengthOf(module + offsetof<ModuleDescriptor>("exports")) as u64;
-  adoptInstance(context, instance, module);
-  store64(instance + offsetof<InstanceHeader>("externs"), allocate(context, exportCount * offsetof<Extern>()));
-  defineTypes(context, instance);
+  const store = context.store;
+  const instance = adoptInstance(context, allocate(store, module.instanceBytes), module);
+  instance.externs = recordAt<Items<Extern>>(allocate(store, (module.exports.length as u64) * sizeOf<Extern>()));
+  defineTypes(store, instance);
   defineFunctions(instance);
-  let outcome = meetImports(instance, imports, grants !== 0);
+  let outcome = meetImports(instance, imports, grants !== null);
   if (outcome !== Trap.None) return outcome;
 
-  // Before the segments, which may hand the instance's functions to others even if a later one fails.
-  const wasi = thisProgram() + offsetof<ProgramDescriptor>("attachWasi");
-  if (grants !== 0 && isLinked(wasi)) callCode(instance, grants, 0, follow(wasi));
+  // WASI comes before the segments, which may hand the instance's functions to others even if a later one fails.
+  const wasi = thisProgram().attachWasi;
+  if (grants !== null && wasi.isLinked) callCode(addressOf(instance), addressOf(grants), 0, wasi.target);
   outcome = initializeInstance(instance, 0);
   if (outcome !== Trap.None) return fail(context, outcome, describeTrap(outcome));
 
-  const start = startFunction(instance);
-  if (start !== 0) {
-    const code = load64(start + offsetof<FunctionRecord>("code"));
-    outcome = enterGuest(context, code, load64(start + offsetof<FunctionRecord>("instance")));
-  }
-  if (outcome === Trap.None) store64(out, instance);
+  const start = recordAt<FunctionRecord | null>(startFunction(instance));
+  if (start !== null) outcome = enterGuest(context, start.code, start.instance);
+  if (outcome === Trap.None) out.value = instance;
   return outcome;
 }
 
-function defineFunctions(instance: Address): void {
-  const functions = moduleOf(instance) + offsetof<ModuleDescriptor>("functions");
-  for (let i: u32 = 0; i < lengthOf(functions); i++) {
-    const descriptor = itemOf<FunctionDescriptor>(functions, i);
-    const record = locate(instance, descriptor + offsetof<FunctionDescriptor>("place"));
-    const type = typeOf(instance, load32(descriptor + offsetof<FunctionDescriptor>("typeIndex")));
-    writeFunction(record, follow(descriptor + offsetof<FunctionDescriptor>("code")), instance, type);
+function defineFunctions(instance: InstanceHeader): void {
+  for (const descriptor of instance.module.functions) {
+    const record = functionAt(instance, descriptor.place);
+    record.code = descriptor.code.target;
+    record.instance = addressOf(instance);
+    record.type = typesOf(instance)[descriptor.typeIndex];
   }
 }

@@ -1,55 +1,52 @@
-// The names under which a script's instances are imported.
+// The names under which a script's instances are imported, as a list. A name hides an equal one behind it.
 
-import { EntityDescriptor, ImportDescriptor, ModuleDescriptor } from "../model/abi/descriptors";
+import { ModuleDescriptor } from "../model/abi/descriptors";
 import { SuppliedImport } from "../model/abi/embedding";
-import { exportNamed } from "./externs";
-import { Address, copyForward, load32, load64, store32, store64 } from "./intrinsics";
-import { follow, itemOf, lengthOf, textEquals } from "./records";
-import { allocate, prepend } from "./store";
+import { InstanceHeader } from "../model/abi/instance-header";
+import { Bytes, Items, OptionalRef, Ref } from "../model/abi/record";
+import { Address, copyForward } from "./intrinsics";
+import { allocate, create } from "./store/allocation";
+import { exportNamed } from "./store/externs";
+import { Store } from "./store/records";
+import { recordAt, sizeOf } from "./support/records";
+import { textEquals } from "./support/text";
 
-/** The name's bytes follow it. */
 @unmanaged
-class RegisteredName {
-  next!: u64;
-  instance!: u64;
+export class RegisteredName {
+  next!: OptionalRef<RegisteredName>;
+  instance!: Ref<InstanceHeader>;
   length!: u32;
+  name!: Bytes;
 }
 
-/** `registry` is the address of a list. A later registration hides an earlier one of the same name. */
+/** Gives the longer list. */
 export function registerInstance(
-  context: Address,
-  registry: Address,
-  instance: Address,
+  registry: RegisteredName | null,
+  instance: InstanceHeader,
   name: Address,
   length: u32,
-): void {
-  const entry = allocate(context, (length as u64) + offsetof<RegisteredName>());
-  store64(entry + offsetof<RegisteredName>("instance"), instance);
-  store32(entry + offsetof<RegisteredName>("length"), length);
-  copyForward(entry + offsetof<RegisteredName>(), name, length);
-  prepend(registry, entry);
+): RegisteredName {
+  const entry = create(instance.context.store, sizeOf<RegisteredName>(), length);
+  entry.next = registry;
+  entry.instance = instance;
+  entry.length = length;
+  copyForward(entry.name, name, length);
+  return entry;
 }
 
-/** A `SuppliedImport` for each of the module's imports, empty if no registered instance exports it. */
-export function supplyImports(context: Address, registry: Address, module: Address): Address {
-  const imports = module + offsetof<ModuleDescriptor>("imports");
-  const supplied = allocate(context, (lengthOf(imports) as u64) * offsetof<SuppliedImport>());
-  for (let i: u32 = 0; i < lengthOf(imports); i++) {
-    const wanted = itemOf<ImportDescriptor>(imports, i);
-    const exporter = findInstance(registry, wanted + offsetof<ImportDescriptor>("moduleName"));
-    const name = wanted + offsetof<EntityDescriptor>("name");
-    const item = exporter === 0 ? 0 : exportNamed(exporter, follow(name), lengthOf(name));
-    store64(supplied + (i as u64) * offsetof<SuppliedImport>() + offsetof<SuppliedImport>("item"), item);
+/** An item for each of the module's imports, empty if no registered instance exports it. */
+export function supplyImports(
+  store: Store,
+  registry: RegisteredName | null,
+  module: ModuleDescriptor,
+): Items<SuppliedImport> {
+  const imports = module.imports;
+  const supplied = recordAt<Items<SuppliedImport>>(allocate(store, (imports.length as u64) * sizeOf<SuppliedImport>()));
+  for (let i: u32 = 0; i < imports.length; i++) {
+    const wanted = imports[i];
+    let entry = registry;
+    while (entry !== null && !textEquals(wanted.moduleName, entry.name, entry.length)) entry = entry.next;
+    if (entry !== null) supplied[i].item = exportNamed(entry.instance, wanted.name.start, wanted.name.length);
   }
   return supplied;
-}
-
-/** The instance that is registered under a `Text`, or 0. */
-function findInstance(registry: Address, name: Address): Address {
-  for (let entry = load64(registry); entry !== 0; entry = load64(entry + offsetof<RegisteredName>("next"))) {
-    if (textEquals(name, entry + offsetof<RegisteredName>(), load32(entry + offsetof<RegisteredName>("length")))) {
-      return load64(entry + offsetof<RegisteredName>("instance"));
-    }
-  }
-  return 0;
 }

@@ -13,7 +13,7 @@
 //   2 invoke        an instance        an export's   arguments   the results
 //   3 get           an instance        a global's    (none)      its value
 //
-// With a library's code the runner is its host: it uses the C interface, and installs no handler for signals.
+// With a library's code the runner is its host: it uses the C interface, and installs no handler for faults.
 // A closed world's instance ends when the next one is made, and must not be named afterwards.
 //
 //   status
@@ -25,28 +25,29 @@
 //   5 bad command                no such opcode, module or instance, or arguments that do not fit the function's type
 
 import { Context } from "../model/abi/context";
-import { EntityKind, ModuleDescriptor, SignatureDescriptor } from "../model/abi/descriptors";
-import { CELL_BYTES, CLOSED_INSTANCE_ADDRESS } from "../model/abi/instance";
-import { ProgramDescriptor } from "../model/abi/program";
+import { EntityKind, ModuleDescriptor, Place, SignatureDescriptor } from "../model/abi/descriptors";
+import { CELL_BYTES, FunctionRecord } from "../model/abi/instance";
+import { InstanceHeader } from "../model/abi/instance-header";
+import { Bytes, Inline, Items, OptionalRef, Out, Ref, Refs, Text } from "../model/abi/record";
 import { Trap } from "../model/abi/trap";
 import { topOf } from "../model/abi/type-bits";
-import { instantiateClosed, removeClosed } from "./closed-world";
-import { createContext, enterGuest } from "./context";
-import { codeOf, entityKind, entityType, findExport, locateEntity } from "./entities";
-import { FAILURE_BYTES, lastDetail } from "./failure";
-import { moduleOf } from "./instance";
+import { closedInstance, instantiateClosed, removeClosed } from "./closed-world";
+import { locate } from "./instance";
 import { startFunction } from "./instantiate";
-import { Address, isLibrary, load8, load32, load64, stackAllocate, store32, store64 } from "./intrinsics";
+import { Address, copyForward, isLibrary, load8, stackAllocate } from "./intrinsics";
 import { createInstance, function_call } from "./library/instance";
 import { store_create, store_limit_stack } from "./library/store";
-import { EINTR, exit, mapPages, PROT_READ_WRITE, read, STANDARD_INPUT, STANDARD_OUTPUT } from "./linux";
 import { instantiateOpen } from "./open-world";
-import { die, writeBytes } from "./print";
+import { exit, mapPages, readFully, writeBytes } from "./os/index";
+import { STANDARD_INPUT, STANDARD_OUTPUT } from "./os/types";
 import { thisProgram } from "./program";
-import { follow, itemOf, lengthOf } from "./records";
-import { registerInstance, supplyImports } from "./registry";
-import { catchFaults } from "./signals";
-import { allocate } from "./store";
+import { RegisteredName, registerInstance, supplyImports } from "./registry";
+import { die } from "./report/print";
+import { create } from "./store/allocation";
+import { findExport } from "./store/externs";
+import { addressOf, addressOfField, onStack, recordAt, sizeOf } from "./support/records";
+import { createContext, enterGuest, turnFaultsIntoTraps } from "./thread/context";
+import { Failure } from "./thread/failure";
 
 const enum Opcode {
   Instantiate,
@@ -64,7 +65,6 @@ const enum Status {
   BadCommand,
 }
 
-const VALUE_BYTES: u32 = 4 + CELL_BYTES;
 const I32_TYPE: u32 = 0x7f;
 const F32_TYPE: u32 = 0x7d;
 const V128_TYPE: u32 = 0x7b;
@@ -73,182 +73,191 @@ const V128_TYPE: u32 = 0x7b;
 const MOST_VALUES: u32 = 1000;
 const MOST_NAME_BYTES: u32 = 1 << 20;
 const MOST_INSTANCES: u32 = 1 << 20;
-/** Half of the stack that Linux usually gives a process. */
+/** Half of the stack that a process usually has. */
 const LIBRARY_STACK_BYTES: u64 = 4 << 20;
 
-/** The start of the runner's mapping. Its first four fields are the command's, as they were read. */
 @unmanaged
-class Runner {
-  opcode!: Opcode;
+class Command {
+  opcode!: u32;
   subject!: u32;
   nameLength!: u32;
   valueCount!: u32;
-  context!: u64;
-  registry!: u64;
-  instanceCount!: u64;
 }
 
-// The buffers that follow the `Runner`.
-const CELLS: u32 = 64;
-const VALUES: u32 = CELLS + MOST_VALUES * CELL_BYTES;
-const NAME: u32 = VALUES + MOST_VALUES * VALUE_BYTES;
-const INSTANCES: u32 = NAME + MOST_NAME_BYTES;
-const RUNNER_BYTES: u32 = INSTANCES + MOST_INSTANCES * 8;
+@unmanaged
+class Answer {
+  status!: Status;
+  detail!: u32;
+  valueCount!: u32;
+}
+
+@unmanaged
+class Value {
+  type!: u32;
+  cell!: Bytes<typeof CELL_BYTES>;
+}
+
+@unmanaged
+class Cell {
+  low!: u64;
+  high!: u64;
+}
+
+@unmanaged
+class Runner {
+  command!: Inline<Command>;
+  cells!: Inline<Items<Cell>, typeof MOST_VALUES>;
+  context!: Ref<Context>;
+  registry!: OptionalRef<RegisteredName>;
+  instanceCount!: u32;
+  values!: Inline<Items<Value>, typeof MOST_VALUES>;
+  name!: Bytes<typeof MOST_NAME_BYTES>;
+  instances!: Inline<Refs<InstanceHeader>, typeof MOST_INSTANCES>;
+}
 
 /** Takes the place of `start` in a script's executable. */
 export function startScript(): void {
-  const runner = mapPages(0, RUNNER_BYTES, PROT_READ_WRITE);
-  if (runner === 0) die("cannot map the script runner's buffers");
-  const field = runner + offsetof<Runner>("context");
+  const address = mapPages(0, sizeOf<Runner>());
+  if (address === 0) die("cannot map the script runner's buffers");
+  const runner = recordAt<Runner>(address);
   if (isLibrary()) {
-    if (store_create(field) !== Trap.None) die("cannot create the store");
-    store_limit_stack(load64(field), LIBRARY_STACK_BYTES);
+    if (store_create(recordAt<Out<Context>>(addressOfField(runner.context))) !== Trap.None)
+      die("cannot create the store");
+    store_limit_stack(runner.context, LIBRARY_STACK_BYTES);
   } else {
-    const context = createContext();
-    store64(field, context);
-    store64(context + offsetof<Context>("failure"), allocate(context, FAILURE_BYTES));
-    catchFaults(context);
+    runner.context = createContext();
+    runner.context.failure = create(runner.context.store, sizeOf<Failure>());
+    turnFaultsIntoTraps(runner.context);
   }
   while (readCommand(runner)) obey(runner);
   exit(0);
 }
 
-function contextOf(runner: Address): Address {
-  return load64(runner + offsetof<Runner>("context"));
-}
-
-function readFully(buffer: Address, count: u64): bool {
-  let done: u64 = 0;
-  while (done < count) {
-    const result = read(STANDARD_INPUT, buffer + done, count - done);
-    if (result > 0) done += result as u64;
-    else if (result !== -EINTR) return false;
-  }
-  return true;
-}
-
-function readCommand(runner: Address): bool {
-  if (!readFully(runner, offsetof<Runner>("context"))) return false;
-  const nameLength = load32(runner + offsetof<Runner>("nameLength"));
-  const valueCount = load32(runner + offsetof<Runner>("valueCount"));
-  if (nameLength > MOST_NAME_BYTES || valueCount > MOST_VALUES) die("a command is too long");
-  return readFully(runner + NAME, nameLength) && readFully(runner + VALUES, valueCount * VALUE_BYTES);
+function readCommand(runner: Runner): bool {
+  const command = runner.command;
+  if (!readFully(STANDARD_INPUT, addressOf(command), sizeOf<Command>())) return false;
+  if (command.nameLength > MOST_NAME_BYTES || command.valueCount > MOST_VALUES) die("a command is too long");
+  if (!readFully(STANDARD_INPUT, runner.name, command.nameLength)) return false;
+  return readFully(STANDARD_INPUT, addressOf(runner.values), command.valueCount * sizeOf<Value>());
 }
 
 /** The values, if there are any, must follow. */
 function answer(status: Status, detail: u32 = 0, valueCount: u32 = 0): void {
-  const head = stackAllocate(12);
-  store32(head, status);
-  store32(head + 4, detail);
-  store32(head + 8, valueCount);
-  writeBytes(STANDARD_OUTPUT, head, 12);
+  const head = onStack<Answer>();
+  head.status = status;
+  head.detail = detail;
+  head.valueCount = valueCount;
+  writeBytes(STANDARD_OUTPUT, addressOf(head), sizeOf<Answer>());
 }
 
-/** Writes the value in a cell. What lies there beyond its width is left over from others. */
-function answerValue(type: u32, cell: Address): void {
-  const value = stackAllocate(VALUE_BYTES);
-  store32(value, type);
-  store64(value + 4, type === I32_TYPE || type === F32_TYPE ? (load32(cell) as u64) : load64(cell));
-  store64(value + 12, type === V128_TYPE ? load64(cell + 8) : 0);
-  writeBytes(STANDARD_OUTPUT, value, VALUE_BYTES);
+/** What lies in the cell beyond the value's width is left over from others. */
+function answerValue(type: u32, cell: Cell): void {
+  const value = onStack<Value>();
+  const padded = recordAt<Cell>(value.cell);
+  value.type = type;
+  padded.low = type === I32_TYPE || type === F32_TYPE ? (cell.low as u32 as u64) : cell.low;
+  padded.high = type === V128_TYPE ? cell.high : 0;
+  writeBytes(STANDARD_OUTPUT, addressOf(value), sizeOf<Value>());
 }
 
-function obey(runner: Address): void {
-  const opcode = load32(runner + offsetof<Runner>("opcode"));
-  const subject = load32(runner + offsetof<Runner>("subject"));
-  const modules = thisProgram() + offsetof<ProgramDescriptor>("modules");
-  const instanceCount = load32(runner + offsetof<Runner>("instanceCount"));
-  if (opcode > (Opcode.Get as u32) || subject >= (opcode === Opcode.Instantiate ? lengthOf(modules) : instanceCount)) {
+function obey(runner: Runner): void {
+  const opcode = runner.command.opcode;
+  const subject = runner.command.subject;
+  const modules = thisProgram().modules;
+  if (
+    opcode > (Opcode.Get as u32) ||
+    subject >= (opcode === Opcode.Instantiate ? modules.length : runner.instanceCount)
+  ) {
     answer(Status.BadCommand);
   } else if (opcode === Opcode.Instantiate) {
-    const module = itemOf<ModuleDescriptor>(modules, subject);
-    if (!isLibrary() && load32(module + offsetof<ModuleDescriptor>("isClosed"))) replaceClosed(runner, module);
-    else instantiate(runner, module);
+    if (!isLibrary() && modules[subject].isClosed) replaceClosed(runner, modules[subject]);
+    else instantiate(runner, modules[subject]);
   } else {
-    obeyForInstance(runner, opcode, load64(runner + INSTANCES + subject * 8));
+    obeyForInstance(runner, opcode, runner.instances[subject]);
   }
 }
 
-function obeyForInstance(runner: Address, opcode: Opcode, instance: Address): void {
-  const nameLength = load32(runner + offsetof<Runner>("nameLength"));
+function obeyForInstance(runner: Runner, opcode: Opcode, instance: InstanceHeader): void {
   if (opcode === Opcode.Register) {
-    registerInstance(contextOf(runner), runner + offsetof<Runner>("registry"), instance, runner + NAME, nameLength);
+    runner.registry = registerInstance(runner.registry, instance, runner.name, runner.command.nameLength);
     answer(Status.Done);
     return;
   }
-  const entity = findExport(instance, runner + NAME, nameLength);
-  if (entity === 0 || entityKind(entity) !== (opcode === Opcode.Invoke ? EntityKind.Function : EntityKind.Global)) {
+  const module = instance.module;
+  const index = findExport(module, runner.name, runner.command.nameLength);
+  const entity = index < 0 ? null : module.exports[index];
+  if (entity === null || entity.kind !== (opcode === Opcode.Invoke ? EntityKind.Function : EntityKind.Global)) {
     answer(Status.UnknownExport);
   } else if (opcode === Opcode.Invoke) {
-    const signatures = moduleOf(instance) + offsetof<ModuleDescriptor>("signatures");
-    const callee = instance === CLOSED_INSTANCE_ADDRESS ? codeOf(instance, entity) : locateEntity(instance, entity);
-    invoke(runner, callee, itemOf<SignatureDescriptor>(signatures, entityType(entity)));
+    const callee = instance === closedInstance() ? codeAt(module, entity.place) : locate(instance, entity.place);
+    invoke(runner, callee, module.signatures[entity.type]);
   } else {
     answer(Status.Done, 0, 1);
-    answerValue(topOf(entityType(entity)), locateEntity(instance, entity));
+    answerValue(topOf(entity.type), recordAt<Cell>(locate(instance, entity.place)));
   }
 }
 
-function instantiate(runner: Address, module: Address): void {
-  const context = contextOf(runner);
-  const imports = supplyImports(context, runner + offsetof<Runner>("registry"), module);
-  const out = stackAllocate(8);
+/** Of a function that the module defines. */
+function codeAt(module: ModuleDescriptor, place: Place): Address {
+  let index: u32 = 0;
+  while (module.functions[index].place !== place) index++;
+  return module.functions[index].code.target;
+}
+
+function instantiate(runner: Runner, module: ModuleDescriptor): void {
+  const context = runner.context;
+  const imports = supplyImports(context.store, runner.registry, module);
+  const out = recordAt<Out<InstanceHeader>>(stackAllocate(8));
   const outcome = isLibrary()
-    ? createInstance(context, module, imports, 0, out)
-    : instantiateOpen(context, module, imports, 0, out);
-  if (outcome === Trap.MissingImport) answer(Status.UnknownImport, lastDetail(context));
-  else if (outcome === Trap.IncompatibleImport) answer(Status.IncompatibleImport, lastDetail(context));
-  else answerInstance(runner, load64(out), outcome);
+    ? createInstance(context, module, imports, null, out)
+    : instantiateOpen(context, module, imports, null, out);
+  if (outcome === Trap.MissingImport) answer(Status.UnknownImport, context.failure.detail);
+  else if (outcome === Trap.IncompatibleImport) answer(Status.IncompatibleImport, context.failure.detail);
+  else answerInstance(runner, out.value!, outcome);
 }
 
-function replaceClosed(runner: Address, module: Address): void {
-  removeClosed(contextOf(runner));
-  let outcome = instantiateClosed(contextOf(runner), module);
-  const start = startFunction(CLOSED_INSTANCE_ADDRESS);
-  if (outcome === Trap.None && start !== 0) outcome = enterGuest(contextOf(runner), start);
-  answerInstance(runner, CLOSED_INSTANCE_ADDRESS, outcome);
+function replaceClosed(runner: Runner, module: ModuleDescriptor): void {
+  removeClosed(runner.context.store);
+  let outcome = instantiateClosed(runner.context, module);
+  const start = startFunction(closedInstance());
+  if (outcome === Trap.None && start !== 0) outcome = enterGuest(runner.context, start);
+  answerInstance(runner, closedInstance(), outcome);
 }
 
-function answerInstance(runner: Address, instance: Address, outcome: Trap): void {
+function answerInstance(runner: Runner, instance: InstanceHeader, outcome: Trap): void {
   if (outcome !== Trap.None) {
     answer(Status.Trapped, outcome);
     return;
   }
-  const number = load32(runner + offsetof<Runner>("instanceCount"));
-  if (number === MOST_INSTANCES) die("too many instances");
-  store64(runner + INSTANCES + number * 8, instance);
-  store32(runner + offsetof<Runner>("instanceCount"), number + 1);
-  answer(Status.Done, number);
+  if (runner.instanceCount === MOST_INSTANCES) die("too many instances");
+  runner.instances[runner.instanceCount] = instance;
+  answer(Status.Done, runner.instanceCount);
+  runner.instanceCount++;
 }
 
 /** Moves the command's values into the cells, or returns false if they do not have the given types. */
-function takeArguments(runner: Address, types: Address): bool {
-  if (load32(runner + offsetof<Runner>("valueCount")) !== lengthOf(types)) return false;
-  for (let i: u32 = 0; i < lengthOf(types); i++) {
-    const value = runner + VALUES + i * VALUE_BYTES;
-    if (load32(value) !== load8(follow(types) + i)) return false;
-    store64(runner + CELLS + i * CELL_BYTES, load64(value + 4));
-    store64(runner + CELLS + i * CELL_BYTES + 8, load64(value + 12));
+function takeArguments(runner: Runner, types: Text): bool {
+  if (runner.command.valueCount !== types.length) return false;
+  for (let i: u32 = 0; i < types.length; i++) {
+    if (runner.values[i].type !== load8(types.start + i)) return false;
+    copyForward(addressOf(runner.cells[i]), runner.values[i].cell, CELL_BYTES);
   }
   return true;
 }
 
-function invoke(runner: Address, callee: Address, signature: Address): void {
-  if (!takeArguments(runner, signature + offsetof<SignatureDescriptor>("parameters"))) {
+function invoke(runner: Runner, callee: Address, signature: SignatureDescriptor): void {
+  if (!takeArguments(runner, signature.parameters)) {
     answer(Status.BadCommand);
     return;
   }
-  const entry = follow(signature + offsetof<SignatureDescriptor>("entry"));
   const outcome = isLibrary()
-    ? function_call(contextOf(runner), callee, runner + CELLS)
-    : enterGuest(contextOf(runner), entry, callee, runner + CELLS);
+    ? function_call(runner.context, recordAt<FunctionRecord>(callee), addressOf(runner.cells))
+    : enterGuest(runner.context, signature.entry.target, callee, addressOf(runner.cells));
   if (outcome !== Trap.None) {
     answer(Status.Trapped, outcome);
     return;
   }
-  const results = signature + offsetof<SignatureDescriptor>("results");
-  answer(Status.Done, 0, lengthOf(results));
-  for (let i: u32 = 0; i < lengthOf(results); i++) {
-    answerValue(load8(follow(results) + i), runner + CELLS + i * CELL_BYTES);
-  }
+  const results = signature.results;
+  answer(Status.Done, 0, results.length);
+  for (let i: u32 = 0; i < results.length; i++) answerValue(load8(results.start + i), runner.cells[i]);
 }

@@ -10,7 +10,8 @@ import { Module } from "./module";
 export function foreignNames(module: Module): string[] {
   const names: string[] = [];
   for (let i = 0; i < module.imports.length; i++) {
-    if (module.imports[i].moduleName === "napi") names.push(module.imports[i].name);
+    const from = module.imports[i].moduleName;
+    if (from === "napi" || from === "libc") names.push(module.imports[i].name);
   }
   return names;
 }

@@ -1,7 +1,13 @@
-// The runtime's state for one thread that runs guest code. In an executable the signal stack starts right behind it.
-// In a library it is the store, and polite code keeps its address in a register.
+// The state of one thread that runs guest code. What its instances share and own is in their store, which only the
+// runtime knows. A library's code keeps this record's address in a register, and C knows it as `gyre_store`.
+
+import { ExceptionRecord } from "./exception";
+import { FailureRef, OptionalRef, StoreRef, WideFlag } from "./record";
 
 export const CONTEXT_BYTES: u64 = 256;
+
+/** "Gyre", in a library's context. */
+export const CONTEXT_MAGIC: u32 = 0x6572_7947;
 
 @unmanaged
 export class Context {
@@ -10,50 +16,36 @@ export class Context {
   /** Tells apart the builds of the runtime. */
   version!: u32;
   self!: u64;
-  /** `claimFault(context, info, machine)`, once there is code that relies on guard regions. */
+  /** `claimFault(context, details, registers)`, once there is code that relies on guard regions. */
   claimFault!: u64;
 
-  /** Polite code traps if its stack pointer is less than this, as a signed number. */
+  /** A library's code traps if its stack pointer is less than this, as a signed number. */
   stackLimit!: i64;
   /** All ones to make interruptible code trap. Any thread may set it. */
   interruption!: u64;
-  /** What a failed check of polite code calls, with the `Trap`. */
+  /** What a failed check in a library calls, with the `Trap`. */
   trapExit!: u64;
-  /** What `unwind` needs while guest code runs, or in polite code the innermost `Entry`. 0 otherwise. */
+  /** What `unwind` needs while guest code runs, or in a library the innermost `Entry`. 0 otherwise. */
   resume!: u64;
   /** The guest's stack. An executable's has a guard region below its bottom. A library's top is its outermost `Entry`. */
   stackBottom!: u64;
   stackTop!: u64;
   /** How far `stackLimit` is set below `stackTop`. */
   stackBytes!: u64;
-  /** What memories, tables and exceptions take, and may take. */
-  memoryBytes!: u64;
-  mostMemoryBytes!: u64;
-  /** The instance made last. The others hang on it. */
-  newestInstance!: u64;
   /** The registers at an executable's last trap, from which a backtrace starts. A library has only a fault's. */
   trapProgramCounter!: u64;
   trapStackPointer!: u64;
   trapLinkRegister!: u64;
-  /** The `ExceptionRecord` that was thrown last. */
-  exception!: u64;
-  /** Mapped at the first throw. */
-  exceptionHeap!: u64;
+  /** The one that was thrown last. */
+  exception!: OptionalRef<ExceptionRecord>;
+  store!: StoreRef;
 
-  // Only an open world has the rest. Each belongs to the runtime's file of that name.
-  /** What is left of the store's latest chunk. */
-  storeNext!: u64;
-  storeEnd!: u64;
-  newestMapping!: u64;
-  codeTables!: u64;
-  types!: u64;
-  /** Of those that the host has made. */
-  newestExtern!: u64;
-  failure!: u64;
-  timer!: u64;
-  /** The instance that it was made for, if the host gave that none. */
-  owner!: u64;
-  /** Where the store's own stack for guests ends, or 0 if they run on their caller's. */
+  // Only an open world has the rest.
+  /** The last one, which the host can ask about. */
+  failure!: FailureRef;
+  /** Whether a timeout is set. */
+  hasDeadline!: WideFlag;
+  /** Where the context's own stack for guests ends, or 0 if they run on their caller's. */
   ownStack!: u64;
   /** The outermost `Entry`'s `hostStack`. */
   hostStackTop!: u64;
@@ -61,7 +53,7 @@ export class Context {
 
 /**
  * Callbacks run on the host's stack, where its runtime expects them. Nobody knows how large that is, so once calls back
- * and forth have used so much of it, the deeper ones stay on the store's.
+ * and forth have used so much of it, the deeper ones stay on the context's.
  */
 export const MOST_NESTED_HOST_BYTES: i32 = 8 << 10;
 

@@ -1,7 +1,7 @@
 // What the runtime needs to know of a module to instantiate it. The linker writes these records; they are read-only.
 
 import { Arithmetic } from "./arithmetic";
-import { Link, List, Text } from "./reference";
+import { CodeLink, Flag, Link, List, Text } from "./record";
 
 /** An offset in the instance. With `IMPORTED_PLACE` added, the word there is the address of the thing itself. */
 export type Place = u32;
@@ -18,38 +18,33 @@ export const enum EntityKind {
 
 @unmanaged
 export class ModuleDescriptor {
-  /** Of `GlobalDescriptor`. A vector has one for each half. This list and the next two leave out the imports. */
-  globals!: List;
-  /** Of `StorageDescriptor`. */
-  memories!: List;
-  /** Of `StorageDescriptor`. */
-  tables!: List;
-  /** Of `Segment`, by index, with `Constant`s for contents. */
-  elementSegments!: List;
-  /** Of `Segment`, by index, with bytes for contents. Empty if no instruction can name one. */
-  dataSegments!: List;
-  /** Of `ActiveSegment`, in the order in which they apply. */
-  activeElements!: List;
-  activeData!: List;
-  /** Of `ComputationDescriptor`, in the order in which they are done, before any other constant is evaluated. */
-  computations!: List;
+  /** A vector has one for each half. This list and the next two leave out the imports. */
+  globals!: List<GlobalDescriptor>;
+  memories!: List<StorageDescriptor>;
+  tables!: List<StorageDescriptor>;
+  /** By index. */
+  elementSegments!: List<Segment>;
+  /** By index. Empty if no instruction can name one. */
+  dataSegments!: List<Segment>;
+  /** In the order in which they apply. */
+  activeElements!: List<ActiveSegment>;
+  activeData!: List<ActiveSegment>;
+  /** In the order in which they are done, before any other constant is evaluated. */
+  computations!: List<ComputationDescriptor>;
   instanceBytes!: u32;
   /** The place of the memory that WASI's pointers refer to, or 0. */
   wasiMemory!: Place;
-  /** The start function's code in a closed world, its `FunctionRecord` in an open one, or 0: a `Constant`. */
-  start!: Link;
+  /** The start function's code in a closed world, its `FunctionRecord` in an open one, or 0. */
+  start!: Link<Constant>;
 
   // Only in a library or a script's runner:
-  isClosed!: u32;
+  isClosed!: Flag;
   signaturesPlace!: Place;
-  /** Of `SignatureDescriptor`, by type index. */
-  signatures!: List;
-  /** Of `FunctionDescriptor`. */
-  functions!: List;
-  /** Of `ImportDescriptor`. */
-  imports!: List;
-  /** Of `EntityDescriptor`. */
-  exports!: List;
+  /** By type index. */
+  signatures!: List<SignatureDescriptor>;
+  functions!: List<FunctionDescriptor>;
+  imports!: List<ImportDescriptor>;
+  exports!: List<EntityDescriptor>;
 }
 
 export const enum ConstantKind {
@@ -75,8 +70,7 @@ export class Constant {
 @unmanaged
 export class GlobalDescriptor {
   place!: Place;
-  /** A `Constant`. */
-  initializer!: Link;
+  initializer!: Link<Constant>;
 }
 
 @unmanaged
@@ -84,21 +78,20 @@ export class ComputationDescriptor {
   /** Where the result goes. */
   place!: Place;
   operation!: Arithmetic;
-  /** `Constant`s. */
-  left!: Link;
-  right!: Link;
+  left!: Link<Constant>;
+  right!: Link<Constant>;
 }
 
 /** A memory or a table. */
 @unmanaged
 export class StorageDescriptor {
   place!: Place;
-  hasMaximum!: u32;
+  hasMaximum!: Flag;
   minimum!: u64;
   maximum!: u64;
-  is64Bit!: u32;
-  /** The `Constant` that a table's elements start as, unless they are null. */
-  initializer!: Link;
+  is64Bit!: Flag;
+  /** What a table's elements start as, unless they are null. */
+  initializer!: Link<Constant>;
   /** Where a table's elements lie in the instance, or 0. */
   inlineElements!: Place;
 }
@@ -106,18 +99,19 @@ export class StorageDescriptor {
 /** What `memory.init` or `table.init` sees. A segment that is not passive has no contents. */
 @unmanaged
 export class Segment {
-  contents!: List;
+  /** For a data segment, `start` and `length` are those of its bytes. */
+  contents!: List<Constant>;
   /** A byte that is set when the segment is dropped. */
   dropped!: Place;
 }
 
 @unmanaged
 export class ActiveSegment {
-  contents!: List;
+  /** For a data segment, `start` and `length` are those of its bytes. */
+  contents!: List<Constant>;
   /** The memory or table. */
   target!: Place;
-  /** A `Constant`. */
-  offset!: Link;
+  offset!: Link<Constant>;
 }
 
 @unmanaged
@@ -126,23 +120,23 @@ export class SignatureDescriptor {
   canonicalIndex!: u32;
   /** An index, or -1. */
   supertype!: i32;
-  /** Of 32-bit words, for the first type of a recursive group that no earlier one equals: see type-key.ts. */
-  key!: List;
+  /** For the first type of a recursive group that no earlier one equals: see type-key.ts. */
+  key!: List<u32>;
   groupSize!: u32;
   /** Value types, a byte each: a reference has the code of the top of its hierarchy. */
   parameters!: Text;
   results!: Text;
   /** Whether one of those codes leaves something out. */
-  isNarrow!: u32;
+  isNarrow!: Flag;
   /** `entry(callee, cells)`, with a record or a closed world's code, if the module refers to a function of this type. */
-  entry!: Link;
+  entry!: CodeLink;
 }
 
 @unmanaged
 export class FunctionDescriptor {
   place!: Place;
   typeIndex!: u32;
-  code!: Link;
+  code!: CodeLink;
 }
 
 /** An export, or the first part of an import. */
@@ -153,8 +147,8 @@ export class EntityDescriptor {
   place!: Place;
   /** A function's or tag's type index, a table's element type, or a global's value type and mutability. */
   type!: u32;
-  /** A `StorageDescriptor` with the limits that a memory or table is declared with. */
-  limits!: Link;
+  /** The limits that a memory or table is declared with. */
+  limits!: Link<StorageDescriptor>;
 }
 
 @unmanaged
@@ -162,11 +156,11 @@ export class ImportDescriptor extends EntityDescriptor {
   moduleName!: Text;
   // A library's code for a function, by what the host supplies.
   /** A callback. */
-  callbackThunk!: Link;
+  callbackThunk!: CodeLink;
   /** The untyped callback that stands for a typed one, whose `HostFunction` it takes as its `user`. */
-  typedAdapter!: Link;
+  typedAdapter!: CodeLink;
   /** Nothing, but WASI's grants. */
-  wasiFunction!: Link;
+  wasiFunction!: CodeLink;
   /** Nothing at all. */
-  standIn!: Link;
+  standIn!: CodeLink;
 }

@@ -1,12 +1,15 @@
 // The structures that a library's host fills in or reads, as link/header/common.ts declares them for C.
 
+import { EntityKind } from "./descriptors";
+import { Flag, HalfWords, Items, OptionalExternRef, OptionalRef, Ref, WideFlag, Words } from "./record";
+
 /** `gyre_type` */
 @unmanaged
 export class ExternType {
-  kind!: u32;
+  kind!: EntityKind;
   valueType!: u32;
-  isMutable!: u32;
-  is64Bit!: u32;
+  isMutable!: Flag;
+  is64Bit!: Flag;
   minimum!: u64;
   /** All ones for none. */
   maximum!: u64;
@@ -14,7 +17,7 @@ export class ExternType {
   parameterCount!: u64;
   results!: u64;
   resultCount!: u64;
-  isNarrow!: u64;
+  isNarrow!: WideFlag;
 }
 
 /** `gyre_description`, up to the `ExternType` that ends it. */
@@ -32,7 +35,7 @@ export class SuppliedImport {
   callback!: u64;
   untyped!: u64;
   user!: u64;
-  item!: u64;
+  item!: OptionalExternRef;
 }
 
 /** `gyre_directory` */
@@ -40,18 +43,18 @@ export class SuppliedImport {
 export class SuppliedDirectory {
   hostPath!: u64;
   guestPath!: u64;
-  isReadOnly!: u32;
+  isReadOnly!: Flag;
   protected padding!: u32;
 }
 
 /** `gyre_wasi` */
 @unmanaged
 export class SuppliedGrants {
-  argumentList!: u64;
-  environmentList!: u64;
-  directories!: u64;
+  argumentList!: OptionalRef<Words>;
+  environmentList!: OptionalRef<Words>;
+  directories!: Ref<Items<SuppliedDirectory>>;
   directoryCount!: u64;
-  streams!: u64;
+  streams!: OptionalRef<HalfWords>;
 }
 
 /** `gyre_frame` */

@@ -1,5 +1,7 @@
 // An exception, which an `exnref` is the address of. Its values follow it, a cell each.
 
+import { OptionalRef } from "./record";
+
 export const EXCEPTION_HEADER_BYTES: u32 = 32;
 
 @unmanaged
@@ -11,7 +13,7 @@ export class ExceptionRecord {
   // The rest belongs to the runtime's collector.
   sizeLogarithm!: u32;
   /** In the list of free records, or of those that are marked and not yet scanned. */
-  next!: u64;
+  next!: OptionalRef<ExceptionRecord>;
   /** By which JavaScript knows it, or 0. */
   handle!: u64;
 }

@@ -1,21 +1,19 @@
 // What an executable's guest may reach, as fixed at build time.
 
-import { List, Text } from "./reference";
+import { Flag, List, Text, WideFlag } from "./record";
 
 @unmanaged
 export class Grants {
-  /** Of `DirectoryGrant`. */
-  directories!: List;
-  /** Of `VariableGrant`. */
-  variables!: List;
-  inheritsEnvironment!: u32;
+  directories!: List<DirectoryGrant>;
+  variables!: List<VariableGrant>;
+  inheritsEnvironment!: Flag;
 }
 
 @unmanaged
 export class DirectoryGrant {
   hostPath!: Text;
   guestPath!: Text;
-  isReadOnly!: u64;
+  isReadOnly!: WideFlag;
 }
 
 @unmanaged

@@ -1,5 +1,6 @@
-// The records through which compiled code and the runtime share an instance's state. Addresses are 64 bits wide and
-// the compiler's own are 32, so both sides use these classes for their field offsets only.
+// The records through which compiled code and the runtime share an instance's state.
+
+import { Flag, OptionalRef, Ref, Refs, StoreRef, WideFlag, Words } from "./record";
 
 export const PAGE_BYTES: u64 = 65536;
 
@@ -35,23 +36,23 @@ export class MemoryRecord {
   base!: u64;
   byteLength!: u64;
   maximumPages!: u64;
-  hasMaximum!: u32;
-  is64Bit!: u32;
+  hasMaximum!: Flag;
+  is64Bit!: Flag;
   reservedBytes!: u64;
-  context!: u64;
+  store!: StoreRef;
 }
 
 @unmanaged
 export class TableRecord {
-  /** The address of `length` references of 8 bytes. It changes when the table grows. */
-  elements!: u64;
+  /** `length` references. */
+  elements!: Ref<Words>;
   maximum!: u64;
   length!: u32;
-  hasMaximum!: u32;
-  is64Bit!: u32;
+  hasMaximum!: Flag;
+  is64Bit!: Flag;
   /** The room behind the elements must be opened before it is used. */
-  isReserved!: u32;
-  context!: u64;
+  isReserved!: Flag;
+  store!: StoreRef;
 }
 
 /**
@@ -65,13 +66,15 @@ export class TypeRecord {
   parameterCount!: u64;
   results!: u64;
   resultCount!: u64;
-  isNarrow!: u64;
+  isNarrow!: WideFlag;
   /** `entry(record, cells)`, once a module has brought one. */
   entry!: u64;
-  context!: u64;
+  store!: StoreRef;
   /** Of its recursive group: where the key starts, and where that ends and the members' records are listed. */
   groupKey!: u64;
-  groupMembers!: u64;
+  groupMembers!: Ref<Refs<TypeRecord>>;
+  /** Once its store was merged into another: the equal type there. */
+  successor!: OptionalRef<TypeRecord>;
   depth!: u64;
 }
 
@@ -84,8 +87,7 @@ export class FunctionRecord {
   code!: u64;
   /** The code's first argument: an instance, or a `HostFunction`. */
   instance!: u64;
-  /** A `TypeRecord`. */
-  type!: u64;
+  type!: Ref<TypeRecord>;
 }
 
 /** A callback of a library's host. */
@@ -93,6 +95,6 @@ export class FunctionRecord {
 export class HostFunction {
   callback!: u64;
   user!: u64;
-  /** The one that imports it. */
+  /** The address of the instance that imports it. */
   instance!: u64;
 }

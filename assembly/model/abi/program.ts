@@ -1,7 +1,8 @@
 // The root of an executable's or a library's read-only records.
 
-import { PathStyle } from "./grants";
-import { Link, List } from "./reference";
+import { ModuleDescriptor } from "./descriptors";
+import { Grants, PathStyle } from "./grants";
+import { CodeLink, Flag, Link, List } from "./record";
 
 /** The `ProgramDescriptor` starts this far below address 0 of the runtime's memory. */
 export const PROGRAM_DESCRIPTOR_BYTES: u32 = 112;
@@ -14,39 +15,39 @@ export const MOST_RELAY_BYTES: u32 = 3968;
 
 @unmanaged
 export class ProgramDescriptor {
-  /** Of `ModuleDescriptor`. A command has one. */
-  modules!: List;
-  /** Of `CodeRange`, by ascending address. The last only marks the code's end. */
-  codeRanges!: List;
+  /** A command has one. */
+  modules!: List<ModuleDescriptor>;
+  /** By ascending address. The last only marks the code's end. */
+  codeRanges!: List<CodeRange>;
   /** The runtime's `handleSignal`. */
-  signalHandler!: Link;
+  signalHandler!: CodeLink;
   /** What gives an instance its grants, if the module imports from WASI. */
-  attachWasi!: Link;
-  grants!: Link;
+  attachWasi!: CodeLink;
+  grants!: Link<Grants>;
   /** The code of a command's `_start`. */
-  main!: Link;
+  main!: CodeLink;
   /** A command's limits, or 0. */
   mostMemoryBytes!: u64;
   timeoutMicroseconds!: u64;
   /** The code of `relayFault` and all that it needs, as bytes. */
-  faultRelay!: List;
+  faultRelay!: List<u8>;
   // The runtime's functions of these names, which it cannot take the address of itself.
-  grantDirectories!: Link;
-  startTimer!: Link;
-  handleTimeout!: Link;
-  buildInstance!: Link;
-  buildExtern!: Link;
-  watchDeadline!: Link;
-  relyOnFaults!: Link;
-  claimFault!: Link;
+  grantDirectories!: CodeLink;
+  startTimer!: CodeLink;
+  handleTimeout!: CodeLink;
+  buildInstance!: CodeLink;
+  buildExtern!: CodeLink;
+  watchDeadline!: CodeLink;
+  relyOnFaults!: CodeLink;
+  claimFault!: CodeLink;
   // Stubs.
-  signalReturn!: Link;
-  trapExit!: Link;
+  signalReturn!: CodeLink;
+  trapExit!: CodeLink;
   /** For `Context.version`. */
   version!: u32;
   pathStyle!: PathStyle;
   /** A library's code confines its own speculation, so its memories need reserve only what they may grow to. */
-  hasCompactMemories!: u32;
+  hasCompactMemories!: Flag;
 }
 
 /** A `CodeRange`'s function index for code that is not the guest's own. */
@@ -55,10 +56,10 @@ export const NOT_A_GUEST_FUNCTION: i32 = -1;
 /** One fragment, for backtraces. It reaches to the next. */
 @unmanaged
 export class CodeRange {
-  start!: Link;
+  start!: CodeLink;
   /** As unsigned LEB128 numbers: `Fragment.poppedBytes`, the size of the unwind rows, and the rows. */
-  unwindInfo!: Link;
+  unwindInfo!: Link<u64>;
   /** The name that the module gives the function, ended by NUL. */
-  name!: Link;
+  name!: Link<u64>;
   functionIndex!: i32;
 }

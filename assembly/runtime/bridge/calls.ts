@@ -5,11 +5,12 @@
 // The engine may end a script anywhere, and then runs no `finally`. So all that says which guests are under way is kept
 // here, and JavaScript answers callbacks from below `enter`, whose frame is sure to be returned to.
 
-import { Address, callOnStack, load32, load64, stackAllocate, store64, unwind } from "../intrinsics";
+import { Address, callOnStack, stackAllocate, unwind } from "../intrinsics";
+import { addressOf, addressOfField } from "../support/records";
 import * as addresses from "./addresses";
-import { Argument, beginLevel, callArgument, currentLevel, endLevels, Level } from "./level";
+import { Argument, beginLevel, callArgument, currentLevel, endLevels } from "./level";
 import { callAddress } from "./machine";
-import { argument, mailboxOf, readNumber, Slot, STACK_BYTES, slotOf, writeNumber } from "./mailbox";
+import { Mailbox, mailboxBelow, mailboxOf, numberOf, wordOf } from "./mailbox";
 import { Environment, UNDEFINED, Value } from "./napi";
 import { keepWatch } from "./watch";
 
@@ -22,18 +23,18 @@ const SUSPENSION_BYTES: u64 = 512;
 const MOST_GUARDED_LEVELS: u32 = 8;
 
 /** @inline */
-function callFromMailbox(mailbox: Address): void {
+function callFromMailbox(mailbox: Mailbox): void {
   const result = callAddress(
-    argument(mailbox, 0),
-    argument(mailbox, 1),
-    argument(mailbox, 2),
-    argument(mailbox, 3),
-    argument(mailbox, 4),
-    argument(mailbox, 5),
-    readNumber(mailbox, Slot.Code),
+    wordOf(mailbox.first),
+    wordOf(mailbox.second),
+    wordOf(mailbox.third),
+    wordOf(mailbox.fourth),
+    wordOf(mailbox.fifth),
+    wordOf(mailbox.sixth),
+    wordOf(mailbox.code),
   );
-  writeNumber(mailbox, Slot.Result, result);
-  store64(slotOf(mailbox, Slot.Status), result);
+  mailbox.result = numberOf(result);
+  mailbox.status = result;
 }
 
 /** For a function that never calls back. */
@@ -45,12 +46,12 @@ export function call(environment: Environment, info: u64): Value {
 /** Takes the functions that `Argument` names. */
 export function enter(environment: Environment, info: u64): Value {
   const mailbox = mailboxOf(environment, info);
-  const depth = load32(slotOf(mailbox, Slot.Depth));
+  const depth = mailbox.depth as u32;
   const level = beginLevel(mailbox, environment, info);
   keepWatch(mailbox);
-  const top = load64(level + offsetof<Level>("top"));
-  callOnStack(addresses.runGuest(), mailbox, 0, top, slotOf(mailbox, Slot.HostFrame));
-  if (load64(level + offsetof<Level>("frame")) !== 0) {
+  const top = level.top;
+  callOnStack(addresses.runGuest(), addressOf(mailbox), 0, top, addressOfField(mailbox.hostFrame));
+  if (level.frame !== 0) {
     if (depth >= MOST_GUARDED_LEVELS) return UNDEFINED;
     callArgument(level, Argument.Serve);
   }
@@ -58,44 +59,44 @@ export function enter(environment: Environment, info: u64): Value {
   return UNDEFINED;
 }
 
-export function runGuest(mailbox: Address): void {
-  const suspensions = load64(slotOf(mailbox, Slot.Suspensions));
+export function runGuest(mailbox: Mailbox): void {
+  const suspensions = mailbox.suspensions;
   callFromMailbox(mailbox);
-  store64(currentLevel(mailbox) + offsetof<Level>("frame"), 0);
+  currentLevel(mailbox).frame = 0;
   // The `callOnStack` that began this has returned if the guest was ever suspended.
-  if (load64(slotOf(mailbox, Slot.Suspensions)) !== suspensions) unwind(slotOf(mailbox, Slot.HostFrame), 0);
+  if (mailbox.suspensions !== suspensions) unwind(addressOfField(mailbox.hostFrame), 0);
 }
 
 /** The C function that guests call for JavaScript. Gives the status that it is resumed with. */
 export function suspend(id: u64, _instance: Address, cells: Address): u64 {
   const frame = stackAllocate(16);
-  const mailbox = frame & ~(STACK_BYTES - 1);
-  store64(currentLevel(mailbox) + offsetof<Level>("frame"), frame);
-  store64(slotOf(mailbox, Slot.Top), frame - 2 * SUSPENSION_BYTES - mailbox);
-  store64(slotOf(mailbox, Slot.CallbackId), id);
-  store64(slotOf(mailbox, Slot.CallbackCells), cells - mailbox);
-  store64(slotOf(mailbox, Slot.Suspensions), load64(slotOf(mailbox, Slot.Suspensions)) + 1);
-  return callOnStack(addresses.switchTo(), slotOf(mailbox, Slot.HostFrame), 0, frame - SUSPENSION_BYTES, frame);
+  const mailbox = mailboxBelow(frame);
+  currentLevel(mailbox).frame = frame;
+  mailbox.top = frame - 2 * SUSPENSION_BYTES - addressOf(mailbox);
+  mailbox.callbackId = id;
+  mailbox.callbackCells = cells - addressOf(mailbox);
+  mailbox.suspensions++;
+  return callOnStack(addresses.switchTo(), addressOfField(mailbox.hostFrame), 0, frame - SUSPENSION_BYTES, frame);
 }
 
 /** Takes `Argument.DoNothing`. */
 export function resume(environment: Environment, info: u64): Value {
   const mailbox = mailboxOf(environment, info);
-  const depth = load32(slotOf(mailbox, Slot.ChosenLevel));
+  const depth = mailbox.chosenLevel as u32;
   endLevels(mailbox, depth + 1);
   const level = currentLevel(mailbox);
-  const frame = load64(level + offsetof<Level>("frame"));
-  const status = load32(slotOf(mailbox, Slot.Status));
-  store64(level + offsetof<Level>("info"), info);
-  callOnStack(addresses.switchTo(), frame, status, frame - SUSPENSION_BYTES, slotOf(mailbox, Slot.HostFrame));
-  if (load64(level + offsetof<Level>("frame")) === 0) endLevels(mailbox, depth);
+  const frame = level.frame;
+  const status = mailbox.status as u32;
+  level.info = info;
+  callOnStack(addresses.switchTo(), frame, status, frame - SUSPENSION_BYTES, addressOfField(mailbox.hostFrame));
+  if (level.frame === 0) endLevels(mailbox, depth);
   return UNDEFINED;
 }
 
 /** Gives up the chosen level's guest, which is suspended. */
 export function abandon(environment: Environment, info: u64): Value {
   const mailbox = mailboxOf(environment, info);
-  endLevels(mailbox, load32(slotOf(mailbox, Slot.ChosenLevel)));
+  endLevels(mailbox, mailbox.chosenLevel as u32);
   return UNDEFINED;
 }
 

@@ -1,28 +1,11 @@
 // The calls of guests that are under way, each inside a callback of the one before.
 
 import { Context } from "../../model/abi/context";
-import { Address, load32, load64, stackAllocate, store64 } from "../intrinsics";
-import { LEVEL_BYTES, LEVELS, readNumber, Slot, slotOf } from "./mailbox";
+import { Items } from "../../model/abi/record";
+import { load64, stackAllocate, store64 } from "../intrinsics";
+import { addressOf, recordAt } from "../support/records";
+import { LEVELS, Level, Mailbox, wordOf } from "./mailbox";
 import { Environment, napi_call_function, napi_get_cb_info } from "./napi";
-
-@unmanaged
-export class Level {
-  /** What Node-API gave the latest `enter` or `resume`. */
-  environment!: u64;
-  info!: u64;
-  /** Where the guest's part of the stack begins. */
-  top!: u64;
-  /** Where the guest was last suspended, or 0 once it has returned. */
-  frame!: u64;
-  /** Its `Context`. */
-  store!: u64;
-  /** What that had for `resume` before. */
-  outerEntry!: u64;
-  /** `mayStop(store, programCounter, isUrgent)`, or 0 if it may stop anywhere. */
-  mayStop!: u64;
-  /** Not 0 once the engine is known to be ending the script. */
-  stopAttempts!: u64;
-}
 
 /** The JavaScript functions that `enter` takes. */
 export const enum Argument {
@@ -33,49 +16,47 @@ export const enum Argument {
 }
 
 /** @inline */
-function levelAt(mailbox: Address, depth: u32): Address {
-  return mailbox + LEVELS + (depth as u64) * LEVEL_BYTES;
+function levelAt(mailbox: Mailbox, depth: u32): Level {
+  return recordAt<Items<Level>>(addressOf(mailbox) + LEVELS)[depth];
 }
 
 /** @inline The innermost. There must be one. */
-export function currentLevel(mailbox: Address): Address {
-  return levelAt(mailbox, load32(slotOf(mailbox, Slot.Depth)) - 1);
+export function currentLevel(mailbox: Mailbox): Level {
+  return levelAt(mailbox, (mailbox.depth as u32) - 1);
 }
 
 /** @inline */
-export function beginLevel(mailbox: Address, environment: Environment, info: u64): Address {
-  const depth = load32(slotOf(mailbox, Slot.Depth));
+export function beginLevel(mailbox: Mailbox, environment: Environment, info: u64): Level {
+  const depth = mailbox.depth as u32;
   const level = levelAt(mailbox, depth);
-  const store = readNumber(mailbox, Slot.Store);
-  store64(level + offsetof<Level>("environment"), environment);
-  store64(level + offsetof<Level>("info"), info);
-  store64(level + offsetof<Level>("top"), mailbox + load32(slotOf(mailbox, Slot.Top)));
-  store64(level + offsetof<Level>("store"), store);
-  store64(level + offsetof<Level>("outerEntry"), load64(store + offsetof<Context>("resume")));
-  store64(level + offsetof<Level>("mayStop"), readNumber(mailbox, Slot.MayStop));
-  store64(level + offsetof<Level>("stopAttempts"), 0);
-  store64(slotOf(mailbox, Slot.Depth), depth + 1);
+  level.environment = environment;
+  level.info = info;
+  level.top = addressOf(mailbox) + mailbox.top;
+  level.context = recordAt<Context>(wordOf(mailbox.context));
+  level.outerEntry = level.context.resume;
+  level.mayStop = wordOf(mailbox.mayStop);
+  level.stopAttempts = 0;
+  mailbox.depth = depth + 1;
   return level;
 }
 
-/** @inline Leaves only `count`. A guest that is still suspended is forgotten, and its store is as if it had trapped. */
-export function endLevels(mailbox: Address, count: u32): void {
-  for (let depth = load32(slotOf(mailbox, Slot.Depth)); depth > count; depth--) {
+/** @inline Leaves only `count`. A guest that is still suspended is forgotten, and its context is as if it had trapped. */
+export function endLevels(mailbox: Mailbox, count: u32): void {
+  for (let depth = mailbox.depth as u32; depth > count; depth--) {
     const level = levelAt(mailbox, depth - 1);
-    const store = load64(level + offsetof<Level>("store"));
-    store64(store + offsetof<Context>("resume"), load64(level + offsetof<Level>("outerEntry")));
-    store64(slotOf(mailbox, Slot.Top), load64(level + offsetof<Level>("top")) - mailbox);
-    store64(slotOf(mailbox, Slot.Depth), depth - 1);
+    level.context.resume = level.outerEntry;
+    mailbox.top = level.top - addressOf(mailbox);
+    mailbox.depth = depth - 1;
   }
 }
 
 /** Whether the function returned as usual. Only on JavaScript's stack. */
-export function callArgument(level: Address, which: Argument): bool {
-  const environment = load64(level + offsetof<Level>("environment"));
+export function callArgument(level: Level, which: Argument): bool {
+  const environment = level.environment;
   const word = stackAllocate(8);
   const values = stackAllocate(Argument.Count * 8);
   store64(word, Argument.Count);
-  napi_get_cb_info(environment, load64(level + offsetof<Level>("info")), word, values, 0, 0);
+  napi_get_cb_info(environment, level.info, word, values, 0, 0);
   const callee = load64(values + (which as u64) * 8);
   return (napi_call_function(environment, callee, callee, 0, 0, word) as u32) === 0;
 }

@@ -1,4 +1,4 @@
-// The functions that the bridge takes from its host process: Node-API's, and one of the C library. Most statuses go
+// The functions that the bridge takes from its host process: Node-API's. Most statuses go
 // unread: a failure leaves an exception pending in JavaScript.
 
 import { Address } from "../intrinsics";
@@ -56,6 +56,3 @@ export declare function napi_call_function(
   result: Address,
 ): u64;
 export declare function napi_adjust_external_memory(environment: Environment, change: i64, total: Address): void;
-
-/** The library's, since it has the code by which a handler returns. */
-export declare function sigaction(signal: u32, action: Address, previous: Address): void;

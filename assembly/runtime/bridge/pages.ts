@@ -1,11 +1,12 @@
 // Native memory for JavaScript: address space, bytes in and out, and buffers that show it in place.
 
-import { moveBytes } from "../bytes";
 import { Address, load64, stackAllocate, store64 } from "../intrinsics";
-import { mapPages, PROT_NONE, protectPages, unmapPages } from "../linux";
+import { protectPages, releasePages, reservePages } from "../os/index";
+import { Protection } from "../os/types";
+import { moveBytes } from "../support/bytes";
 import * as addresses from "./addresses";
 import { synchronizeCode } from "./machine";
-import { argument, mailboxOf, Slot, writeNumber } from "./mailbox";
+import { mailboxOf, numberOf, wordOf } from "./mailbox";
 import {
   Environment,
   napi_adjust_external_memory,
@@ -26,21 +27,23 @@ const enum Transfer {
 /** `(bytes)` gives an address, or 0. */
 export function reserve(environment: Environment, info: u64): Value {
   const mailbox = mailboxOf(environment, info);
-  writeNumber(mailbox, Slot.Result, mapPages(0, argument(mailbox, 0), PROT_NONE));
+  mailbox.result = numberOf(reservePages(0, wordOf(mailbox.first)));
   return UNDEFINED;
 }
 
-/** `(address, bytes, protection)` gives 0, or a negated errno. */
+/** `(address, bytes, protection)` gives what `protectPages` does. */
 export function protect(environment: Environment, info: u64): Value {
   const mailbox = mailboxOf(environment, info);
-  writeNumber(mailbox, Slot.Result, protectPages(argument(mailbox, 0), argument(mailbox, 1), argument(mailbox, 2)));
+  mailbox.result = numberOf(
+    protectPages(wordOf(mailbox.first), wordOf(mailbox.second), wordOf(mailbox.third) as Protection),
+  );
   return UNDEFINED;
 }
 
 /** `(address, bytes)` */
 export function release(environment: Environment, info: u64): Value {
   const mailbox = mailboxOf(environment, info);
-  unmapPages(argument(mailbox, 0), argument(mailbox, 1));
+  releasePages(wordOf(mailbox.first), wordOf(mailbox.second));
   return UNDEFINED;
 }
 
@@ -59,7 +62,7 @@ export function writeCode(environment: Environment, info: u64): Value {
 }
 
 function transfer(environment: Environment, info: u64, kind: Transfer): Value {
-  const address = argument(mailboxOf(environment, info), 0);
+  const address = wordOf(mailboxOf(environment, info).first);
   const array = stackAllocate(16);
   store64(array + 8, 0);
   napi_get_buffer_info(environment, firstValue(environment, info), array, array + 8);
@@ -75,16 +78,16 @@ export function view(environment: Environment, info: u64): Value {
   const mailbox = mailboxOf(environment, info);
   return externalBuffer(
     environment,
-    argument(mailbox, 0),
-    argument(mailbox, 1),
+    wordOf(mailbox.first),
+    wordOf(mailbox.second),
     addresses.returnTicket(),
-    argument(mailbox, 2),
+    wordOf(mailbox.third),
   );
 }
 
 /** `(bytes)` tells the engine's collector that its objects hold so much more native memory, or less. */
 export function weigh(environment: Environment, info: u64): Value {
-  napi_adjust_external_memory(environment, argument(mailboxOf(environment, info), 0), stackAllocate(8));
+  napi_adjust_external_memory(environment, wordOf(mailboxOf(environment, info).first), stackAllocate(8));
   return UNDEFINED;
 }
 

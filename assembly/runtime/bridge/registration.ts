@@ -1,21 +1,24 @@
 // What Node and Deno call once in each thread that loads the bridge.
 
 import { Address, isProcessorSupported, load64, stackAllocate } from "../intrinsics";
-import { LARGEST_PAGE_BYTES, mapPages, PROT_NONE, PROT_READ_WRITE, protectPages, unmapPages } from "../linux";
-import { textLength, textOf } from "../text";
+import { mapPages, protectPages, releasePages } from "../os/index";
+import { LARGEST_PAGE_BYTES, Protection } from "../os/types";
+import { addressOf, recordAt } from "../support/records";
+import { textLength, textOf } from "../support/text";
 import * as addresses from "./addresses";
-import { Slot, STACK_BYTES, THREAD_BYTES, writeNumber } from "./mailbox";
+import { Mailbox, numberOf, STACK_BYTES, THREAD_BYTES } from "./mailbox";
 import { Environment, napi_create_function, napi_create_string_utf8, napi_set_property, Value } from "./napi";
 import { externalBuffer } from "./pages";
 import { createWatch } from "./watch";
 
 /** Leaves `exports` empty on an old processor, or if there is no room for the stack. */
 export function napi_register_module_v1(environment: Environment, exports: Value): Value {
-  const mailbox = isProcessorSupported() ? mapStack() : 0;
-  if (mailbox === 0) return exports;
-  writeNumber(mailbox, Slot.StackAddress, mailbox);
-  writeNumber(mailbox, Slot.CallbackAddress, addresses.suspend());
-  define(environment, exports, "stack", externalBuffer(environment, mailbox, THREAD_BYTES, addresses.endThread(), 0));
+  const stack = isProcessorSupported() ? mapAlignedStack() : 0;
+  if (stack === 0) return exports;
+  const mailbox = recordAt<Mailbox>(stack);
+  mailbox.stackAddress = numberOf(stack);
+  mailbox.callbackAddress = numberOf(addresses.suspend());
+  define(environment, exports, "stack", externalBuffer(environment, stack, THREAD_BYTES, addresses.endThread(), 0));
   defineFunction(environment, exports, "call", addresses.call(), mailbox);
   defineFunction(environment, exports, "enter", addresses.enter(), mailbox);
   defineFunction(environment, exports, "resume", addresses.resume(), mailbox);
@@ -34,19 +37,19 @@ export function napi_register_module_v1(environment: Environment, exports: Value
 }
 
 /** The mailbox's page, a guard page, the stack proper, and what lies behind it. Gives 0 on failure. */
-function mapStack(): Address {
-  const room = mapPages(0, STACK_BYTES + THREAD_BYTES, PROT_READ_WRITE);
+function mapAlignedStack(): Address {
+  const room = mapPages(0, STACK_BYTES + THREAD_BYTES);
   if (room === 0) return 0;
   const stack = (room + STACK_BYTES - 1) & ~(STACK_BYTES - 1);
-  if (stack > room) unmapPages(room, stack - room);
-  unmapPages(stack + THREAD_BYTES, room + STACK_BYTES - stack);
-  protectPages(stack + LARGEST_PAGE_BYTES, LARGEST_PAGE_BYTES, PROT_NONE);
+  if (stack > room) releasePages(room, stack - room);
+  releasePages(stack + THREAD_BYTES, room + STACK_BYTES - stack);
+  protectPages(stack + LARGEST_PAGE_BYTES, LARGEST_PAGE_BYTES, Protection.None);
   return stack;
 }
 
-function defineFunction(environment: Environment, exports: Value, name: string, code: Address, mailbox: Address): void {
+function defineFunction(environment: Environment, exports: Value, name: string, code: Address, mailbox: Mailbox): void {
   const result = stackAllocate(8);
-  napi_create_function(environment, 0, 0, code, mailbox, result);
+  napi_create_function(environment, 0, 0, code, addressOf(mailbox), result);
   define(environment, exports, name, load64(result));
 }
 

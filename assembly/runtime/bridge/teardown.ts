@@ -2,43 +2,44 @@
 // stack, and the engine's finalizers of buffers do the work. A buffer may outlive the thread, if it was transferred, so
 // that waits for the last of them.
 
-import { Address, load32, load64, store32, store64 } from "../intrinsics";
-import { unmapPages } from "../linux";
+import { HalfWords, Items } from "../../model/abi/record";
+import { Address, store32 } from "../intrinsics";
+import { releasePages } from "../os/index";
+import { addressOf, recordAt } from "../support/records";
 import { callAddress } from "./machine";
-import { HOLDING_BYTES, HOLDINGS, numberAt, Slot, STACK_BYTES, slotOf, THREAD_BYTES, TICKETS } from "./mailbox";
+import { HOLDINGS, Holding, Mailbox, mailboxBelow, THREAD_BYTES, TICKETS, wordOf } from "./mailbox";
 import { Environment } from "./napi";
 import { endWatch } from "./watch";
 
 /** The finalizer of the stack's buffer. */
-export function endThread(_environment: Environment, mailbox: Address): void {
+export function endThread(_environment: Environment, mailbox: Mailbox): void {
   endWatch(mailbox);
-  store64(slotOf(mailbox, Slot.HasEnded), 1);
+  mailbox.hasEnded = true;
   freeIfUnseen(mailbox);
 }
 
 /** The finalizer of any other buffer. Its ticket is a word that is not 0 while a buffer shows the bytes. */
 export function returnTicket(_environment: Environment, _start: Address, ticket: Address): void {
   if (ticket === 0) return;
-  const mailbox = (ticket - TICKETS) & ~(STACK_BYTES - 1);
-  const hasEnded = load64(slotOf(mailbox, Slot.HasEnded)) !== 0;
+  const mailbox = mailboxBelow(ticket - TICKETS);
+  const hasEnded = mailbox.hasEnded;
   store32(ticket, 0);
   if (hasEnded) freeIfUnseen(mailbox);
 }
 
-function freeIfUnseen(mailbox: Address): void {
+function freeIfUnseen(mailbox: Mailbox): void {
   // No ticket is taken any more, so each is passed only once.
-  const count = slotOf(mailbox, Slot.TicketCount);
-  for (; load64(count) !== 0; store64(count, load64(count) - 1)) {
-    if (load32(mailbox + TICKETS + (load64(count) - 1) * 4) !== 0) return;
-  }
-  const first = mailbox + HOLDINGS;
-  const end = first + load64(slotOf(mailbox, Slot.HoldingCount)) * HOLDING_BYTES;
+  const tickets = recordAt<HalfWords>(addressOf(mailbox) + TICKETS);
+  for (; mailbox.ticketCount !== 0; mailbox.ticketCount--) if (tickets[mailbox.ticketCount - 1] !== 0) return;
+
+  const holdings = recordAt<Items<Holding>>(addressOf(mailbox) + HOLDINGS);
   // The destructors' code is among the mappings.
-  for (let holding = first; holding < end; holding += HOLDING_BYTES) {
-    if (numberAt(holding + 16) !== 0) callAddress(numberAt(holding), 0, 0, 0, 0, 0, numberAt(holding + 16));
+  for (let i: u64 = 0; i < mailbox.holdingCount; i++) {
+    if (holdings[i].destructor !== 0)
+      callAddress(wordOf(holdings[i].address), 0, 0, 0, 0, 0, wordOf(holdings[i].destructor));
   }
-  for (let holding = first; holding < end; holding += HOLDING_BYTES) {
-    if (numberAt(holding + 8) !== 0) unmapPages(numberAt(holding), numberAt(holding + 8));
+  for (let i: u64 = 0; i < mailbox.holdingCount; i++) {
+    if (holdings[i].bytes !== 0) releasePages(wordOf(holdings[i].address), wordOf(holdings[i].bytes));
   }
-  unmapPages(mailbox, THREAD_BYTES);
+  releasePages(addressOf(mailbox), THREAD_BYTES);
 }

@@ -1,109 +1,79 @@
 // Gives a library's instance the streams, directories, arguments and variables that its host grants. All are copied.
 
 import { SuppliedDirectory, SuppliedGrants } from "../../model/abi/embedding";
-import { DirectoryGrant, PathStyle } from "../../model/abi/grants";
-import { LIST_LENGTH_OFFSET } from "../../model/abi/reference";
+import { PathStyle } from "../../model/abi/grants";
+import { InstanceHeader } from "../../model/abi/instance-header";
+import { Words } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
-import { addName, addText, fail, leaveWithFailure } from "../failure";
-import { contextOf } from "../instance";
-import { Address, copyForward, load8, load32, load64, store32, store64 } from "../intrinsics";
-import { STANDARD_ERROR, STANDARD_INPUT } from "../linux";
-import { pathStyle } from "../program";
-import { follow, lengthOf } from "../records";
-import { allocate } from "../store";
-import { countTexts, textLength } from "../text";
+import { currentContext, load8 } from "../intrinsics";
+import { streamHandle } from "../os/index";
+import { Handle, STANDARD_ERROR, STANDARD_INPUT } from "../os/types";
+import { thisProgram } from "../program";
+import { allocate } from "../store/allocation";
+import { Store } from "../store/records";
+import { recordAt } from "../support/records";
+import { countTexts, textLength } from "../support/text";
+import { addName, addText, fail, leaveWithFailure } from "../thread/failure";
 import {
   copyText,
-  createState,
+  createWasi,
   describeDirectoryError,
-  entryForPwd,
+  grantDirectory,
   grantStream,
-  preopen,
+  indexOfPwd,
   roundOf,
 } from "../wasi/granting";
-import { firstMount, Naming, nameOfMount, namingOf, nextMount } from "../wasi/mounts";
-import { State } from "../wasi/state";
-import { mountGrants } from "../wasi/working-directory";
+import { mountGrants } from "../wasi/names/working-directory";
+import { Naming, Wasi } from "../wasi/state";
 
-export function attachSuppliedGrants(instance: Address, grants: Address): void {
-  const store = contextOf(instance);
-  const state = createState(instance);
-  const variables = copyList(store, load64(grants + offsetof<SuppliedGrants>("environmentList")));
-  store64(
-    state + offsetof<State>("argumentList"),
-    copyList(store, load64(grants + offsetof<SuppliedGrants>("argumentList"))),
-  );
-  store64(state + offsetof<State>("environmentList"), variables);
+export function attachSuppliedGrants(instance: InstanceHeader, grants: SuppliedGrants): void {
+  const store = instance.context.store;
+  const wasi = createWasi(store);
+  instance.wasiState = wasi;
+  const variables = copyList(store, grants.environmentList);
+  wasi.argumentList = copyList(store, grants.argumentList);
+  wasi.environmentList = variables;
 
-  const streams = load64(grants + offsetof<SuppliedGrants>("streams"));
-  // A closed one is left out: its number would go to the next file that the host opens.
-  for (let number = STANDARD_INPUT; number <= STANDARD_ERROR; number++) {
-    grantStream(instance, number, streams === 0 ? number : (load32(streams + number * 4) as i32));
+  // A closed stream is left out: its handle would go to the next file that the host opens.
+  for (let stream = STANDARD_INPUT; stream <= STANDARD_ERROR; stream++) {
+    grantStream(wasi, stream, grants.streams === null ? streamHandle(stream) : (grants.streams[stream] as Handle));
   }
-
-  const directories = load64(grants + offsetof<SuppliedGrants>("directories"));
-  const count = load64(grants + offsetof<SuppliedGrants>("directoryCount"));
   for (let round = 0; round < 2; round++) {
-    for (let i: u64 = 0; i < count; i++) {
-      const grant = copyGrant(store, directories + i * offsetof<SuppliedDirectory>());
-      if (roundOf(grant) === round) grantDirectory(instance, grant);
-    }
+    for (let i: u64 = 0; i < grants.directoryCount; i++) grantInRound(wasi, grants.directories[i], round);
   }
-  const pwd = mountGrants(instance, count as u32, variables);
-  if (load64(entryForPwd(variables)) === 0) store64(entryForPwd(variables), pwd);
-  if (pathStyle() === PathStyle.Blurred && load64(state + offsetof<State>("workingDirectory")) !== 0)
-    refuseRoot(instance);
+  const pwd = mountGrants(wasi, grants.directoryCount as u32, variables);
+  if (variables[indexOfPwd(variables)] === 0) variables[indexOfPwd(variables)] = pwd;
+  if (thisProgram().pathStyle === PathStyle.Blurred && wasi.workingDirectory !== null) refuseRoot(wasi);
 }
 
 /** Of strings, up to a 0, with room for one more. No list is an empty one. */
-function copyList(store: Address, list: Address): Address {
-  const count = list === 0 ? 0 : countTexts(list);
-  const copy = allocate(store, (count + 2) * 8);
-  for (let i: u64 = 0; i < count; i++) store64(copy + i * 8, copyText(store, load64(list + i * 8)));
+function copyList(store: Store, list: Words | null): Words {
+  const count = list === null ? 0 : countTexts(list);
+  const copy = recordAt<Words>(allocate(store, (count + 2) * 8));
+  for (let i: u64 = 0; i < count; i++) copy[i] = copyText(store, list![i]);
   return copy;
 }
 
-function copyGrant(store: Address, directory: Address): Address {
-  const hostPath = load64(directory + offsetof<SuppliedDirectory>("hostPath"));
-  const named = load64(directory + offsetof<SuppliedDirectory>("guestPath"));
-  const guestPath = named !== 0 ? named : hostPath;
-  const grant = allocate(store, offsetof<DirectoryGrant>() + textLength(hostPath) + textLength(guestPath) + 2);
-  const rest = fillText(grant + offsetof<DirectoryGrant>("hostPath"), grant + offsetof<DirectoryGrant>(), hostPath);
-  fillText(grant + offsetof<DirectoryGrant>("guestPath"), rest, guestPath);
-  store64(
-    grant + offsetof<DirectoryGrant>("isReadOnly"),
-    load32(directory + offsetof<SuppliedDirectory>("isReadOnly")),
-  );
-  return grant;
-}
-
-function grantDirectory(instance: Address, grant: Address): void {
-  const result = preopen(instance, grant);
+function grantInRound(wasi: Wasi, directory: SuppliedDirectory, round: i32): void {
+  const name = directory.guestPath !== 0 ? directory.guestPath : directory.hostPath;
+  if (roundOf(name) !== round) return;
+  const hostPath = copyText(wasi.store, directory.hostPath);
+  const result = grantDirectory(wasi, hostPath, copyText(wasi.store, name), directory.isReadOnly);
   if (result >= 0) return;
-  const store = contextOf(instance);
-  const path = grant + offsetof<DirectoryGrant>("hostPath");
-  fail(store, Trap.BadArgument, "the directory ");
-  addName(store, follow(path), lengthOf(path));
-  addText(store, " ");
-  addText(store, describeDirectoryError(result));
-  leaveWithFailure(store, Trap.BadArgument);
+  const context = currentContext();
+  fail(context, Trap.BadArgument, "the directory ");
+  addName(context, hostPath, textLength(hostPath));
+  addText(context, " ");
+  addText(context, describeDirectoryError(result));
+  leaveWithFailure(context, Trap.BadArgument);
 }
 
 /** What `checkDirectoryNames` does for an executable when it is built. */
-function refuseRoot(instance: Address): void {
-  for (let mount = firstMount(instance); mount !== 0; mount = nextMount(mount)) {
-    if (namingOf(mount) === Naming.Relative || load8(nameOfMount(mount)) !== 0) continue;
+function refuseRoot(wasi: Wasi): void {
+  for (let mount = wasi.mounts; mount !== null; mount = mount.next) {
+    if (mount.naming === Naming.Relative || load8(mount.name) !== 0) continue;
     const problem =
       "the guest's C library would mistake the directories . and / for each other; grant only one, or rename one";
-    leaveWithFailure(contextOf(instance), fail(contextOf(instance), Trap.BadArgument, problem));
+    leaveWithFailure(currentContext(), fail(currentContext(), Trap.BadArgument, problem));
   }
-}
-
-/** Makes the `Text` at `field` a copy at `target`, and returns where that ends. */
-function fillText(field: Address, target: Address, source: Address): Address {
-  const length = textLength(source);
-  copyForward(target, source, length);
-  store32(field, (target - field) as u32);
-  store32(field + LIST_LENGTH_OFFSET, length as u32);
-  return target + length + 1;
 }

@@ -1,5 +1,6 @@
 // What only a library or the runner of scripts links.
 
+export { relayFault, watchDeadline } from "../os/index";
 export { startScript } from "../script";
 export {
   export_count,
@@ -9,7 +10,7 @@ export {
   import_count,
   import_describe,
 } from "./description";
-export { claimFault, relayFault, relyOnFaults } from "./faults";
+export { claimFault, relyOnFaults } from "./faults";
 export { attachSuppliedGrants } from "./grants";
 export { buildExtern, extern_create } from "./host-externs";
 export {
@@ -44,5 +45,5 @@ export {
   store_message,
   store_status,
 } from "./store";
-export { store_interrupt, store_set_timeout, watchDeadline } from "./timer";
+export { store_interrupt, store_set_timeout } from "./timer";
 export { exitByTrap } from "./traps";

@@ -2,97 +2,102 @@
 
 import { Context } from "../../model/abi/context";
 import { ModuleDescriptor } from "../../model/abi/descriptors";
-import { FunctionRecord, HostFunction, TypeRecord } from "../../model/abi/instance";
-import { ProgramDescriptor } from "../../model/abi/program";
-import { Trap } from "../../model/abi/trap";
-import { enterGuest } from "../context";
-import { exportAt, exportNamed } from "../externs";
-import { fail, isUnderWay, leaveWithFailure } from "../failure";
-import { contextOf, moduleOf } from "../instance";
-import { Address, callCode, currentContext, enter, load64, store64, trap } from "../intrinsics";
+import { SuppliedGrants, SuppliedImport } from "../../model/abi/embedding";
+import { FunctionRecord, HostFunction } from "../../model/abi/instance";
+import { InstanceHeader } from "../../model/abi/instance-header";
+import { Items, Out } from "../../model/abi/record";
+import { describeTrap, Trap } from "../../model/abi/trap";
+import { Address, callCode, currentContext, enter, load64, trap } from "../intrinsics";
 import { instantiateOpen } from "../open-world";
 import { thisProgram, usesGuardRegions } from "../program";
-import { follow, lengthOf } from "../records";
-import { extendBacktrace } from "../stack-walk";
-import { registerCode } from "../store";
-import { describeTrap } from "../trap-words";
-import { findHandler } from "../unwinder";
+import { registerCode } from "../store/allocation";
+import { exportAt, exportNamed } from "../store/externs";
+import { Extern } from "../store/records";
+import { addressOf, recordAt } from "../support/records";
+import { enterGuest } from "../thread/context";
+import { fail, leaveWithFailure } from "../thread/failure";
+import { extendBacktrace } from "../thread/stack-walk";
+import { findHandler } from "../thread/unwinder";
+import { ownModule } from "./description";
 import { isCompatible, store_create, store_destroy } from "./store";
 
-export function instance_create(store: Address, imports: Address, grants: Address, out: Address): Trap {
-  const module = follow(thisProgram() + offsetof<ProgramDescriptor>("modules"));
-  if (store !== 0) return createInstance(store, module, imports, grants, out);
-  let status = store_create(out);
-  if (status !== Trap.None) return status;
-  const ownStore = load64(out);
-  status = createInstance(ownStore, module, imports, grants, out);
-  if (status === Trap.None) store64(ownStore + offsetof<Context>("owner"), load64(out));
-  else store_destroy(ownStore);
+export function instance_create(
+  context: Context | null,
+  imports: Items<SuppliedImport> | null,
+  grants: SuppliedGrants | null,
+  out: Out<InstanceHeader>,
+): Trap {
+  if (context !== null) return createInstance(context, ownModule(), imports, grants, out);
+  const made = recordAt<Out<Context>>(addressOf(out));
+  let status = store_create(made);
+  const own = made.value;
+  if (own === null) return status;
+  status = createInstance(own, ownModule(), imports, grants, out);
+  if (status === Trap.None) own.store.owner = out.value;
+  else store_destroy(own);
   return status;
 }
 
 /** In a store that others share, anything may refer to the instance, so it has to stay. */
-export function instance_destroy(instance: Address): Trap {
-  if (instance === 0) return Trap.None;
-  const store = contextOf(instance);
-  return load64(store + offsetof<Context>("owner")) === instance ? store_destroy(store) : Trap.None;
+export function instance_destroy(instance: InstanceHeader | null): Trap {
+  return instance !== null && instance.context.store.owner === instance ? store_destroy(instance.context) : Trap.None;
 }
 
-export function createInstance(store: Address, module: Address, imports: Address, grants: Address, out: Address): Trap {
-  store64(out, 0);
-  if (!isCompatible(store)) return Trap.Unsupported;
-  return enter(
-    module,
-    imports,
-    grants,
-    out,
-    store,
-    follow(thisProgram() + offsetof<ProgramDescriptor>("buildInstance")),
-  );
+export function createInstance(
+  context: Context,
+  module: ModuleDescriptor,
+  imports: Items<SuppliedImport> | null,
+  grants: SuppliedGrants | null,
+  out: Out<InstanceHeader>,
+): Trap {
+  out.value = null;
+  if (!isCompatible(context)) return Trap.Unsupported;
+  const code = thisProgram().buildInstance.target;
+  return enter(addressOf(module), addressOf(imports), addressOf(grants), addressOf(out), context, code);
 }
 
 /** Runs as a guest, so that a lack of resources can end it anywhere. */
-export function buildInstance(module: Address, imports: Address, grants: Address, out: Address): void {
-  const store = currentContext();
-  const program = thisProgram();
-  if (usesGuardRegions()) callCode(store, 0, 0, follow(program + offsetof<ProgramDescriptor>("relyOnFaults")));
-  registerCode(store, program + offsetof<ProgramDescriptor>("codeRanges"));
-  const outcome = instantiateOpen(store, module, imports, grants, out);
-  if (outcome !== Trap.None) leaveWithFailure(store, outcome);
+export function buildInstance(
+  module: ModuleDescriptor,
+  imports: Items<SuppliedImport> | null,
+  grants: SuppliedGrants | null,
+  out: Out<InstanceHeader>,
+): void {
+  const context = currentContext();
+  if (usesGuardRegions()) callCode(addressOf(context), 0, 0, thisProgram().relyOnFaults.target);
+  registerCode(context.store, thisProgram().codeRanges);
+  const outcome = instantiateOpen(context, module, imports, grants, out);
+  if (outcome !== Trap.None) leaveWithFailure(context, outcome);
 }
 
-export function instance_store(instance: Address): Address {
-  return contextOf(instance);
+export function instance_store(instance: InstanceHeader): Context {
+  return instance.context;
 }
 
-export function instance_export(instance: Address, index: u64): Address {
-  const count = lengthOf(moduleOf(instance) + offsetof<ModuleDescriptor>("exports")) as u64;
-  return index < count ? exportAt(instance, index as u32) : 0;
+export function instance_export(instance: InstanceHeader, index: u64): Extern | null {
+  return index < (instance.module.exports.length as u64) ? exportAt(instance, index as u32) : null;
 }
 
-export function instance_find(instance: Address, name: Address, length: u64): Address {
-  return length <= (u32.MAX_VALUE as u64) ? exportNamed(instance, name, length as u32) : 0;
+export function instance_find(instance: InstanceHeader, name: Address, length: u64): Extern | null {
+  return length <= (u32.MAX_VALUE as u64) ? exportNamed(instance, name, length as u32) : null;
 }
 
-export function function_call(store: Address, record: Address, cells: Address): Trap {
-  if (record === 0) return fail(store, Trap.NullFunctionReference, "null function reference");
-  const type = load64(record + offsetof<FunctionRecord>("type"));
-  if (load64(type + offsetof<TypeRecord>("context")) !== store) {
-    return fail(store, Trap.BadArgument, "the function belongs to another store");
-  }
-  return enterGuest(store, load64(type + offsetof<TypeRecord>("entry")), record, cells);
+export function function_call(context: Context, record: FunctionRecord | null, cells: Address): Trap {
+  if (record === null) return fail(context, Trap.NullFunctionReference, describeTrap(Trap.NullFunctionReference));
+  if (record.type.store !== context.store)
+    return fail(context, Trap.BadArgument, "the function belongs to another store");
+  return enterGuest(context, record.type.entry, addressOf(record), cells);
 }
 
-/** Called through `Stub.ExposeRegisters` when a `HostFunction` has returned `status`. Goes on at a handler, if at all. */
-export function failAfterCallback(host: Address, status: u32, exposed: Address): void {
-  const store = contextOf(load64(host + offsetof<HostFunction>("instance")));
-  const isPassedOn = isUnderWay(store, status);
+/** Called through `Stub.ExposeRegisters` when a callback has returned `status`. Goes on at a handler, if at all. */
+export function failAfterCallback(host: HostFunction, status: u32, exposed: Address): void {
+  const context = recordAt<InstanceHeader>(host.instance).context;
+  const isPassedOn = context.failure.isUnderWay && context.failure.status === status;
   const kind = isPassedOn || status <= (Trap.Interrupted as u32) ? (status as Trap) : Trap.HostError;
-  const hasException = load64(store + offsetof<Context>("exception")) !== 0;
-  if (!isPassedOn) fail(store, kind, describeTrap(kind));
-  else if (kind === Trap.UncaughtException && hasException) findHandler(store, 0, exposed);
-  extendBacktrace(store, load64(exposed - 8) - 1, exposed, 0);
-  leaveWithFailure(store, kind);
+  if (!isPassedOn) fail(context, kind, describeTrap(kind));
+  else if (kind === Trap.UncaughtException && context.exception !== null) findHandler(context, 0, exposed);
+  extendBacktrace(context, load64(exposed - 8) - 1, exposed, 0);
+  leaveWithFailure(context, kind);
 }
 
 /** Stands in for an import that the host may leave out. */

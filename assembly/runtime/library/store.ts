@@ -1,113 +1,107 @@
-// The C interface's functions on stores. Those in this directory with C's names become a library's symbols. C calls
-// them with no context in its register, so they must not trap or give up outside an `enter`; and it leaves the upper
-// half of a 32-bit argument undefined, so they take none.
+// The C interface's functions on a `gyre_store`, which is a context with a store of its own.
+//
+// The functions in this directory with C's names become a library's symbols. C calls them with no context in its
+// register, so they must not trap or give up outside an `enter`; and it leaves the upper half of a 32-bit argument
+// undefined, so they take none.
 
-import { CONTEXT_BYTES, Context } from "../../model/abi/context";
+import { CONTEXT_MAGIC, Context } from "../../model/abi/context";
 import { BacktraceFrame } from "../../model/abi/embedding";
-import { InstanceHeader } from "../../model/abi/instance-header";
-import { ProgramDescriptor } from "../../model/abi/program";
+import { Items, Out } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
-import { isRunningGuest } from "../context";
-import {
-  addByte,
-  FAILURE_BYTES,
-  fail,
-  finishMessage,
-  frameCountOfFailure,
-  framesOfFailure,
-  lastDetail,
-  lastStatus,
-} from "../failure";
-import { wasiState } from "../instance";
-import { Address, copyForward, isProcessorSupported, load8, load32, load64, store32, store64 } from "../intrinsics";
-import { choosePageSize, mapPages, PROT_NONE, PROT_READ_WRITE, protectPages, unmapPages } from "../linux";
+import { Address, copyForward, isProcessorSupported, load8 } from "../intrinsics";
+import { commitPages, preferPageSize, releasePages, reservePages } from "../os/index";
 import { thisProgram } from "../program";
-import { follow } from "../records";
-import { ALIGNMENT, BELOW_STORE_BYTES, CHUNK_BYTES, GUEST_STACK_BYTES, OWN_STACK_BYTES, unmapAll } from "../store";
+import { ALIGNMENT, CHUNK_BYTES, releaseMappings } from "../store/allocation";
+import { addressOf, behind, recordAt, sizeOf } from "../support/records";
+import { attachStore, isRunningGuest } from "../thread/context";
+import { addByte, fail, finishMessage } from "../thread/failure";
 import { closeAll } from "../wasi/descriptors";
-import { stopTimer, TIMER_BYTES } from "./timer";
+import {
+  BELOW_CONTEXT_BYTES,
+  ChunkHead,
+  deadlineOf,
+  GUEST_STACK_BYTES,
+  MAPPING_BYTES,
+  mappingOf,
+  OWN_STACK_BYTES,
+} from "./layout";
+import { stopTimer } from "./timer";
 
-/** "Gyre" */
-export const STORE_MAGIC: u32 = 0x6572_7947;
-
-/** One mapping holds a guard region, the stack and the first chunk: the context, the failure, records and the timer. */
-export function store_create(out: Address): Trap {
-  store64(out, 0);
+export function store_create(out: Out<Context>): Trap {
+  out.value = null;
   if (!isProcessorSupported()) return Trap.Unsupported;
-  const mapping = mapPages(0, BELOW_STORE_BYTES + CHUNK_BYTES, PROT_NONE);
+  const mapping = reservePages(0, MAPPING_BYTES);
   if (mapping === 0) return Trap.OutOfResources;
-  if (protectPages(mapping + BELOW_STORE_BYTES - OWN_STACK_BYTES, OWN_STACK_BYTES + CHUNK_BYTES, PROT_READ_WRITE) < 0) {
-    unmapPages(mapping, BELOW_STORE_BYTES + CHUNK_BYTES);
+  const chunk = mapping + BELOW_CONTEXT_BYTES;
+  if (!commitPages(chunk - OWN_STACK_BYTES, OWN_STACK_BYTES + CHUNK_BYTES)) {
+    releasePages(mapping, MAPPING_BYTES);
     return Trap.OutOfResources;
   }
-  const store = mapping + BELOW_STORE_BYTES;
-  choosePageSize(store - OWN_STACK_BYTES, OWN_STACK_BYTES + CHUNK_BYTES, false);
-  store64(store + offsetof<Context>("ownStack"), store);
-  store32(store + offsetof<Context>("magic"), STORE_MAGIC);
-  store32(store + offsetof<Context>("version"), ownVersion());
-  store64(store + offsetof<Context>("self"), store);
-  store64(store + offsetof<Context>("trapExit"), follow(thisProgram() + offsetof<ProgramDescriptor>("trapExit")));
-  store64(store + offsetof<Context>("stackBytes"), GUEST_STACK_BYTES);
-  store64(store + offsetof<Context>("mostMemoryBytes"), u64.MAX_VALUE);
-  store64(store + offsetof<Context>("failure"), store + CONTEXT_BYTES);
-  store64(store + offsetof<Context>("storeNext"), (store + CONTEXT_BYTES + FAILURE_BYTES + ALIGNMENT - 1) & -ALIGNMENT);
-  store64(store + offsetof<Context>("storeEnd"), store + CHUNK_BYTES - TIMER_BYTES);
-  store64(out, store);
+  preferPageSize(chunk - OWN_STACK_BYTES, OWN_STACK_BYTES + CHUNK_BYTES, false);
+  const head = recordAt<ChunkHead>(chunk);
+  const context = head.context;
+  context.magic = CONTEXT_MAGIC;
+  context.version = thisProgram().version;
+  context.self = chunk;
+  context.ownStack = chunk;
+  context.trapExit = thisProgram().trapExit.target;
+  context.stackBytes = GUEST_STACK_BYTES;
+  context.failure = head.failure;
+  attachStore(context, head.store);
+  head.store.free = (behind(head) + ALIGNMENT - 1) & -ALIGNMENT;
+  head.store.freeEnd = addressOf(deadlineOf(context));
+  out.value = context;
   return Trap.None;
 }
 
-export function store_destroy(store: Address): Trap {
-  if (store === 0) return Trap.None;
-  if (isRunningGuest(store)) return fail(store, Trap.BadArgument, "a store cannot be destroyed while it runs a guest");
-  stopTimer(store);
-  let instance = load64(store + offsetof<Context>("newestInstance"));
-  for (; instance !== 0; instance = load64(instance + offsetof<InstanceHeader>("previous"))) {
-    if (wasiState(instance) !== 0) closeAll(instance);
+export function store_destroy(context: Context | null): Trap {
+  if (context === null) return Trap.None;
+  if (isRunningGuest(context))
+    return fail(context, Trap.BadArgument, "a store cannot be destroyed while it runs a guest");
+  stopTimer(context);
+  for (let instance = context.store.newestInstance; instance !== null; instance = instance.previous) {
+    if (instance.wasiState !== null) closeAll(instance.wasiState);
   }
-  unmapAll(store);
-  unmapPages(store - BELOW_STORE_BYTES, BELOW_STORE_BYTES + CHUNK_BYTES);
+  releaseMappings(context.store);
+  releasePages(mappingOf(context), MAPPING_BYTES);
   return Trap.None;
 }
 
-export function store_limit_memory(store: Address, bytes: u64): void {
-  store64(store + offsetof<Context>("mostMemoryBytes"), bytes);
+export function store_limit_memory(context: Context, bytes: u64): void {
+  context.store.mostMemoryBytes = bytes;
 }
 
 /** A host that sets the limit knows its own stack. */
-export function store_limit_stack(store: Address, bytes: u64): void {
-  store64(store + offsetof<Context>("ownStack"), 0);
-  store64(store + offsetof<Context>("stackBytes"), min<u64>(bytes, i64.MAX_VALUE));
+export function store_limit_stack(context: Context, bytes: u64): void {
+  context.ownStack = 0;
+  context.stackBytes = min<u64>(bytes, i64.MAX_VALUE);
 }
 
-export function store_status(store: Address): Trap {
-  return lastStatus(store);
+export function store_status(context: Context): Trap {
+  return context.failure.status;
 }
 
-export function store_message(store: Address): Address {
-  return finishMessage(store);
+export function store_message(context: Context): Address {
+  return finishMessage(context.failure);
 }
 
-export function store_backtrace(store: Address, out: Address, room: u64): u64 {
-  const count = min<u64>(frameCountOfFailure(store), room);
-  copyForward(out, framesOfFailure(store), count * offsetof<BacktraceFrame>());
+export function store_backtrace(context: Context, out: Items<BacktraceFrame>, room: u64): u64 {
+  const count = min<u64>(context.failure.frameCount, room);
+  copyForward(addressOf(out), addressOf(context.failure.frames), count * sizeOf<BacktraceFrame>());
   return count;
 }
 
-export function store_exit_code(store: Address): u32 {
-  return lastStatus(store) === Trap.Exited ? lastDetail(store) : 0;
+export function store_exit_code(context: Context): u32 {
+  return context.failure.status === Trap.Exited ? context.failure.detail : 0;
 }
 
-export function store_fail(store: Address, message: Address): Trap {
-  fail(store, Trap.HostError, "");
-  for (let at = message; at !== 0 && load8(at) !== 0; at++) addByte(store, load8(at));
+export function store_fail(context: Context, message: Address): Trap {
+  fail(context, Trap.HostError, "");
+  for (let at = message; at !== 0 && load8(at) !== 0; at++) addByte(context, load8(at));
   return Trap.HostError;
 }
 
-/** Whether the store has the layout that this library's code expects. */
-export function isCompatible(store: Address): bool {
-  return load32(store + offsetof<Context>("version")) === ownVersion();
-}
-
-function ownVersion(): u32 {
-  return load32(thisProgram() + offsetof<ProgramDescriptor>("version"));
+/** Whether the context and its store have the layout that this library's code expects. */
+export function isCompatible(context: Context): bool {
+  return context.version === thisProgram().version;
 }

@@ -1,37 +1,31 @@
 // Ends a call whose code has trapped, and says in which function.
 
 import { Context } from "../../model/abi/context";
-import { NOT_A_GUEST_FUNCTION } from "../../model/abi/program";
-import { Trap } from "../../model/abi/trap";
-import { addName, addNumber, addText, fail, leaveWithFailure } from "../failure";
-import { findCodeRange, functionIndexOf, functionName } from "../frames";
-import { Address, currentContext, load64, store64 } from "../intrinsics";
-import { extendBacktrace } from "../stack-walk";
-import { textLength } from "../text";
-import { describeTrap } from "../trap-words";
+import { CodeRange, NOT_A_GUEST_FUNCTION } from "../../model/abi/program";
+import { describeTrap, Trap } from "../../model/abi/trap";
+import { Address, currentContext } from "../intrinsics";
+import { textLength } from "../support/text";
+import { addName, addNumber, addText, fail, leaveWithFailure } from "../thread/failure";
+import { findCodeRange } from "../thread/frames";
+import { extendBacktrace } from "../thread/stack-walk";
 
-/** A fault comes here with no call, and so leaves its registers in the store instead. */
+/** A fault comes here with no call, and so leaves its registers in the context instead. */
 export function exitByTrap(kind: Trap, returnAddress: Address, stackPointer: Address, linkRegister: Address): void {
-  const store = currentContext();
-  const fault = load64(store + offsetof<Context>("trapProgramCounter"));
-  store64(store + offsetof<Context>("trapProgramCounter"), 0);
-  fail(store, kind, describeTrap(kind));
-  const range = findCodeRange(store, fault !== 0 ? fault : returnAddress - 1);
-  if (range !== 0 && functionIndexOf(range) !== NOT_A_GUEST_FUNCTION) addFunction(store, range);
-  if (fault === 0) {
-    extendBacktrace(store, returnAddress - 1, stackPointer, linkRegister);
-  } else {
-    const faultLink = load64(store + offsetof<Context>("trapLinkRegister"));
-    extendBacktrace(store, fault, load64(store + offsetof<Context>("trapStackPointer")), faultLink);
-  }
-  leaveWithFailure(store, kind);
+  const context = currentContext();
+  const fault = context.trapProgramCounter;
+  context.trapProgramCounter = 0;
+  fail(context, kind, describeTrap(kind));
+  const range = findCodeRange(context.store, fault !== 0 ? fault : returnAddress - 1);
+  if (range !== null && range.functionIndex !== NOT_A_GUEST_FUNCTION) addFunction(context, range);
+  if (fault === 0) extendBacktrace(context, returnAddress - 1, stackPointer, linkRegister);
+  else extendBacktrace(context, fault, context.trapStackPointer, context.trapLinkRegister);
+  leaveWithFailure(context, kind);
 }
 
-function addFunction(store: Address, range: Address): void {
-  addText(store, " in function ");
-  addNumber(store, functionIndexOf(range));
-  const name = functionName(range);
-  if (name === 0) return;
-  addText(store, " ");
-  addName(store, name, textLength(name));
+function addFunction(context: Context, range: CodeRange): void {
+  addText(context, " in function ");
+  addNumber(context, range.functionIndex);
+  if (!range.name.isLinked) return;
+  addText(context, " ");
+  addName(context, range.name.target, textLength(range.name.target));
 }

@@ -1,154 +1,112 @@
-// The guest's table of descriptors. Its numbers are its own, so it can name no descriptor that the process inherited
-// or that the runtime opened for itself.
+// The guest's table of descriptors. Its numbers are its own, so it can name no handle that the process inherited or
+// that the runtime opened for itself.
 
-import { wasiState } from "../instance";
-import { Address, load32, load64, store32, store64 } from "../intrinsics";
-import { openRoom } from "../room";
-import { close } from "./kernel";
-import { State } from "./state";
+import { copyForward } from "../intrinsics";
+import { closeFile, readStatus, setMode, setTimes } from "../os/index";
+import { ErrorCode, FileStatus, FileType, Handle, NewTimes, OpenMode, Result } from "../os/types";
+import { openRoom } from "../store/room";
+import { addressOf, onStack, sizeOf } from "../support/records";
+import { Descriptor, Kind, Wasi } from "./state";
 
 /** The standard streams come before it. */
 export const FIRST_GRANT: u32 = 3;
-/** Far above Linux's usual limit on open files. Unused entries cost only address space. */
+/** Far above the usual limit on open files. Unused entries cost only address space. */
 export const MOST_DESCRIPTORS: u32 = 1 << 16;
 
-/** Bits, so that a call can name the kinds that it accepts. */
-export const enum Kind {
-  Closed = 0,
-  /** One of the process's standard streams. Whatever is behind it, the guest can only read or only write it. */
-  Stream = 1,
-  File = 2,
-  Directory = 4,
-  Any = 7,
+/** What a `Wasi` takes with so many. */
+export function bytesForDescriptors(count: u32): u64 {
+  return sizeOf<Wasi>() + (count as u64) * sizeOf<Descriptor>();
 }
 
-/** WASI's `fdflags`. */
-export const enum DescriptorFlag {
-  Append = 1,
-  DataSync = 2,
-  NonBlocking = 4,
-  ReadSync = 8,
-  Sync = 16,
-  All = 31,
+/** The one with a number, if it is of one of the `kinds`. */
+export function findDescriptor(wasi: Wasi, number: u32, kinds: Kind): Descriptor | null {
+  if (number > wasi.highestNumber) return null;
+  const descriptor = wasi.descriptors[number];
+  return descriptor.kind & kinds ? descriptor : null;
 }
 
-// Of WASI's rights, these two choose how a file is opened. The others are reported but, as in wasmtime, bind nobody.
-export const RIGHT_TO_READ: u32 = 1 << 1;
-export const RIGHT_TO_WRITE: u32 = 1 << 6;
-/** A read-only directory passes this one on, so that a guest which asks only for what it can get still shows its intent. */
-export const RIGHT_TO_ALLOCATE: u32 = 1 << 8;
-
-@unmanaged
-export class Descriptor {
-  kind!: u32;
-  host!: i32;
-  flags!: u32;
-  /** `RIGHT_TO_READ` and `RIGHT_TO_WRITE`. */
-  access!: u32;
-  /** The address of a preopened directory's `DirectoryGrant`, or 0. */
-  grant!: u64;
-  /** Where the last listing of a directory stopped: the guest's cookie, and the kernel's offset for it. */
-  cookie!: u64;
-  cookieOffset!: u64;
-  /** It is a read-only grant, or was opened in one. */
-  isReadOnly!: u64;
-  /** Of the granted directory that it is, or was opened in. */
-  rootInode!: u64;
-}
-
-/** From the `State`. */
-export function offsetOfDescriptor(number: u32): u64 {
-  return offsetof<State>() + (number as u64) * offsetof<Descriptor>();
-}
-
-export function descriptorAt(instance: Address, number: u32): Address {
-  return wasiState(instance) + offsetOfDescriptor(number);
-}
-
-function highestNumber(instance: Address): u32 {
-  return load64(wasiState(instance) + offsetof<State>("highestNumber")) as u32;
-}
-
-/** The `Descriptor` with a number if it is of one of the `kinds`, or 0. */
-export function findDescriptor(instance: Address, number: u32, kinds: Kind): Address {
-  if (number > highestNumber(instance)) return 0;
-  const descriptor = descriptorAt(instance, number);
-  return kindOf(descriptor) & kinds ? descriptor : 0;
-}
-
-export function kindOf(descriptor: Address): Kind {
-  return load32(descriptor + offsetof<Descriptor>("kind"));
-}
-
-export function hostOf(descriptor: Address): i32 {
-  return load32(descriptor + offsetof<Descriptor>("host"));
-}
-
-export function flagsOf(descriptor: Address): u32 {
-  return load32(descriptor + offsetof<Descriptor>("flags"));
-}
-
-export function accessOf(descriptor: Address): u32 {
-  return load32(descriptor + offsetof<Descriptor>("access"));
-}
-
-export function grantOf(descriptor: Address): Address {
-  return load64(descriptor + offsetof<Descriptor>("grant"));
-}
-
-export function isReadOnly(descriptor: Address): bool {
-  return load64(descriptor + offsetof<Descriptor>("isReadOnly")) !== 0;
-}
-
-export function rootInodeOf(descriptor: Address): u64 {
-  return load64(descriptor + offsetof<Descriptor>("rootInode"));
-}
-
-/** Notes what a descriptor has from the grant that it lies in. */
-export function setOrigin(descriptor: Address, rootInode: u64, isReadOnly: bool): void {
-  store64(descriptor + offsetof<Descriptor>("rootInode"), rootInode);
-  store64(descriptor + offsetof<Descriptor>("isReadOnly"), u64(isReadOnly));
+/** @inline A stream or file that the guest may read, or write. */
+export function findTransferable(wasi: Wasi, number: u32, isWrite: bool): Descriptor | null {
+  const descriptor = findDescriptor(wasi, number, Kind.Stream | Kind.File);
+  return descriptor !== null && descriptor.mode & (isWrite ? OpenMode.Write : OpenMode.Read) ? descriptor : null;
 }
 
 /** The lowest free number, or `MOST_DESCRIPTORS`. */
-export function freeNumber(instance: Address): u32 {
-  const candidate = wasiState(instance) + offsetof<State>("firstCandidate");
-  let number = load64(candidate) as u32;
-  while (findDescriptor(instance, number, Kind.Any) !== 0) number++;
-  store64(candidate, number);
-  if (number <= highestNumber(instance) || number === MOST_DESCRIPTORS) return number;
-  if (!openRoom(wasiState(instance), offsetOfDescriptor(number), offsetOfDescriptor(number + 1)))
-    return MOST_DESCRIPTORS;
-  store64(wasiState(instance) + offsetof<State>("highestNumber"), number);
+export function freeNumber(wasi: Wasi): u32 {
+  let number = wasi.firstCandidate;
+  while (findDescriptor(wasi, number, Kind.Any) !== null) number++;
+  wasi.firstCandidate = number;
+  if (number <= wasi.highestNumber || number === MOST_DESCRIPTORS) return number;
+  if (!openRoom(addressOf(wasi), bytesForDescriptors(number), bytesForDescriptors(number + 1))) return MOST_DESCRIPTORS;
+  wasi.highestNumber = number;
   return number;
 }
 
-export function setDescriptor(descriptor: Address, kind: Kind, host: i32, access: u32, flags: u32): void {
-  store32(descriptor + offsetof<Descriptor>("kind"), kind);
-  store32(descriptor + offsetof<Descriptor>("host"), host);
-  store32(descriptor + offsetof<Descriptor>("flags"), flags);
-  store32(descriptor + offsetof<Descriptor>("access"), access);
-  store64(descriptor + offsetof<Descriptor>("grant"), 0);
-  store64(descriptor + offsetof<Descriptor>("cookie"), 0);
-  store64(descriptor + offsetof<Descriptor>("cookieOffset"), 0);
-  setOrigin(descriptor, 0, false);
+export function takeNumber(wasi: Wasi, number: u32, kind: Kind, handle: Handle, mode: OpenMode): Descriptor {
+  const descriptor = wasi.descriptors[number];
+  descriptor.kind = kind;
+  descriptor.handle = handle;
+  descriptor.mode = mode;
+  descriptor.isReadOnly = false;
+  descriptor.rootInode = 0;
+  descriptor.grant = null;
+  descriptor.cookie = 0;
+  return descriptor;
 }
 
-/** Leaves the host's descriptor open. */
-export function releaseNumber(instance: Address, number: u32): void {
-  store32(descriptorAt(instance, number) + offsetof<Descriptor>("kind"), Kind.Closed);
-  const candidate = wasiState(instance) + offsetof<State>("firstCandidate");
-  store64(candidate, min<u64>(load64(candidate), number));
+/** Only `Append` and `NonBlocking` can change, so the mode may have no others but those that it had. */
+export function changeMode(descriptor: Descriptor, mode: OpenMode): Result {
+  const changeable = OpenMode.Append | OpenMode.NonBlocking;
+  if (mode & ~(changeable | descriptor.mode)) return -ErrorCode.Invalid;
+  const result = descriptor.kind === Kind.File ? setMode(descriptor.handle, mode) : 0;
+  if (result >= 0) descriptor.mode = mode | (descriptor.mode & ~changeable);
+  return result;
+}
+
+export function closeDescriptor(wasi: Wasi, number: u32): Result {
+  const descriptor = findDescriptor(wasi, number, Kind.Any);
+  if (descriptor === null) return -ErrorCode.BadDescriptor;
+  const result = closeHandle(descriptor);
+  releaseNumber(wasi, number);
+  return result;
+}
+
+/** Closes the descriptor that had the new number. */
+export function moveDescriptor(wasi: Wasi, oldNumber: u32, newNumber: u32): Result {
+  const source = findDescriptor(wasi, oldNumber, Kind.Any);
+  const target = findDescriptor(wasi, newNumber, Kind.Any);
+  if (source === null || target === null) return -ErrorCode.BadDescriptor;
+  if (source === target) return 0;
+  closeHandle(target);
+  copyForward(addressOf(target), addressOf(source), sizeOf<Descriptor>());
+  releaseNumber(wasi, oldNumber);
+  return 0;
+}
+
+export function closeAll(wasi: Wasi): void {
+  for (let number: u32 = 0; number <= wasi.highestNumber; number++) closeDescriptor(wasi, number);
+}
+
+function releaseNumber(wasi: Wasi, number: u32): void {
+  wasi.descriptors[number].kind = Kind.Closed;
+  wasi.firstCandidate = min(wasi.firstCandidate, number);
 }
 
 /** The standard streams stay open, so that a trap's report has its way out and no file can take their place. */
-export function closeHost(descriptor: Address): i64 {
-  return kindOf(descriptor) === Kind.Stream ? 0 : close(hostOf(descriptor));
+function closeHandle(descriptor: Descriptor): Result {
+  return descriptor.kind === Kind.Stream ? 0 : closeFile(descriptor.handle);
 }
 
-export function closeAll(instance: Address): void {
-  for (let number: u32 = 0; number <= highestNumber(instance); number++) {
-    const descriptor = findDescriptor(instance, number, Kind.Any);
-    if (descriptor !== 0) closeHost(descriptor);
-  }
+export function typeOfFile(handle: Handle): FileType {
+  const status = onStack<FileStatus>();
+  return readStatus(handle, status) < 0 ? FileType.Unknown : status.type;
+}
+
+export function inodeOfFile(handle: Handle): u64 {
+  const status = onStack<FileStatus>();
+  return readStatus(handle, status) < 0 ? 0 : status.inode;
+}
+
+export function setFileTimes(descriptor: Descriptor, times: NewTimes): Result {
+  return descriptor.isReadOnly ? -ErrorCode.ReadOnly : setTimes(descriptor.handle, 0, times);
 }

@@ -1,143 +1,110 @@
-// The calls that make, remove, rename and read the entries of directories.
+// What a guest can do at a path: open, inspect, make, remove and rename the entries of directories.
 
-import { Address, copyForward, load8, stackAllocate, store32 } from "../intrinsics";
-import { SLASH } from "../text";
-import { Errno, errnoOf } from "./errno";
-import { guestBytes, Pointer } from "./guest";
+import { Address, copyForward, load8, stackAllocate } from "../intrinsics";
 import {
-  AT_REMOVEDIR,
-  linkAt,
-  makeDirectoryAt,
-  makeSymbolicLinkAt,
-  PATH_MAX,
+  closeFile,
+  createDirectoryAt,
+  createLinkAt,
+  createSymbolicLinkAt,
   readLinkAt,
+  readStatus,
+  removeAt,
   renameAt,
-  unlinkAt,
-} from "./kernel";
-import { closeLocation, copyPath, directoryOf, Last, LOCATION_BYTES, nameOf } from "./location";
-import { locatePath, locateToChange } from "./resolve";
-import { checkRemoval } from "./spelling";
+  setTimes,
+} from "../os/index";
+import { ErrorCode, FileStatus, FileType, Handle, MOST_PATH_BYTES, NewTimes, OpenMode, Result } from "../os/types";
+import { SLASH } from "../support/text";
+import { freeNumber, MOST_DESCRIPTORS, takeNumber, typeOfFile } from "./descriptors";
+import { closeLocation, copyPath, Last, Location } from "./location";
+import { checkRemoval } from "./names/spelling";
+import { confineLocation, confineToChange, openLocation } from "./resolve";
+import { Kind, Wasi } from "./state";
 
-function finish(location: Address, result: i64): Errno {
-  closeLocation(location);
-  return errnoOf(result);
+/** Gives the new descriptor's number. `meansToWrite`: a read-only grant is to refuse, whatever the mode. */
+export function openPath(wasi: Wasi, location: Location, mode: OpenMode, meansToWrite: bool): Result {
+  const number = freeNumber(wasi);
+  if (number === MOST_DESCRIPTORS) return -ErrorCode.TooManyFiles;
+  if (location.failure < 0) return location.failure;
+  const base = location.base;
+  const changes = (mode & (OpenMode.Create | OpenMode.Truncate | OpenMode.Write)) !== 0;
+  if ((changes || meansToWrite) && base.isReadOnly) return -ErrorCode.ReadOnly;
+  const handle = openLocation(location, mode);
+  if (handle < 0) return handle;
+
+  const isDirectory = !(mode & OpenMode.Write) && typeOfFile(handle as Handle) === FileType.Directory;
+  const descriptor = takeNumber(wasi, number, isDirectory ? Kind.Directory : Kind.File, handle as Handle, mode);
+  descriptor.rootInode = base.rootInode;
+  descriptor.isReadOnly = base.isReadOnly;
+  return number;
 }
 
-export function wasi_path_create_directory(instance: Address, directory: u32, path: Pointer, length: u32): Errno {
-  const location = stackAllocate(LOCATION_BYTES);
-  const result = locateToChange(instance, location, directory, path, length, Last.Entry);
-  return result < 0 ? errnoOf(result) : finish(location, makeDirectoryAt(directoryOf(location), nameOf(location)));
+export function readPathStatus(location: Location, follows: bool, status: FileStatus): Result {
+  const handle = openLocation(location, follows ? OpenMode.Inspect : OpenMode.NoFollow);
+  if (handle < 0) return handle;
+  const result = readStatus(handle as Handle, status);
+  closeFile(handle as Handle);
+  return result;
 }
 
-function remove(instance: Address, directory: u32, path: Pointer, length: u32, flags: u64): Errno {
-  const location = stackAllocate(LOCATION_BYTES);
-  const result = locateToChange(instance, location, directory, path, length, Last.Entry);
-  if (result < 0) return errnoOf(result);
-  checkRemoval(instance, location);
-  return finish(location, unlinkAt(directoryOf(location), nameOf(location), flags));
+export function setPathTimes(location: Location, follows: bool, times: NewTimes): Result {
+  const result = confineToChange(location, follows ? Last.Follow : Last.NoFollow);
+  return result < 0 ? result : closeLocation(location, setTimes(location.directory, location.name, times));
 }
 
-export function wasi_path_remove_directory(instance: Address, directory: u32, path: Pointer, length: u32): Errno {
-  return remove(instance, directory, path, length, AT_REMOVEDIR);
+export function createDirectory(location: Location): Result {
+  const result = confineToChange(location, Last.Entry);
+  return result < 0 ? result : closeLocation(location, createDirectoryAt(location.directory, location.name));
 }
 
-export function wasi_path_unlink_file(instance: Address, directory: u32, path: Pointer, length: u32): Errno {
-  return remove(instance, directory, path, length, 0);
+export function removeEntry(wasi: Wasi, location: Location, isDirectory: bool): Result {
+  const result = confineToChange(location, Last.Entry);
+  if (result < 0) return result;
+  checkRemoval(wasi, location);
+  return closeLocation(location, removeAt(location.directory, location.name, isDirectory));
 }
 
-/** A trap must come before the first path's directory is opened, which a library would leak. */
-function checkSecondPath(instance: Address, path: Pointer, length: u32): void {
-  guestBytes(instance, path, length);
+export function renameEntry(source: Location, target: Location): Result {
+  const result = confineBoth(source, Last.Entry, target);
+  if (result < 0) return result;
+  return closeLocation(
+    source,
+    closeLocation(target, renameAt(source.directory, source.name, target.directory, target.name)),
+  );
 }
 
-export function wasi_path_rename(
-  instance: Address,
-  oldDirectory: u32,
-  oldPath: Pointer,
-  oldLength: u32,
-  newDirectory: u32,
-  newPath: Pointer,
-  newLength: u32,
-): Errno {
-  checkSecondPath(instance, newPath, newLength);
-  const source = stackAllocate(LOCATION_BYTES);
-  const target = stackAllocate(LOCATION_BYTES);
-  let result = locateToChange(instance, source, oldDirectory, oldPath, oldLength, Last.Entry);
-  if (result < 0) return errnoOf(result);
-  result = locateToChange(instance, target, newDirectory, newPath, newLength, Last.Entry);
-  if (result < 0) return finish(source, result);
-  result = renameAt(directoryOf(source), nameOf(source), directoryOf(target), nameOf(target));
-  closeLocation(target);
-  return finish(source, result);
+/** A new name would open a read-only file for writing, so the source counts as changed too. */
+export function createLink(source: Location, target: Location): Result {
+  const result = confineBoth(source, Last.NoFollow, target);
+  if (result < 0) return result;
+  return closeLocation(
+    source,
+    closeLocation(target, createLinkAt(source.directory, source.name, target.directory, target.name)),
+  );
 }
 
-/**
- * Like wasmtime, this refuses to follow a link in the old path's last component. A new name would open
- * a read-only file for writing, so the old path counts as changed too.
- */
-export function wasi_path_link(
-  instance: Address,
-  oldDirectory: u32,
-  lookupFlags: u32,
-  oldPath: Pointer,
-  oldLength: u32,
-  newDirectory: u32,
-  newPath: Pointer,
-  newLength: u32,
-): Errno {
-  if (lookupFlags !== 0) return Errno.Invalid;
-  checkSecondPath(instance, newPath, newLength);
-  const source = stackAllocate(LOCATION_BYTES);
-  const target = stackAllocate(LOCATION_BYTES);
-  let result = locateToChange(instance, source, oldDirectory, oldPath, oldLength, Last.NoFollow);
-  if (result < 0) return errnoOf(result);
-  result = locateToChange(instance, target, newDirectory, newPath, newLength, Last.Entry);
-  if (result < 0) return finish(source, result);
-  result = linkAt(directoryOf(source), nameOf(source), directoryOf(target), nameOf(target));
-  closeLocation(target);
-  return finish(source, result);
+function confineBoth(source: Location, lastOfSource: Last, target: Location): Result {
+  let result = confineToChange(source, lastOfSource);
+  if (result < 0) return result;
+  result = confineToChange(target, Last.Entry);
+  return result < 0 ? closeLocation(source, result) : result;
 }
 
 /** Absolute contents are refused: the guest could never follow them, but another program might. */
-export function wasi_path_symlink(
-  instance: Address,
-  contents: Pointer,
-  contentsLength: u32,
-  directory: u32,
-  path: Pointer,
-  length: u32,
-): Errno {
-  const text = stackAllocate(PATH_MAX);
-  const location = stackAllocate(LOCATION_BYTES);
-  let result = copyPath(instance, contents, contentsLength, text);
-  if (result >= 0 && load8(text) === SLASH) return Errno.NotPermitted;
-  if (result >= 0) result = locateToChange(instance, location, directory, path, length, Last.Entry);
-  if (result < 0) return errnoOf(result);
-  return finish(location, makeSymbolicLinkAt(text, directoryOf(location), nameOf(location)));
+export function createSymbolicLink(contents: Address, length: u32, location: Location): Result {
+  const text = stackAllocate(MOST_PATH_BYTES);
+  let result = copyPath(contents, length, text);
+  if (result >= 0) result = load8(text) === SLASH ? -ErrorCode.NotPermitted : confineToChange(location, Last.Entry);
+  return result < 0 ? result : closeLocation(location, createSymbolicLinkAt(text, location.directory, location.name));
 }
 
-/** Absolute contents are withheld, since they describe the host's file system. */
-export function wasi_path_readlink(
-  instance: Address,
-  directory: u32,
-  path: Pointer,
-  length: u32,
-  bufferOut: Pointer,
-  room: u32,
-  usedOut: Pointer,
-): Errno {
-  const buffer = guestBytes(instance, bufferOut, room);
-  const out = guestBytes(instance, usedOut, 4);
-  const text = stackAllocate(PATH_MAX);
-  const location = stackAllocate(LOCATION_BYTES);
-  let result = locatePath(instance, location, directory, path, length, Last.NoFollow);
-  if (result < 0) return errnoOf(result);
-  result = readLinkAt(directoryOf(location), nameOf(location), text, PATH_MAX);
-  closeLocation(location);
-  if (result < 0) return errnoOf(result);
-  if (result > 0 && load8(text) === SLASH) return Errno.NotPermitted;
+/** Gives how many bytes it wrote. Absolute contents are withheld, since they describe the host's file system. */
+export function readSymbolicLink(location: Location, buffer: Address, room: u32): Result {
+  const text = stackAllocate(MOST_PATH_BYTES);
+  let result = confineLocation(location, Last.NoFollow);
+  if (result >= 0) result = closeLocation(location, readLinkAt(location.directory, location.name, text));
+  if (result < 0) return result;
+  if (result > 0 && load8(text) === SLASH) return -ErrorCode.NotPermitted;
   const used = min(result as u32, room);
   copyForward(buffer, text, used);
-  store32(out, used);
-  return Errno.Success;
+  return used;
 }

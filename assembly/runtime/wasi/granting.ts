@@ -1,104 +1,77 @@
-// Gives an instance its streams, directories and variables, for an executable and a library alike.
+// Gives a guest its streams, directories and variables, for an executable and a library alike.
 
-import { DirectoryGrant } from "../../model/abi/grants";
-import { contextOf, setWasiState } from "../instance";
-import { Address, copyForward, load64, store64 } from "../intrinsics";
-import { STANDARD_ERROR, STANDARD_INPUT } from "../linux";
-import { giveUp } from "../print";
-import { follow } from "../records";
-import { openRoom, reserveRoom } from "../room";
-import { allocate } from "../store";
-import { behindPrefix, textLength } from "../text";
-import {
-  Descriptor,
-  DescriptorFlag,
-  descriptorAt,
-  FIRST_GRANT,
-  freeNumber,
-  Kind,
-  MOST_DESCRIPTORS,
-  offsetOfDescriptor,
-  RIGHT_TO_READ,
-  RIGHT_TO_WRITE,
-  setDescriptor,
-  setOrigin,
-} from "./descriptors";
-import {
-  AT_FDCWD,
-  controlFile,
-  directoryFlag,
-  ELOOP,
-  EMFILE,
-  ENOENT,
-  ENOTDIR,
-  F_GETFL,
-  O_APPEND,
-  O_RDONLY,
-  openAt,
-} from "./kernel";
-import { State } from "./state";
-import { inodeOfFile } from "./status";
-import { isWorkingDirectory, PWD } from "./working-directory";
+import { Words } from "../../model/abi/record";
+import { Address, copyForward } from "../intrinsics";
+import { inheritedMode, openHostDirectory } from "../os/index";
+import { ErrorCode, Handle, OpenMode, Result, STANDARD_ERROR, STANDARD_INPUT } from "../os/types";
+import { giveUp } from "../report/print";
+import { allocate, create } from "../store/allocation";
+import { Store } from "../store/records";
+import { openRoom, reserveRoom } from "../store/room";
+import { recordAt, sizeOf } from "../support/records";
+import { behindPrefix, textLength } from "../support/text";
+import { bytesForDescriptors, FIRST_GRANT, freeNumber, inodeOfFile, MOST_DESCRIPTORS, takeNumber } from "./descriptors";
+import { isWorkingDirectory, PWD } from "./names/working-directory";
+import { Grant, Kind, Wasi } from "./state";
 
-export function createState(instance: Address): Address {
-  const state = reserveRoom(contextOf(instance), offsetOfDescriptor(MOST_DESCRIPTORS));
-  if (state === 0 || !openRoom(state, 0, offsetOfDescriptor(FIRST_GRANT)))
+export function createWasi(store: Store): Wasi {
+  const start = reserveRoom(store, bytesForDescriptors(MOST_DESCRIPTORS));
+  if (start === 0 || !openRoom(start, 0, bytesForDescriptors(FIRST_GRANT)))
     giveUp("out of memory for WASI's descriptors");
-  store64(state + offsetof<State>("firstCandidate"), FIRST_GRANT);
-  store64(state + offsetof<State>("highestNumber"), STANDARD_ERROR);
-  setWasiState(instance, state);
-  return state;
+  const wasi = recordAt<Wasi>(start);
+  wasi.store = store;
+  wasi.firstCandidate = FIRST_GRANT;
+  wasi.highestNumber = STANDARD_ERROR;
+  return wasi;
 }
 
-/** Returns false if the host's descriptor is closed. */
-export function grantStream(instance: Address, number: i32, host: i32): bool {
-  const hostFlags = controlFile(host, F_GETFL);
-  if (hostFlags < 0) return false;
-  const access = number === STANDARD_INPUT ? RIGHT_TO_READ : RIGHT_TO_WRITE;
-  const flags = (hostFlags as u64) & O_APPEND ? DescriptorFlag.Append : 0;
-  setDescriptor(descriptorAt(instance, number), Kind.Stream, host, access, flags);
-  return true;
+/** Returns false if the handle is closed. */
+export function grantStream(wasi: Wasi, number: i32, handle: Handle): bool {
+  const mode = inheritedMode(handle);
+  if (mode >= 0)
+    takeNumber(wasi, number, Kind.Stream, handle, mode | (number === STANDARD_INPUT ? OpenMode.Read : OpenMode.Write));
+  return mode >= 0;
 }
 
 /** Which of two rounds a grant is opened in. The working directory comes first, since Zig takes the first for it. */
-export function roundOf(grant: Address): i32 {
-  return isWorkingDirectory(grant) ? 0 : 1;
+export function roundOf(guestPath: Address): i32 {
+  return isWorkingDirectory(guestPath) ? 0 : 1;
 }
 
-/** Returns 0 or a negated errno. */
-export function preopen(instance: Address, grant: Address): i64 {
-  const path = grant + offsetof<DirectoryGrant>("hostPath");
-  const number = freeNumber(instance);
+/** The names must last as long as the store. */
+export function grantDirectory(wasi: Wasi, hostPath: Address, guestPath: Address, isReadOnly: bool): Result {
+  const number = freeNumber(wasi);
   if (number === MOST_DESCRIPTORS) giveUp("too many directories are granted");
-  const host = openAt(AT_FDCWD, follow(path), O_RDONLY | directoryFlag());
-  if (host < 0) return host;
-  const descriptor = descriptorAt(instance, number);
-  setDescriptor(descriptor, Kind.Directory, host as i32, RIGHT_TO_READ, 0);
-  store64(descriptor + offsetof<Descriptor>("grant"), grant);
-  setOrigin(descriptor, inodeOfFile(host as i32), isReadOnlyGrant(grant));
+  const grant = create(wasi.store, sizeOf<Grant>());
+  grant.hostPath = hostPath;
+  grant.guestPath = guestPath;
+  const handle = openHostDirectory(hostPath);
+  if (handle < 0) return handle;
+  const descriptor = takeNumber(wasi, number, Kind.Directory, handle as Handle, OpenMode.Read);
+  descriptor.grant = grant;
+  descriptor.rootInode = inodeOfFile(descriptor.handle);
+  descriptor.isReadOnly = isReadOnly;
   return 0;
 }
 
-export function isReadOnlyGrant(grant: Address): bool {
-  return load64(grant + offsetof<DirectoryGrant>("isReadOnly")) !== 0;
+export function describeDirectoryError(result: Result): string {
+  if (result === -ErrorCode.NoEntry) return "does not exist; create it";
+  if (result === -ErrorCode.TooManyFiles) return "is one open file too many; raise the limit with `ulimit -n`";
+  if (result === -ErrorCode.LinkLoop) return "is behind symbolic links that go round in a circle; mend them";
+  return result === -ErrorCode.NotDirectory
+    ? "is not a directory; replace it"
+    : "cannot be opened; check its permissions";
 }
 
-export function describeDirectoryError(result: i64): string {
-  if (result === -ENOENT) return "does not exist; create it";
-  if (result === -EMFILE) return "is one open file too many; raise the limit with `ulimit -n`";
-  if (result === -ELOOP) return "is behind symbolic links that go round in a circle; mend them";
-  return result === -ENOTDIR ? "is not a directory; replace it" : "cannot be opened; check its permissions";
-}
-
-export function copyText(context: Address, text: Address): Address {
-  const copy = allocate(context, textLength(text) + 1);
+export function copyText(store: Store, text: Address): Address {
+  const copy = allocate(store, textLength(text) + 1);
   copyForward(copy, text, textLength(text));
   return copy;
 }
 
-/** The entry of a list of variables that assigns to `PWD`, or else the 0 that ends it. */
-export function entryForPwd(variables: Address): Address {
-  let item = variables;
-  while (load64(item) !== 0 && behindPrefix(load64(item), PWD) === 0) item += 8;
-  return item;
+/** Of the variable `PWD`, or else of the 0 that ends the list. */
+export function indexOfPwd(variables: Words): u64 {
+  let index: u64 = 0;
+  while (variables[index] !== 0 && behindPrefix(variables[index], PWD) === 0) index++;
+  return index;
 }

@@ -1,119 +1,81 @@
-// fd_readdir. A cookie counts entries, with `.` and `..` first, because C's `telldir` has 32 bits and the kernel's
-// offsets need 64. The descriptor remembers the offset for the cookie at which it stopped, so a listing that goes
-// straight on takes linear time and misses nothing when entries are removed on the way.
+// Lists a directory from any entry on. A cookie counts entries, with `.` and `..` first, because C's `telldir` has 32
+// bits and the system's positions need 64. The descriptor remembers the position for the cookie at which it stopped, so
+// a listing that goes straight on takes linear time and misses nothing when entries are removed on the way.
 
-import { Address, copyForward, load8, load16, load64, stackAllocate, store32, store64 } from "../intrinsics";
-import { dotsIn, textLength, textOf } from "../text";
-import { Descriptor, findDescriptor, hostOf, Kind, rootInodeOf } from "./descriptors";
-import { Errno, errnoOf } from "./errno";
-import { guestBytes, Pointer } from "./guest";
-import { readEntries, SEEK_SET, seek, statusAt } from "./kernel";
-import { noteListing } from "./spelling";
-import { FileType, HostType, inodeInStatus, inodeOfFile, STATUS_BYTES, translateType, typeInStatus } from "./status";
+import { Inline, Ref } from "../../model/abi/record";
+import { beginListing, Listing, readEntryStatus, readNextEntry } from "../os/index";
+import { DirectoryEntry, FileStatus, FileType, Result } from "../os/types";
+import { onStack } from "../support/records";
+import { dotsIn, textLength, textOf } from "../support/text";
+import { inodeOfFile } from "./descriptors";
+import { noteListing } from "./names/spelling";
+import { Descriptor, Wasi } from "./state";
 
-/** Guests ask for 4 or 8 KB at a time, and what is read beyond that is read again. */
-const BATCH_BYTES: u32 = 8192;
 const FIRST_STORED_COOKIE: u64 = 2;
 
-/** Followed by the name. */
 @unmanaged
-class Dirent {
-  nextCookie!: u64;
-  inode!: u64;
-  nameLength!: u32;
-  /** One byte, and padding. */
-  fileType!: u32;
+export class Cursor {
+  directory!: Ref<Descriptor>;
+  /** Of the entry that `readEntry` gives. */
+  cookie!: u64;
+  /** Of the entry that the system gives next, or 0 before it is asked. */
+  storedCookie!: u64;
+  entry!: Inline<DirectoryEntry>;
+  listing!: Inline<Listing>;
 }
 
-/** The kernel's linux_dirent64, followed by the name and a NUL. */
-@unmanaged
-class HostEntry {
-  inode!: u64;
-  nextOffset!: u64;
-  bytes!: u16;
-  type!: u8;
+export function startCursor(wasi: Wasi, cursor: Cursor, directory: Descriptor, cookie: u64): Cursor {
+  noteListing(wasi, directory);
+  cursor.directory = directory;
+  cursor.cookie = cookie;
+  cursor.storedCookie = 0;
+  return cursor;
 }
 
-/** Writes as much of an entry as fits before `end`, and returns where the whole of it would end. */
-function writeEntry(at: Address, end: Address, cookie: u64, inode: u64, type: FileType, name: Address): Address {
-  const header = stackAllocate(offsetof<Dirent>() as u32);
-  const length = textLength(name);
-  store64(header + offsetof<Dirent>("nextCookie"), cookie + 1);
-  store64(header + offsetof<Dirent>("inode"), inode);
-  store32(header + offsetof<Dirent>("nameLength"), length as u32);
-  store32(header + offsetof<Dirent>("fileType"), type);
-  const nameAt = at + offsetof<Dirent>();
-  copyForward(at, header, min(nameAt, end) - at);
-  if (nameAt < end) copyForward(nameAt, name, min(length, end - nameAt));
-  return nameAt + length;
+/** Fills in the cursor's entry and gives 1, or 0 at the end. `passEntry` must come before the next call. */
+export function readEntry(cursor: Cursor): Result {
+  const directory = cursor.directory;
+  const entry = cursor.entry;
+  if (cursor.cookie < FIRST_STORED_COOKIE) {
+    describeDots(directory, cursor.cookie !== 0, entry);
+    return 1;
+  }
+  if (cursor.storedCookie === 0) {
+    const goesOn = directory.cookie !== 0 && directory.cookie <= cursor.cookie;
+    cursor.storedCookie = goesOn ? directory.cookie : FIRST_STORED_COOKIE;
+    const position = beginListing(cursor.listing, directory.handle, goesOn ? directory.cookiePosition : 0);
+    if (position < 0) return position;
+  }
+  while (true) {
+    const result = readNextEntry(cursor.listing, entry);
+    if (result <= 0) return result;
+    if (dotsIn(entry.name, textLength(entry.name)) !== 0) continue;
+    if (cursor.storedCookie === cursor.cookie) break;
+    remember(cursor);
+  }
+  const status = onStack<FileStatus>();
+  if (!entry.hasType && readEntryStatus(directory.handle, entry.name, status) >= 0) entry.type = status.type;
+  return 1;
+}
+
+/** For an entry that the guest has taken whole. */
+export function passEntry(cursor: Cursor): void {
+  if (cursor.cookie >= FIRST_STORED_COOKIE) remember(cursor);
+  cursor.cookie++;
+}
+
+function remember(cursor: Cursor): void {
+  cursor.storedCookie++;
+  cursor.directory.cookie = cursor.storedCookie;
+  cursor.directory.cookiePosition = cursor.entry.nextPosition;
 }
 
 /** A granted directory is its own parent, like a root, however it was opened. */
-function writeDots(descriptor: Address, at: Address, end: Address, cookie: u64): Address {
-  const status = stackAllocate(STATUS_BYTES);
-  const name = textOf(cookie === 0 ? "." : "..");
-  let inode = inodeOfFile(hostOf(descriptor));
-  if (cookie !== 0 && inode !== rootInodeOf(descriptor)) {
-    inode = statusAt(hostOf(descriptor), name, status) < 0 ? 0 : inodeInStatus(status);
-  }
-  return writeEntry(at, end, cookie, inode, FileType.Directory, name);
-}
-
-/** Some file systems leave the type out of their entries. */
-function typeOfEntry(directory: i32, entry: Address): FileType {
-  const type = load8(entry + offsetof<HostEntry>("type"));
-  if (type !== HostType.Unknown) return translateType(type);
-  const status = stackAllocate(STATUS_BYTES);
-  return statusAt(directory, entry + offsetof<HostEntry>(), status) < 0 ? FileType.Unknown : typeInStatus(status);
-}
-
-/** Writes the entries from the `wanted` cookie on. Returns how many bytes they take, which may reach past `end`. */
-function writeStoredEntries(descriptor: Address, start: Address, end: Address, wanted: u64): i64 {
-  const host = hostOf(descriptor);
-  const batch = stackAllocate(BATCH_BYTES);
-  const remembered = load64(descriptor + offsetof<Descriptor>("cookie"));
-  const goesOn = remembered !== 0 && remembered <= wanted;
-  let cookie = goesOn ? remembered : FIRST_STORED_COOKIE;
-  const position = seek(host, goesOn ? load64(descriptor + offsetof<Descriptor>("cookieOffset")) : 0, SEEK_SET);
-  if (position < 0) return position;
-
-  let at = start;
-  while (at < end) {
-    const size = readEntries(host, batch, BATCH_BYTES);
-    if (size < 0) return size;
-    if (size === 0) break;
-    const batchEnd = batch + (size as u64);
-    for (let entry = batch; entry < batchEnd && at < end; entry += load16(entry + offsetof<HostEntry>("bytes"))) {
-      const name = entry + offsetof<HostEntry>();
-      if (dotsIn(name, textLength(name)) !== 0) continue;
-      if (cookie >= wanted) {
-        at = writeEntry(at, end, cookie, load64(entry + offsetof<HostEntry>("inode")), typeOfEntry(host, entry), name);
-      }
-      if (at > end) break;
-      store64(descriptor + offsetof<Descriptor>("cookie"), ++cookie);
-      store64(descriptor + offsetof<Descriptor>("cookieOffset"), load64(entry + offsetof<HostEntry>("nextOffset")));
-    }
-  }
-  return at - start;
-}
-
-export function wasi_fd_readdir(
-  instance: Address,
-  number: u32,
-  bufferOut: Pointer,
-  room: u32,
-  cookie: u64,
-  usedOut: Pointer,
-): Errno {
-  const descriptor = findDescriptor(instance, number, Kind.Directory);
-  if (descriptor === 0) return Errno.BadDescriptor;
-  const start = guestBytes(instance, bufferOut, room);
-  const out = guestBytes(instance, usedOut, 4);
-  const end = start + room;
-  noteListing(instance, descriptor);
-  let at = start;
-  for (let dots = cookie; dots < FIRST_STORED_COOKIE && at < end; dots++) at = writeDots(descriptor, at, end, dots);
-  const result = at < end ? writeStoredEntries(descriptor, at, end, cookie) : 0;
-  if (result >= 0) store32(out, (min(at + (result as u64), end) - start) as u32);
-  return errnoOf(result);
+function describeDots(directory: Descriptor, isParent: bool, entry: DirectoryEntry): void {
+  entry.name = textOf(isParent ? ".." : ".");
+  entry.type = FileType.Directory;
+  entry.inode = inodeOfFile(directory.handle);
+  if (!isParent || entry.inode === directory.rootInode) return;
+  const status = onStack<FileStatus>();
+  entry.inode = readEntryStatus(directory.handle, entry.name, status) < 0 ? 0 : status.inode;
 }

@@ -1,26 +1,29 @@
-// A guest's path on its way to the kernel: a directory, and a name to look up in it.
+// A guest's path on its way to the system: a directory, and a name to look up in it.
 
-import { Address, load8, load32, load64, store8, store32, store64 } from "../intrinsics";
-import { SLASH } from "../text";
-import { findDescriptor, hostOf, Kind, kindOf } from "./descriptors";
-import { guestBytes, Pointer } from "./guest";
-import { close, EBADF, EINVAL, ENAMETOOLONG, ENOENT, ENOTDIR, PATH_MAX } from "./kernel";
+import { Bytes, Ref } from "../../model/abi/record";
+import { Address, load8, store8 } from "../intrinsics";
+import { closeFile } from "../os/index";
+import { ErrorCode, Handle, MOST_PATH_BYTES, Result } from "../os/types";
+import { behind } from "../support/records";
+import { Descriptor } from "./state";
 
-/** Followed by a buffer: room for reading a link, room for links to be put before the path, and the path. */
+/** Room for reading a link, room for links to be put before the path, and the path. */
+const BUFFER_BYTES: u32 = 3 * MOST_PATH_BYTES;
+
 @unmanaged
-class Location {
-  name!: u64;
-  directory!: i32;
-  protected padding!: i32;
-  /** The `Descriptor` of the guest's own directory, which the path may not leave. */
-  descriptor!: u64;
+export class Location {
+  /** Why the path leads nowhere, or 0. Whatever is then done with the location gives this. */
+  failure!: Result;
+  /** The guest's own directory, which the path may not leave. */
+  base!: Ref<Descriptor>;
+  directory!: Handle;
+  name!: Address;
+  buffer!: Bytes<typeof BUFFER_BYTES>;
 }
-
-export const LOCATION_BYTES: u32 = (offsetof<Location>() as u32) + 3 * PATH_MAX;
 
 /** What a call does with the last component of its path. */
 export const enum Last {
-  /** Makes, removes or renames the entry. The kernel never follows it, even before a slash. */
+  /** Makes, removes or renames the entry. It is never followed, even before a slash. */
   Entry,
   /** Looks at it, and follows a symbolic link only before a slash. */
   NoFollow,
@@ -29,65 +32,43 @@ export const enum Last {
   FollowOrCreate,
 }
 
-export function directoryOf(location: Address): i32 {
-  return load32(location + offsetof<Location>("directory"));
-}
-
-export function descriptorOf(location: Address): Address {
-  return load64(location + offsetof<Location>("descriptor"));
-}
-
-export function nameOf(location: Address): Address {
-  return load64(location + offsetof<Location>("name"));
-}
-
-export function bufferOf(location: Address): Address {
-  return location + offsetof<Location>();
-}
-
-export function endsWithSlash(location: Address): bool {
-  return load8(endOfPath(location) - 1) === SLASH;
-}
-
 /** Where the path's NUL is. */
-export function endOfPath(location: Address): Address {
-  return location + LOCATION_BYTES - 1;
+export function endOfPath(location: Location): Address {
+  return behind(location) - 1;
+}
+
+/** Starts a location with a copy of a whole path as its name. It is not yet confined, and has nothing to close. */
+export function beginLocation(location: Location, base: Descriptor, path: Address, length: u32): void {
+  rebaseLocation(location, base, endOfPath(location) - length);
+  location.failure = copyPath(path, length, location.name);
+}
+
+export function rebaseLocation(location: Location, base: Descriptor, path: Address): void {
+  location.base = base;
+  moveLocation(location, base.handle, path);
 }
 
 /** The location takes over the directory. */
-export function moveLocation(location: Address, directory: i32, name: Address): void {
-  store32(location + offsetof<Location>("directory"), directory);
-  store64(location + offsetof<Location>("name"), name);
+export function moveLocation(location: Location, directory: Handle, name: Address): void {
+  location.directory = directory;
+  location.name = name;
 }
 
-export function closeLocation(location: Address): void {
-  if (directoryOf(location) !== hostOf(descriptorOf(location))) close(directoryOf(location));
+/** Passes on the result of what was done there. */
+export function closeLocation(location: Location, result: Result): Result {
+  if (location.directory !== location.base.handle) closeFile(location.directory);
+  return result;
 }
 
-/** Copies a path out of the guest's memory, and ends it with a NUL. */
-export function copyPath(instance: Address, path: Pointer, length: u32, target: Address): i64 {
-  const source = guestBytes(instance, path, length);
-  if (length === 0) return -ENOENT;
-  if (length >= PATH_MAX) return -ENAMETOOLONG;
+/** Ends the copy with a NUL. */
+export function copyPath(source: Address, length: u32, target: Address): Result {
+  if (length === 0) return -ErrorCode.NoEntry;
+  if (length >= MOST_PATH_BYTES) return -ErrorCode.NameTooLong;
   for (let i: u32 = 0; i < length; i++) {
     const byte = load8(source + i);
-    if (byte === 0) return -EINVAL;
+    if (byte === 0) return -ErrorCode.Invalid;
     store8(target + i, byte);
   }
   store8(target + length, 0);
   return 0;
-}
-
-export function startLocation(location: Address, descriptor: Address, path: Address): void {
-  store64(location + offsetof<Location>("descriptor"), descriptor);
-  moveLocation(location, hostOf(descriptor), path);
-}
-
-/** Starts a location at one of the guest's directories, with the whole path as its name. It is not yet confined. */
-export function beginLocation(instance: Address, location: Address, number: u32, path: Pointer, length: u32): i64 {
-  const descriptor = findDescriptor(instance, number, Kind.Directory | Kind.File);
-  if (descriptor === 0) return -EBADF;
-  if (kindOf(descriptor) !== Kind.Directory) return -ENOTDIR;
-  startLocation(location, descriptor, endOfPath(location) - length);
-  return copyPath(instance, path, length, nameOf(location));
 }

@@ -1,108 +1,89 @@
-// Gives an executable's instance what was granted to it: the standard streams, directories, arguments and variables.
+// Gives an executable's guest what was granted to it: the standard streams, directories, arguments and variables.
 
-import { DirectoryGrant, Grants, VariableGrant } from "../../model/abi/grants";
-import { ProgramDescriptor } from "../../model/abi/program";
-import { argumentsAt, auxiliaryVectorAt, variablesAt } from "../initial-stack";
-import { contextOf } from "../instance";
-import { Address, callCode, load8, load32, load64, store64 } from "../intrinsics";
-import { STANDARD_ERROR, STANDARD_INPUT } from "../linux";
-import { exitUnableToRun, giveUp, printError, printPath } from "../print";
+import { DirectoryGrant, Grants } from "../../model/abi/grants";
+import { Words } from "../../model/abi/record";
+import { Address, callCode, load8 } from "../intrinsics";
+import { argumentsOf, ignoreFileSizeLimit, Launch, nullifyStream, streamHandle, variablesOf } from "../os/index";
+import { Result, STANDARD_ERROR, STANDARD_INPUT } from "../os/types";
 import { thisProgram } from "../program";
-import { follow, isLinked, itemOf, lengthOf, textEquals } from "../records";
-import { SIG_IGN, SIGXFSZ } from "../signal-records";
-import { setHandler } from "../signals";
-import { allocate } from "../store";
-import { countTexts, EQUALS_SIGN, textOf } from "../text";
+import { exitUnableToRun, giveUp, printError, printPath } from "../report/print";
+import { allocate } from "../store/allocation";
+import { Store } from "../store/records";
+import { addressOf, recordAt } from "../support/records";
+import { countTexts, EQUALS_SIGN, textEquals } from "../support/text";
 import {
   copyText,
-  createState,
+  createWasi,
   describeDirectoryError,
-  entryForPwd,
+  grantDirectory,
   grantStream,
-  isReadOnlyGrant,
-  preopen,
+  indexOfPwd,
   roundOf,
 } from "./granting";
-import { AT_FDCWD, O_RDWR, openAt } from "./kernel";
-import { State } from "./state";
-import { mountGrants } from "./working-directory";
+import { mountGrants } from "./names/working-directory";
+import { Wasi } from "./state";
 
-export function setUpWasi(instance: Address, initialStackPointer: Address, grants: Address): void {
-  const state = createState(instance);
-  store64(state + offsetof<State>("argumentList"), argumentsAt(initialStackPointer));
-  store64(state + offsetof<State>("auxiliaryVector"), auxiliaryVectorAt(initialStackPointer));
-  for (let host = STANDARD_INPUT; host <= STANDARD_ERROR; host++) openStream(instance, host);
+export function setUpWasi(store: Store, launch: Launch, grants: Grants): Wasi {
+  const wasi = createWasi(store);
+  wasi.argumentList = argumentsOf(launch);
+  wasi.clocks.launch = launch;
+  for (let stream = STANDARD_INPUT; stream <= STANDARD_ERROR; stream++) openStream(wasi, stream);
 
-  const hostVariables = variablesAt(initialStackPointer);
-  const directories = thisProgram() + offsetof<ProgramDescriptor>("grantDirectories");
-  const pwd = isLinked(directories) ? callCode(instance, grants, hostVariables, follow(directories)) : 0;
-  store64(state + offsetof<State>("environmentList"), listVariables(contextOf(instance), grants, hostVariables, pwd));
-  // A guest cannot handle signals, so it learns of `ulimit -f` from the error of its write.
-  setHandler(SIGXFSZ, SIG_IGN);
+  const hostVariables = variablesOf(launch);
+  const code = thisProgram().grantDirectories;
+  const pwd = code.isLinked ? callCode(addressOf(wasi), addressOf(grants), addressOf(hostVariables), code.target) : 0;
+  wasi.environmentList = listVariables(store, grants, hostVariables, pwd);
+  // A guest has no handlers, so it learns of the limit from the error of its write.
+  ignoreFileSizeLimit();
+  return wasi;
 }
 
 /** Returns an assignment to `PWD`, or 0. Reached only through the program's descriptor, and so linked only if needed. */
-export function grantDirectories(instance: Address, grants: Address, hostVariables: Address): Address {
-  const directories = grants + offsetof<Grants>("directories");
+export function grantDirectories(wasi: Wasi, grants: Grants, hostVariables: Words): Address {
   for (let round = 0; round < 2; round++) {
-    for (let i: u32 = 0; i < lengthOf(directories); i++) {
-      const grant = itemOf<DirectoryGrant>(directories, i);
-      const result = roundOf(grant) === round ? preopen(instance, grant) : 0;
+    for (const grant of grants.directories) {
+      if (roundOf(grant.guestPath.start) !== round) continue;
+      const result = grantDirectory(wasi, grant.hostPath.start, grant.guestPath.start, grant.isReadOnly);
       if (result < 0) reportDirectory(grant, result);
     }
   }
-  return mountGrants(instance, lengthOf(directories), hostVariables);
+  return mountGrants(wasi, grants.directories.length, hostVariables);
 }
 
 /** A value that was given at build time wins over `pwd`, which may be 0, and that over the host's, which are copied. */
-function listVariables(context: Address, grants: Address, hostVariables: Address, pwd: Address): Address {
-  const variables = grants + offsetof<Grants>("variables");
-  const list = allocate(context, (countTexts(hostVariables) + lengthOf(variables) + 2) * 8);
-  let end = list;
-  for (let i: u32 = 0; i < lengthOf(variables); i++) {
-    const assignment = itemOf<VariableGrant>(variables, i) + offsetof<VariableGrant>("assignment");
-    if (lengthOf(assignment) === 0) continue;
-    store64(end, follow(assignment));
-    end += 8;
+function listVariables(store: Store, grants: Grants, hostVariables: Words, pwd: Address): Words {
+  const list = recordAt<Words>(allocate(store, (countTexts(hostVariables) + grants.variables.length + 2) * 8));
+  let count: u64 = 0;
+  for (const grant of grants.variables) if (grant.assignment.length !== 0) list[count++] = grant.assignment.start;
+  const isPwdFixed = list[indexOfPwd(list)] !== 0;
+  for (let i: u64 = 0; hostVariables[i] !== 0; i++) {
+    if (isInherited(grants, hostVariables[i])) list[count++] = copyText(store, hostVariables[i]);
   }
-  const isPwdFixed = load64(entryForPwd(list)) !== 0;
-  const inherits = load32(grants + offsetof<Grants>("inheritsEnvironment")) !== 0;
-  for (let item = hostVariables; load64(item) !== 0; item += 8) {
-    const grant = findGrant(variables, load64(item));
-    if (grant === 0 ? !inherits : lengthOf(grant + offsetof<VariableGrant>("assignment")) !== 0) continue;
-    store64(end, copyText(context, load64(item)));
-    end += 8;
-  }
-  if (pwd !== 0 && !isPwdFixed) store64(entryForPwd(list), pwd);
+  if (pwd !== 0 && !isPwdFixed) list[indexOfPwd(list)] = pwd;
   return list;
 }
 
-/** The `VariableGrant` for the name in a `NAME=VALUE`, or 0. */
-function findGrant(variables: Address, assignment: Address): Address {
+/** Whether the guest gets one of the host's `NAME=VALUE`. */
+function isInherited(grants: Grants, assignment: Address): bool {
   let length: u32 = 0;
   while (load8(assignment + length) !== EQUALS_SIGN && load8(assignment + length) !== 0) length++;
-  for (let i: u32 = 0; i < lengthOf(variables); i++) {
-    const grant = itemOf<VariableGrant>(variables, i);
-    if (textEquals(grant + offsetof<VariableGrant>("name"), assignment, length)) return grant;
-  }
-  return 0;
+  for (const grant of grants.variables)
+    if (textEquals(grant.name, assignment, length)) return grant.assignment.length === 0;
+  return grants.inheritsEnvironment;
 }
 
-function openStream(instance: Address, host: i32): void {
-  if (grantStream(instance, host, host)) return;
-  // Were it left closed, the next file to be opened would get its number, and with it the stream's output.
-  if (openAt(AT_FDCWD, textOf("/dev/null"), O_RDWR) < 0) {
-    giveUp("a standard stream is closed, and /dev/null cannot be opened in its place");
-  }
-  grantStream(instance, host, host);
+function openStream(wasi: Wasi, stream: i32): void {
+  if (grantStream(wasi, stream, streamHandle(stream))) return;
+  // Were it left closed, the next file to be opened would get its handle, and with it the stream's output.
+  if (!nullifyStream()) giveUp("a standard stream is closed, and /dev/null cannot be opened in its place");
+  grantStream(wasi, stream, streamHandle(stream));
 }
 
-function reportDirectory(grant: Address, result: i64): void {
-  const path = grant + offsetof<DirectoryGrant>("hostPath");
+function reportDirectory(grant: DirectoryGrant, result: Result): void {
   printError('error: the directory "');
-  printPath(follow(path), lengthOf(path));
+  printPath(grant.hostPath.start, grant.hostPath.length);
   printError('", granted with ');
-  printError(isReadOnlyGrant(grant) ? "--read-only-dir, " : "--dir, ");
+  printError(grant.isReadOnly ? "--read-only-dir, " : "--dir, ");
   printError(describeDirectoryError(result));
   printError(", or build with another\n");
   exitUnableToRun();

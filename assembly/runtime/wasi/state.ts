@@ -1,22 +1,91 @@
-// What WASI keeps for an instance: one reservation, with the `State` and then the descriptors.
+// What a guest was granted, and has opened since. This folder is WASI's core: it works on native addresses, gives
+// `Result`s, and knows neither the guest's memory nor any version's layouts. preview1/ is a layer on top of it.
+
+import { Bytes, Flag, Inline, Items, OptionalRef, Ref, Words } from "../../model/abi/record";
+import { Address } from "../intrinsics";
+import { ClockSource } from "../os/index";
+import { Handle, OpenMode } from "../os/types";
+import { Store } from "../store/records";
+
+/** One reservation. */
+@unmanaged
+export class Wasi {
+  store!: Ref<Store>;
+  /** Addresses of strings, up to a 0, like the next. */
+  argumentList!: Ref<Words>;
+  environmentList!: Ref<Words>;
+  /** No descriptor below this one is free. */
+  firstCandidate!: u32;
+  /** No descriptor above this one has been used, and their room may not be committed yet. */
+  highestNumber!: u32;
+  mounts!: OptionalRef<Mount>;
+  /** The directory that was granted as ".". */
+  workingDirectory!: OptionalRef<Mount>;
+  /** Set once that is known, so that the arguments are not searched for each path. */
+  lacksAbsoluteArguments!: Flag;
+  clocks!: Inline<ClockSource>;
+  descriptors!: Inline<Items<Descriptor>>;
+}
+
+/** Bits, so that a call can name the kinds that it accepts. */
+export const enum Kind {
+  Closed = 0,
+  /** One of the process's standard streams. Whatever is behind it, the guest can only read or only write it. */
+  Stream = 1,
+  File = 2,
+  Directory = 4,
+  Any = 7,
+}
 
 @unmanaged
-export class State {
-  /** Addresses of strings, up to a 0, like the next. */
-  argumentList!: u64;
-  environmentList!: u64;
-  /** No descriptor below this one is free. */
-  firstCandidate!: u64;
-  /** No descriptor above this one has been used, and their room may not be open yet. */
-  highestNumber!: u64;
-  /** A list of `Mount`s. */
-  mounts!: u64;
-  /** The `Mount` of the directory that was granted as ".", or 0. */
-  workingDirectory!: u64;
-  /** Set once that is known, so that the arguments are not searched for each path. */
-  lacksAbsoluteArguments!: u64;
-  /** The kernel's `clock_gettime` in the vDSO, `NO_VDSO`, or 0 until the first clock is read. */
-  clockCode!: u64;
-  /** An executable's, which says where the vDSO is. */
-  auxiliaryVector!: u64;
+export class Descriptor {
+  kind!: Kind;
+  handle!: Handle;
+  /** Whether the guest may read and write, and how transfers behave. */
+  mode!: OpenMode;
+  /** It is a read-only grant, or was opened in one. */
+  isReadOnly!: Flag;
+  /** Of the granted directory that it is, or was opened in. */
+  rootInode!: u64;
+  /** If it is a granted directory itself. */
+  grant!: OptionalRef<Grant>;
+  /** Where the last listing of a directory stopped: the guest's cookie, and the system's position for it. */
+  cookie!: u64;
+  cookiePosition!: u64;
+}
+
+/** A granted directory's names, each ended by NUL. */
+@unmanaged
+export class Grant {
+  hostPath!: Address;
+  guestPath!: Address;
+}
+
+export const enum Naming {
+  /** It was granted under a relative name. */
+  Relative,
+  /** Under the host's own absolute path. */
+  Real,
+  /** Under another absolute name. */
+  Renamed,
+}
+
+/** How far a guest has gone with a grant that it may have taken for a directory in its working directory. */
+export const enum Doubt {
+  None,
+  /** It has used the grant's bare name, which no argument spells. */
+  Named,
+  /** It has then listed the grant. */
+  Listed,
+}
+
+/** An absolute name of a granted directory: see names/mounts.ts. */
+@unmanaged
+export class Mount {
+  next!: OptionalRef<Mount>;
+  grant!: Ref<Grant>;
+  number!: u32;
+  naming!: Naming;
+  doubt!: Doubt;
+  name!: Bytes;
 }

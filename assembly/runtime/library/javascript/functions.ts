@@ -1,68 +1,68 @@
 // What JavaScript must know of a function besides its type.
 
-import { EntityKind, ImportDescriptor, ModuleDescriptor } from "../../../model/abi/descriptors";
+import { Context } from "../../../model/abi/context";
+import { EntityKind } from "../../../model/abi/descriptors";
+import { ExternType } from "../../../model/abi/embedding";
 import { FunctionRecord, HostFunction } from "../../../model/abi/instance";
+import { InstanceHeader } from "../../../model/abi/instance-header";
 import { NOT_A_GUEST_FUNCTION } from "../../../model/abi/program";
-import { entityKind, locateEntity } from "../../entities";
-import { Extern } from "../../externs";
-import { findCodeRange, functionIndexOf } from "../../frames";
-import { moduleOf } from "../../instance";
-import { Address, load64, store32, store64 } from "../../intrinsics";
-import { itemOf, lengthOf } from "../../records";
+import { functionAt } from "../../instance";
+import { Address } from "../../intrinsics";
+import { Extern } from "../../store/records";
+import { addressOf, recordAt } from "../../support/records";
+import { findCodeRange } from "../../thread/frames";
 import { describeSignature, ownModule } from "../description";
 
-function codeOf(record: Address): Address {
-  return load64(record + offsetof<FunctionRecord>("code"));
+/** The function record's first two fields are its identity, since an import's record is a copy. */
+@unmanaged
+class FunctionDescription extends FunctionRecord {
+  /** In the module that defines it or first imports it. */
+  index!: u64;
 }
 
-function receiverOf(record: Address): Address {
-  return load64(record + offsetof<FunctionRecord>("instance"));
+/** `callback` is the one that all of JavaScript's functions have. */
+export function js_describe_function(
+  context: Context,
+  record: FunctionRecord,
+  callback: Address,
+  out: FunctionDescription,
+): void {
+  const range = findCodeRange(context.store, record.code);
+  const index = range === null ? NOT_A_GUEST_FUNCTION : range.functionIndex;
+  out.code = record.code;
+  out.instance = record.instance;
+  out.type = record.type;
+  out.index = index !== NOT_A_GUEST_FUNCTION ? index : importIndexOf(record, callback);
 }
 
-/**
- * Writes four words. The first two are the function's identity, since an import's record is a copy. Then come its
- * `TypeRecord`, and its index in the module that defines it or first imports it. JavaScript's functions have `callback`.
- */
-export function js_describe_function(store: Address, record: Address, callback: Address, out: Address): void {
-  const range = findCodeRange(store, codeOf(record));
-  const index = range === 0 ? NOT_A_GUEST_FUNCTION : functionIndexOf(range);
-  store64(out, codeOf(record));
-  store64(out + 8, receiverOf(record));
-  store64(out + 16, load64(record + offsetof<FunctionRecord>("type")));
-  store64(out + 24, index !== NOT_A_GUEST_FUNCTION ? index : importIndexOf(record, callback));
-}
-
-function importIndexOf(record: Address, callback: Address): u32 {
-  const receiver = receiverOf(record);
+function importIndexOf(record: FunctionRecord, callback: Address): u32 {
   // WASI's functions take the instance itself, whose first word is no code.
-  const isHosts = load64(receiver + offsetof<HostFunction>("callback")) === callback;
-  const instance = isHosts ? load64(receiver + offsetof<HostFunction>("instance")) : receiver;
-  const imports = moduleOf(instance) + offsetof<ModuleDescriptor>("imports");
+  const host = recordAt<HostFunction>(record.instance);
+  const instance = recordAt<InstanceHeader>(host.callback === callback ? host.instance : record.instance);
   let index: u32 = 0;
-  for (let i: u32 = 0; i < lengthOf(imports); i++) {
-    const entity = itemOf<ImportDescriptor>(imports, i);
-    if (entityKind(entity) !== EntityKind.Function) continue;
-    const imported = locateEntity(instance, entity);
-    if (codeOf(imported) === codeOf(record) && receiverOf(imported) === receiver) break;
+  for (const entity of instance.module.imports) {
+    if (entity.kind !== EntityKind.Function) continue;
+    const imported = functionAt(instance, entity.place);
+    if (imported.code === record.code && imported.instance === record.instance) break;
     index++;
   }
   return index;
 }
 
-/** Fills in a zeroed `Extern`, by which any function can be imported. */
-export function js_function_extern(store: Address, record: Address, item: Address): void {
-  store32(item + offsetof<Extern>("kind"), EntityKind.Function);
-  store64(item + offsetof<Extern>("type"), load64(record + offsetof<FunctionRecord>("type")));
-  store64(item + offsetof<Extern>("address"), record);
-  store64(item + offsetof<Extern>("context"), store);
+/** Fills in a zeroed extern, by which any function can be imported. */
+export function js_function_extern(context: Context, record: FunctionRecord, item: Extern): void {
+  item.kind = EntityKind.Function;
+  item.type = record.type;
+  item.address = addressOf(record);
+  item.store = context.store;
 }
 
 /** How many types the module defines. */
 export function js_signature_count(): u64 {
-  return lengthOf(ownModule() + offsetof<ModuleDescriptor>("signatures"));
+  return ownModule().signatures.length;
 }
 
-/** Writes the signature's part of an `ExternType`. */
-export function js_signature_describe(index: u64, out: Address): void {
-  describeSignature(index as u32, out);
+/** Writes only the signature's part. */
+export function js_signature_describe(index: u64, out: ExternType): void {
+  describeSignature(ownModule().signatures[index], out);
 }

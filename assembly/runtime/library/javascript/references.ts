@@ -1,70 +1,59 @@
 // Finds which of JavaScript's values a store's guests still hold. Each is a handle there, a number that no address equals
 // and that is never used twice. As for exceptions, any word that has a handle's value counts.
 
-import { Context } from "../../../model/abi/context";
-import { EntityKind, ModuleDescriptor, StorageDescriptor } from "../../../model/abi/descriptors";
+import { EntityKind } from "../../../model/abi/descriptors";
 import { TableRecord } from "../../../model/abi/instance";
-import { InstanceHeader } from "../../../model/abi/instance-header";
-import { collectExceptions, olderHeap, recordBytesOf, recordsOf } from "../../exception-heap";
-import { externAddress, externKind, firstHostExtern, nextHostExtern } from "../../externs";
-import { locate, moduleOf, tableLength } from "../../instance";
-import { Address, currentContext, load32, load64, store64 } from "../../intrinsics";
-import { itemOf, lengthOf } from "../../records";
-
-/** The handles follow it, in ascending order. */
-@unmanaged
-class Search {
-  handleCount!: u64;
-  scannedBytes!: u64;
-}
+import { Inline, Words } from "../../../model/abi/record";
+import { tableAt } from "../../instance";
+import { Address, currentContext, load64 } from "../../intrinsics";
+import { collectExceptions, recordsOf } from "../../store/exception-heap";
+import { asTable } from "../../store/externs";
+import { ELEMENT_BYTES } from "../../store/table";
+import { addressOf } from "../../support/records";
 
 /** Added to each handle that is found. */
 const FOUND: u64 = 1 << 63;
 
+@unmanaged
+class Search {
+  handleCount!: u64;
+  scannedBytes!: u64;
+  /** In ascending order. */
+  handles!: Inline<Words>;
+}
+
 /** Under `js_enter`. The stack from `stackStart` on has all the frames and cells that are in use. */
-export function js_mark_references(search: Address, stackStart: Address, stackBytes: u64): void {
-  const store = currentContext();
+export function js_mark_references(search: Search, stackStart: Address, stackBytes: u64): void {
+  const store = currentContext().store;
   scan(search, stackStart, stackBytes);
-  collectExceptions(store);
-  for (let heap = load64(store + offsetof<Context>("exceptionHeap")); heap !== 0; heap = olderHeap(heap)) {
-    scan(search, recordsOf(heap), recordBytesOf(heap));
+  collectExceptions(currentContext());
+  for (let heap = store.exceptionHeap; heap !== null; heap = heap.older) scan(search, recordsOf(heap), heap.usedBytes);
+  for (let instance = store.newestInstance; instance !== null; instance = instance.previous) {
+    scan(search, addressOf(instance), instance.module.instanceBytes & ~7);
+    for (const descriptor of instance.module.tables) scanTable(search, tableAt(instance, descriptor.place));
   }
-  let instance = load64(store + offsetof<Context>("newestInstance"));
-  for (; instance !== 0; instance = load64(instance + offsetof<InstanceHeader>("previous"))) {
-    scanInstance(search, instance);
-  }
-  for (let item = firstHostExtern(store); item !== 0; item = nextHostExtern(item)) {
-    if (externKind(item) === EntityKind.Table) scanTable(search, externAddress(item));
-    else if (externKind(item) === EntityKind.Global) scan(search, externAddress(item), 8);
+  for (let item = store.newestExtern; item !== null; item = item.next) {
+    if (item.kind === EntityKind.Table) scanTable(search, asTable(item));
+    else if (item.kind === EntityKind.Global) scan(search, item.address, 8);
   }
 }
 
-function scanInstance(search: Address, instance: Address): void {
-  const tables = moduleOf(instance) + offsetof<ModuleDescriptor>("tables");
-  scan(search, instance, load32(moduleOf(instance) + offsetof<ModuleDescriptor>("instanceBytes")) & ~7);
-  for (let i: u32 = 0; i < lengthOf(tables); i++) {
-    scanTable(search, locate(instance, itemOf<StorageDescriptor>(tables, i) + offsetof<StorageDescriptor>("place")));
-  }
+function scanTable(search: Search, table: TableRecord): void {
+  scan(search, addressOf(table.elements), table.length * ELEMENT_BYTES);
 }
 
-function scanTable(search: Address, table: Address): void {
-  scan(search, load64(table + offsetof<TableRecord>("elements")), (tableLength(table) as u64) * 8);
+function scan(search: Search, start: Address, bytes: u64): void {
+  const least = search.handles[0] & ~FOUND;
+  search.scannedBytes += bytes;
+  for (let at = start; at < start + bytes; at += 8) if (load64(at) >= least) mark(search, load64(at));
 }
 
-function scan(search: Address, start: Address, bytes: u64): void {
-  const handles = search + offsetof<Search>();
-  const count = load64(search + offsetof<Search>("handleCount"));
-  const least = load64(handles) & ~FOUND;
-  store64(search + offsetof<Search>("scannedBytes"), load64(search + offsetof<Search>("scannedBytes")) + bytes);
-  for (let at = start; at < start + bytes; at += 8) if (load64(at) >= least) mark(handles, count, load64(at));
-}
-
-function mark(handles: Address, count: u64, word: u64): void {
+function mark(search: Search, word: u64): void {
   let low: u64 = 0;
-  for (let high = count - 1; low < high; ) {
+  for (let high = search.handleCount - 1; low < high; ) {
     const middle = (low + high) >> 1;
-    if ((load64(handles + middle * 8) & ~FOUND) < word) low = middle + 1;
+    if ((search.handles[middle] & ~FOUND) < word) low = middle + 1;
     else high = middle;
   }
-  if (load64(handles + low * 8) === word) store64(handles + low * 8, word | FOUND);
+  if (search.handles[low] === word) search.handles[low] = word | FOUND;
 }

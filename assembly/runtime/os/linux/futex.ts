@@ -1,0 +1,20 @@
+// Waits on a word of 32 bits.
+
+import { Address } from "../../intrinsics";
+import { addressOf } from "../../support/records";
+import { systemCall } from "./system-calls";
+import { Timespec } from "./timespec";
+
+const FUTEX_WAKE: u64 = 1;
+const FUTEX_WAIT_BITSET: u64 = 9;
+/** Only such a wait can read a page that is not writable, and only the other kind sees a thread end. */
+export const FUTEX_PRIVATE: u64 = 128;
+
+/** Sleeps while the word is `value`. The deadline is on the monotonic clock. */
+export function waitWhile(word: Address, value: u32, deadline: Timespec | null, flags: u64 = 0): i64 {
+  return systemCall(202, 98, word, FUTEX_WAIT_BITSET | flags, value, addressOf(deadline), 0, u32.MAX_VALUE);
+}
+
+export function wake(word: Address): void {
+  systemCall(202, 98, word, FUTEX_WAKE, 1);
+}

@@ -1,0 +1,97 @@
+// A store's memory: small records, mappings, and the limit on both.
+
+import { CodeRange } from "../../model/abi/program";
+import { List } from "../../model/abi/record";
+import { Address, isLibrary } from "../intrinsics";
+import { mapPages, releasePages, reservePages } from "../os/index";
+import { LARGEST_PAGE_BYTES } from "../os/types";
+import { giveUp } from "../report/print";
+import { behind, recordAt, Size, sizeOf } from "../support/records";
+import { CodeTable, Mapping, Store } from "./records";
+
+/** Small records are cut from mappings of this size. */
+export const CHUNK_BYTES: u64 = LARGEST_PAGE_BYTES;
+export const ALIGNMENT: u64 = 16;
+
+/** Zeroed. */
+export function allocate(store: Store, bytes: u64): Address {
+  const rounded = (bytes + ALIGNMENT - 1) & -ALIGNMENT;
+  const start = store.free;
+  if (rounded > store.freeEnd - start) return allocateChunk(store, rounded);
+  store.free = start + rounded;
+  return start;
+}
+
+/** A zeroed record, with `extraBytes` for an array that runs past its end. */
+export function create<T>(store: Store, size: Size<T>, extraBytes: u64 = 0): T {
+  return recordAt<T>(allocate(store, size + extraBytes));
+}
+
+/** What is left of the new chunk serves the next records. */
+function allocateChunk(store: Store, bytes: u64): Address {
+  const size = (bytes + sizeOf<Mapping>() + CHUNK_BYTES) & -CHUNK_BYTES;
+  const chunk = mapPages(0, size);
+  if (chunk === 0) giveUp("out of memory for the store");
+  const mapping = recordAt<Mapping>(chunk);
+  own(store, mapping, chunk, size);
+  store.free = behind(mapping) + bytes;
+  store.freeEnd = chunk + size;
+  return behind(mapping);
+}
+
+/** @inline Like `reservePages`. A library's reservation ends with its store. */
+export function reserveForStore(store: Store, address: Address, bytes: u64): Address {
+  if (!isLibrary()) return reservePages(address, bytes);
+  const mapping = create(store, sizeOf<Mapping>());
+  const start = reservePages(address, bytes);
+  if (start !== 0) own(store, mapping, start, bytes);
+  return start;
+}
+
+/** @inline */
+function own(store: Store, mapping: Mapping, start: Address, bytes: u64): void {
+  mapping.start = start;
+  mapping.bytes = bytes;
+  mapping.next = store.newestMapping;
+  store.newestMapping = mapping;
+}
+
+/** Takes over all the mappings of another store, and the one in which that store itself lies. */
+export function adoptMappings(store: Store, other: Store, start: Address, bytes: u64): void {
+  own(store, create(store, sizeOf<Mapping>()), start, bytes);
+  // The other's go in front, in their order, so that each is still released before the one in which its record lies.
+  let last = other.newestMapping;
+  if (last === null) return;
+  while (last.next !== null) last = last.next;
+  last.next = store.newestMapping;
+  store.newestMapping = other.newestMapping;
+}
+
+export function releaseMappings(store: Store): void {
+  for (let mapping = store.newestMapping; mapping !== null; ) {
+    const next = mapping.next;
+    releasePages(mapping.start, mapping.bytes);
+    mapping = next;
+  }
+}
+
+/** Counts bytes against the limit on memory, unless they would exceed it. */
+export function charge(store: Store, bytes: u64): bool {
+  const total = store.memoryBytes + bytes;
+  if (bytes !== 0 && total > store.mostMemoryBytes) return false;
+  store.memoryBytes = total;
+  return true;
+}
+
+export function refund(store: Store, bytes: u64): void {
+  store.memoryBytes -= bytes;
+}
+
+/** Lets exceptions pass through some code. The list may grow later. */
+export function registerCode(store: Store, ranges: List<CodeRange>): void {
+  for (let table = store.codeTables; table !== null; table = table.next) if (table.ranges === ranges) return;
+  const table = create(store, sizeOf<CodeTable>());
+  table.ranges = ranges;
+  table.next = store.codeTables;
+  store.codeTables = table;
+}

@@ -1,0 +1,169 @@
+// Linear memories. Each reserves all that it may grow to, and commits only its current pages. Most reserve all that
+// a 32-bit index can reach: with guard regions so that code needs no check, and else to confine speculation.
+// An operation that would go out of bounds writes nothing.
+
+import { ActiveSegment, EntityKind, StorageDescriptor } from "../../model/abi/descriptors";
+import {
+  CHECKED_RESERVATION,
+  MEMORY_RESERVATION,
+  MEMORY64_CAPACITY,
+  MEMORY64_RESERVATION,
+  MemoryRecord,
+  PAGE_BYTES,
+} from "../../model/abi/instance";
+import { InstanceHeader } from "../../model/abi/instance-header";
+import { Trap } from "../../model/abi/trap";
+import {
+  confinedCount,
+  confinedStart,
+  dropSegment,
+  isInBounds,
+  maximumOf,
+  memoryAt,
+  segmentLength,
+  segmentOffset,
+} from "../instance";
+import { Address, isLibrary, trap } from "../intrinsics";
+import { commitPages, preferPageSize } from "../os/index";
+import { thisProgram, usesGuardRegions } from "../program";
+import { giveUp } from "../report/print";
+import { fillBytes, moveBytes } from "../support/bytes";
+import { charge, refund, reserveForStore } from "./allocation";
+import { asMemory } from "./externs";
+import { Store } from "./records";
+
+const MOST_PAGES: u64 = 65536;
+/** Only so much can be a huge page. */
+const HUGE_PAGE_BYTES: u64 = 2 << 20;
+/**
+ * A host may have thousands of instances, and producers scatter data, stack and heap over the start of a memory. So that
+ * part of a library's has small pages; it is about what a second-level TLB covers. Allocators fill the rest upwards.
+ */
+const SPARSE_BYTES: u64 = 16 << 20;
+
+/** Fills in a record. The memory's bytes lie at `address` or, if that is 0, anywhere. */
+export function createMemory(store: Store, memory: MemoryRecord, limits: StorageDescriptor, address: Address): void {
+  memory.is64Bit = limits.is64Bit;
+  memory.hasMaximum = limits.hasMaximum;
+  memory.maximumPages = maximumOf(limits);
+  memory.store = store;
+  const allowedPages = min(capacityOf(memory), store.mostMemoryBytes / PAGE_BYTES);
+  // The spare page is for an access that speculation takes just past the end.
+  const bytes = max((allowedPages + 1) * PAGE_BYTES, neededReservation(memory));
+  memory.base = reserveForStore(store, address, bytes);
+  if (memory.base === 0)
+    giveUp("cannot reserve the address space for a memory; raise the limit with `ulimit -v` or vm.max_map_count");
+  memory.reservedBytes = bytes;
+  if (memoryGrow(memory, limits.minimum) < 0)
+    giveUp("out of memory for a memory's first pages, or past the limit on memory");
+}
+
+/** @inline All that an access of this program's code can reach beyond the memory's length, if only by speculation. */
+export function neededReservation(memory: MemoryRecord): u64 {
+  if (usesGuardRegions()) return memory.is64Bit ? MEMORY64_RESERVATION : MEMORY_RESERVATION;
+  return memory.is64Bit || thisProgram().hasCompactMemories ? 0 : CHECKED_RESERVATION;
+}
+
+/** In pages. */
+function capacityOf(memory: MemoryRecord): u64 {
+  return min(memory.maximumPages, memory.is64Bit ? MEMORY64_CAPACITY / PAGE_BYTES : MOST_PAGES);
+}
+
+export function memoryGrow(memory: MemoryRecord, delta: u64): i64 {
+  const length = memory.byteLength;
+  const added = delta * PAGE_BYTES;
+  const maximum = min(capacityOf(memory), memory.reservedBytes / PAGE_BYTES - 1);
+  if (!isInBounds(length / PAGE_BYTES, delta, maximum) || !charge(memory.store, added)) return -1;
+  if (added !== 0 && !commitPages(memory.base + length, added)) {
+    refund(memory.store, added);
+    return -1;
+  }
+  choosePageSizes(memory, length, length + added);
+  memory.byteLength = length + added;
+  return length / PAGE_BYTES;
+}
+
+/** Each part gets its advice once, when the memory has grown far enough into it for a huge page. */
+function choosePageSizes(memory: MemoryRecord, oldLength: u64, newLength: u64): void {
+  const sparseBytes = isLibrary() ? min(SPARSE_BYTES, memory.reservedBytes) : 0;
+  if (isLibrary() && oldLength < HUGE_PAGE_BYTES && newLength >= HUGE_PAGE_BYTES)
+    preferPageSize(memory.base, sparseBytes, false);
+  const dense = sparseBytes + HUGE_PAGE_BYTES;
+  if (oldLength < dense && newLength >= dense)
+    preferPageSize(memory.base + sparseBytes, memory.reservedBytes - sparseBytes, true);
+}
+
+/** Whether an address lies in the reservation of one of a store's memories. */
+export function isInGuestMemory(store: Store, address: Address): bool {
+  for (let instance = store.newestInstance; instance !== null; instance = instance.previous) {
+    for (const descriptor of instance.module.memories)
+      if (isReservedFor(memoryAt(instance, descriptor.place), address)) return true;
+  }
+  if (!isLibrary()) return false;
+  for (let item = store.newestExtern; item !== null; item = item.next) {
+    if (item.kind === EntityKind.Memory && isReservedFor(asMemory(item), address)) return true;
+  }
+  return false;
+}
+
+function isReservedFor(memory: MemoryRecord, address: Address): bool {
+  return address - memory.base < memory.reservedBytes;
+}
+
+export function memoryCopyBetween(to: MemoryRecord, from: MemoryRecord, target: u64, source: u64, count: u64): void {
+  const length = from.byteLength;
+  const bytes = from.base + confinedStart(source, length);
+  if (!isInBounds(source, count, length) || !writeData(to, target, bytes, confinedCount(source, count, length))) {
+    trap(Trap.MemoryOutOfBounds);
+  }
+}
+
+export function memoryCopy(memory: MemoryRecord, target: u64, source: u64, count: u64): void {
+  const length = memory.byteLength;
+  if (!isInBounds(max(target, source), count, length)) trap(Trap.MemoryOutOfBounds);
+  const base = memory.base;
+  moveBytes(base + target, base + confinedStart(source, length), confinedCount(source, count, length));
+}
+
+export function memoryFill(memory: MemoryRecord, target: u64, value: u32, count: u64): void {
+  if (!isInBounds(target, count, memory.byteLength)) trap(Trap.MemoryOutOfBounds);
+  fillBytes(memory.base + target, value, count);
+}
+
+/** Returns false if the bytes do not fit. */
+function writeData(memory: MemoryRecord, target: u64, bytes: Address, count: u64): bool {
+  if (!isInBounds(target, count, memory.byteLength)) return false;
+  moveBytes(memory.base + target, bytes, count);
+  return true;
+}
+
+/** Returns false if the segment does not fit. */
+export function applyData(instance: InstanceHeader, segment: ActiveSegment): bool {
+  const memory = memoryAt(instance, segment.target);
+  return writeData(
+    memory,
+    segmentOffset(instance, segment, memory.is64Bit),
+    segment.contents.start,
+    segment.contents.length,
+  );
+}
+
+export function memoryInit(
+  instance: InstanceHeader,
+  memory: MemoryRecord,
+  index: u32,
+  target: u64,
+  source: u64,
+  count: u64,
+): void {
+  const segment = instance.module.dataSegments[index];
+  const length = segmentLength(instance, segment) as u64;
+  const bytes = segment.contents.start + confinedStart(source, length);
+  if (!isInBounds(source, count, length) || !writeData(memory, target, bytes, confinedCount(source, count, length))) {
+    trap(Trap.MemoryOutOfBounds);
+  }
+}
+
+export function dataDrop(instance: InstanceHeader, index: u32): void {
+  dropSegment(instance, instance.module.dataSegments[index]);
+}

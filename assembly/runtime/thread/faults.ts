@@ -1,0 +1,61 @@
+// Turns the processor's faults in an executable's guest into traps.
+
+import { Context } from "../../model/abi/context";
+import { Trap } from "../../model/abi/trap";
+import { Address, isArm64, load8, load16, load32 } from "../intrinsics";
+import {
+  causeOfFault,
+  EventDetails,
+  endAsIfUncaught,
+  exit,
+  faultAddress,
+  programCounterOf,
+  Registers,
+} from "../os/index";
+import { FaultCause, STANDARD_ERROR } from "../os/types";
+import { printError, writeNumber } from "../report/print";
+import { isInGuestMemory } from "../store/memory";
+import { contextOfHandler, isInStackGuard, isRunningGuest, leaveGuest, recordRegisters } from "./context";
+
+const X64_UD2: u32 = 0x0b0f;
+/** sysexits.h's EX_SOFTWARE. */
+const FAULT_STATUS: i32 = 70;
+
+export function handleSignal(event: i32, details: EventDetails, registers: Registers): void {
+  const context = contextOfHandler(registers);
+  const programCounter = programCounterOf(registers);
+  const address = faultAddress(details);
+  const cause = causeOfFault(event, details);
+  if (cause === FaultCause.Sent) endAsIfUncaught(event);
+
+  let kind = Trap.None;
+  if (cause === FaultCause.Instruction) kind = failedCheck(programCounter);
+  else if (cause === FaultCause.Access) kind = failedAccess(context, address);
+  if (kind === Trap.None || !isRunningGuest(context)) reportFault(event, programCounter, address);
+  recordRegisters(context, registers);
+  leaveGuest(context, kind);
+}
+
+/** A failed check is `udf #kind` on arm64, and `ud2` followed by a byte for the kind on x64. */
+function failedCheck(instruction: Address): Trap {
+  let kind: u32 = Trap.None;
+  if (isArm64()) kind = load32(instruction);
+  else if (load16(instruction) === X64_UD2) kind = load8(instruction + 2);
+  return kind < (Trap.Count as u32) ? (kind as Trap) : Trap.None;
+}
+
+function failedAccess(context: Context, address: Address): Trap {
+  if (isInStackGuard(context, address)) return Trap.StackOverflow;
+  return isInGuestMemory(context.store, address) ? Trap.MemoryOutOfBounds : Trap.None;
+}
+
+function reportFault(event: i32, programCounter: Address, address: Address): void {
+  printError("error: signal ");
+  writeNumber(STANDARD_ERROR, event);
+  printError(" at 0x");
+  writeNumber(STANDARD_ERROR, programCounter, 16);
+  printError(", for address 0x");
+  writeNumber(STANDARD_ERROR, address, 16);
+  printError("; this is a fault in Gyre, not in the module\n");
+  exit(FAULT_STATUS);
+}

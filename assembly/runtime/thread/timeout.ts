@@ -1,0 +1,25 @@
+// Ends an executable whose time is up, as if its guest had trapped.
+
+import { Trap } from "../../model/abi/trap";
+import { reportTrap, TRAP_STATUS } from "../command";
+import { EventDetails, exit, Registers, startAlarm } from "../os/index";
+import { thisProgram } from "../program";
+import { giveUp } from "../report/print";
+import { contextOfHandler, recordRegisters } from "./context";
+
+/** How long the report may take. Standard error may be a full pipe that nobody reads. */
+const REPORT_MICROSECONDS: u64 = 100_000;
+
+export function startTimer(): void {
+  const program = thisProgram();
+  if (!startAlarm(program.handleTimeout.target, program.timeoutMicroseconds, REPORT_MICROSECONDS))
+    giveUp("cannot set the timer");
+}
+
+export function handleTimeout(_event: i32, _details: EventDetails, registers: Registers): void {
+  const context = contextOfHandler(registers);
+  if (context.interruption !== 0) exit(TRAP_STATUS);
+  context.interruption = u64.MAX_VALUE;
+  recordRegisters(context, registers);
+  reportTrap(context, Trap.Interrupted);
+}

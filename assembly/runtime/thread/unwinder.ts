@@ -1,0 +1,51 @@
+// Finds the handler for the exception in flight, and restores the callee-saved registers of its frame. Every frame
+// keeps those that it has saved right below its return address, in order.
+
+import { Context } from "../../model/abi/context";
+import { describeTrap, Trap } from "../../model/abi/trap";
+import { Address, isArm64, isLibrary, load64, resume, stackAllocate, store64 } from "../intrinsics";
+import { entryStackPointer, leaveGuest } from "./context";
+import { fail, leaveWithFailure } from "./failure";
+import { findCodeRange, findRow, frameBytes, landingOf, poppedBytes, savedRegisters } from "./frames";
+import { extendBacktrace } from "./stack-walk";
+
+// The callee-saved registers of each target, with the return address above them.
+const X64_SAVED_BYTES: u32 = 7 * 8;
+const ARM64_SAVED_BYTES: u32 = 18 * 8;
+
+/** Called through `Stub.ExposeRegisters`, whose frame ends at `exposed`. Does not return. */
+export function findHandler(context: Context, _unused: u32, exposed: Address): void {
+  // The frames stay as they are until the jump, so that a debugger or a profiler can still walk them.
+  const registers = stackAllocate(ARM64_SAVED_BYTES) + ARM64_SAVED_BYTES;
+  for (let below: u64 = 16; below <= (isArm64() ? ARM64_SAVED_BYTES : X64_SAVED_BYTES); below += 8) {
+    store64(registers - below, load64(exposed - below));
+  }
+  const thrower = load64(exposed - 8);
+  let returnAddress = thrower;
+  let stackPointer = exposed;
+  while (stackPointer < entryStackPointer(context)) {
+    const range = findCodeRange(context.store, returnAddress - 1)!;
+    const landing = landingOf(range, findRow(range, returnAddress - 1));
+    if (landing !== 0) resume(registers, stackPointer, returnAddress, landing);
+    const frameTop = stackPointer + frameBytes(findRow(range, returnAddress));
+    let saved = frameTop - 16;
+    for (let rest = savedRegisters(range); rest !== 0; rest &= rest - 1, saved -= 8) {
+      store64(registers - 16 - 8 * ctz(rest), load64(saved));
+    }
+    returnAddress = load64(frameTop - 8);
+    stackPointer = frameTop + poppedBytes(range);
+  }
+  leaveUncaught(context, thrower - 1, exposed);
+}
+
+function leaveUncaught(context: Context, programCounter: Address, stackPointer: Address): void {
+  if (isLibrary()) {
+    fail(context, Trap.UncaughtException, describeTrap(Trap.UncaughtException));
+    extendBacktrace(context, programCounter, stackPointer, 0);
+    leaveWithFailure(context, Trap.UncaughtException);
+  } else {
+    context.trapProgramCounter = programCounter;
+    context.trapStackPointer = stackPointer;
+    leaveGuest(context, Trap.UncaughtException);
+  }
+}
