@@ -1,7 +1,7 @@
 // The form in which the fragments of consecutive functions pass from one instance of the compiler to another: a header,
 // then the fragments as they are.
 
-import { Fragment, Relocation } from "../backend/machine/fragment";
+import { Fragment, padded, Relocation } from "../backend/machine/fragment";
 import { Module } from "../frontend/wasm/module";
 import { Stub, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../model/abi/symbol";
 import { ByteWriter } from "../support/byte-writer";
@@ -94,16 +94,13 @@ function isWellFormed(header: BatchHeader, end: usize, module: Module): bool {
 }
 
 function fitsIn(fragment: Fragment, room: usize): bool {
-  if (
-    room < offsetof<Fragment>() ||
-    (fragment.relocationCount | fragment.codeSize | fragment.unwindSize | fragment.frameRowsSize) < 0
-  ) {
+  if (room < offsetof<Fragment>()) return false;
+  const tablesSize = fragment.sideTablesSize;
+  if ((fragment.relocationCount | fragment.codeSize | tablesSize) < 0 || tablesSize !== padded(tablesSize))
     return false;
-  }
   const relocationBytes = (fragment.relocationCount as u64) * (offsetof<Relocation>() as u64);
-  const size =
-    relocationBytes + (fragment.codeSize as u64) + (fragment.unwindSize as u64) + (fragment.frameRowsSize as u64);
-  return size <= (((room - offsetof<Fragment>()) & ~3) as u64);
+  const size = relocationBytes + (fragment.codeSize as u64) + (tablesSize as u64);
+  return size <= (((room - offsetof<Fragment>()) & ~3) as u64) && fragment.hasRequiredTables;
 }
 
 function exists(symbol: SymbolId, module: Module): bool {

@@ -3,7 +3,7 @@
 // A callee pops its stack arguments, and may hand over to one that has more. So the canonical frame address is where the
 // stack pointer will be after the return, which no tail call changes.
 
-import { Fragment } from "../backend/machine/fragment";
+import { Fragment, SideTableTag } from "../backend/machine/fragment";
 import { FRAME_STATE_BITS, FrameColumns, FrameState } from "../backend/machine/frame-rows";
 import { WORD_BYTES } from "../backend/machine/location";
 import { ByteWriter } from "../support/byte-writer";
@@ -118,10 +118,11 @@ export class FrameTable {
     this.words = this.columns.entryDepth;
     this.returnSlot = this.columns.entryDepth;
     this.storedCount = 0;
-    this.cursor = fragment.unwindRows;
+    this.cursor = fragment.sideTable(SideTableTag.UnwindRows)!.start;
     const saved = this.readNumber();
-    this.cursor = fragment.frameRows;
-    for (let offset: u32 = 0, end = this.cursor + fragment.frameRowsSize; this.cursor < end; ) {
+    const rows = fragment.sideTable(SideTableTag.FrameRows)!;
+    this.cursor = rows.start;
+    for (let offset: u32 = 0, end = this.cursor + rows.size; this.cursor < end; ) {
       const step = this.readNumber();
       const row = this.readNumber();
       offset += step;

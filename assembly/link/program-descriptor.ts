@@ -1,5 +1,6 @@
 // Writes the records that belong to an executable as a whole: the runtime's constants, the grants, the code ranges.
 
+import { SideTableTag } from "../backend/machine/fragment";
 import { Module } from "../frontend/wasm/module";
 import { DirectoryGrant, Grants, VariableGrant } from "../model/abi/grants";
 import { CodeRange, NOT_A_GUEST_FUNCTION, PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
@@ -69,8 +70,9 @@ export function describeCode(
     if (isNamedByModule(placement)) records.link(range + offsetof<CodeRange>("name"), namesAddress + names.offsets[i]);
     records.link(range + offsetof<CodeRange>("unwindInfo"), records.addressOf(bytes.length));
     bytes.unsignedLeb(fragment.poppedBytes);
-    bytes.unsignedLeb(fragment.unwindSize);
-    bytes.bytes(fragment.unwindRows, fragment.unwindSize);
+    const rows = fragment.sideTable(SideTableTag.UnwindRows)!;
+    bytes.unsignedLeb(rows.size);
+    bytes.bytes(rows.start, rows.size);
   }
   records.link(range + offsetof<CodeRange>("start"), layout.endAddress);
 }

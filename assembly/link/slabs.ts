@@ -16,10 +16,7 @@ export class Slabs {
   keep(fragment: Fragment): Fragment {
     const size = fragment.byteSize;
     const copy = this.allocate(size);
-    // The bytes that round the size up are cleared, since they are exported with the rest.
-    const used = fragment.frameRows + fragment.frameRowsSize - changetype<usize>(fragment);
-    store<u32>(copy + size - 4, 0);
-    memory.copy(copy, changetype<usize>(fragment), used);
+    memory.copy(copy, changetype<usize>(fragment), size);
     return changetype<Fragment>(copy);
   }
 

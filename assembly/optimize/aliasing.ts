@@ -1,41 +1,31 @@
 // Which loads and stores may touch the same bytes. Two linear memories may be one, so their bases tell nothing apart.
 
 import { Node } from "../ir/graph/node";
-import { Op } from "../ir/graph/operator";
+import { CLOBBERS, LINEAR, STORES } from "../ir/graph/operator";
 import { AliasClass, accessBytes, unsignedBits } from "../ir/graph/type";
-
-/** @inline */
-export function isLoad(node: Node): bool {
-  return node.op === Op.LoadMemory || node.op === Op.Load;
-}
-
-/** @inline */
-export function isStore(node: Node): bool {
-  return node.op === Op.StoreMemory || node.op === Op.Store;
-}
-
-/** @inline */
-function isLinear(access: Node): bool {
-  return access.op === Op.LoadMemory || access.op === Op.StoreMemory;
-}
 
 /** @inline The part of the address that is not always the same: an index, or a whole address. */
 export function pointerOf(access: Node): Node {
-  return (isLinear(access) ? access.right : access.left).resolved;
+  return (access.is(LINEAR) ? access.right : access.left).resolved;
 }
 
 /** @inline */
 export function accessedValue(access: Node): Node {
-  return isStore(access) ? access.lastInput.resolved : access;
+  return access.is(STORES) ? access.lastInput.resolved : access;
 }
 
 /** Whether both go to the same address. */
 export function coincide(first: Node, second: Node): bool {
-  return isLinear(first) === isLinear(second) && areComparable(first, second) && startOf(first) === startOf(second);
+  return first.is(LINEAR) === second.is(LINEAR) && areComparable(first, second) && startOf(first) === startOf(second);
+}
+
+/** @inline Whether an effect may change what a load reads. */
+export function mayChange(effect: Node, load: Node): bool {
+  return effect.is(CLOBBERS) ? load.aliasClass !== AliasClass.Immutable : effect.is(STORES) && mayOverlap(effect, load);
 }
 
 export function mayOverlap(first: Node, second: Node): bool {
-  if (isLinear(first) !== isLinear(second)) return false;
+  if (first.is(LINEAR) !== second.is(LINEAR)) return false;
   const isKnown = first.aliasClass !== AliasClass.Unknown && second.aliasClass !== AliasClass.Unknown;
   if (isKnown && first.aliasClass !== second.aliasClass) return false;
   if (!areComparable(first, second)) return true;
@@ -44,7 +34,7 @@ export function mayOverlap(first: Node, second: Node): bool {
 
 /** Whether the addresses differ by a known amount. */
 function areComparable(first: Node, second: Node): bool {
-  if (isLinear(first) && first.left.resolved !== second.left.resolved) return false;
+  if (first.is(LINEAR) && first.left.resolved !== second.left.resolved) return false;
   const pointer = pointerOf(first);
   const other = pointerOf(second);
   return pointer === other || (pointer.isConstant && other.isConstant);

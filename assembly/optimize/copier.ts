@@ -11,7 +11,16 @@ import { Block, ControlFlow } from "../ir/flow/block";
 import { causeOf, reasonOf } from "../ir/graph/frame-state";
 import { Graph } from "../ir/graph/graph";
 import { Node } from "../ir/graph/node";
-import { BLOCK_END, BLOCK_HEAD, FLOATING, JOINS, Op, UNPLACED } from "../ir/graph/operator";
+import {
+  BLOCK_END,
+  BLOCK_HEAD,
+  FLOATING,
+  INTEGER_BINARY,
+  INTEGER_UNARY,
+  JOINS,
+  Op,
+  UNPLACED,
+} from "../ir/graph/operator";
 import { Type } from "../ir/graph/type";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
@@ -224,8 +233,8 @@ class Copier {
     const op = node.op;
     const a = this.inputCopy(node, 0);
     const b = this.inputCopy(node, 1);
-    if (op >= Op.Add && op <= Op.RotateRight) return binary(environment, op, a!, b!);
-    if (op >= Op.LeadingZeros && op <= Op.Wrap) return unary(environment, op, node.type, a!);
+    if (node.is(INTEGER_BINARY)) return binary(environment, op, a!, b!);
+    if (node.is(INTEGER_UNARY)) return unary(environment, op, node.type, a!);
     if (op === Op.Compare) return compare(environment, node.condition, a!, b!);
     if (op === Op.Select) return choose(environment, a!, b!, this.copyOf(node.input(2)));
     return environment.floating(op, node.type, node.variant, node.immediate, a, b, this.inputCopy(node, 2));

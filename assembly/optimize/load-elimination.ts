@@ -4,10 +4,10 @@
 
 import { Graph } from "../ir/graph/graph";
 import { Node } from "../ir/graph/node";
-import { JOINS, Op } from "../ir/graph/operator";
-import { Access, AliasClass } from "../ir/graph/type";
+import { JOINS, LOADS, Op, STORES } from "../ir/graph/operator";
+import { Access } from "../ir/graph/type";
 import { Slice, Vector } from "../support/vector";
-import { accessedValue, coincide, isLoad, isStore, mayOverlap, pointerOf } from "./aliasing";
+import { accessedValue, coincide, mayChange, pointerOf } from "./aliasing";
 
 /** The effects that one search may visit. A value from further away would hold a register for long. */
 const MOST_STEPS: i32 = 64;
@@ -24,7 +24,7 @@ export function eliminateLoads(graph: Graph): bool {
   for (let id = 0; id < nodes.length; id++) {
     const node = nodes[id];
     if (redundant.length > 0) useKnownValues(node, values);
-    if (!isLoad(node)) continue;
+    if (!node.is(LOADS)) continue;
     values[id] = findValue(node, pending, visitors, values);
     if (values[id]) redundant.push(node);
   }
@@ -68,7 +68,7 @@ function findValue(
       const value = values[effect.id] ? values[effect.id] : accessedValue(effect);
       if (found !== null && found !== value) return null;
       found = value;
-    } else if (effect.isCall ? load.aliasClass !== AliasClass.Immutable : isStore(effect) && mayOverlap(effect, load)) {
+    } else if (mayChange(effect, load)) {
       return null;
     } else {
       pending.push(effect.effect!);
@@ -79,8 +79,8 @@ function findValue(
 
 /** @inline */
 function supplies(effect: Node, load: Node): bool {
-  const isAlike = isLoad(effect)
+  const isAlike = effect.is(LOADS)
     ? effect.access === load.access
-    : isStore(effect) && effect.access === Access.Whole && load.access === Access.Whole;
+    : effect.is(STORES) && effect.access === Access.Whole && load.access === Access.Whole;
   return isAlike && accessedValue(effect).type === load.type && coincide(effect, load);
 }

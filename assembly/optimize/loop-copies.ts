@@ -7,10 +7,10 @@ import { buildControlFlow } from "../ir/flow/control-flow";
 import { findDominators } from "../ir/flow/dominators";
 import { Graph } from "../ir/graph/graph";
 import { Node } from "../ir/graph/node";
-import { FLOATING, JOINS, Op } from "../ir/graph/operator";
+import { CLOBBERS, FLOATING, JOINS, LOADS, Op, STORES } from "../ir/graph/operator";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
-import { isLoad, isStore, mayOverlap } from "./aliasing";
+import { mayChange } from "./aliasing";
 import { CopyPlan, copyGraph, LoopPlan } from "./copier";
 
 /** Sizes count the nodes that become instructions. Larger limits cost code and compile time. */
@@ -25,7 +25,7 @@ class Candidate {
   size: i32;
   /** It has a loop or a call in it. */
   isUnfit: bool;
-  stores: Vector<Node>;
+  writes: Vector<Node>;
   /** Loads and checks whose inputs do not change. */
   invariants: Vector<Node>;
 }
@@ -75,7 +75,7 @@ function callsAndGoesOn(block: Block): bool {
 function newCandidate(header: Block): Candidate {
   const candidate = allocate<Candidate>();
   candidate.body = Vector.create<Block>();
-  candidate.stores = Vector.create<Node>();
+  candidate.writes = Vector.create<Node>();
   candidate.invariants = Vector.create<Node>();
   candidate.isUnfit = header.hasCalls;
   return candidate;
@@ -91,7 +91,8 @@ function survey(flow: ControlFlow, candidates: Slice<Candidate | null>): void {
     varies[id] = true;
     if (node.is(JOINS) || node.isState) continue;
     if (++candidate.size > MOST_PEELED_NODES) candidate.isUnfit = true;
-    if (isStore(node)) candidate.stores.push(node);
+    // A call that is left ends in a trap, and so changes nothing that a later iteration reads.
+    if (node.is(STORES | CLOBBERS) && !node.isCall) candidate.writes.push(node);
     const header = candidate.body[0];
     let isInvariant = true;
     for (let i = 0; i < node.inputCount; i++) {
@@ -102,17 +103,17 @@ function survey(flow: ControlFlow, candidates: Slice<Candidate | null>): void {
     if (node.is(FLOATING)) varies[id] = false;
     // Only what every iteration does is known to be done once the first is over.
     const isCertain = flow.blockOf[id].dominates(header.predecessors[1]);
-    if (isCertain && (isLoad(node) || node.isCheck || node.op === Op.Branch)) candidate.invariants.push(node);
+    if (isCertain && (node.is(LOADS) || node.isCheck || node.op === Op.Branch)) candidate.invariants.push(node);
   }
 }
 
 function gainsFromPeeling(candidate: Candidate): bool {
-  const stores = candidate.stores;
+  const writes = candidate.writes;
   for (let i = 0; i < candidate.invariants.length; i++) {
     const node = candidate.invariants[i];
     let clear = 0;
-    while (clear < stores.length && !(isLoad(node) && mayOverlap(node, stores[clear]))) clear++;
-    if (clear === stores.length) return true;
+    while (clear < writes.length && !(node.is(LOADS) && mayChange(writes[clear], node))) clear++;
+    if (clear === writes.length) return true;
   }
   return false;
 }

@@ -25,7 +25,7 @@ export const FAULTS = [
   fault("overlap is judged by the wrong access's size", "optimize/aliasing.ts",
     "sizeOf(first)", "sizeOf(second)"),
   fault("a narrow store supplies a whole load", "optimize/load-elimination.ts",
-    "isStore(effect) && effect.access === Access.Whole", "isStore(effect)"),
+    "effect.is(STORES) && effect.access === Access.Whole", "effect.is(STORES)"),
   fault("`<=` narrows a range as `<` does", "optimize/range.ts",
     "i64(condition === Condition.Less)", "i64(!isEqual)"),
   fault("a fact counts in every later block", "optimize/branch-elimination.ts",

@@ -29,7 +29,7 @@ export class AccessWriter {
     const assembler = this.assembler;
     const form = instruction.form;
     const baseOperand = instruction.base;
-    const base = baseOperand ? registerOf(baseOperand.location) : (instruction.condition as Register);
+    const base = baseOperand ? registerOf(baseOperand.location) : (instruction.reservedBase as Register);
     const index = instruction.index;
     const offset = instruction.immediate;
     if (!index) {
@@ -37,7 +37,7 @@ export class AccessWriter {
       return;
     }
     const extension = instruction.addressing as Extension;
-    const count = instruction.displacement;
+    const count = instruction.indexShift as i32;
     if (offset === 0 && (count === 0 || count === sizeLogarithm(form))) {
       assembler.accessIndexed(form, register, base, registerOf(index.location), extension, count !== 0);
       return;

@@ -3,7 +3,6 @@
 import { isInteger, Type, unsignedBits } from "../../ir/graph/type";
 import { repeated } from "../../ir/graph/vector-operations";
 import { Context } from "../../model/abi/context";
-import { SymbolId } from "../../model/abi/symbol";
 import { Trap } from "../../model/abi/trap";
 import { Check } from "../../model/checks";
 import { CodeModel, TrapRoute } from "../../model/code-model";
@@ -189,7 +188,7 @@ export class Arm64Emitter extends Emitter {
 
   protected transfer(instruction: Instruction, isIndirect: bool, isTail: bool): void {
     if (isIndirect) this.assembler.encode(isTail ? BR : BLR, 0, CALL_TARGET);
-    else this.assembler.call(instruction.immediate as SymbolId, isTail);
+    else this.assembler.call(instruction.symbol, isTail);
     this.accesses.forgetSum();
   }
 
@@ -228,7 +227,7 @@ export class Arm64Emitter extends Emitter {
         );
         break;
       case Shape.SymbolAddress:
-        assembler.loadAddress(register(instruction.first), instruction.immediate as SymbolId);
+        assembler.loadAddress(register(instruction.first), instruction.symbol);
         break;
       case Shape.FrameAddress:
         assembler.addImmediate(
@@ -279,7 +278,7 @@ export class Arm64Emitter extends Emitter {
 /** @inline */
 function withOperands(instruction: Instruction): Form {
   let word = instruction.form;
-  let fields = instruction.addressing;
+  let fields = instruction.operandFields;
   for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
     word |= register(operand) << ctz(fields);
     fields &= fields - 1;

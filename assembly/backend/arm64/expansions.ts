@@ -29,7 +29,7 @@ import {
 import { SCRATCH, VECTOR_SCRATCH, ZERO } from "./registers";
 
 export function expand(assembler: Assembler, instruction: Instruction): void {
-  const op = instruction.form as Op;
+  const op = instruction.operator as Op;
   const type = instruction.first.type;
   const result = registerOf(instruction.first.location);
   const left = registerOf(instruction.second.location);

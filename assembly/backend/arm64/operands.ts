@@ -1,7 +1,7 @@
 // Gives instructions their register operands, folding a shift or an extension into the right one where that fits.
 
 import { Node } from "../../ir/graph/node";
-import { Op } from "../../ir/graph/operator";
+import { Op, SHIFTS } from "../../ir/graph/operator";
 import { isInteger } from "../../ir/graph/type";
 import { Instruction } from "../machine/instruction";
 import { Selector } from "../machine/selector";
@@ -42,7 +42,7 @@ export abstract class OperandSelector extends Selector {
   /** A new instruction with the node as its result. */
   compute(form: Form, node: Node, shape: Shape = Shape.Plain): Instruction {
     const instruction = this.emit(shape, form);
-    instruction.addressing = 1 << Field.Result;
+    instruction.operandFields = 1 << Field.Result;
     this.define(instruction, node);
     return instruction;
   }
@@ -64,8 +64,8 @@ export abstract class OperandSelector extends Selector {
 
   /** The instruction must read no more of the register than the node's type has. */
   put(instruction: Instruction, field: Field, node: Node): void {
-    assert(instruction.addressing >> field === 0);
-    instruction.addressing |= 1 << field;
+    assert(instruction.operandFields >> field === 0);
+    instruction.operandFields |= 1 << field;
     this.useLow(instruction, node);
   }
 
@@ -78,7 +78,7 @@ export abstract class OperandSelector extends Selector {
   @inline
   isShifted(node: Node, mayRotate: bool): bool {
     const op = node.op;
-    const isShift = (op >= Op.ShiftLeft && op <= Op.ShiftRightUnsigned) || (mayRotate && op === Op.RotateRight);
+    const isShift = op === Op.RotateRight ? mayRotate : node.is(SHIFTS) && op !== Op.RotateLeft;
     return isShift && node.right.isConstant && this.canFold(node);
   }
 

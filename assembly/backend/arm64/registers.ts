@@ -1,7 +1,7 @@
 // arm64's registers and their roles. Calls agree with AAPCS64 for arguments in registers, so the system can call a
 // signal handler. x18 belongs to the platform, and there is no frame pointer.
 
-import { Convention, RegisterFile } from "../machine/convention";
+import { CallRules, Convention, RegisterFile } from "../machine/convention";
 import { Register, RegisterSet } from "../machine/location";
 
 export const CALL_TARGET: Register = 8;
@@ -28,8 +28,6 @@ function generalFile(): RegisterFile {
   file.callerSaved = span(0, 15);
   file.calleeSaved = span(19, 26) | span(29, 29);
   file.scratch = SCRATCH;
-  file.arguments = [0, 1, 2, 3, 4, 5, 6, 7];
-  file.results = [0, 1, 2, 3];
   return file;
 }
 
@@ -39,9 +37,14 @@ function vectorFile(): RegisterFile {
   // Only their low halves, which is all that a float takes.
   file.calleeSaved = span(8, 15);
   file.scratch = VECTOR_SCRATCH;
-  file.arguments = [0, 1, 2, 3, 4, 5, 6, 7];
-  file.results = [0, 1, 2, 3];
   return file;
 }
 
-export const CONVENTION = new Convention(generalFile(), vectorFile(), CALL_TARGET, LINK);
+const ARGUMENTS: StaticArray<Register> = [0, 1, 2, 3, 4, 5, 6, 7];
+const RESULTS: StaticArray<Register> = [0, 1, 2, 3];
+
+const AAPCS64 = new CallRules(ARGUMENTS, ARGUMENTS, [0], [0], false);
+
+const INTERNAL = new CallRules(ARGUMENTS, ARGUMENTS, RESULTS, RESULTS, true);
+
+export const CONVENTION = new Convention(generalFile(), vectorFile(), CALL_TARGET, LINK, INTERNAL, AAPCS64);

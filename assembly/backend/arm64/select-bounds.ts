@@ -15,7 +15,7 @@ export function selectBounds(selector: OperandSelector, check: Instruction, node
   const isByte = node.immediate === 1 && !index.isConstant;
   const comparison = selector.emit(Shape.Plain, sized(SUBS, Type.I64) | ZERO);
   check.form = B_CONDITION | (isByte ? ConditionCode.AboveOrEqual : ConditionCode.Above);
-  comparison.addressing = 1 << Field.Left;
+  comparison.operandFields = 1 << Field.Left;
   if (isByte) selector.use(comparison, index);
   else if (!index.isConstant) selector.addOperand(comparison, node.id, Type.I64, Policy.Use);
   else selector.useConstant(comparison, Type.I64, unsignedBits(index.type, index.immediate) + node.immediate);
@@ -25,7 +25,7 @@ export function selectBounds(selector: OperandSelector, check: Instruction, node
   const form = sized(ADD, Type.I64);
   const immediateForm = withArithmeticImmediate(form, node.immediate);
   const sum = selector.emit(Shape.Plain, immediateForm === NO_FORM ? form : immediateForm);
-  sum.addressing = (1 << Field.Result) | (1 << Field.Left) | (i32(immediateForm === NO_FORM) << Field.Right);
+  sum.operandFields = (1 << Field.Result) | (1 << Field.Left) | (i32(immediateForm === NO_FORM) << Field.Right);
   selector.addOperand(sum, node.id, Type.I64, Policy.Define);
   selector.use(sum, index);
   if (immediateForm === NO_FORM) selector.useConstant(sum, Type.I64, node.immediate);

@@ -47,12 +47,12 @@ function selectProduct(selector: OperandSelector, node: Node): void {
     selector.computeDirectly(MADD | WIDE | (ZERO << Field.Addend), node);
   } else {
     const low = selector.compute(ORR | (ZERO << Field.Left), node);
-    low.addressing |= 1 << Field.Right;
+    low.operandFields |= 1 << Field.Right;
     selector.addOperand(low, wide, Type.I64, Policy.Use);
     compare(selector, extended(SUBS | WIDE, Extension.Signed32, 0), wide, wide);
   }
   const product = selector.emit(Shape.Plain, node.type === Type.I64 ? SMULH : SMADDL | (ZERO << Field.Addend));
-  product.addressing = 1 << Field.Result;
+  product.operandFields = 1 << Field.Result;
   selector.addOperand(product, wide, Type.I64, Policy.Define);
   selector.put(product, Field.Left, node.left);
   selector.put(product, Field.Right, node.right);
@@ -60,7 +60,7 @@ function selectProduct(selector: OperandSelector, node: Node): void {
 
 function compare(selector: OperandSelector, form: Form, left: VirtualRegister, right: VirtualRegister): void {
   const instruction = selector.emit(Shape.Plain, form | ZERO);
-  instruction.addressing = (1 << Field.Left) | (1 << Field.Right);
+  instruction.operandFields = (1 << Field.Left) | (1 << Field.Right);
   selector.addOperand(instruction, left, Type.I64, Policy.Use);
   selector.addOperand(instruction, right, Type.I64, Policy.Use);
 }

@@ -3,6 +3,7 @@
 import { Node } from "../../ir/graph/node";
 import { Op } from "../../ir/graph/operator";
 import { bitWidth, unsignedBits } from "../../ir/graph/type";
+import { FormTable } from "../machine/form-table";
 import { TWO_ADDITIONS_LIMIT } from "./assembler";
 import {
   ADD,
@@ -37,10 +38,11 @@ import { OperandSelector } from "./operands";
 import { ZERO } from "./registers";
 import { Shape } from "./shapes";
 
-/** From `ShiftLeft` on. */
-const VARIABLE_SHIFTS: StaticArray<Form> = [LSLV, ASRV, LSRV];
-/** From `And` on. */
-const LOGICAL: StaticArray<Form> = [AND, ORR, EOR];
+const VARIABLE_SHIFTS = new FormTable()
+  .set(Op.ShiftLeft, LSLV)
+  .set(Op.ShiftRightSigned, ASRV)
+  .set(Op.ShiftRightUnsigned, LSRV);
+const LOGICAL = new FormTable().set(Op.And, AND).set(Op.Or, ORR).set(Op.Xor, EOR);
 
 export function selectInteger(selector: OperandSelector, node: Node): void {
   const type = node.type;
@@ -65,7 +67,7 @@ export function selectInteger(selector: OperandSelector, node: Node): void {
     case Op.ShiftRightSigned:
     case Op.ShiftRightUnsigned:
       if (node.right.isConstant) selectConstantShift(selector, node);
-      else selector.computeDirectly(sized(VARIABLE_SHIFTS[op - Op.ShiftLeft], type), node);
+      else selector.computeDirectly(sized(VARIABLE_SHIFTS.get(op), type), node);
       break;
     case Op.RotateRight:
       if (node.right.isConstant) selectWithItself(selector, node, bitField(EXTR, type, 0, node.shiftCount));
@@ -77,7 +79,10 @@ export function selectInteger(selector: OperandSelector, node: Node): void {
     case Op.SignExtend8:
     case Op.SignExtend16:
     case Op.SignExtend32:
-      selector.computeDirectly(bitField(SBFM, type, 0, (8 << (op - Op.SignExtend8)) - 1), node);
+      selector.computeDirectly(
+        bitField(SBFM, type, 0, op === Op.SignExtend8 ? 7 : op === Op.SignExtend16 ? 15 : 31),
+        node,
+      );
       break;
     case Op.ZeroExtend32:
     case Op.Wrap:
@@ -92,7 +97,7 @@ export function selectInteger(selector: OperandSelector, node: Node): void {
       selector.computeDirectly(sized(op === Op.DivideSigned ? SDIV : UDIV, type), node);
       break;
     default:
-      selector.computeDirectly(op, node, Shape.Expansion);
+      selector.computeDirectly(0, node, Shape.Expansion);
   }
 }
 
@@ -164,7 +169,7 @@ function selectWithMask(selector: OperandSelector, node: Node): bool {
     selector.computeFrom(bitField(UBFM, type, start, min(start + width, bitWidth(type)) - 1), node, left.left);
     return true;
   }
-  const form = withLogicalImmediate(sized(LOGICAL[node.op - Op.And], type), node.right.immediate);
+  const form = withLogicalImmediate(sized(LOGICAL.get(node.op), type), node.right.immediate);
   if (form !== NO_FORM) selector.computeFrom(form, node, left);
   return form !== NO_FORM;
 }
@@ -173,7 +178,7 @@ function selectLogical(selector: OperandSelector, node: Node): void {
   const swaps = isFoldableComplement(selector, node.left) || selector.isShifted(node.left, true);
   const right = swaps ? node.left : node.right;
   const complements = isFoldableComplement(selector, right);
-  const form = sized(LOGICAL[node.op - Op.And], node.type) | (complements ? COMPLEMENTED : 0);
+  const form = sized(LOGICAL.get(node.op), node.type) | (complements ? COMPLEMENTED : 0);
   const instruction = selector.computeFrom(form, node, swaps ? node.right : node.left);
   selector.putShifted(instruction, complements ? right.left : right, true);
 }

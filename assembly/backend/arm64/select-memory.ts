@@ -2,7 +2,7 @@
 // so only arithmetic on whole addresses folds.
 
 import { Node } from "../../ir/graph/node";
-import { Op } from "../../ir/graph/operator";
+import { LINEAR, Op } from "../../ir/graph/operator";
 import { Access, accessBytes, isFloat, Type, unsignedBits } from "../../ir/graph/type";
 import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../../model/abi/instance";
 import { Instruction } from "../machine/instruction";
@@ -62,8 +62,8 @@ function loadForm(access: Access, type: Type): Form {
 
 function attachAddress(selector: OperandSelector, instruction: Instruction, access: Node): void {
   instruction.immediate = access.immediate;
-  instruction.addressing = Extension.None;
-  if (access.op === Op.LoadMemory || access.op === Op.StoreMemory) {
+  instruction.addressing = Extension.None as u16;
+  if (access.is(LINEAR)) {
     attachLinear(selector, instruction, access.left, access.right);
   } else {
     attachWhole(selector, instruction, access.left);
@@ -71,7 +71,7 @@ function attachAddress(selector: OperandSelector, instruction: Instruction, acce
 }
 
 function attachLinear(selector: OperandSelector, instruction: Instruction, base: Node, index: Node): void {
-  if (base.op === Op.MemoryBase) instruction.condition = MEMORY_BASE as u8;
+  if (base.op === Op.MemoryBase) instruction.reservedBase = MEMORY_BASE as u8;
   else instruction.base = selector.use(instruction, base);
   if (index.isConstant) {
     instruction.immediate += unsignedBits(index.type, index.immediate) as i64;
@@ -79,7 +79,7 @@ function attachLinear(selector: OperandSelector, instruction: Instruction, base:
   }
   const operand = selector.useLow(instruction, index);
   instruction.index = operand;
-  if (operand.type === Type.I64) instruction.addressing = Extension.Unsigned32;
+  if (operand.type === Type.I64) instruction.addressing = Extension.Unsigned32 as u16;
 }
 
 function attachWhole(selector: OperandSelector, instruction: Instruction, address: Node): void {
@@ -87,7 +87,7 @@ function attachWhole(selector: OperandSelector, instruction: Instruction, addres
   const constant = hasConstant ? address.right : address;
   const rest = hasConstant ? address.left : address;
   if (selector.hasFixedBases && isInInstance(constant)) {
-    instruction.condition = INSTANCE as u8;
+    instruction.reservedBase = INSTANCE as u8;
     instruction.immediate += constant.immediate - (CLOSED_INSTANCE_ADDRESS as i64);
     if (hasConstant) attachIndex(selector, instruction, rest, isScaled(selector, rest));
     return;
@@ -104,7 +104,7 @@ function attachWhole(selector: OperandSelector, instruction: Instruction, addres
 }
 
 function attachIndex(selector: OperandSelector, instruction: Instruction, index: Node, scales: bool): void {
-  if (scales) instruction.displacement = index.shiftCount;
+  if (scales) instruction.indexShift = index.shiftCount as u8;
   instruction.index = selector.use(instruction, scales ? index.left : index);
 }
 

@@ -17,13 +17,13 @@ export class Arm64VectorSelector extends VectorSelector {
     const operands = step.operands;
     const isInPlace = (step.mnemonic.layout & IN_PLACE) !== 0;
     const instruction = this.emit(isInPlace ? Shape.InPlace : Shape.Plain, vectorForm(step.mnemonic, immediate));
-    if (instruction.operands) instruction.addressing = 1 << Field.Result;
+    if (instruction.operands) instruction.operandFields = 1 << Field.Result;
     if (isInPlace) {
       instruction.tie = Tie.First as u8;
       this.use(instruction, operands[0]);
     }
     for (let i = i32(isInPlace), field = Field.Left; i < operands.length; i++, field = Field.Right) {
-      instruction.addressing |= 1 << field;
+      instruction.operandFields |= 1 << field;
       this.use(instruction, operands[i], isInPlace ? Policy.UseLate : Policy.Use);
     }
   }

@@ -1,7 +1,7 @@
 // arm64's instruction selection: hands each node to the file for its kind.
 
 import { Node } from "../../ir/graph/node";
-import { Op } from "../../ir/graph/operator";
+import { ON_FLOATS, Op } from "../../ir/graph/operator";
 import { Type } from "../../ir/graph/type";
 import { unset } from "../../support/arena";
 import { Slice } from "../../support/vector";
@@ -71,7 +71,7 @@ export class Arm64Selector extends OperandSelector {
         selectStore(this, node);
         break;
       case Op.SymbolAddress:
-        this.compute(0, node, Shape.SymbolAddress).immediate = node.symbol;
+        this.compute(0, node, Shape.SymbolAddress).symbol = node.symbol;
         break;
       case Op.FrameAddress:
         this.compute(0, node, Shape.FrameAddress).displacement = node.index;
@@ -90,7 +90,7 @@ export class Arm64Selector extends OperandSelector {
         this.vectors.select(node);
         break;
       default:
-        if (node.op >= Op.FloatAdd) selectFloat(this, node);
+        if (node.is(ON_FLOATS)) selectFloat(this, node);
         else selectInteger(this, node);
     }
   }

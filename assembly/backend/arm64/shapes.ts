@@ -4,23 +4,19 @@
 import { Opcode } from "../machine/instruction";
 
 export const enum Shape {
-  /** The form as it is. `addressing` has a bit for each `Field` that takes an operand; these are in that order. */
+  /** The form as it is. `operandFields` has a bit for each `Field` that takes an operand; these are in that order. */
   Plain = Opcode.FirstOfTarget,
   /** result, start, left, perhaps right: `start` is first copied to the result, unless it is there. */
   InPlace,
   /** result, left: adds `immediate` in two steps. */
   AddImmediate,
-  /**
-   * Loads or stores the first operand at `base + (index << displacement) + immediate`. Without a `base`, `condition`
-   * names a reserved register. `addressing` is the index's `Extension`.
-   */
+  /** Loads or stores the first operand at `base + (index << indexShift) + immediate`. `addressing` is an `Extension`. */
   Access,
   /** Likewise, with the zero register as the value. */
   StoreZero,
-  /** `immediate` is the symbol. */
   SymbolAddress,
   /** `displacement` is the offset among the frame's reserved bytes. */
   FrameAddress,
-  /** Several instructions for the operator in `form`: see expansions.ts. */
+  /** Several instructions for its `operator`: see expansions.ts. */
   Expansion,
 }

@@ -6,7 +6,7 @@ import { SymbolId } from "../../model/abi/symbol";
 import { allocate, unset } from "../../support/arena";
 import { ByteWriter } from "../../support/byte-writer";
 import { Slice, Vector } from "../../support/vector";
-import { Fragment, Relocation, RelocationKind } from "./fragment";
+import { Fragment, padded, Relocation, RelocationKind, SideTable, SideTableTag } from "./fragment";
 import { FRAME_STATE_BITS, FrameState } from "./frame-rows";
 
 /** Growing one jump can push another out of reach. After this many rounds all take their longest form. */
@@ -59,7 +59,7 @@ class FrameRow extends CodeLabel {
 
 export abstract class CodeBuffer {
   protected readonly bytes: ByteWriter = new ByteWriter();
-  private readonly unwindBytes: ByteWriter = new ByteWriter();
+  private readonly sideTables: ByteWriter = new ByteWriter();
   private elastics: Vector<Elastic> = unset<Vector<Elastic>>();
   private references: Vector<Reference> = unset<Vector<Reference>>();
   private symbols: Vector<SymbolReference> = unset<Vector<SymbolReference>>();
@@ -152,18 +152,18 @@ export abstract class CodeBuffer {
   /** The fragment lives in the function arena. */
   finish(poppedBytes: i32, savedRegisters: u32 = 0): Fragment {
     this.relax();
-    const unwind = this.encodeUnwindRows(savedRegisters);
-    const unwindSize = unwind.length;
-    this.encodeFrameRows(unwind, poppedBytes >> 3);
+    const tables = this.sideTables;
+    tables.length = 0;
+    this.encodeUnwindRows(savedRegisters);
+    this.encodeFrameRows(poppedBytes >> 3);
     const codeSize = this.bytes.length + this.shifts[this.elastics.length];
     const relocationBytes = this.symbols.length * (offsetof<Relocation>() as i32);
-    const fragment = allocate<Fragment>(relocationBytes + codeSize + unwind.length + sizeof<u64>());
+    const fragment = allocate<Fragment>(relocationBytes + padded(codeSize) + tables.length + sizeof<u64>());
     fragment.relocationCount = this.symbols.length;
     fragment.codeSize = codeSize;
     fragment.tablesOffset = this.firstTable ? this.offsetOf(this.firstTable!) : codeSize;
     fragment.literalsOffset = this.firstLiteral ? this.offsetOf(this.firstLiteral!) : fragment.tablesOffset;
-    fragment.unwindSize = unwindSize;
-    fragment.frameRowsSize = unwind.length - unwindSize;
+    fragment.sideTablesSize = tables.length;
     fragment.poppedBytes = poppedBytes;
     for (let i = 0; i < this.symbols.length; i++) {
       const relocation = fragment.relocation(i);
@@ -172,7 +172,7 @@ export abstract class CodeBuffer {
       relocation.symbol = this.symbols[i].symbol;
     }
     this.writeCode(fragment.code);
-    memory.copy(fragment.unwindRows, unwind.start, unwind.length);
+    memory.copy(fragment.sideTables, tables.start, tables.length);
     return fragment;
   }
 
@@ -277,7 +277,7 @@ export abstract class CodeBuffer {
       const elastic = elastics[i];
       const target = elastic.target;
       const start = elastic.offset + this.shifts[i];
-      // Stretches are short, so whole words beat a call. What runs over is overwritten, or falls in the slack.
+      // Runs between elastics are short, so whole words beat a call. What runs over is overwritten, or falls in the slack.
       for (let at = copied; at < elastic.offset; at += 8)
         store<u64>(code + at + this.shifts[i], load<u64>(source + at));
       copied = elastic.offset;
@@ -297,9 +297,9 @@ export abstract class CodeBuffer {
     }
   }
 
-  private encodeUnwindRows(savedRegisters: u32): ByteWriter {
-    const writer = this.unwindBytes;
-    writer.length = 0;
+  private encodeUnwindRows(savedRegisters: u32): void {
+    const writer = this.sideTables;
+    const header = this.beginSideTable();
     writer.unsignedLeb(savedRegisters);
     for (let i = 0, previous = 0; i < this.unwindRows.length; i++) {
       const row = this.unwindRows[i];
@@ -312,10 +312,12 @@ export abstract class CodeBuffer {
       }
       previous = this.offsetOf(row);
     }
-    return writer;
+    this.endSideTable(header, SideTableTag.UnwindRows);
   }
 
-  private encodeFrameRows(writer: ByteWriter, poppedWords: i32): void {
+  private encodeFrameRows(poppedWords: i32): void {
+    const writer = this.sideTables;
+    const header = this.beginSideTable();
     const rows = this.frameRows;
     for (let i = 0, previous = 0; i < rows.length; i++) {
       const offset = this.offsetOf(rows[i]);
@@ -324,5 +326,21 @@ export abstract class CodeBuffer {
       writer.unsignedLeb(((rows[i].depth + poppedWords) << FRAME_STATE_BITS) | rows[i].state);
       previous = offset;
     }
+    this.endSideTable(header, SideTableTag.FrameRows);
+  }
+
+  /** Returns the header's offset. */
+  private beginSideTable(): i32 {
+    const header = this.sideTables.length;
+    this.sideTables.extend(offsetof<SideTable>() as i32);
+    return header;
+  }
+
+  private endSideTable(header: i32, tag: SideTableTag): void {
+    const writer = this.sideTables;
+    const table = changetype<SideTable>(writer.start + header);
+    table.tag = tag;
+    table.size = (writer.start + writer.length - table.start) as i32;
+    while (writer.length !== padded(writer.length)) writer.byte(0);
   }
 }

@@ -1,8 +1,8 @@
-// How a target's functions share registers and pass values. Arguments that find no register go on the stack, and the
-// callee pops them, so that a tail call may have more of them than its caller. Results that find none lie above those.
-// A foreign call leaves the popping to the caller, and has at most one result.
+// How a target's functions share registers and pass values. Arguments that find no register go on the stack, and results
+// that find none lie above those. Gyre's functions call each other by one set of `CallRules`, in which the callee pops
+// its arguments, so that a tail call may have more of them than its caller. C has a set of its own.
 
-import { Type } from "../../ir/graph/type";
+import { Signature, Type } from "../../ir/graph/type";
 import { allocate } from "../../support/arena";
 import {
   classOfType,
@@ -36,10 +36,27 @@ export class RegisterFile {
   arithmeticClobbers: RegisterSet = 0;
   /** Never allocated: moves and the expansions of instructions may use it at any time. */
   scratch: Register = 0;
-  arguments: StaticArray<Register> = [];
-  /** How many of those the C convention has. */
-  foreignArgumentCount: i32 = 8;
-  results: StaticArray<Register> = [];
+}
+
+export class CallRules {
+  /** Whether an argument of one class uses up a register of the other too. */
+  countsByPosition: bool = false;
+  /** The words below the stack arguments that the caller sets aside for the callee. */
+  shadowWords: i32 = 0;
+  /**
+   * What a callee must keep besides the `calleeSaved` registers; the vectors in their full width. A function with these
+   * rules treats each as a parameter that it returns, so the allocator saves only those that get in its way.
+   */
+  keptGeneral: RegisterSet = 0;
+  keptVectors: RegisterSet = 0;
+
+  constructor(
+    readonly generalArguments: StaticArray<Register>,
+    readonly vectorArguments: StaticArray<Register>,
+    readonly generalResults: StaticArray<Register>,
+    readonly vectorResults: StaticArray<Register>,
+    readonly calleePops: bool,
+  ) {}
 }
 
 export class Convention {
@@ -50,7 +67,17 @@ export class Convention {
     readonly callTarget: Register,
     /** Holds the return address while a tail call rearranges the stack. Never allocated. */
     readonly link: Register,
-  ) {}
+    readonly internal: CallRules,
+    /** A C function must keep at least the `calleeSaved` registers, and has at most one result. */
+    readonly foreign: CallRules,
+  ) {
+    assert((foreign.keptGeneral & ~general.callerSaved) === 0 && (foreign.keptVectors & ~vector.callerSaved) === 0);
+  }
+
+  @inline
+  rulesFor(signature: Signature): CallRules {
+    return signature.isForeign ? this.foreign : this.internal;
+  }
 
   /** A bit for each callee-saved register that is in the sets: the general ones in order, then the vector ones. */
   packSaved(general: RegisterSet, vector: RegisterSet): u32 {
@@ -67,20 +94,19 @@ export class Convention {
 /** Hands out the places of one call's arguments, and then those of its results. */
 @unmanaged
 export class Passing {
-  private convention: Convention;
+  private rules: CallRules;
   private area: LocationKind;
-  private isForeign: bool;
   private isAtResults: bool;
   private generalCount: i32;
   private vectorCount: i32;
   /** The stack words so far. */
   private words: i32;
 
-  static begin(convention: Convention, area: LocationKind, isForeign: bool): Passing {
+  static begin(rules: CallRules, area: LocationKind): Passing {
     const passing = allocate<Passing>();
-    passing.convention = convention;
+    passing.rules = rules;
     passing.area = area;
-    passing.isForeign = isForeign;
+    passing.words = rules.shadowWords;
     return passing;
   }
 
@@ -91,11 +117,12 @@ export class Passing {
 
   next(type: Type): Location {
     const registerClass = classOfType(type);
-    const file = this.convention.file(registerClass);
-    const registers = this.isAtResults ? file.results : file.arguments;
-    const taken = registerClass === RegisterClass.General ? this.generalCount++ : this.vectorCount++;
-    const count = this.isForeign ? min(file.foreignArgumentCount, registers.length) : registers.length;
-    if (taken < count) return inRegister(registerClass, registers[taken]);
+    const rules = this.rules;
+    const isGeneral = registerClass === RegisterClass.General;
+    let registers = isGeneral ? rules.generalArguments : rules.vectorArguments;
+    if (this.isAtResults) registers = isGeneral ? rules.generalResults : rules.vectorResults;
+    const taken = isGeneral || rules.countsByPosition ? this.generalCount++ : this.vectorCount++;
+    if (taken < registers.length) return inRegister(registerClass, registers[taken]);
     const word = wordsOf(type) === 1 ? this.words : this.alignedWords;
     this.words = word + wordsOf(type);
     return locationOf(this.area, word);
@@ -103,7 +130,7 @@ export class Passing {
 
   /** The words that the callee pops, once the arguments have their places. */
   get poppedWords(): i32 {
-    return this.isForeign ? 0 : this.alignedWords;
+    return this.rules.calleePops ? this.alignedWords : 0;
   }
 
   beginResults(): void {

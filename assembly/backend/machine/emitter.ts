@@ -16,7 +16,7 @@ import { Convention } from "./convention";
 import { CODE_ALIGNMENT, Fragment } from "./fragment";
 import { PROBE_BYTES } from "./frame-areas";
 import { FrameState } from "./frame-rows";
-import { IN_STATE, Instruction, Move, NEVER_STOPS, Opcode, Operand, Position } from "./instruction";
+import { Guard, IN_STATE, Instruction, Move, Opcode, Operand, Position } from "./instruction";
 import { Layout, layOut } from "./layout";
 import { LiteralPool } from "./literal-pool";
 import {
@@ -50,7 +50,7 @@ class TrapStub extends CodeLabel {
 /** Saves the values of a failed guard. */
 @unmanaged
 class GuardStub extends CodeLabel {
-  guard: Instruction;
+  guard: Guard;
   hasFrame: bool;
   description: CodeLabel;
 }
@@ -196,7 +196,7 @@ export abstract class Emitter {
     for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
       if (moves[position]) this.emitMovesAt(position, moves[position]);
       this.mark(Purpose.Instruction, position, instruction);
-      if (graph.inlinings.length > 0 && instruction.origin !== NEVER_STOPS)
+      if (graph.inlinings.length > 0 && instruction.mayTrap)
         this.buffer.setInlining(graph.inliningAt(instruction.origin));
       if ((instruction.opcode as i32) >= Opcode.FirstOfTarget) this.emitOperation(instruction);
       else this.emitCommon(instruction);
@@ -242,7 +242,7 @@ export abstract class Emitter {
         break;
       }
       case Opcode.Guard:
-        this.jumpOnTest(instruction, true, this.guardStub(instruction));
+        this.jumpOnTest(instruction, true, this.guardStub(changetype<Guard>(instruction)));
         break;
       case Opcode.Branch:
         this.emitBranch(instruction);
@@ -268,9 +268,9 @@ export abstract class Emitter {
     if (hasHandler) this.buffer.setLanding(this.landingFor(call));
     this.transfer(call, call.opcode === Opcode.CallIndirect, false);
     if (hasHandler) this.buffer.setLanding(null);
-    if (call.displacement === 0) return;
-    this.buffer.describeReturn(this.depth() - call.displacement / WORD_BYTES);
-    this.reclaim(call.displacement);
+    if (call.stackWords === 0) return;
+    this.buffer.describeReturn(this.depth() - (call.stackWords as i32));
+    this.reclaim((call.stackWords as i32) * WORD_BYTES);
   }
 
   private landingFor(call: Instruction): CodeLabel {
@@ -278,7 +278,7 @@ export abstract class Emitter {
     const moves = this.code.moves;
     const fork: Position = block.end - 2;
     this.landedBlock = block;
-    if (call.displacement === 0 && !moves[fork - 1] && !moves[fork]) return this.labelOf(this.destination(block, 0));
+    if (call.stackWords === 0 && !moves[fork - 1] && !moves[fork]) return this.labelOf(this.destination(block, 0));
     const landing = allocate<Landing>();
     landing.block = block;
     landing.call = call;
@@ -293,7 +293,7 @@ export abstract class Emitter {
       const landing = this.landings[i];
       const fork: Position = landing.block.end - 2;
       this.buffer.bind(landing);
-      if (landing.call.displacement > 0) this.reclaim(landing.call.displacement);
+      if (landing.call.stackWords > 0) this.reclaim((landing.call.stackWords as i32) * WORD_BYTES);
       this.buffer.setDepth(this.depth());
       this.emitMoves(this.code.moves[fork - 1]);
       this.emitMoves(this.code.moves[fork]);
@@ -304,7 +304,7 @@ export abstract class Emitter {
   /** The callee's stack arguments must end where this function's did. They may cover the frame's saves. */
   private emitTailCall(call: Instruction): void {
     const code = this.code;
-    const words = call.displacement / WORD_BYTES;
+    const words = call.stackWords as i32;
     if (words === 0 && code.poppedWords === 0) {
       this.setFrame(false);
     } else {
@@ -394,7 +394,7 @@ export abstract class Emitter {
   /** Each puts its values in the outgoing words. Then all call the deoptimizer, and return what it returns. */
   private emitGuardStubs(): void {
     const guards = this.guards;
-    const registers = this.convention.general.arguments;
+    const registers = this.convention.internal.generalArguments;
     const call = this.buffer.newLabel();
     this.buffer.setInlining(null);
     for (let i = 0; i < guards.length; i++) {
@@ -499,7 +499,7 @@ export abstract class Emitter {
     return this.labels[block.flow.index];
   }
 
-  private guardStub(guard: Instruction): CodeLabel {
+  private guardStub(guard: Guard): CodeLabel {
     const stub = allocate<GuardStub>();
     stub.guard = guard;
     stub.hasFrame = this.hasFrame;

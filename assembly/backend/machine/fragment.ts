@@ -1,6 +1,5 @@
-// One compiled function, as a single stretch of bytes with no pointers in it, so that it can be copied to another
-// instance of the compiler. The header is followed by the relocations, the code, the unwind rows and the
-// frame rows.
+// One compiled function, as a single run of bytes with no pointers in it, so that it can be copied to another
+// instance of the compiler. The header is followed by the relocations, the code and the side tables.
 
 import { SymbolId } from "../../model/abi/symbol";
 
@@ -25,26 +24,7 @@ export class Relocation {
   symbol: SymbolId;
 }
 
-@unmanaged
-export class Fragment {
-  relocationCount: i32;
-  codeSize: i32;
-  /** In the code, literals follow the instructions, and jump tables come last. */
-  literalsOffset: i32;
-  tablesOffset: i32;
-  unwindSize: i32;
-  frameRowsSize: i32;
-  /** The bytes of stack arguments, which the function pops as it returns. */
-  poppedBytes: i32;
-
-  relocation(index: i32): Relocation {
-    return changetype<Relocation>(changetype<usize>(this) + offsetof<Fragment>() + index * offsetof<Relocation>());
-  }
-
-  get code(): usize {
-    return changetype<usize>(this.relocation(this.relocationCount));
-  }
-
+export const enum SideTableTag {
   /**
    * Unsigned LEB128 numbers. The first has a bit for each callee-saved register that the frame keeps, in order, below
    * the return address. Rows follow, the first for offset 0:
@@ -59,20 +39,72 @@ export class Fragment {
    * register. After the return, the caller's stack pointer is `poppedBytes` higher still, and the caller's row for the
    * return address allows for that.
    */
-  get unwindRows(): usize {
-    return this.code + this.codeSize;
-  }
-
+  UnwindRows,
   /**
    * Pairs of unsigned LEB128 numbers, the first for offset 0: the step in the code offset; and, above a `FrameState`,
    * the words from the stack pointer to where it will be after the return. A tail call leaves that place as it is.
    */
-  get frameRows(): usize {
-    return this.unwindRows + this.unwindSize;
+  FrameRows,
+}
+
+/** Facts about the code, which only their writer and their readers understand. The bytes follow this header. */
+@unmanaged
+export class SideTable {
+  tag: SideTableTag;
+  size: i32;
+
+  get start(): usize {
+    return changetype<usize>(this) + offsetof<SideTable>();
+  }
+}
+
+@unmanaged
+export class Fragment {
+  relocationCount: i32;
+  codeSize: i32;
+  /** In the code, literals follow the instructions, and jump tables come last. */
+  literalsOffset: i32;
+  tablesOffset: i32;
+  sideTablesSize: i32;
+  /** The bytes of stack arguments, which the function pops as it returns. */
+  poppedBytes: i32;
+
+  relocation(index: i32): Relocation {
+    return changetype<Relocation>(changetype<usize>(this) + offsetof<Fragment>() + index * offsetof<Relocation>());
+  }
+
+  get code(): usize {
+    return changetype<usize>(this.relocation(this.relocationCount));
   }
 
   /** The size of the whole, a multiple of 4. */
   get byteSize(): i32 {
-    return ((this.frameRows + this.frameRowsSize - changetype<usize>(this) + 3) & ~3) as i32;
+    return (this.sideTables + this.sideTablesSize - changetype<usize>(this)) as i32;
   }
+
+  get sideTables(): usize {
+    return this.code + padded(this.codeSize);
+  }
+
+  /** Whether it has the tables that the linker reads in every fragment. */
+  get hasRequiredTables(): bool {
+    return this.sideTable(SideTableTag.UnwindRows) !== null && this.sideTable(SideTableTag.FrameRows) !== null;
+  }
+
+  /** Null if the fragment has none of the kind. The search ends at a table that leaves the fragment. */
+  sideTable(tag: SideTableTag): SideTable | null {
+    const end = this.sideTables + this.sideTablesSize;
+    for (let at = this.sideTables; end - at >= offsetof<SideTable>(); ) {
+      const table = changetype<SideTable>(at);
+      if ((table.size as usize) > end - table.start) break;
+      if (table.tag === tag) return table;
+      at = table.start + padded(table.size);
+    }
+    return null;
+  }
+}
+
+/** @inline The code and each side table are followed by zeros up to this size. */
+export function padded(size: i32): i32 {
+  return (size + 3) & ~3;
 }

@@ -4,6 +4,7 @@
 
 import { Origin } from "../../ir/graph/node";
 import { Type } from "../../ir/graph/type";
+import { SymbolId } from "../../model/abi/symbol";
 import { allocate } from "../../support/arena";
 import { Vector } from "../../support/vector";
 import { Location } from "./location";
@@ -101,7 +102,6 @@ export const enum Opcode {
   Entry,
   /** `immediate` holds the bits, unless there are `wideBits`. */
   LoadConstant,
-  /** `immediate` is the symbol, and `displacement` the bytes of stack arguments. */
   Call,
   /** The code's address is the last use. */
   CallIndirect,
@@ -111,11 +111,11 @@ export const enum Opcode {
   /** Ends a block right behind a call. An exception goes to the first successor. */
   Fork,
   Return,
-  /** `immediate` is the kind. */
+  /** `immediate` is the kind, as in a `TrapIf`. */
   Trap,
   /** These three test the target's `condition`. */
   TrapIf,
-  /** `immediate` is the deoptimizer's symbol. */
+  /** A `Guard`, whose `symbol` is the deoptimizer. */
   Guard,
   Branch,
   Switch,
@@ -155,8 +155,6 @@ export class WideBits {
   }
 }
 
-export const NEVER_STOPS: Origin = -1;
-
 @unmanaged
 export class Instruction {
   next: Instruction | null;
@@ -166,16 +164,33 @@ export class Instruction {
   opcode: u8;
   clobber: u8;
   tie: u8;
+  /** x64: the condition code that it tests. */
   condition: u8;
-  /** `NEVER_STOPS`, unless it may trap or call, so that a backtrace may show it. */
+  /** Its position in the source. */
   origin: Origin;
-  /** From here on, fields mean what the target says. */
+  /** Whether it may trap or call, so that a backtrace may show it. */
+  mayTrap: bool;
+  /** The `Op` of the node that it was made for. */
+  operator: u8;
+  /** Of a call: the words of its arguments that the callee pops. */
+  stackWords: u16;
+  /** What it calls, or takes the address of. */
+  symbol: SymbolId;
+  /** The target's encoding, less the operands. */
   form: u32;
-  wideBits: WideBits | null;
   immediate: i64;
-  addressing: u32;
+  wideBits: WideBits | null;
+  /** arm64: a bit for each field of the form that takes an operand. */
+  operandFields: u32;
+
+  // An address in memory.
+  /** The target's addressing mode. */
+  addressing: u16;
+  /** arm64: the register that stands for a missing `base`, and how far the index is shifted. */
+  reservedBase: u8;
+  indexShift: u8;
   displacement: i32;
-  /** The registers of an address, which are among the operands too. */
+  /** These are among the operands too. */
   base: Operand | null;
   index: Operand | null;
 
@@ -185,15 +200,6 @@ export class Instruction {
     if (last) last.next = operand;
     else this.operands = operand;
     this.lastOperand = operand;
-  }
-
-  /** Of a guard. */
-  get description(): Vector<u32> {
-    return changetype<Vector<u32>>(this.displacement);
-  }
-
-  set description(words: Vector<u32>) {
-    this.displacement = changetype<i32>(words);
   }
 
   @inline
@@ -210,6 +216,12 @@ export class Instruction {
   get third(): Operand {
     return this.second.next!;
   }
+}
+
+@unmanaged
+export class Guard extends Instruction {
+  /** What the deoptimizer needs to make frames of the values. */
+  description: Vector<u32>;
 }
 
 /** A copy that the allocator inserts. It leaves the processor's flags alone. */

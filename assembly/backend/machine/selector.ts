@@ -5,7 +5,7 @@
 import { Block } from "../../ir/flow/block";
 import { stateOf } from "../../ir/graph/frame-state";
 import { Node } from "../../ir/graph/node";
-import { FLOATING, Op, USES_EFFECT } from "../../ir/graph/operator";
+import { FLOATING, LOADS, Op, USES_EFFECT } from "../../ir/graph/operator";
 import { Signature, Type } from "../../ir/graph/type";
 import { Trap } from "../../model/abi/trap";
 import { allocate, unset } from "../../support/arena";
@@ -14,8 +14,8 @@ import { Schedule } from "../schedule/schedule";
 import { MachineBlock, MachineCode } from "./code";
 import { Convention, Passing } from "./convention";
 import { Deoptimization } from "./deoptimization";
-import { Clobber, Instruction, NEVER_STOPS, Opcode, Operand, Policy, VirtualRegister, WideBits } from "./instruction";
-import { inRegister, Location, LocationKind, locationOf, RegisterClass, WORD_BYTES } from "./location";
+import { Clobber, Guard, Instruction, Opcode, Operand, Policy, VirtualRegister, WideBits } from "./instruction";
+import { inRegister, Location, LocationKind, locationOf, RegisterClass } from "./location";
 import { Provenance } from "./provenance";
 
 const enum Demand {
@@ -36,6 +36,8 @@ export abstract class Selector {
   /** The needed parameters, or projections of the next call, by their index. */
   private pendingResults: Slice<Node | null> | null = null;
   private parameters: Slice<Node | null> = unset<Slice<Node | null>>();
+  /** The first of the temporaries that hold the caller's values of the kept registers. */
+  private firstKept: VirtualRegister = 0;
 
   constructor(private readonly convention: Convention) {}
 
@@ -67,6 +69,8 @@ export abstract class Selector {
     this.code = code;
     this.demands = Slice.create<u8>(graph.nodes.length);
     this.parameters = Slice.create<Node | null>(graph.signature.parameters.length);
+    const rules = this.convention.rulesFor(graph.signature);
+    this.firstKept = this.newTemporaries(popcnt(rules.keptGeneral) + popcnt(rules.keptVectors));
     for (let i = schedule.blocks.length - 1; i >= 0; i--) this.selectBlock(schedule.blocks[i]);
     this.selectEntry();
     return code;
@@ -75,14 +79,22 @@ export abstract class Selector {
   /** Puts a new instruction in front. Its operands are added afterwards. */
   emit(opcode: i32, form: u32 = 0): Instruction {
     const instruction = allocate<Instruction>();
+    this.prepend(instruction, opcode, form);
+    return instruction;
+  }
+
+  @inline
+  private prepend(instruction: Instruction, opcode: i32, form: u32): void {
+    const root = this.root;
     instruction.opcode = opcode as u8;
     instruction.form = form;
-    instruction.origin = this.root.is(USES_EFFECT) ? this.root.origin : NEVER_STOPS;
+    instruction.operator = root.op as u8;
+    instruction.origin = root.origin;
+    instruction.mayTrap = root.is(USES_EFFECT);
     instruction.next = this.block.instructions;
     this.block.instructions = instruction;
     this.code.instructionCount++;
-    if (Provenance.current) Provenance.current!.roots.set(instruction, this.root);
-    return instruction;
+    if (Provenance.current) Provenance.current!.roots.set(instruction, root);
   }
 
   @inline
@@ -165,12 +177,13 @@ export abstract class Selector {
 
   /** Whether the instruction at hand may do a load's work. The nodes between the two must all be foldable. */
   canCover(load: Node): bool {
-    if (load.op !== Op.LoadMemory && load.op !== Op.Load && load.op !== Op.LoadImmutable) return false;
+    if (!load.is(LOADS) && load.op !== Op.LoadImmutable) return false;
     return this.canFold(load) && this.schedule.epochs[load.id] === this.schedule.epochs[this.root.id];
   }
 
   cover(instruction: Instruction, load: Node): void {
     instruction.origin = load.origin;
+    instruction.mayTrap = true;
     this.demands[load.id] = Demand.Covered as u8;
   }
 
@@ -260,13 +273,26 @@ export abstract class Selector {
 
   private selectCheck(node: Node): void {
     const state = stateOf(node);
-    const check = this.emit(state ? Opcode.Guard : Opcode.TrapIf);
+    if (state) {
+      this.selectGuard(node, state);
+      return;
+    }
+    const check = this.emit(Opcode.TrapIf);
     check.immediate = node.op === Op.TrapIf ? node.trap : Trap.IntegerOverflow;
+    this.selectFailure(check, node);
+  }
+
+  private selectFailure(check: Instruction, node: Node): void {
     if (node.isCheck) this.selectTest(check, node.left);
     else this.selectOverflow(check, node);
-    if (!state) return;
+  }
+
+  private selectGuard(node: Node, state: Node): void {
+    const check = allocate<Guard>();
+    this.prepend(check, Opcode.Guard, 0);
+    this.selectFailure(check, node);
     const exit = Deoptimization.describe(node, state);
-    check.immediate = exit.deoptimizer;
+    check.symbol = exit.deoptimizer;
     check.description = exit.description;
     for (let i = 0; i < exit.values.length; i++) check.append(this.useAnywhere(exit.values[i], Policy.UseInState));
     this.code.hasCalls = true;
@@ -290,34 +316,47 @@ export abstract class Selector {
       const passing = this.passResults(this.schedule.graph.signature, LocationKind.Incoming);
       for (let i = 0; i < node.inputCount; i++)
         this.useFixed(instruction, node.input(i), passing.next(node.input(i).type));
+      this.addKeptRegisters(instruction, Policy.UseMoved);
     }
   }
 
   private selectEntry(): void {
     const graph = this.schedule.graph;
     const signature = graph.signature;
-    const passing = Passing.begin(this.convention, LocationKind.Incoming, signature.isForeign);
+    const passing = Passing.begin(this.convention.rulesFor(signature), LocationKind.Incoming);
     this.root = graph.start;
     const instruction = this.emit(Opcode.Entry);
     for (let i = 0; i < signature.parameters.length; i++) {
       this.defineFixed(instruction, this.parameters[i], passing.next(signature.parameters[i]));
     }
+    this.addKeptRegisters(instruction, Policy.DefineMoved);
     this.code.poppedWords = passing.poppedWords;
     passing.beginResults();
     for (let i = 0; i < signature.results.length; i++) passing.next(signature.results[i]);
     this.code.incomingWords = passing.alignedWords;
   }
 
+  private addKeptRegisters(instruction: Instruction, policy: Policy): void {
+    const rules = this.convention.rulesFor(this.schedule.graph.signature);
+    let value = this.firstKept;
+    for (let rest = rules.keptGeneral; rest !== 0; rest &= rest - 1) {
+      this.addOperand(instruction, value++, Type.I64, policy).fixed = inRegister(RegisterClass.General, ctz(rest));
+    }
+    for (let rest = rules.keptVectors; rest !== 0; rest &= rest - 1) {
+      this.addOperand(instruction, value++, Type.V128, policy).fixed = inRegister(RegisterClass.Vector, ctz(rest));
+    }
+  }
+
   private selectCall(node: Node): void {
     const signature = node.signature;
     const instruction = this.emit(node.op === Op.Call ? Opcode.Call : Opcode.CallIndirect);
     instruction.clobber = Clobber.CallerSaved as u8;
-    instruction.immediate = node.symbol;
+    instruction.symbol = node.symbol;
 
     const results = this.passResults(signature, LocationKind.Outgoing);
     const projections = this.pendingResults;
     this.pendingResults = null;
-    instruction.displacement = results.poppedWords * WORD_BYTES;
+    instruction.stackWords = results.poppedWords as u16;
     for (let i = 0; i < signature.results.length; i++) {
       const result: Node | null = node.type !== Type.None ? node : projections ? projections[i] : null;
       this.defineFixed(instruction, result, results.next(signature.results[i]));
@@ -332,8 +371,8 @@ export abstract class Selector {
   private selectTailCall(node: Node): void {
     const instruction = this.emit(node.op === Op.TailCall ? Opcode.TailCall : Opcode.TailCallIndirect);
     const words = this.passArguments(instruction, node);
-    instruction.immediate = node.symbol;
-    instruction.displacement = words * WORD_BYTES;
+    instruction.symbol = node.symbol;
+    instruction.stackWords = words as u16;
     if (words > 0) this.block.needsFrame = true;
     this.code.hasTailCalls = true;
     this.code.outgoingWords = max(this.code.outgoingWords, words);
@@ -342,7 +381,7 @@ export abstract class Selector {
   /** Returns the words that they take on the stack. */
   private passArguments(instruction: Instruction, node: Node): i32 {
     const signature = node.signature;
-    const passing = Passing.begin(this.convention, LocationKind.Outgoing, signature.isForeign);
+    const passing = Passing.begin(this.convention.rulesFor(signature), LocationKind.Outgoing);
     for (let i = 0; i < signature.parameters.length; i++) {
       this.useFixed(instruction, node.input(i), passing.next(signature.parameters[i]));
     }
@@ -355,7 +394,7 @@ export abstract class Selector {
   /** A `Passing` that has gone past the arguments. */
   private passResults(signature: Signature, area: LocationKind): Passing {
     const parameters = signature.parameters;
-    const passing = Passing.begin(this.convention, area, signature.isForeign);
+    const passing = Passing.begin(this.convention.rulesFor(signature), area);
     for (let i = 0; i < parameters.length; i++) passing.next(parameters[i]);
     passing.beginResults();
     return passing;

@@ -15,11 +15,16 @@ export const REGISTER_CELLS: i32 = 2 * REGISTERS_PER_CLASS;
 const PAGE_BITS: i32 = 4;
 const PAGE_ENTRIES: i32 = 1 << PAGE_BITS;
 
+/** Stands for the right to write pages in place. A `Contents` takes a new one whenever its pages come to be shared. */
+@unmanaged
+class Owner {
+  protected identity: u32;
+}
+
 /** Its entries are values at the bottom of the tree, and pages above it. */
 @unmanaged
 class Page {
-  /** It may be written in place while this is the current generation. */
-  generation: i32;
+  owner: Owner;
 
   @inline
   entry<T>(index: i32): T {
@@ -32,15 +37,12 @@ class Page {
   }
 }
 
-/** Goes up whenever pages come to be shared. */
-let generation: i32 = 0;
-
-function writable(page: Page | null): Page {
-  if (page !== null && page.generation === generation) return page;
+function writable(page: Page | null, owner: Owner): Page {
+  if (page !== null && page.owner === owner) return page;
   const entryBytes = PAGE_ENTRIES * sizeof<u32>();
   const copy = allocate<Page>(entryBytes);
   if (page) memory.copy(changetype<usize>(copy), changetype<usize>(page), offsetof<Page>() + entryBytes);
-  copy.generation = generation;
+  copy.owner = owner;
   return copy;
 }
 
@@ -48,12 +50,14 @@ function writable(page: Page | null): Page {
 export class Contents {
   private registers: Slice<VirtualRegister>;
   private words: Page | null;
+  private owner: Owner;
   /** How far a word's index is shifted to give its entry in the root. */
   private rootShift: i32;
 
   static create(wordCount: i32): Contents {
     const contents = allocate<Contents>();
     contents.registers = Slice.create<VirtualRegister>(REGISTER_CELLS);
+    contents.share();
     while (wordCount > PAGE_ENTRIES << contents.rootShift) contents.rootShift += PAGE_BITS;
     return contents;
   }
@@ -68,7 +72,8 @@ export class Contents {
     this.registers.copyFrom(source.registers);
     this.words = source.words;
     this.rootShift = source.rootShift;
-    generation++;
+    this.share();
+    source.share();
   }
 
   get(cell: i32): VirtualRegister {
@@ -83,15 +88,16 @@ export class Contents {
 
   set(cell: i32, value: VirtualRegister): void {
     if (cell < REGISTER_CELLS) this.registers[cell] = value;
-    else if (this.get(cell) !== value) this.words = withWord(this.words, this.rootShift, cell - REGISTER_CELLS, value);
+    else if (this.get(cell) !== value)
+      this.words = withWord(this.words, this.rootShift, cell - REGISTER_CELLS, value, this.owner);
   }
 
   /** Forgets all that the other does not hold too. Returns whether there was any. */
   intersect(other: Contents): bool {
-    generation++;
     const before = this.words;
-    this.words = intersection(before, other.words, this.rootShift);
-    generation++;
+    this.words = intersection(before, other.words, this.rootShift, allocate<Owner>());
+    this.share();
+    other.share();
     let hasShrunk = this.words !== before;
     for (let cell = 0; cell < REGISTER_CELLS; cell++) {
       if (this.registers[cell] === NOTHING || this.registers[cell] === other.registers[cell]) continue;
@@ -100,18 +106,22 @@ export class Contents {
     }
     return hasShrunk;
   }
+
+  private share(): void {
+    this.owner = allocate<Owner>();
+  }
 }
 
-function withWord(old: Page | null, shift: i32, word: i32, value: VirtualRegister): Page {
-  const page = writable(old);
+function withWord(old: Page | null, shift: i32, word: i32, value: VirtualRegister, owner: Owner): Page {
+  const page = writable(old, owner);
   const index = (word >> shift) % PAGE_ENTRIES;
   if (shift === 0) page.setEntry<VirtualRegister>(index, value);
-  else page.setEntry<Page>(index, withWord(page.entry<Page | null>(index), shift - PAGE_BITS, word, value));
+  else page.setEntry<Page>(index, withWord(page.entry<Page | null>(index), shift - PAGE_BITS, word, value, owner));
   return page;
 }
 
 /** The first page itself if it loses nothing. Else the second if that is the result, so that sharing goes on. */
-function intersection(first: Page | null, second: Page | null, shift: i32): Page | null {
+function intersection(first: Page | null, second: Page | null, shift: i32, owner: Owner): Page | null {
   if (first === second || !first) return first;
   let result = first;
   let equalsSecond = true;
@@ -121,12 +131,12 @@ function intersection(first: Page | null, second: Page | null, shift: i32): Page
     let kept = own === other ? own : 0;
     if (shift > 0) {
       kept = changetype<usize>(
-        intersection(changetype<Page | null>(own), changetype<Page | null>(other), shift - PAGE_BITS),
+        intersection(changetype<Page | null>(own), changetype<Page | null>(other), shift - PAGE_BITS, owner),
       );
     }
     if (kept !== other) equalsSecond = false;
     if (kept === own) continue;
-    result = writable(result);
+    result = writable(result, owner);
     result.setEntry<usize>(i, kept);
   }
   return result !== first && equalsSecond ? second : result;

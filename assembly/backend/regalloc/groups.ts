@@ -14,21 +14,25 @@ const STEPS_PER_POSITION: i32 = 64;
 /** Past that budget, a join is still tried if one side has no more intervals than this. */
 const FEW_INTERVALS: i32 = 8;
 
-let stepsLeft: i32 = 0;
+@unmanaged
+class Budget {
+  stepsLeft: i32;
+}
 
 export function formGroups(timeline: Timeline): void {
   const code = timeline.code;
   for (let i = 0; i < timeline.lifetimes.length; i++) startGroup(timeline, timeline.lifetimes[i]);
-  stepsLeft = code.positionCount * STEPS_PER_POSITION;
+  const budget = allocate<Budget>();
+  budget.stepsLeft = code.positionCount * STEPS_PER_POSITION;
   for (let i = 0; i < code.blocks.length; i++) {
     if (!code.blocks[i].phiInputs) continue;
     let input = code.blocks[i].phiInputs;
     for (let phi = code.successor(code.blocks[i], 0).phis; phi !== null; phi = phi!.next, input = input!.next) {
       if (input!.location !== NO_LOCATION) continue;
-      if (join(groupOf(timeline, phi), groupOf(timeline, input!))) input!.cost = 0;
+      if (join(groupOf(timeline, phi), groupOf(timeline, input!), budget)) input!.cost = 0;
     }
   }
-  for (let i = 0; i < timeline.tied.length; i++) joinTied(timeline, timeline.tied[i]);
+  for (let i = 0; i < timeline.tied.length; i++) joinTied(timeline, timeline.tied[i], budget);
 }
 
 /** @inline */
@@ -52,7 +56,7 @@ function groupOf(timeline: Timeline, operand: Operand): Group {
 }
 
 /** Two long lives stay apart: one move between them is cheaper than a register that must suit both. */
-function joinTied(timeline: Timeline, instruction: Instruction): void {
+function joinTied(timeline: Timeline, instruction: Instruction, budget: Budget): void {
   const result = groupOf(timeline, instruction.first);
   let input = groupOf(timeline, instruction.second);
   if (input === result) return;
@@ -62,7 +66,7 @@ function joinTied(timeline: Timeline, instruction: Instruction): void {
     if (other.end <= result.first.start && input.end > result.first.start) input = other;
     else if (other.isTemporary && !input.isTemporary && isLastUse(instruction.third)) input = other;
   }
-  if (result.isTemporary || input.isTemporary) join(result, input);
+  if (result.isTemporary || input.isTemporary) join(result, input, budget);
   else introduce(result, input);
 }
 
@@ -75,11 +79,11 @@ function introduce(first: Group, second: Group): void {
   if (!second.partner) second.partner = first;
 }
 
-function join(first: Group, second: Group): bool {
+function join(first: Group, second: Group, budget: Budget): bool {
   if (first === second) return true;
   const large = first.count >= second.count ? first : second;
   const small = large === first ? second : first;
-  if (mayOverlap(large, small)) {
+  if (mayOverlap(large, small, budget)) {
     introduce(first, second);
     return false;
   }
@@ -97,14 +101,14 @@ function join(first: Group, second: Group): bool {
 }
 
 /** @inline */
-function mayOverlap(large: Group, small: Group): bool {
-  if (stepsLeft < 0 && small.count > FEW_INTERVALS) return true;
+function mayOverlap(large: Group, small: Group, budget: Budget): bool {
+  if (budget.stepsLeft < 0 && small.count > FEW_INTERVALS) return true;
   let steps = 0;
   for (let interval: Interval | null = small.first; interval !== null; interval = interval.next, steps++) {
     const before = seek(large, interval.start);
     const after = before ? before.next : large.first;
     if ((before !== null && before.end > interval.start) || (after !== null && after.start < interval.end)) {
-      stepsLeft -= steps;
+      budget.stepsLeft -= steps;
       return true;
     }
   }

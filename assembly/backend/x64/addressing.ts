@@ -5,7 +5,7 @@
 
 import { possibleBits } from "../../ir/graph/known-bits";
 import { Node } from "../../ir/graph/node";
-import { Op } from "../../ir/graph/operator";
+import { LINEAR, Op } from "../../ir/graph/operator";
 import { Type, unsignedBits } from "../../ir/graph/type";
 import { CLOSED_MEMORY_ADDRESS } from "../../model/abi/instance";
 import { unset } from "../../support/arena";
@@ -30,7 +30,7 @@ export class AddressMatcher {
   /** Gives an instruction the address of a load or store. */
   attachAccess(instruction: Instruction, access: Node, policy: Policy = Policy.Use): void {
     this.reset(access.immediate, false);
-    if (access.op !== Op.LoadMemory && access.op !== Op.StoreMemory) {
+    if (!access.is(LINEAR)) {
       this.addTerm(access.left, true);
     } else if (this.isBoundedScaling(access.right)) {
       this.addWhole(access.left);
@@ -38,7 +38,7 @@ export class AddressMatcher {
     } else if (access.immediate === 0 && access.left.op === Op.MemoryBase && this.isSum(access.right)) {
       this.wraps = true;
       this.addSum(access.right, true);
-      instruction.addressing = IN_SEGMENT;
+      instruction.addressing = IN_SEGMENT as u16;
     } else {
       this.addWhole(access.left);
       this.addWhole(access.right);
@@ -73,7 +73,7 @@ export class AddressMatcher {
     const base = this.base;
     const index = this.index;
     const displacement = this.displacement;
-    instruction.addressing |= MEMORY | (this.scaleLogarithm << SCALE_SHIFT);
+    instruction.addressing |= (MEMORY | (this.scaleLogarithm << SCALE_SHIFT)) as u16;
     if (index)
       instruction.index = this.wraps
         ? selector.useLow(instruction, index, policy)
@@ -91,7 +91,7 @@ export class AddressMatcher {
       const sum = selector.emit(Shape.Unary, LEA | WIDE);
       instruction.base = selector.addOperand(instruction, temporary, Type.I64, policy);
       selector.addOperand(sum, temporary, Type.I64, Policy.Define);
-      sum.addressing = MEMORY;
+      sum.addressing = MEMORY as u16;
       sum.base = selector.use(sum, base);
       sum.index = selector.useConstant(sum, Type.I64, displacement);
     }

@@ -2,7 +2,6 @@
 
 import { isInteger, Type, unsignedBits } from "../../ir/graph/type";
 import { Context } from "../../model/abi/context";
-import { SymbolId } from "../../model/abi/symbol";
 import { Trap } from "../../model/abi/trap";
 import { Check } from "../../model/checks";
 import { CodeModel, TrapRoute } from "../../model/code-model";
@@ -208,7 +207,7 @@ export class X64Emitter extends Emitter {
 
   protected transfer(instruction: Instruction, isIndirect: bool, isTail: bool): void {
     if (isIndirect) this.assembler.apply(isTail ? JMP_INDIRECT : CALL_INDIRECT, RAX);
-    else this.assembler.call(instruction.immediate as SymbolId, isTail);
+    else this.assembler.call(instruction.symbol, isTail);
   }
 
   protected reclaim(bytes: i32): void {
@@ -287,7 +286,7 @@ export class X64Emitter extends Emitter {
         this.emitSelect(instruction);
         break;
       case Shape.SymbolAddress:
-        assembler.loadAddress(register(instruction.first), immediate as SymbolId);
+        assembler.loadAddress(register(instruction.first), instruction.symbol);
         break;
       case Shape.FrameAddress:
         assembler.encode(LEA | WIDE, register(instruction.first), this.frame.reserved(instruction.displacement));
@@ -373,7 +372,7 @@ export class X64Emitter extends Emitter {
   }
 
   private rm(instruction: Instruction): Place {
-    const addressing = instruction.addressing;
+    const addressing = instruction.addressing as u32;
     if (addressing === 0) return this.placeOf(instruction.lastOperand!.location);
     if (addressing & AT_LABEL) {
       const wideBits = instruction.wideBits;

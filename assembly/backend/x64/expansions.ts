@@ -56,7 +56,7 @@ export class Expander {
   ) {}
 
   expand(instruction: Instruction): void {
-    const op = instruction.form as Op;
+    const op = instruction.operator as Op;
     this.result = registerOf(instruction.first.location);
     this.resultType = instruction.first.type;
     this.left = registerOf(instruction.second.location);

@@ -14,7 +14,7 @@ export function isImmediate(node: Node): bool {
 }
 
 export function useLiteral(instruction: Instruction, bits: i64): void {
-  instruction.addressing = MEMORY | AT_LABEL;
+  instruction.addressing = (MEMORY | AT_LABEL) as u16;
   instruction.immediate = bits;
 }
 

@@ -1,7 +1,7 @@
 // x64's registers by their numbers in the encoding, and their roles. Calls agree with System V as far as that goes, so
 // the system can call a signal handler; a seventh argument and a second float result have a register too.
 
-import { Convention, RegisterFile, setOf } from "../machine/convention";
+import { CallRules, Convention, RegisterFile, setOf } from "../machine/convention";
 import { Register, RegisterSet } from "../machine/location";
 
 export const RAX: Register = 0;
@@ -30,9 +30,6 @@ function generalFile(reserved: RegisterSet): RegisterFile {
   file.calleeSaved = setOf([RBX, RBP, R12, R13, R14, R15]) & ~reserved;
   file.arithmeticClobbers = setOf([RAX, RDX]);
   file.scratch = SCRATCH;
-  file.arguments = [RDI, RSI, RDX, RCX, R8, R9, R10];
-  file.foreignArgumentCount = 6;
-  file.results = [RAX, RDX];
   return file;
 }
 
@@ -40,10 +37,19 @@ function vectorFile(): RegisterFile {
   const file = new RegisterFile();
   file.callerSaved = (1 << VECTOR_SCRATCH) - 1;
   file.scratch = VECTOR_SCRATCH;
-  file.arguments = [0, 1, 2, 3, 4, 5, 6, 7];
-  file.results = [0, 1];
   return file;
 }
 
-export const CONVENTION = new Convention(generalFile(0), vectorFile(), RAX, SCRATCH);
-export const CONVENTION_WITH_CONTEXT = new Convention(generalFile(1 << CONTEXT), vectorFile(), RAX, SCRATCH);
+const SYSTEM_V = new CallRules([RDI, RSI, RDX, RCX, R8, R9], [0, 1, 2, 3, 4, 5, 6, 7], [RAX], [0], false);
+
+const INTERNAL = new CallRules([RDI, RSI, RDX, RCX, R8, R9, R10], [0, 1, 2, 3, 4, 5, 6, 7], [RAX, RDX], [0, 1], true);
+
+export const CONVENTION = new Convention(generalFile(0), vectorFile(), RAX, SCRATCH, INTERNAL, SYSTEM_V);
+export const CONVENTION_WITH_CONTEXT = new Convention(
+  generalFile(1 << CONTEXT),
+  vectorFile(),
+  RAX,
+  SCRATCH,
+  INTERNAL,
+  SYSTEM_V,
+);

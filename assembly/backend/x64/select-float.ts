@@ -3,6 +3,7 @@
 import { Node } from "../../ir/graph/node";
 import { COMMUTATIVE, Op } from "../../ir/graph/operator";
 import { bitWidth, isFloat, Type } from "../../ir/graph/type";
+import { FormTable } from "../machine/form-table";
 import {
   Form,
   scalar,
@@ -25,9 +26,17 @@ import {
 import { OperandSelector, signBit, useLiteral } from "./operands";
 import { Shape } from "./shapes";
 
-/** From `FloatAdd` on. */
-const ARITHMETIC: StaticArray<Form> = [VADDS, VSUBS, VMULS, VDIVS];
-/** In the immediate of `vround`, whose modes are in the order of the operators from `FloatNearest` on. */
+const ARITHMETIC = new FormTable()
+  .set(Op.FloatAdd, VADDS)
+  .set(Op.FloatSubtract, VSUBS)
+  .set(Op.FloatMultiply, VMULS)
+  .set(Op.FloatDivide, VDIVS);
+/** These two make up the immediate of `vround`. */
+const ROUNDING_MODES = new FormTable()
+  .set(Op.FloatNearest, 0)
+  .set(Op.FloatFloor, 1)
+  .set(Op.FloatCeiling, 2)
+  .set(Op.FloatTruncate, 3);
 const NO_INEXACT_EXCEPTION: i32 = 8;
 
 export function selectFloat(selector: OperandSelector, node: Node): void {
@@ -39,7 +48,7 @@ export function selectFloat(selector: OperandSelector, node: Node): void {
     case Op.FloatMultiply:
     case Op.FloatDivide: {
       const swaps = node.is(COMMUTATIVE) && selector.isInMemory(node.left) && !node.right.isConstant;
-      const instruction = selector.compute(Shape.Ternary, scalar(ARITHMETIC[op - Op.FloatAdd], type), node);
+      const instruction = selector.compute(Shape.Ternary, scalar(ARITHMETIC.get(op), type), node);
       selector.use(instruction, swaps ? node.right : node.left);
       selector.useRm(instruction, swaps ? node.left : node.right);
       break;
@@ -62,7 +71,7 @@ export function selectFloat(selector: OperandSelector, node: Node): void {
     case Op.FloatCeiling:
     case Op.FloatTruncate: {
       const form = type === Type.F32 ? VROUNDSS : VROUNDSD;
-      selectOnRegisters(selector, node, Shape.FloatUnary, form, (op - Op.FloatNearest) | NO_INEXACT_EXCEPTION);
+      selectOnRegisters(selector, node, Shape.FloatUnary, form, ROUNDING_MODES.get(op) | NO_INEXACT_EXCEPTION);
       break;
     }
     case Op.FloatToSigned:
@@ -72,7 +81,7 @@ export function selectFloat(selector: OperandSelector, node: Node): void {
       selectReinterpret(selector, node);
       break;
     default:
-      selectOnRegisters(selector, node, Shape.Expansion, op);
+      selectOnRegisters(selector, node, Shape.Expansion, 0);
   }
 }
 

@@ -225,7 +225,7 @@ function selectRotate(selector: OperandSelector, node: Node): void {
     selectUnary(selector, node, sized(RORX, node.type), node.shiftCount);
     return;
   }
-  const instruction = selector.compute(Shape.Expansion, node.op, node);
+  const instruction = selector.compute(Shape.Expansion, 0, node);
   selector.useLow(instruction, node.left);
   selector.useLow(instruction, node.right);
 }

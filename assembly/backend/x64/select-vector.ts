@@ -84,7 +84,7 @@ export class X64VectorSelector extends VectorSelector {
       this.selector.cover(instruction, load);
       this.addresses.attachAccess(instruction, load, inRegister);
     } else if (bits !== null && (bits.low | bits.high) !== 0 && !(mnemonic.form & IMMEDIATE_8)) {
-      instruction.addressing = MEMORY | AT_LABEL;
+      instruction.addressing = (MEMORY | AT_LABEL) as u16;
       instruction.wideBits = bits;
     } else {
       this.use(instruction, argument, isLate ? Policy.UseAnyLate : Policy.UseAny);

@@ -1,12 +1,12 @@
 // x64's instruction selection: hands each node to the file for its kind.
 
 import { Node } from "../../ir/graph/node";
-import { Op } from "../../ir/graph/operator";
+import { ON_FLOATS, Op } from "../../ir/graph/operator";
 import { Type } from "../../ir/graph/type";
+import { Convention } from "../machine/convention";
 import { Instruction, Policy, Tie } from "../machine/instruction";
 import { CMP, ConditionCode, LEA, sized, WIDE, withImmediate } from "./forms";
 import { isImmediate, OperandSelector } from "./operands";
-import { CONVENTION } from "./registers";
 import { selectChecked } from "./select-checked";
 import { selectComparison, selectFlags } from "./select-flags";
 import { selectFloat } from "./select-float";
@@ -16,8 +16,8 @@ import { isVectorTest } from "./select-vector";
 import { Shape } from "./shapes";
 
 export class X64Selector extends OperandSelector {
-  constructor() {
-    super(CONVENTION);
+  constructor(convention: Convention) {
+    super(convention);
     this.addresses.selector = this;
     this.vectors.selector = this;
   }
@@ -34,7 +34,7 @@ export class X64Selector extends OperandSelector {
         selectStore(this, node);
         break;
       case Op.SymbolAddress:
-        this.compute(Shape.SymbolAddress, 0, node).immediate = node.symbol;
+        this.compute(Shape.SymbolAddress, 0, node).symbol = node.symbol;
         break;
       case Op.FrameAddress:
         this.compute(Shape.FrameAddress, 0, node).displacement = node.index;
@@ -64,7 +64,7 @@ export class X64Selector extends OperandSelector {
         }
         break;
       default:
-        if (node.op >= Op.FloatAdd) selectFloat(this, node);
+        if (node.is(ON_FLOATS)) selectFloat(this, node);
         else selectInteger(this, node);
     }
   }

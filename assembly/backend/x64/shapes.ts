@@ -45,6 +45,6 @@ export const enum Shape {
   /** The left operand and the result have fixed places, and rm is the right operand. */
   Divide,
   MultiplyWide,
-  /** Several instructions for the operator in `form`: see expansions.ts. */
+  /** Several instructions for its `operator`: see expansions.ts. */
   Expansion,
 }

@@ -24,7 +24,7 @@ export class X64Target extends Target {
     private readonly assembler: Assembler = new Assembler(),
   ) {
     const convention = model.hasContextRegister ? CONVENTION_WITH_CONTEXT : CONVENTION;
-    super(convention, new X64Selector(), new X64Emitter(assembler, convention, model), INT3);
+    super(convention, new X64Selector(convention), new X64Emitter(assembler, convention, model), INT3);
   }
 
   names(): Names {

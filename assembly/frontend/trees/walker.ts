@@ -3,7 +3,6 @@
 
 import { Label } from "../../ir/builder/label";
 import { Locals } from "../../ir/builder/locals";
-import { Inlining } from "../../ir/graph/graph";
 import { Node } from "../../ir/graph/node";
 import { Type } from "../../ir/graph/type";
 import { Trap } from "../../model/abi/trap";
@@ -132,11 +131,11 @@ function buildInlined(caller: Activation, call: TreeNode, tree: Tree): void {
   const environment = caller.environment;
   const callerLocals = environment.locals;
   const ownLocals = Locals.create(tree.body.localTypes.length);
-  const inlining = allocate<Inlining>();
-  inlining.functionIndex = build.linkage.codeIndex(tree.body.owner);
-  inlining.firstOrigin = build.nextOrigin;
-  inlining.caller = caller.inlining;
-  environment.graph.inlinings.push(inlining);
+  const inlining = environment.graph.addInlining(
+    build.linkage.codeIndex(tree.body.owner),
+    build.nextOrigin,
+    caller.inlining,
+  );
 
   environment.locals = ownLocals;
   const callee = beginActivation(build, tree, caller);

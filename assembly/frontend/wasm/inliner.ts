@@ -4,7 +4,6 @@
 import { Graph, Inlining } from "../../ir/graph/graph";
 import { Origin } from "../../ir/graph/node";
 import { enables, Optimization } from "../../model/optimizations";
-import { allocate } from "../../support/arena";
 import { ByteReader } from "../../support/byte-reader";
 import { takeFailure } from "../../support/failure";
 import { ModuleContext } from "./context";
@@ -63,12 +62,7 @@ export class Inliner {
 
   /** Goes into an admitted callee, and returns a reader for its body. Its origins are the graph's last inlining's. */
   enter(graph: Graph, callee: i32): ByteReader {
-    const inlining = allocate<Inlining>();
-    inlining.functionIndex = callee;
-    inlining.firstOrigin = this.nextOrigin;
-    inlining.caller = this.current;
-    graph.inlinings.push(inlining);
-    this.current = inlining;
+    this.current = graph.addInlining(callee, this.nextOrigin, this.current);
     this.nextOrigin += this.sizeOf(callee);
     this.budget -= this.sizeOf(callee);
     return this.open(callee, ++this.depth);

@@ -79,6 +79,7 @@ class Recorder {
     const inlinings = this.job.graph.inlinings;
     for (let i = 0; i < inlinings.length; i++) {
       json.open("{").key("function").integer(inlinings[i].functionIndex);
+      json.key("callSite").integer(inlinings[i].callSite);
       json.key("firstOrigin").integer(inlinings[i].firstOrigin).close("}");
     }
     json.close("]");

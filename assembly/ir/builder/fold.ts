@@ -5,7 +5,7 @@
 import { Condition, commute, holds, isFloatCondition, negate } from "../graph/condition";
 import { isNonNegative, possibleBits } from "../graph/known-bits";
 import { Node } from "../graph/node";
-import { COMMUTATIVE, hasProperty, Op } from "../graph/operator";
+import { COMMUTATIVE, hasProperty, INTEGER_UNARY, Op, SHIFTS } from "../graph/operator";
 import { bitWidth, isInteger, normalize, Type, unsignedBits } from "../graph/type";
 import { Environment } from "./environment";
 
@@ -32,7 +32,7 @@ export function binary(environment: Environment, op: Op, first: Node, second: No
     if (op === Op.And || op === Op.Or) return left;
     if (op === Op.Xor || op === Op.Subtract) return environment.constant(type, 0);
   }
-  if (isShift(op) && right.op === Op.And && right.right.equals(bitWidth(type) - 1)) right = right.left;
+  if (hasProperty(op, SHIFTS) && right.op === Op.And && right.right.equals(bitWidth(type) - 1)) right = right.left;
   return environment.floating(op, type, 0, 0, left, right, null);
 }
 
@@ -48,7 +48,7 @@ function reciprocalBits(divisor: Node): i64 {
 /** An integer operation whose right operand is a constant. */
 export function withConstant(environment: Environment, op: Op, left: Node, bits: i64): Node {
   const type = left.type;
-  const value = isShift(op) ? bits & (bitWidth(type) - 1) : normalize(type, bits);
+  const value = hasProperty(op, SHIFTS) ? bits & (bitWidth(type) - 1) : normalize(type, bits);
   if (left.isConstant && op !== Op.MultiplyHighSigned && op !== Op.MultiplyHighUnsigned) {
     return environment.constant(type, evaluate(op, type, left.immediate, value));
   }
@@ -189,11 +189,6 @@ function negation(environment: Environment, comparison: Node): Node {
   );
 }
 
-/** @inline */
-function isShift(op: Op): bool {
-  return op >= Op.ShiftLeft && op <= Op.RotateRight;
-}
-
 /** Shift counts are in range. The caller cuts the result to the type's width. */
 function evaluate(op: Op, type: Type, left: i64, right: i64): i64 {
   switch (op) {
@@ -225,7 +220,7 @@ function evaluate(op: Op, type: Type, left: i64, right: i64): i64 {
 
 /** @inline */
 function isFoldable(op: Op): bool {
-  return (op >= Op.LeadingZeros && op <= Op.Wrap) || op === Op.Reinterpret;
+  return hasProperty(op, INTEGER_UNARY) || op === Op.Reinterpret;
 }
 
 function evaluateUnary(op: Op, input: Node): i64 {

@@ -15,6 +15,8 @@ export class Inlining {
   firstOrigin: Origin;
   /** Null if the graph's own function made the call. */
   caller: Inlining | null;
+  /** The position of the call that it replaces. */
+  callSite: Origin;
 }
 
 @unmanaged
@@ -56,6 +58,17 @@ export class Graph {
     const end = this.end;
     for (let i = 0; i < end.inputCount; i++) if (end.input(i).control!.isMarkedLoop) return true;
     return false;
+  }
+
+  /** Notes that a callee is built in place of the call at the current origin. */
+  addInlining(functionIndex: i32, firstOrigin: Origin, caller: Inlining | null): Inlining {
+    const inlining = allocate<Inlining>();
+    inlining.functionIndex = functionIndex;
+    inlining.firstOrigin = firstOrigin;
+    inlining.caller = caller;
+    inlining.callSite = this.origin;
+    this.inlinings.push(inlining);
+    return inlining;
   }
 
   /** Null for the function's own code. */

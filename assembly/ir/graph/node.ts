@@ -5,7 +5,7 @@ import { Trap } from "../../model/abi/trap";
 import { allocate } from "../../support/arena";
 import { Slice } from "../../support/vector";
 import { Condition } from "./condition";
-import { hasProperty, Likelihood, Op } from "./operator";
+import { hasProperty, Likelihood, Op, STATE } from "./operator";
 import { Access, ALIAS_CLASS_SHIFT, AliasClass, bitWidth, Signature, Type } from "./type";
 
 export type NodeId = i32;
@@ -112,7 +112,7 @@ export class Node {
 
   @inline
   get isState(): bool {
-    return this.op >= Op.FrameState && this.op <= Op.Deoptimizer;
+    return this.is(STATE);
   }
 
   /** Whether this is the constant with these bits, given sign-extended. */

@@ -1,4 +1,5 @@
-// The one table of operators. The builder, the verifier, the text form and the scheduler all read it.
+// The one table of operators. The builder, the verifier, the text form, the passes and the selectors all read it, and
+// none of them the order of the enum.
 //
 // An operator's typing lists its inputs, a colon, and its result, one letter each:
 //   i  I32      l  I64      I  an integer type      F  a float type      T  any type      -  no value
@@ -115,18 +116,40 @@ export const PINNED: u32 = 1 << 2;
 export const USES_EFFECT: u32 = 1 << 3;
 /** May be the target of an effect edge. */
 export const MAKES_EFFECT: u32 = 1 << 4;
-/** Writes, or traps in its own way: no access to memory may move across it. */
-export const BARRIER: u32 = 1 << 5;
 /** Depends on its inputs alone and cannot fail: it is value-numbered, and the scheduler may move it. */
-export const FLOATING: u32 = 1 << 6;
-export const COMMUTATIVE: u32 = 1 << 7;
+export const FLOATING: u32 = 1 << 5;
+export const COMMUTATIVE: u32 = 1 << 6;
 /** Has an input for each input of its block's head, and is used at the end of that predecessor. */
-export const JOINS: u32 = 1 << 8;
+export const JOINS: u32 = 1 << 7;
 /** Has no inputs and belongs to no block: each instruction that needs its value encodes or makes it. */
-export const UNPLACED: u32 = 1 << 9;
+export const UNPLACED: u32 = 1 << 8;
+/** Its address is a linear memory's base and an index, and not one whole address. */
+export const LINEAR: u32 = 1 << 9;
+/** Part of a frame state, which becomes no instruction. */
+export const STATE: u32 = 1 << 10;
+/** The builder's `binary` and `unary` fold these two classes. */
+export const INTEGER_BINARY: u32 = 1 << 11;
+export const INTEGER_UNARY: u32 = 1 << 12;
+/** Its right input is a count, which is taken modulo the width. */
+export const SHIFTS: u32 = 1 << 13;
+/** Computes with floats, or converts from or to them. */
+export const ON_FLOATS: u32 = 1 << 14;
+
+// The rest follow from an operator's `Effects`.
+/** Does nothing but read at its address. */
+export const LOADS: u32 = 1 << 15;
+/** Does nothing but write at its address. */
+export const STORES: u32 = 1 << 16;
+/** Writes in any other way: nothing that was loaded or stored before it is known afterwards. */
+export const CLOBBERS: u32 = 1 << 17;
+/** Writes or orders: no access to memory may move across it. */
+export const BARRIER: u32 = 1 << 18;
 
 const EFFECTFUL: u32 = PINNED | USES_EFFECT | MAKES_EFFECT;
 const EXIT: u32 = PINNED | USES_EFFECT | BLOCK_END;
+const BINARY: u32 = FLOATING | INTEGER_BINARY;
+const UNARY: u32 = FLOATING | INTEGER_UNARY;
+const FLOAT: u32 = FLOATING | ON_FLOATS;
 
 /** What a node's `variant` and `immediate` mean. */
 export const enum Detail {
@@ -166,6 +189,31 @@ export const enum Likelihood {
   Unlikely,
 }
 
+/** How much of memory an operator may touch. */
+const enum Extent {
+  Nothing,
+  /** The bytes that its address and its `Detail.Access` name. */
+  Address,
+  Anything,
+}
+
+class Effects {
+  constructor(
+    readonly reads: Extent,
+    /** Counts what it lets other threads' writes change. */
+    readonly writes: Extent,
+    /** It may leave the function, other than by a fault at its address, and so keeps its place among all effects. */
+    readonly orders: bool,
+  ) {}
+}
+
+const UNKNOWN = new Effects(Extent.Anything, Extent.Anything, true);
+const NO_EFFECTS = new Effects(Extent.Nothing, Extent.Nothing, false);
+const LOAD = new Effects(Extent.Address, Extent.Nothing, false);
+const STORE = new Effects(Extent.Nothing, Extent.Address, false);
+/** Whoever takes over after a failure sees all of memory. */
+const CHECK = new Effects(Extent.Anything, Extent.Nothing, true);
+
 export class Operator {
   constructor(
     readonly name: string,
@@ -176,14 +224,29 @@ export class Operator {
 
 const OPERATORS = new StaticArray<Operator | null>(Op.Count);
 /** Every pass reads these for each node, so they lie at a constant address. */
-const PROPERTIES: usize = memory.data(Op.Count * sizeof<u16>());
+const PROPERTIES: usize = memory.data(Op.Count * sizeof<u32>());
 
-function define(op: Op, name: string, typing: string, properties: u32, detail: Detail = Detail.None): void {
+/** An operator that makes an effect, and whose row does not say which, may do anything. */
+export function define(
+  op: Op,
+  name: string,
+  typing: string,
+  properties: u32,
+  detail: Detail = Detail.None,
+  effects: Effects | null = null,
+): void {
+  const derived = properties & MAKES_EFFECT ? propertiesOf(effects ? effects : UNKNOWN) : 0;
   OPERATORS[op] = new Operator(name, typing, detail);
-  store<u16>(op * sizeof<u16>(), properties as u16, PROPERTIES);
+  store<u32>(op * sizeof<u32>(), properties | derived, PROPERTIES);
 }
 
-define(Op.Start, "start", ":-", BLOCK_HEAD | MAKES_EFFECT);
+function propertiesOf(effects: Effects): u32 {
+  if (effects.writes === Extent.Nothing) return effects.orders ? BARRIER : effects.reads === Extent.Address ? LOADS : 0;
+  const isStore = effects.writes === Extent.Address && effects.reads === Extent.Nothing && !effects.orders;
+  return BARRIER | (isStore ? STORES : CLOBBERS);
+}
+
+define(Op.Start, "start", ":-", BLOCK_HEAD | MAKES_EFFECT, Detail.None, NO_EFFECTS);
 define(Op.End, "end", "c*:-", 0);
 define(Op.Branch, "branch", "i:-", PINNED | BLOCK_END, Detail.Likelihood);
 define(Op.IfTrue, "if_true", "c:-", BLOCK_HEAD);
@@ -204,9 +267,9 @@ define(Op.TailCall, "tail_call", "?*:-", EXIT, Detail.Callee);
 define(Op.TailCallIndirect, "tail_call_indirect", "?*l:-", EXIT, Detail.Signature);
 
 define(Op.Phi, "phi", "TT*:T", PINNED | JOINS);
-define(Op.EffectPhi, "effect_phi", "ee*:-", PINNED | JOINS | MAKES_EFFECT);
+define(Op.EffectPhi, "effect_phi", "ee*:-", PINNED | JOINS | MAKES_EFFECT, Detail.None, NO_EFFECTS);
 define(Op.ExitValue, "exit_value", "T:T", PINNED | JOINS);
-define(Op.ExitEffect, "exit_effect", "e:-", PINNED | JOINS | MAKES_EFFECT);
+define(Op.ExitEffect, "exit_effect", "e:-", PINNED | JOINS | MAKES_EFFECT, Detail.None, NO_EFFECTS);
 define(Op.Parameter, "parameter", ":T", PINNED, Detail.Number);
 // One result of a call that has several. A call with a single result is that value itself.
 define(Op.Projection, "projection", "e:T", PINNED, Detail.Number);
@@ -215,38 +278,38 @@ define(Op.Threw, "threw", "e:i", PINNED);
 // What a node becomes when another replaces it. Its users are redirected before scheduling.
 define(Op.Identity, "identity", "T:T", 0);
 
-define(Op.Call, "call", "?*:?", EFFECTFUL | BARRIER, Detail.Callee);
+define(Op.Call, "call", "?*:?", EFFECTFUL, Detail.Callee, UNKNOWN);
 // The address of the code comes after the arguments.
-define(Op.CallIndirect, "call_indirect", "?*l:?", EFFECTFUL | BARRIER, Detail.Signature);
-define(Op.TrapIf, "trap_if", "i:-", EFFECTFUL | BARRIER, Detail.Trap);
+define(Op.CallIndirect, "call_indirect", "?*l:?", EFFECTFUL, Detail.Signature, UNKNOWN);
+define(Op.TrapIf, "trap_if", "i:-", EFFECTFUL, Detail.Trap, CHECK);
 // Traps unless so many bytes from an unsigned index on lie within a linear memory's length. The sum must not wrap.
-define(Op.CheckBounds, "check_bounds", "Il:-", EFFECTFUL | BARRIER, Detail.Bounds);
+define(Op.CheckBounds, "check_bounds", "Il:-", EFFECTFUL, Detail.Bounds, CHECK);
 // If the condition is not zero, the function ends through the frame state.
-define(Op.Guard, "guard", "is:-", EFFECTFUL | BARRIER, Detail.Number);
+define(Op.Guard, "guard", "is:-", EFFECTFUL, Detail.Number, CHECK);
 // A signed overflow fails as a guard does, or traps where there is no state.
-define(Op.CheckedAdd, "checked_add", "IIs*:I", EFFECTFUL | BARRIER, Detail.Number);
-define(Op.CheckedSubtract, "checked_subtract", "IIs*:I", EFFECTFUL | BARRIER, Detail.Number);
-define(Op.CheckedMultiply, "checked_multiply", "IIs*:I", EFFECTFUL | BARRIER, Detail.Number);
+define(Op.CheckedAdd, "checked_add", "IIs*:I", EFFECTFUL, Detail.Number, CHECK);
+define(Op.CheckedSubtract, "checked_subtract", "IIs*:I", EFFECTFUL, Detail.Number, CHECK);
+define(Op.CheckedMultiply, "checked_multiply", "IIs*:I", EFFECTFUL, Detail.Number, CHECK);
 // A base and an unsigned index. These trap by faulting in a guard region, so even an unused load stays.
-define(Op.LoadMemory, "load_memory", "li:T", EFFECTFUL, Detail.Access);
-define(Op.StoreMemory, "store_memory", "liT:-", EFFECTFUL | BARRIER, Detail.Access);
+define(Op.LoadMemory, "load_memory", "li:T", EFFECTFUL | LINEAR, Detail.Access, LOAD);
+define(Op.StoreMemory, "store_memory", "liT:-", EFFECTFUL | LINEAR, Detail.Access, STORE);
 // An address that is known to be valid.
-define(Op.Load, "load", "l:T", EFFECTFUL, Detail.Access);
-define(Op.Store, "store", "lT:-", EFFECTFUL | BARRIER, Detail.Access);
+define(Op.Load, "load", "l:T", EFFECTFUL, Detail.Access, LOAD);
+define(Op.Store, "store", "lT:-", EFFECTFUL, Detail.Access, STORE);
 // The effect edge keeps these behind the checks that rule out a zero divisor and an overflow.
-define(Op.DivideSigned, "divide_s", "II:I", EFFECTFUL);
-define(Op.DivideUnsigned, "divide_u", "II:I", EFFECTFUL);
-define(Op.RemainderSigned, "remainder_s", "II:I", EFFECTFUL);
-define(Op.RemainderUnsigned, "remainder_u", "II:I", EFFECTFUL);
+define(Op.DivideSigned, "divide_s", "II:I", EFFECTFUL, Detail.None, NO_EFFECTS);
+define(Op.DivideUnsigned, "divide_u", "II:I", EFFECTFUL, Detail.None, NO_EFFECTS);
+define(Op.RemainderSigned, "remainder_s", "II:I", EFFECTFUL, Detail.None, NO_EFFECTS);
+define(Op.RemainderUnsigned, "remainder_u", "II:I", EFFECTFUL, Detail.None, NO_EFFECTS);
 
 // A vector has the bits in each half.
 define(Op.Constant, "constant", ":T", UNPLACED, Detail.Number);
 // The base of a memory that has a fixed place, for `load_memory` and `store_memory` alone. Each target has its own way there.
 define(Op.MemoryBase, "memory_base", ":l", UNPLACED);
 // These three become no instruction: see frame-state.ts.
-define(Op.FrameState, "frame_state", "sss:-", FLOATING, Detail.Frame);
-define(Op.StateValues, "state_values", "s*:-", FLOATING, Detail.Number);
-define(Op.Deoptimizer, "deoptimizer", "l:-", FLOATING, Detail.Symbol);
+define(Op.FrameState, "frame_state", "sss:-", FLOATING | STATE, Detail.Frame);
+define(Op.StateValues, "state_values", "s*:-", FLOATING | STATE, Detail.Number);
+define(Op.Deoptimizer, "deoptimizer", "l:-", FLOATING | STATE, Detail.Symbol);
 define(Op.SymbolAddress, "symbol_address", ":l", FLOATING, Detail.Symbol);
 define(Op.FrameAddress, "frame_address", ":l", FLOATING, Detail.Number);
 define(Op.LoadImmutable, "load_immutable", "l:T", FLOATING, Detail.Access);
@@ -257,56 +320,55 @@ define(Op.Select, "select", "iTT:T", FLOATING);
 define(Op.Confine, "confine", "II:I", FLOATING);
 define(Op.Compare, "compare", "TT:i", FLOATING, Detail.Condition);
 
-define(Op.Add, "add", "II:I", FLOATING | COMMUTATIVE);
-define(Op.Subtract, "subtract", "II:I", FLOATING);
-define(Op.Multiply, "multiply", "II:I", FLOATING | COMMUTATIVE);
-define(Op.MultiplyHighSigned, "multiply_high_s", "ll:l", FLOATING | COMMUTATIVE);
-define(Op.MultiplyHighUnsigned, "multiply_high_u", "ll:l", FLOATING | COMMUTATIVE);
-define(Op.And, "and", "II:I", FLOATING | COMMUTATIVE);
-define(Op.Or, "or", "II:I", FLOATING | COMMUTATIVE);
-define(Op.Xor, "xor", "II:I", FLOATING | COMMUTATIVE);
-// Counts are taken modulo the width.
-define(Op.ShiftLeft, "shift_left", "II:I", FLOATING);
-define(Op.ShiftRightSigned, "shift_right_s", "II:I", FLOATING);
-define(Op.ShiftRightUnsigned, "shift_right_u", "II:I", FLOATING);
-define(Op.RotateLeft, "rotate_left", "II:I", FLOATING);
-define(Op.RotateRight, "rotate_right", "II:I", FLOATING);
-define(Op.LeadingZeros, "leading_zeros", "I:I", FLOATING);
-define(Op.TrailingZeros, "trailing_zeros", "I:I", FLOATING);
-define(Op.PopulationCount, "population_count", "I:I", FLOATING);
-define(Op.SignExtend8, "sign_extend8", "I:I", FLOATING);
-define(Op.SignExtend16, "sign_extend16", "I:I", FLOATING);
-define(Op.SignExtend32, "sign_extend32", "i:l", FLOATING);
-define(Op.ZeroExtend32, "zero_extend32", "i:l", FLOATING);
-define(Op.Wrap, "wrap", "l:i", FLOATING);
+define(Op.Add, "add", "II:I", BINARY | COMMUTATIVE);
+define(Op.Subtract, "subtract", "II:I", BINARY);
+define(Op.Multiply, "multiply", "II:I", BINARY | COMMUTATIVE);
+define(Op.MultiplyHighSigned, "multiply_high_s", "ll:l", BINARY | COMMUTATIVE);
+define(Op.MultiplyHighUnsigned, "multiply_high_u", "ll:l", BINARY | COMMUTATIVE);
+define(Op.And, "and", "II:I", BINARY | COMMUTATIVE);
+define(Op.Or, "or", "II:I", BINARY | COMMUTATIVE);
+define(Op.Xor, "xor", "II:I", BINARY | COMMUTATIVE);
+define(Op.ShiftLeft, "shift_left", "II:I", BINARY | SHIFTS);
+define(Op.ShiftRightSigned, "shift_right_s", "II:I", BINARY | SHIFTS);
+define(Op.ShiftRightUnsigned, "shift_right_u", "II:I", BINARY | SHIFTS);
+define(Op.RotateLeft, "rotate_left", "II:I", BINARY | SHIFTS);
+define(Op.RotateRight, "rotate_right", "II:I", BINARY | SHIFTS);
+define(Op.LeadingZeros, "leading_zeros", "I:I", UNARY);
+define(Op.TrailingZeros, "trailing_zeros", "I:I", UNARY);
+define(Op.PopulationCount, "population_count", "I:I", UNARY);
+define(Op.SignExtend8, "sign_extend8", "I:I", UNARY);
+define(Op.SignExtend16, "sign_extend16", "I:I", UNARY);
+define(Op.SignExtend32, "sign_extend32", "i:l", UNARY);
+define(Op.ZeroExtend32, "zero_extend32", "i:l", UNARY);
+define(Op.Wrap, "wrap", "l:i", UNARY);
 
-define(Op.FloatAdd, "float_add", "FF:F", FLOATING | COMMUTATIVE);
-define(Op.FloatSubtract, "float_subtract", "FF:F", FLOATING);
-define(Op.FloatMultiply, "float_multiply", "FF:F", FLOATING | COMMUTATIVE);
-define(Op.FloatDivide, "float_divide", "FF:F", FLOATING);
+define(Op.FloatAdd, "float_add", "FF:F", FLOAT | COMMUTATIVE);
+define(Op.FloatSubtract, "float_subtract", "FF:F", FLOAT);
+define(Op.FloatMultiply, "float_multiply", "FF:F", FLOAT | COMMUTATIVE);
+define(Op.FloatDivide, "float_divide", "FF:F", FLOAT);
 // NaN if either operand is; -0 is less than +0.
-define(Op.FloatMinimum, "float_minimum", "FF:F", FLOATING | COMMUTATIVE);
-define(Op.FloatMaximum, "float_maximum", "FF:F", FLOATING | COMMUTATIVE);
-define(Op.FloatCopySign, "float_copy_sign", "FF:F", FLOATING);
-define(Op.FloatAbsolute, "float_absolute", "F:F", FLOATING);
-define(Op.FloatNegate, "float_negate", "F:F", FLOATING);
-define(Op.FloatSquareRoot, "float_square_root", "F:F", FLOATING);
-define(Op.FloatNearest, "float_nearest", "F:F", FLOATING);
-define(Op.FloatFloor, "float_floor", "F:F", FLOATING);
-define(Op.FloatCeiling, "float_ceiling", "F:F", FLOATING);
-define(Op.FloatTruncate, "float_truncate", "F:F", FLOATING);
+define(Op.FloatMinimum, "float_minimum", "FF:F", FLOAT | COMMUTATIVE);
+define(Op.FloatMaximum, "float_maximum", "FF:F", FLOAT | COMMUTATIVE);
+define(Op.FloatCopySign, "float_copy_sign", "FF:F", FLOAT);
+define(Op.FloatAbsolute, "float_absolute", "F:F", FLOAT);
+define(Op.FloatNegate, "float_negate", "F:F", FLOAT);
+define(Op.FloatSquareRoot, "float_square_root", "F:F", FLOAT);
+define(Op.FloatNearest, "float_nearest", "F:F", FLOAT);
+define(Op.FloatFloor, "float_floor", "F:F", FLOAT);
+define(Op.FloatCeiling, "float_ceiling", "F:F", FLOAT);
+define(Op.FloatTruncate, "float_truncate", "F:F", FLOAT);
 // To the other float type.
-define(Op.FloatResize, "float_resize", "T:F", FLOATING);
-define(Op.SignedToFloat, "signed_to_float", "I:F", FLOATING);
-define(Op.UnsignedToFloat, "unsigned_to_float", "I:F", FLOATING);
+define(Op.FloatResize, "float_resize", "T:F", FLOAT);
+define(Op.SignedToFloat, "signed_to_float", "I:F", FLOAT);
+define(Op.UnsignedToFloat, "unsigned_to_float", "I:F", FLOAT);
 // These two give any value for an input that is out of range.
-define(Op.FloatToSigned, "float_to_signed", "F:I", FLOATING);
-define(Op.FloatToUnsigned, "float_to_unsigned", "F:I", FLOATING);
+define(Op.FloatToSigned, "float_to_signed", "F:I", FLOAT);
+define(Op.FloatToUnsigned, "float_to_unsigned", "F:I", FLOAT);
 // These two clamp, and give 0 for NaN.
-define(Op.SaturateToSigned, "saturate_to_signed", "F:I", FLOATING);
-define(Op.SaturateToUnsigned, "saturate_to_unsigned", "F:I", FLOATING);
+define(Op.SaturateToSigned, "saturate_to_signed", "F:I", FLOAT);
+define(Op.SaturateToUnsigned, "saturate_to_unsigned", "F:I", FLOAT);
 // The same bits, between an integer and the float of its width.
-define(Op.Reinterpret, "reinterpret", "?:T", FLOATING);
+define(Op.Reinterpret, "reinterpret", "?:T", FLOAT);
 // Its operation has the precise typing: see vector-operations.ts.
 define(Op.Vector, "vector", "??*:?", FLOATING, Detail.Vector);
 
@@ -316,5 +378,5 @@ export function operatorOf(op: Op): Operator {
 
 /** @inline Whether the operator has any of the properties. */
 export function hasProperty(op: Op, properties: u32): bool {
-  return ((load<u16>(op * sizeof<u16>(), PROPERTIES) as u32) & properties) !== 0;
+  return (load<u32>(op * sizeof<u32>(), PROPERTIES) & properties) !== 0;
 }

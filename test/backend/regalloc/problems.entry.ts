@@ -2,7 +2,7 @@
 // allocator's answers, with or without a planted fault.
 
 import { MachineCode } from "../../../assembly/backend/machine/code";
-import { Convention, RegisterFile } from "../../../assembly/backend/machine/convention";
+import { CallRules, Convention, RegisterFile } from "../../../assembly/backend/machine/convention";
 import { Clobber, Instruction, Opcode, Policy, Tie } from "../../../assembly/backend/machine/instruction";
 import { classOfType, inRegister, RegisterClass } from "../../../assembly/backend/machine/location";
 import { Selector } from "../../../assembly/backend/machine/selector";
@@ -12,6 +12,7 @@ import { checkAllocation } from "../../../assembly/backend/regalloc/checker";
 import { ModuleCompiler } from "../../../assembly/driver/module-compiler";
 import { ModuleDecoder } from "../../../assembly/frontend/wasm/module-decoder";
 import { Node } from "../../../assembly/ir/graph/node";
+import { Op } from "../../../assembly/ir/graph/operator";
 import { Type } from "../../../assembly/ir/graph/type";
 import { runtimeModule } from "../../../assembly/link/runtime-library";
 import { CodeModel } from "../../../assembly/model/code-model";
@@ -48,6 +49,7 @@ class RandomSelector extends Selector {
     }
     const policies = [Policy.Use, Policy.Use, Policy.UseLate, Policy.UseAny, Policy.UseAnyLate];
     for (let i = 0; i < node.inputCount; i++) {
+      if (node.input(i).op === Op.MemoryBase) continue;
       if (i < 2) this.use(instruction, node.input(i), policies[this.below(policies.length)]);
       else if (!node.input(i).isConstant) this.use(instruction, node.input(i), Policy.UseAny);
     }
@@ -82,14 +84,21 @@ function fileOf(registers: i32, calleeSaved: i32): RegisterFile {
   file.callerSaved = (1 << callerSaved) - 1;
   file.calleeSaved = ((1 << registers) - 1) & ~file.callerSaved;
   file.scratch = SCRATCH;
-  file.arguments = new StaticArray<i32>(callerSaved - 1);
-  for (let i = 0; i < file.arguments.length; i++) file.arguments[i] = i + 1;
-  file.results = [0];
   return file;
 }
 
 function conventionOf(registers: i32, calleeSaved: i32): Convention {
-  const convention = new Convention(fileOf(registers, calleeSaved), fileOf(registers, calleeSaved), 0, SCRATCH);
+  const passed = new StaticArray<i32>(registers - calleeSaved - 1);
+  for (let i = 0; i < passed.length; i++) passed[i] = i + 1;
+  const rules = new CallRules(passed, passed, [0], [0], true);
+  const convention = new Convention(
+    fileOf(registers, calleeSaved),
+    fileOf(registers, calleeSaved),
+    0,
+    SCRATCH,
+    rules,
+    rules,
+  );
   convention.general.arithmeticClobbers = 1;
   return convention;
 }

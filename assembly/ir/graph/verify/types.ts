@@ -2,11 +2,12 @@
 // an access.
 
 import { Trap } from "../../../model/abi/trap";
+import { allocate } from "../../../support/arena";
 import { hasFailed } from "../../../support/failure";
 import { isFloatCondition } from "../condition";
 import { Graph } from "../graph";
 import { Node } from "../node";
-import { Detail, Op, operatorOf } from "../operator";
+import { Detail, LINEAR, Op, operatorOf } from "../operator";
 import { Access, accessBytes, bitWidth, isFloat, isInteger, normalize, Type } from "../type";
 import { isVectorConstant, VECTOR_BYTES, VectorOp, vectorOperation } from "../vector-operations";
 import { describe, reject } from "./fault";
@@ -14,34 +15,38 @@ import { verifyStateInputs } from "./states";
 import { inputLetter, Letter, resultLetter } from "./typing";
 
 /** What each capital of a typing stands for in the node being checked. */
-let someInteger: Type = Type.None;
-let someFloat: Type = Type.None;
-let someType: Type = Type.None;
+@unmanaged
+class Bindings {
+  someInteger: Type;
+  someFloat: Type;
+  someType: Type;
+}
 
 export function verifyTypes(graph: Graph): void {
+  const bindings = allocate<Bindings>();
   for (let id = 0; id < graph.nodes.length && !hasFailed(); id++) {
     const node = graph.nodes[id];
-    verifyTyping(node);
+    verifyTyping(node, bindings);
     if (!hasFailed()) verifyDetails(graph, node);
   }
 }
 
-function verifyTyping(node: Node): void {
+function verifyTyping(node: Node, bindings: Bindings): void {
   const typing = operatorOf(node.op).typing;
-  someInteger = Type.None;
-  someFloat = Type.None;
-  someType = Type.None;
+  bindings.someInteger = Type.None;
+  bindings.someFloat = Type.None;
+  bindings.someType = Type.None;
   const result = resultLetter(typing);
   // A call's signature says whether it is a value.
-  if (result !== Letter.AnyValue && !matches(result, node.type)) reject(node, "has the wrong type");
+  if (result !== Letter.AnyValue && !matches(bindings, result, node.type)) reject(node, "has the wrong type");
   for (let i = 0; i < node.inputCount; i++) {
-    if (!matches(inputLetter(typing, i, node.inputCount), node.input(i).type)) rejectInput(node, i);
-    const takesBase = i === 0 && (node.op === Op.LoadMemory || node.op === Op.StoreMemory);
+    if (!matches(bindings, inputLetter(typing, i, node.inputCount), node.input(i).type)) rejectInput(node, i);
+    const takesBase = i === 0 && node.is(LINEAR);
     if (node.input(i).op === Op.MemoryBase && !takesBase) reject(node, "takes the memory's base for a number");
   }
 }
 
-function matches(letter: Letter, type: Type): bool {
+function matches(bindings: Bindings, letter: Letter, type: Type): bool {
   switch (letter) {
     case Letter.NoValue:
       return type === Type.None;
@@ -52,14 +57,14 @@ function matches(letter: Letter, type: Type): bool {
     case Letter.I64:
       return type === Type.I64;
     case Letter.SomeInteger:
-      if (someInteger === Type.None) someInteger = type;
-      return type === someInteger && isInteger(type);
+      if (bindings.someInteger === Type.None) bindings.someInteger = type;
+      return type === bindings.someInteger && isInteger(type);
     case Letter.SomeFloat:
-      if (someFloat === Type.None) someFloat = type;
-      return type === someFloat && isFloat(type);
+      if (bindings.someFloat === Type.None) bindings.someFloat = type;
+      return type === bindings.someFloat && isFloat(type);
     case Letter.SomeType:
-      if (someType === Type.None) someType = type;
-      return type === someType && type !== Type.None;
+      if (bindings.someType === Type.None) bindings.someType = type;
+      return type === bindings.someType && type !== Type.None;
     default:
       return true;
   }
