@@ -41,7 +41,7 @@ export class ModuleCompiler {
     const context = new ModuleContext(module, model, runtimeContext, decodingOptimizations);
     this.target = targetFor(model);
     this.context = context;
-    this.decoder = new FunctionDecoder(context);
+    this.decoder = new FunctionDecoder(context, options.verify);
   }
 
   get layout(): InstanceLayout {

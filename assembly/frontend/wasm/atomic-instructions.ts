@@ -2,21 +2,9 @@
 
 import { Body } from "./body";
 import { Feature } from "./features";
-import { HAS_MEMORY_INDEX } from "./memory-instructions";
+import { HAS_MEMORY_INDEX } from "./immediates";
 import { ValueType } from "./module";
-
-/** The number that follows the prefix byte 0xfe. From `Load` on, each operation has one for each of the widths. */
-const enum AtomicOpcode {
-  Notify,
-  Wait32,
-  Wait64,
-  Fence,
-  Load = 0x10,
-  Store = 0x17,
-  Modify = 0x1e,
-  CompareExchange = 0x48,
-  Limit = 0x4f,
-}
+import { AtomicOpcode } from "./opcodes";
 
 const I32 = ValueType.I32;
 const I64 = ValueType.I64;

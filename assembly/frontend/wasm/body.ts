@@ -6,13 +6,16 @@ import { Label } from "../../ir/builder/label";
 import { forkOnThrow } from "../../ir/builder/try";
 import { Node } from "../../ir/graph/node";
 import { Type } from "../../ir/graph/type";
+import { HeapType } from "../../model/abi/type-bits";
 import { ByteReader } from "../../support/byte-reader";
+import { hasFailed } from "../../support/failure";
 import { Vector } from "../../support/vector";
 import { ModuleContext } from "./context";
 import { Feature, refuse } from "./features";
+import { firstOf, Immediate, Immediates, restOf } from "./immediates";
+import { readTypeIndex } from "./indices";
 import { Inliner } from "./inliner";
 import { Instance } from "./instance";
-import { LoopEntry } from "./loop-entry";
 import { Module, NO_INDEX, ValueType } from "./module";
 import { machineType } from "./opcodes";
 import { Operands } from "./operands";
@@ -38,8 +41,9 @@ export class Body {
   handler: Label | null;
   /** The non-null locals that have been set, in that order. Each is unset again when its construct ends. */
   setLocals: Vector<i32>;
-  /** Set if the function begins at a loop. */
-  loopEntry: LoopEntry | null;
+  /** What the instruction at hand names, once `readDeclarations` has passed. */
+  firstIndex: i32;
+  secondIndex: i32;
   /** False if the body is only validated. */
   builds: bool;
 
@@ -95,6 +99,37 @@ export class Body {
   readIndex(count: i32, what: string): i32 {
     const index = this.reader.unsigned32();
     return index < (count as u32) ? index : this.rejectIndex(index, what);
+  }
+
+  /** Reads immediates that are all indices of what the module declares. Returns false on failure. */
+  readDeclarations(immediates: Immediates): bool {
+    this.firstIndex = this.readDeclaration(firstOf(immediates));
+    if (restOf(immediates) !== 0) this.secondIndex = this.readDeclaration(firstOf(restOf(immediates)));
+    return !hasFailed();
+  }
+
+  /** `NO_INDEX` after a failure. */
+  readDeclaration(kind: Immediate): i32 {
+    const module = this.module;
+    switch (kind) {
+      case Immediate.Function:
+        return this.readIndex(module.functionCount, "function");
+      case Immediate.FunctionType:
+        return readTypeIndex(this.reader, module, HeapType.Func);
+      case Immediate.Global:
+        return this.readIndex(module.globals.length, "global");
+      case Immediate.Table:
+        return this.readIndex(module.tables.length, "table");
+      case Immediate.Memory:
+        return this.readIndex(module.memories.length, "memory");
+      case Immediate.Elements:
+        return this.readIndex(module.elementSegments.length, "elem segment");
+      case Immediate.Data:
+        if (!module.hasDataCount) this.reader.reject("data count section required");
+        return this.readIndex(module.dataSegments.length, "data segment");
+      default:
+        return this.readIndex(module.tags.length, "tag");
+    }
   }
 
   rejectIndex(index: u32, what: string): i32 {

@@ -14,6 +14,7 @@ export class ModuleContext {
   /** The field name of each imported function. */
   readonly importNames: string[] = [];
   private readonly signatures: StaticArray<Signature | null>;
+  protected thunkSignature: Signature | null = null;
   private surveyed: Survey | null = null;
   private readonly staticTables: Map<i32, StaticTable | null> = new Map<i32, StaticTable | null>();
   private readonly exportedFunctions: Map<string, i32> = new Map<string, i32>();
@@ -48,6 +49,12 @@ export class ModuleContext {
 
   signatureOfFunction(index: i32): Signature {
     return this.signatureOf(this.module.functionTypes[index]);
+  }
+
+  /** Keeps the signature of a thunk alive until the next. A graph lies in the arena, where the collector does not look. */
+  retain(signature: Signature): Signature {
+    this.thunkSignature = signature;
+    return signature;
   }
 
   get survey(): Survey {

@@ -18,6 +18,7 @@ import { Clause, Try, valuesOfTag } from "./exceptions";
 import { readTypeIndex } from "./indices";
 import { isAtTest } from "./instruction-scan";
 import { MAX_BRANCH_TARGETS, readCount } from "./limits";
+import { LoopEntry } from "./loop-entry";
 import { scanLoopNest } from "./loop-scan";
 import { FunctionType, NO_INDEX, ValueType } from "./module";
 import { Opcode } from "./opcodes";
@@ -35,10 +36,13 @@ export class ControlStack {
   private constructs: Vector<Construct>;
   private assignments: LoopAssignments | null;
   private dispatch: Dispatch | null;
+  /** Set if the function begins at a loop. */
+  private loopEntry: LoopEntry | null;
 
-  static create(body: Body, type: FunctionType): ControlStack {
+  static create(body: Body, type: FunctionType, loopEntry: LoopEntry | null): ControlStack {
     const stack = allocate<ControlStack>();
     stack.body = body;
+    stack.loopEntry = loopEntry;
     stack.constructs = Vector.create<Construct>();
     const construct = stack.push(Opcode.Block, type, body.operands.height);
     construct.block = BlockBuilder.beginFunction(body.environment, type.results.length);
@@ -99,7 +103,7 @@ export class ControlStack {
     const type = this.readBlockType();
     const construct = this.enter(Opcode.Loop, type);
     const body = this.body;
-    if (body.loopEntry) body.loopEntry!.visit(body, this.constructs);
+    if (this.loopEntry) this.loopEntry!.visit(body, this.constructs);
     if (hasFailed()) return;
     construct.start = body.reader.cursor;
     construct.labelTypes = type.parameters;

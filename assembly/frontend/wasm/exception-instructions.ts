@@ -9,6 +9,7 @@ import { Vector } from "../../support/vector";
 import { Body } from "./body";
 import { ControlStack } from "./control-stack";
 import { buildThrow, Clause, raise, valuesOfTag } from "./exceptions";
+import { Immediate } from "./immediates";
 import { MAX_BODY_BYTES, readCount } from "./limits";
 import { NO_INDEX, ValueType } from "./module";
 import { CATCHES_ALL, GIVES_REFERENCE, Opcode } from "./opcodes";
@@ -19,7 +20,7 @@ export function decodeExceptionInstruction(body: Body, control: ControlStack, op
   const operands = body.operands;
   switch (opcode) {
     case Opcode.Throw: {
-      const tag = readTag(body);
+      const tag = body.firstIndex;
       operands.expect(valuesOfTag(body, tag));
       if (!hasFailed()) buildThrow(body, tag);
       operands.abandon();
@@ -43,7 +44,7 @@ export function decodeExceptionInstruction(body: Body, control: ControlStack, op
     }
     case Opcode.Catch:
     case Opcode.CatchAll:
-      control.beginHandler(opcode, opcode === Opcode.Catch ? readTag(body) : NO_INDEX);
+      control.beginHandler(opcode, opcode === Opcode.Catch ? body.firstIndex : NO_INDEX);
       break;
     case Opcode.Delegate:
       control.delegate();
@@ -57,15 +58,11 @@ export function decodeExceptionInstruction(body: Body, control: ControlStack, op
   }
 }
 
-function readTag(body: Body): i32 {
-  return body.readIndex(body.module.tags.length, "tag");
-}
-
 function readClause(body: Body, control: ControlStack): Clause {
   const clause = allocateScaffolding<Clause>();
   const kind = body.reader.byte();
   if (kind > (GIVES_REFERENCE | CATCHES_ALL)) body.reader.reject("malformed catch clause");
-  clause.tag = kind & CATCHES_ALL ? NO_INDEX : readTag(body);
+  clause.tag = kind & CATCHES_ALL ? NO_INDEX : body.readDeclaration(Immediate.Tag);
   clause.givesReference = (kind & GIVES_REFERENCE) !== 0;
   const target = control.readTarget();
   const values = valuesOfTag(body, clause.tag);

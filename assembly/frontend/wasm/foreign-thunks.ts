@@ -21,18 +21,14 @@ const CALL_HOST_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64, Type.I6
 const UNTYPED_CALLBACK = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64], true);
 const GETTER_SIGNATURE = new Signature([Type.I64], [Type.I64], true);
 
-/** Keeps the signature of the latest graph alive. */
-let latest: Signature | null = null;
-
 /** So many pointers, then what follows the instance in a function's own signature; the result is a status. */
-function foreignSignature(pointerCount: i32, own: Signature, status: Type): Signature {
+function foreignSignature(context: ModuleContext, pointerCount: i32, own: Signature, status: Type): Signature {
   const count = own.parameters.length - 1;
   const parameters = new StaticArray<Type>(pointerCount + count + own.results.length).fill(Type.I64);
   for (let i = 0; i < count; i++) {
     if (isFloat(own.parameters[i + 1])) parameters[pointerCount + i] = own.parameters[i + 1];
   }
-  latest = new Signature(parameters, [status], true);
-  return latest!;
+  return context.retain(new Signature(parameters, [status], true));
 }
 
 function parametersOf(environment: Environment): Slice<Node> {
@@ -49,7 +45,7 @@ function loadWord(environment: Environment, address: Node, offset: usize): Node 
 export function buildExportThunk(context: ModuleContext, functionIndex: i32): Graph {
   const callee = context.signatureOfFunction(functionIndex);
   const count = callee.parameters.length - 1;
-  const environment = Environment.create(foreignSignature(1, callee, Type.I32), 0, EXPECTED_NODES);
+  const environment = Environment.create(foreignSignature(context, 1, callee, Type.I32), 0, EXPECTED_NODES);
   const stack = environment.stack;
   const parameters = parametersOf(environment);
   const instance = parameters[0];
@@ -138,7 +134,7 @@ export function buildTypedAdapter(context: ModuleContext, typeIndex: i32): Graph
   }
   for (let i = 0; i < own.results.length; i++) stack.push(cellAddress(environment, cells, i));
   const callback = loadWord(environment, host, offsetof<HostFunction>("callback"));
-  environment.callIndirect(foreignSignature(2, own, Type.I64), callback);
+  environment.callIndirect(foreignSignature(context, 2, own, Type.I64), callback);
   environment.return();
   return environment.finish();
 }

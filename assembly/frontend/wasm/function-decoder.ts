@@ -12,7 +12,7 @@ import { Type } from "../../ir/graph/type";
 import { Trap } from "../../model/abi/trap";
 import { allocate, resetArena, unset } from "../../support/arena";
 import { ByteReader } from "../../support/byte-reader";
-import { blameFunction, hasFailed, takeFailure } from "../../support/failure";
+import { blameFunction, FailureKind, fail, hasFailed, takeFailure } from "../../support/failure";
 import { Vector } from "../../support/vector";
 import { validateAtomicInstruction } from "./atomic-instructions";
 import { Body, UNSET_LOCAL } from "./body";
@@ -21,8 +21,10 @@ import { ControlStack } from "./control-stack";
 import { decodeExceptionInstruction } from "./exception-instructions";
 import { rejectOpcode } from "./foreign-opcodes";
 import { validateGcInstruction, validateReferenceEquality } from "./gc-instructions";
+import { firstOf, immediatesOf, isDeclaration } from "./immediates";
 import { Inliner } from "./inliner";
 import { Instance } from "./instance";
+import { endOfInstruction } from "./instruction-scan";
 import { checkLimit, MAX_LOCALS } from "./limits";
 import { chooseFrameLocals } from "./local-weights";
 import { LoopEntry } from "./loop-entry";
@@ -54,7 +56,10 @@ export class FunctionDecoder {
   private attempt: i32 = 0;
   private readonly inliner: Inliner;
 
-  constructor(private readonly context: ModuleContext) {
+  constructor(
+    private readonly context: ModuleContext,
+    private readonly verifies: bool,
+  ) {
     this.inliner = new Inliner(context);
   }
 
@@ -111,6 +116,7 @@ export class FunctionDecoder {
       expectedNodes,
     );
     environment.isReachable = builds;
+    environment.verifies = this.verifies;
     environment.phiBudget = PhiBudget.forSource(size, attempt);
     this.phiBudget = environment.phiBudget;
     body.environment = environment;
@@ -124,10 +130,10 @@ export class FunctionDecoder {
     const buffer = point ? environment.parameter(end - 1) : null;
     if (attempt > 0) body.frameLocals = FrameLocals.create(environment, chooseFrameLocals(body, KEPT_LOCALS[attempt]));
     this.osrEntry = buffer ? OsrEntry.begin(environment, buffer) : null;
-    if (point) body.loopEntry = LoopEntry.create(this.osrEntry!, point.loop);
+    const loopEntry = point ? LoopEntry.create(this.osrEntry!, point.loop) : null;
     for (let i = 0; i < count && attempt > 0; i++) body.setLocal(i, environment.locals.get(i));
-    decodeBody(body, type, firstOffset);
-    if (point) body.loopEntry!.checkFound();
+    decodeBody(body, type, firstOffset, loopEntry);
+    if (loopEntry) loopEntry.checkFound();
     this.isOverBudget = environment.phiBudget.isSpent;
     return hasFailed() ? null : environment.finish();
   }
@@ -151,7 +157,7 @@ function readLocalTypes(reader: ByteReader, module: Module, type: FunctionType):
 }
 
 /** The parameters are in their locals. An instruction's origin is its distance from `originOffset` in the file. */
-function decodeBody(body: Body, type: FunctionType, originOffset: i32): void {
+function decodeBody(body: Body, type: FunctionType, originOffset: i32, loopEntry: LoopEntry | null): void {
   const environment = body.environment;
   const types = body.localTypes;
   for (let start = type.parameters.length, end = start; start < types.length; start = end) {
@@ -160,7 +166,7 @@ function decodeBody(body: Body, type: FunctionType, originOffset: i32): void {
     if (!body.frameLocals) environment.locals.fill(start, end, zero);
     else for (let i = start; i < end; i++) body.setLocal(i, zero);
   }
-  decodeInstructions(body, ControlStack.create(body, type), originOffset);
+  decodeInstructions(body, ControlStack.create(body, type, loopEntry), originOffset);
   if (!body.reader.atEnd) body.reader.reject("instructions after the end of the function");
 }
 
@@ -172,7 +178,6 @@ function decodeInlined(caller: Body, callee: i32): void {
   const body = allocate<Body>();
   memory.copy(changetype<usize>(body), changetype<usize>(caller), offsetof<Body>());
   body.callerReader = caller.reader;
-  body.loopEntry = null;
   body.frameLocals = null;
   body.setLocals = Vector.create<i32>();
   body.reader = caller.inliner.enter(environment.graph, callee);
@@ -180,7 +185,7 @@ function decodeInlined(caller: Body, callee: i32): void {
   body.localTypes = readLocalTypes(body.reader, body.module, type);
   environment.locals = Locals.create(body.localTypes.length);
   for (let i = type.parameters.length - 1; i >= 0; i--) environment.locals.set(i, environment.stack.pop());
-  decodeBody(body, type, originOffset);
+  decodeBody(body, type, originOffset, null);
   blameFunction(callee);
   environment.locals = callerLocals;
   caller.inliner.leave();
@@ -191,9 +196,11 @@ function decodeInstructions(body: Body, control: ControlStack, originOffset: i32
   const environment = body.environment;
   const operands = body.operands;
   const localTypes = body.localTypes;
+  const verifies = environment.verifies;
   while (!control.isEmpty && !hasFailed()) {
     operands.offset = reader.offset;
     environment.graph.origin = operands.offset - originOffset;
+    const expectedEnd = verifies ? endOfInstruction(reader) : 0;
     const opcode = reader.byte() as i32;
     switch (opcode) {
       case Opcode.Block:
@@ -257,6 +264,10 @@ function decodeInstructions(body: Body, control: ControlStack, originOffset: i32
           opcode === Opcode.Prefix ? PREFIXED + min<u32>(reader.unsigned32(), i16.MAX_VALUE) : opcode,
         );
     }
+    // The end of a loop around an OSR entry goes back to its start.
+    if (verifies && reader.cursor !== expectedEnd && opcode !== Opcode.End) {
+      fail(FailureKind.Internal, "the decoder and the table of immediates disagree", operands.offset);
+    }
   }
 }
 
@@ -271,6 +282,8 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
   const reader = body.reader;
   const environment = body.environment;
   const operands = body.operands;
+  const immediates = opcode < Opcode.Limit ? immediatesOf(opcode) : 0;
+  if (isDeclaration(firstOf(immediates)) && !body.readDeclarations(immediates)) return;
   switch (opcode) {
     case Opcode.Unreachable:
       environment.trap(Trap.Unreachable);
@@ -403,8 +416,7 @@ function decodeSelect(body: Body, declared: ValueType): void {
 }
 
 function decodeGlobalAccess(body: Body, opcode: Opcode): void {
-  const index = body.readIndex(body.module.globals.length, "global");
-  if (index === NO_INDEX) return;
+  const index = body.firstIndex;
   const global = body.module.globals[index];
   if (opcode === Opcode.GlobalGet) body.operands.push(global.type, body.instance.getGlobal(index));
   else if (global.isMutable) body.instance.setGlobal(index, body.operands.pop(global.type));

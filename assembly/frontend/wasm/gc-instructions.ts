@@ -6,8 +6,8 @@ import { Body } from "./body";
 import { ControlStack } from "./control-stack";
 import { Feature } from "./features";
 import { ConstantTyping, GcOpcode, storageOf, unpacked } from "./gc-types";
+import { Immediate } from "./immediates";
 import { readTypeIndex } from "./indices";
-import { readDataIndex } from "./memory-instructions";
 import { DefinedType, NO_INDEX, ValueType } from "./module";
 import { isReference, isSubtype, nonNull, readNullType, referenceTo, typeName } from "./types";
 
@@ -109,7 +109,7 @@ function read(body: Body, field: ValueType, isExtended: bool): ValueType {
 
 function checkSegment(body: Body, element: ValueType, isData: bool): void {
   const segments = body.module.elementSegments;
-  const index = isData ? readDataIndex(body) : body.readIndex(segments.length, "elem segment");
+  const index = body.readDeclaration(isData ? Immediate.Data : Immediate.Elements);
   if (index === NO_INDEX) return;
   if (isData ? isReference(element) : !isSubtype(body.module, segments[index].elementType, storageOf(element))) {
     body.operands.reject(`type mismatch: segment ${index} cannot fill an array of ${typeName(unpacked(element))}`);

@@ -9,14 +9,11 @@ import { Access, accessBytes, Type } from "../../ir/graph/type";
 import { MEMORY64_CAPACITY, PAGE_BYTES, SPECULATION_GUARD_BYTES } from "../../model/abi/instance";
 import { Trap } from "../../model/abi/trap";
 import { Check } from "../../model/checks";
-import { hasFailed } from "../../support/failure";
 import { narrowerOf, popWidened, pushNarrowed, widen } from "./addresses";
 import { Body } from "./body";
+import { HAS_MEMORY_INDEX } from "./immediates";
 import { ValueType } from "./module";
 import { machineType, Opcode, Row, Shape } from "./opcodes";
-
-/** In the alignment field of a load or store: a memory's index follows. */
-export const HAS_MEMORY_INDEX: u32 = 0x40;
 
 export function decodeAccess(body: Body, row: Row): void {
   const reader = body.reader;
@@ -103,7 +100,7 @@ export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
   const instance = body.instance;
   const stack = environment.stack;
   const namesSegment = opcode === Opcode.MemoryInit || opcode === Opcode.DataDrop;
-  const segment = environment.constant(Type.I32, namesSegment ? readDataIndex(body) : 0);
+  const segment = environment.constant(Type.I32, namesSegment ? body.firstIndex : 0);
   if (opcode === Opcode.DataDrop) {
     stack.push(instance.address);
     stack.push(segment);
@@ -111,9 +108,8 @@ export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
     return;
   }
 
-  const memory = readMemory(body);
-  const source = opcode === Opcode.MemoryCopy ? readMemory(body) : memory;
-  if (hasFailed()) return;
+  const memory = namesSegment ? body.secondIndex : body.firstIndex;
+  const source = opcode === Opcode.MemoryCopy ? body.secondIndex : memory;
   const type = body.module.memories[memory].addressType;
   if (opcode === Opcode.MemorySize) {
     pushNarrowed(body, type, instance.memoryPages(memory));
@@ -138,13 +134,4 @@ export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
     if (opcode === Opcode.MemoryCopy) instance.callRuntime(source === memory ? "memoryCopy" : "memoryCopyBetween");
     else instance.callRuntime(opcode === Opcode.MemoryInit ? "memoryInit" : "memoryFill");
   }
-}
-
-function readMemory(body: Body): i32 {
-  return body.readIndex(body.module.memories.length, "memory");
-}
-
-export function readDataIndex(body: Body): i32 {
-  if (!body.module.hasDataCount) body.reader.reject("data count section required");
-  return body.readIndex(body.module.dataSegments.length, "data segment");
 }

@@ -49,6 +49,8 @@ export const enum Opcode {
   GlobalSet = 0x24,
   TableGet = 0x25,
   TableSet = 0x26,
+  FirstAccess = 0x28,
+  LastAccess = 0x3e,
   MemorySize = 0x3f,
   MemoryGrow = 0x40,
   I32Const = 0x41,
@@ -78,6 +80,19 @@ export const enum Opcode {
   TableFill = 0x111,
   /** Not an opcode: one more than the last. */
   Limit = 0x112,
+}
+
+/** The number that follows the prefix byte 0xfe. From `Load` on, each operation has one for each of the widths. */
+export const enum AtomicOpcode {
+  Notify,
+  Wait32,
+  Wait64,
+  Fence,
+  Load = 0x10,
+  Store = 0x17,
+  Modify = 0x1e,
+  CompareExchange = 0x48,
+  Limit = 0x4f,
 }
 
 /** How a row's instruction is built. */

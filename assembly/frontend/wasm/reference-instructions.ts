@@ -9,10 +9,9 @@ import { HeapType } from "../../model/abi/type-bits";
 import { hasFailed } from "../../support/failure";
 import { Body } from "./body";
 import { ControlStack } from "./control-stack";
-import { readTypeIndex } from "./indices";
 import { NO_INDEX, ValueType } from "./module";
 import { Opcode } from "./opcodes";
-import { expectElements, readTable } from "./table-instructions";
+import { expectElements } from "./table-instructions";
 import { areSubtypes, isDefaultable, isReference, nonNull, readNullType, referenceTo, typeName } from "./types";
 
 export function decodeReferenceInstruction(body: Body, control: ControlStack, opcode: Opcode): void {
@@ -26,8 +25,7 @@ export function decodeReferenceInstruction(body: Body, control: ControlStack, op
 }
 
 function decodeFunctionReference(body: Body): void {
-  const index = body.readIndex(body.module.functionCount, "function");
-  if (index === NO_INDEX) return;
+  const index = body.firstIndex;
   if (!body.module.isReferenced[index]) body.operands.reject(`undeclared function reference ${index}`);
   body.operands.push(nonNull(referenceTo(body.module.typeOfFunction(index))), body.instance.functionReference(index));
 }
@@ -53,9 +51,8 @@ function decodeNullTest(body: Body, control: ControlStack, opcode: Opcode): void
 
 /** Returns `NO_INDEX`, or a function that is left for the caller to call directly, with its arguments handed over. */
 export function decodeCallIndirect(body: Body): i32 {
-  const typeIndex = readTypeIndex(body.reader, body.module, HeapType.Func);
-  const table = readTable(body);
-  if (hasFailed()) return NO_INDEX;
+  const typeIndex = body.firstIndex;
+  const table = body.secondIndex;
   const type = body.module.types[typeIndex];
   expectElements(body, table, ValueType.FuncRef);
   const index = body.operands.pop(body.module.tables[table].limits.addressType);
@@ -78,8 +75,7 @@ function devirtualize(body: Body, typeIndex: i32, table: i32, index: Node): i32 
 }
 
 export function decodeCallReference(body: Body): void {
-  const typeIndex = readTypeIndex(body.reader, body.module, HeapType.Func);
-  if (typeIndex === NO_INDEX) return;
+  const typeIndex = body.firstIndex;
   const type = body.module.types[typeIndex];
   const mayBeNull = isDefaultable(body.operands.peekType());
   const reference = body.operands.pop(referenceTo(type));
@@ -97,11 +93,8 @@ export function decodeTailCall(body: Body, control: ControlStack, opcode: Opcode
   const environment = body.environment;
   const operands = body.operands;
   const isDirect = opcode === Opcode.ReturnCall;
-  const index = isDirect
-    ? body.readIndex(module.functionCount, "function")
-    : readTypeIndex(body.reader, module, HeapType.Func);
-  const table = opcode === Opcode.ReturnCallIndirect ? readTable(body) : NO_INDEX;
-  if (hasFailed()) return;
+  const index = body.firstIndex;
+  const table = opcode === Opcode.ReturnCallIndirect ? body.secondIndex : NO_INDEX;
   const type = isDirect ? module.typeOfFunction(index) : module.types[index];
   if (table !== NO_INDEX) expectElements(body, table, ValueType.FuncRef);
   const calleeType = table !== NO_INDEX ? module.tables[table].limits.addressType : referenceTo(type);

@@ -2,8 +2,8 @@
 // is an automaton over bytes, whose only branch is the one that ends it.
 
 import { ByteReader } from "../../support/byte-reader";
-import { hasIrregularImmediates, isAccess, numberCountOf, opensConstruct, typeGoesOn } from "./instruction-scan";
-import { HAS_MEMORY_INDEX } from "./memory-instructions";
+import { firstOf, HAS_MEMORY_INDEX, Immediate, Immediates, immediatesOf, isNumber, restOf } from "./immediates";
+import { isPrefix, typeGoesOn } from "./instruction-scan";
 
 /** What the next byte belongs to. Each is also the place of its successor in a byte's row. */
 const enum State {
@@ -27,8 +27,15 @@ function successor(state: State, byte: i32): State {
   if (state === State.Alignment) return beforeNumbers(goesOn + i32((byte & HAS_MEMORY_INDEX) !== 0) + 1);
   if (state === State.BlockType) return beforeNumbers(i32(typeGoesOn(byte)));
   if (state !== State.Opcode) return goesOn ? state : state - STATE_BITS;
-  if (hasIrregularImmediates(byte)) return State.Stop;
-  return isAccess(byte) ? State.Alignment : opensConstruct(byte) ? State.BlockType : beforeNumbers(numberCountOf(byte));
+  return isPrefix(byte) ? State.Stop : before(immediatesOf(byte));
+}
+
+function before(immediates: Immediates): State {
+  if (immediates === (Immediate.Access as Immediates)) return State.Alignment;
+  if (immediates === (Immediate.BlockType as Immediates)) return State.BlockType;
+  let count = 0;
+  for (let left = immediates; left !== 0; left = restOf(left), count++) if (!isNumber(firstOf(left))) return State.Stop;
+  return beforeNumbers(count);
 }
 
 export class Skimmer {

@@ -4,7 +4,7 @@ import { Access, Type } from "../../ir/graph/type";
 import { Trap } from "../../model/abi/trap";
 import { narrowerOf, popWidened, pushNarrowed, widen } from "./addresses";
 import { Body } from "./body";
-import { NO_INDEX, ValueType } from "./module";
+import { ValueType } from "./module";
 import { Opcode } from "./opcodes";
 import { isSubtype, typeName } from "./types";
 
@@ -13,8 +13,7 @@ export function decodeTableInstruction(body: Body, opcode: Opcode): void {
     decodeSegmentInstruction(body, opcode);
     return;
   }
-  const table = readTable(body);
-  if (table === NO_INDEX) return;
+  const table = body.firstIndex;
   const environment = body.environment;
   const operands = body.operands;
   const instance = body.instance;
@@ -53,8 +52,7 @@ export function decodeTableInstruction(body: Body, opcode: Opcode): void {
       break;
     }
     default: {
-      const source = readTable(body);
-      if (source === NO_INDEX) return;
+      const source = body.secondIndex;
       expectElements(body, source, elementType);
       handOverRange(body, type, body.module.tables[source].limits.addressType);
       environment.insertBelow(3, instance.tableRecord(table));
@@ -67,15 +65,14 @@ export function decodeTableInstruction(body: Body, opcode: Opcode): void {
 function decodeSegmentInstruction(body: Body, opcode: Opcode): void {
   const environment = body.environment;
   const instance = body.instance;
-  const segment = body.readIndex(body.module.elementSegments.length, "elem segment");
+  const segment = body.firstIndex;
   if (opcode === Opcode.ElementDrop) {
     environment.stack.push(instance.address);
     environment.stack.push(environment.constant(Type.I32, segment));
     instance.callRuntime("elementDrop");
     return;
   }
-  const table = readTable(body);
-  if (segment === NO_INDEX || table === NO_INDEX) return;
+  const table = body.secondIndex;
   const target = body.module.tables[table];
   if (!isSubtype(body.module, body.module.elementSegments[segment].elementType, target.elementType)) {
     body.operands.reject(`type mismatch: segment ${segment} cannot fill a table of ${typeName(target.elementType)}`);
@@ -96,10 +93,6 @@ function handOverRange(body: Body, targetType: ValueType, sourceType: ValueType)
   stack.push(target);
   stack.push(source);
   stack.push(count);
-}
-
-export function readTable(body: Body): i32 {
-  return body.readIndex(body.module.tables.length, "table");
 }
 
 export function expectElements(body: Body, table: i32, expected: ValueType): void {

@@ -2,6 +2,7 @@
 // leaves `outputs` values in their place.
 
 import { allocateScaffolding } from "../../support/arena";
+import { FailureKind, fail } from "../../support/failure";
 import { Slice } from "../../support/vector";
 import { Condition } from "../graph/condition";
 import { Node } from "../graph/node";
@@ -11,6 +12,7 @@ import { Edge } from "./edge";
 import { Environment } from "./environment";
 import { compareWithConstant, foldCondition } from "./fold";
 import { Label } from "./label";
+import { Locals, Page } from "./locals";
 import { MarkedLoop, MOST_MARKED_DEPTH } from "./marked-loop";
 
 /** Jumps to the label if the condition is not zero, and goes on otherwise. */
@@ -138,6 +140,8 @@ export class LoopBuilder {
   private header: Node | null;
   private assigned: Slice<i32>;
   private marking: MarkedLoop | null;
+  /** Set for verifying: the locals in front of the header. */
+  private entryLocals: Page | null;
 
   /** `assigned` lists the locals that the body may set: only they get phis. */
   static begin(
@@ -200,6 +204,7 @@ export class LoopBuilder {
     const header = environment.graph.add(Op.Loop, Type.None, 2);
     header.setInput(0, environment.control);
     this.header = header;
+    if (environment.verifies) this.entryLocals = environment.locals.snapshot();
     environment.phiBudget.spend(2 * (assigned.length + inputs));
     if (marksExits && (!environment.loop || environment.loop!.depth < MOST_MARKED_DEPTH)) {
       this.marking = MarkedLoop.create(header, environment.scope, assigned, environment.loop);
@@ -229,6 +234,19 @@ export class LoopBuilder {
     for (let i = 0; i < this.assigned.length; i++) closePhi(nodes[id++], environment.locals.get(this.assigned[i]));
     for (let i = 0; i < this.next.arity; i++) closePhi(nodes[id++], environment.stack[this.next.stackHeight + i]);
     environment.keepAlive(header, effectPhi);
+    // Past the budget, merges are cut short and the graph is dropped.
+    if (this.entryLocals && !environment.phiBudget.isSpent) this.checkUnlisted(environment.locals);
+  }
+
+  /** A local with no phi must be at the back edge what it was at the entry. */
+  private checkUnlisted(locals: Locals): void {
+    const entryLocals = this.entryLocals!;
+    const atBackEdge = locals.snapshot();
+    for (let i = 0; i < this.assigned.length; i++)
+      locals.set(this.assigned[i], locals.getIn(entryLocals, this.assigned[i]));
+    const changed = locals.firstDifference(entryLocals);
+    locals.restore(atBackEdge);
+    if (changed >= 0) fail(FailureKind.Internal, `a loop assigns local ${changed}, which has no phi`);
   }
 
   /** Nothing continues, so the header is a plain block. */

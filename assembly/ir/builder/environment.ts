@@ -32,6 +32,8 @@ export class Environment {
   stack: Vector<Node>;
   effect: Node;
   isReachable: bool;
+  /** Whether the front end's own analyses are checked as the graph is built. */
+  verifies: bool;
   /** Stands for every value in unreachable code. It is not part of the graph. */
   placeholder: Node;
   /** The innermost open loop whose exits are to be marked. */

@@ -62,7 +62,12 @@ export class Locals {
 
   @inline
   get(index: i32): Node {
-    let page = this.root;
+    return this.getIn(this.root, index);
+  }
+
+  @inline
+  getIn(snapshot: Page, index: i32): Node {
+    let page = snapshot;
     for (let shift = this.rootShift; shift > 0; shift -= PAGE_BITS) page = page.get<Page>(slotOf(index, shift));
     return page.get<Node>(slotOf(index, 0));
   }
@@ -109,6 +114,11 @@ export class Locals {
     return this.root;
   }
 
+  /** The first local that has another value in a snapshot, or -1. */
+  firstDifference(snapshot: Page): i32 {
+    return firstDifference(this.root, snapshot, this.rootShift);
+  }
+
   restore(snapshot: Page): void {
     this.root = snapshot;
   }
@@ -118,6 +128,16 @@ export class Locals {
     if (!page) return Page.create(this.generation);
     return page.generation === this.generation ? page : page.copy(this.generation);
   }
+}
+
+function firstDifference(first: Page, second: Page, shift: i32): i32 {
+  for (let slot = 0; slot < PAGE_SLOTS; slot++) {
+    if (first.get<usize>(slot) === second.get<usize>(slot)) continue;
+    if (shift === 0 && first.get<Node>(slot).resolved !== second.get<Node>(slot).resolved) return slot;
+    const below = shift > 0 ? firstDifference(first.get<Page>(slot), second.get<Page>(slot), shift - PAGE_BITS) : -1;
+    if (below >= 0) return (slot << shift) + below;
+  }
+  return -1;
 }
 
 /** @inline */
