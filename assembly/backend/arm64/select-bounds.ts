@@ -34,9 +34,9 @@ export function selectBounds(selector: OperandSelector, check: Instruction, node
 export function selectConfinement(selector: OperandSelector, node: Node): void {
   const choice = conditional(sized(CSEL, node.type) | (ZERO << Field.Right), ConditionCode.Below);
   selector.computeFrom(choice, node, node.left);
-  const form = sized(SUBS, node.type) | ZERO;
+  const form = sized(SUBS, node.type);
   const immediateForm = node.right.isConstant ? withArithmeticImmediate(form, node.right.immediate) : NO_FORM;
-  const comparison = selector.emit(Shape.Plain, immediateForm === NO_FORM ? form : immediateForm);
+  const comparison = selector.emit(Shape.Plain, (immediateForm === NO_FORM ? form : immediateForm) | ZERO);
   selector.put(comparison, Field.Left, node.left);
   if (immediateForm === NO_FORM) selector.put(comparison, Field.Right, node.right);
 }
