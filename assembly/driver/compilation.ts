@@ -3,6 +3,7 @@
 import { findFunction, namesOfFunctions } from "../frontend/wasm/function-names";
 import { ExternalKind, Module, NO_INDEX } from "../frontend/wasm/module";
 import { addOsrEntry } from "../frontend/wasm/osr-entries";
+import { describeUnknownFunction } from "../frontend/wasm/wording";
 import { OsrEntry } from "../ir/builder/osr";
 import { checkCommand, opensFiles } from "../link/command-interface";
 import { CompiledModule } from "../link/compiled-module";
@@ -20,8 +21,9 @@ import { describeUnknownFunction } from "../link/wording";
 import { CodeModel } from "../model/code-model";
 import { Options, OutputKind } from "../model/options";
 import { ByteWriter } from "../support/byte-writer";
-import { FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "../support/failure";
-import { Build, ModuleOperation, raise, Stage } from "./operation";
+import { FailureKind, fail, failAgain, hasFailed, NOWHERE, takeFailure } from "../support/failure";
+import { Build, ModuleOperation, Stage } from "./operation";
+import { closeProgram } from "./program";
 import { SourceDecoder } from "./units/source-decoder";
 import { validateBodies } from "./validation";
 
@@ -55,11 +57,14 @@ export class Compilation extends Build implements ModuleOperation {
     if (hasFailed()) return 0;
     const runtime = runtimeModule();
     const decoder = this.decoder!;
-    const module = decoder.finish();
+    let module = decoder.finish();
     this.decoder = null;
     this.module = module;
-    decoder.checkTrust(this.options);
+    decoder.checkOptions(this.options);
     if (module) module.checkBuildable();
+    if (!hasFailed() && !this.options.isLibrary && !decoder.isUnit)
+      module = closeProgram(module!, this.options.preloads);
+    if (module) this.module = module;
     if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
     if (module && !this.options.isLibrary) checkCommand(module, runtime, this.options);
     const model = CodeModel.of(this.options);
@@ -154,8 +159,9 @@ export class Compilation extends Build implements ModuleOperation {
     const failure = takeFailure();
     if (failure) {
       const isBad = failure.kind === FailureKind.Malformed || failure.kind === FailureKind.Invalid;
-      if (isBad && failure.functionIndex !== NOWHERE && this.module !== null) validateBodies(this.module!);
-      raise(failure);
+      const isInMain = failure.moduleName === null && this.module !== null;
+      if (isBad && failure.functionIndex !== NOWHERE && isInMain) validateBodies(this.module!);
+      failAgain(failure);
     }
     return super.conclude();
   }

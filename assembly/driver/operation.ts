@@ -7,7 +7,7 @@
 import { Module } from "../frontend/wasm/module";
 import { OutputFile } from "../link/patchwork";
 import { ByteWriter } from "../support/byte-writer";
-import { blameFunction, Failure, FailureKind, fail, hasFailed, takeFailure } from "../support/failure";
+import { Failure, FailureKind, fail, failAgain, hasFailed, takeFailure } from "../support/failure";
 import { MOST_LIST_BYTES } from "../support/list-limit";
 
 export const enum Stage {
@@ -22,11 +22,6 @@ const STAGE_DESCRIPTIONS: StaticArray<string> = [
   "between the end of the input and linking",
   "once the work is finished",
 ];
-
-export function raise(failure: Failure): void {
-  fail(failure.kind, failure.message, failure.offset);
-  blameFunction(failure.functionIndex);
-}
 
 /** An operation on one module, which arrives in chunks. */
 export interface ModuleOperation {
@@ -43,7 +38,7 @@ export abstract class Operation {
   /** Whether a call that belongs to `stage` may go ahead. If not, a failure says why. */
   protected admit(call: string, stage: Stage): bool {
     const failure = this.failure;
-    if (failure) raise(failure);
+    if (failure) failAgain(failure);
     else if (stage !== this.stage)
       fail(FailureKind.Usage, `${call} cannot be called ${STAGE_DESCRIPTIONS[this.stage]}`);
     return !hasFailed();
@@ -54,7 +49,7 @@ export abstract class Operation {
     const failure = takeFailure();
     if (!failure) return true;
     this.failure = failure;
-    raise(failure);
+    failAgain(failure);
     return false;
   }
 }

@@ -10,7 +10,10 @@ const MAX_NAME_LENGTH: i32 = 100;
 export function describeFailure(failure: Failure, module: Module | null): string {
   const places: string[] = [];
   if (failure.offset !== NOWHERE) places.push(`at byte 0x${failure.offset.toString(16)}`);
-  if (failure.functionIndex !== NOWHERE) places.push(`in ${describeFunction(failure.functionIndex, module)}`);
+  const preloaded = failure.moduleName;
+  if (failure.functionIndex !== NOWHERE)
+    places.push(`in ${describeFunction(failure.functionIndex, preloaded === null ? module : null)}`);
+  if (preloaded !== null) places.push(`of the preloaded module ${quote(preloaded)}`);
   const place = places.length > 0 ? ` (${places.join(" ")})` : "";
   return printable(headline(failure.kind) + failure.message + place);
 }

@@ -1,26 +1,29 @@
 // Whether a module can become an executable: it imports nothing but WASI's functions, and exports its entry.
 
-import { ExternalKind, Import, Module, NO_INDEX } from "../frontend/wasm/module";
+import { DOES_NOTHING, ExternalKind, Import, Module, NO_INDEX, REACTOR_ENTRY } from "../frontend/wasm/module";
+import { describeType, quote } from "../frontend/wasm/wording";
 import { Options } from "../model/options";
 import { FailureKind, fail, hasFailed } from "../support/failure";
-import { REACTOR_ENTRY, resolveEntryCall } from "./entry-call";
+import { resolveEntryCall } from "./entry-call";
 import { checkDirectoryNames } from "./path-style";
 import { UnmetImports } from "./unmet-imports";
 import { fitsBinding, isFromWasi, wasiBinding } from "./wasi-imports";
-import { describeType, quote } from "./wording";
 
 export const COMMAND_ENTRY: string = "_start";
 
 /** Also binds each import to the runtime's function that serves it. */
 export function checkCommand(module: Module, runtime: Module, options: Options): void {
-  const unmet = new UnmetImports(module, runtime);
+  const unmet = new UnmetImports(module, runtime, options.preloads);
   for (let i = 0; i < module.imports.length && !hasFailed(); i++) {
     const entry = module.imports[i];
     const binding = isFromWasi(entry) ? wasiBinding(entry, runtime) : "";
     if (binding !== "" && fitsBinding(module.typeOfFunction(entry.index), binding, runtime)) {
       module.importBindings.push(binding);
+    } else if (isGrowthNotice(module, entry)) {
+      module.importBindings.push(DOES_NOTHING);
     } else if (entry.kind === ExternalKind.Function && options.trapsUnknownImports) {
-      bindToTrap(module, entry);
+      module.importBindings.push("");
+      module.nameFunction(entry.index, `${quote(entry.moduleName)} ${quote(entry.name)}`);
     } else {
       unmet.add(entry, binding);
     }
@@ -31,12 +34,10 @@ export function checkCommand(module: Module, runtime: Module, options: Options):
   checkDirectoryNames(module, options.directories);
 }
 
-function bindToTrap(module: Module, entry: Import): void {
-  const name = String.UTF8.encode(`${quote(entry.moduleName)} ${quote(entry.name)}`);
-  module.importBindings.push("");
-  module.retained.push(name);
-  module.names.starts[entry.index] = changetype<usize>(name);
-  module.names.sizes[entry.index] = name.byteLength;
+/** Emscripten's standalone output calls this after `memory.grow`, for hosts that keep views of the memory. */
+function isGrowthNotice(module: Module, entry: Import): bool {
+  if (entry.moduleName !== "env" || entry.name !== "emscripten_notify_memory_growth") return false;
+  return entry.kind === ExternalKind.Function && module.typeOfFunction(entry.index).results.length === 0;
 }
 
 function checkEntry(module: Module): void {

@@ -22,5 +22,11 @@ export function beginFingerprint(options: Options): Digest {
     digest.addText(request.functionName);
     digest.addNumber(request.loop);
   }
+  for (let i = 0; i < options.preloads.length; i++) {
+    const preload = options.preloads[i];
+    digest.addText(preload.name);
+    digest.addNumber(preload.bytes.byteLength);
+    digest.add(changetype<usize>(preload.bytes), preload.bytes.byteLength);
+  }
   return digest;
 }

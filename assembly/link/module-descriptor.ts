@@ -27,7 +27,6 @@ import { PlacedModule } from "./code-layout";
 import { DataImage } from "./data-image";
 import { placeOf, writeLimits } from "./interface-descriptor";
 import { RecordOffset, RecordWriter } from "./record-writer";
-import { wasiMemoryOf } from "./wasi-imports";
 
 const RESULT_BYTES: u32 = 8;
 
@@ -62,7 +61,7 @@ export class ModuleDescriber {
     this.describeActiveData(descriptor + offsetof<ModuleDescriptor>("activeData"));
     records.set(descriptor + offsetof<ModuleDescriptor>("instanceBytes"), this.instanceBytes);
     if (this.module.memories.length > 0) {
-      const place = this.placeOf(ExternalKind.Memory, wasiMemoryOf(this.module));
+      const place = this.placeOf(ExternalKind.Memory, this.module.wasiMemory);
       records.set(descriptor + offsetof<ModuleDescriptor>("wasiMemory"), place);
     }
     const start = records.record<Constant>(descriptor + offsetof<ModuleDescriptor>("start"));

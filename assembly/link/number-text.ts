@@ -2,9 +2,9 @@
 
 import { ValueType } from "../frontend/wasm/module";
 import { typeName } from "../frontend/wasm/types";
+import { quote } from "../frontend/wasm/wording";
 import { FailureKind, fail } from "../support/failure";
 import { BINARY32, BINARY64, FloatFormat, nearestFloat } from "./nearest-float";
-import { quote } from "./wording";
 
 /** Beyond the exponent of any float, however many digits stand in front of it. */
 const HUGE_EXPONENT: i64 = 1 << 40;

@@ -1,11 +1,11 @@
 // Tells how a guest spells its paths, and refuses the directories that it would mistake for each other.
 
 import { DataSegment, ExternalKind, Import, Module, NO_INDEX } from "../frontend/wasm/module";
+import { quote } from "../frontend/wasm/wording";
 import { PathStyle } from "../model/abi/grants";
 import { Directory } from "../model/options";
 import { FailureKind, fail } from "../support/failure";
 import { isFromWasi } from "./wasi-imports";
-import { quote } from "./wording";
 
 /** The function that a module exports to declare `PathStyle.Exact`. It is never called. */
 const EXACT_PATHS_EXPORT: string = "distinguishes_absolute_paths";

@@ -1,13 +1,14 @@
 // The one message about all the imports that an executable cannot meet. Those with the same reason stand together.
 
 import { ExternalKind, Import, Module } from "../frontend/wasm/module";
+import { describeType, KIND_NAMES, quote } from "../frontend/wasm/wording";
+import { Preload } from "../model/options";
 import { FailureKind, fail } from "../support/failure";
 import { isFromWasi, typeOfBinding, WASI_MODULE } from "./wasi-imports";
-import { describeType, KIND_NAMES, quote } from "./wording";
 
 /** Of each kind. The rest are only counted. */
 const MOST_NAMED: i32 = 50;
-const ONLY_WASI: string = `an executable can import only the functions of ${WASI_MODULE}`;
+const ONLY_WASI: string = `an executable itself has only the functions of ${WASI_MODULE}`;
 
 export class UnmetImports {
   /** The imports by their reason. */
@@ -20,6 +21,7 @@ export class UnmetImports {
   constructor(
     private readonly module: Module,
     private readonly runtime: Module,
+    private readonly preloads: Preload[],
   ) {}
 
   /** `binding`: the runtime's function of that name, if there is one, whose type is another. */
@@ -32,7 +34,8 @@ export class UnmetImports {
     }
     const reason = this.reasonFor(entry, binding);
     if (!this.names.has(reason)) this.names.set(reason, []);
-    this.names.get(reason).push(`${KIND_NAMES[entry.kind]} ${quote(entry.moduleName)} ${quote(entry.name)}`);
+    const importer = entry.importer !== null ? ` by the preloaded module ${quote(entry.importer!)}` : "";
+    this.names.get(reason).push(`${KIND_NAMES[entry.kind]} ${quote(entry.moduleName)} ${quote(entry.name)}${importer}`);
   }
 
   /** Fails if there are any. */
@@ -54,15 +57,19 @@ export class UnmetImports {
   }
 
   private reasonFor(entry: Import, binding: string): string {
-    if (!isFromWasi(entry)) return `${ONLY_WASI}; ${adviceFor(entry)}`;
+    if (!isFromWasi(entry)) return this.reasonForForeign(entry);
     if (binding === "") return "WASI preview 1 has no such function; build the module without the code that calls it";
     const found = describeType(this.module.typeOfFunction(entry.index), 0);
     return `it is declared as ${found}; declare it as ${typeOfBinding(binding, this.runtime)}`;
   }
-}
 
-function adviceFor(entry: Import): string {
-  if (entry.kind === ExternalKind.Memory) return "link the module without --import-memory, so that it defines its own";
-  if (entry.kind === ExternalKind.Table) return "link the module without --import-table, so that it defines its own";
-  return "build the module for wasm32-wasip1, with everything else that it needs linked in";
+  private reasonForForeign(entry: Import): string {
+    for (let i = 0; i < this.preloads.length; i++) {
+      if (this.preloads[i].name === entry.moduleName) return "the preloaded module of that name has no such export";
+    }
+    const preload = "name a module that exports it with --preload";
+    if (entry.kind === ExternalKind.Function)
+      return `${ONLY_WASI}; ${preload}, or build for wasm32-wasip1 with all else linked in`;
+    return `an executable makes no tag, and nothing that would start as a forbidden null; ${preload}`;
+  }
 }

@@ -1,7 +1,7 @@
 // Finds the runtime's function that serves an import of WASI.
 
 import { ExternalKind, FunctionType, Import, Module, NO_INDEX } from "../frontend/wasm/module";
-import { describeType } from "./wording";
+import { describeType } from "../frontend/wasm/wording";
 
 export const WASI_MODULE: string = "wasi_snapshot_preview1";
 const UNSTABLE_MODULE: string = "wasi_unstable";
@@ -36,10 +36,4 @@ export function fitsBinding(type: FunctionType, binding: string, runtime: Module
 /** As `describeType` gives it. The runtime's function takes the instance first. */
 export function typeOfBinding(binding: string, runtime: Module): string {
   return describeType(runtime.typeOfFunction(runtime.findExport(binding, ExternalKind.Function)), 1);
-}
-
-/** WASI's pointers refer to the memory that is exported as "memory". A module that exports none means its first. */
-export function wasiMemoryOf(module: Module): i32 {
-  const exported = module.findExport("memory", ExternalKind.Memory);
-  return exported === NO_INDEX ? 0 : exported;
 }

@@ -113,6 +113,8 @@ export class Options {
       );
     } else if (this.timeoutMicroseconds !== 0 || this.mostMemoryBytes !== 0) {
       fail(FailureKind.Usage, "a library gets its timeout and its limit on memory from its host, through the store");
+    } else if (this.preloads.length > 0) {
+      fail(FailureKind.Usage, "only an executable has preloaded modules; a library's host links instances in a store");
     } else if (this.entry !== null) {
       fail(FailureKind.Usage, "a library has no entry; its host calls the exports");
     }

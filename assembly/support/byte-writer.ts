@@ -56,6 +56,12 @@ export class ByteWriter {
     this.byte(rest);
   }
 
+  signedLeb(value: i64): void {
+    let rest = value;
+    for (; rest < -0x40 || rest >= 0x40; rest >>= 7) this.byte((rest as u32) | 0x80);
+    this.byte((rest as u32) & 0x7f);
+  }
+
   /** Fills up to the next multiple of `alignment`, a power of two. */
   align(alignment: i32, filler: u8 = 0): void {
     const count = -this.length & (alignment - 1);

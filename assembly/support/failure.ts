@@ -24,6 +24,8 @@ export const NOWHERE: i32 = -1;
 export class Failure {
   /** The index of the function in which it was found. */
   functionIndex: i32 = NOWHERE;
+  /** The name of the preloaded module in which it was found, if not in the main one. */
+  moduleName: string | null = null;
 
   constructor(
     readonly kind: FailureKind,
@@ -49,6 +51,17 @@ export function hasFailed(): bool {
 export function blameFunction(index: i32): void {
   const failure = pending;
   if (failure && failure.functionIndex === NOWHERE) failure.functionIndex = index;
+}
+
+/** Notes which preloaded module the pending failure belongs to. */
+export function blameModule(name: string): void {
+  const failure = pending;
+  if (failure) failure.moduleName = name;
+}
+
+/** Makes a failure that was taken pending again, unless another is. */
+export function failAgain(failure: Failure): void {
+  if (!pending) pending = failure;
 }
 
 export function takeFailure(): Failure | null {

@@ -5,11 +5,12 @@
 // A program that fails is left in build/fuzz/. GYRE_FUZZ_SHRINK=1 makes it small first, which takes a while.
 
 import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fromRoot } from "../../scripts/files.mjs";
 import { moduleAfter } from "../passes/stages";
-import { buildAndRun } from "../support";
+import { buildAndRun, temporaryDirectory } from "../support";
 import { CONFIGURATIONS, expectToPass, SCRIPT_CONFIGURATIONS } from "./configurations";
 import { Choices } from "./random/choices";
 import { buildProgram, type Plan, plans } from "./random/program";
@@ -49,6 +50,11 @@ async function commandOf(plan: Plan) {
   }
   const exit = '(import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))';
   return { module: `(module ${exit}\n${fields}\n(func (export "_start")\n${checks.join("\n")}))`, trap };
+}
+
+async function expectOutcome(module: string, flags: string[], trap: string) {
+  const { status, stderr } = await buildAndRun(module, { flags });
+  expect({ status, stderr }).toEqual({ status: trap ? TRAP_STATUS : 0, stderr: expect.stringContaining(trap) });
 }
 
 /** Checks the plans one by one, and keeps the text of the last, and so smallest, that fails. */
@@ -106,7 +112,20 @@ test.each(CONFIGURATIONS)("random executables match V8 with %s", async (configur
   };
   await findFailure(parameters, "failure.wat", async (plan, keep) => {
     const { module, trap } = await commandOf(plan);
-    const { status, stderr } = await buildAndRun(keep(module), { flags: configuration.split(" ") });
-    expect({ status, stderr }).toEqual({ status: trap ? TRAP_STATUS : 0, stderr: expect.stringContaining(trap) });
+    await expectOutcome(keep(module), configuration.split(" "), trap);
+  });
+});
+
+/** Goes in front of a module in every index space, and has a start function that the module's segments must wait for. */
+const AHEAD = `(module ${"(type (func (param f32 f32 f32 f32 f32)))".repeat(70)}
+  ${"(func) (global (mut i32) (i32.const 1)) (tag (param f64))".repeat(130)}
+  (memory 1) (table 1 funcref) (elem func 0) (data "") (start 0) (func ${"(drop (memory.size))".repeat(20_000)}))`;
+
+test("random executables match V8 when a preloaded module moves all their indices", async () => {
+  const flags = ["--preload", `ahead=${join(temporaryDirectory({ "ahead.wat": AHEAD }), "ahead.wat")}`];
+  const parameters = { seed: SEED - 1, numRuns: 2 * Math.ceil(COUNT / PROGRAMS_PER_EXECUTABLE) };
+  await findFailure(parameters, "failure.wat", async (plan, keep) => {
+    const { module, trap } = await commandOf(plan);
+    await expectOutcome(keep(module), flags, trap);
   });
 });

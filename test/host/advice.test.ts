@@ -52,11 +52,11 @@ test("every unmet import is named, with its own reason", async () => {
     (import "env" "f" (func))
     (import "wasi_snapshot_preview1" "sched_yield" (func))
     (import "wasi_snapshot_preview1" "proc_exit" (func (param i32)))
-    (import "env" "m" (memory 1))
+    (import "env" "t" (tag))
     (import "env" "g" (func)) ${START})`)("build in.wat -o out");
   expect(stderr).toMatch(/function "env" "f", function "env" "g": [^.]*wasm32-wasip1/);
   expect(stderr).toMatch(/"sched_yield": it is declared as \(\) -> \(\); declare it as \(\) -> \(i32\)/);
-  expect(stderr).toMatch(/memory "env" "m": [^.]*--import-memory/);
+  expect(stderr).toMatch(/tag "env" "t": [^.]*--preload/);
   expect(stderr).not.toContain("proc_exit");
 });
 

@@ -52,7 +52,7 @@ describe("a bad module", () => {
     ["a reactor", `(module (func (export "_initialize")))`, /it is a reactor/],
     ["with a typed _start", `(module (func (export "_start") (param i32)))`, /"_start" has the type \(i32\) -> \(\)/],
     ["with a foreign import", `(module (import "env" "f" (func)) ${START})`, /function "env" "f".*wasm32-wasip1/],
-    ["with an imported memory", `(module (import "env" "m" (memory 1)) ${START})`, /without --import-memory/],
+    ["with an imported tag", `(module (import "env" "t" (tag)) ${START})`, /makes no tag.*--preload/],
     [
       "with an unknown WASI call",
       `(module (import "wasi_snapshot_preview1" "fork" (func)) ${START})`,
@@ -66,7 +66,7 @@ describe("a bad module", () => {
     [
       "that asks for an intrinsic",
       `(module (import "intrinsics" "syscall" (func)) ${START})`,
-      /can import only the functions of wasi_snapshot_preview1/,
+      /has only the functions of wasi_snapshot_preview1/,
     ],
   ])("%s", async (_, module, message) => {
     await expectRefusal(BUILD, typeof module === "string" ? await watToWasm(module) : module, 1, message);

@@ -46,9 +46,15 @@ export class SourceDecoder {
     return this.decoder.finish();
   }
 
-  /** Whoever supplies a "module" must not get out of the sandbox by sending trees in its place. */
-  checkTrust(options: Options): void {
-    if (this.shell === null || options.trustsTrees) return;
+  get isUnit(): bool {
+    return this.shell !== null;
+  }
+
+  checkOptions(options: Options): void {
+    if (this.isUnit && options.preloads.length > 0)
+      fail(FailureKind.Usage, "a unit of trees cannot have preloaded modules");
+    // Whoever supplies a "module" must not get out of the sandbox by sending trees in its place.
+    if (!this.isUnit || options.trustsTrees) return;
     const advice = "if it is as safe to run as a native program, add --trust-trees (the option trustTrees)";
     fail(FailureKind.Unsupported, `this is no module but a unit of trees, whose code no sandbox holds; ${advice}`);
   }

@@ -18,7 +18,7 @@ import {
   MAX_TAGS,
   readCount,
 } from "./limits";
-import { Export, ExternalKind, Global, Import, Module, NO_INDEX, ValueType } from "./module";
+import { Export, ExternalKind, Global, Import, Module, NO_INDEX } from "./module";
 import { readName } from "./names";
 import { isDefaultable, readValueType, typeName } from "./types";
 
@@ -99,9 +99,7 @@ export function readMemorySection(reader: ByteReader, module: Module): void {
 
 function declareMemory(reader: ByteReader, module: Module): void {
   const offset = reader.offset;
-  const limits = readMemoryType(reader, module);
-  module.memories.push(limits);
-  if (limits.addressType === ValueType.I64) module.hasWideMemory = true;
+  module.addMemory(readMemoryType(reader, module));
   checkLimit(module.memories.length, MAX_MEMORIES, "memories", offset);
 }
 

@@ -36,6 +36,12 @@ export const enum ExternalKind {
 
 export const NO_INDEX: i32 = -1;
 
+/** What a module exports to have it called before any other export. */
+export const REACTOR_ENTRY: string = "_initialize";
+
+/** Among `importBindings`, for a function that only tells its host of something. */
+export const DOES_NOTHING: string = "-";
+
 export class FunctionType {
   constructor(
     readonly parameters: StaticArray<ValueType>,
@@ -121,6 +127,9 @@ export class Global {
 }
 
 export class Import {
+  /** In a program: the name of the preloaded module that declares it. */
+  importer: string | null = null;
+
   constructor(
     readonly moduleName: string,
     readonly name: string,
@@ -206,7 +215,7 @@ export class Module {
   /** Per function: whether it is named outside the code section, and so may be the operand of `ref.func`. */
   readonly isReferenced: bool[] = [];
   /** Per defined function: its locals and instructions. */
-  readonly bodies: Spans = new Spans();
+  bodies: Spans = new Spans();
   /** The address and the file offset of the code section's content. */
   codeStart: usize = 0;
   codeFileOffset: i32 = 0;
@@ -214,13 +223,15 @@ export class Module {
   readonly names: Spans = new Spans();
   /** Per imported function of an executable: the export of the runtime that it calls, or "" if it traps. */
   readonly importBindings: string[] = [];
+  /** Per imported function of a program of several modules: the `wasiMemory` of the one that declares it. */
+  readonly wasiMemories: i32[] = [];
   /** The buffers that the addresses above point into. */
   readonly retained: Object[] = [];
 
   /** By function index. */
   readonly osrPoints: Map<i32, OsrPoint> = new Map<i32, OsrPoint>();
   /** By the file offset of an `if` or a `br_if`: whether its condition is likely to hold. */
-  readonly branchHints: Map<i32, bool> = new Map<i32, bool>();
+  branchHints: Map<i32, bool> = new Map<i32, bool>();
   private readonly blockTypes: Map<ValueType, FunctionType> = new Map<ValueType, FunctionType>();
   private refusedFeature: Feature = Feature.Threads;
   private refusedOffset: i32 = NO_INDEX;
@@ -241,6 +252,24 @@ export class Module {
   blockType(result: ValueType): FunctionType {
     if (!this.blockTypes.has(result)) this.blockTypes.set(result, new FunctionType(NO_TYPES, [result]));
     return this.blockTypes.get(result);
+  }
+
+  addMemory(limits: Limits): i32 {
+    if (limits.addressType === ValueType.I64) this.hasWideMemory = true;
+    return this.memories.push(limits) - 1;
+  }
+
+  nameFunction(index: i32, name: string): void {
+    const bytes = String.UTF8.encode(name);
+    this.retained.push(bytes);
+    this.names.starts[index] = changetype<usize>(bytes);
+    this.names.sizes[index] = bytes.byteLength;
+  }
+
+  /** What WASI's pointers refer to: the memory that is exported as "memory", or else the first, or `NO_INDEX`. */
+  get wasiMemory(): i32 {
+    const exported = this.findExport("memory", ExternalKind.Memory);
+    return exported === NO_INDEX && this.memories.length > 0 ? 0 : exported;
   }
 
   get functionCount(): i32 {

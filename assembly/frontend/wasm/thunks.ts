@@ -1,11 +1,12 @@
 // The graphs of functions that have no body in the module.
 
 import { Environment } from "../../ir/builder/environment";
-import { unary } from "../../ir/builder/fold";
+import { unary, withConstant } from "../../ir/builder/fold";
 import { Graph } from "../../ir/graph/graph";
 import { Op } from "../../ir/graph/operator";
 import { Access, Signature, Type } from "../../ir/graph/type";
 import { CELL_BYTES } from "../../model/abi/instance";
+import { InstanceHeader } from "../../model/abi/instance-header";
 import { Trap } from "../../model/abi/trap";
 import { ImportForm, ReferenceForm } from "../../model/code-model";
 import { ModuleContext } from "./context";
@@ -24,13 +25,27 @@ export function buildImportThunk(context: ModuleContext, functionIndex: i32): Gr
   const signature = context.signatureOfFunction(functionIndex);
   const environment = Environment.create(signature, 0, EXPECTED_NODES);
   const instance = Instance.create(environment, context);
-  environment.stack.push(instance.address);
-  for (let i = 0; i < signature.parameters.length; i++) environment.stack.push(environment.parameter(i));
-  const binding = context.model.imports === ImportForm.Thunk ? context.module.importBindings[functionIndex] : "";
-  if (binding === "") environment.trap(Trap.UnknownImport);
-  else instance.callRuntime(binding);
+  const module = context.module;
+  const binding = context.model.imports === ImportForm.Thunk ? module.importBindings[functionIndex] : "";
+  if (binding === "") {
+    environment.trap(Trap.UnknownImport);
+  } else if (binding !== DOES_NOTHING) {
+    if (module.wasiMemories.length > 0) setWasiMemory(environment, instance, module.wasiMemories[functionIndex]);
+    environment.stack.push(instance.address);
+    for (let i = 0; i < signature.parameters.length; i++) environment.stack.push(environment.parameter(i));
+    instance.callRuntime(binding);
+  }
   environment.return();
   return environment.finish();
+}
+
+/** The modules of a program share one instance, but the pointers of each refer to its own memory. */
+function setWasiMemory(environment: Environment, instance: Instance, memory: i32): void {
+  const record =
+    memory !== NO_INDEX
+      ? instance.memoryRecord(memory)
+      : withConstant(environment, Op.Add, instance.address, offsetof<InstanceHeader>("emptyMemory"));
+  environment.store(Access.Whole, instance.address, offsetof<InstanceHeader>("wasiMemory") as u32, record);
 }
 
 /** `entry(target, cells)`: calls a record, or a closed world's code, with the cells, and puts the results in them. */

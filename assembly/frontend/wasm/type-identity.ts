@@ -5,20 +5,23 @@ import { EARLIER_TYPE, formWord } from "../../model/abi/type-key";
 import { ByteWriter } from "../../support/byte-writer";
 import { DefinedType, NO_INDEX, ValueType } from "./module";
 
-const FLAGS_MASK: i32 = (1 << INDEX_SHIFT) - 1;
+/** What a value type has besides the index of a defined type. */
+export const FLAGS_MASK: i32 = (1 << INDEX_SHIFT) - 1;
 
 /** Finds the first of equal types. They have the same place in equal recursive groups. */
 export class TypeInterner {
   private readonly firstIndices: Map<string, i32> = new Map<string, i32>();
   private readonly key: ByteWriter = new ByteWriter();
 
-  /** Where the first group starts that equals the one at `start`. */
-  intern(types: DefinedType[], start: i32): i32 {
+  /** Replaces the group at `start` with the first that equals it. Returns whether that is the group itself. */
+  intern(types: DefinedType[], start: i32): bool {
     const key = this.key;
     writeGroupKey(key, types, start);
     const text = String.UTF16.decodeUnsafe(key.start, key.length);
     if (!this.firstIndices.has(text)) this.firstIndices.set(text, start);
-    return this.firstIndices.get(text);
+    const first = this.firstIndices.get(text);
+    for (let i = types[start].groupSize - 1; i >= 0; i--) types[start + i] = types[first + i];
+    return first === start;
   }
 }
 
@@ -48,25 +51,22 @@ function mention(index: i32, start: i32): u32 {
   return index >= start ? index - start + 1 : EARLIER_TYPE | index;
 }
 
-/** Ids from 1 on, such that a type and all below it have consecutive ones: a subtype test is one comparison. */
-export class SubtypeRanges {
-  readonly firstIds: StaticArray<u32>;
-  readonly counts: StaticArray<u32>;
-
-  /** Each supertype is an earlier index, or `NO_INDEX`. */
-  constructor(supertypes: i32[]) {
-    const firstIds = new StaticArray<u32>(supertypes.length);
-    const counts = new StaticArray<u32>(supertypes.length).fill(1);
-    for (let i = supertypes.length - 1; i >= 0; i--) if (supertypes[i] !== NO_INDEX) counts[supertypes[i]] += counts[i];
-    // By index plus one, so that the roots have an entry too.
-    const nextIds = new StaticArray<u32>(supertypes.length + 1);
-    nextIds[0] = 1;
-    for (let i = 0; i < supertypes.length; i++) {
-      firstIds[i] = nextIds[supertypes[i] + 1];
-      nextIds[supertypes[i] + 1] += counts[i];
-      nextIds[i + 1] = firstIds[i] + 1;
-    }
-    this.firstIds = firstIds;
-    this.counts = counts;
+/** Gives ids from 1 on, such that a type and all below it have consecutive ones: a subtype test is one comparison. */
+export function numberSignatures(types: DefinedType[]): void {
+  // A supertype has an earlier index.
+  for (let i = types.length - 1; i >= 0; i--) {
+    const type = types[i];
+    if (type.canonicalIndex === i && type.supertype !== NO_INDEX)
+      types[type.supertype].subtypeCount += type.subtypeCount;
+  }
+  // By index plus one, so that the roots have an entry too.
+  const nextIds = new StaticArray<u32>(types.length + 1);
+  nextIds[0] = 1;
+  for (let i = 0; i < types.length; i++) {
+    const type = types[i];
+    if (type.canonicalIndex !== i) continue;
+    type.signatureId = nextIds[type.supertype + 1];
+    nextIds[type.supertype + 1] += type.subtypeCount;
+    nextIds[i + 1] = type.signatureId + 1;
   }
 }

@@ -8,7 +8,7 @@ import { Feature, refuse } from "./features";
 import { readIndex } from "./indices";
 import { checkLimit, MAX_FIELDS, MAX_PARAMETERS, MAX_RESULTS, MAX_SUBTYPE_DEPTH, MAX_TYPES, readCount } from "./limits";
 import { DefinedType, Module, NO_INDEX, ValueType } from "./module";
-import { SubtypeRanges, TypeInterner } from "./type-identity";
+import { numberSignatures, TypeInterner } from "./type-identity";
 import { areSubtypes, isSubtype, readValueType } from "./types";
 
 const enum TypeForm {
@@ -27,15 +27,7 @@ export function readTypeSection(reader: ByteReader, module: Module): void {
   for (let left = readCount(reader, MAX_TYPES, "types"); left > 0 && !hasFailed(); left--) {
     readGroup(reader, module, interner);
   }
-  if (hasFailed()) return;
-  const types = module.types;
-  const ranges = new SubtypeRanges(
-    types.map<i32>((type: DefinedType, index: i32): i32 => (type.canonicalIndex === index ? type.supertype : NO_INDEX)),
-  );
-  for (let i = 0; i < types.length; i++) {
-    types[i].signatureId = ranges.firstIds[types[i].canonicalIndex];
-    types[i].subtypeCount = ranges.counts[types[i].canonicalIndex];
-  }
+  if (!hasFailed()) numberSignatures(module.types);
 }
 
 function readGroup(reader: ByteReader, module: Module, interner: TypeInterner): void {
@@ -53,9 +45,7 @@ function readGroup(reader: ByteReader, module: Module, interner: TypeInterner): 
     types.push(group[i]);
   }
 
-  const first = interner.intern(types, start);
-  for (let i = 0; i < size; i++) types[start + i] = types[first + i];
-  if (first !== start) return;
+  if (!interner.intern(types, start)) return;
   for (let i = 0; i < size; i++) {
     fillInKinds(module, group[i].parameters);
     fillInKinds(module, group[i].results);

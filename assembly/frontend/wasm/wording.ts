@@ -1,10 +1,10 @@
 // Names and types from a module, as messages show them.
 
-import { namesOfFunctions } from "../frontend/wasm/function-names";
-import { FunctionType, Module, ValueType } from "../frontend/wasm/module";
-import { typeName } from "../frontend/wasm/types";
-import { printable } from "../support/text/printable";
-import { nearestNames } from "../support/text/suggestions";
+import { printable } from "../../support/text/printable";
+import { nearestNames } from "../../support/text/suggestions";
+import { namesOfFunctions } from "./function-names";
+import { FunctionType, Module, ValueType } from "./module";
+import { typeName } from "./types";
 
 const MOST_SUGGESTIONS: i32 = 5;
 

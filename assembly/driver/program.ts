@@ -1,0 +1,66 @@
+// Closes an executable's program: its main module and those that are preloaded become one that imports only functions.
+
+import { checkLimit } from "../frontend/wasm/limits";
+import { Module } from "../frontend/wasm/module";
+import { ModuleDecoder } from "../frontend/wasm/module-decoder";
+import { Fusion } from "../frontend/wasm/program/fusion";
+import { orderParts, Part } from "../frontend/wasm/program/part";
+import { quote } from "../frontend/wasm/wording";
+import { isFromWasi } from "../link/wasi-imports";
+import { Preload } from "../model/options";
+import { blameModule, FailureKind, fail, hasFailed, NOWHERE } from "../support/failure";
+import { validateBodies } from "./validation";
+
+const MAX_PRELOADS: u32 = 1_000;
+
+/** Null on failure. Most commands are closed as they are. */
+export function closeProgram(main: Module, preloads: Preload[]): Module | null {
+  if (preloads.length === 0 && main.imports.length === main.importedFunctionCount) return main;
+  const parts = decodeParts(preloads);
+  parts.push(new Part(null, main));
+  if (!hasFailed()) findProviders(parts);
+  const fusion = new Fusion(hasFailed() ? [] : orderParts(parts));
+  if (!hasFailed()) fusion.resolve();
+  if (!hasFailed() && fusion.renumbersCode) {
+    for (let i = 0; i < parts.length && !hasFailed(); i++) validatePart(parts[i]);
+  }
+  return hasFailed() ? null : fusion.finish();
+}
+
+function decodeParts(preloads: Preload[]): Part[] {
+  const parts: Part[] = [];
+  checkLimit(preloads.length, MAX_PRELOADS, "preloaded modules", NOWHERE);
+  for (let i = 0; i < preloads.length && !hasFailed(); i++) {
+    const decoder = new ModuleDecoder();
+    decoder.feed(changetype<usize>(preloads[i].bytes), preloads[i].bytes.byteLength);
+    const module = decoder.finish();
+    if (module) parts.push(new Part(preloads[i].name, module));
+    else blameModule(preloads[i].name);
+  }
+  return parts;
+}
+
+function findProviders(parts: Part[]): void {
+  const byName = new Map<string, Part>();
+  for (let i = 0; i < parts.length - 1; i++) {
+    const name = parts[i].name!;
+    if (byName.has(name))
+      fail(FailureKind.Usage, `two modules are preloaded as ${quote(name)}; give each its own name`);
+    byName.set(name, parts[i]);
+  }
+  for (let i = 0; i < parts.length; i++) {
+    const imports = parts[i].module.imports;
+    for (let j = 0; j < imports.length; j++) {
+      const name = imports[j].moduleName;
+      // A module that stands in for WASI reaches the real one.
+      if (!byName.has(name) || (byName.get(name) === parts[i] && isFromWasi(imports[j]))) continue;
+      parts[i].providers.set(name, byName.get(name));
+    }
+  }
+}
+
+function validatePart(part: Part): void {
+  validateBodies(part.module);
+  part.module.checkBuildable();
+  if (part.name !== null) blameModule(part.name!);
+}
