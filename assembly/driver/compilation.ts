@@ -17,7 +17,6 @@ import { linkLibrary } from "../link/library";
 import { writeImage } from "../link/output";
 import { OutputFile } from "../link/patchwork";
 import { runtimeModule } from "../link/runtime-library";
-import { describeUnknownFunction } from "../link/wording";
 import { CodeModel } from "../model/code-model";
 import { Options, OutputKind } from "../model/options";
 import { ByteWriter } from "../support/byte-writer";

@@ -3,11 +3,8 @@
 
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { suggest } from "../support/text/suggestions";
-import { Check, Checks } from "./checks";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "./optimizations";
 import { Architecture, parsePlatform, platformOf } from "./platform";
-
-export { Architecture };
 
 /** All but `Executable` hold a library's code. */
 export const enum OutputKind {
@@ -118,13 +115,6 @@ export class Options {
     } else if (this.entry !== null) {
       fail(FailureKind.Usage, "a library has no entry; its host calls the exports");
     }
-  }
-
-  get checks(): Checks {
-    if (!this.isLibrary) return 0;
-    const bounds = this.usesGuardRegions ? 0 : Check.Bounds;
-    const speculation = Check.Speculation | (this.hasCompactMemories ? Check.CompactMemories : 0);
-    return Check.Polite | Check.Stack | bounds | speculation | (this.isInterruptible ? Check.Interruption : 0);
   }
 
   get optimizations(): Optimizations {

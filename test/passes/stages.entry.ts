@@ -12,8 +12,8 @@ import { verifyGraph } from "../../assembly/ir/graph/verifier";
 import { runtimeModule } from "../../assembly/link/runtime-library";
 import { CodeModel } from "../../assembly/model/code-model";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "../../assembly/model/optimizations";
-import { Architecture, Options, OutputKind } from "../../assembly/model/options";
-import { platformOf } from "../../assembly/model/platform";
+import { Options, OutputKind } from "../../assembly/model/options";
+import { Architecture, platformOf } from "../../assembly/model/platform";
 import { resetArena } from "../../assembly/support/arena";
 import { blameFunction, FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "../../assembly/support/failure";
 

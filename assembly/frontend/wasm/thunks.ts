@@ -11,7 +11,7 @@ import { Trap } from "../../model/abi/trap";
 import { ImportForm, ReferenceForm } from "../../model/code-model";
 import { ModuleContext } from "./context";
 import { callRecord, Instance } from "./instance";
-import { NO_INDEX } from "./module";
+import { DOES_NOTHING, NO_INDEX } from "./module";
 
 const ENTRY_SIGNATURE = new Signature([Type.I64, Type.I64], []);
 const MAIN_SIGNATURE = new Signature([], []);

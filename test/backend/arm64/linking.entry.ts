@@ -2,7 +2,8 @@ import { BRANCH_REACH } from "../../../assembly/backend/arm64/reach";
 import { Compilation } from "../../../assembly/driver/compilation";
 import { runtimeLibrary } from "../../../assembly/link/runtime-library";
 import { CodeModel } from "../../../assembly/model/code-model";
-import { Architecture, Options } from "../../../assembly/model/options";
+import { Options } from "../../../assembly/model/options";
+import { Architecture } from "../../../assembly/model/platform";
 import { takeFailure } from "../../../assembly/support/failure";
 
 /** The executable, as it would be if calls had this reach; 0 is the real one. Throws the message of a failure. */
