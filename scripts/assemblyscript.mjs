@@ -45,6 +45,7 @@ export async function generateRuntimeModule() {
     const extent = name === "runtime" ? `export const CORE_DATA_BYTES: i32 = ${await coreDataBytes(module)};\n` : "";
     const source = `// Generated from assembly/${folder}/.\n${constant}\n${extent}`;
     writeWhole(fromRoot(`build/generated/${name}-module.ts`), Buffer.from(source));
+    if (name === "runtime") writeWhole(fromRoot("build/generated/runtime-functions.ts"), enumOfFunctions(module));
   }
   // By this, an instance knows fragments that another build of the compiler has made.
   const sourceDigest = `export const SOURCE_DIGEST: string = "${digestOfFiles(readTree(fromRoot("assembly")))}";\n`;
@@ -62,12 +63,26 @@ async function coreDataBytes(runtime) {
   return end;
 }
 
+/** So that the compiler cannot name a function that the runtime lacks. @param {Uint8Array} runtime */
+function enumOfFunctions(runtime) {
+  // In JavaScript, the name of an exported function is its index.
+  const members = Object.entries(exportsOf(runtime)).flatMap(([name, value]) =>
+    typeof value === "function" ? [`  ${name} = ${value.name},\n`] : [],
+  );
+  return Buffer.from(
+    `// Generated from assembly/runtime/.\nexport const enum RuntimeFunction {\n${members.join("")}}\n`,
+  );
+}
+
 /** @param {Uint8Array} bytes A module that imports only intrinsics. */
-function memoryOf(bytes) {
+function exportsOf(bytes) {
   const intrinsics = new Proxy({}, { get: () => () => {} });
-  const module = new WebAssembly.Module(Uint8Array.from(bytes));
-  const { memory } = new WebAssembly.Instance(module, { intrinsics }).exports;
-  return new Uint8Array(/** @type {WebAssembly.Memory} */ (memory).buffer);
+  return new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(bytes)), { intrinsics }).exports;
+}
+
+/** @param {Uint8Array} bytes */
+function memoryOf(bytes) {
+  return new Uint8Array(/** @type {WebAssembly.Memory} */ (exportsOf(bytes).memory).buffer);
 }
 
 /**

@@ -6,9 +6,9 @@ import { ModuleDecoder } from "../frontend/wasm/module-decoder";
 import { Fusion } from "../frontend/wasm/program/fusion";
 import { orderParts, Part } from "../frontend/wasm/program/part";
 import { quote } from "../frontend/wasm/wording";
-import { isFromWasi } from "../link/wasi-imports";
 import { Preload } from "../model/options";
 import { blameModule, FailureKind, fail, hasFailed, NOWHERE } from "../support/failure";
+import { isFromWasi } from "./interface/wasi-imports";
 import { validateBodies } from "./validation";
 
 const MAX_PRELOADS: u32 = 1_000;

@@ -2,14 +2,14 @@
 
 import { NO_INDEX } from "../frontend/wasm/module";
 import { ModuleDecoder } from "../frontend/wasm/module-decoder";
-import { CompiledModule } from "../link/compiled-module";
-import { linkScript } from "../link/executable";
-import { runtimeModule } from "../link/runtime-library";
 import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
 import { hasFailed } from "../support/failure";
+import { CompiledModule } from "./compiled-module";
 import { ModuleCompiler } from "./module-compiler";
 import { Build, Stage } from "./operation";
+import { linkScript } from "./outputs/executable";
+import { runtimeModule } from "./runtime-library";
 
 export class ScriptRunner extends Build {
   private readonly modules: CompiledModule[] = [];

@@ -1,12 +1,12 @@
 // Validates without compiling.
 
 import { Module } from "../frontend/wasm/module";
-import { runtimeModule } from "../link/runtime-library";
 import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
 import { hasFailed } from "../support/failure";
 import { ModuleCompiler } from "./module-compiler";
 import { ModuleOperation, Operation, Stage } from "./operation";
+import { runtimeModule } from "./runtime-library";
 import { SourceDecoder } from "./units/source-decoder";
 
 /** Decodes and validates any module, whatever it imports and exports. */

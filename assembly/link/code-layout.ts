@@ -2,14 +2,13 @@
 // runtime functions that they can reach, in the order of discovery. Relocation patches the fragments where they lie.
 // Where calls may fall short, islands of veneers lie in between.
 
+import { RuntimeFunction } from "../../build/generated/runtime-functions";
 import { CODE_ALIGNMENT, Fragment, RelocationKind } from "../backend/machine/fragment";
-import { EntryCall } from "../frontend/wasm/thunks";
 import { Stub, SymbolId, SymbolKind, symbolFor, symbolIndex, symbolKind } from "../model/abi/symbol";
 import { CodeModel, ImportForm } from "../model/code-model";
 import { FailureKind, fail, hasFailed } from "../support/failure";
-import { CompiledModule } from "./compiled-module";
+import { ModuleCode, RuntimeCode } from "./inputs";
 import { Patchwork } from "./patchwork";
-import { RuntimeLibrary } from "./runtime-library";
 import { Slabs } from "./slabs";
 import { isInReach, Stretch } from "./veneers";
 
@@ -62,14 +61,14 @@ export class PlacedModule {
   standIn: u32 = 0;
 
   constructor(
-    readonly compiled: CompiledModule,
+    readonly compiled: ModuleCode,
     readonly ordinal: i32,
   ) {
     this.functionAddresses = new StaticArray<u32>(compiled.module.functionCount);
   }
 
   get model(): CodeModel {
-    return this.compiled.compiler.model;
+    return this.compiled.model;
   }
 }
 
@@ -85,11 +84,11 @@ export class CodeLayout {
   private moduleCount: i32 = 0;
   private runtimeDataAddress: u32 = 0;
 
-  /** `startName`: the runtime's export that the process starts in. */
+  /** `startFunction`: the runtime's, in which the process starts. */
   constructor(
-    readonly runtime: RuntimeLibrary,
+    readonly runtime: RuntimeCode,
     readonly startAddress: u32,
-    private readonly startName: string,
+    readonly startFunction: i32,
   ) {
     this.code = new Patchwork(runtime.target.codeFiller);
     this.stretch = new Stretch(startAddress, 0);
@@ -99,30 +98,23 @@ export class CodeLayout {
     return this.startAddress + (this.code.size as u32);
   }
 
-  /** Compiles what the module still lacks, and places it all. */
-  placeModule(compiled: CompiledModule): PlacedModule {
+  placeModule(compiled: ModuleCode): PlacedModule {
     const placed = new PlacedModule(compiled, this.moduleCount++);
     const module = compiled.module;
     const first = placed.model.imports === ImportForm.Record ? module.importedFunctionCount : 0;
     this.code.expect(module.functionCount + USUAL_SUPPORT_COUNT);
     for (let index = first; index < module.functionCount && !hasFailed(); index++) {
-      placed.functionAddresses[index] = this.place(compiled.fragment(index), Role.Function, index, placed);
+      placed.functionAddresses[index] = this.place(compiled.fragments[index], Role.Function, index, placed);
     }
     return placed;
-  }
-
-  placeMain(placed: PlacedModule, call: EntryCall): u32 {
-    if (hasFailed()) return 0;
-    const fragment = this.copy(placed.compiled.compiler.compileMain(call));
-    return this.place(fragment, Role.Entry, placed.compiled.module.functionTypes[call.callee], placed);
   }
 
   placeStub(stub: Stub): u32 {
     return this.placeSupport(symbolFor(SymbolKind.Stub, stub));
   }
 
-  placeRuntimeExport(name: string): u32 {
-    return this.placeRuntimeFunction(this.runtime.exportedFunction(name));
+  placeRuntimeFunction(index: i32): u32 {
+    return this.placeSupport(symbolFor(SymbolKind.RuntimeFunction, index));
   }
 
   /** Places all that the fragments placed so far refer to, directly or not. */
@@ -166,16 +158,6 @@ export class CodeLayout {
     return kind === SymbolKind.Stub ? this.placeSupport(symbol) : this.placeRuntimeFunction(symbolIndex(symbol));
   }
 
-  placeEntries(placed: PlacedModule): void {
-    const module = placed.compiled.module;
-    for (let i = 0; i < module.functionCount && !hasFailed(); i++) {
-      const typeIndex = module.typeOfFunction(i).canonicalIndex;
-      if (!module.isReferenced[i] || placed.entryAddresses.has(typeIndex)) continue;
-      const fragment = placed.compiled.compiler.compileEntry(typeIndex);
-      placed.entryAddresses.set(typeIndex, this.placeThunk(fragment, Role.Entry, typeIndex, placed));
-    }
-  }
-
   /** Takes a fragment that has just been compiled, or null after a failure. */
   placeThunk(fragment: Fragment | null, role: Role, index: i32, placed: PlacedModule): u32 {
     return this.place(this.copy(fragment), role, index, placed);
@@ -192,13 +174,11 @@ export class CodeLayout {
     return this.placements[low];
   }
 
-  private placeRuntimeFunction(index: i32): u32 {
-    return this.placeSupport(symbolFor(SymbolKind.RuntimeFunction, index));
-  }
-
   private calleeOf(stub: Stub): SymbolId {
-    const name = stub === Stub.TrapExit ? "exitByTrap" : this.startName;
-    return symbolFor(SymbolKind.RuntimeFunction, this.runtime.exportedFunction(name));
+    return symbolFor(
+      SymbolKind.RuntimeFunction,
+      stub === Stub.TrapExit ? RuntimeFunction.exitByTrap : this.startFunction,
+    );
   }
 
   /** The address of a stub or a function of the runtime, which is placed at its first mention. */

@@ -2,9 +2,9 @@
 // written at run time, and a library's image works at any address that keeps its offset in a page.
 
 import { CodeLayout } from "./code-layout";
+import { RecordWriter } from "./descriptors/record-writer";
 import { Names } from "./names";
 import { OutputFile, Patchwork } from "./patchwork";
-import { RecordWriter } from "./record-writer";
 
 /** Where an executable is loaded. A library's addresses count from here too, since 0 stands for no address. */
 export const BASE_ADDRESS: u32 = 0x40_0000;

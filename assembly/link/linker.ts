@@ -1,24 +1,25 @@
 // Joins compiled modules, the parts of the runtime that they need, and the records that drive it, into an image.
 
+import { RuntimeFunction } from "../../build/generated/runtime-functions";
+import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { ModuleDescriptor } from "../model/abi/descriptors";
 import { PathStyle } from "../model/abi/grants";
 import { CLOSED_INSTANCE_ADDRESS } from "../model/abi/instance";
 import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
 import { LIST_LENGTH_OFFSET } from "../model/abi/reference";
-import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
+import { Digest } from "../support/digest";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { CodeLayout, PlacedModule } from "./code-layout";
-import { CompiledModule } from "./compiled-module";
-import { DataImage } from "./data-image";
+import { DataImage } from "./descriptors/data-image";
+import { describeInterface } from "./descriptors/interface-descriptor";
+import { ModuleDescriber } from "./descriptors/module-descriptor";
+import { beginProgram, describeCode, describeGrants } from "./descriptors/program-descriptor";
+import { RecordOffset, RecordWriter } from "./descriptors/record-writer";
 import { CODE_ADDRESS, Image, PART_ALIGNMENT, readOnlyAddress } from "./image";
-import { describeInterface } from "./interface-descriptor";
-import { ModuleDescriber } from "./module-descriptor";
+import { ModuleCode, RuntimeCode } from "./inputs";
 import { Names } from "./names";
 import { Patchwork } from "./patchwork";
-import { beginProgram, describeCode, describeGrants } from "./program-descriptor";
-import { RecordOffset, RecordWriter } from "./record-writer";
-import { runtimeLibrary, runtimeVersion } from "./runtime-library";
 
 export class Linker {
   readonly layout: CodeLayout;
@@ -36,15 +37,16 @@ export class Linker {
   private readonly constants: Patchwork = new Patchwork();
   private readonly dataImages: DataImage[] = [];
 
-  /** `startName`: the runtime's export that a process starts in. */
+  /** A process starts in `startFunction`. */
   constructor(
     readonly options: Options,
-    startName: string = "start",
+    runtime: RuntimeCode,
+    startFunction: RuntimeFunction = RuntimeFunction.start,
   ) {
-    this.layout = new CodeLayout(runtimeLibrary(CodeModel.of(options)), CODE_ADDRESS, startName);
+    this.layout = new CodeLayout(runtime, CODE_ADDRESS, startFunction);
   }
 
-  addModule(compiled: CompiledModule): PlacedModule {
+  addModule(compiled: ModuleCode): PlacedModule {
     const placed = this.layout.placeModule(compiled);
     this.modules.push(placed);
     this.dataImages.push(new DataImage(compiled.module, this.constants));
@@ -52,8 +54,8 @@ export class Linker {
   }
 
   /** Makes a field of the `ProgramDescriptor` lead to one of the runtime's exports. */
-  linkRuntime(field: usize, name: string): void {
-    this.programLinks.set(field, this.layout.placeRuntimeExport(name));
+  linkRuntime(field: usize, callee: RuntimeFunction): void {
+    this.programLinks.set(field, this.layout.placeRuntimeFunction(callee));
   }
 
   /** Null on failure. */
@@ -110,4 +112,9 @@ export class Linker {
     fail(FailureKind.Limit, `the output's code and data take ${size >> 20} MiB; the limit is ${room >> 20} MiB`);
     return false;
   }
+}
+
+/** Libraries can share a store if they have the same. */
+function runtimeVersion(): u32 {
+  return new Digest().add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length).value as u32;
 }

@@ -2,7 +2,7 @@
 // and names stay where they are until the host reads them, a chunk at a time.
 
 import { ByteWriter } from "../support/byte-writer";
-import { Digest } from "./digest";
+import { Digest } from "../support/digest";
 
 /** Long text is kept in pieces of about this size, so that none is copied as it grows. */
 export const TEXT_PIECE_BYTES: i32 = 1 << 20;

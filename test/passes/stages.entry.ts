@@ -2,6 +2,7 @@
 
 import { Target } from "../../assembly/backend/machine/target";
 import { Job, PASSES } from "../../assembly/driver/pipeline";
+import { runtimeModule } from "../../assembly/driver/runtime-library";
 import { targetFor } from "../../assembly/driver/targets";
 import { SourceDecoder } from "../../assembly/driver/units/source-decoder";
 import { Module } from "../../assembly/frontend/wasm/module";
@@ -9,7 +10,6 @@ import { printJob } from "../../assembly/inspect/dump/job";
 import { GraphParser } from "../../assembly/ir/graph/text/parse";
 import { printGraph } from "../../assembly/ir/graph/text/print";
 import { verifyGraph } from "../../assembly/ir/graph/verifier";
-import { runtimeModule } from "../../assembly/link/runtime-library";
 import { CodeModel } from "../../assembly/model/code-model";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "../../assembly/model/optimizations";
 import { Options, OutputKind } from "../../assembly/model/options";

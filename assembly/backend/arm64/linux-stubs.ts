@@ -14,7 +14,7 @@ const SYS_SIGNAL_RETURN: i64 = 139;
 const SYS_CLONE: i64 = 220;
 
 /** Writes all but the return. */
-export function writeLinuxStub(assembler: Assembler, stub: Stub, callee: SymbolId): void {
+export function writeSystemStub(assembler: Assembler, stub: Stub, callee: SymbolId): void {
   switch (stub) {
     case Stub.Start:
       start(assembler, callee);

@@ -28,7 +28,7 @@ import {
 } from "./forms";
 import { callHost, enter, leave } from "./host-stubs";
 import { withArithmeticImmediate } from "./immediates";
-import { writeLinuxStub } from "./linux-stubs";
+import { writeSystemStub } from "./linux-stubs";
 import { CALL_TARGET, CONTEXT, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
 import {
   buildEntryFrame,
@@ -110,7 +110,7 @@ export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId)
       writeBlock(assembler, stub === Stub.CopyForward);
       break;
     default:
-      writeLinuxStub(assembler, stub, callee);
+      writeSystemStub(assembler, stub, callee);
       if (stub === Stub.Start) return assembler.finish(0);
   }
   assembler.plain(RET);

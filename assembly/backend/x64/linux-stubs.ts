@@ -47,7 +47,7 @@ const RECENT_STATE: i32 = 0x2e0;
 const OLD_PROCESSOR = "error: this program needs an x86-64-v3 processor (AVX2, BMI2)\n";
 
 /** Writes all but the return. */
-export function writeLinuxStub(assembler: Assembler, stub: Stub, callee: SymbolId): void {
+export function writeSystemStub(assembler: Assembler, stub: Stub, callee: SymbolId): void {
   switch (stub) {
     case Stub.Start:
       start(assembler, callee);

@@ -8,7 +8,7 @@ import { WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import { CALL_INDIRECT, JMP_INDIRECT, LEA, MOV, MOV_STORE, WIDE, XOR } from "./forms";
 import { callHost, enter, leave } from "./host-stubs";
-import { writeLinuxStub } from "./linux-stubs";
+import { writeSystemStub } from "./linux-stubs";
 import { at } from "./place";
 import { CONTEXT, CONVENTION, R8, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
 import { restoreRegisters, SAVED_DEPTH, saveRegisters, shift } from "./stub-parts";
@@ -68,7 +68,7 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
       assembler.plain(REP_STOSB);
       break;
     default:
-      writeLinuxStub(assembler, stub, callee);
+      writeSystemStub(assembler, stub, callee);
       if (stub === Stub.Start) return assembler.finish(0);
   }
   assembler.return(0);

@@ -1,6 +1,6 @@
 // The `hosts` interface.
 
-import { linkNodeBridge } from "../../link/node-bridge";
+import { linkNodeBridge } from "../../driver/outputs/node-bridge";
 import { Options } from "../../model/options";
 import { targetNames } from "../target-names";
 

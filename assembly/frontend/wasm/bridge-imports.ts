@@ -4,7 +4,7 @@ import { Environment } from "../../ir/builder/environment";
 import { Signature, Type } from "../../ir/graph/type";
 import { Stub, SymbolKind, symbolFor } from "../../model/abi/symbol";
 import { ModuleContext } from "./context";
-import { Module } from "./module";
+import { ExternalKind, Module } from "./module";
 
 /** The functions that the dynamic loader must find, in the order of their slots. */
 export function foreignNames(module: Module): string[] {
@@ -26,7 +26,10 @@ export function buildBridgeImport(environment: Environment, context: ModuleConte
     const parameters = signature.parameters.slice<StaticArray<Type>>(0, -1);
     environment.callIndirect(new Signature(parameters, signature.results), environment.stack.pop());
   } else if (entry.moduleName === "addresses") {
-    const exported = symbolFor(SymbolKind.RuntimeFunction, context.exportedFunction(entry.name));
+    const exported = symbolFor(
+      SymbolKind.RuntimeFunction,
+      context.module.findExport(entry.name, ExternalKind.Function),
+    );
     environment.stack.push(environment.symbolAddress(exported));
   } else {
     const slots = environment.symbolAddress(symbolFor(SymbolKind.ImportSlots, 0));

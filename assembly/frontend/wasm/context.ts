@@ -17,7 +17,6 @@ export class ModuleContext {
   protected thunkSignature: Signature | null = null;
   private surveyed: Survey | null = null;
   private readonly staticTables: Map<i32, StaticTable | null> = new Map<i32, StaticTable | null>();
-  private readonly exportedFunctions: Map<string, i32> = new Map<string, i32>();
 
   constructor(
     readonly module: Module,
@@ -31,9 +30,6 @@ export class ModuleContext {
     for (let i = 0; i < module.imports.length; i++) {
       const entry = module.imports[i];
       if (entry.kind === ExternalKind.Function) this.importNames.push(entry.name);
-    }
-    for (let i = 0; model.isRuntime && i < module.exports.length; i++) {
-      this.exportedFunctions.set(module.exports[i].name, module.exports[i].index);
     }
   }
 
@@ -80,11 +76,6 @@ export class ModuleContext {
       if (exports[i].kind === ExternalKind.Table && exports[i].index === table) return true;
     }
     return table < this.module.importedTableCount;
-  }
-
-  /** The index of a function that the runtime is known to export. */
-  exportedFunction(name: string): i32 {
-    return this.exportedFunctions.get(name);
   }
 }
 

@@ -2,6 +2,7 @@
 // handler is in the same function is a jump; any other goes to the runtime's unwinder, which resumes behind the nearest
 // call that has a handler. There the tags are tested, and what none takes is thrown again.
 
+import { RuntimeFunction } from "../../../build/generated/runtime-functions";
 import { jumpUnless } from "../../ir/builder/control";
 import { Environment } from "../../ir/builder/environment";
 import { compare } from "../../ir/builder/fold";
@@ -20,7 +21,6 @@ import { Trap } from "../../model/abi/trap";
 import { allocateScaffolding } from "../../support/arena";
 import { Vector } from "../../support/vector";
 import { Body } from "./body";
-import { ModuleContext } from "./context";
 import { NO_INDEX, ValueType } from "./module";
 import { machineType } from "./opcodes";
 
@@ -98,7 +98,7 @@ export function buildThrow(body: Body, tag: i32): void {
   const environment = body.environment;
   const stack = environment.stack;
   const count = valuesOfTag(body, tag).length;
-  callWithContext(body, "createException", cellOffset(count));
+  callWithContext(body, RuntimeFunction.createException, cellOffset(count));
   const exception = exceptionInFlight(body);
   environment.store(Access.Whole, exception, offsetof<ExceptionRecord>("tag") as u32, body.instance.tagAddress(tag));
   const index = environment.constant(Type.I32, tag);
@@ -118,28 +118,26 @@ function leave(body: Body, handler: Label | null): void {
   if (handler) {
     handler.jump(body.environment);
   } else {
-    callWithContext(body, "findHandler", 0);
+    callWithContext(body, RuntimeFunction.findHandler, 0);
     body.environment.trap(Trap.Unreachable);
   }
 }
 
-function callWithContext(body: Body, name: string, argument: u32): void {
+function callWithContext(body: Body, callee: RuntimeFunction, argument: u32): void {
   const environment = body.environment;
-  callWithRegistersExposed(environment, body.context, name, contextOf(body), environment.constant(Type.I32, argument));
+  callWithRegistersExposed(environment, callee, contextOf(body), environment.constant(Type.I32, argument));
 }
 
-/** Calls the runtime's function `name` through `Stub.ExposeRegisters`, with an I64 and an I32. */
+/** Calls a function of the runtime through `Stub.ExposeRegisters`, with an I64 and an I32. */
 export function callWithRegistersExposed(
   environment: Environment,
-  context: ModuleContext,
-  name: string,
+  callee: RuntimeFunction,
   first: Node,
   second: Node,
 ): void {
-  const callee = symbolFor(SymbolKind.RuntimeFunction, context.runtime!.exportedFunction(name));
   environment.stack.push(first);
   environment.stack.push(second);
-  environment.stack.push(environment.symbolAddress(callee));
+  environment.stack.push(environment.symbolAddress(symbolFor(SymbolKind.RuntimeFunction, callee)));
   environment.call(EXPOSING_SIGNATURE, symbolFor(SymbolKind.Stub, Stub.ExposeRegisters));
 }
 

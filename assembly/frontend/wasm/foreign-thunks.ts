@@ -1,5 +1,6 @@
 // The graphs of the functions in which a library meets C. Results travel through pointers, and so do vectors.
 
+import { RuntimeFunction } from "../../../build/generated/runtime-functions";
 import { IfBuilder } from "../../ir/builder/control";
 import { Environment } from "../../ir/builder/environment";
 import { unary, withConstant } from "../../ir/builder/fold";
@@ -82,7 +83,7 @@ export function buildExportThunk(context: ModuleContext, functionIndex: i32): Gr
 export function buildGetterThunk(context: ModuleContext, exportIndex: i32): Graph {
   const environment = Environment.create(GETTER_SIGNATURE, 0, EXPECTED_NODES);
   const runtime = context.runtime!;
-  const callee = runtime.exportedFunction("instance_export");
+  const callee = RuntimeFunction.instance_export;
   environment.stack.push(environment.parameter(0));
   environment.stack.push(environment.constant(Type.I64, exportIndex));
   environment.call(runtime.signatureOfFunction(callee), symbolFor(SymbolKind.RuntimeFunction, callee), true);
@@ -107,7 +108,7 @@ export function buildCallbackThunk(context: ModuleContext, typeIndex: i32): Grap
 
   const status = unary(environment, Op.Wrap, Type.I32, stack.pop());
   const failure = IfBuilder.begin(environment, status, Likelihood.Unlikely, 0, 0);
-  callWithRegistersExposed(environment, context, "failAfterCallback", host, status);
+  callWithRegistersExposed(environment, RuntimeFunction.failAfterCallback, host, status);
   environment.trap(Trap.Unreachable);
   failure.end(environment);
   for (let i = 0; i < own.results.length; i++) {

@@ -1,6 +1,7 @@
 // Builds the graph for everything that goes through the instance: globals, memories, tables and calls. The instance is
 // a value in the graph; in a closed world it is a constant, and the addresses that derive from it fold.
 
+import { RuntimeFunction } from "../../../build/generated/runtime-functions";
 import { Environment } from "../../ir/builder/environment";
 import { binary, compare, compareWithConstant, confine, unary, withConstant } from "../../ir/builder/fold";
 import { vectorConstant } from "../../ir/builder/vectors";
@@ -207,10 +208,9 @@ export class Instance {
     else environment.callIndirect(signature, withConstant(environment, Op.And, reference, u32.MAX_VALUE), isTail);
   }
 
-  callRuntime(name: string): void {
-    const runtime = this.context.runtime!;
-    const index = runtime.exportedFunction(name);
-    this.environment.call(runtime.signatureOfFunction(index), symbolFor(SymbolKind.RuntimeFunction, index));
+  callRuntime(callee: RuntimeFunction): void {
+    const signature = this.context.runtime!.signatureOfFunction(callee);
+    this.environment.call(signature, symbolFor(SymbolKind.RuntimeFunction, callee));
   }
 
   private get refersToRecords(): bool {

@@ -1,5 +1,6 @@
 // Validates and builds the instructions on memories.
 
+import { RuntimeFunction } from "../../../build/generated/runtime-functions";
 import { binary, compare, confine, withConstant } from "../../ir/builder/fold";
 import { Condition } from "../../ir/graph/condition";
 import { possibleBits } from "../../ir/graph/known-bits";
@@ -104,7 +105,7 @@ export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
   if (opcode === Opcode.DataDrop) {
     stack.push(instance.address);
     stack.push(segment);
-    instance.callRuntime("dataDrop");
+    instance.callRuntime(RuntimeFunction.dataDrop);
     return;
   }
 
@@ -117,7 +118,7 @@ export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
     const delta = popWidened(body, type);
     stack.push(instance.memoryRecord(memory));
     stack.push(delta);
-    instance.callRuntime("memoryGrow");
+    instance.callRuntime(RuntimeFunction.memoryGrow);
     pushNarrowed(body, type, stack.pop());
   } else {
     const sourceType = opcode === Opcode.MemoryCopy ? body.module.memories[source].addressType : ValueType.I32;
@@ -131,7 +132,8 @@ export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
     stack.push(to);
     stack.push(from);
     stack.push(count);
-    if (opcode === Opcode.MemoryCopy) instance.callRuntime(source === memory ? "memoryCopy" : "memoryCopyBetween");
-    else instance.callRuntime(opcode === Opcode.MemoryInit ? "memoryInit" : "memoryFill");
+    if (opcode === Opcode.MemoryCopy)
+      instance.callRuntime(source === memory ? RuntimeFunction.memoryCopy : RuntimeFunction.memoryCopyBetween);
+    else instance.callRuntime(opcode === Opcode.MemoryInit ? RuntimeFunction.memoryInit : RuntimeFunction.memoryFill);
   }
 }

@@ -39,8 +39,11 @@ export const NO_INDEX: i32 = -1;
 /** What a module exports to have it called before any other export. */
 export const REACTOR_ENTRY: string = "_initialize";
 
-/** Among `importBindings`, for a function that only tells its host of something. */
-export const DOES_NOTHING: string = "-";
+/** What an executable does for an imported function, if it calls no function of the runtime. */
+export const enum Binding {
+  Traps = -1,
+  DoesNothing = -2,
+}
 
 export class FunctionType {
   constructor(
@@ -221,8 +224,8 @@ export class Module {
   codeFileOffset: i32 = 0;
   /** Per function: its UTF-8 name from the name section, of size 0 if it has none. */
   readonly names: Spans = new Spans();
-  /** Per imported function of an executable: the export of the runtime that it calls, or "" if it traps. */
-  readonly importBindings: string[] = [];
+  /** Per imported function of an executable: the `RuntimeFunction` that it calls, or a `Binding`. */
+  readonly importBindings: i32[] = [];
   /** Per imported function of a program of several modules: the `wasiMemory` of the one that declares it. */
   readonly wasiMemories: i32[] = [];
   /** The buffers that the addresses above point into. */

@@ -41,7 +41,7 @@ function describeForeignFile(text: string): string {
   if (text.startsWith("\x1f\x8b")) return "this is gzip data; decompress it first";
   if (text.startsWith(ZSTD_MAGIC)) return "this is zstd data; decompress it first";
   if (text.startsWith("PK\x03\x04")) return "this is a zip archive; extract the module first";
-  if (text.startsWith("\x7fELF")) return "this is native code (ELF); build the program for wasm32-wasip1";
+  if (text.startsWith("\x7fELF")) return "this is native code; build the program for wasm32-wasip1";
   if (text.startsWith("!<arch>")) return "this is a static library; link it into a module first";
   if (text.startsWith("BC\xc0\xde")) return "this is LLVM bitcode, an unlinked object file; link it first";
   if (isUtf16(text)) return "this is UTF-16 text; save it as UTF-8";

@@ -1,5 +1,6 @@
 // Validates and builds the instructions on tables.
 
+import { RuntimeFunction } from "../../../build/generated/runtime-functions";
 import { Access, Type } from "../../ir/graph/type";
 import { Trap } from "../../model/abi/trap";
 import { narrowerOf, popWidened, pushNarrowed, widen } from "./addresses";
@@ -47,7 +48,7 @@ export function decodeTableInstruction(body: Body, opcode: Opcode): void {
       if (start) stack.push(start);
       stack.push(value);
       stack.push(count);
-      instance.callRuntime(start ? "tableFill" : "tableGrow");
+      instance.callRuntime(start ? RuntimeFunction.tableFill : RuntimeFunction.tableGrow);
       if (!start) pushNarrowed(body, type, stack.pop());
       break;
     }
@@ -57,7 +58,7 @@ export function decodeTableInstruction(body: Body, opcode: Opcode): void {
       handOverRange(body, type, body.module.tables[source].limits.addressType);
       environment.insertBelow(3, instance.tableRecord(table));
       environment.insertBelow(3, instance.tableRecord(source));
-      instance.callRuntime("tableCopy");
+      instance.callRuntime(RuntimeFunction.tableCopy);
     }
   }
 }
@@ -69,7 +70,7 @@ function decodeSegmentInstruction(body: Body, opcode: Opcode): void {
   if (opcode === Opcode.ElementDrop) {
     environment.stack.push(instance.address);
     environment.stack.push(environment.constant(Type.I32, segment));
-    instance.callRuntime("elementDrop");
+    instance.callRuntime(RuntimeFunction.elementDrop);
     return;
   }
   const table = body.secondIndex;
@@ -81,7 +82,7 @@ function decodeSegmentInstruction(body: Body, opcode: Opcode): void {
   environment.insertBelow(3, instance.address);
   environment.insertBelow(3, instance.tableRecord(table));
   environment.insertBelow(3, environment.constant(Type.I32, segment));
-  instance.callRuntime("tableInit");
+  instance.callRuntime(RuntimeFunction.tableInit);
 }
 
 /** Leaves a target, a source and a count for a call of the runtime to take. */

@@ -1,5 +1,6 @@
 // The graphs of functions that have no body in the module.
 
+import { RuntimeFunction } from "../../../build/generated/runtime-functions";
 import { Environment } from "../../ir/builder/environment";
 import { unary, withConstant } from "../../ir/builder/fold";
 import { Graph } from "../../ir/graph/graph";
@@ -11,7 +12,7 @@ import { Trap } from "../../model/abi/trap";
 import { ImportForm, ReferenceForm } from "../../model/code-model";
 import { ModuleContext } from "./context";
 import { callRecord, Instance } from "./instance";
-import { DOES_NOTHING, NO_INDEX } from "./module";
+import { Binding, NO_INDEX } from "./module";
 
 const ENTRY_SIGNATURE = new Signature([Type.I64, Type.I64], []);
 const MAIN_SIGNATURE = new Signature([], []);
@@ -26,10 +27,10 @@ export function buildImportThunk(context: ModuleContext, functionIndex: i32): Gr
   const environment = Environment.create(signature, 0, EXPECTED_NODES);
   const instance = Instance.create(environment, context);
   const module = context.module;
-  const binding = context.model.imports === ImportForm.Thunk ? module.importBindings[functionIndex] : "";
-  if (binding === "") {
+  const binding = context.model.imports === ImportForm.Thunk ? module.importBindings[functionIndex] : Binding.Traps;
+  if (binding === Binding.Traps) {
     environment.trap(Trap.UnknownImport);
-  } else if (binding !== DOES_NOTHING) {
+  } else if (binding !== Binding.DoesNothing) {
     if (module.wasiMemories.length > 0) setWasiMemory(environment, instance, module.wasiMemories[functionIndex]);
     environment.stack.push(instance.address);
     for (let i = 0; i < signature.parameters.length; i++) environment.stack.push(environment.parameter(i));
@@ -90,7 +91,13 @@ export function buildMainThunk(context: ModuleContext, call: EntryCall): Graph {
   for (let i = 0; i < callee.results.length; i++) {
     const type = callee.results[i];
     stack.push(type === Type.I32 ? unary(environment, Op.SignExtend32, Type.I64, stack[i]) : stack[i]);
-    instance.callRuntime(type === Type.F32 ? "printF32" : type === Type.F64 ? "printF64" : "printInteger");
+    instance.callRuntime(
+      type === Type.F32
+        ? RuntimeFunction.printF32
+        : type === Type.F64
+          ? RuntimeFunction.printF64
+          : RuntimeFunction.printInteger,
+    );
   }
   environment.return();
   return environment.finish();

@@ -1,15 +1,23 @@
 // An open world's exports, and what each kind of `Extern` refers to.
 
-import { EntityDescriptor, EntityKind, ModuleDescriptor } from "../../model/abi/descriptors";
+import { EntityDescriptor, EntityKind, IMPORTED_PLACE, ModuleDescriptor } from "../../model/abi/descriptors";
 import { FunctionRecord, MemoryRecord, TableRecord, TypeRecord } from "../../model/abi/instance";
 import { InstanceHeader } from "../../model/abi/instance-header";
+import { Ref } from "../../model/abi/record";
 import { definedIndexOf } from "../../model/abi/type-bits";
 import { locate } from "../instance";
 import { Address } from "../intrinsics";
-import { recordAt } from "../support/records";
+import { addressOf, recordAt } from "../support/records";
 import { textEquals } from "../support/text";
 import { Extern } from "./records";
 import { typesOf } from "./types";
+
+/** The cell of an imported global. What passes the global on gives its real type, which may be below the declared one. */
+@unmanaged
+export class ImportedGlobal {
+  address!: Address;
+  source!: Ref<Extern>;
+}
 
 export function asMemory(item: Extern): MemoryRecord {
   return recordAt<MemoryRecord>(item.address);
@@ -36,6 +44,11 @@ export function exportAt(instance: InstanceHeader, index: u32): Extern {
   item.type =
     entity.kind === EntityKind.Function ? recordAt<FunctionRecord>(item.address).type : declaredType(instance, entity);
   item.store = instance.context.store;
+  if (entity.kind === EntityKind.Global && entity.place & IMPORTED_PLACE) {
+    const source = recordAt<ImportedGlobal>(addressOf(instance) + (entity.place & ~IMPORTED_PLACE)).source;
+    item.valueType = source.valueType;
+    item.type = source.type;
+  }
   return item;
 }
 

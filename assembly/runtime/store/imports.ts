@@ -13,7 +13,7 @@ import { addressOf, recordAt, sizeOf } from "../support/records";
 import { isEmpty } from "../support/text";
 import { addName, addText, fail } from "../thread/failure";
 import { create } from "./allocation";
-import { asMemory, asTable, declaredType } from "./externs";
+import { asMemory, asTable, declaredType, ImportedGlobal } from "./externs";
 import { neededReservation } from "./memory";
 import { Extern } from "./records";
 import { isTypeBelow } from "./types";
@@ -28,8 +28,7 @@ export function meetImports(instance: InstanceHeader, supplied: Items<SuppliedIm
     if (item !== null) {
       const problem = findMismatch(instance, wanted, item);
       if (!isEmpty(problem)) return refuse(instance, i, Trap.IncompatibleImport, problem);
-      if (wanted.kind !== EntityKind.Function) store64(placeOf(instance, wanted), item.address);
-      else copyForward(placeOf(instance, wanted), item.address, sizeOf<FunctionRecord>());
+      bindExtern(placeOf(instance, wanted), item);
     } else if (!bindCallback(instance, wanted, offer) && !bindOwnFunction(instance, wanted, hasWasi)) {
       const problem = wanted.wasiFunction.isLinked ? " is missing; supply it, or WASI's grants" : " is missing";
       return refuse(instance, i, Trap.MissingImport, problem);
@@ -51,6 +50,12 @@ function refuse(instance: InstanceHeader, index: u32, status: Trap, problem: str
 
 function placeOf(instance: InstanceHeader, wanted: ImportDescriptor): Address {
   return addressOf(instance) + (wanted.place & ~IMPORTED_PLACE);
+}
+
+function bindExtern(place: Address, item: Extern): void {
+  if (item.kind === EntityKind.Function) copyForward(place, item.address, sizeOf<FunctionRecord>());
+  else store64(place, item.address);
+  if (item.kind === EntityKind.Global) recordAt<ImportedGlobal>(place).source = item;
 }
 
 function bindCallback(instance: InstanceHeader, wanted: ImportDescriptor, offer: SuppliedImport | null): bool {

@@ -1,6 +1,6 @@
 import { BRANCH_REACH } from "../../../assembly/backend/arm64/reach";
 import { Compilation } from "../../../assembly/driver/compilation";
-import { runtimeLibrary } from "../../../assembly/link/runtime-library";
+import { runtimeLibrary } from "../../../assembly/driver/runtime-library";
 import { CodeModel } from "../../../assembly/model/code-model";
 import { Options } from "../../../assembly/model/options";
 import { Architecture } from "../../../assembly/model/platform";

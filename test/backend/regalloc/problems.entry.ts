@@ -10,11 +10,11 @@ import { frameEverywhere, shrinkWrap } from "../../../assembly/backend/machine/s
 import { allocateRegisters } from "../../../assembly/backend/regalloc/allocate";
 import { checkAllocation } from "../../../assembly/backend/regalloc/checker";
 import { ModuleCompiler } from "../../../assembly/driver/module-compiler";
+import { runtimeModule } from "../../../assembly/driver/runtime-library";
 import { ModuleDecoder } from "../../../assembly/frontend/wasm/module-decoder";
 import { Node } from "../../../assembly/ir/graph/node";
 import { Op } from "../../../assembly/ir/graph/operator";
 import { Type } from "../../../assembly/ir/graph/type";
-import { runtimeModule } from "../../../assembly/link/runtime-library";
 import { CodeModel } from "../../../assembly/model/code-model";
 import { Optimizations } from "../../../assembly/model/optimizations";
 import { Options } from "../../../assembly/model/options";

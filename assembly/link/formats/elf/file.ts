@@ -1,7 +1,7 @@
 // ELF's container in its 64-bit little-endian form, as the System V ABI's chapters 4 and 5 define it.
 
 import { ByteWriter } from "../../../support/byte-writer";
-import { Digest } from "../../digest";
+import { Digest } from "../../../support/digest";
 import { BASE_ADDRESS, CODE_ADDRESS, SEGMENT_ALIGNMENT } from "../../image";
 import { OutputFile, Patchwork } from "../../patchwork";
 

@@ -1,10 +1,10 @@
 // The code of an image as text for the GNU assembler, with a label for each function and each target of a jump.
 
-import { Disassembler, Labels, letter } from "../backend/machine/disassembler";
-import { ByteWriter } from "../support/byte-writer";
-import { Placement } from "./code-layout";
-import { Image } from "./image";
-import { OutputFile, Patchwork, TEXT_PIECE_BYTES } from "./patchwork";
+import { Disassembler, Labels, letter } from "../../backend/machine/disassembler";
+import { ByteWriter } from "../../support/byte-writer";
+import { Placement } from "../code-layout";
+import { Image } from "../image";
+import { OutputFile, Patchwork, TEXT_PIECE_BYTES } from "../patchwork";
 
 /** Stands for the image's read-only parts, which are not listed. */
 const CONSTANTS = ".Lconstants";

@@ -1,7 +1,7 @@
 // Finds the runtime's function that serves an import of WASI.
 
-import { ExternalKind, FunctionType, Import, Module, NO_INDEX } from "../frontend/wasm/module";
-import { describeType } from "../frontend/wasm/wording";
+import { ExternalKind, FunctionType, Import, Module, NO_INDEX } from "../../frontend/wasm/module";
+import { describeType } from "../../frontend/wasm/wording";
 
 export const WASI_MODULE: string = "wasi_snapshot_preview1";
 const UNSTABLE_MODULE: string = "wasi_unstable";
@@ -13,19 +13,18 @@ export function isFromWasi(entry: Import): bool {
   return isInModule && entry.kind === ExternalKind.Function;
 }
 
-/** The name of the runtime's export, or "" if WASI has no such function. */
-export function wasiBinding(entry: Import, runtime: Module): string {
-  const variant = UNSTABLE_PREFIX + entry.name;
-  if (entry.moduleName === UNSTABLE_MODULE && runtime.findExport(variant, ExternalKind.Function) !== NO_INDEX)
-    return variant;
-  const binding = `wasi_${entry.name}`;
-  const exists = runtime.findExport(binding, ExternalKind.Function) !== NO_INDEX;
-  return exists && !binding.startsWith(UNSTABLE_PREFIX) ? binding : "";
+/** The runtime's function, or `NO_INDEX` if WASI has none of that name. */
+export function wasiBinding(entry: Import, runtime: Module): i32 {
+  const name = `wasi_${entry.name}`;
+  if (!isFromWasi(entry) || name.startsWith(UNSTABLE_PREFIX)) return NO_INDEX;
+  const isUnstable = entry.moduleName === UNSTABLE_MODULE;
+  const variant = isUnstable ? runtime.findExport(UNSTABLE_PREFIX + entry.name, ExternalKind.Function) : NO_INDEX;
+  return variant !== NO_INDEX ? variant : runtime.findExport(name, ExternalKind.Function);
 }
 
 /** Whether an import of this type can call the runtime's function, which takes the instance first. */
-export function fitsBinding(type: FunctionType, binding: string, runtime: Module): bool {
-  const served = runtime.typeOfFunction(runtime.findExport(binding, ExternalKind.Function));
+export function fitsBinding(type: FunctionType, binding: i32, runtime: Module): bool {
+  const served = runtime.typeOfFunction(binding);
   if (type.parameters.length !== served.parameters.length - 1 || type.results.length !== served.results.length)
     return false;
   for (let i = 0; i < type.parameters.length; i++) if (type.parameters[i] !== served.parameters[i + 1]) return false;
@@ -34,6 +33,6 @@ export function fitsBinding(type: FunctionType, binding: string, runtime: Module
 }
 
 /** As `describeType` gives it. The runtime's function takes the instance first. */
-export function typeOfBinding(binding: string, runtime: Module): string {
-  return describeType(runtime.typeOfFunction(runtime.findExport(binding, ExternalKind.Function)), 1);
+export function typeOfBinding(binding: i32, runtime: Module): string {
+  return describeType(runtime.typeOfFunction(binding), 1);
 }

@@ -1,13 +1,14 @@
 // Whether a module can become an executable: it imports nothing but WASI's functions, and exports its entry.
 
-import { DOES_NOTHING, ExternalKind, Import, Module, NO_INDEX, REACTOR_ENTRY } from "../frontend/wasm/module";
-import { describeType, quote } from "../frontend/wasm/wording";
-import { Options } from "../model/options";
-import { FailureKind, fail, hasFailed } from "../support/failure";
+import { RuntimeFunction } from "../../../build/generated/runtime-functions";
+import { Binding, ExternalKind, Import, Module, NO_INDEX, REACTOR_ENTRY } from "../../frontend/wasm/module";
+import { describeType, quote } from "../../frontend/wasm/wording";
+import { Options } from "../../model/options";
+import { FailureKind, fail, hasFailed } from "../../support/failure";
 import { resolveEntryCall } from "./entry-call";
 import { checkDirectoryNames } from "./path-style";
 import { UnmetImports } from "./unmet-imports";
-import { fitsBinding, isFromWasi, wasiBinding } from "./wasi-imports";
+import { fitsBinding, wasiBinding } from "./wasi-imports";
 
 export const COMMAND_ENTRY: string = "_start";
 
@@ -16,13 +17,13 @@ export function checkCommand(module: Module, runtime: Module, options: Options):
   const unmet = new UnmetImports(module, runtime, options.preloads);
   for (let i = 0; i < module.imports.length && !hasFailed(); i++) {
     const entry = module.imports[i];
-    const binding = isFromWasi(entry) ? wasiBinding(entry, runtime) : "";
-    if (binding !== "" && fitsBinding(module.typeOfFunction(entry.index), binding, runtime)) {
+    const binding = wasiBinding(entry, runtime);
+    if (binding !== NO_INDEX && fitsBinding(module.typeOfFunction(entry.index), binding, runtime)) {
       module.importBindings.push(binding);
     } else if (isGrowthNotice(module, entry)) {
-      module.importBindings.push(DOES_NOTHING);
+      module.importBindings.push(Binding.DoesNothing);
     } else if (entry.kind === ExternalKind.Function && options.trapsUnknownImports) {
-      module.importBindings.push("");
+      module.importBindings.push(Binding.Traps);
       module.nameFunction(entry.index, `${quote(entry.moduleName)} ${quote(entry.name)}`);
     } else {
       unmet.add(entry, binding);
@@ -57,5 +58,5 @@ function checkEntry(module: Module): void {
 
 /** For a module that has passed `checkCommand`. */
 export function opensFiles(module: Module): bool {
-  return module.importBindings.includes("wasi_path_open");
+  return module.importBindings.includes(RuntimeFunction.wasi_path_open);
 }

@@ -1,9 +1,9 @@
 // The one message about all the imports that an executable cannot meet. Those with the same reason stand together.
 
-import { ExternalKind, Import, Module } from "../frontend/wasm/module";
-import { describeType, KIND_NAMES, quote } from "../frontend/wasm/wording";
-import { Preload } from "../model/options";
-import { FailureKind, fail } from "../support/failure";
+import { ExternalKind, Import, Module, NO_INDEX } from "../../frontend/wasm/module";
+import { describeType, KIND_NAMES, quote } from "../../frontend/wasm/wording";
+import { Preload } from "../../model/options";
+import { FailureKind, fail } from "../../support/failure";
 import { isFromWasi, typeOfBinding, WASI_MODULE } from "./wasi-imports";
 
 /** Of each kind. The rest are only counted. */
@@ -25,7 +25,7 @@ export class UnmetImports {
   ) {}
 
   /** `binding`: the runtime's function of that name, if there is one, whose type is another. */
-  add(entry: Import, binding: string): void {
+  add(entry: Import, binding: i32): void {
     if (!isFromWasi(entry)) this.hasForeign = true;
     this.counts[entry.kind] += 1;
     if (this.counts[entry.kind] > MOST_NAMED) {
@@ -56,9 +56,10 @@ export class UnmetImports {
     fail(FailureKind.Unlinkable, sentences.join(". "));
   }
 
-  private reasonFor(entry: Import, binding: string): string {
+  private reasonFor(entry: Import, binding: i32): string {
     if (!isFromWasi(entry)) return this.reasonForForeign(entry);
-    if (binding === "") return "WASI preview 1 has no such function; build the module without the code that calls it";
+    if (binding === NO_INDEX)
+      return "WASI preview 1 has no such function; build the module without the code that calls it";
     const found = describeType(this.module.typeOfFunction(entry.index), 0);
     return `it is declared as ${found}; declare it as ${typeOfBinding(binding, this.runtime)}`;
   }

@@ -1,10 +1,10 @@
 // The call that an executable makes in place of `_start`: its export, and its arguments as they were spelled.
 
-import { ExternalKind, Module, NO_INDEX, REACTOR_ENTRY, ValueType } from "../frontend/wasm/module";
-import { EntryCall } from "../frontend/wasm/thunks";
-import { describeType, quote } from "../frontend/wasm/wording";
-import { Options } from "../model/options";
-import { FailureKind, fail, hasFailed } from "../support/failure";
+import { ExternalKind, Module, NO_INDEX, REACTOR_ENTRY, ValueType } from "../../frontend/wasm/module";
+import { EntryCall } from "../../frontend/wasm/thunks";
+import { describeType, quote } from "../../frontend/wasm/wording";
+import { Options } from "../../model/options";
+import { FailureKind, fail, hasFailed } from "../../support/failure";
 import { readNumber } from "./number-text";
 
 /** The options name an entry. Null on failure. */

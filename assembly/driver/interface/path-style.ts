@@ -1,10 +1,10 @@
 // Tells how a guest spells its paths, and refuses the directories that it would mistake for each other.
 
-import { DataSegment, ExternalKind, Import, Module, NO_INDEX } from "../frontend/wasm/module";
-import { quote } from "../frontend/wasm/wording";
-import { PathStyle } from "../model/abi/grants";
-import { Directory } from "../model/options";
-import { FailureKind, fail } from "../support/failure";
+import { DataSegment, ExternalKind, Import, Module, NO_INDEX } from "../../frontend/wasm/module";
+import { quote } from "../../frontend/wasm/wording";
+import { PathStyle } from "../../model/abi/grants";
+import { Directory } from "../../model/options";
+import { FailureKind, fail } from "../../support/failure";
 import { isFromWasi } from "./wasi-imports";
 
 /** The function that a module exports to declare `PathStyle.Exact`. It is never called. */

@@ -1,12 +1,12 @@
 // Writes the records that belong to an executable as a whole: the runtime's constants, the grants, the code ranges.
 
-import { SideTableTag } from "../backend/machine/fragment";
-import { Module } from "../frontend/wasm/module";
-import { DirectoryGrant, Grants, VariableGrant } from "../model/abi/grants";
-import { CodeRange, NOT_A_GUEST_FUNCTION, PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
-import { Options } from "../model/options";
-import { CodeLayout, Placement, Role } from "./code-layout";
-import { isNamedByModule, Names } from "./names";
+import { SideTableTag } from "../../backend/machine/fragment";
+import { Binding, Module } from "../../frontend/wasm/module";
+import { DirectoryGrant, Grants, VariableGrant } from "../../model/abi/grants";
+import { CodeRange, NOT_A_GUEST_FUNCTION, PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../../model/abi/program";
+import { Options } from "../../model/options";
+import { CodeLayout, Placement, Role } from "../code-layout";
+import { isNamedByModule, Names } from "../names";
 import { RecordOffset, RecordWriter } from "./record-writer";
 
 /** For the small functions of a module that has very many. */
@@ -81,6 +81,7 @@ export function describeCode(
 function guestIndex(placement: Placement): i32 {
   if (placement.role !== Role.Function) return NOT_A_GUEST_FUNCTION;
   const module = placement.owner!.compiled.module;
-  const isWasi = placement.index < module.importedFunctionCount && module.importBindings[placement.index] !== "";
+  const isWasi =
+    placement.index < module.importedFunctionCount && module.importBindings[placement.index] !== Binding.Traps;
   return isWasi ? NOT_A_GUEST_FUNCTION : placement.index;
 }

@@ -1,7 +1,7 @@
 // The functions that every library has. Each is the runtime's export of the same name, behind the library's prefix.
 // Their names and meanings are a contract. None starts with `call_` or `get_`, which belong to the module's exports.
 
-import { Options } from "../../model/options";
+import { Options } from "../../../model/options";
 
 export class InterfaceFunction {
   constructor(

@@ -1,22 +1,21 @@
 // A module and the fragments that it has so far. Each function is compiled at most once, in any order.
 
 import { Fragment } from "../backend/machine/fragment";
-import { ModuleCompiler } from "../driver/module-compiler";
-import { Module } from "../frontend/wasm/module";
+import { ModuleCode } from "../link/inputs";
+import { ImportForm } from "../model/code-model";
 import { hasFailed } from "../support/failure";
-import { Slabs } from "./slabs";
+import { ModuleCompiler } from "./module-compiler";
 
-export class CompiledModule {
-  readonly slabs: Slabs = new Slabs();
-  /** By function index. */
-  private readonly fragments: StaticArray<Fragment | null>;
-
+export class CompiledModule extends ModuleCode {
   constructor(readonly compiler: ModuleCompiler) {
-    this.fragments = new StaticArray<Fragment | null>(compiler.module.functionCount);
+    super(compiler.module, compiler.model, compiler.layout);
   }
 
-  get module(): Module {
-    return this.compiler.module;
+  /** Compiles all that the linker will need and that is still missing. */
+  complete(): ModuleCode {
+    const first = this.model.imports === ImportForm.Record ? this.module.importedFunctionCount : 0;
+    this.compileRange(first, this.module.functionCount - first);
+    return this;
   }
 
   /** A function's fragment, compiled now if need be. Null on failure. */

@@ -1,11 +1,11 @@
 // Writes a library's header, for C11 and C++.
 
-import { ExternalKind, FunctionType, Module, ValueType } from "../../frontend/wasm/module";
-import { KIND_NAMES } from "../../frontend/wasm/wording";
-import { HeapType, topOf } from "../../model/abi/type-bits";
-import { Options } from "../../model/options";
-import { ByteWriter } from "../../support/byte-writer";
-import { OutputFile, Patchwork, TEXT_PIECE_BYTES } from "../patchwork";
+import { ExternalKind, FunctionType, Module, ValueType } from "../../../frontend/wasm/module";
+import { KIND_NAMES } from "../../../frontend/wasm/wording";
+import { HeapType, topOf } from "../../../model/abi/type-bits";
+import { Options } from "../../../model/options";
+import { ByteWriter } from "../../../support/byte-writer";
+import { OutputFile, Patchwork, TEXT_PIECE_BYTES } from "../../patchwork";
 import { COMMON_DECLARATIONS } from "./common";
 import { interfaceFunctions } from "./functions";
 import { exportSymbols, importMembers, prefixOf } from "./identifiers";

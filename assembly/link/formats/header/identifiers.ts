@@ -1,8 +1,8 @@
 // The C identifiers for a module's imports and exports. A name that C allows is kept as it is, behind a fixed start.
 // In any other, `_` stands for each character that C does not allow, and the index is added as long as that is taken.
 
-import { ExternalKind, Module } from "../../frontend/wasm/module";
-import { Options } from "../../model/options";
+import { ExternalKind, Module } from "../../../frontend/wasm/module";
+import { Options } from "../../../model/options";
 
 const DEFAULT_PREFIX: string = "guest";
 const UNDERSCORE: i32 = 0x5f;

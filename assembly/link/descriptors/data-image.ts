@@ -1,9 +1,9 @@
 // Lays out a module's data in the executable, without copying it. Some producers cut their data into a hundred thousand
 // segments to leave out runs of zeros; joining these again spares the runtime a record and a call for each.
 
-import { DataSegment, Initializer, InitializerKind, Module, SegmentMode } from "../frontend/wasm/module";
-import { PAGE_BYTES } from "../model/abi/instance";
-import { Patchwork } from "./patchwork";
+import { DataSegment, Initializer, InitializerKind, Module, SegmentMode } from "../../frontend/wasm/module";
+import { PAGE_BYTES } from "../../model/abi/instance";
+import { Patchwork } from "../patchwork";
 
 /** The most zeros that joining two segments may add to the file. A record of its own takes 28 bytes. */
 const LONGEST_GAP: u64 = 64;

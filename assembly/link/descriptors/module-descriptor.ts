@@ -1,6 +1,6 @@
 // Writes the `ModuleDescriptor` from which the runtime instantiates a module.
 
-import { closedSignatureId, InstanceLayout } from "../frontend/wasm/instance-layout";
+import { closedSignatureId, InstanceLayout } from "../../frontend/wasm/instance-layout";
 import {
   ElementSegment,
   ExternalKind,
@@ -10,7 +10,7 @@ import {
   NO_INDEX,
   SegmentMode,
   ValueType,
-} from "../frontend/wasm/module";
+} from "../../frontend/wasm/module";
 import {
   ActiveSegment,
   ComputationDescriptor,
@@ -21,9 +21,9 @@ import {
   Place,
   Segment,
   StorageDescriptor,
-} from "../model/abi/descriptors";
-import { ReferenceForm } from "../model/code-model";
-import { PlacedModule } from "./code-layout";
+} from "../../model/abi/descriptors";
+import { ReferenceForm } from "../../model/code-model";
+import { PlacedModule } from "../code-layout";
 import { DataImage } from "./data-image";
 import { placeOf, writeLimits } from "./interface-descriptor";
 import { RecordOffset, RecordWriter } from "./record-writer";
@@ -43,7 +43,7 @@ export class ModuleDescriber {
     private readonly data: DataImage,
     private readonly dataAddress: u32,
   ) {
-    const layout = placed.compiled.compiler.layout;
+    const layout = placed.compiled.layout;
     this.module = placed.compiled.module;
     this.layout = layout;
     this.instanceBytes = layout.size + placed.compiled.module.computations.length * RESULT_BYTES;

@@ -1,19 +1,19 @@
 // Turns an image into the kind of file that the options ask for.
 
-import { Options, OutputKind } from "../model/options";
-import { FileType } from "./formats/elf/file";
-import { writeLoadable } from "./formats/elf/loadable";
-import { writeObject } from "./formats/elf/object";
-import { Image } from "./image";
+import { Options, OutputKind } from "../../model/options";
+import { Image } from "../image";
+import { OutputFile } from "../patchwork";
+import { FileType } from "./elf/file";
+import { writeLoadable } from "./elf/loadable";
+import { writeObject } from "./elf/object";
 import { writeListing } from "./listing";
-import { OutputFile } from "./patchwork";
 
 export function writeImage(image: Image, options: Options): OutputFile {
   switch (options.output) {
     case OutputKind.Executable:
-      return writeLoadable(image, FileType.Executable);
+      return writeExecutable(image);
     case OutputKind.SharedLibrary:
-      return writeLoadable(image, FileType.Shared);
+      return writeSharedLibrary(image);
     case OutputKind.Object:
       return writeObject(image);
     case OutputKind.Listing:
@@ -21,6 +21,14 @@ export function writeImage(image: Image, options: Options): OutputFile {
     default:
       return writeRaw(image);
   }
+}
+
+export function writeExecutable(image: Image): OutputFile {
+  return writeLoadable(image, FileType.Executable);
+}
+
+export function writeSharedLibrary(image: Image): OutputFile {
+  return writeLoadable(image, FileType.Shared);
 }
 
 function writeRaw(image: Image): OutputFile {

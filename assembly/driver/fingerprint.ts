@@ -5,7 +5,7 @@ import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { SOURCE_DIGEST } from "../../build/generated/source-digest";
 import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
-import { Digest } from "./digest";
+import { Digest } from "../support/digest";
 
 /** The caller adds the module's bytes. Grants, limits and the entry are left out: only the linker reads them. */
 export function beginFingerprint(options: Options): Digest {

@@ -5,10 +5,10 @@ import { Fragment, padded, Relocation } from "../backend/machine/fragment";
 import { Module } from "../frontend/wasm/module";
 import { Stub, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../model/abi/symbol";
 import { ByteWriter } from "../support/byte-writer";
+import { Digest } from "../support/digest";
 import { FailureKind, fail } from "../support/failure";
 import { MOST_LIST_BYTES } from "../support/list-limit";
 import { CompiledModule } from "./compiled-module";
-import { Digest } from "./digest";
 import { runtimeModule } from "./runtime-library";
 
 /** No relocation patches more than this. */

@@ -1,8 +1,8 @@
 // Builds the read-only records that drive the runtime (abi/). A record is named by its offset, starts as zeros, and is
 // filled in field by field.
 
-import { LIST_LENGTH_OFFSET } from "../model/abi/reference";
-import { ByteWriter } from "../support/byte-writer";
+import { LIST_LENGTH_OFFSET } from "../../model/abi/reference";
+import { ByteWriter } from "../../support/byte-writer";
 
 /** An offset among the records. */
 export type RecordOffset = usize;

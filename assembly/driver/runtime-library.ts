@@ -3,18 +3,17 @@
 
 import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { Fragment } from "../backend/machine/fragment";
-import { Target } from "../backend/machine/target";
-import { ModuleCompiler } from "../driver/module-compiler";
 import { ExternalKind, Global, Module, NO_INDEX } from "../frontend/wasm/module";
 import { ModuleDecoder } from "../frontend/wasm/module-decoder";
+import { RuntimeCode } from "../link/inputs";
 import { CodeModel } from "../model/code-model";
 import { COPIES_LOOPS, Optimization, Optimizations } from "../model/optimizations";
 import { Options } from "../model/options";
 import { FailureKind, fail, takeFailure } from "../support/failure";
 import { CompiledModule } from "./compiled-module";
-import { Digest } from "./digest";
+import { ModuleCompiler } from "./module-compiler";
 
-/** Every output carries the runtime, whose loops are short or wait for the kernel. */
+/** Every output carries the runtime, whose loops are short or wait for the system. */
 const TRADES_SIZE_FOR_SPEED: Optimizations = COPIES_LOOPS | (1 << Optimization.Alignment);
 
 let decoded: Module | null = null;
@@ -40,49 +39,32 @@ export function decodePrivileged(bytes: StaticArray<u8>): Module {
 export function runtimeLibrary(served: CodeModel): RuntimeLibrary {
   const model = CodeModel.runtime(served.platform, served.isHosted);
   const key = model.key;
-  if (!libraries.has(key)) libraries.set(key, new RuntimeLibrary(model, runtimeModule()));
+  if (!libraries.has(key)) libraries.set(key, RuntimeLibrary.of(model, runtimeModule()));
   return libraries.get(key);
 }
 
-/** Libraries can share a store if they have the same. */
-export function runtimeVersion(): u32 {
-  return new Digest().add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length).value as u32;
-}
+export class RuntimeLibrary extends RuntimeCode {
+  private constructor(private readonly compiled: CompiledModule) {
+    super(compiled.module, compiled.model, compiled.compiler.target);
+  }
 
-export class RuntimeLibrary {
-  private readonly compiled: CompiledModule;
-
-  constructor(
-    readonly model: CodeModel,
-    readonly module: Module,
-  ) {
+  static of(model: CodeModel, module: Module): RuntimeLibrary {
     const options = new Options();
     options.disabled = TRADES_SIZE_FOR_SPEED;
-    this.compiled = new CompiledModule(new ModuleCompiler(module, model, options, module));
+    return new RuntimeLibrary(new CompiledModule(new ModuleCompiler(module, model, options, module)));
   }
 
-  get target(): Target {
-    return this.compiled.compiler.target;
-  }
-
+  /** For a function whose name is public, as those of the C interface are. */
   exportedFunction(name: string): i32 {
     const index = this.module.findExport(name, ExternalKind.Function);
     assert(index !== NO_INDEX);
     return index;
   }
 
-  /** Shared by all compilations, and so not to be relocated. Null on failure. */
   fragment(index: i32): Fragment | null {
     const fragment = this.compiled.fragment(index);
     const failure = takeFailure();
     if (failure) fail(FailureKind.Internal, `in the runtime's ${this.functionName(index)}: ${failure.message}`);
     return fragment;
-  }
-
-  /** The name in the source, without its file's path. */
-  functionName(index: i32): string {
-    const path = String.UTF8.decodeUnsafe(this.module.names.starts[index], this.module.names.sizes[index]);
-    const name = path.split("<")[0];
-    return name.length > 0 ? name.slice(name.lastIndexOf("/") + 1) : `function_${index}`;
   }
 }

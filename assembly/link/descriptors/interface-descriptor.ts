@@ -1,9 +1,9 @@
 // Writes the part of a `ModuleDescriptor` by which an open world's instances are joined: types, functions, imports and
 // exports.
 
-import { InstanceLayout } from "../frontend/wasm/instance-layout";
-import { ExternalKind, Limits, Module, ValueType } from "../frontend/wasm/module";
-import { writeGroupKey } from "../frontend/wasm/type-identity";
+import { InstanceLayout } from "../../frontend/wasm/instance-layout";
+import { ExternalKind, Limits, Module, ValueType } from "../../frontend/wasm/module";
+import { writeGroupKey } from "../../frontend/wasm/type-identity";
 import {
   EntityDescriptor,
   FunctionDescriptor,
@@ -13,15 +13,15 @@ import {
   Place,
   SignatureDescriptor,
   StorageDescriptor,
-} from "../model/abi/descriptors";
-import { isNarrow, MUTABLE, topOf } from "../model/abi/type-bits";
-import { InstancePlace } from "../model/code-model";
-import { ByteWriter } from "../support/byte-writer";
-import { PlacedModule } from "./code-layout";
+} from "../../model/abi/descriptors";
+import { isNarrow, MUTABLE, topOf } from "../../model/abi/type-bits";
+import { InstancePlace } from "../../model/code-model";
+import { ByteWriter } from "../../support/byte-writer";
+import { PlacedModule } from "../code-layout";
 import { RecordOffset, RecordWriter } from "./record-writer";
 
 export function describeInterface(records: RecordWriter, descriptor: RecordOffset, placed: PlacedModule): void {
-  records.set(descriptor + offsetof<ModuleDescriptor>("signaturesPlace"), placed.compiled.compiler.layout.signatures);
+  records.set(descriptor + offsetof<ModuleDescriptor>("signaturesPlace"), placed.compiled.layout.signatures);
   records.set(descriptor + offsetof<ModuleDescriptor>("isClosed"), u32(placed.model.instance === InstancePlace.Static));
   describeSignatures(records, descriptor + offsetof<ModuleDescriptor>("signatures"), placed);
   describeFunctions(records, descriptor + offsetof<ModuleDescriptor>("functions"), placed);
@@ -106,7 +106,7 @@ function describeFunctions(records: RecordWriter, list: RecordOffset, placed: Pl
   let record = records.list<FunctionDescriptor>(list, named.length);
   for (let position = 0; position < named.length; position++, record += offsetof<FunctionDescriptor>()) {
     const i = named[position];
-    records.set(record + offsetof<FunctionDescriptor>("place"), placed.compiled.compiler.layout.function(i));
+    records.set(record + offsetof<FunctionDescriptor>("place"), placed.compiled.layout.function(i));
     records.set(record + offsetof<FunctionDescriptor>("typeIndex"), module.functionTypes[i]);
     records.link(record + offsetof<FunctionDescriptor>("code"), placed.functionAddresses[i]);
   }
@@ -147,10 +147,7 @@ function describeEntity(
   const module = placed.compiled.module;
   records.text(entity + offsetof<EntityDescriptor>("name"), name);
   records.set(entity + offsetof<EntityDescriptor>("kind"), kind);
-  records.set(
-    entity + offsetof<EntityDescriptor>("place"),
-    placeOf(module, placed.compiled.compiler.layout, kind, index),
-  );
+  records.set(entity + offsetof<EntityDescriptor>("place"), placeOf(module, placed.compiled.layout, kind, index));
   records.set(entity + offsetof<EntityDescriptor>("type"), typeOf(module, kind, index));
   if (kind !== ExternalKind.Table && kind !== ExternalKind.Memory) return;
   const limits = kind === ExternalKind.Table ? module.tables[index].limits : module.memories[index];

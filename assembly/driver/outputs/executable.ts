@@ -1,0 +1,69 @@
+// Links the two kinds of executable: a command, and the runner of a script.
+
+import { RuntimeFunction } from "../../../build/generated/runtime-functions";
+import { CORE_DATA_BYTES } from "../../../build/generated/runtime-module";
+import { ExternalKind } from "../../frontend/wasm/module";
+import { Role } from "../../link/code-layout";
+import { writeExecutable } from "../../link/formats/output";
+import { Linker } from "../../link/linker";
+import { OutputFile } from "../../link/patchwork";
+import { ProgramDescriptor } from "../../model/abi/program";
+import { Stub } from "../../model/abi/symbol";
+import { CodeModel } from "../../model/code-model";
+import { Options } from "../../model/options";
+import { hasFailed } from "../../support/failure";
+import { CompiledModule } from "../compiled-module";
+import { COMMAND_ENTRY } from "../interface/command-interface";
+import { resolveEntryCall } from "../interface/entry-call";
+import { pathStyleOf } from "../interface/path-style";
+import { runtimeLibrary } from "../runtime-library";
+import { beginLibrary, placeEntries } from "./library";
+
+/** An executable that runs a module which has passed `checkCommand`. Null on failure. */
+export function linkCommand(compiled: CompiledModule, options: Options): OutputFile | null {
+  const linker = new Linker(options, runtimeLibrary(compiled.model));
+  linker.runtimeDataBytes = CORE_DATA_BYTES;
+  const placed = linker.addModule(compiled.complete());
+  const call = options.entry !== null && !hasFailed() ? resolveEntryCall(compiled.module, options) : null;
+  if (hasFailed()) return null;
+  const main = call
+    ? linker.layout.placeThunk(
+        compiled.compiler.compileMain(call),
+        Role.Entry,
+        compiled.module.functionTypes[call.callee],
+        placed,
+      )
+    : placed.functionAddresses[compiled.module.findExport(COMMAND_ENTRY, ExternalKind.Function)];
+  linker.programLinks.set(offsetof<ProgramDescriptor>("main"), main);
+  linker.describesGrants = compiled.module.imports.length > 0;
+  if (linker.describesGrants) linker.linkRuntime(offsetof<ProgramDescriptor>("attachWasi"), RuntimeFunction.attachWasi);
+  if (linker.describesGrants && options.directories.length > 0) {
+    linker.linkRuntime(offsetof<ProgramDescriptor>("grantDirectories"), RuntimeFunction.grantDirectories);
+    linker.pathStyle = pathStyleOf(compiled.module);
+  }
+  if (options.timeoutMicroseconds !== 0) {
+    linker.linkRuntime(offsetof<ProgramDescriptor>("startTimer"), RuntimeFunction.startTimer);
+    linker.linkRuntime(offsetof<ProgramDescriptor>("handleTimeout"), RuntimeFunction.handleTimeout);
+  }
+  return finish(linker);
+}
+
+/** An executable that instantiates and calls the modules as its input tells it to. Null on failure. */
+export function linkScript(modules: CompiledModule[], options: Options): OutputFile | null {
+  const linker = new Linker(options, runtimeLibrary(CodeModel.of(options)), RuntimeFunction.startScript);
+  linker.describesInterfaces = true;
+  if (options.isLibrary) beginLibrary(linker);
+  for (let i = 0; i < modules.length; i++)
+    placeEntries(linker.layout, modules[i].compiler, linker.addModule(modules[i].complete()));
+  return finish(linker);
+}
+
+function finish(linker: Linker): OutputFile | null {
+  const entry = linker.layout.placeStub(Stub.Start);
+  if (!linker.options.isLibrary)
+    linker.linkRuntime(offsetof<ProgramDescriptor>("signalHandler"), RuntimeFunction.handleSignal);
+  const image = linker.link();
+  if (!image) return null;
+  image.entry = entry;
+  return writeExecutable(image);
+}

@@ -1,0 +1,134 @@
+// Links a module as a library: its code, the thunks between that and C, and the functions of the C interface.
+
+import { RuntimeFunction } from "../../../build/generated/runtime-functions";
+import { ExternalKind, NO_INDEX } from "../../frontend/wasm/module";
+import { CodeLayout, PlacedModule, Role } from "../../link/code-layout";
+import { interfaceFunctions } from "../../link/formats/header/functions";
+import { exportSymbols, prefixOf } from "../../link/formats/header/identifiers";
+import { Image } from "../../link/image";
+import { Linker } from "../../link/linker";
+import { MOST_RELAY_BYTES, ProgramDescriptor } from "../../model/abi/program";
+import { Stub } from "../../model/abi/symbol";
+import { Options, OutputKind } from "../../model/options";
+import { hasFailed } from "../../support/failure";
+import { CompiledModule } from "../compiled-module";
+import { pathStyleOf } from "../interface/path-style";
+import { fitsBinding, wasiBinding } from "../interface/wasi-imports";
+import { ModuleCompiler } from "../module-compiler";
+import { runtimeLibrary } from "../runtime-library";
+import { javaScriptFunctions } from "./javascript-interface";
+
+/** Null on failure. */
+export function linkLibrary(compiled: CompiledModule, options: Options): Image | null {
+  const runtime = runtimeLibrary(compiled.model);
+  const linker = new Linker(options, runtime);
+  const layout = linker.layout;
+  linker.describesInterfaces = true;
+  beginLibrary(linker);
+  const placed = linker.addModule(compiled.complete());
+  placeEntries(layout, compiled.compiler, placed);
+  placeImports(linker, compiled.compiler, placed);
+  linker.linkRuntime(offsetof<ProgramDescriptor>("buildExtern"), RuntimeFunction.buildExtern);
+  if (options.isInterruptible)
+    linker.linkRuntime(offsetof<ProgramDescriptor>("watchDeadline"), RuntimeFunction.watchDeadline);
+
+  const names = exportSymbols(compiled.module, options);
+  const addresses = placeExports(linker, compiled.compiler, placed);
+  const functions = interfaceFunctions(options);
+  for (let i = 0; i < functions.length; i++) {
+    names.push(`${prefixOf(options)}_${functions[i].name}`);
+    addresses.push(layout.placeRuntimeFunction(runtime.exportedFunction(functions[i].name)));
+  }
+  if (options.output === OutputKind.Raw) {
+    const added = javaScriptFunctions(layout.runtime.module);
+    for (let i = 0; i < added.length; i++) {
+      names.push(`${prefixOf(options)}_${added[i]}`);
+      addresses.push(layout.placeRuntimeFunction(runtime.exportedFunction(added[i])));
+    }
+  }
+
+  const image = linker.link();
+  if (!image) return null;
+  for (let i = 0; i < names.length; i++) {
+    image.publish(names[i], addresses[i], layout.placementAt(addresses[i]).fragment.codeSize);
+  }
+  return image;
+}
+
+/** Places what any host of a library's code needs. Nothing may be placed yet. */
+export function beginLibrary(linker: Linker): void {
+  if (linker.options.usesGuardRegions) placeFaultHandling(linker);
+  linker.programLinks.set(offsetof<ProgramDescriptor>("trapExit"), linker.layout.placeStub(Stub.TrapExit));
+  linker.linkRuntime(offsetof<ProgramDescriptor>("buildInstance"), RuntimeFunction.buildInstance);
+}
+
+/** Places an entry for each type of function that a reference can name. */
+export function placeEntries(layout: CodeLayout, compiler: ModuleCompiler, placed: PlacedModule): void {
+  const module = compiler.module;
+  for (let i = 0; i < module.functionCount && !hasFailed(); i++) {
+    const typeIndex = module.typeOfFunction(i).canonicalIndex;
+    if (!module.isReferenced[i] || placed.entryAddresses.has(typeIndex)) continue;
+    placed.entryAddresses.set(
+      typeIndex,
+      layout.placeThunk(compiler.compileEntry(typeIndex), Role.Entry, typeIndex, placed),
+    );
+  }
+}
+
+/** The relay comes first, so that it lies in one piece with all that it calls. */
+function placeFaultHandling(linker: Linker): void {
+  const layout = linker.layout;
+  linker.linkRuntime(offsetof<ProgramDescriptor>("faultRelay"), RuntimeFunction.relayFault);
+  linker.programLinks.set(offsetof<ProgramDescriptor>("signalReturn"), layout.placeStub(Stub.SignalReturn));
+  layout.placeReachable();
+  linker.faultRelayBytes = layout.endAddress - layout.startAddress;
+  assert(linker.faultRelayBytes <= MOST_RELAY_BYTES);
+  linker.linkRuntime(offsetof<ProgramDescriptor>("relyOnFaults"), RuntimeFunction.relyOnFaults);
+  linker.linkRuntime(offsetof<ProgramDescriptor>("claimFault"), RuntimeFunction.claimFault);
+}
+
+/** Gives their addresses. The names of one function share its thunk. */
+function placeExports(linker: Linker, compiler: ModuleCompiler, placed: PlacedModule): u32[] {
+  const exports = compiler.module.exports;
+  const thunks = new StaticArray<u32>(compiler.module.functionCount);
+  const addresses: u32[] = [];
+  for (let i = 0; i < exports.length && !hasFailed(); i++) {
+    const isFunction = exports[i].kind === ExternalKind.Function;
+    let address = isFunction ? thunks[exports[i].index] : 0;
+    if (address === 0) address = linker.layout.placeThunk(compiler.compileExport(i), Role.Export, i, placed);
+    if (isFunction) thunks[exports[i].index] = address;
+    addresses.push(address);
+  }
+  return addresses;
+}
+
+function placeImports(linker: Linker, compiler: ModuleCompiler, placed: PlacedModule): void {
+  const layout = linker.layout;
+  const runtime = layout.runtime.module;
+  const imports = compiler.module.imports;
+  for (let i = 0; i < imports.length && !hasFailed(); i++) {
+    const entry = imports[i];
+    if (entry.kind !== ExternalKind.Function) continue;
+    const type = compiler.module.typeOfFunction(entry.index);
+    const index = type.canonicalIndex;
+    if (!placed.typedCallbacks.has(index)) {
+      placed.typedCallbacks.set(
+        index,
+        layout.placeThunk(compiler.compileCallback(index, true), Role.Callback, index, placed),
+      );
+      placed.untypedCallbacks.set(
+        index,
+        layout.placeThunk(compiler.compileCallback(index, false), Role.Callback, index, placed),
+      );
+    }
+    const binding = wasiBinding(entry, runtime);
+    if (binding !== NO_INDEX && fitsBinding(type, binding, runtime)) {
+      placed.wasiFunctions.set(entry.index, layout.placeRuntimeFunction(binding));
+    }
+  }
+  linker.pathStyle = pathStyleOf(compiler.module);
+  if (placed.wasiFunctions.size > 0)
+    linker.linkRuntime(offsetof<ProgramDescriptor>("attachWasi"), RuntimeFunction.attachSuppliedGrants);
+  if (linker.options.trapsUnknownImports)
+    placed.standIn = layout.placeRuntimeFunction(RuntimeFunction.trapUnknownImport);
+}

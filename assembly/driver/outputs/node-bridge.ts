@@ -1,0 +1,42 @@
+// Links `runtime/bridge/` into an add-on for Node and Deno: a shared library that imports Node-API from its process.
+
+import { BRIDGE_MODULE } from "../../../build/generated/bridge-module";
+import { foreignNames } from "../../frontend/wasm/bridge-imports";
+import { CodeLayout } from "../../link/code-layout";
+import { beginProgram } from "../../link/descriptors/program-descriptor";
+import { RecordWriter } from "../../link/descriptors/record-writer";
+import { writeSharedLibrary } from "../../link/formats/output";
+import { CODE_ADDRESS, Image, PART_ALIGNMENT, readOnlyAddress } from "../../link/image";
+import { Names } from "../../link/names";
+import { OutputFile, Patchwork } from "../../link/patchwork";
+import { PROGRAM_DESCRIPTOR_BYTES } from "../../model/abi/program";
+import { CodeModel } from "../../model/code-model";
+import { Architecture, platformOf } from "../../model/platform";
+import { hasFailed } from "../../support/failure";
+import { decodePrivileged, RuntimeLibrary } from "../runtime-library";
+
+const ENTRY = "napi_register_module_v1";
+
+/** Null on failure. */
+export function linkNodeBridge(architecture: Architecture): OutputFile | null {
+  const bridge = RuntimeLibrary.of(CodeModel.runtime(platformOf(architecture), false), decodePrivileged(BRIDGE_MODULE));
+  const layout = new CodeLayout(bridge, CODE_ADDRESS, bridge.exportedFunction(ENTRY));
+  const entry = layout.placeRuntimeFunction(layout.startFunction);
+  layout.placeReachable();
+  if (hasFailed()) return null;
+
+  const names = new Names(layout);
+  names.bytes.align(PART_ALIGNMENT);
+  const records = new RecordWriter(readOnlyAddress(layout.code.size as u32) + (names.bytes.size as u32));
+  const data = records.addressOf(beginProgram(records, bridge.module)) + PROGRAM_DESCRIPTOR_BYTES;
+  records.bytes.align(PART_ALIGNMENT);
+  const image = new Image(layout, names, Patchwork.of(records.bytes), records);
+  image.publish(ENTRY, entry, layout.placements[0].fragment.codeSize);
+  image.importedNames = foreignNames(bridge.module);
+
+  // The file only borrows the code, which can therefore wait for the address of the slots.
+  const file = writeSharedLibrary(image);
+  layout.importSlotsAddress = image.importSlotsAddress;
+  layout.relocate(data);
+  return file;
+}

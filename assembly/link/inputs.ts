@@ -1,0 +1,42 @@
+// What the linker is given: fragments, and what their modules declare.
+
+import { Fragment } from "../backend/machine/fragment";
+import { Target } from "../backend/machine/target";
+import { InstanceLayout } from "../frontend/wasm/instance-layout";
+import { Module } from "../frontend/wasm/module";
+import { CodeModel } from "../model/code-model";
+import { Slabs } from "./slabs";
+
+export class ModuleCode {
+  /** Holds the fragments. */
+  readonly slabs: Slabs = new Slabs();
+  /** By function index. By the time of linking only imports are null, where the code model gives them no thunk. */
+  readonly fragments: StaticArray<Fragment | null>;
+
+  constructor(
+    readonly module: Module,
+    readonly model: CodeModel,
+    readonly layout: InstanceLayout,
+  ) {
+    this.fragments = new StaticArray<Fragment | null>(module.functionCount);
+  }
+}
+
+/** Gyre's own code, from which the linker takes what it can reach, as from an archive. */
+export abstract class RuntimeCode {
+  constructor(
+    readonly module: Module,
+    readonly model: CodeModel,
+    readonly target: Target,
+  ) {}
+
+  /** Shared by all outputs, and so not to be relocated. Null on failure. */
+  abstract fragment(index: i32): Fragment | null;
+
+  /** The name in the source, without its file's path. */
+  functionName(index: i32): string {
+    const path = String.UTF8.decodeUnsafe(this.module.names.starts[index], this.module.names.sizes[index]);
+    const name = path.split("<")[0];
+    return name.length > 0 ? name.slice(name.lastIndexOf("/") + 1) : `function_${index}`;
+  }
+}
