@@ -18,7 +18,7 @@
 //
 //   status
 //   0 done
-//   1 trapped                    detail: the `Trap` (abi/trap.ts)
+//   1 trapped                    detail: the `Trap`; in place of values, so many bytes of its words
 //   2 unknown import             detail: the import's index
 //   3 incompatible import type   detail: the import's index
 //   4 unknown export             there is none of that name and kind
@@ -29,7 +29,7 @@ import { EntityKind, ModuleDescriptor, Place, SignatureDescriptor } from "../mod
 import { CELL_BYTES, FunctionRecord } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
 import { Bytes, Inline, Items, OptionalRef, Out, Ref, Refs, Text } from "../model/abi/record";
-import { Trap } from "../model/abi/trap";
+import { describeTrap, Trap } from "../model/abi/trap";
 import { topOf } from "../model/abi/type-bits";
 import { closedInstance, instantiateClosed, removeClosed } from "./closed-world";
 import { locate } from "./instance";
@@ -46,6 +46,7 @@ import { die } from "./report/print";
 import { create } from "./store/allocation";
 import { findExport } from "./store/externs";
 import { addressOf, addressOfField, onStack, recordAt, sizeOf } from "./support/records";
+import { textLength, textOf } from "./support/text";
 import { createContext, enterGuest, turnFaultsIntoTraps } from "./thread/context";
 import { Failure } from "./thread/failure";
 
@@ -150,6 +151,12 @@ function answer(status: Status, detail: u32 = 0, valueCount: u32 = 0): void {
   writeBytes(STANDARD_OUTPUT, addressOf(head), sizeOf<Answer>());
 }
 
+function answerTrap(kind: Trap): void {
+  const words = textOf(describeTrap(kind));
+  answer(Status.Trapped, kind, textLength(words) as u32);
+  writeBytes(STANDARD_OUTPUT, words, textLength(words));
+}
+
 /** What lies in the cell beyond the value's width is left over from others. */
 function answerValue(type: u32, cell: Cell): void {
   const value = onStack<Value>();
@@ -226,7 +233,7 @@ function replaceClosed(runner: Runner, module: ModuleDescriptor): void {
 
 function answerInstance(runner: Runner, instance: InstanceHeader, outcome: Trap): void {
   if (outcome !== Trap.None) {
-    answer(Status.Trapped, outcome);
+    answerTrap(outcome);
     return;
   }
   if (runner.instanceCount === MOST_INSTANCES) die("too many instances");
@@ -254,7 +261,7 @@ function invoke(runner: Runner, callee: Address, signature: SignatureDescriptor)
     ? function_call(runner.context, recordAt<FunctionRecord>(callee), addressOf(runner.cells))
     : enterGuest(runner.context, signature.entry.target, callee, addressOf(runner.cells));
   if (outcome !== Trap.None) {
-    answer(Status.Trapped, outcome);
+    answerTrap(outcome);
     return;
   }
   const results = signature.results;

@@ -1,5 +1,6 @@
 // The host's side of the protocol in assembly/runtime/script.ts.
 
+import { STATUSES } from "../native/c-interface.js";
 import { TYPE_CODES, type TypeName, type Value } from "./values.js";
 
 /** The standard input and output of a running runner. */
@@ -25,24 +26,7 @@ export type Opcode = "instantiate" | "register" | "invoke" | "get";
 const OPCODES: Record<Opcode, number> = { instantiate: 0, register: 1, invoke: 2, get: 3 };
 const STATUS = { done: 0, trapped: 1, unknownImport: 2, incompatibleImport: 3, unknownExport: 4, badCommand: 5 };
 
-/** The specification's words for each `Trap` in assembly/model/abi/trap.ts. */
-const TRAP_MESSAGES = [
-  undefined,
-  "unreachable",
-  "out of bounds memory access",
-  "out of bounds table access",
-  "undefined element",
-  "uninitialized element",
-  "indirect call type mismatch",
-  "integer divide by zero",
-  "integer overflow",
-  "invalid conversion to integer",
-  "call stack exhausted",
-  "null reference",
-  "null function reference",
-  "call of an unknown import",
-];
-const UNCAUGHT_EXCEPTION = TRAP_MESSAGES.length;
+const UNCAUGHT_EXCEPTION = STATUSES.indexOf("uncaught-exception");
 
 const COMMAND_HEADER_BYTES = 16;
 const ANSWER_HEADER_BYTES = 12;
@@ -70,9 +54,10 @@ export class Runner {
       case STATUS.done:
         if (opcode === "instantiate") return { kind: "instance", instance: detail };
         return { kind: "return", values: decodeValues(viewOf(await this.channel.read(count * VALUE_BYTES))) };
-      case STATUS.trapped:
-        if (detail === UNCAUGHT_EXCEPTION) return { kind: "exception" };
-        return { kind: "trap", message: TRAP_MESSAGES[detail] ?? `trap ${detail}` };
+      case STATUS.trapped: {
+        const message = new TextDecoder().decode(await this.channel.read(count));
+        return detail === UNCAUGHT_EXCEPTION ? { kind: "exception" } : { kind: "trap", message };
+      }
       case STATUS.unknownImport:
         return { kind: "unlinkable", message: "unknown import", importIndex: detail };
       case STATUS.incompatibleImport:

@@ -3,7 +3,7 @@
 import { dirname, relative } from "node:path";
 import ts from "typescript";
 import { fromRoot, ROOT } from "../files.mjs";
-import { ACCESSORS, Layouts, RecordError } from "./layout.mjs";
+import { ACCESSORS, INTRINSICS, Layouts, RecordError } from "./layout.mjs";
 import { Lowering } from "./lowering.mjs";
 
 const DECLARATIONS = ["node_modules/assemblyscript/std/assembly/index.d.ts", "assembly/runtime/shared-references.d.ts"];
@@ -54,7 +54,7 @@ function withImports(path, text) {
   const runtime = `./${relative(dirname(path), "assembly/runtime") || "."}`;
   const imports = {
     [ACCESSORS]: `import * as ${ACCESSORS} from "${runtime}/support/accessors";`,
-    __stackAllocate: `import { stackAllocate as __stackAllocate } from "${runtime}/intrinsics";`,
+    [INTRINSICS]: `import * as ${INTRINSICS} from "${runtime}/intrinsics";`,
   };
   return [text, ...Object.entries(imports).flatMap(([name, line]) => (text.includes(name) ? [line] : []))].join("\n");
 }

@@ -12,8 +12,9 @@ import ts from "typescript";
  */
 /** @typedef {{ size: number, alignment: number, fields: Map<string, Storage & { offset: number }> }} Layout */
 
-/** The name under which lowered code imports assembly/runtime/support/accessors.ts. */
+// The names under which lowered code imports assembly/runtime/support/accessors.ts and the intrinsics.
 export const ACCESSORS = "__accessors";
+export const INTRINSICS = "__intrinsics";
 
 /** A mistake in the use of records. */
 export class RecordError extends Error {
@@ -26,11 +27,12 @@ export class RecordError extends Error {
 
 /** @param {number} bits @param {(loaded: string) => string} [decode] @param {(value: string) => string} [encode] @returns {Storage} */
 function scalar(bits, decode = (loaded) => loaded, encode = (value) => value) {
+  const setter = bits < 32 ? `${ACCESSORS}.setU` : `${INTRINSICS}.store`;
   return {
     size: bits / 8,
     alignment: bits / 8,
-    read: (address) => decode(`${ACCESSORS}.getU${bits}(${address})`),
-    write: (address, value) => `${ACCESSORS}.setU${bits}(${address}, ${encode(value)})`,
+    read: (address) => decode(`(${INTRINSICS}.load${bits}(${address}) as u${bits})`),
+    write: (address, value) => `${setter}${bits}(${address}, ${encode(value)})`,
   };
 }
 

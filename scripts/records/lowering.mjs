@@ -1,7 +1,7 @@
 // Rewrites one file of the runtime, so that asc sees every record as a `u64` and every use of a field as an accessor.
 
 import ts from "typescript";
-import { ACCESSORS, isRecord, RecordError, WORD } from "./layout.mjs";
+import { ACCESSORS, INTRINSICS, isRecord, RecordError, WORD } from "./layout.mjs";
 
 /** @import { Layouts, Storage } from "./layout.mjs" */
 /** @typedef {{ address: string, storage: Storage }} Place */
@@ -57,8 +57,10 @@ export class Lowering {
 
   /** @param {ts.Node} node @returns {string | undefined} */
   #rewrite(node) {
-    if (isRecord(node)) return `export type ${node.name?.text} = u64;`;
-    if (ts.isTypeAliasDeclaration(node) && node.typeParameters) return `export type ${node.name.text} = u64;`;
+    if (isRecord(node) || (ts.isTypeAliasDeclaration(node) && node.typeParameters)) {
+      const isExported = ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Export;
+      return `${isExported ? "export " : ""}type ${node.name?.text} = u64;`;
+    }
     if (ts.isTypeReferenceNode(node) || ts.isUnionTypeNode(node)) {
       const isSize = ts.isTypeReferenceNode(node) && node.typeName.getText() === "Size";
       return isSize || this.#isAddress(this.checker.getTypeFromTypeNode(node)) ? "u64" : undefined;
@@ -135,7 +137,7 @@ export class Lowering {
       case "sizeOf":
         return `${size()}`;
       case "onStack":
-        return `__stackAllocate(${size()})`;
+        return `${INTRINSICS}.stackAllocate(${size()})`;
       case "behind":
         return `(${this.lower(argument)} + ${size()})`;
       case "addressOfField": {

@@ -43,7 +43,7 @@ export const enum Stub {
   IsProcessorSupported,
   SpawnThread,
   ReturnAddress,
-  /** Where a signal handler returns to. */
+  /** Where the handler for faults returns to. */
   SignalReturn,
   /** Not a stub: their number. */
   Count,

@@ -1,4 +1,5 @@
 // Why guest code stopped, or a library's function failed. The numbers are public: they are C's `gyre_status`.
+// This file has each kind's number, name in C and words. JavaScript's types need the names too, in host/native/.
 
 export const enum Trap {
   None,
@@ -72,4 +73,33 @@ export function describeTrap(kind: Trap): string {
     default:
       return "an imported function failed";
   }
+}
+
+/** By `Trap`, without `GYRE_`. As a constant, the list would be in every output's copy of the runtime. */
+export function statusNames(): StaticArray<string> {
+  return [
+    "OK",
+    "UNREACHABLE",
+    "MEMORY_OUT_OF_BOUNDS",
+    "TABLE_OUT_OF_BOUNDS",
+    "UNDEFINED_ELEMENT",
+    "UNINITIALIZED_ELEMENT",
+    "SIGNATURE_MISMATCH",
+    "DIVISION_BY_ZERO",
+    "INTEGER_OVERFLOW",
+    "INVALID_CONVERSION",
+    "STACK_OVERFLOW",
+    "NULL_REFERENCE",
+    "NULL_FUNCTION_REFERENCE",
+    "UNKNOWN_IMPORT",
+    "UNCAUGHT_EXCEPTION",
+    "INTERRUPTED",
+    "HOST_ERROR",
+    "EXITED",
+    "OUT_OF_RESOURCES",
+    "MISSING_IMPORT",
+    "INCOMPATIBLE_IMPORT",
+    "BAD_ARGUMENT",
+    "UNSUPPORTED",
+  ];
 }

@@ -24,16 +24,7 @@ export {
   instance_store,
   trapUnknownImport,
 } from "./instance";
-export {
-  extern_address,
-  memory_data,
-  memory_grow,
-  memory_size,
-  table_get,
-  table_grow,
-  table_set,
-  table_size,
-} from "./storage";
+export * from "./storage";
 export {
   store_backtrace,
   store_create,

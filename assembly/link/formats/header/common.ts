@@ -1,32 +1,12 @@
-// The types that the headers of all libraries share. abi/trap.ts and abi/embedding.ts have the runtime's side.
+// The types that the headers of all libraries share. abi/embedding.ts has the runtime's side.
+
+import { statusNames } from "../../model/abi/trap";
 
 export const COMMON_DECLARATIONS: string = `#ifndef GYRE_TYPES
 #define GYRE_TYPES
 
 typedef enum gyre_status {
-  GYRE_OK,
-  GYRE_UNREACHABLE,
-  GYRE_MEMORY_OUT_OF_BOUNDS,
-  GYRE_TABLE_OUT_OF_BOUNDS,
-  GYRE_UNDEFINED_ELEMENT,
-  GYRE_UNINITIALIZED_ELEMENT,
-  GYRE_SIGNATURE_MISMATCH,
-  GYRE_DIVISION_BY_ZERO,
-  GYRE_INTEGER_OVERFLOW,
-  GYRE_INVALID_CONVERSION,
-  GYRE_STACK_OVERFLOW,
-  GYRE_NULL_REFERENCE,
-  GYRE_NULL_FUNCTION_REFERENCE,
-  GYRE_UNKNOWN_IMPORT,
-  GYRE_UNCAUGHT_EXCEPTION,
-  GYRE_INTERRUPTED,
-  GYRE_HOST_ERROR,
-  GYRE_EXITED,
-  GYRE_OUT_OF_RESOURCES,
-  GYRE_MISSING_IMPORT,
-  GYRE_INCOMPATIBLE_IMPORT,
-  GYRE_BAD_ARGUMENT,
-  GYRE_UNSUPPORTED
+  GYRE_${statusNames().join(",\n  GYRE_")}
 } gyre_status;
 
 enum { GYRE_FUNCTION, GYRE_TABLE, GYRE_MEMORY, GYRE_GLOBAL, GYRE_TAG };

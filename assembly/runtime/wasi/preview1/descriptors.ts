@@ -1,7 +1,6 @@
 // The calls that describe, change and close descriptors themselves.
 
 import { PathStyle } from "../../../model/abi/grants";
-import { InstanceHeader } from "../../../model/abi/instance-header";
 import { Address, copyForward } from "../../intrinsics";
 import { ErrorCode, FileType } from "../../os/types";
 import { thisProgram } from "../../program";
@@ -10,7 +9,7 @@ import { textLength, textOf } from "../../support/text";
 import { changeMode, closeDescriptor, findDescriptor, moveDescriptor, typeOfFile } from "../descriptors";
 import { standsForRoot } from "../names/routing";
 import { Kind, Wasi } from "../state";
-import { errorOf, guestBytes, guestRecord, Pointer, wasiOf } from "./guest";
+import { Errno, errorOf, Guest, guestBytes, guestRecord, Pointer, wasiOf } from "./guest";
 import { ALL_RIGHTS, CHANGING_RIGHTS, rightsOf } from "./rights";
 
 /** `fdflags` are the lowest bits of an `OpenMode`. */
@@ -33,10 +32,10 @@ class Prestat {
   nameLength!: u32;
 }
 
-export function wasi_fd_fdstat_get(instance: InstanceHeader, number: u32, fdstatOut: Pointer): ErrorCode {
-  const descriptor = findDescriptor(wasiOf(instance), number, Kind.Any);
+export function wasi_fd_fdstat_get(guest: Guest, number: u32, fdstatOut: Pointer): Errno {
+  const descriptor = findDescriptor(wasiOf(guest), number, Kind.Any);
   if (descriptor === null) return ErrorCode.BadDescriptor;
-  const out = guestRecord(instance, fdstatOut, sizeOf<Fdstat>());
+  const out = guestRecord(guest, fdstatOut, sizeOf<Fdstat>());
   const isDirectory = descriptor.kind === Kind.Directory;
   const type = isDirectory ? FileType.Directory : typeOfFile(descriptor.handle);
   const rights = rightsOf(descriptor, type);
@@ -49,25 +48,20 @@ export function wasi_fd_fdstat_get(instance: InstanceHeader, number: u32, fdstat
   return ErrorCode.None;
 }
 
-export function wasi_fd_fdstat_set_flags(instance: InstanceHeader, number: u32, flags: u32): ErrorCode {
-  const descriptor = findDescriptor(wasiOf(instance), number, Kind.Stream | Kind.File);
+export function wasi_fd_fdstat_set_flags(guest: Guest, number: u32, flags: u32): Errno {
+  const descriptor = findDescriptor(wasiOf(guest), number, Kind.Stream | Kind.File);
   if (descriptor === null) return ErrorCode.BadDescriptor;
   return flags & ~DESCRIPTOR_FLAGS ? ErrorCode.Invalid : errorOf(changeMode(descriptor, flags));
 }
 
 /** Rights bind nobody, so to accept fewer would promise what does not hold. */
-export function wasi_fd_fdstat_set_rights(
-  instance: InstanceHeader,
-  number: u32,
-  _rights: u64,
-  _inherited: u64,
-): ErrorCode {
-  return refuseCall(instance, number, ErrorCode.NotSupported);
+export function wasi_fd_fdstat_set_rights(guest: Guest, number: u32, _rights: u64, _inherited: u64): Errno {
+  return refuseCall(guest, number, ErrorCode.NotSupported);
 }
 
 /** A closed descriptor is the first thing to be wrong. */
-export function refuseCall(instance: InstanceHeader, number: u32, error: ErrorCode): ErrorCode {
-  return findDescriptor(wasiOf(instance), number, Kind.Any) === null ? ErrorCode.BadDescriptor : error;
+export function refuseCall(guest: Guest, number: u32, error: ErrorCode): Errno {
+  return findDescriptor(wasiOf(guest), number, Kind.Any) === null ? ErrorCode.BadDescriptor : error;
 }
 
 /** The name by which the guest knows a preopened directory, or 0. */
@@ -78,32 +72,27 @@ function preopenedName(wasi: Wasi, number: u32): Address {
   return standsForRoot(wasi, descriptor) ? textOf("/") : 0;
 }
 
-export function wasi_fd_prestat_get(instance: InstanceHeader, number: u32, prestatOut: Pointer): ErrorCode {
-  const name = preopenedName(wasiOf(instance), number);
+export function wasi_fd_prestat_get(guest: Guest, number: u32, prestatOut: Pointer): Errno {
+  const name = preopenedName(wasiOf(guest), number);
   if (name === 0) return ErrorCode.BadDescriptor;
-  const out = guestRecord(instance, prestatOut, sizeOf<Prestat>());
+  const out = guestRecord(guest, prestatOut, sizeOf<Prestat>());
   out.tag = PREOPENED_DIRECTORY;
   out.nameLength = textLength(name) as u32;
   return ErrorCode.None;
 }
 
-export function wasi_fd_prestat_dir_name(
-  instance: InstanceHeader,
-  number: u32,
-  nameOut: Pointer,
-  room: u32,
-): ErrorCode {
-  const name = preopenedName(wasiOf(instance), number);
-  if (name === 0) return refuseCall(instance, number, ErrorCode.NotDirectory);
+export function wasi_fd_prestat_dir_name(guest: Guest, number: u32, nameOut: Pointer, room: u32): Errno {
+  const name = preopenedName(wasiOf(guest), number);
+  if (name === 0) return refuseCall(guest, number, ErrorCode.NotDirectory);
   if ((room as u64) < textLength(name)) return ErrorCode.NameTooLong;
-  copyForward(guestBytes(instance, nameOut, room), name, textLength(name));
+  copyForward(guestBytes(guest, nameOut, room), name, textLength(name));
   return ErrorCode.None;
 }
 
-export function wasi_fd_close(instance: InstanceHeader, number: u32): ErrorCode {
-  return errorOf(closeDescriptor(wasiOf(instance), number));
+export function wasi_fd_close(guest: Guest, number: u32): Errno {
+  return errorOf(closeDescriptor(wasiOf(guest), number));
 }
 
-export function wasi_fd_renumber(instance: InstanceHeader, oldNumber: u32, newNumber: u32): ErrorCode {
-  return errorOf(moveDescriptor(wasiOf(instance), oldNumber, newNumber));
+export function wasi_fd_renumber(guest: Guest, oldNumber: u32, newNumber: u32): Errno {
+  return errorOf(moveDescriptor(wasiOf(guest), oldNumber, newNumber));
 }

@@ -1,61 +1,48 @@
 // The calls on an open file's position, size and storage.
 
-import { InstanceHeader } from "../../../model/abi/instance-header";
 import { store64 } from "../../intrinsics";
 import { advise, allocateSpace, seek, synchronize, synchronizeData, truncate } from "../../os/index";
 import { Advice, ErrorCode, Whence } from "../../os/types";
 import { findDescriptor } from "../descriptors";
 import { Kind } from "../state";
-import { errorOf, guestBytes, Pointer, wasiOf } from "./guest";
+import { Errno, errorOf, Guest, guestBytes, Pointer, wasiOf } from "./guest";
 
-export function wasi_fd_seek(
-  instance: InstanceHeader,
-  number: u32,
-  offset: i64,
-  whence: u32,
-  positionOut: Pointer,
-): ErrorCode {
+export function wasi_fd_seek(guest: Guest, number: u32, offset: i64, whence: u32, positionOut: Pointer): Errno {
   if (whence > (Whence.End as u32)) return ErrorCode.Invalid;
-  const descriptor = findDescriptor(wasiOf(instance), number, Kind.Stream | Kind.File);
+  const descriptor = findDescriptor(wasiOf(guest), number, Kind.Stream | Kind.File);
   if (descriptor === null) return ErrorCode.BadDescriptor;
-  const out = guestBytes(instance, positionOut, 8);
+  const out = guestBytes(guest, positionOut, 8);
   const position = seek(descriptor.handle, offset, whence);
   if (position >= 0) store64(out, position);
   return errorOf(position);
 }
 
-export function wasi_fd_tell(instance: InstanceHeader, number: u32, positionOut: Pointer): ErrorCode {
-  return wasi_fd_seek(instance, number, 0, Whence.Current, positionOut);
+export function wasi_fd_tell(guest: Guest, number: u32, positionOut: Pointer): Errno {
+  return wasi_fd_seek(guest, number, 0, Whence.Current, positionOut);
 }
 
-export function wasi_fd_sync(instance: InstanceHeader, number: u32): ErrorCode {
-  const descriptor = findDescriptor(wasiOf(instance), number, Kind.Any);
+export function wasi_fd_sync(guest: Guest, number: u32): Errno {
+  const descriptor = findDescriptor(wasiOf(guest), number, Kind.Any);
   return descriptor === null ? ErrorCode.BadDescriptor : errorOf(synchronize(descriptor.handle));
 }
 
-export function wasi_fd_datasync(instance: InstanceHeader, number: u32): ErrorCode {
-  const descriptor = findDescriptor(wasiOf(instance), number, Kind.Any);
+export function wasi_fd_datasync(guest: Guest, number: u32): Errno {
+  const descriptor = findDescriptor(wasiOf(guest), number, Kind.Any);
   return descriptor === null ? ErrorCode.BadDescriptor : errorOf(synchronizeData(descriptor.handle));
 }
 
-export function wasi_fd_filestat_set_size(instance: InstanceHeader, number: u32, size: u64): ErrorCode {
-  const descriptor = findDescriptor(wasiOf(instance), number, Kind.File);
+export function wasi_fd_filestat_set_size(guest: Guest, number: u32, size: u64): Errno {
+  const descriptor = findDescriptor(wasiOf(guest), number, Kind.File);
   return descriptor === null ? ErrorCode.BadDescriptor : errorOf(truncate(descriptor.handle, size));
 }
 
-export function wasi_fd_allocate(instance: InstanceHeader, number: u32, offset: u64, length: u64): ErrorCode {
-  const descriptor = findDescriptor(wasiOf(instance), number, Kind.File);
+export function wasi_fd_allocate(guest: Guest, number: u32, offset: u64, length: u64): Errno {
+  const descriptor = findDescriptor(wasiOf(guest), number, Kind.File);
   return descriptor === null ? ErrorCode.BadDescriptor : errorOf(allocateSpace(descriptor.handle, offset, length));
 }
 
-export function wasi_fd_advise(
-  instance: InstanceHeader,
-  number: u32,
-  offset: u64,
-  length: u64,
-  advice: u32,
-): ErrorCode {
+export function wasi_fd_advise(guest: Guest, number: u32, offset: u64, length: u64, advice: u32): Errno {
   if (advice > (Advice.NoReuse as u32)) return ErrorCode.Invalid;
-  const descriptor = findDescriptor(wasiOf(instance), number, Kind.Stream | Kind.File);
+  const descriptor = findDescriptor(wasiOf(guest), number, Kind.Stream | Kind.File);
   return descriptor === null ? ErrorCode.BadDescriptor : errorOf(advise(descriptor.handle, offset, length, advice));
 }

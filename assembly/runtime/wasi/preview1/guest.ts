@@ -10,6 +10,9 @@ import { beginLocation, Location } from "../location";
 import { route } from "../names/routing";
 import { Kind, Wasi } from "../state";
 
+/** A caller. Its `wasiMemory` is the only memory that this layer sees. */
+export type Guest = InstanceHeader;
+export type Errno = ErrorCode;
 /** An offset in the guest's memory, not yet checked. */
 export type Pointer = u32;
 
@@ -17,44 +20,38 @@ export type Pointer = u32;
 export const FOLLOW_LINKS: u32 = 1;
 
 /** @inline */
-export function wasiOf(instance: InstanceHeader): Wasi {
-  return instance.wasiState!;
+export function wasiOf(guest: Guest): Wasi {
+  return guest.wasiState!;
 }
 
 /** Traps unless all the bytes are in the guest's memory, as WASI prescribes. Calls check before any effect. */
-export function guestBytes(instance: InstanceHeader, pointer: Pointer, count: u64): Address {
-  const memory = instance.wasiMemory;
+export function guestBytes(guest: Guest, pointer: Pointer, count: u64): Address {
+  const memory = guest.wasiMemory;
   if ((pointer as u64) + count > memory.byteLength) trap(Trap.MemoryOutOfBounds);
   return memory.base + pointer;
 }
 
 /** @inline */
-export function guestRecord<T>(instance: InstanceHeader, pointer: Pointer, size: Size<T>): T {
-  return recordAt<T>(guestBytes(instance, pointer, size));
+export function guestRecord<T>(guest: Guest, pointer: Pointer, size: Size<T>): T {
+  return recordAt<T>(guestBytes(guest, pointer, size));
 }
 
 /** Sets a location to the directory that the guest means, and a relative path. */
-export function guestPath(
-  instance: InstanceHeader,
-  location: Location,
-  directory: u32,
-  path: Pointer,
-  length: u32,
-): Location {
-  const base = findDescriptor(wasiOf(instance), directory, Kind.Directory | Kind.File);
+export function guestPath(guest: Guest, location: Location, directory: u32, path: Pointer, length: u32): Location {
+  const base = findDescriptor(wasiOf(guest), directory, Kind.Directory | Kind.File);
   if (base === null) location.failure = -ErrorCode.BadDescriptor;
   else if (base.kind !== Kind.Directory) location.failure = -ErrorCode.NotDirectory;
-  else beginLocation(location, base, guestBytes(instance, path, length), length);
-  if (location.failure === 0) location.failure = route(wasiOf(instance), location);
+  else beginLocation(location, base, guestBytes(guest, path, length), length);
+  if (location.failure === 0) location.failure = route(wasiOf(guest), location);
   return location;
 }
 
-export function errorOf(result: Result): ErrorCode {
+export function errorOf(result: Result): Errno {
   return result < 0 ? (-result as ErrorCode) : ErrorCode.None;
 }
 
 /** @inline Stores a result that is no error in 32 bits. */
-export function giveCount(result: Result, out: Address): ErrorCode {
+export function giveCount(result: Result, out: Address): Errno {
   if (result >= 0) store32(out, result as u32);
   return errorOf(result);
 }

@@ -1,6 +1,5 @@
 // fd_readdir.
 
-import { InstanceHeader } from "../../../model/abi/instance-header";
 import { Address, copyForward } from "../../intrinsics";
 import { ErrorCode } from "../../os/types";
 import { addressOf, onStack, sizeOf } from "../../support/records";
@@ -8,7 +7,7 @@ import { textLength } from "../../support/text";
 import { findDescriptor } from "../descriptors";
 import { Cursor, passEntry, readEntry, startCursor } from "../listing";
 import { Kind } from "../state";
-import { errorOf, giveCount, guestBytes, Pointer, wasiOf } from "./guest";
+import { Errno, errorOf, Guest, giveCount, guestBytes, Pointer, wasiOf } from "./guest";
 
 /** Followed by the name. */
 @unmanaged
@@ -35,18 +34,18 @@ function writeEntry(cursor: Cursor, at: Address, end: Address): Address {
 }
 
 export function wasi_fd_readdir(
-  instance: InstanceHeader,
+  guest: Guest,
   number: u32,
   bufferOut: Pointer,
   room: u32,
   cookie: u64,
   usedOut: Pointer,
-): ErrorCode {
-  const directory = findDescriptor(wasiOf(instance), number, Kind.Directory);
+): Errno {
+  const directory = findDescriptor(wasiOf(guest), number, Kind.Directory);
   if (directory === null) return ErrorCode.BadDescriptor;
-  const start = guestBytes(instance, bufferOut, room);
-  const out = guestBytes(instance, usedOut, 4);
-  const cursor = startCursor(wasiOf(instance), onStack<Cursor>(), directory, cookie);
+  const start = guestBytes(guest, bufferOut, room);
+  const out = guestBytes(guest, usedOut, 4);
+  const cursor = startCursor(wasiOf(guest), onStack<Cursor>(), directory, cookie);
   const end = start + room;
   let at = start;
   while (at < end) {

@@ -1,6 +1,5 @@
 // The calls that read a file's attributes and set its times, by descriptor and by path.
 
-import { InstanceHeader } from "../../../model/abi/instance-header";
 import { Inline, Words } from "../../../model/abi/record";
 import { fill } from "../../intrinsics";
 import { readStatus } from "../../os/index";
@@ -11,7 +10,7 @@ import { readPathStatus, setPathTimes } from "../entries";
 import { Location } from "../location";
 import { leadsToGrant } from "../names/routing";
 import { Kind } from "../state";
-import { errorOf, FOLLOW_LINKS, guestBytes, guestPath, Pointer, wasiOf } from "./guest";
+import { Errno, errorOf, FOLLOW_LINKS, Guest, guestBytes, guestPath, Pointer, wasiOf } from "./guest";
 
 @unmanaged
 class Filestat {
@@ -33,13 +32,13 @@ class SizeAndTimes {
   changeTime!: u64;
 }
 
-function guestFilestat(instance: InstanceHeader, pointer: Pointer, isUnstable: bool): Filestat {
+function guestFilestat(guest: Guest, pointer: Pointer, isUnstable: bool): Filestat {
   return recordAt<Filestat>(
-    guestBytes(instance, pointer, sizeOf<Filestat>() + (isUnstable ? 0 : 8) + sizeOf<SizeAndTimes>()),
+    guestBytes(guest, pointer, sizeOf<Filestat>() + (isUnstable ? 0 : 8) + sizeOf<SizeAndTimes>()),
   );
 }
 
-function giveStatus(result: Result, status: FileStatus, out: Filestat, isUnstable: bool): ErrorCode {
+function giveStatus(result: Result, status: FileStatus, out: Filestat, isUnstable: bool): Errno {
   if (result < 0) return errorOf(result);
   out.device = status.device;
   out.inode = status.inode;
@@ -54,47 +53,42 @@ function giveStatus(result: Result, status: FileStatus, out: Filestat, isUnstabl
   return ErrorCode.None;
 }
 
-export function wasi_fd_filestat_get(instance: InstanceHeader, number: u32, filestatOut: Pointer): ErrorCode {
-  return describeDescriptor(instance, number, filestatOut, false);
+export function wasi_fd_filestat_get(guest: Guest, number: u32, filestatOut: Pointer): Errno {
+  return describeDescriptor(guest, number, filestatOut, false);
 }
 
-export function describeDescriptor(
-  instance: InstanceHeader,
-  number: u32,
-  filestatOut: Pointer,
-  isUnstable: bool,
-): ErrorCode {
-  const descriptor = findDescriptor(wasiOf(instance), number, Kind.Any);
+export function describeDescriptor(guest: Guest, number: u32, filestatOut: Pointer, isUnstable: bool): Errno {
+  const descriptor = findDescriptor(wasiOf(guest), number, Kind.Any);
   if (descriptor === null) return ErrorCode.BadDescriptor;
-  const out = guestFilestat(instance, filestatOut, isUnstable);
+  const out = guestFilestat(guest, filestatOut, isUnstable);
   const status = onStack<FileStatus>();
   return giveStatus(readStatus(descriptor.handle, status), status, out, isUnstable);
 }
 
 export function wasi_path_filestat_get(
-  instance: InstanceHeader,
+  guest: Guest,
   directory: u32,
   lookupFlags: u32,
   path: Pointer,
   length: u32,
   filestatOut: Pointer,
-): ErrorCode {
-  return describePath(instance, directory, lookupFlags, path, length, filestatOut, false);
+): Errno {
+  return describePath(guest, directory, lookupFlags, path, length, filestatOut, false);
 }
 
 export function describePath(
-  instance: InstanceHeader,
+  guest: Guest,
   directory: u32,
   lookupFlags: u32,
   path: Pointer,
   length: u32,
   filestatOut: Pointer,
   isUnstable: bool,
-): ErrorCode {
-  const out = guestFilestat(instance, filestatOut, isUnstable);
-  const location = guestPath(instance, onStack<Location>(), directory, path, length);
+): Errno {
+  const out = guestFilestat(guest, filestatOut, isUnstable);
+  const location = guestPath(guest, onStack<Location>(), directory, path, length);
   const status = onStack<FileStatus>();
-  if (location.failure === -ErrorCode.NoEntry && length !== 0 && leadsToGrant(wasiOf(instance), location)) {
+  if (location.failure === -ErrorCode.NoEntry && length !== 0 && leadsToGrant(wasiOf(guest), location)) {
     fill(addressOf(status), 0, sizeOf<FileStatus>());
     status.type = FileType.Directory;
     return giveStatus(0, status, out, isUnstable);
@@ -112,20 +106,20 @@ function decodeTimes(times: NewTimes, accessTime: u64, modificationTime: u64, fl
 }
 
 export function wasi_fd_filestat_set_times(
-  instance: InstanceHeader,
+  guest: Guest,
   number: u32,
   accessTime: u64,
   modificationTime: u64,
   flags: u32,
-): ErrorCode {
+): Errno {
   const times = onStack<NewTimes>();
   if (!decodeTimes(times, accessTime, modificationTime, flags)) return ErrorCode.Invalid;
-  const descriptor = findDescriptor(wasiOf(instance), number, Kind.File | Kind.Directory);
+  const descriptor = findDescriptor(wasiOf(guest), number, Kind.File | Kind.Directory);
   return descriptor === null ? ErrorCode.BadDescriptor : errorOf(setFileTimes(descriptor, times));
 }
 
 export function wasi_path_filestat_set_times(
-  instance: InstanceHeader,
+  guest: Guest,
   directory: u32,
   lookupFlags: u32,
   path: Pointer,
@@ -133,9 +127,9 @@ export function wasi_path_filestat_set_times(
   accessTime: u64,
   modificationTime: u64,
   flags: u32,
-): ErrorCode {
+): Errno {
   const times = onStack<NewTimes>();
   if (!decodeTimes(times, accessTime, modificationTime, flags)) return ErrorCode.Invalid;
-  const location = guestPath(instance, onStack<Location>(), directory, path, length);
+  const location = guestPath(guest, onStack<Location>(), directory, path, length);
   return errorOf(setPathTimes(location, (lookupFlags & FOLLOW_LINKS) !== 0, times));
 }

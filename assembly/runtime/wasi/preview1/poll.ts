@@ -1,6 +1,5 @@
 // poll_oneoff. It works on a copy of the subscriptions, since the guest's events may lie on top of them.
 
-import { InstanceHeader } from "../../../model/abi/instance-header";
 import { Bytes, Items } from "../../../model/abi/record";
 import { fill, stackAllocate } from "../../intrinsics";
 import { mapPages, readableBytes, releasePages } from "../../os/index";
@@ -9,7 +8,7 @@ import { addressOf, behind, recordAt, sizeOf } from "../../support/records";
 import { findTransferable } from "../descriptors";
 import { awaitAny, BYTES_PER_POLLABLE, Pollable } from "../poll";
 import { Wasi } from "../state";
-import { giveCount, guestBytes, Pointer, wasiOf } from "./guest";
+import { Errno, Guest, giveCount, guestBytes, Pointer, wasiOf } from "./guest";
 
 /** More subscriptions than this are worth a mapping of their own. */
 const SUBSCRIPTIONS_ON_STACK: u32 = 64;
@@ -51,29 +50,29 @@ class Event {
 }
 
 export function wasi_poll_oneoff(
-  instance: InstanceHeader,
+  guest: Guest,
   subscriptions: Pointer,
   eventsOut: Pointer,
   count: u32,
   countOut: Pointer,
-): ErrorCode {
-  return pollOnce(instance, subscriptions, 0, eventsOut, count, countOut);
+): Errno {
+  return pollOnce(guest, subscriptions, 0, eventsOut, count, countOut);
 }
 
 /** The guest's subscriptions are longer by `identifierBytes`, which come before a clock's `Subject`. */
 export function pollOnce(
-  instance: InstanceHeader,
+  guest: Guest,
   subscriptions: Pointer,
   identifierBytes: u64,
   eventsOut: Pointer,
   count: u32,
   countOut: Pointer,
-): ErrorCode {
+): Errno {
   if (count === 0) return ErrorCode.Invalid;
   const stride = identifierBytes + sizeOf<Subscription>() + sizeOf<Subject>();
-  const given = guestBytes(instance, subscriptions, (count as u64) * stride);
-  const events = recordAt<Items<Event>>(guestBytes(instance, eventsOut, (count as u64) * sizeOf<Event>()));
-  const out = guestBytes(instance, countOut, 4);
+  const given = guestBytes(guest, subscriptions, (count as u64) * stride);
+  const events = recordAt<Items<Event>>(guestBytes(guest, eventsOut, (count as u64) * sizeOf<Event>()));
+  const out = guestBytes(guest, countOut, 4);
   const bytes = (count as u64) * BYTES_PER_POLLABLE;
   const isFew = count <= SUBSCRIPTIONS_ON_STACK;
   const room = isFew ? stackAllocate(SUBSCRIPTIONS_ON_STACK * BYTES_PER_POLLABLE) : mapPages(0, bytes);
@@ -82,9 +81,9 @@ export function pollOnce(
   const pollables = recordAt<Items<Pollable>>(room);
   let result: Result = 0;
   for (let i: u32 = 0; i < count && result >= 0; i++) {
-    result = subscribe(wasiOf(instance), recordAt<Subscription>(given + i * stride), identifierBytes, pollables[i]);
+    result = subscribe(wasiOf(guest), recordAt<Subscription>(given + i * stride), identifierBytes, pollables[i]);
   }
-  if (result >= 0) result = awaitAny(wasiOf(instance), pollables, count);
+  if (result >= 0) result = awaitAny(wasiOf(guest), pollables, count);
   if (result >= 0) result = writeEvents(pollables, count, events);
   if (!isFew) releasePages(room, bytes);
   return giveCount(result, out);

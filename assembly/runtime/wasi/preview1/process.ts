@@ -1,6 +1,5 @@
 // The calls that concern the process as a whole.
 
-import { InstanceHeader } from "../../../model/abi/instance-header";
 import { HalfWords, Words } from "../../../model/abi/record";
 import { Trap } from "../../../model/abi/trap";
 import { copyForward, isLibrary, store32, store64 } from "../../intrinsics";
@@ -9,7 +8,7 @@ import { Clock, ErrorCode } from "../../os/types";
 import { recordAt } from "../../support/records";
 import { countTexts, textLength } from "../../support/text";
 import { fail, leaveWithFailure } from "../../thread/failure";
-import { errorOf, guestBytes, Pointer, wasiOf } from "./guest";
+import { Errno, errorOf, Guest, guestBytes, Pointer, wasiOf } from "./guest";
 
 function countBytes(list: Words): u64 {
   let bytes: u64 = 0;
@@ -17,15 +16,15 @@ function countBytes(list: Words): u64 {
   return bytes;
 }
 
-function giveSizes(instance: InstanceHeader, list: Words, countOut: Pointer, bytesOut: Pointer): ErrorCode {
-  store32(guestBytes(instance, countOut, 4), countTexts(list) as u32);
-  store32(guestBytes(instance, bytesOut, 4), countBytes(list) as u32);
+function giveSizes(guest: Guest, list: Words, countOut: Pointer, bytesOut: Pointer): Errno {
+  store32(guestBytes(guest, countOut, 4), countTexts(list) as u32);
+  store32(guestBytes(guest, bytesOut, 4), countBytes(list) as u32);
   return ErrorCode.None;
 }
 
-function giveStrings(instance: InstanceHeader, list: Words, pointersOut: Pointer, bytesOut: Pointer): ErrorCode {
-  const pointers = recordAt<HalfWords>(guestBytes(instance, pointersOut, countTexts(list) * 4));
-  const bytes = guestBytes(instance, bytesOut, countBytes(list));
+function giveStrings(guest: Guest, list: Words, pointersOut: Pointer, bytesOut: Pointer): Errno {
+  const pointers = recordAt<HalfWords>(guestBytes(guest, pointersOut, countTexts(list) * 4));
+  const bytes = guestBytes(guest, bytesOut, countBytes(list));
   for (let i: u64 = 0, used: u64 = 0; list[i] !== 0; i++) {
     const size = textLength(list[i]) + 1;
     pointers[i] = bytesOut + (used as u32);
@@ -35,54 +34,48 @@ function giveStrings(instance: InstanceHeader, list: Words, pointersOut: Pointer
   return ErrorCode.None;
 }
 
-export function wasi_args_sizes_get(instance: InstanceHeader, countOut: Pointer, bytesOut: Pointer): ErrorCode {
-  return giveSizes(instance, wasiOf(instance).argumentList, countOut, bytesOut);
+export function wasi_args_sizes_get(guest: Guest, countOut: Pointer, bytesOut: Pointer): Errno {
+  return giveSizes(guest, wasiOf(guest).argumentList, countOut, bytesOut);
 }
 
-export function wasi_args_get(instance: InstanceHeader, pointersOut: Pointer, bytesOut: Pointer): ErrorCode {
-  return giveStrings(instance, wasiOf(instance).argumentList, pointersOut, bytesOut);
+export function wasi_args_get(guest: Guest, pointersOut: Pointer, bytesOut: Pointer): Errno {
+  return giveStrings(guest, wasiOf(guest).argumentList, pointersOut, bytesOut);
 }
 
-export function wasi_environ_sizes_get(instance: InstanceHeader, countOut: Pointer, bytesOut: Pointer): ErrorCode {
-  return giveSizes(instance, wasiOf(instance).environmentList, countOut, bytesOut);
+export function wasi_environ_sizes_get(guest: Guest, countOut: Pointer, bytesOut: Pointer): Errno {
+  return giveSizes(guest, wasiOf(guest).environmentList, countOut, bytesOut);
 }
 
-export function wasi_environ_get(instance: InstanceHeader, pointersOut: Pointer, bytesOut: Pointer): ErrorCode {
-  return giveStrings(instance, wasiOf(instance).environmentList, pointersOut, bytesOut);
+export function wasi_environ_get(guest: Guest, pointersOut: Pointer, bytesOut: Pointer): Errno {
+  return giveStrings(guest, wasiOf(guest).environmentList, pointersOut, bytesOut);
 }
 
-export function wasi_clock_time_get(
-  instance: InstanceHeader,
-  clock: u32,
-  _precision: u64,
-  timeOut: Pointer,
-): ErrorCode {
+export function wasi_clock_time_get(guest: Guest, clock: u32, _precision: u64, timeOut: Pointer): Errno {
   if (clock > (Clock.Thread as u32)) return ErrorCode.Invalid;
-  store64(guestBytes(instance, timeOut, 8), readClock(wasiOf(instance).clocks, clock));
+  store64(guestBytes(guest, timeOut, 8), readClock(wasiOf(guest).clocks, clock));
   return ErrorCode.None;
 }
 
-export function wasi_clock_res_get(instance: InstanceHeader, clock: u32, resolutionOut: Pointer): ErrorCode {
+export function wasi_clock_res_get(guest: Guest, clock: u32, resolutionOut: Pointer): Errno {
   if (clock > (Clock.Thread as u32)) return ErrorCode.Invalid;
-  store64(guestBytes(instance, resolutionOut, 8), clockResolution(clock));
+  store64(guestBytes(guest, resolutionOut, 8), clockResolution(clock));
   return ErrorCode.None;
 }
 
-export function wasi_random_get(instance: InstanceHeader, bufferOut: Pointer, count: u32): ErrorCode {
-  return errorOf(fillRandom(guestBytes(instance, bufferOut, count), count));
+export function wasi_random_get(guest: Guest, bufferOut: Pointer, count: u32): Errno {
+  return errorOf(fillRandom(guestBytes(guest, bufferOut, count), count));
 }
 
-export function wasi_sched_yield(_instance: InstanceHeader): ErrorCode {
+export function wasi_sched_yield(_guest: Guest): Errno {
   return errorOf(yieldProcessor());
 }
 
-export function wasi_proc_exit(instance: InstanceHeader, status: u32): void {
-  if (isLibrary())
-    leaveWithFailure(instance.context, fail(instance.context, Trap.Exited, "the guest has exited", status));
+export function wasi_proc_exit(guest: Guest, status: u32): void {
+  if (isLibrary()) leaveWithFailure(guest.context, fail(guest.context, Trap.Exited, "the guest has exited", status));
   else exit(status);
 }
 
 /** WASI has withdrawn this call, and wasmtime answers the same. */
-export function wasi_proc_raise(_instance: InstanceHeader, _signal: u32): ErrorCode {
+export function wasi_proc_raise(_guest: Guest, _signal: u32): Errno {
   return ErrorCode.NotSupported;
 }

@@ -1,0 +1,23 @@
+import { expect, it } from "vitest";
+import { fromRoot, readTree } from "../../scripts/files.mjs";
+
+const SOURCES = Object.entries(readTree(fromRoot("assembly/runtime"))).map(([path, text]) => [path, text.toString()]);
+
+/** Each line with a match, in the files that `isChecked` chooses. */
+function offenders(isChecked, pattern) {
+  const checked = SOURCES.filter(([path]) => isChecked(path));
+  expect(checked.length).toBeGreaterThan(5);
+  return checked.flatMap(([path, text]) =>
+    text.split("\n").flatMap((line) => (pattern.test(line) ? `${path}: ${line}` : [])),
+  );
+}
+
+it("only os/ knows the operating system", () => {
+  const pattern = /[Ll]inux|[Ss]ystem ?[Cc]all|syscall|\bSIG[A-Z]+\b|\bELF\b|vDSO|\bkernel/;
+  expect(offenders((path) => !path.startsWith("os/"), pattern)).toEqual([]);
+});
+
+it("WASI's core knows neither an instance nor preview 1", () => {
+  const isCore = (path) => path.startsWith("wasi/") && !path.startsWith("wasi/preview1/");
+  expect(offenders(isCore, /from ".*(preview1|instance)/)).toEqual([]);
+});
