@@ -12,7 +12,7 @@ import {
 import { FunctionRecord, MemoryRecord, TableRecord } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
 import { CodeLink } from "../model/abi/record";
-import { Address, confine, isLibrary, load8, load64, store8 } from "./intrinsics";
+import { Address, load8, load64, store8 } from "./intrinsics";
 import { addressOf, addressOfField, recordAt } from "./support/records";
 
 /** The record or cell at a place, wherever it was imported from. */
@@ -52,21 +52,6 @@ export function evaluate(instance: InstanceHeader, constant: Constant): u64 {
 export function segmentOffset(instance: InstanceHeader, segment: ActiveSegment, is64Bit: bool): u64 {
   const offset = evaluate(instance, segment.offset.target);
   return is64Bit ? offset : (offset as u32 as u64);
-}
-
-/** @inline Whether `count` items from `first` on are among `length`. */
-export function isInBounds(first: u64, count: u64, length: u64): bool {
-  return count <= length && first <= length - count;
-}
-
-/** @inline This and the next leave a range that is in bounds as it is. A library reads no other, even by speculation. */
-export function confinedStart(first: u64, length: u64): u64 {
-  return isLibrary() ? confine(first, length + 1) : first;
-}
-
-/** @inline */
-export function confinedCount(first: u64, count: u64, length: u64): u64 {
-  return isLibrary() ? confine(count, length + 1 - confinedStart(first, length)) : count;
 }
 
 /** The number of items that a segment still offers. */

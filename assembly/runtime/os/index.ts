@@ -1,10 +1,9 @@
 // All that the runtime asks of an operating system, in the terms of types.ts. A system's folder has each of these,
 // whether by system calls or by imported functions, and imports nothing of the runtime but its support.
+// A handler for faults, alarms or ticks takes `(event, details, registers)`, which only these functions can read.
 
-// Time.
 export { ClockSource, clockResolution, readClock } from "./linux/clocks";
 export { cancelDeadline, Deadline, startDeadline, watchDeadline } from "./linux/deadline";
-// Directories.
 export {
   createDirectoryAt,
   createLinkAt,
@@ -19,7 +18,6 @@ export {
   WORKING_DIRECTORY,
 } from "./linux/directories";
 export { installFaultRelay, relayFault } from "./linux/fault-relay";
-// Open files and streams.
 export {
   advise,
   allocateSpace,
@@ -40,17 +38,16 @@ export {
   writeVectorsAt,
 } from "./linux/files";
 export { beginListing, Listing, readNextEntry } from "./linux/listing";
-// Address space.
 export {
   commitPages,
   mapPages,
   mapStack,
+  NO_ROOM_FOR_MEMORY,
   preferPageSize,
   protectPages,
   releasePages,
   reservePages,
 } from "./linux/pages";
-// The process.
 export {
   argumentsOf,
   exit,
@@ -64,7 +61,6 @@ export {
   writeBytes,
   yieldProcessor,
 } from "./linux/process";
-// Faults and alarms, whose handlers take `(event, details, registers)`.
 export {
   catchFaults,
   causeOfFault,

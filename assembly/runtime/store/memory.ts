@@ -13,22 +13,14 @@ import {
 } from "../../model/abi/instance";
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Trap } from "../../model/abi/trap";
-import {
-  confinedCount,
-  confinedStart,
-  dropSegment,
-  isInBounds,
-  maximumOf,
-  memoryAt,
-  segmentLength,
-  segmentOffset,
-} from "../instance";
+import { dropSegment, maximumOf, memoryAt, segmentLength, segmentOffset } from "../instance";
 import { Address, isLibrary, trap } from "../intrinsics";
-import { commitPages, preferPageSize } from "../os/index";
+import { commitPages, NO_ROOM_FOR_MEMORY, preferPageSize } from "../os/index";
 import { thisProgram, usesGuardRegions } from "../program";
 import { giveUp } from "../report/print";
 import { fillBytes, moveBytes } from "../support/bytes";
 import { charge, refund, reserveForStore } from "./allocation";
+import { confinedCount, confinedStart, isInBounds } from "./bounds";
 import { asMemory } from "./externs";
 import { Store } from "./records";
 
@@ -51,8 +43,7 @@ export function createMemory(store: Store, memory: MemoryRecord, limits: Storage
   // The spare page is for an access that speculation takes just past the end.
   const bytes = max((allowedPages + 1) * PAGE_BYTES, neededReservation(memory));
   memory.base = reserveForStore(store, address, bytes);
-  if (memory.base === 0)
-    giveUp("cannot reserve the address space for a memory; raise the limit with `ulimit -v` or vm.max_map_count");
+  if (memory.base === 0) giveUp(NO_ROOM_FOR_MEMORY);
   memory.reservedBytes = bytes;
   if (memoryGrow(memory, limits.minimum) < 0)
     giveUp("out of memory for a memory's first pages, or past the limit on memory");

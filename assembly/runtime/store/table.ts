@@ -6,22 +6,13 @@ import { TableRecord } from "../../model/abi/instance";
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Items, Words } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
-import {
-  confinedCount,
-  confinedStart,
-  dropSegment,
-  evaluate,
-  isInBounds,
-  maximumOf,
-  segmentLength,
-  segmentOffset,
-  tableAt,
-} from "../instance";
+import { dropSegment, evaluate, maximumOf, segmentLength, segmentOffset, tableAt } from "../instance";
 import { Address, trap } from "../intrinsics";
 import { giveUp } from "../report/print";
 import { moveBytes } from "../support/bytes";
 import { addressOf, addressOfField, recordAt } from "../support/records";
 import { allocate, charge, refund } from "./allocation";
+import { confinedCount, confinedStart, isInBounds } from "./bounds";
 import { Store } from "./records";
 import { openRoom, reserveRoom } from "./room";
 

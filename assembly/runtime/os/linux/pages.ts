@@ -11,6 +11,9 @@ const MAP_FIXED_NOREPLACE: u64 = 0x10_0000;
 const MADV_HUGEPAGE: u64 = 14;
 const MADV_NOHUGEPAGE: u64 = 15;
 
+export const NO_ROOM_FOR_MEMORY: string =
+  "cannot reserve the address space for a memory; raise the limit with `ulimit -v` or vm.max_map_count";
+
 /** The bits of a `Protection` are the kernel's too. */
 function map(address: Address, bytes: u64, protection: Protection, flags: u64): Address {
   const start = systemCall(9, 222, address, bytes, protection, flags | (address !== 0 ? MAP_FIXED_NOREPLACE : 0), -1);

@@ -31,7 +31,7 @@ export function rightsOf(descriptor: Descriptor, type: FileType): u64 {
   return canSeek ? rights | POSITION_RIGHTS : rights;
 }
 
-/** A file with neither right is opened for reading, since it could not even be listed otherwise. */
+/** A file cannot be opened for neither reading nor writing, so with neither right it is opened for reading. */
 export function accessFor(rights: u64): OpenMode {
   if (!(rights & RIGHT_TO_WRITE)) return OpenMode.Read;
   return rights & RIGHT_TO_READ ? OpenMode.Read | OpenMode.Write : OpenMode.Write;
