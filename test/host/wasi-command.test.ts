@@ -14,6 +14,8 @@ test.each([
   [[]],
   [["--target", "arm64", "-O1", "--verify", "--inherit-env"]],
   [["-O0", "--dir", ".", "--dir", "/tmp::/é", "--env", "B", "--env", "2=x", "--env", "1=y", "--env", "B=z"]],
+  [["--timeout", "9s", "--max-memory", "64MiB", "--read-only-dir", "a::b", "--unknown-imports", "trap"]],
+  [["--target", "none", "--target", "x64", "--disable", "inlining,rotation", "--disable", "peeling"]],
 ])("writes what Node writes for %j, and reminds of chmod", async (flags) => {
   const cwd = temporaryDirectory({ "in.wasm": await watToWasm(MANDELBROT), wasi: "earlier" });
   await gyre(["build", "in.wasm", "-o", "node", "--target", "x64", ...flags], { cwd });
@@ -23,13 +25,26 @@ test.each([
   expect(readdirSync(cwd).sort()).toEqual(["in.wasm", "node", "wasi"]);
 });
 
-test.each(["obj", "so", "asm"])("writes the files that Node writes for --emit %s", async (kind) => {
-  const [node, wasi] = [temporaryDirectory({ "in.wasm": hello }), temporaryDirectory({ "in.wasm": hello })];
-  const args = ["build", "in.wasm", "-o", "out.x", "--emit", kind, "--target", "x64"];
-  await gyre(args, { cwd: node });
-  expect(await wasiGyre(args, { cwd: wasi })).toMatchObject({ status: 0, stderr: "" });
-  expect(readTree(wasi)).toEqual(readTree(node));
+test("reads a preloaded module as Node does, and does not overwrite it", async () => {
+  const engine = await watToWasm(`(module (memory 8) (data (i32.const 0) "${"x".repeat(300_000)}"))`);
+  const cwd = temporaryDirectory({ "in.wasm": hello, "engine.wasm": engine });
+  const args = ["build", "in.wasm", "--target", "x64", "--preload", "engine=engine.wasm", "-q", "-o"];
+  await gyre([...args, "node"], { cwd });
+  expect(await wasiGyre([...args, "wasi"], { cwd })).toMatchObject({ status: 0, stderr: "" });
+  expect(readFileSync(join(cwd, "wasi")).equals(readFileSync(join(cwd, "node")))).toBe(true);
+  expect((await wasiGyre([...args, "engine.wasm"], { cwd })).stderr).toContain("engine.wasm is the input");
 });
+
+test.each(["obj", "so", "asm", "so --prefix codec --guard-regions --interruptible", "obj --compact-memories"])(
+  "writes the files that Node writes for --emit %s",
+  async (words) => {
+    const [node, wasi] = [temporaryDirectory({ "in.wasm": hello }), temporaryDirectory({ "in.wasm": hello })];
+    const args = ["build", "in.wasm", "-o", "out.x", "--emit", ...words.split(" "), "--target", "x64"];
+    await gyre(args, { cwd: node });
+    expect(await wasiGyre(args, { cwd: wasi })).toMatchObject({ status: 0, stderr: "" });
+    expect(readTree(wasi)).toEqual(readTree(node));
+  },
+);
 
 test.each([
   [{ ".": "." }, "./a/in.wasm", "b/out"],
