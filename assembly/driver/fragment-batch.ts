@@ -112,6 +112,8 @@ function exists(symbol: SymbolId, module: Module): bool {
       return index >= runtimeModule().importedFunctionCount && index < runtimeModule().functionCount;
     case SymbolKind.Stub:
       return index < Stub.Count;
+    case SymbolKind.Instance:
+      return true;
     default:
       return symbolKind(symbol) === SymbolKind.RuntimeData;
   }

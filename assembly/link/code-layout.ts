@@ -148,12 +148,33 @@ export class CodeLayout {
     }
   }
 
+  /** The instance lies behind all that a file loads, so its address is known last. */
+  relocateInstance(address: u32): void {
+    const target = this.runtime.target;
+    for (let i = 0; i < this.placements.length; i++) {
+      const placement = this.placements[i];
+      const fragment = placement.fragment;
+      for (let j = 0; j < fragment.relocationCount; j++) {
+        const relocation = fragment.relocation(j);
+        if (symbolKind(relocation.symbol) !== SymbolKind.Instance) continue;
+        const place = address + symbolIndex(relocation.symbol) + relocation.addend;
+        target.relocate(
+          relocation.kind,
+          fragment.code + relocation.offset,
+          placement.address + relocation.offset,
+          place,
+        );
+      }
+    }
+  }
+
   resolve(referrer: Placement, symbol: SymbolId): u32 {
     const kind = symbolKind(symbol);
     const owner = referrer.owner;
     if (kind === SymbolKind.Function && owner) return owner.functionAddresses[symbolIndex(symbol)];
     if (kind === SymbolKind.Entry) return owner!.entryAddresses.get(symbolIndex(symbol));
     if (kind === SymbolKind.RuntimeData) return this.runtimeDataAddress;
+    if (kind === SymbolKind.Instance) return 0;
     if (kind === SymbolKind.ImportSlots) return this.importSlotsAddress;
     return kind === SymbolKind.Stub ? this.placeSupport(symbol) : this.placeRuntimeFunction(symbolIndex(symbol));
   }

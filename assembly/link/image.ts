@@ -1,13 +1,15 @@
 // What a linker hands to the writers of files: relocated code, and behind it what that code reads. Nothing in it is
-// written at run time, and a library's image works at any address that keeps its offset in a page.
+// written at run time, and it works at any address that keeps its offset in a page.
 
 import { CodeLayout } from "./code-layout";
 import { RecordWriter } from "./descriptors/record-writer";
 import { Names } from "./names";
 import { OutputFile, Patchwork } from "./patchwork";
 
-/** Where an executable is loaded. A library's addresses count from here too, since 0 stands for no address. */
+/** An image's addresses count from here, since 0 stands for no address. */
 export const BASE_ADDRESS: u32 = 0x40_0000;
+/** Code reaches all of its image, and an instance behind that, by signed distances of 32 bits. */
+export const IMAGE_LIMIT: u32 = 0x6000_0000;
 /** Past a file's headers, at the start of a cache line. */
 export const CODE_ADDRESS: u32 = BASE_ADDRESS + 512;
 /** The largest page of any target. Segments share a page of the file and are set this far apart in memory instead. */
@@ -36,6 +38,8 @@ export class PublicSymbol {
 export class Image {
   /** Where an executable starts. */
   entry: u32 = 0;
+  /** The room that an executable needs behind the image for a static instance. Writing it decides where that is. */
+  instanceBytes: u32 = 0;
   readonly publicSymbols: PublicSymbol[] = [];
   /** Functions of the host process, for a shared library. Writing that decides where their addresses will be. */
   importedNames: string[] = [];

@@ -4,9 +4,9 @@ import { RuntimeFunction } from "../../build/generated/runtime-functions";
 import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { ModuleDescriptor } from "../model/abi/descriptors";
 import { PathStyle } from "../model/abi/grants";
-import { CLOSED_INSTANCE_ADDRESS } from "../model/abi/instance";
 import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
 import { LIST_LENGTH_OFFSET } from "../model/abi/reference";
+import { InstancePlace } from "../model/code-model";
 import { Options } from "../model/options";
 import { Digest } from "../support/digest";
 import { FailureKind, fail, hasFailed } from "../support/failure";
@@ -16,7 +16,7 @@ import { describeInterface } from "./descriptors/interface-descriptor";
 import { ModuleDescriber } from "./descriptors/module-descriptor";
 import { beginProgram, describeCode, describeGrants } from "./descriptors/program-descriptor";
 import { RecordOffset, RecordWriter } from "./descriptors/record-writer";
-import { CODE_ADDRESS, Image, PART_ALIGNMENT, readOnlyAddress } from "./image";
+import { CODE_ADDRESS, IMAGE_LIMIT, Image, PART_ALIGNMENT, readOnlyAddress } from "./image";
 import { ModuleCode, RuntimeCode } from "./inputs";
 import { Names } from "./names";
 import { Patchwork } from "./patchwork";
@@ -32,6 +32,8 @@ export class Linker {
   /** The most of the runtime's constants that the linked code can need. */
   runtimeDataBytes: i32 = i32.MAX_VALUE;
 
+  /** Of the largest static instance. */
+  private instanceBytes: u32 = 0;
   private readonly modules: PlacedModule[] = [];
   /** The modules' data, then the records. */
   private readonly constants: Patchwork = new Patchwork();
@@ -79,6 +81,7 @@ export class Linker {
 
     layout.relocate(records.addressOf(program) + PROGRAM_DESCRIPTOR_BYTES);
     const image = new Image(layout, names, this.constants, records);
+    image.instanceBytes = this.instanceBytes;
     for (let i = 0; i < this.modules.length; i++) {
       image.retain(this.modules[i].compiled.slabs);
       image.retain(this.modules[i].compiled.module.retained);
@@ -99,15 +102,17 @@ export class Linker {
     if (this.describesGrants) describeGrants(records, program + offsetof<ProgramDescriptor>("grants"), options);
     let module = records.list<ModuleDescriptor>(program + offsetof<ProgramDescriptor>("modules"), this.modules.length);
     for (let i = 0; i < this.modules.length; i++, module += offsetof<ModuleDescriptor>()) {
-      new ModuleDescriber(records, this.modules[i], this.dataImages[i], dataAddress).describe(module);
+      const describer = new ModuleDescriber(records, this.modules[i], this.dataImages[i], dataAddress);
+      describer.describe(module);
+      if (this.modules[i].model.instance === InstancePlace.Static)
+        this.instanceBytes = max(this.instanceBytes, describer.instanceBytes);
       if (this.describesInterfaces) describeInterface(records, module, this.modules[i]);
     }
   }
 
-  /** An executable must end below the closed world's instance, and a library's links span little more. */
   private checkSize(names: Names): bool {
     const size = this.layout.code.size + names.bytes.size + this.constants.size;
-    const room = CLOSED_INSTANCE_ADDRESS - readOnlyAddress(0);
+    const room = IMAGE_LIMIT - readOnlyAddress(0);
     if (size <= room) return true;
     fail(FailureKind.Limit, `the output's code and data take ${size >> 20} MiB; the limit is ${room >> 20} MiB`);
     return false;

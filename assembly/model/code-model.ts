@@ -13,7 +13,7 @@ import { Options } from "./options";
 import { Platform, platformOf } from "./platform";
 
 export const enum InstancePlace {
-  /** There is one, at an address that the linker knows: the operator `instance_address`. */
+  /** There is one, behind the image, and so at a known distance from the code: the operator `instance_address`. */
   Static,
   /** Every function takes it first. */
   Parameter,
@@ -30,7 +30,7 @@ export const enum MemoryPlace {
 }
 
 export const enum ReferenceForm {
-  /** The code's place in the lower half, and the signature's id in the upper. */
+  /** The code's signed distance from the instance in the lower half, and the signature's id in the upper. */
   Code,
   /** The address of a `FunctionRecord`. */
   Record,

@@ -1,7 +1,7 @@
 // Which loads and stores may touch the same bytes. Two linear memories may be one, so their bases tell nothing apart.
 
 import { Node } from "../ir/graph/node";
-import { CLOBBERS, LINEAR, STORES } from "../ir/graph/operator";
+import { CLOBBERS, LINEAR, Op, STORES } from "../ir/graph/operator";
 import { AliasClass, accessBytes, unsignedBits } from "../ir/graph/type";
 
 /** @inline The part of the address that is not always the same: an index, or a whole address. */
@@ -37,7 +37,12 @@ function areComparable(first: Node, second: Node): bool {
   if (first.is(LINEAR) && first.left.resolved !== second.left.resolved) return false;
   const pointer = pointerOf(first);
   const other = pointerOf(second);
-  return pointer === other || (pointer.isConstant && other.isConstant);
+  return pointer === other || (isKnownEverywhere(pointer) && pointer.op === other.op);
+}
+
+/** @inline Whether any two such nodes of one operator differ by their immediates alone. */
+export function isKnownEverywhere(pointer: Node): bool {
+  return pointer.isConstant || pointer.op === Op.InstanceAddress;
 }
 
 function startOf(access: Node): u64 {

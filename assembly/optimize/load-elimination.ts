@@ -7,7 +7,7 @@ import { Node } from "../ir/graph/node";
 import { JOINS, LOADS, Op, STORES } from "../ir/graph/operator";
 import { Access } from "../ir/graph/type";
 import { Slice, Vector } from "../support/vector";
-import { accessedValue, coincide, mayChange, pointerOf } from "./aliasing";
+import { accessedValue, coincide, isKnownEverywhere, mayChange, pointerOf } from "./aliasing";
 
 /** The effects that one search may visit. A value from further away would hold a register for long. */
 const MOST_STEPS: i32 = 64;
@@ -50,7 +50,7 @@ function findValue(
   values: Slice<Node | null>,
 ): Node | null {
   const pointer = pointerOf(load);
-  const earliest = pointer.isConstant ? 0 : pointer.id;
+  const earliest = isKnownEverywhere(pointer) ? 0 : pointer.id;
   let found: Node | null = null;
   visitors[load.id] = null;
   pending.length = 0;

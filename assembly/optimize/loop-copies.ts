@@ -90,7 +90,7 @@ function survey(flow: ControlFlow, candidates: Slice<Candidate | null>): void {
     if (!candidate || candidate.isUnfit || node.op === Op.KeepAlive) continue;
     varies[id] = true;
     if (node.is(JOINS) || node.isState) continue;
-    if (++candidate.size > MOST_PEELED_NODES) candidate.isUnfit = true;
+    if (node.op !== Op.InstanceAddress && ++candidate.size > MOST_PEELED_NODES) candidate.isUnfit = true;
     // A call that is left ends in a trap, and so changes nothing that a later iteration reads.
     if (node.is(STORES | CLOBBERS) && !node.isCall) candidate.writes.push(node);
     const header = candidate.body[0];

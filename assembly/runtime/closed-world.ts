@@ -1,32 +1,31 @@
-// Makes and removes a closed world's instance, which has fixed addresses, so that there is only one at a time.
+// Makes and removes a closed world's instance, whose place and memory are fixed, so that there is only one at a time.
 
 import { Context } from "../model/abi/context";
 import { ModuleDescriptor } from "../model/abi/descriptors";
-import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../model/abi/instance";
+import { CLOSED_MEMORY_ADDRESS } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
 import { Out } from "../model/abi/record";
 import { Trap } from "../model/abi/trap";
 import { memoryAt } from "./instance";
 import { adoptInstance, initializeInstance } from "./instantiate";
-import { isArm64 } from "./intrinsics";
-import { mapPages, releasePages, setSegmentBase } from "./os/index";
+import { isArm64, staticInstance } from "./intrinsics";
+import { releasePages, setSegmentBase } from "./os/index";
 import { giveUp } from "./report/print";
 import { Store } from "./store/records";
+import { fillBytes } from "./support/bytes";
 import { addressOf, addressOfField, recordAt } from "./support/records";
 
 export function closedInstance(): InstanceHeader {
-  return recordAt<InstanceHeader>(CLOSED_INSTANCE_ADDRESS);
+  return recordAt<InstanceHeader>(staticInstance());
 }
 
 /** The start function is left to the caller. */
 export function instantiateClosed(context: Context, module: ModuleDescriptor): Trap {
   if (!isArm64() && !setSegmentBase(CLOSED_MEMORY_ADDRESS)) giveUp("cannot set the gs register");
-  const address = mapPages(CLOSED_INSTANCE_ADDRESS, module.instanceBytes);
-  if (address === 0) giveUp("cannot map the module's instance");
-  return initializeInstance(adoptInstance(context, address, module), CLOSED_MEMORY_ADDRESS);
+  return initializeInstance(adoptInstance(context, staticInstance(), module), CLOSED_MEMORY_ADDRESS);
 }
 
-/** Frees the fixed addresses, if an instance has them. */
+/** Frees the fixed places, if an instance has them. */
 export function removeClosed(store: Store): void {
   const instance = closedInstance();
   let link = recordAt<Out<InstanceHeader>>(addressOfField(store.newestInstance));
@@ -39,5 +38,5 @@ export function removeClosed(store: Store): void {
     const memory = memoryAt(instance, descriptor.place);
     releasePages(memory.base, memory.reservedBytes);
   }
-  releasePages(addressOf(instance), instance.module.instanceBytes);
+  fillBytes(addressOf(instance), 0, instance.module.instanceBytes);
 }

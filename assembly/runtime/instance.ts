@@ -42,7 +42,10 @@ export function evaluate(instance: InstanceHeader, constant: Constant): u64 {
     case ConstantKind.Record:
       return locate(instance, constant.low);
     case ConstantKind.Code:
-      return high | recordAt<CodeLink>(addressOfField(constant.low)).target;
+    case ConstantKind.Reference: {
+      const code = recordAt<CodeLink>(addressOfField(constant.low)).target;
+      return constant.kind === ConstantKind.Code ? code : high | ((code - addressOf(instance)) as u32);
+    }
     default:
       return high | constant.low;
   }

@@ -17,6 +17,9 @@ export declare function store64(address: Address, value: u64): void;
 /** The real address of a place in the runtime's own memory. */
 export declare function dataAddress(pointer: usize): Address;
 
+/** The zeros behind an executable's image that are set aside for a closed world's instance. */
+export declare function staticInstance(): Address;
+
 /** Space in the calling function's frame, aligned to 16 bytes and not cleared. `bytes` must be a constant. */
 export declare function stackAllocate(bytes: u32): Address;
 

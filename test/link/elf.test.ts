@@ -1,4 +1,6 @@
-import { statSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { buildAndRun, buildExecutable, HELLO, requireTool, run } from "../support";
 
@@ -18,10 +20,11 @@ describe.skipIf(!requireTool("readelf")).each(TARGETS)("an executable for %s", (
     return stdout;
   }
 
-  test("is static, and for its machine", async () => {
+  test("is static and position-independent, and for its machine", async () => {
     const report = await readElf("--all");
-    expect(report).toMatch(new RegExp(`Type: +EXEC.*\n.*Machine:.*${machine}`));
+    expect(report).toMatch(new RegExp(`Type: +DYN.*\n.*Machine:.*${machine}`));
     expect(report).not.toMatch(/INTERP|DYNAMIC/);
+    expect(report).toContain("There are no relocations in this file.");
   });
 
   test("has no segment that is both writable and executable, nor an executable stack", async () => {
@@ -29,6 +32,7 @@ describe.skipIf(!requireTool("readelf")).each(TARGETS)("an executable for %s", (
     expect([...rows].map(([, type, flags]) => `${type} ${flags}`)).toEqual([
       "LOAD R E",
       "LOAD R  ",
+      "LOAD RW ",
       "GNU_EH_FRAME R  ",
       "NOTE R  ",
       "GNU_STACK RW ",
@@ -41,6 +45,31 @@ describe.skipIf(!requireTool("readelf")).each(TARGETS)("an executable for %s", (
       expect(symbols).toMatch(new RegExp(` [1-9]\\d* FUNC .* ${name}\n`));
     }
   });
+});
+
+const isRandomized = readFileSync("/proc/sys/kernel/randomize_va_space", "utf8").trim() !== "0";
+
+test.skipIf(!isRandomized)("each run has its code at another address, and only the linear memory low", async () => {
+  const path = await buildExecutable(`(module
+    (import "wasi_snapshot_preview1" "fd_write" (func $write (param i32 i32 i32 i32) (result i32)))
+    (import "wasi_snapshot_preview1" "fd_read" (func $read (param i32 i32 i32 i32) (result i32)))
+    (memory (export "memory") 1)
+    (data (i32.const 0) "\\10\\00\\00\\00\\01")
+    (func (export "_start")
+      (drop (call $write (i32.const 1) (i32.const 0) (i32.const 1) (i32.const 8)))
+      (drop (call $read (i32.const 0) (i32.const 0) (i32.const 1) (i32.const 8)))))`);
+
+  async function findCode() {
+    const child = spawn(path);
+    await once(child.stdout, "data");
+    const mappings = readFileSync(`/proc/${child.pid}/maps`, "utf8").trim().split("\n");
+    child.stdin.end();
+    await once(child, "close");
+    expect(mappings[0]).toMatch(/^70000000-/);
+    return mappings.find((line) => line.includes("r-xp") && line.endsWith(path)).split("-")[0];
+  }
+
+  expect(await findCode()).not.toBe(await findCode());
 });
 
 test.skipIf(!requireTool("strip"))("a stripped executable keeps the names in its backtraces", async () => {

@@ -1,7 +1,7 @@
 // The stubs that speak to Linux: the start of a process and of a thread, system calls, and the return from a signal.
 
-import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../../model/abi/instance";
-import { Stub, SymbolId } from "../../model/abi/symbol";
+import { CLOSED_MEMORY_ADDRESS } from "../../model/abi/instance";
+import { Stub, SymbolId, SymbolKind, symbolFor } from "../../model/abi/symbol";
 import { FrameState } from "../machine/frame-rows";
 import { Register } from "../machine/location";
 import { Assembler } from "./assembler";
@@ -37,7 +37,7 @@ export function writeSystemStub(assembler: Assembler, stub: Stub, callee: Symbol
 /** Every arm64 processor has ARMv8.0-A, so there is nothing to check. */
 function start(assembler: Assembler, callee: SymbolId): void {
   assembler.describeFrame(0, FrameState.Outermost);
-  assembler.moveImmediate(INSTANCE, CLOSED_INSTANCE_ADDRESS);
+  assembler.loadAddress(INSTANCE, symbolFor(SymbolKind.Instance, 0));
   assembler.moveImmediate(MEMORY_BASE, CLOSED_MEMORY_ADDRESS);
   assembler.addImmediate(ADD | WIDE, 0, SP, 0);
   assembler.call(callee);

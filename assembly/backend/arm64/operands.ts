@@ -6,7 +6,7 @@ import { isInteger } from "../../ir/graph/type";
 import { Instruction } from "../machine/instruction";
 import { Selector } from "../machine/selector";
 import { Extension, extended, Field, Form, Shift, shifted } from "./forms";
-import { ZERO } from "./registers";
+import { INSTANCE, ZERO } from "./registers";
 import { Shape } from "./shapes";
 
 const LARGEST_EXTENDED_SHIFT: i32 = 4;
@@ -36,9 +36,6 @@ function shiftOf(op: Op): Shift {
 
 /** Operands must be put in the order of their fields. */
 export abstract class OperandSelector extends Selector {
-  /** Whether `INSTANCE` and `MEMORY_BASE` hold their constants. */
-  hasFixedBases: bool = true;
-
   /** A new instruction with the node as its result. */
   compute(form: Form, node: Node, shape: Shape = Shape.Plain): Instruction {
     const instruction = this.emit(shape, form);
@@ -103,7 +100,8 @@ export abstract class OperandSelector extends Selector {
     const isScaled =
       right.op === Op.ShiftLeft && this.isShifted(right, false) && right.shiftCount <= LARGEST_EXTENDED_SHIFT;
     const unscaled = isScaled ? right.left : right;
-    this.putOrZero(instruction, Field.Left, left);
+    if (left.op === Op.InstanceAddress) instruction.form |= INSTANCE << Field.Left;
+    else this.putOrZero(instruction, Field.Left, left);
     if (!left.equals(0) && this.isExtended(unscaled)) {
       instruction.form = extended(instruction.form, extensionOf(unscaled), isScaled ? right.shiftCount : 0);
       this.put(instruction, Field.Right, unscaled.left);

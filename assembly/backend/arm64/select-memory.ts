@@ -4,7 +4,6 @@
 import { Node } from "../../ir/graph/node";
 import { LINEAR, Op } from "../../ir/graph/operator";
 import { Access, accessBytes, isFloat, Type, unsignedBits } from "../../ir/graph/type";
-import { CLOSED_INSTANCE_ADDRESS, CLOSED_MEMORY_ADDRESS } from "../../model/abi/instance";
 import { Instruction } from "../machine/instruction";
 import {
   Extension,
@@ -84,15 +83,17 @@ function attachLinear(selector: OperandSelector, instruction: Instruction, base:
 
 function attachWhole(selector: OperandSelector, instruction: Instruction, address: Node): void {
   const hasConstant = address.op === Op.Add && address.right.isConstant && selector.canBypass(address);
-  const constant = hasConstant ? address.right : address;
   const rest = hasConstant ? address.left : address;
-  if (selector.hasFixedBases && isInInstance(constant)) {
+  if (hasConstant) instruction.immediate += address.right.immediate;
+  if (rest.op === Op.InstanceAddress) {
     instruction.reservedBase = INSTANCE as u8;
-    instruction.immediate += constant.immediate - (CLOSED_INSTANCE_ADDRESS as i64);
-    if (hasConstant) attachIndex(selector, instruction, rest, isScaled(selector, rest));
     return;
   }
-  if (hasConstant) instruction.immediate += constant.immediate;
+  if (rest.op === Op.Add && rest.left.op === Op.InstanceAddress && !rest.right.isConstant && selector.canBypass(rest)) {
+    instruction.reservedBase = INSTANCE as u8;
+    attachIndex(selector, instruction, rest.right, isScaled(selector, rest.right));
+    return;
+  }
   if (instruction.immediate === 0 && rest.op === Op.Add && selector.canFold(rest)) {
     const index = rest.right;
     instruction.base = selector.use(instruction, rest.left);
@@ -110,9 +111,4 @@ function attachIndex(selector: OperandSelector, instruction: Instruction, index:
 
 function isScaled(selector: OperandSelector, node: Node): bool {
   return node.op === Op.ShiftLeft && node.right.isConstant && selector.canBypass(node);
-}
-
-function isInInstance(node: Node): bool {
-  const address = node.immediate as u64;
-  return node.isConstant && address >= CLOSED_INSTANCE_ADDRESS && address < CLOSED_MEMORY_ADDRESS;
 }

@@ -8,10 +8,10 @@ import { Slice } from "../../support/vector";
 import { MachineCode } from "../machine/code";
 import { Instruction, Opcode, Operand, Policy, WideBits } from "../machine/instruction";
 import { Schedule } from "../schedule/schedule";
-import { B_CONDITION } from "./forms";
+import { B_CONDITION, Field, ORR, WIDE } from "./forms";
 import { isWorthHoisting, LoopConstant, MOST_LOOP_CONSTANTS } from "./loop-constants";
 import { OperandSelector } from "./operands";
-import { CONVENTION } from "./registers";
+import { CONVENTION, INSTANCE, ZERO } from "./registers";
 import { selectBounds, selectConfinement } from "./select-bounds";
 import { selectChecked } from "./select-checked";
 import { selectBranch, selectChoice, selectComparison } from "./select-flags";
@@ -26,9 +26,8 @@ export class Arm64Selector extends OperandSelector {
   private loopConstants: Slice<LoopConstant | null> = unset<Slice<LoopConstant | null>>();
   private readonly vectors: Arm64VectorSelector = new Arm64VectorSelector();
 
-  constructor(hasFixedBases: bool) {
+  constructor() {
     super(CONVENTION);
-    this.hasFixedBases = hasFixedBases;
     this.vectors.selector = this;
   }
 
@@ -72,6 +71,9 @@ export class Arm64Selector extends OperandSelector {
         break;
       case Op.SymbolAddress:
         this.compute(0, node, Shape.SymbolAddress).symbol = node.symbol;
+        break;
+      case Op.InstanceAddress:
+        this.compute(ORR | WIDE | (ZERO << Field.Left) | (INSTANCE << Field.Right), node);
         break;
       case Op.FrameAddress:
         this.compute(0, node, Shape.FrameAddress).displacement = node.index;

@@ -28,7 +28,7 @@ export class Arm64Target extends Target {
     model: CodeModel,
     private readonly assembler: Assembler = new Assembler(),
   ) {
-    super(CONVENTION, new Arm64Selector(!model.hasContextRegister), new Arm64Emitter(assembler, model), UNDEFINED_BYTE);
+    super(CONVENTION, new Arm64Selector(), new Arm64Emitter(assembler, model), UNDEFINED_BYTE);
     this.callReach = BRANCH_REACH;
   }
 

@@ -41,6 +41,7 @@ class Reference extends CodeLabel {
 @unmanaged
 class SymbolReference extends CodeLabel {
   kind: RelocationKind;
+  addend: i32;
   symbol: SymbolId;
 }
 
@@ -169,6 +170,7 @@ export abstract class CodeBuffer {
       const relocation = fragment.relocation(i);
       relocation.offset = this.offsetOf(this.symbols[i]);
       relocation.kind = this.symbols[i].kind;
+      relocation.addend = this.symbols[i].addend;
       relocation.symbol = this.symbols[i].symbol;
     }
     this.writeCode(fragment.code);
@@ -197,10 +199,11 @@ export abstract class CodeBuffer {
   }
 
   /** Marks the field that is written next as one for the linker. */
-  protected referToSymbol(kind: RelocationKind, symbol: SymbolId): void {
+  protected referToSymbol(kind: RelocationKind, symbol: SymbolId, addend: i32 = 0): void {
     const reference = allocate<SymbolReference>();
     this.bind(reference);
     reference.kind = kind;
+    reference.addend = addend;
     reference.symbol = symbol;
     this.symbols.push(reference);
   }

@@ -21,6 +21,8 @@ export class Relocation {
   /** Where the field lies in the code. */
   offset: i32;
   kind: RelocationKind;
+  /** Added to the symbol's address. It allows for the bytes of an instruction that follow the field. */
+  addend: i32;
   symbol: SymbolId;
 }
 

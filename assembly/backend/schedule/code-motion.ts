@@ -29,7 +29,8 @@ export function hoistInvariants(schedule: Schedule): void {
 
 /** Whether the node usually becomes part of its user's instruction. */
 function isFolded(node: Node): bool {
-  return node.op === Op.Compare || node.op === Op.FrameAddress || (node.op === Op.Add && node.right.isConstant);
+  const isAddress = node.op === Op.FrameAddress || node.op === Op.InstanceAddress;
+  return isAddress || node.op === Op.Compare || (node.op === Op.Add && node.right.isConstant);
 }
 
 function lastInputIndex(node: Node, blockOf: Slice<Block>): i32 {

@@ -8,14 +8,27 @@ import { Node } from "../../ir/graph/node";
 import { LINEAR, Op } from "../../ir/graph/operator";
 import { Type, unsignedBits } from "../../ir/graph/type";
 import { CLOSED_MEMORY_ADDRESS } from "../../model/abi/instance";
+import { symbolIndex } from "../../model/abi/symbol";
 import { unset } from "../../support/arena";
 import { Instruction, Policy } from "../machine/instruction";
 import { Selector } from "../machine/selector";
 import { LEA, WIDE } from "./forms";
-import { fits32, IN_SEGMENT, MEMORY, SCALE_SHIFT } from "./place";
+import { AT_LABEL, fits32, IN_INSTANCE, IN_SEGMENT, MEMORY, SCALE_SHIFT } from "./place";
 import { Shape } from "./shapes";
 
 const LARGEST_SCALE_LOGARITHM: i32 = 3;
+
+/** What a symbol's index holds. Only an access behind a check that always fails has a greater offset. */
+const MOST_INSTANCE_OFFSET: i64 = symbolIndex(u32.MAX_VALUE);
+
+export function isInstanceOffset(node: Node): bool {
+  return node.isConstant && node.immediate >= 0 && node.immediate <= MOST_INSTANCE_OFFSET;
+}
+
+export function attachInstance(instruction: Instruction, offset: i32): void {
+  instruction.addressing = (MEMORY | AT_LABEL | IN_INSTANCE) as u16;
+  instruction.displacement = offset;
+}
 
 /** Holds one address at a time, from a match until it is attached to an instruction. */
 export class AddressMatcher {
@@ -29,6 +42,10 @@ export class AddressMatcher {
 
   /** Gives an instruction the address of a load or store. */
   attachAccess(instruction: Instruction, access: Node, policy: Policy = Policy.Use): void {
+    if (access.left.op === Op.InstanceAddress && access.immediate <= MOST_INSTANCE_OFFSET) {
+      attachInstance(instruction, access.immediate as i32);
+      return;
+    }
     this.reset(access.immediate, false);
     if (!access.is(LINEAR)) {
       this.addTerm(access.left, true);

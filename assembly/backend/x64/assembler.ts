@@ -1,6 +1,6 @@
 // Encodes x64 instructions: any form with any operands, and the few instructions that have no ModRM byte.
 
-import { SymbolId } from "../../model/abi/symbol";
+import { SymbolId, SymbolKind, symbolFor } from "../../model/abi/symbol";
 import { CodeBuffer, CodeLabel } from "../machine/code-buffer";
 import { RelocationKind } from "../machine/fragment";
 import { Register } from "../machine/location";
@@ -27,6 +27,7 @@ import {
   fitsByte,
   HAS_BASE,
   HAS_INDEX,
+  IN_INSTANCE,
   IN_SEGMENT,
   INDEX_SHIFT,
   isMemory,
@@ -68,13 +69,15 @@ export class Assembler extends CodeBuffer {
     at = form & VEX ? writeVex(at, form, extensions, extra) : writePrefixes(at, form, extensions, register, fields);
     at = put(at, isShort ? form | 2 : form);
     at = writeOperands(at, (register | (form / DIGIT)) & 7, place);
+    const immediateBytes = isShort ? 1 : form & IMMEDIATE_32 ? 4 : form & IMMEDIATE_16 ? 2 : form & IMMEDIATE_8 ? 1 : 0;
     if (fields & AT_LABEL) {
+      const target = displacementOf(place);
       bytes.length = (at - bytes.start - sizeof<i32>()) as i32;
-      this.refer(changetype<CodeLabel>(displacementOf(place)));
+      if (!(fields & IN_INSTANCE)) this.refer(changetype<CodeLabel>(target));
+      else this.referToSymbol(RelocationKind.Relative32, symbolFor(SymbolKind.Instance, target), -immediateBytes);
     }
     store<i32>(at, immediate);
-    at += isShort ? 1 : form & IMMEDIATE_32 ? 4 : form & IMMEDIATE_16 ? 2 : form & IMMEDIATE_8 ? 1 : 0;
-    bytes.length = (at - bytes.start) as i32;
+    bytes.length = ((at - bytes.start) as i32) + immediateBytes;
   }
 
   /** For a form that has a digit and an immediate. */

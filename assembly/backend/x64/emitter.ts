@@ -53,7 +53,7 @@ import {
   XOR,
 } from "./forms";
 import { Frame } from "./frame";
-import { AT_LABEL, absolute, at, atLabel, fits32, HAS_BASE, indexed, isMemory, Place } from "./place";
+import { AT_LABEL, absolute, at, atLabel, fits32, HAS_BASE, IN_INSTANCE, indexed, isMemory, Place } from "./place";
 import { CONTEXT, RAX, RDI, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
 import { Shape } from "./shapes";
 import { VMOVDDUP, VPCMPEQD } from "./vector-forms";
@@ -374,7 +374,7 @@ export class X64Emitter extends Emitter {
   private rm(instruction: Instruction): Place {
     const addressing = instruction.addressing as u32;
     if (addressing === 0) return this.placeOf(instruction.lastOperand!.location);
-    if (addressing & AT_LABEL) {
+    if ((addressing & (AT_LABEL | IN_INSTANCE)) === AT_LABEL) {
       const wideBits = instruction.wideBits;
       return atLabel(wideBits ? this.literals.vector(wideBits) : this.literals.word(instruction.immediate));
     }

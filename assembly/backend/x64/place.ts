@@ -15,6 +15,8 @@ export const INDEX_SHIFT: u32 = 8;
 /** The scale's logarithm. */
 export const SCALE_SHIFT: u32 = 12;
 export const AT_LABEL: u32 = 1 << 14;
+/** With `AT_LABEL`: the upper half is no label, but an offset in the static instance. */
+export const IN_INSTANCE: u32 = 1 << 15;
 
 /** @inline */
 export function isMemory(place: Place): bool {

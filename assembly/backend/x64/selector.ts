@@ -5,6 +5,7 @@ import { ON_FLOATS, Op } from "../../ir/graph/operator";
 import { Type } from "../../ir/graph/type";
 import { Convention } from "../machine/convention";
 import { Instruction, Policy, Tie } from "../machine/instruction";
+import { attachInstance, isInstanceOffset } from "./addressing";
 import { CMP, ConditionCode, LEA, sized, WIDE, withImmediate } from "./forms";
 import { isImmediate, OperandSelector } from "./operands";
 import { selectChecked } from "./select-checked";
@@ -35,6 +36,13 @@ export class X64Selector extends OperandSelector {
         break;
       case Op.SymbolAddress:
         this.compute(Shape.SymbolAddress, 0, node).symbol = node.symbol;
+        break;
+      case Op.InstanceAddress:
+        attachInstance(this.compute(Shape.Unary, LEA | WIDE, node), 0);
+        break;
+      case Op.Add:
+        if (node.left.op !== Op.InstanceAddress || !isInstanceOffset(node.right)) selectInteger(this, node);
+        else attachInstance(this.compute(Shape.Unary, LEA | WIDE, node), node.right.index);
         break;
       case Op.FrameAddress:
         this.compute(Shape.FrameAddress, 0, node).displacement = node.index;

@@ -55,7 +55,7 @@ class ModuleLinkage extends Linkage {
 
   open(environment: Environment): Node {
     this.instance = Instance.create(environment, this.context);
-    return this.instance.address;
+    return this.takesInstance ? this.instance.address : environment.constant(Type.I64, 0);
   }
 
   memory(_environment: Environment): Node {

@@ -5,7 +5,7 @@ import { CELL_BYTES, FunctionRecord, INSTANCE_HEADER_BYTES, MemoryRecord, TableR
 import { CodeModel, ReferenceForm } from "../../model/code-model";
 import { Module } from "./module";
 
-/** Bounds the instance of a closed world, which must end below its memory. */
+/** Bounds a static instance, in which a symbol's index must reach any offset. */
 const MOST_INLINE_ELEMENTS: u32 = 1 << 22;
 
 export class InstanceLayout {

@@ -1,5 +1,5 @@
 // Builds the graph for everything that goes through the instance: globals, memories, tables and calls. The instance is
-// a value in the graph; in a closed world it is a constant, and the addresses that derive from it fold.
+// a value in the graph: a parameter, or an operator that the back end folds into addresses.
 
 import { RuntimeFunction } from "../../../build/generated/runtime-functions";
 import { Environment } from "../../ir/builder/environment";
@@ -10,7 +10,6 @@ import { Node } from "../../ir/graph/node";
 import { Op } from "../../ir/graph/operator";
 import { Access, AliasClass, Signature, Type } from "../../ir/graph/type";
 import {
-  CLOSED_INSTANCE_ADDRESS,
   CLOSED_MEMORY_ADDRESS,
   FunctionRecord,
   MemoryRecord,
@@ -36,7 +35,7 @@ const REFERENCE_BYTES: i64 = 8;
 export class Instance {
   private environment: Environment;
   private context: ModuleContext;
-  address: Node;
+  private parameter: Node | null;
   /** Set where the first memory has a fixed place. */
   private fixedMemoryBase: Node | null;
 
@@ -45,11 +44,14 @@ export class Instance {
     instance.environment = environment;
     instance.context = context;
     const model = context.model;
-    instance.address = model.takesInstance
-      ? environment.parameter(0)
-      : environment.constant(Type.I64, CLOSED_INSTANCE_ADDRESS);
+    if (model.takesInstance) instance.parameter = environment.parameter(0);
     if (model.memory === MemoryPlace.Fixed) instance.fixedMemoryBase = environment.unplaced(Op.MemoryBase, Type.I64, 0);
     return instance;
+  }
+
+  get address(): Node {
+    const parameter = this.parameter;
+    return parameter ? parameter : this.environment.floating(Op.InstanceAddress, Type.I64, 0, 0, null, null, null);
   }
 
   getGlobal(index: i32): Node {
@@ -129,19 +131,16 @@ export class Instance {
     const bound = isWide ? unary(environment, Op.ZeroExtend32, Type.I64, length) : length;
     environment.trapIf(compare(environment, Condition.AboveOrEqual, index, bound), trap);
     const inline = this.context.layout.inlineElements[table];
-    const elements =
+    const field = offsetof<TableRecord>("elements") as u32;
+    const start =
       inline !== 0
-        ? this.locate(inline, false)
-        : environment.load(
-            Type.I64,
-            Access.Whole,
-            this.tableRecord(table),
-            offsetof<TableRecord>("elements") as u32,
-            AliasClass.Tables,
-          );
+        ? this.address
+        : environment.load(Type.I64, Access.Whole, this.tableRecord(table), field, AliasClass.Tables);
     const checked = this.context.model.makes(Check.Speculation) ? confine(environment, index, bound) : index;
     const wideIndex = isWide ? checked : unary(environment, Op.ZeroExtend32, Type.I64, checked);
-    return binary(environment, Op.Add, elements, withConstant(environment, Op.Multiply, wideIndex, REFERENCE_BYTES));
+    const offset = withConstant(environment, Op.Multiply, wideIndex, REFERENCE_BYTES);
+    // The constant comes last, where an access takes it for its offset.
+    return withConstant(environment, Op.Add, binary(environment, Op.Add, start, offset), inline);
   }
 
   tagAddress(index: i32): Node {
@@ -153,7 +152,13 @@ export class Instance {
     if (this.refersToRecords) return this.locate(context.layout.function(index), false);
     const signatureId = closedSignatureId(context.module, context.module.functionTypes[index]) as i64;
     const code = this.environment.symbolAddress(symbolFor(SymbolKind.Function, index));
-    return withConstant(this.environment, Op.Or, code, signatureId << 32);
+    const distance = withConstant(
+      this.environment,
+      Op.And,
+      binary(this.environment, Op.Subtract, code, this.address),
+      u32.MAX_VALUE,
+    );
+    return withConstant(this.environment, Op.Or, distance, signatureId << 32);
   }
 
   /** Like the other calls, this replaces the arguments on top of the stack with the results. */
@@ -187,17 +192,11 @@ export class Instance {
     const environment = this.environment;
     const element = this.elementAddress(table, index, Trap.UndefinedElement);
     const isRecord = this.refersToRecords;
-    const target = environment.load(
-      Type.I64,
-      isRecord ? Access.Whole : Access.Unsigned32,
-      element,
-      0,
-      AliasClass.Tables,
-    );
+    const target = environment.load(Type.I64, isRecord ? Access.Whole : Access.Signed32, element, 0, AliasClass.Tables);
     environment.trapIf(compareWithConstant(environment, Condition.Equal, target, 0), Trap.UninitializedElement);
     if (isRecord) this.checkTypeRecord(typeIndex, target);
     else this.checkSignatureId(typeIndex, element);
-    return target;
+    return isRecord ? target : this.codeAt(target);
   }
 
   /** The reference is not null, and has the type. */
@@ -205,12 +204,21 @@ export class Instance {
     const environment = this.environment;
     const signature = this.context.signatureOf(typeIndex);
     if (this.refersToRecords) callRecord(environment, signature, reference, isTail);
-    else environment.callIndirect(signature, withConstant(environment, Op.And, reference, u32.MAX_VALUE), isTail);
+    else
+      environment.callIndirect(
+        signature,
+        this.codeAt(unary(environment, Op.SignExtend32, Type.I64, unary(environment, Op.Wrap, Type.I32, reference))),
+        isTail,
+      );
   }
 
   callRuntime(callee: RuntimeFunction): void {
     const signature = this.context.runtime!.signatureOfFunction(callee);
     this.environment.call(signature, symbolFor(SymbolKind.RuntimeFunction, callee));
+  }
+
+  private codeAt(distance: Node): Node {
+    return binary(this.environment, Op.Add, this.address, distance);
   }
 
   private get refersToRecords(): bool {

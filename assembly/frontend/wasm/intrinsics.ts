@@ -27,6 +27,8 @@ export function buildIntrinsic(environment: Environment, name: string, signature
   } else if (name === "dataAddress") {
     const base = environment.symbolAddress(symbolFor(SymbolKind.RuntimeData, 0));
     stack.push(binary(environment, Op.Add, base, unary(environment, Op.ZeroExtend32, Type.I64, stack.pop())));
+  } else if (name === "staticInstance") {
+    stack.push(environment.symbolAddress(symbolFor(SymbolKind.Instance, 0)));
   } else if (name === "stackAllocate") {
     stack.push(environment.reserveFrameBytes(popConstant(environment, name)));
   } else if (name === "trap") {

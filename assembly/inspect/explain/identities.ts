@@ -4,7 +4,7 @@
 
 import { Graph } from "../../ir/graph/graph";
 import { Node, Origin } from "../../ir/graph/node";
-import { BLOCK_HEAD, Op } from "../../ir/graph/operator";
+import { BLOCK_HEAD, Op, UNPLACED } from "../../ir/graph/operator";
 import { Descent } from "../../optimize/lineage";
 
 export const NO_KEY: i32 = -1;
@@ -64,7 +64,7 @@ export class Identities {
   }
 
   private create(node: Node, descent: Descent | null): Identity {
-    if (!descent || node.isConstant) return new Identity(this.count++, node.origin);
+    if (!descent || node.is(UNPLACED)) return new Identity(this.count++, node.origin);
     const original = this.of(descent.original);
     const identity = new Identity(this.count++, original.origin);
     const isRepetition = descent.iteration !== 0;
@@ -79,6 +79,7 @@ export class Identities {
       case Op.Start:
       case Op.End:
       case Op.Constant:
+      case Op.MemoryBase:
       case Op.Parameter:
         return `${node.op} ${node.type} ${node.immediate}`;
       case Op.IfTrue:

@@ -21,7 +21,9 @@ class Entry {
 
 /** @inline Cheaper to compute again than to keep in a register across a call or a branch. */
 function isCheap(op: Op, second: Node | null): bool {
-  return second ? op === Op.Compare || (op === Op.Add && second.isConstant) : op === Op.Wrap || op === Op.ZeroExtend32;
+  return second
+    ? op === Op.Compare || (op === Op.Add && second.isConstant)
+    : op === Op.Wrap || op === Op.ZeroExtend32 || op === Op.InstanceAddress;
 }
 
 /** @inline */

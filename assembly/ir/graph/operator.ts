@@ -53,6 +53,7 @@ export const enum Op {
   StateValues,
   Deoptimizer,
   SymbolAddress,
+  InstanceAddress,
   FrameAddress,
   LoadImmutable,
   Select,
@@ -311,6 +312,8 @@ define(Op.FrameState, "frame_state", "sss:-", FLOATING | STATE, Detail.Frame);
 define(Op.StateValues, "state_values", "s*:-", FLOATING | STATE, Detail.Number);
 define(Op.Deoptimizer, "deoptimizer", "l:-", FLOATING | STATE, Detail.Symbol);
 define(Op.SymbolAddress, "symbol_address", ":l", FLOATING, Detail.Symbol);
+// Of a static instance. An access folds it into its address, so it is made anew wherever it is wanted, and seldom computed.
+define(Op.InstanceAddress, "instance_address", ":l", FLOATING);
 define(Op.FrameAddress, "frame_address", ":l", FLOATING, Detail.Number);
 define(Op.LoadImmutable, "load_immutable", "l:T", FLOATING, Detail.Access);
 // The condition, the value if it holds, the value if not.

@@ -34,7 +34,7 @@ export class ModuleDescriber {
   private readonly module: Module;
   private readonly layout: InstanceLayout;
   /** The layout's size, then the computations' results, then the segments' flags. */
-  private instanceBytes: u32;
+  instanceBytes: u32;
 
   /** `dataAddress`: where the patchwork that holds `data` will be loaded. */
   constructor(
@@ -194,12 +194,12 @@ export class ModuleDescriber {
     }
   }
 
-  /** `signature`: what a closed world's reference holds in its upper half. */
+  /** `signature`: what a closed world's reference holds in its upper half, or 0 for the code's address. */
   private writeFunctionReference(constant: RecordOffset, index: i32, signature: u32): void {
     if (this.placed.model.references === ReferenceForm.Record) {
       this.writeBits(constant, ConstantKind.Record, this.layout.function(index));
     } else {
-      this.writeBits(constant, ConstantKind.Code, (signature as u64) << 32);
+      this.writeBits(constant, signature === 0 ? ConstantKind.Code : ConstantKind.Reference, (signature as u64) << 32);
       this.records.link(constant + offsetof<Constant>("low"), this.placed.functionAddresses[index]);
     }
   }

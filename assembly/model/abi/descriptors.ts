@@ -54,8 +54,10 @@ export const enum ConstantKind {
   Global,
   /** The address of the place `low`: an open world's function reference. */
   Record,
-  /** The address that the link `low` leads to, under the signature id `high`: a closed world's function reference. */
+  /** The address that the link `low` leads to. */
   Code,
+  /** That address less the instance's, under the signature id `high`: a closed world's function reference. */
+  Reference,
   /** The upper half of the vector in the global at the place `low`. */
   UpperHalf,
 }

@@ -19,9 +19,7 @@ export const MEMORY64_CAPACITY: u64 = 16 << 30;
 /** Code checks a 64-bit index against the capacity. A 32-bit offset and the widest access may follow it. */
 export const MEMORY64_RESERVATION: u64 = MEMORY64_CAPACITY + (4 << 30) + PAGE_BYTES;
 
-// A closed world has one instance, at a fixed address above the executable's image, and its first memory starts at
-// another. Both are below 2 GiB, so that x64 reaches them with a displacement and no register.
-export const CLOSED_INSTANCE_ADDRESS: u64 = 0x6000_0000;
+/** Where a closed world's first memory starts: below 2 GiB, so that x64 reaches it with a displacement and no register. */
 export const CLOSED_MEMORY_ADDRESS: u64 = 0x7000_0000;
 
 /** The start of every instance belongs to the runtime. `InstanceLayout` places the rest. */
@@ -80,7 +78,7 @@ export class TypeRecord {
 
 /**
  * In an open world a function reference is the address of one of these. In a closed world it needs no instance, and is
- * the code's address with the signature id in the upper half. Null is 0 in both, and no signature id is 0.
+ * the code's distance from the instance, with the signature id in the upper half. Null is 0 in both, and no signature id is 0.
  */
 @unmanaged
 export class FunctionRecord {

@@ -13,6 +13,8 @@ export const enum SymbolKind {
   ImportSlots,
   /** The entry function for one of the module's types, by its canonical index. */
   Entry,
+  /** An executable's static instance. The index is an offset in it. */
+  Instance,
 }
 
 /** The few routines that a target writes in machine code. The runtime imports most as intrinsics. */

@@ -6,9 +6,9 @@ import { BASE_ADDRESS, CODE_ADDRESS, SEGMENT_ALIGNMENT } from "../../image";
 import { OutputFile, Patchwork } from "../../patchwork";
 
 export const enum FileType {
-  Relocatable = 1,
-  Executable = 2,
-  Shared = 3,
+  Relocatable,
+  Executable,
+  Shared,
 }
 
 export const enum SectionType {
@@ -18,6 +18,7 @@ export const enum SectionType {
   Relocations = 4,
   Dynamic = 6,
   Note = 7,
+  Zeros = 8,
   DynamicSymbols = 11,
   GnuHash = 0x6fff_fff6,
 }
@@ -45,6 +46,9 @@ export const enum Permissions {
   ReadWrite = 6,
 }
 
+const ET_REL: u16 = 1;
+/** The system may load it anywhere: a shared library, or a position-independent executable. */
+const ET_DYN: u16 = 3;
 const FILE_HEADER_BYTES: u16 = 64;
 const SEGMENT_HEADER_BYTES: u16 = 56;
 const SECTION_HEADER_BYTES: u16 = 64;
@@ -80,7 +84,7 @@ export class Section {
 /** Sections are laid out as they are added, the code first. */
 export class ElfFile {
   /** What a file's own addresses lack against the image's. */
-  readonly bias: u32;
+  readonly bias: u32 = BASE_ADDRESS;
   private readonly sections: Section[] = [];
   private readonly segments: ByteWriter = new ByteWriter();
   private readonly body: Patchwork[] = [];
@@ -95,7 +99,6 @@ export class ElfFile {
     private readonly type: FileType,
     private readonly machine: u16,
   ) {
-    this.bias = type === FileType.Executable ? 0 : BASE_ADDRESS;
     this.headerBytes =
       type === FileType.Relocatable ? FILE_HEADER_BYTES : CODE_ADDRESS - BASE_ADDRESS - BUILD_ID_NOTE_BYTES;
     this.size = this.headerBytes;
@@ -142,6 +145,23 @@ export class ElfFile {
     this.addSegment(SegmentType.Load, permissions, offset, address, this.size - offset, SEGMENT_ALIGNMENT);
     this.segmentOffset = this.size;
     this.displacement += SEGMENT_ALIGNMENT;
+  }
+
+  /** The last loaded segment: writable zeros on pages of their own, which take no room in the file. */
+  addZeros(name: string, size: u32): Section {
+    const section = this.add(name, SectionType.Zeros, SectionFlags.Writable, 1, new Patchwork());
+    section.address = (section.address + SEGMENT_ALIGNMENT - 1) & ~(SEGMENT_ALIGNMENT - 1);
+    section.size = size;
+    this.addSegment(
+      SegmentType.Load,
+      Permissions.ReadWrite,
+      0,
+      section.address - this.bias,
+      0,
+      SEGMENT_ALIGNMENT,
+      size,
+    );
+    return section;
   }
 
   /** A segment that tells the system about a section. */
@@ -210,6 +230,7 @@ export class ElfFile {
     address: u32,
     size: u32,
     alignment: u32,
+    zeros: u32 = 0,
   ): void {
     const segments = this.segments;
     segments.write<u32>(type);
@@ -218,7 +239,7 @@ export class ElfFile {
     segments.write<u64>(address);
     segments.write<u64>(address); // physical
     segments.write<u64>(size); // in the file
-    segments.write<u64>(size); // in memory
+    segments.write<u64>(size + zeros); // in memory
     segments.write<u64>(alignment);
   }
 
@@ -242,10 +263,10 @@ export class ElfFile {
     writer.write<u32>(0x464c_457f); // "\x7fELF"
     writer.write<u32>(0x0001_0102); // 64 bits, little-endian, version 1, the System V ABI
     writer.write<u64>(0);
-    writer.write<u16>(this.type as u16);
+    writer.write<u16>(this.type === FileType.Relocatable ? ET_REL : ET_DYN);
     writer.write<u16>(this.machine);
     writer.write<u32>(1); // version
-    writer.write<u64>(entry);
+    writer.write<u64>(entry === 0 ? 0 : entry - this.bias);
     writer.write<u64>(segmentCount > 0 ? FILE_HEADER_BYTES : 0); // where the segment headers start
     writer.write<u64>(this.size); // where the section headers start
     writer.write<u32>(0); // flags

@@ -1,11 +1,13 @@
-// An executable or a shared library:
+// An executable or a shared library. Either loads at any address, and an executable has no relocation and no interpreter.
 //
 //   headers, .note.gnu.build-id, .text                  read and execute
 //   .gyre.names, .rodata, .eh_frame_hdr, .eh_frame      read only
 //   .dynstr, .dynsym, .gnu.hash, .rela.dyn              the same; these and the next only in a shared library
 //   .got, .dynamic                                      written by the loader alone
+//   .bss                                                only in an executable: its static instance
 //   .strtab, .symtab, .shstrtab                         not loaded
 
+import { INSTANCE_HEADER_BYTES } from "../../../model/abi/instance";
 import { FrameTable } from "../../frame-table";
 import { CODE_LINE_BYTES, Image, PART_ALIGNMENT } from "../../image";
 import { OutputFile } from "../../patchwork";
@@ -31,11 +33,17 @@ export function writeLoadable(image: Image, type: FileType): OutputFile {
   const indexSection = file.addBytes(".eh_frame_hdr", SectionType.Bits, SectionFlags.ReadOnly, 4, frameIndex);
   file.addBytes(".eh_frame", SectionType.Bits, SectionFlags.ReadOnly, 4, frames.bytes);
   if (type === FileType.Shared) new DynamicLinking(file, image).add(code, constants);
-  else file.endLoadedSegment(Permissions.Read);
+  else addInstance(file, image);
   file.pointTo(SegmentType.FrameIndex, Permissions.Read, indexSection);
   file.pointTo(SegmentType.Note, Permissions.Read, buildId);
   file.forbidCodeOnStack();
 
   new SymbolTable(image).addTo(file, code, constants, names);
   return file.finish(image.newFile(), image.entry);
+}
+
+/** Ends the read-only segment. A script's runner may have no static instance, but no other may get that address. */
+function addInstance(file: ElfFile, image: Image): void {
+  file.endLoadedSegment(Permissions.Read);
+  image.layout.relocateInstance(file.addZeros(".bss", max(image.instanceBytes, INSTANCE_HEADER_BYTES)).address);
 }

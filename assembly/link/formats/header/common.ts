@@ -1,6 +1,6 @@
 // The types that the headers of all libraries share. abi/embedding.ts has the runtime's side.
 
-import { statusNames } from "../../model/abi/trap";
+import { statusNames } from "../../../model/abi/trap";
 
 export const COMMON_DECLARATIONS: string = `#ifndef GYRE_TYPES
 #define GYRE_TYPES
