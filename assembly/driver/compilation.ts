@@ -1,9 +1,9 @@
 // Turns a program into an executable or a library: `feed`, `analyze`, any of the calls on functions, `link`, `read`.
 
-import { findFunction, namesOfFunctions } from "../frontend/wasm/function-names";
-import { ExternalKind, Module, NO_INDEX } from "../frontend/wasm/module";
-import { addOsrEntry } from "../frontend/wasm/osr-entries";
-import { describeUnknownFunction } from "../frontend/wasm/wording";
+import { findFunction, namesOfFunctions } from "../frontend/wasm/module/function-names";
+import { ExternalKind, Module, NO_INDEX } from "../frontend/wasm/module/module";
+import { addOsrEntry } from "../frontend/wasm/module/osr-entries";
+import { describeUnknownFunction } from "../frontend/wasm/module/wording";
 import { OsrEntry } from "../ir/builder/osr";
 import { writeHeader } from "../link/formats/header/header";
 import { writeImage } from "../link/formats/output";

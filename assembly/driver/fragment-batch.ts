@@ -2,7 +2,7 @@
 // then the fragments as they are.
 
 import { Fragment, padded, Relocation } from "../backend/machine/fragment";
-import { Module } from "../frontend/wasm/module";
+import { Module } from "../frontend/wasm/module/module";
 import { Stub, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../model/abi/symbol";
 import { ByteWriter } from "../support/byte-writer";
 import { Digest } from "../support/digest";

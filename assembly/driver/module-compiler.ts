@@ -2,17 +2,17 @@
 
 import { Fragment } from "../backend/machine/fragment";
 import { Target } from "../backend/machine/target";
-import { ModuleContext } from "../frontend/wasm/context";
+import { FunctionDecoder } from "../frontend/wasm/body/function-decoder";
+import { ModuleContext } from "../frontend/wasm/instance/context";
+import { InstanceLayout } from "../frontend/wasm/instance/instance-layout";
+import { ExternalKind, Module } from "../frontend/wasm/module/module";
 import {
   buildCallbackThunk,
   buildExportThunk,
   buildGetterThunk,
   buildTypedAdapter,
-} from "../frontend/wasm/foreign-thunks";
-import { FunctionDecoder } from "../frontend/wasm/function-decoder";
-import { InstanceLayout } from "../frontend/wasm/instance-layout";
-import { ExternalKind, Module } from "../frontend/wasm/module";
-import { buildEntryThunk, buildImportThunk, buildMainThunk, EntryCall } from "../frontend/wasm/thunks";
+} from "../frontend/wasm/thunks/foreign-thunks";
+import { buildEntryThunk, buildImportThunk, buildMainThunk, EntryCall } from "../frontend/wasm/thunks/thunks";
 import { OsrEntry } from "../ir/builder/osr";
 import { Graph } from "../ir/graph/graph";
 import { CodeModel } from "../model/code-model";

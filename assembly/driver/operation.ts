@@ -4,7 +4,7 @@
 //
 // A `Usage` failure changes nothing. Any other ends the operation, and every later call reports it again.
 
-import { Module } from "../frontend/wasm/module";
+import { Module } from "../frontend/wasm/module/module";
 import { OutputFile } from "../link/patchwork";
 import { ByteWriter } from "../support/byte-writer";
 import { Failure, FailureKind, fail, failAgain, hasFailed, takeFailure } from "../support/failure";

@@ -1,11 +1,11 @@
 // Closes an executable's program: its main module and those that are preloaded become one that imports only functions.
 
-import { checkLimit } from "../frontend/wasm/limits";
-import { Module } from "../frontend/wasm/module";
-import { ModuleDecoder } from "../frontend/wasm/module-decoder";
+import { checkLimit } from "../frontend/wasm/module/limits";
+import { Module } from "../frontend/wasm/module/module";
+import { ModuleDecoder } from "../frontend/wasm/module/module-decoder";
+import { quote } from "../frontend/wasm/module/wording";
 import { Fusion } from "../frontend/wasm/program/fusion";
 import { orderParts, Part } from "../frontend/wasm/program/part";
-import { quote } from "../frontend/wasm/wording";
 import { Preload } from "../model/options";
 import { blameModule, FailureKind, fail, hasFailed, NOWHERE } from "../support/failure";
 import { isFromWasi } from "./interface/wasi-imports";

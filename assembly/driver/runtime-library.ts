@@ -3,8 +3,8 @@
 
 import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { Fragment } from "../backend/machine/fragment";
-import { ExternalKind, Global, Module, NO_INDEX } from "../frontend/wasm/module";
-import { ModuleDecoder } from "../frontend/wasm/module-decoder";
+import { ExternalKind, Global, Module, NO_INDEX } from "../frontend/wasm/module/module";
+import { ModuleDecoder } from "../frontend/wasm/module/module-decoder";
 import { RuntimeCode } from "../link/inputs";
 import { CodeModel } from "../model/code-model";
 import { COPIES_LOOPS, Optimization, Optimizations } from "../model/optimizations";

@@ -1,7 +1,7 @@
 // Builds the executable that runs a script's modules, whose protocol runtime/script.ts gives.
 
-import { NO_INDEX } from "../frontend/wasm/module";
-import { ModuleDecoder } from "../frontend/wasm/module-decoder";
+import { NO_INDEX } from "../frontend/wasm/module/module";
+import { ModuleDecoder } from "../frontend/wasm/module/module-decoder";
 import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
 import { hasFailed } from "../support/failure";

@@ -1,6 +1,6 @@
 // Validates without compiling.
 
-import { Module } from "../frontend/wasm/module";
+import { Module } from "../frontend/wasm/module/module";
 import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
 import { hasFailed } from "../support/failure";

@@ -1,7 +1,7 @@
 // The one line that tells a person about a failure. It is made here so that every host says the same.
 
-import { Module } from "../frontend/wasm/module";
-import { quote } from "../frontend/wasm/wording";
+import { Module } from "../frontend/wasm/module/module";
+import { quote } from "../frontend/wasm/module/wording";
 import { Failure, FailureKind, NOWHERE } from "../support/failure";
 import { printable } from "../support/text/printable";
 

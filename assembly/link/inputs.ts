@@ -2,8 +2,8 @@
 
 import { Fragment } from "../backend/machine/fragment";
 import { Target } from "../backend/machine/target";
-import { InstanceLayout } from "../frontend/wasm/instance-layout";
-import { Module } from "../frontend/wasm/module";
+import { InstanceLayout } from "../frontend/wasm/instance/instance-layout";
+import { Module } from "../frontend/wasm/module/module";
 import { CodeModel } from "../model/code-model";
 import { Slabs } from "./slabs";
 

@@ -5,7 +5,7 @@ import { Job, PASSES } from "../../assembly/driver/pipeline";
 import { runtimeModule } from "../../assembly/driver/runtime-library";
 import { targetFor } from "../../assembly/driver/targets";
 import { SourceDecoder } from "../../assembly/driver/units/source-decoder";
-import { Module } from "../../assembly/frontend/wasm/module";
+import { Module } from "../../assembly/frontend/wasm/module/module";
 import { printJob } from "../../assembly/inspect/dump/job";
 import { GraphParser } from "../../assembly/ir/graph/text/parse";
 import { printGraph } from "../../assembly/ir/graph/text/print";

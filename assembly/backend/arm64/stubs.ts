@@ -28,7 +28,6 @@ import {
 } from "./forms";
 import { callHost, enter, leave } from "./host-stubs";
 import { withArithmeticImmediate } from "./immediates";
-import { writeSystemStub } from "./linux-stubs";
 import { CALL_TARGET, CONTEXT, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
 import {
   buildEntryFrame,
@@ -40,6 +39,7 @@ import {
   returnToKeptStack,
   shift,
 } from "./stub-parts";
+import { writeSystemStub } from "./system-stubs";
 
 // The arguments of `copyForward` and `fill`. The second is the latter's value.
 const BLOCK_TARGET: Register = 0;

@@ -8,10 +8,10 @@ import { WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import { CALL_INDIRECT, JMP_INDIRECT, LEA, MOV, MOV_STORE, WIDE, XOR } from "./forms";
 import { callHost, enter, leave } from "./host-stubs";
-import { writeSystemStub } from "./linux-stubs";
 import { at } from "./place";
 import { CONTEXT, CONVENTION, R8, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
 import { restoreRegisters, SAVED_DEPTH, saveRegisters, shift } from "./stub-parts";
+import { writeSystemStub } from "./system-stubs";
 
 const REP_MOVSB: u32 = 0xa4f3;
 const REP_STOSB: u32 = 0xaaf3;

@@ -1,8 +1,8 @@
 // Whether a module can become an executable: it imports nothing but WASI's functions, and exports its entry.
 
 import { RuntimeFunction } from "../../../build/generated/runtime-functions";
-import { Binding, ExternalKind, Import, Module, NO_INDEX, REACTOR_ENTRY } from "../../frontend/wasm/module";
-import { describeType, quote } from "../../frontend/wasm/wording";
+import { Binding, ExternalKind, Import, Module, NO_INDEX, REACTOR_ENTRY } from "../../frontend/wasm/module/module";
+import { describeType, quote } from "../../frontend/wasm/module/wording";
 import { Options } from "../../model/options";
 import { FailureKind, fail, hasFailed } from "../../support/failure";
 import { resolveEntryCall } from "./entry-call";

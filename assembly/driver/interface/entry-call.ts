@@ -1,8 +1,8 @@
 // The call that an executable makes in place of `_start`: its export, and its arguments as they were spelled.
 
-import { ExternalKind, Module, NO_INDEX, REACTOR_ENTRY, ValueType } from "../../frontend/wasm/module";
-import { EntryCall } from "../../frontend/wasm/thunks";
-import { describeType, quote } from "../../frontend/wasm/wording";
+import { ExternalKind, Module, NO_INDEX, REACTOR_ENTRY, ValueType } from "../../frontend/wasm/module/module";
+import { describeType, quote } from "../../frontend/wasm/module/wording";
+import { EntryCall } from "../../frontend/wasm/thunks/thunks";
 import { Options } from "../../model/options";
 import { FailureKind, fail, hasFailed } from "../../support/failure";
 import { readNumber } from "./number-text";

@@ -1,8 +1,8 @@
 // Reads a number as the text format spells one. It also takes capitals, and a fraction with no digit before its point.
 
-import { ValueType } from "../../frontend/wasm/module";
-import { typeName } from "../../frontend/wasm/types";
-import { quote } from "../../frontend/wasm/wording";
+import { ValueType } from "../../frontend/wasm/module/module";
+import { typeName } from "../../frontend/wasm/module/types";
+import { quote } from "../../frontend/wasm/module/wording";
 import { FailureKind, fail } from "../../support/failure";
 import { BINARY32, BINARY64, FloatFormat, nearestFloat } from "./nearest-float";
 

@@ -1,7 +1,7 @@
 // Tells how a guest spells its paths, and refuses the directories that it would mistake for each other.
 
-import { DataSegment, ExternalKind, Import, Module, NO_INDEX } from "../../frontend/wasm/module";
-import { quote } from "../../frontend/wasm/wording";
+import { DataSegment, ExternalKind, Import, Module, NO_INDEX } from "../../frontend/wasm/module/module";
+import { quote } from "../../frontend/wasm/module/wording";
 import { PathStyle } from "../../model/abi/grants";
 import { Directory } from "../../model/options";
 import { FailureKind, fail } from "../../support/failure";

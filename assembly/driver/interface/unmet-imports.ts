@@ -1,7 +1,7 @@
 // The one message about all the imports that an executable cannot meet. Those with the same reason stand together.
 
-import { ExternalKind, Import, Module, NO_INDEX } from "../../frontend/wasm/module";
-import { describeType, KIND_NAMES, quote } from "../../frontend/wasm/wording";
+import { ExternalKind, Import, Module, NO_INDEX } from "../../frontend/wasm/module/module";
+import { describeType, KIND_NAMES, quote } from "../../frontend/wasm/module/wording";
 import { Preload } from "../../model/options";
 import { FailureKind, fail } from "../../support/failure";
 import { isFromWasi, typeOfBinding, WASI_MODULE } from "./wasi-imports";

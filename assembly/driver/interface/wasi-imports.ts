@@ -1,7 +1,7 @@
 // Finds the runtime's function that serves an import of WASI.
 
-import { ExternalKind, FunctionType, Import, Module, NO_INDEX } from "../../frontend/wasm/module";
-import { describeType } from "../../frontend/wasm/wording";
+import { ExternalKind, FunctionType, Import, Module, NO_INDEX } from "../../frontend/wasm/module/module";
+import { describeType } from "../../frontend/wasm/module/wording";
 
 export const WASI_MODULE: string = "wasi_snapshot_preview1";
 const UNSTABLE_MODULE: string = "wasi_unstable";

@@ -2,7 +2,7 @@
 
 import { RuntimeFunction } from "../../../build/generated/runtime-functions";
 import { CORE_DATA_BYTES } from "../../../build/generated/runtime-module";
-import { ExternalKind } from "../../frontend/wasm/module";
+import { ExternalKind } from "../../frontend/wasm/module/module";
 import { Role } from "../../link/code-layout";
 import { writeExecutable } from "../../link/formats/output";
 import { Linker } from "../../link/linker";

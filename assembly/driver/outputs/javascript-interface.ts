@@ -1,6 +1,6 @@
 // The functions of runtime/library/javascript/, which raw code has besides the C interface.
 
-import { ExternalKind, Module } from "../../frontend/wasm/module";
+import { ExternalKind, Module } from "../../frontend/wasm/module/module";
 
 export function javaScriptFunctions(runtime: Module): string[] {
   const names: string[] = [];

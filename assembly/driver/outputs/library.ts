@@ -1,7 +1,7 @@
 // Links a module as a library: its code, the thunks between that and C, and the functions of the C interface.
 
 import { RuntimeFunction } from "../../../build/generated/runtime-functions";
-import { ExternalKind, NO_INDEX } from "../../frontend/wasm/module";
+import { ExternalKind, NO_INDEX } from "../../frontend/wasm/module/module";
 import { CodeLayout, PlacedModule, Role } from "../../link/code-layout";
 import { interfaceFunctions } from "../../link/formats/header/functions";
 import { exportSymbols, prefixOf } from "../../link/formats/header/identifiers";

@@ -1,7 +1,7 @@
 // Links `runtime/bridge/` into an add-on for Node and Deno: a shared library that imports Node-API from its process.
 
 import { BRIDGE_MODULE } from "../../../build/generated/bridge-module";
-import { foreignNames } from "../../frontend/wasm/bridge-imports";
+import { foreignNames } from "../../frontend/wasm/instance/bridge-imports";
 import { CodeLayout } from "../../link/code-layout";
 import { beginProgram } from "../../link/descriptors/program-descriptor";
 import { RecordWriter } from "../../link/descriptors/record-writer";

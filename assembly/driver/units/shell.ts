@@ -2,9 +2,9 @@
 // unit's imports, memory and exports, and a function for each tree, whose body is a stand-in that is never compiled.
 
 import { Declaration, NONE, Unit } from "../../frontend/trees/unit";
-import { ExternalKind, ValueType } from "../../frontend/wasm/module";
-import { Opcode } from "../../frontend/wasm/opcodes";
-import { SectionId } from "../../frontend/wasm/sections";
+import { ExternalKind, ValueType } from "../../frontend/wasm/module/module";
+import { SectionId } from "../../frontend/wasm/module/sections";
+import { Opcode } from "../../frontend/wasm/scan/opcodes";
 import { Type } from "../../ir/graph/type";
 import { ByteWriter } from "../../support/byte-writer";
 

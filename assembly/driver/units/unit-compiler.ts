@@ -3,9 +3,9 @@
 import { TreeFrontEnd } from "../../frontend/trees/front-end";
 import { Linkage } from "../../frontend/trees/linkage";
 import { Declaration, NONE } from "../../frontend/trees/unit";
-import { ModuleContext } from "../../frontend/wasm/context";
-import { Instance } from "../../frontend/wasm/instance";
-import { Module } from "../../frontend/wasm/module";
+import { ModuleContext } from "../../frontend/wasm/instance/context";
+import { Instance } from "../../frontend/wasm/instance/instance";
+import { Module } from "../../frontend/wasm/module/module";
 import { Environment } from "../../ir/builder/environment";
 import { Graph } from "../../ir/graph/graph";
 import { Node } from "../../ir/graph/node";

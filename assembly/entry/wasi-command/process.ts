@@ -1,6 +1,6 @@
 // The command's arguments, its streams, and its way out.
 
-import { Module } from "../../frontend/wasm/module";
+import { Module } from "../../frontend/wasm/module/module";
 import { FailureKind, takeFailure } from "../../support/failure";
 import { printable } from "../../support/text/printable";
 import { BAD_INPUT, BAD_USAGE, fileProblem, inputProblem } from "../command-line/messages";

@@ -6,7 +6,7 @@ import { DEFINES } from "../../backend/machine/instruction";
 import { Mark, Provenance, Purpose } from "../../backend/machine/provenance";
 import { Target } from "../../backend/machine/target";
 import { Job } from "../../driver/pipeline";
-import { Module } from "../../frontend/wasm/module";
+import { Module } from "../../frontend/wasm/module/module";
 import { printSymbol } from "../../ir/graph/text/print";
 import { ByteWriter } from "../../support/byte-writer";
 import { Identities } from "./identities";

@@ -1,7 +1,7 @@
 // Describes a graph and its schedule. Nodes go by their keys, and a block by the key of its head.
 
 import { Schedule } from "../../backend/schedule/schedule";
-import { Module } from "../../frontend/wasm/module";
+import { Module } from "../../frontend/wasm/module/module";
 import { Block } from "../../ir/flow/block";
 import { Graph } from "../../ir/graph/graph";
 import { Node } from "../../ir/graph/node";

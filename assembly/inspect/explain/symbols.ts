@@ -1,8 +1,8 @@
 // The names by which a reader knows what code refers to.
 
 import { runtimeModule } from "../../driver/runtime-library";
-import { nameOfFunction } from "../../frontend/wasm/function-names";
-import { Module } from "../../frontend/wasm/module";
+import { nameOfFunction } from "../../frontend/wasm/module/function-names";
+import { Module } from "../../frontend/wasm/module/module";
 import { STUB_NAMES, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../../model/abi/symbol";
 
 /** Empty if it has none. */

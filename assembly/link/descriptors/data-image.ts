@@ -1,7 +1,7 @@
 // Lays out a module's data in the executable, without copying it. Some producers cut their data into a hundred thousand
 // segments to leave out runs of zeros; joining these again spares the runtime a record and a call for each.
 
-import { DataSegment, Initializer, InitializerKind, Module, SegmentMode } from "../../frontend/wasm/module";
+import { DataSegment, Initializer, InitializerKind, Module, SegmentMode } from "../../frontend/wasm/module/module";
 import { PAGE_BYTES } from "../../model/abi/instance";
 import { Patchwork } from "../patchwork";
 

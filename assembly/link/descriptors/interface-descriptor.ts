@@ -1,9 +1,9 @@
 // Writes the part of a `ModuleDescriptor` by which an open world's instances are joined: types, functions, imports and
 // exports.
 
-import { InstanceLayout } from "../../frontend/wasm/instance-layout";
-import { ExternalKind, Limits, Module, ValueType } from "../../frontend/wasm/module";
-import { writeGroupKey } from "../../frontend/wasm/type-identity";
+import { InstanceLayout } from "../../frontend/wasm/instance/instance-layout";
+import { ExternalKind, Limits, Module, ValueType } from "../../frontend/wasm/module/module";
+import { writeGroupKey } from "../../frontend/wasm/module/type-identity";
 import {
   EntityDescriptor,
   FunctionDescriptor,

@@ -1,6 +1,6 @@
 // Writes the `ModuleDescriptor` from which the runtime instantiates a module.
 
-import { closedSignatureId, InstanceLayout } from "../../frontend/wasm/instance-layout";
+import { closedSignatureId, InstanceLayout } from "../../frontend/wasm/instance/instance-layout";
 import {
   ElementSegment,
   ExternalKind,
@@ -10,7 +10,7 @@ import {
   NO_INDEX,
   SegmentMode,
   ValueType,
-} from "../../frontend/wasm/module";
+} from "../../frontend/wasm/module/module";
 import {
   ActiveSegment,
   ComputationDescriptor,

@@ -1,7 +1,7 @@
 // Writes the records that belong to an executable as a whole: the runtime's constants, the grants, the code ranges.
 
 import { SideTableTag } from "../../backend/machine/fragment";
-import { Binding, Module } from "../../frontend/wasm/module";
+import { Binding, Module } from "../../frontend/wasm/module/module";
 import { DirectoryGrant, Grants, VariableGrant } from "../../model/abi/grants";
 import { CodeRange, NOT_A_GUEST_FUNCTION, PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../../model/abi/program";
 import { Options } from "../../model/options";

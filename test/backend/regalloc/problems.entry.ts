@@ -11,7 +11,7 @@ import { allocateRegisters } from "../../../assembly/backend/regalloc/allocate";
 import { checkAllocation } from "../../../assembly/backend/regalloc/checker";
 import { ModuleCompiler } from "../../../assembly/driver/module-compiler";
 import { runtimeModule } from "../../../assembly/driver/runtime-library";
-import { ModuleDecoder } from "../../../assembly/frontend/wasm/module-decoder";
+import { ModuleDecoder } from "../../../assembly/frontend/wasm/module/module-decoder";
 import { Node } from "../../../assembly/ir/graph/node";
 import { Op } from "../../../assembly/ir/graph/operator";
 import { Type } from "../../../assembly/ir/graph/type";

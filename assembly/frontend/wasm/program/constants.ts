@@ -1,7 +1,7 @@
 // Evaluates a part's constant expressions. A program knows every global's first value, so none is left for the runtime.
 
 import { calculate } from "../../../model/abi/arithmetic";
-import { ExternalKind, Initializer, InitializerKind, Module, ValueType } from "../module";
+import { ExternalKind, Initializer, InitializerKind, Module, ValueType } from "../module/module";
 import { Part } from "./part";
 
 export class Constants {

@@ -1,9 +1,9 @@
 // The type of a function, table, memory, global or tag in a program's terms, and the specification's rules for matching.
 
 import { definedIndexOf } from "../../../model/abi/type-bits";
-import { ExternalKind, Global, Initializer, Limits, Module, NO_INDEX, Table, ValueType } from "../module";
-import { isSubtype, referenceTo, typeName } from "../types";
-import { describeType, KIND_NAMES } from "../wording";
+import { ExternalKind, Global, Initializer, Limits, Module, NO_INDEX, Table, ValueType } from "../module/module";
+import { isSubtype, referenceTo, typeName } from "../module/types";
+import { describeType, KIND_NAMES } from "../module/wording";
 import { Part } from "./part";
 
 export class EntityType {

@@ -1,6 +1,6 @@
 // Carries over what the parts know of their functions: names, which are referenced, and the memory of each WASI import.
 
-import { ExternalKind, Module, NO_INDEX } from "../module";
+import { ExternalKind, Module, NO_INDEX } from "../module/module";
 import { Part } from "./part";
 
 const START_NAME: string = "start_modules";

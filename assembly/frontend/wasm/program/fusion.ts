@@ -15,8 +15,8 @@ import {
   MAX_MODULE_BYTES,
   MAX_TABLES,
   MAX_TAGS,
-} from "../limits";
-import { Export, ExternalKind, Initializer, Module, ValueType } from "../module";
+} from "../module/limits";
+import { Export, ExternalKind, Initializer, Module, ValueType } from "../module/module";
 import { Constants } from "./constants";
 import { typeOfEntity } from "./entity-type";
 import { describeFunctions } from "./functions";

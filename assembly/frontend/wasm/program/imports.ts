@@ -3,9 +3,9 @@
 // not matter what a module that only passes it on has declared.
 
 import { FailureKind, fail, hasFailed } from "../../../support/failure";
-import { Export, ExternalKind, Import, Initializer, InitializerKind, Module } from "../module";
-import { isDefaultable } from "../types";
-import { quote } from "../wording";
+import { Export, ExternalKind, Import, Initializer, InitializerKind, Module } from "../module/module";
+import { isDefaultable } from "../module/types";
+import { quote } from "../module/wording";
 import { EntityType, typeOfEntity } from "./entity-type";
 import { Part } from "./part";
 

@@ -1,9 +1,9 @@
 // Gives a program the types of all its parts. Equal types of different parts become one, as those of one module do.
 
 import { NOWHERE } from "../../../support/failure";
-import { checkLimit, MAX_TYPES } from "../limits";
-import { DefinedType, Module, NO_INDEX, ValueType } from "../module";
-import { numberSignatures, TypeInterner } from "../type-identity";
+import { checkLimit, MAX_TYPES } from "../module/limits";
+import { DefinedType, Module, NO_INDEX, ValueType } from "../module/module";
+import { numberSignatures, TypeInterner } from "../module/type-identity";
 import { Part } from "./part";
 
 export function addTypes(program: Module, parts: Part[]): void {

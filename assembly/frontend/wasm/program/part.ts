@@ -2,9 +2,9 @@
 
 import { definedIndexOf, INDEX_SHIFT } from "../../../model/abi/type-bits";
 import { FailureKind, fail } from "../../../support/failure";
-import { Export, ExternalKind, Import, Module, ValueType } from "../module";
-import { FLAGS_MASK } from "../type-identity";
-import { quote } from "../wording";
+import { Export, ExternalKind, Import, Module, ValueType } from "../module/module";
+import { FLAGS_MASK } from "../module/type-identity";
+import { quote } from "../module/wording";
 
 export class Part {
   /** By `ExternalKind`, and then by the module's own index: the program's. */

@@ -2,11 +2,11 @@
 
 import { ByteReader } from "../../../support/byte-reader";
 import { ByteWriter } from "../../../support/byte-writer";
-import { firstOf, HAS_MEMORY_INDEX, Immediate, immediatesOf, isDeclaration, restOf } from "../immediates";
-import { scanOpcode, skipImmediate } from "../instruction-scan";
-import { ExternalKind, Module } from "../module";
-import { CATCHES_ALL } from "../opcodes";
-import { NON_NULL_PREFIX, NULLABLE_PREFIX } from "../types";
+import { ExternalKind, Module } from "../module/module";
+import { NON_NULL_PREFIX, NULLABLE_PREFIX } from "../module/types";
+import { firstOf, HAS_MEMORY_INDEX, Immediate, immediatesOf, isDeclaration, restOf } from "../scan/immediates";
+import { scanOpcode, skipImmediate } from "../scan/instruction-scan";
+import { CATCHES_ALL } from "../scan/opcodes";
 import { Part } from "./part";
 
 export class Renumberer {

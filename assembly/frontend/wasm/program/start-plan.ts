@@ -15,8 +15,8 @@ import {
   REACTOR_ENTRY,
   SegmentMode,
   ValueType,
-} from "../module";
-import { Opcode, PREFIXED } from "../opcodes";
+} from "../module/module";
+import { Opcode, PREFIXED } from "../scan/opcodes";
 import { Constants } from "./constants";
 import { Part } from "./part";
 

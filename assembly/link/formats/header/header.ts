@@ -1,7 +1,7 @@
 // Writes a library's header, for C11 and C++.
 
-import { ExternalKind, FunctionType, Module, ValueType } from "../../../frontend/wasm/module";
-import { KIND_NAMES } from "../../../frontend/wasm/wording";
+import { ExternalKind, FunctionType, Module, ValueType } from "../../../frontend/wasm/module/module";
+import { KIND_NAMES } from "../../../frontend/wasm/module/wording";
 import { HeapType, topOf } from "../../../model/abi/type-bits";
 import { Options } from "../../../model/options";
 import { ByteWriter } from "../../../support/byte-writer";

@@ -1,7 +1,7 @@
 // The C identifiers for a module's imports and exports. A name that C allows is kept as it is, behind a fixed start.
 // In any other, `_` stands for each character that C does not allow, and the index is added as long as that is taken.
 
-import { ExternalKind, Module } from "../../../frontend/wasm/module";
+import { ExternalKind, Module } from "../../../frontend/wasm/module/module";
 import { Options } from "../../../model/options";
 
 const DEFAULT_PREFIX: string = "guest";

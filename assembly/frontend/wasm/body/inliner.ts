@@ -1,0 +1,88 @@
+// Decides which calls are replaced with their callee's body, which the decoder then builds in place. Sizes are bytes of
+// wasm. The budget is the caller's own, so the outcome does not depend on the order in which functions are compiled.
+
+import { Graph, Inlining } from "../../../ir/graph/graph";
+import { Origin } from "../../../ir/graph/node";
+import { enables, Optimization } from "../../../model/optimizations";
+import { ByteReader } from "../../../support/byte-reader";
+import { takeFailure } from "../../../support/failure";
+import { ModuleContext } from "../instance/context";
+import { skipLocals } from "../scan/instruction-scan";
+
+/** About as long as the call that it replaces. */
+const TINY_BYTES: i32 = 24;
+/** Worth the growth where the call is in a loop. */
+const SMALL_BYTES: i32 = 100;
+/** For a function that is called from one place in a loop, and so is copied only once. */
+const SOLE_CALLEE_BYTES: i32 = 600;
+/** A function may grow by its own size, and at least by this. */
+const LEAST_BUDGET: i32 = 1000;
+const MOST_DEPTH: i32 = 3;
+/** A few bytes can declare thousands. */
+const MOST_LOCALS: u64 = 64;
+
+export class Inliner {
+  /** The loops around the instruction at hand, in all the bodies being decoded. */
+  loopDepth: i32 = 0;
+  private budget: i32 = 0;
+  private nextOrigin: Origin = 0;
+  private depth: i32 = 0;
+  /** By depth. */
+  private readonly functions: StaticArray<i32> = new StaticArray<i32>(MOST_DEPTH + 1);
+  private readonly readers: ByteReader[] = [];
+  private current: Inlining | null = null;
+
+  constructor(private readonly context: ModuleContext) {
+    for (let i = 0; i <= MOST_DEPTH; i++) this.readers.push(new ByteReader());
+  }
+
+  /** Starts on a function, and returns a reader for its body. */
+  begin(functionIndex: i32): ByteReader {
+    const context = this.context;
+    const size = this.sizeOf(functionIndex);
+    const isOn = enables(context.optimizations, Optimization.Inlining) && !context.model.isRuntime;
+    this.budget = isOn ? max(size, LEAST_BUDGET) : 0;
+    this.nextOrigin = size;
+    this.loopDepth = 0;
+    this.depth = 0;
+    this.current = null;
+    return this.open(functionIndex, 0);
+  }
+
+  /** No failure may be pending. */
+  admits(callee: i32): bool {
+    if (callee < this.context.module.importedFunctionCount || this.depth === MOST_DEPTH) return false;
+    const size = this.sizeOf(callee);
+    if (size > this.budget || size > (this.loopDepth > 0 ? SOLE_CALLEE_BYTES : TINY_BYTES)) return false;
+    for (let i = 0; i <= this.depth; i++) if (this.functions[i] === callee) return false;
+    if (size > SMALL_BYTES && !this.context.survey.hasOneCaller(callee)) return false;
+    const localCount = skipLocals(this.open(callee, this.depth + 1));
+    return takeFailure() === null && localCount <= MOST_LOCALS;
+  }
+
+  /** Goes into an admitted callee, and returns a reader for its body. Its origins are the graph's last inlining's. */
+  enter(graph: Graph, callee: i32): ByteReader {
+    this.current = graph.addInlining(callee, this.nextOrigin, this.current);
+    this.nextOrigin += this.sizeOf(callee);
+    this.budget -= this.sizeOf(callee);
+    return this.open(callee, ++this.depth);
+  }
+
+  leave(): void {
+    this.current = this.current!.caller;
+    this.depth--;
+  }
+
+  private sizeOf(functionIndex: i32): i32 {
+    const module = this.context.module;
+    return module.bodies.sizes[functionIndex - module.importedFunctionCount];
+  }
+
+  private open(functionIndex: i32, depth: i32): ByteReader {
+    const module = this.context.module;
+    const start = module.bodies.starts[functionIndex - module.importedFunctionCount];
+    const fileOffset = module.codeFileOffset + ((start - module.codeStart) as i32);
+    this.functions[depth] = functionIndex;
+    return this.readers[depth].open(start, this.sizeOf(functionIndex), fileOffset);
+  }
+}

@@ -1,0 +1,81 @@
+// Where each part of a module's state lies in its instance, as offsets from the instance's address. What the module
+// defines lies there itself; the place of an imported global, memory or table starts with the address of the real one.
+
+import {
+  CELL_BYTES,
+  FunctionRecord,
+  INSTANCE_HEADER_BYTES,
+  MemoryRecord,
+  TableRecord,
+} from "../../../model/abi/instance";
+import { CodeModel, ReferenceForm } from "../../../model/code-model";
+import { Module } from "../module/module";
+
+/** Bounds a static instance, in which a symbol's index must reach any offset. */
+const MOST_INLINE_ELEMENTS: u32 = 1 << 22;
+
+export class InstanceLayout {
+  readonly globals: u32;
+  readonly memories: u32;
+  readonly tables: u32;
+  /** Where references are records: a `FunctionRecord` for each function. An import's is a copy of the exporter's. */
+  readonly functions: u32;
+  /** Likewise: the address of a `TypeRecord` for each type. */
+  readonly signatures: u32;
+  /** A word for each tag. Only its address matters. */
+  readonly tags: u32;
+  /** Per table: where its elements lie if it can never grow and they are part of the instance, or else 0. */
+  readonly inlineElements: u32[] = [];
+  readonly size: u32;
+
+  constructor(module: Module, model: CodeModel) {
+    const hasRecords = model.references === ReferenceForm.Record;
+    this.globals = INSTANCE_HEADER_BYTES;
+    this.memories = INSTANCE_HEADER_BYTES + module.globals.length * CELL_BYTES;
+    this.tables = this.memories + module.memories.length * (offsetof<MemoryRecord>() as u32);
+    this.functions = this.tables + module.tables.length * (offsetof<TableRecord>() as u32);
+    this.signatures = this.functions + (hasRecords ? module.functionCount * (offsetof<FunctionRecord>() as u32) : 0);
+    this.tags = this.signatures + (hasRecords ? module.types.length * 8 : 0);
+    let size = this.tags + module.tags.length * 8;
+    let room = MOST_INLINE_ELEMENTS;
+    for (let i = 0; i < module.tables.length; i++) {
+      const limits = module.tables[i].limits;
+      const isFixed = i >= module.importedTableCount && limits.hasMaximum && limits.minimum === limits.maximum;
+      const isInline = isFixed && limits.minimum <= (room as u64);
+      this.inlineElements.push(isInline ? size : 0);
+      if (!isInline) continue;
+      size += (limits.minimum as u32) * 8;
+      room -= limits.minimum as u32;
+    }
+    this.size = size;
+  }
+
+  global(index: i32): u32 {
+    return this.globals + index * CELL_BYTES;
+  }
+
+  memory(index: i32): u32 {
+    return this.memories + index * (offsetof<MemoryRecord>() as u32);
+  }
+
+  table(index: i32): u32 {
+    return this.tables + index * (offsetof<TableRecord>() as u32);
+  }
+
+  function(index: i32): u32 {
+    return this.functions + index * (offsetof<FunctionRecord>() as u32);
+  }
+
+  tag(index: i32): u32 {
+    return this.tags + index * 8;
+  }
+
+  signature(typeIndex: i32): u32 {
+    return this.signatures + typeIndex * 8;
+  }
+}
+
+/** The id that a closed world's function references carry for a type. */
+export function closedSignatureId(module: Module, typeIndex: i32): u32 {
+  return module.types[typeIndex].signatureId;
+}

@@ -1,0 +1,60 @@
+// Builds the graph for the runtime's imports, which `runtime/intrinsics.ts` declares. No other module gets here.
+
+import { Environment } from "../../../ir/builder/environment";
+import { binary, confine, unary } from "../../../ir/builder/fold";
+import { Op } from "../../../ir/graph/operator";
+import { Access, Signature, Type } from "../../../ir/graph/type";
+import { STUB_NAMES, SymbolKind, symbolFor } from "../../../model/abi/symbol";
+import { Trap } from "../../../model/abi/trap";
+import { CodeModel } from "../../../model/code-model";
+import { Architecture } from "../../../model/platform";
+import { FailureKind, fail } from "../../../support/failure";
+
+const CODE_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64]);
+const JUMP_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], []);
+
+/** Replaces the arguments on top of the stack with the result. */
+export function buildIntrinsic(environment: Environment, name: string, signature: Signature, model: CodeModel): void {
+  const stack = environment.stack;
+  const stub = STUB_NAMES.indexOf(name);
+  if (stub >= 0 || !environment.isReachable) {
+    environment.call(signature, symbolFor(SymbolKind.Stub, stub));
+  } else if (name.startsWith("load")) {
+    stack.push(environment.load(signature.results[0], accessOf(name), stack.pop(), 0));
+  } else if (name.startsWith("store")) {
+    const value = stack.pop();
+    environment.store(accessOf(name), stack.pop(), 0, value);
+  } else if (name === "dataAddress") {
+    const base = environment.symbolAddress(symbolFor(SymbolKind.RuntimeData, 0));
+    stack.push(binary(environment, Op.Add, base, unary(environment, Op.ZeroExtend32, Type.I64, stack.pop())));
+  } else if (name === "staticInstance") {
+    stack.push(environment.symbolAddress(symbolFor(SymbolKind.Instance, 0)));
+  } else if (name === "stackAllocate") {
+    stack.push(environment.reserveFrameBytes(popConstant(environment, name)));
+  } else if (name === "trap") {
+    environment.trap(popConstant(environment, name) as Trap);
+  } else if (name === "callCode") {
+    environment.callIndirect(CODE_SIGNATURE, stack.pop());
+  } else if (name === "jumpToCode") {
+    environment.callIndirect(JUMP_SIGNATURE, stack.pop(), true);
+  } else if (name === "confine") {
+    const bound = stack.pop();
+    stack.push(confine(environment, stack.pop(), bound));
+  } else if (name === "isLibrary") {
+    stack.push(environment.constant(Type.I32, i64(model.isHosted)));
+  } else {
+    assert(name === "isArm64");
+    stack.push(environment.constant(Type.I32, i64(model.platform.architecture === Architecture.Arm64)));
+  }
+}
+
+function accessOf(name: string): Access {
+  return name.endsWith("8") ? Access.Unsigned8 : name.endsWith("16") ? Access.Unsigned16 : Access.Whole;
+}
+
+function popConstant(environment: Environment, name: string): i32 {
+  const argument = environment.stack.pop();
+  if (!argument.isConstant)
+    fail(FailureKind.Internal, `the runtime calls ${name} with an argument that is no constant`);
+  return argument.index;
+}
