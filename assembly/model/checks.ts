@@ -1,16 +1,14 @@
-// The tests that code makes itself where an executable leaves them to the processor's faults.
+// The tests that a library's code makes itself, where an executable leaves them to the processor's faults.
 
 export const enum Check {
-  /** Polite code: a register holds the `Context`, and a failed check leaves through it, with no signal. */
-  Polite = 1,
-  Stack = 2,
-  Bounds = 4,
-  Interruption = 8,
+  Stack = 1,
+  Bounds = 2,
+  Interruption = 4,
   /** A processor that runs past a check of a memory, a table or a `br_table` reaches nothing of the host's. */
-  Speculation = 16,
+  Speculation = 8,
   /** That holds with no help from a memory's reservation. */
-  CompactMemories = 32,
+  CompactMemories = 16,
 }
 
-/** A set of `Check`s. The others all need `Polite`. */
+/** A set of `Check`s. */
 export type Checks = u32;

@@ -35,7 +35,10 @@ export class Inspection {
       return await Inspection.analyze(library, source, options);
     } catch (error) {
       if (options.emit || !(error instanceof GyreError) || error.kind !== "unlinkable") throw error;
-      return Inspection.analyze(library, source, { ...options, emit: "so" }, error.message);
+      // Options that only an executable takes, such as preloaded modules, say that one was meant.
+      return Inspection.analyze(library, source, { ...options, emit: "so" }, error.message).catch((second: unknown) => {
+        throw second instanceof GyreError && second.kind === "usage" ? error : second;
+      });
     }
   }
 

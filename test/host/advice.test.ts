@@ -60,10 +60,10 @@ test("every unmet import is named, with its own reason", async () => {
   expect(stderr).not.toContain("proc_exit");
 });
 
-test("hundreds of unmet functions are counted, and hide no memory behind them", async () => {
+test("hundreds of unmet functions are counted, and hide no tag behind them", async () => {
   const functions = Array.from({ length: 300 }, (_, i) => `(import "env" "f${i}" (func))`).join(" ");
-  const { stderr } = await shellWith(`(module ${functions} (import "env" "m" (memory 1)))`)("build in.wat -o out");
-  expect(stderr).toMatch(/"f49": .*memory "env" "m".*Nor 250 more/);
+  const { stderr } = await shellWith(`(module ${functions} (import "env" "t" (tag)))`)("build in.wat -o out");
+  expect(stderr).toMatch(/"f49": .*tag "env" "t".*Nor 250 more/);
 });
 
 test.each(["it's $HOME; *", "-x"])("the reminder of chmod works in a shell for %j", async (name) => {

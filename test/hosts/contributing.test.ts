@@ -18,7 +18,7 @@ function apply(hunk: string, root: string) {
   writeFileSync(path, parts.join(side("-")));
 }
 
-test.skipIf(!requireLlvm())("a fold rule, a pass and an instruction", () => {
+test.skipIf(!requireLlvm())("a fold rule, a pass, an instruction and a function of the runtime", () => {
   const cwd = temporaryDirectory();
   for (const path of [...COPIED, ...SETTINGS]) cpSync(fromRoot(path), join(cwd, path), { recursive: true });
   symlinkSync(fromRoot("node_modules"), join(cwd, "node_modules"));
@@ -28,5 +28,5 @@ test.skipIf(!requireLlvm())("a fold rule, a pass and an instruction", () => {
   const words = ["node_modules/vitest/vitest.mjs", "run", ...files, "--update", "--reporter=verbose"];
   const { status, stdout, stderr } = run(process.execPath, words, { cwd });
   expect(status, stdout + stderr).toBe(0);
-  expect(new Set(stdout.match(/exercise-\w+/g)).size).toBe(3);
+  expect(new Set(stdout.match(/exercise-\w+/g)).size).toBe(4);
 });

@@ -8,7 +8,7 @@
 
 #include "guest.h"
 
-// Where polite code keeps its context, and where an engine may keep anything.
+// Where a library's code keeps its context, and where an engine may keep anything.
 #ifdef __aarch64__
 register uintptr_t pinned __asm__("x27");
 #else

@@ -10,6 +10,8 @@
 // origin; each but the first only where there is one. A float constant is its bits in hexadecimal. The parser takes any
 // word after `%` as a name, and `;;` starts a comment. These tables name the members of enumerations, in their order.
 
+import { statusNames } from "../../../model/abi/trap";
+
 export const TYPE_WORDS: StaticArray<string> = ["none", "i32", "i64", "f32", "f64", "v128"];
 
 export const LIKELIHOOD_WORDS: StaticArray<string> = ["unknown", "likely", "unlikely"];
@@ -33,22 +35,7 @@ export const CONDITION_WORDS: StaticArray<string> = [
   "float_not_less_or_equal",
 ];
 
-export const TRAP_WORDS: StaticArray<string> = [
-  "none",
-  "unreachable",
-  "memory_out_of_bounds",
-  "table_out_of_bounds",
-  "undefined_element",
-  "uninitialized_element",
-  "signature_mismatch",
-  "division_by_zero",
-  "integer_overflow",
-  "invalid_conversion",
-  "stack_overflow",
-  "null_reference",
-  "null_function_reference",
-  "unknown_import",
-];
+export const TRAP_WORDS: string[] = statusNames().map<string>((name: string): string => name.toLowerCase());
 
 export const ACCESS_WORDS: StaticArray<string> = ["whole", "u8", "s8", "u16", "s16", "u32", "s32"];
 
@@ -64,4 +51,12 @@ export const ALIAS_CLASS_WORDS: StaticArray<string> = [
 
 export const MARKING_WORDS: StaticArray<string> = ["unmarked", "marked"];
 
-export const SYMBOL_WORDS: StaticArray<string> = ["function", "runtime_function", "stub", "runtime_data"];
+export const SYMBOL_WORDS: StaticArray<string> = [
+  "function",
+  "runtime_function",
+  "stub",
+  "runtime_data",
+  "import_slots",
+  "entry",
+  "instance",
+];

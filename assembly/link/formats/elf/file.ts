@@ -152,6 +152,8 @@ export class ElfFile {
     const section = this.add(name, SectionType.Zeros, SectionFlags.Writable, 1, new Patchwork());
     section.address = (section.address + SEGMENT_ALIGNMENT - 1) & ~(SEGMENT_ALIGNMENT - 1);
     section.size = size;
+    // It lies where its segment does, and that takes no bytes from the file's start.
+    section.offset = 0;
     this.addSegment(
       SegmentType.Load,
       Permissions.ReadWrite,
