@@ -185,6 +185,8 @@ it.for([
 
 it("explain names an import that a program cannot meet", async () => {
   const cwd = temporaryDirectory({ "main.wat": `(module (import "a" "g" (func)) ${START})`, "a.wat": `(module ${F})` });
-  const { status, stderr } = await gyre(["explain", "main.wat", "--preload", "a=a.wat", "-o", "out.html"], { cwd });
+  const { status, stderr } = await gyre(["explain", "main.wat", "--preload", "a=a.wat", "--func", "1", "-o", "x"], {
+    cwd,
+  });
   expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining("has no such export") });
 });

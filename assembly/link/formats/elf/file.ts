@@ -2,7 +2,7 @@
 
 import { ByteWriter } from "../../../support/byte-writer";
 import { Digest } from "../../../support/digest";
-import { BASE_ADDRESS, CODE_ADDRESS, SEGMENT_ALIGNMENT } from "../../image";
+import { BASE_ADDRESS, CODE_ADDRESS, CODE_LINE_BYTES, SEGMENT_ALIGNMENT } from "../../image";
 import { OutputFile, Patchwork } from "../../patchwork";
 
 export const enum FileType {
@@ -147,23 +147,20 @@ export class ElfFile {
     this.displacement += SEGMENT_ALIGNMENT;
   }
 
-  /** The last loaded segment: writable zeros on pages of their own, which take no room in the file. */
-  addZeros(name: string, size: u32): Section {
-    const section = this.add(name, SectionType.Zeros, SectionFlags.Writable, 1, new Patchwork());
-    section.address = (section.address + SEGMENT_ALIGNMENT - 1) & ~(SEGMENT_ALIGNMENT - 1);
-    section.size = size;
-    // It lies where its segment does, and that takes no bytes from the file's start.
-    section.offset = 0;
-    this.addSegment(
-      SegmentType.Load,
-      Permissions.ReadWrite,
-      0,
-      section.address - this.bias,
-      0,
-      SEGMENT_ALIGNMENT,
-      size,
-    );
-    return section;
+  /**
+   * The last loaded segment: writable zeros. Returns their address. Only the first line of them is in the file, since
+   * elflint takes a writable segment with no content for a mistake.
+   */
+  addZeros(size: u32): u32 {
+    const line = new ByteWriter();
+    memory.fill(line.extend(CODE_LINE_BYTES), 0, CODE_LINE_BYTES);
+    const data = this.addBytes(".data", SectionType.Bits, SectionFlags.Writable, CODE_LINE_BYTES, line);
+    const rest = this.add(".bss", SectionType.Zeros, SectionFlags.Writable, 1, new Patchwork());
+    rest.size = max<u32>(size, 2 * CODE_LINE_BYTES) - CODE_LINE_BYTES;
+    const start = data.address - this.bias;
+    const whole = data.size + rest.size;
+    this.addSegment(SegmentType.Load, Permissions.ReadWrite, data.offset, start, data.size, SEGMENT_ALIGNMENT, whole);
+    return data.address;
   }
 
   /** A segment that tells the system about a section. */

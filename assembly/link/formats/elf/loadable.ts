@@ -4,7 +4,7 @@
 //   .gyre.names, .rodata, .eh_frame_hdr, .eh_frame      read only
 //   .dynstr, .dynsym, .gnu.hash, .rela.dyn              the same; these and the next only in a shared library
 //   .got, .dynamic                                      written by the loader alone
-//   .bss                                                only in an executable: its static instance
+//   .data, .bss                                         only in an executable: its static instance
 //   .strtab, .symtab, .shstrtab                         not loaded
 
 import { INSTANCE_HEADER_BYTES } from "../../../model/abi/instance";
@@ -45,5 +45,5 @@ export function writeLoadable(image: Image, type: FileType): OutputFile {
 /** Ends the read-only segment. A script's runner may have no static instance, but no other may get that address. */
 function addInstance(file: ElfFile, image: Image): void {
   file.endLoadedSegment(Permissions.Read);
-  image.layout.relocateInstance(file.addZeros(".bss", max(image.instanceBytes, INSTANCE_HEADER_BYTES)).address);
+  image.layout.relocateInstance(file.addZeros(max(image.instanceBytes, INSTANCE_HEADER_BYTES)));
 }
