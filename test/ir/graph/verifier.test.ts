@@ -133,7 +133,7 @@ const LOOP_FAULTS: Fault[] = [
   ["%alive", "must come after", "keep_alive in %loop after %effects", "keep_alive in %loop after %start"],
   ["%effects", "as input 1", "effect_phi %start %store", "effect_phi %start %effects"],
   ["%slot", "outside the frame", "frame_address.i64 [0]", "frame_address.i64 [32]"],
-  ["%trap", "names no trap", "[unreachable]", "[none]"],
+  ["%trap", "names no trap", "[unreachable]", "[ok]"],
   ["%bad", "is no outcome", "case [1]", "case [3]"],
   ["%done", "repeats an outcome", "case [2]", "case [1]"],
   ["%switch", "lacks successor 3", "default 2", "default 3"],

@@ -35,7 +35,9 @@ export const CONDITION_WORDS: StaticArray<string> = [
   "float_not_less_or_equal",
 ];
 
-export const TRAP_WORDS: string[] = statusNames().map<string>((name: string): string => name.toLowerCase());
+export const TRAP_WORDS: StaticArray<string> = StaticArray.fromArray<string>(
+  statusNames().map<string>((name: string): string => name.toLowerCase()),
+);
 
 export const ACCESS_WORDS: StaticArray<string> = ["whole", "u8", "s8", "u16", "s16", "u32", "s32"];
 
