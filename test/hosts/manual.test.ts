@@ -18,8 +18,11 @@ const ELSEWHERE: Record<string, [test: string, blocks?: RegExp]> = {
   "docs/jit-tutorial.md": ["test/engine/tutorial.test.ts", /^js/],
   "docs/libraries.md": ["test/hosts/libraries.test.ts", /\.py/],
   "docs/native.md": ["test/hosts/native.test.ts", /sql\.mjs|pglite/],
+  "docs/runtime.md": ["test/runtime/wasi/working-directory.test.ts", /go test -exec/],
   "docs/trees.md": ["test/hosts/trees.test.ts"],
 };
+/** Cargo's settings and an excerpt of the runtime's source, which are no programs. */
+const EXCERPTS = /^(# \.cargo|for \(const descriptor )/;
 /** These run the tests, or for many minutes, or until they are stopped. */
 const ENDLESS = /^npm (test|run (test:|bench|playground|fuzz))/;
 const CODEC = await watToWasm(`(module (func (export "add") (param i32 i32) (result i32)
@@ -35,6 +38,7 @@ const blocks = PAGES.flatMap((page) =>
     .filter(
       ([, language, code]) => language && !(page in ELSEWHERE && (ELSEWHERE[page][1] ?? /^/).test(language + code)),
     )
+    .filter(([, , code]) => !EXCERPTS.test(code))
     .map(([, language, code]) => ({ page, language, code, title: code.split("\n")[0] })),
 );
 
@@ -63,6 +67,7 @@ const RUNNERS = {
   sh(code: string, cwd: string) {
     symlinkSync(fromRoot("examples"), join(cwd, "examples"));
     writeFileSync(join(cwd, "codec.wasm"), CODEC);
+    writeFileSync(join(cwd, "engine.wasm"), CODEC);
     writeFileSync(join(cwd, "main.c"), mainC());
     for (const line of code.trim().split("\n")) runCommand(line, cwd);
     if (code.includes("main.c")) expectSuccess(shell("./a.out", cwd));
