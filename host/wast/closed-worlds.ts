@@ -1,5 +1,5 @@
-// Finds the modules of a script that can be compiled as an executable's module is: those that no other links to. Such an
-// instance has fixed addresses, so it must also be done with before the next one is made.
+// Finds the modules of a script that can be compiled as an executable's module is: those that no other links to. Such
+// an instance's memory has a fixed address, so it must also be done with before the next one is made.
 
 import { Scope } from "./instances.js";
 import type { Command, ModuleReference, ModuleSource } from "./script.js";

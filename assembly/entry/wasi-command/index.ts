@@ -19,7 +19,7 @@ import { commandWords, printResult, quit, quitIfFailed } from "./process";
 
 export { quitOutOfMemory } from "./exhaustion";
 
-/** Its name tells Gyre that this guest keeps `/x` and `x` apart, and reads `PWD`: see link/path-style.ts. */
+/** The name tells Gyre that this guest keeps `/x` and `x` apart and reads `PWD`: driver/interface/path-style.ts. */
 export function distinguishes_absolute_paths(): void {}
 
 /** The build exports this as `_start`, a name that asc keeps for itself. */

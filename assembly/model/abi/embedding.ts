@@ -1,4 +1,4 @@
-// The structures that a library's host fills in or reads, as link/header/common.ts declares them for C.
+// The structures that a library's host fills in or reads, as link/formats/header/common.ts declares them for C.
 
 import { EntityKind } from "./descriptors";
 import { Flag, HalfWords, Items, OptionalExternRef, OptionalRef, Ref, WideFlag, Words } from "./record";
