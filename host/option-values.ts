@@ -21,6 +21,8 @@ export interface OptionValues {
   }[];
   /** A variable whose value is null is read at launch. */
   Variables: Readonly<Record<string, string | null>>;
+  /** Each is `ADDRESS[/BITS][:PORT]`. */
+  Networks: readonly string[];
   /** Pairs keep their order whatever the names. */
   Modules: Readonly<Record<string, Source>> | Iterable<readonly [name: string, source: Source]>;
   Entry: {

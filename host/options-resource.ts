@@ -30,17 +30,20 @@ const LIMIT: Passing<number> = {
   pass: (limit, set) => set(BigInt(limit)),
 };
 
+const TEXTS: Passing<readonly string[]> = {
+  expected: "a list of strings",
+  accepts: (texts) => isListOf(texts, isText),
+  pass(texts, set) {
+    for (const text of texts) set(text);
+  },
+};
+
 const PASSING: { [K in keyof OptionValues]: Passing<OptionValues[K]> } = {
   Switch: { expected: "a boolean", accepts: () => true, pass: (value, set) => set(Boolean(value)) },
   Consent: { expected: "a boolean", accepts: () => true, pass: (value, set) => set(value === true) },
   Text: { expected: "a string", accepts: isText, pass: (text, set) => set(text) },
-  Names: {
-    expected: "a list of strings",
-    accepts: (names) => isListOf(names, isText),
-    pass(names, set) {
-      for (const name of names) set(name);
-    },
-  },
+  Names: TEXTS,
+  Networks: TEXTS,
   Emit: {
     expected: `one of ${EMITTED_KINDS.join(", ")}`,
     accepts: (kind) => EMITTED_KINDS.includes(kind),

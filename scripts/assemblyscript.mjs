@@ -42,7 +42,7 @@ export async function generateRuntimeModule() {
   for (const [name, folder] of Object.entries({ runtime: "runtime", bridge: "runtime/bridge" })) {
     const module = await compileAssemblyScript(`assembly/${folder}/index.ts`, ["--target", "runtime"]);
     const constant = `export const ${name.toUpperCase()}_MODULE: StaticArray<u8> = [${module.join()}];`;
-    const extent = name === "runtime" ? `export const CORE_DATA_BYTES: i32 = ${await coreDataBytes(module)};\n` : "";
+    const extent = name === "runtime" ? await dataExtents(module) : "";
     const source = `// Generated from assembly/${folder}/.\n${constant}\n${extent}`;
     writeWhole(fromRoot(`build/generated/${name}-module.ts`), Buffer.from(source));
     if (name === "runtime") writeWhole(fromRoot("build/generated/runtime-functions.ts"), enumOfFunctions(module));
@@ -52,13 +52,19 @@ export async function generateRuntimeModule() {
   writeWhole(fromRoot("build/generated/source-digest.ts"), Buffer.from(sourceDigest));
 }
 
-/** How much of the runtime's memory its core uses, as seen by compiling that alone. @param {Uint8Array} runtime */
-async function coreDataBytes(runtime) {
+/** @param {Uint8Array} runtime */
+async function dataExtents(runtime) {
+  const [core, modules] = [await dataBytesOf("core.ts", runtime), await dataBytesOf("modules.ts", runtime)];
+  return `export const CORE_DATA_BYTES: i32 = ${core};\nexport const MODULES_DATA_BYTES: i32 = ${modules};\n`;
+}
+
+/** How much of the runtime's memory a part uses, as seen by compiling that alone. @param {string} file @param {Uint8Array} runtime */
+async function dataBytesOf(file, runtime) {
   const whole = memoryOf(runtime);
-  const core = memoryOf(await compileAssemblyScript("assembly/runtime/core.ts", ["--target", "runtime"]));
-  const end = core.findIndex((byte, address) => byte !== whole[address]);
-  if (end < 0 || core.subarray(end).some((byte) => byte !== 0)) {
-    throw new BuildError("assembly/runtime/index.ts: the core's constants do not come before all others");
+  const part = memoryOf(await compileAssemblyScript(`assembly/runtime/${file}`, ["--target", "runtime"]));
+  const end = part.findIndex((byte, address) => byte !== whole[address]);
+  if (end < 0 || part.subarray(end).some((byte) => byte !== 0)) {
+    throw new BuildError(`assembly/runtime/index.ts: the constants of ${file} do not come before all others`);
   }
   return end;
 }

@@ -3,6 +3,7 @@
 
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { suggest } from "../support/text/suggestions";
+import { Network, parseNetwork } from "./network";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "./optimizations";
 import { Architecture, parsePlatform, platformOf } from "./platform";
 
@@ -20,6 +21,8 @@ export const enum OutputKind {
 const OUTPUT_NAMES: string[] = ["exe", "obj", "so", "asm", "raw"];
 const MOST_OPTIMIZATION_LEVEL: i32 = 2;
 const MOST_TIMEOUT_MILLISECONDS: u64 = 100 * 366 * 24 * 3600 * 1000;
+/** Each datagram is checked against all. */
+const MOST_NETWORKS: i32 = 1024;
 const LETTERS: string = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 export class Directory {
@@ -69,6 +72,8 @@ export class Options {
   readonly directories: Directory[] = [];
   readonly variables: Variable[] = [];
   inheritsEnvironment: bool = false;
+  readonly networks: Network[] = [];
+  inheritsNetwork: bool = false;
   /** An imported function that cannot be met traps when called, rather than failing the build. */
   trapsUnknownImports: bool = false;
   /** The input may be a unit of trees, whose code no sandbox holds. */
@@ -108,6 +113,8 @@ export class Options {
         FailureKind.Usage,
         "a library gets its directories and variables from its host, when an instance is created",
       );
+    } else if (this.networks.length > 0 || this.inheritsNetwork) {
+      fail(FailureKind.Usage, "a library has no network; only a component's executable can be granted one");
     } else if (this.timeoutMicroseconds !== 0 || this.mostMemoryBytes !== 0) {
       fail(FailureKind.Usage, "a library gets its timeout and its limit on memory from its host, through the store");
     } else if (this.preloads.length > 0) {
@@ -187,6 +194,20 @@ export class Options {
 
   setInheritEnvironment(enabled: bool): void {
     this.inheritsEnvironment = enabled;
+  }
+
+  addNetwork(addresses: string): void {
+    if (this.networks.length === MOST_NETWORKS) refuse(`at most ${MOST_NETWORKS} networks can be granted; join some`);
+    const network = parseNetwork(addresses);
+    if (network && !hasFailed()) this.networks.push(network);
+  }
+
+  setInheritNetwork(enabled: bool): void {
+    this.inheritsNetwork = enabled;
+  }
+
+  get grantedNetworks(): Network[] {
+    return this.inheritsNetwork ? [parseNetwork("0.0.0.0/0")!, parseNetwork("::/0")!] : this.networks;
   }
 
   setTimeout(milliseconds: u64): void {

@@ -1,7 +1,7 @@
 // The runtime is a module of its own, which Gyre compiles into every output. The linker and compiled code reach its
 // functions by these names, and an output holds only those that it can reach.
-// The core comes first, so that its constants do, and a command can leave out the rest.
+// Constants lie in the order of the exports, so a command can leave out all behind the core's, and a library those that
+// only components need.
 
-export * from "./core";
-export * from "./library/index";
-export * from "./library/javascript/index";
+export * from "./modules";
+export * from "./wasi/preview2/index";

@@ -17,7 +17,7 @@ it("only os/ knows the operating system", () => {
   expect(offenders((path) => !path.startsWith("os/"), pattern)).toEqual([]);
 });
 
-it("WASI's core knows neither an instance nor preview 1", () => {
-  const isCore = (path) => path.startsWith("wasi/") && !path.startsWith("wasi/preview1/");
-  expect(offenders(isCore, /from ".*(preview1|instance)/)).toEqual([]);
+it("WASI's core knows neither an instance nor a version", () => {
+  const isCore = (path) => path.startsWith("wasi/") && !path.startsWith("wasi/preview");
+  expect(offenders(isCore, /from ".*(preview|instance)/)).toEqual([]);
 });

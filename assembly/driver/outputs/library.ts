@@ -1,6 +1,7 @@
 // Links a module as a library: its code, the thunks between that and C, and the functions of the C interface.
 
 import { RuntimeFunction } from "../../../build/generated/runtime-functions";
+import { MODULES_DATA_BYTES } from "../../../build/generated/runtime-module";
 import { ExternalKind, NO_INDEX } from "../../frontend/wasm/module/module";
 import { CodeLayout, PlacedModule, Role } from "../../link/code-layout";
 import { interfaceFunctions } from "../../link/formats/header/functions";
@@ -22,6 +23,7 @@ import { javaScriptFunctions } from "./javascript-interface";
 export function linkLibrary(compiled: CompiledModule, options: Options): Image | null {
   const runtime = runtimeLibrary(compiled.model);
   const linker = new Linker(options, runtime);
+  linker.runtimeDataBytes = MODULES_DATA_BYTES;
   const layout = linker.layout;
   linker.describesInterfaces = true;
   beginLibrary(linker);

@@ -20,6 +20,7 @@ export enum Kind {
   ImportMode,
   Directories,
   Variables,
+  Networks,
   Modules,
   Entry,
   OsrEntries,
@@ -96,6 +97,10 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
       .sets("env", "addVariable"),
     flag("--inherit-env", Kind.Switch, "build run", "give the guest the whole environment at launch")
       .sets("inheritEnv", "setInheritEnvironment"),
+    flag("--net ADDRESS[/BITS][:PORT]", Kind.Networks, "build run", "let a component use these addresses, such as 127.0.0.1 or 10.0.0.0/8:443")
+      .sets("networks", "addNetwork"),
+    flag("--inherit-network", Kind.Switch, "build run", "let a component use every address, and look up names")
+      .sets("inheritNetwork", "setInheritNetwork"),
     flag("--timeout TIME", Kind.Time, "build run", "stop an executable after so long, such as 500ms, 10s or 2m")
       .sets("timeoutMilliseconds", "setTimeout"),
     flag("--max-memory SIZE", Kind.Size, "build run", "limit an executable's memories and tables, such as 64MiB")

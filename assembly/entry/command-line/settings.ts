@@ -69,7 +69,7 @@ export class Setting {
   /** Whether it adds to an earlier use of its flag, rather than replacing it. */
   get isCumulative(): boolean {
     const kind = this.flag.kind;
-    return kind === Kind.Names || kind === Kind.Directories || kind === Kind.Variables || kind === Kind.Modules;
+    return [Kind.Names, Kind.Directories, Kind.Variables, Kind.Networks, Kind.Modules].indexOf(kind) >= 0;
   }
 
   private splitAt(separator: string): boolean {

@@ -2,7 +2,7 @@
 
 import { SideTableTag } from "../../backend/machine/fragment";
 import { Binding, Module } from "../../frontend/wasm/module/module";
-import { DirectoryGrant, Grants, VariableGrant } from "../../model/abi/grants";
+import { DirectoryGrant, Grants, NetworkGrant, VariableGrant } from "../../model/abi/grants";
 import { CodeRange, NOT_A_GUEST_FUNCTION, PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../../model/abi/program";
 import { Options } from "../../model/options";
 import { CodeLayout, Placement, Role } from "../code-layout";
@@ -38,6 +38,15 @@ export function describeGrants(records: RecordWriter, link: RecordOffset, option
     records.text(directory + offsetof<DirectoryGrant>("hostPath"), directories[i].hostPath);
     records.text(directory + offsetof<DirectoryGrant>("guestPath"), directories[i].guestPath);
     records.setWide(directory + offsetof<DirectoryGrant>("isReadOnly"), u64(directories[i].isReadOnly));
+  }
+
+  const networks = options.grantedNetworks;
+  let network = records.list<NetworkGrant>(grants + offsetof<Grants>("networks"), networks.length);
+  for (let i = 0; i < networks.length; i++, network += offsetof<NetworkGrant>()) {
+    records.setWide(network + offsetof<NetworkGrant>("high"), networks[i].high);
+    records.setWide(network + offsetof<NetworkGrant>("low"), networks[i].low);
+    records.set(network + offsetof<NetworkGrant>("prefixBits"), networks[i].prefixBits);
+    records.set(network + offsetof<NetworkGrant>("port"), networks[i].port);
   }
 
   const variables = options.variables;

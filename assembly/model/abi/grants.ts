@@ -6,6 +6,7 @@ import { Flag, List, Text, WideFlag } from "./record";
 export class Grants {
   directories!: List<DirectoryGrant>;
   variables!: List<VariableGrant>;
+  networks!: List<NetworkGrant>;
   inheritsEnvironment!: Flag;
 }
 
@@ -21,6 +22,20 @@ export class VariableGrant {
   name!: Text;
   /** `NAME=VALUE`, or empty if the value is read at launch. */
   assignment!: Text;
+}
+
+/** IPv6 maps the addresses of IPv4 to those whose lower half starts with these 32 bits, and whose upper half is 0. */
+export const MAPPED_PREFIX: u64 = 0xffff_0000_0000;
+export const MAPPED_PREFIX_BITS: u32 = 96;
+
+/** The addresses that start with the same `prefixBits` as this one, and are of its family. IPv4's are mapped. */
+@unmanaged
+export class NetworkGrant {
+  high!: u64;
+  low!: u64;
+  prefixBits!: u32;
+  /** 0 for all. */
+  port!: u32;
 }
 
 /** How a guest turns its own paths into WASI's, each of which is a directory and a path below that. */

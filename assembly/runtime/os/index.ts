@@ -38,6 +38,7 @@ export {
   writeVectorsAt,
 } from "./linux/files";
 export { beginListing, Listing, readNextEntry } from "./linux/listing";
+export { findInHosts, readResolverSettings } from "./linux/names";
 export {
   commitPages,
   mapPages,
@@ -77,5 +78,26 @@ export {
   stackPointerOf,
   startAlarm,
 } from "./linux/signals";
+export { readSocketOption, setSocketOption, takeSocketError } from "./linux/socket-options";
+export {
+  acceptConnection,
+  bindSocket,
+  connectSocket,
+  disconnectSocket,
+  listenOn,
+  openSocket,
+  readEndpoint,
+  receiveBytes,
+  sendBytes,
+  shutDown,
+} from "./linux/sockets";
 export { isSameFile, readEntryStatus, readStatus, setTimes } from "./linux/status";
-export { prepareWait, readinessOf, WaitRequest, waitForAny } from "./linux/waiting";
+export {
+  addInterest,
+  isReadyFor,
+  prepareWait,
+  readinessOf,
+  requestedHandle,
+  WaitRequest,
+  waitForAny,
+} from "./linux/waiting";

@@ -1,6 +1,6 @@
 // The vocabulary of the interface in index.ts. None of these numbers is a system's own.
 
-import { Flag } from "../../model/abi/record";
+import { Bytes, Flag, Inline, Items } from "../../model/abi/record";
 import { Address } from "../intrinsics";
 
 /** An open file, directory or stream. */
@@ -21,30 +21,51 @@ export const MOST_PATH_BYTES: u32 = 4096;
 export const MOST_VECTORS: u32 = 1024;
 /** What a pipe that is ready for writing takes without a wait. */
 export const READY_PIPE_BYTES: u64 = 4096;
+export const NANOSECONDS_PER_SECOND: u64 = 1_000_000_000;
 /** A time to wait, in nanoseconds. */
 export const FOREVER: u64 = u64.MAX_VALUE;
 
 /** Errors have the numbers that WASI preview 1 gives them. These are the ones that the runtime tells apart. */
 export const enum ErrorCode {
   None = 0,
+  Access = 2,
+  AddressInUse = 3,
+  AddressNotAvailable = 4,
+  FamilyNotSupported = 5,
   WouldBlock = 6,
+  Already = 7,
   BadDescriptor = 8,
+  ConnectionAborted = 13,
+  ConnectionRefused = 14,
+  ConnectionReset = 15,
+  HostUnreachable = 23,
+  IllegalBytes = 25,
+  InProgress = 26,
   Interrupted = 27,
   Invalid = 28,
   InputOutput = 29,
   IsDirectory = 31,
   LinkLoop = 32,
   TooManyFiles = 33,
+  MessageSize = 35,
   NameTooLong = 37,
+  NetworkDown = 38,
+  NetworkUnreachable = 40,
+  TooManyFilesInSystem = 41,
+  NoBuffers = 42,
   NoEntry = 44,
   NoMemory = 48,
   NotImplemented = 52,
+  NotConnected = 53,
   NotDirectory = 54,
   NotSocket = 57,
   NotSupported = 58,
+  Overflow = 61,
   NotPermitted = 63,
   BrokenPipe = 64,
   ReadOnly = 69,
+  InvalidSeek = 70,
+  TimedOut = 73,
   CrossDevice = 75,
 }
 
@@ -168,4 +189,70 @@ export const enum Readiness {
   Ready,
   /** Ready, but the other end has gone. */
   HungUp,
+}
+
+/** An IP address and a port. */
+@unmanaged
+export class Endpoint {
+  /** The address as a number of 128 bits. One of IPv4 is kept as IPv6 maps it, so that it has only one spelling here. */
+  high!: u64;
+  low!: u64;
+  /** The family that it was given in. */
+  isV6!: Flag;
+  port!: u32;
+  flow!: u32;
+  scope!: u32;
+}
+
+/** Bits. */
+export const enum Direction {
+  Receive = 1,
+  Send = 2,
+}
+
+/** Times are in seconds. A system takes the nearest value that it can have. */
+export const enum SocketOption {
+  KeepAlive,
+  KeepAliveIdleTime,
+  KeepAliveInterval,
+  KeepAliveCount,
+  HopLimit,
+  ReceiveBufferBytes,
+  SendBufferBytes,
+  /** A port can be bound again while its last connections linger. */
+  ReuseAddress,
+}
+
+/** With the NUL. */
+export const MOST_NAME_BYTES: u32 = 256;
+export const MOST_NAME_SERVERS: u32 = 3;
+export const MOST_SEARCH_DOMAINS: u32 = 6;
+/** Of one name. */
+export const MOST_ADDRESSES: u32 = 64;
+
+/** In lower case, and ended by NUL. */
+@unmanaged
+export class DomainName {
+  text!: Bytes<typeof MOST_NAME_BYTES>;
+}
+
+@unmanaged
+export class AddressList {
+  count!: u32;
+  items!: Inline<Items<Endpoint>, typeof MOST_ADDRESSES>;
+}
+
+/** How the system wants names to be looked up. */
+@unmanaged
+export class ResolverSettings {
+  serverCount!: u32;
+  domainCount!: u32;
+  /** A name with fewer dots is tried in the search domains first. */
+  leastDots!: u32;
+  /** For one server's answer. */
+  timeoutSeconds!: u32;
+  /** How often each server is asked. */
+  attempts!: u32;
+  servers!: Inline<Items<Endpoint>, typeof MOST_NAME_SERVERS>;
+  domains!: Inline<Items<DomainName>, typeof MOST_SEARCH_DOMAINS>;
 }

@@ -46,3 +46,14 @@ export function behindPrefix(text: Address, prefix: string): Address {
 export function dotsIn(name: Address, length: u64): u64 {
   return length - 1 < 2 && load8(name) === DOT && load8(name + length - 1) === DOT ? length : 0;
 }
+
+export function isSameText(text: Address, other: Address): bool {
+  let i: u64 = 0;
+  while (load8(text + i) !== 0 && load8(text + i) === load8(other + i)) i++;
+  return load8(text + i) === load8(other + i);
+}
+
+/** Of ASCII's letters. */
+export function lowerCase(byte: u32): u32 {
+  return byte - 0x41 < 26 ? byte | 0x20 : byte;
+}

@@ -1,6 +1,6 @@
 // What a guest can do at a path: open, inspect, make, remove and rename the entries of directories.
 
-import { Address, copyForward, load8, stackAllocate } from "../intrinsics";
+import { Address, copyForward, fill, load8, stackAllocate } from "../intrinsics";
 import {
   closeFile,
   createDirectoryAt,
@@ -13,9 +13,11 @@ import {
   setTimes,
 } from "../os/index";
 import { ErrorCode, FileStatus, FileType, Handle, MOST_PATH_BYTES, NewTimes, OpenMode, Result } from "../os/types";
+import { addressOf, sizeOf } from "../support/records";
 import { SLASH } from "../support/text";
 import { freeNumber, MOST_DESCRIPTORS, takeNumber, typeOfFile } from "./descriptors";
 import { closeLocation, copyPath, Last, Location } from "./location";
+import { leadsToGrant } from "./names/routing";
 import { checkRemoval } from "./names/spelling";
 import { confineLocation, confineToChange, openLocation } from "./resolve";
 import { Kind, Wasi } from "./state";
@@ -38,7 +40,19 @@ export function openPath(wasi: Wasi, location: Location, mode: OpenMode, meansTo
   return number;
 }
 
-export function readPathStatus(location: Location, follows: bool, status: FileStatus): Result {
+/** `hasPath`: the guest's path was not empty. A directory on the way to a grant is made up. */
+export function readPathStatus(
+  wasi: Wasi,
+  location: Location,
+  hasPath: bool,
+  follows: bool,
+  status: FileStatus,
+): Result {
+  if (location.failure === -ErrorCode.NoEntry && hasPath && leadsToGrant(wasi, location)) {
+    fill(addressOf(status), 0, sizeOf<FileStatus>());
+    status.type = FileType.Directory;
+    return 0;
+  }
   const handle = openLocation(location, follows ? OpenMode.Inspect : OpenMode.NoFollow);
   if (handle < 0) return handle;
   const result = readStatus(handle as Handle, status);

@@ -11,7 +11,8 @@ import { inodeOfFile } from "./descriptors";
 import { noteListing } from "./names/spelling";
 import { Descriptor, Wasi } from "./state";
 
-const FIRST_STORED_COOKIE: u64 = 2;
+/** Behind `.` and `..`. */
+export const FIRST_STORED_COOKIE: u64 = 2;
 
 @unmanaged
 export class Cursor {

@@ -1,5 +1,5 @@
 // What a guest was granted, and has opened since. This folder is WASI's core: it works on native addresses, gives
-// `Result`s, and knows neither the guest's memory nor any version's layouts. preview1/ is a layer on top of it.
+// `Result`s, and knows neither the guest's memory nor any version's layouts. preview1/ and preview2/ are layers on it.
 
 import { Bytes, Flag, Inline, Items, OptionalRef, Ref, Words } from "../../model/abi/record";
 import { Address } from "../intrinsics";
@@ -21,8 +21,12 @@ export class Wasi {
   mounts!: OptionalRef<Mount>;
   /** The directory that was granted as ".". */
   workingDirectory!: OptionalRef<Mount>;
+  /** The name that a guest is told for the process's working directory, or 0 if it has no directories. */
+  workingDirectoryName!: Address;
   /** Set once that is known, so that the arguments are not searched for each path. */
   lacksAbsoluteArguments!: Flag;
+  /** Of the record in which WASI 0.2 keeps its resources, or 0 before its first call. */
+  session!: Address;
   clocks!: Inline<ClockSource>;
   descriptors!: Inline<Items<Descriptor>>;
 }
@@ -34,7 +38,8 @@ export const enum Kind {
   Stream = 1,
   File = 2,
   Directory = 4,
-  Any = 7,
+  Socket = 8,
+  Any = 15,
 }
 
 @unmanaged

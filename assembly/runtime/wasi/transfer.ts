@@ -4,7 +4,7 @@
 // descriptor's own mode decides whether a call waits.
 
 import { Items } from "../../model/abi/record";
-import { stackAllocate } from "../intrinsics";
+import { Address, stackAllocate } from "../intrinsics";
 import {
   prepareWait,
   readVectors,
@@ -16,6 +16,7 @@ import {
 } from "../os/index";
 import { ErrorCode, FOREVER, Handle, OpenMode, READY_PIPE_BYTES, Result, Vector } from "../os/types";
 import { recordAt, sizeOf } from "../support/records";
+import { changeMode } from "./descriptors";
 import { Descriptor, Kind } from "./state";
 
 export const enum Transfer {
@@ -64,8 +65,35 @@ function transferOnce(handle: Handle, how: Transfer, vectors: Items<Vector>, cou
   return writeVectorsAt(handle, vectors, count, offset);
 }
 
-function becomesReady(handle: Handle, how: Transfer, nanoseconds: u64): bool {
+export function becomesReady(handle: Handle, how: Transfer, nanoseconds: u64): bool {
   const requests = recordAt<Items<WaitRequest>>(stackAllocate(sizeOf<WaitRequest>()));
   prepareWait(requests[0], handle, isWriting(how));
   return waitForAny(requests, 1, nanoseconds) > 0;
+}
+
+export function transferBuffer(
+  descriptor: Descriptor,
+  how: Transfer,
+  buffer: Address,
+  count: u64,
+  offset: u64,
+): Result {
+  const vectors = recordAt<Items<Vector>>(stackAllocate(sizeOf<Vector>()));
+  vectors[0].start = buffer;
+  vectors[0].length = count;
+  return transfer(descriptor, how, vectors, 1, offset);
+}
+
+/** For a file whose writes each say whether they append. One that does follows other writers, whatever its offset. */
+export function transferAt(
+  file: Descriptor,
+  how: Transfer,
+  buffer: Address,
+  count: u64,
+  offset: u64,
+  appends: bool,
+): Result {
+  const mustChange = isWriting(how) && appends !== ((file.mode & OpenMode.Append) !== 0);
+  const result = mustChange ? changeMode(file, file.mode ^ OpenMode.Append) : 0;
+  return result < 0 ? result : transferBuffer(file, how, buffer, count, offset);
 }

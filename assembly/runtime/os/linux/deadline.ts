@@ -4,7 +4,7 @@
 import { Bytes, Flag, Inline } from "../../../model/abi/record";
 import { Address, store64 } from "../../intrinsics";
 import { addressOfField, behind } from "../../support/records";
-import { Clock } from "../types";
+import { Clock, NANOSECONDS_PER_SECOND } from "../types";
 import { askForTime } from "./clocks";
 import { waitWhile, wake } from "./futex";
 import { spawnThread } from "./intrinsics";
@@ -12,7 +12,7 @@ import { hasPrivileges, shedPrivileges } from "./privileges";
 import { processId } from "./process";
 import { maskSignals, SIG_SETMASK } from "./signals";
 import { ETIMEDOUT, systemCall } from "./system-calls";
-import { NANOSECONDS_PER_SECOND, Timespec } from "./timespec";
+import { Timespec } from "./timespec";
 
 /** CLONE_VM, FS, FILES, SIGHAND, THREAD, SYSVSEM, PARENT_SETTID and CHILD_CLEARTID. */
 const THREAD_FLAGS: u64 = 0x0035_0f00;

@@ -1,6 +1,6 @@
 // The kernel's form of a time.
 
-export const NANOSECONDS_PER_SECOND: u64 = 1_000_000_000;
+import { NANOSECONDS_PER_SECOND } from "../types";
 
 @unmanaged
 export class Timespec {

@@ -36,3 +36,17 @@ export function readinessOf(request: WaitRequest): Readiness {
   if (request.returnedEvents & (POLLHUP | POLLERR)) return Readiness.HungUp;
   return request.returnedEvents !== 0 ? Readiness.Ready : Readiness.Waiting;
 }
+
+export function requestedHandle(request: WaitRequest): Handle {
+  return request.handle;
+}
+
+/** Lets one request wait for both reading and writing. */
+export function addInterest(request: WaitRequest, isWrite: bool): void {
+  request.events |= isWrite ? POLLOUT : POLLIN;
+}
+
+/** Whether the last wait found that such a transfer would not wait, if only because it would fail. */
+export function isReadyFor(request: WaitRequest, isWrite: bool): bool {
+  return (request.returnedEvents & ~(isWrite ? POLLIN : POLLOUT)) !== 0;
+}

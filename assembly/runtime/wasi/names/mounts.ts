@@ -4,7 +4,7 @@
 import { Address, copyForward, load8, store8 } from "../../intrinsics";
 import { create } from "../../store/allocation";
 import { sizeOf } from "../../support/records";
-import { dotsIn, SLASH, textLength } from "../../support/text";
+import { dotsIn, isSameText, SLASH, textLength } from "../../support/text";
 import { findDescriptor } from "../descriptors";
 import { Descriptor, Grant, Kind, Mount, Naming, Wasi } from "../state";
 
@@ -27,12 +27,6 @@ export function addMount(wasi: Wasi, number: u32, grant: Grant, base: Address): 
   mount.next = wasi.mounts;
   wasi.mounts = mount;
   return mount;
-}
-
-function isSameText(text: Address, other: Address): bool {
-  let i: u64 = 0;
-  while (load8(text + i) !== 0 && load8(text + i) === load8(other + i)) i++;
-  return load8(text + i) === load8(other + i);
 }
 
 /** Follows a path from the name between `start` and `end`, and returns the new end. */

@@ -2,23 +2,31 @@
 // a directory and a relative path from what a program wrote, and each loses something on the way.
 
 import { PathStyle } from "../../../model/abi/grants";
-import { copyForward, load8, store8 } from "../../intrinsics";
+import { Address, copyForward, load8, store8 } from "../../intrinsics";
 import { ErrorCode, MOST_PATH_BYTES, Result } from "../../os/types";
 import { thisProgram } from "../../program";
-import { DOT, dotsIn, SLASH, textLength } from "../../support/text";
-import { FIRST_GRANT } from "../descriptors";
+import { DOT, dotsIn, SLASH, textLength, textOf } from "../../support/text";
+import { FIRST_GRANT, findDescriptor } from "../descriptors";
 import { endOfPath, Location, rebaseLocation } from "../location";
-import { Descriptor, Mount, Naming, Wasi } from "../state";
+import { Descriptor, Kind, Mount, Naming, Wasi } from "../state";
 import { behindComponents, descriptorOfMount, findMount } from "./mounts";
 import { isSpelledAbsolute, meansAbsolute } from "./spelling";
 
 /** Go is shown a single directory, the root, and so leaves it to this file to find the right one. */
-export function standsForRoot(wasi: Wasi, descriptor: Descriptor): bool {
+function standsForRoot(wasi: Wasi, descriptor: Descriptor): bool {
   return isFirstGrant(wasi, descriptor) && thisProgram().pathStyle === PathStyle.Absolute;
 }
 
 function isFirstGrant(wasi: Wasi, descriptor: Descriptor): bool {
   return descriptor === wasi.descriptors[FIRST_GRANT] && descriptor.grant !== null;
+}
+
+/** The name by which the guest knows a preopened directory, or 0. */
+export function preopenedName(wasi: Wasi, number: u32): Address {
+  const descriptor = findDescriptor(wasi, number, Kind.Directory);
+  if (descriptor === null || descriptor.grant === null) return 0;
+  if (thisProgram().pathStyle !== PathStyle.Absolute) return descriptor.grant.guestPath;
+  return standsForRoot(wasi, descriptor) ? textOf("/") : 0;
 }
 
 /** Leaves the location with a relative path, or fails. */

@@ -37,7 +37,9 @@ export function mountGrants(wasi: Wasi, count: u32, variables: Words): Address {
     if (logical !== 0 && mount.naming === Naming.Relative && !goesUp(grant.guestPath))
       addMount(wasi, number, grant, logical);
   }
-  return thisProgram().pathStyle >= PathStyle.Exact ? assignmentOf(wasi, directoryToTell(wasi, physical, logical)) : 0;
+  const assignment = assignmentOf(wasi, directoryToTell(wasi, physical, logical));
+  wasi.workingDirectoryName = behindPrefix(assignment, PWD);
+  return thisProgram().pathStyle >= PathStyle.Exact ? assignment : 0;
 }
 
 /** The value of `PWD`, if that is another name of the working directory, through symbolic links. Else 0. */

@@ -1,14 +1,12 @@
 // The calls that describe, change and close descriptors themselves.
 
-import { PathStyle } from "../../../model/abi/grants";
-import { Address, copyForward } from "../../intrinsics";
+import { copyForward } from "../../intrinsics";
 import { ErrorCode, FileType } from "../../os/types";
-import { thisProgram } from "../../program";
 import { sizeOf } from "../../support/records";
-import { textLength, textOf } from "../../support/text";
+import { textLength } from "../../support/text";
 import { changeMode, closeDescriptor, findDescriptor, moveDescriptor, typeOfFile } from "../descriptors";
-import { standsForRoot } from "../names/routing";
-import { Kind, Wasi } from "../state";
+import { preopenedName } from "../names/routing";
+import { Kind } from "../state";
 import { Errno, errorOf, Guest, guestBytes, guestRecord, Pointer, wasiOf } from "./guest";
 import { ALL_RIGHTS, CHANGING_RIGHTS, rightsOf } from "./rights";
 
@@ -62,14 +60,6 @@ export function wasi_fd_fdstat_set_rights(guest: Guest, number: u32, _rights: u6
 /** A closed descriptor is the first thing to be wrong. */
 export function refuseCall(guest: Guest, number: u32, error: ErrorCode): Errno {
   return findDescriptor(wasiOf(guest), number, Kind.Any) === null ? ErrorCode.BadDescriptor : error;
-}
-
-/** The name by which the guest knows a preopened directory, or 0. */
-function preopenedName(wasi: Wasi, number: u32): Address {
-  const descriptor = findDescriptor(wasi, number, Kind.Directory);
-  if (descriptor === null || descriptor.grant === null) return 0;
-  if (thisProgram().pathStyle !== PathStyle.Absolute) return descriptor.grant.guestPath;
-  return standsForRoot(wasi, descriptor) ? textOf("/") : 0;
 }
 
 export function wasi_fd_prestat_get(guest: Guest, number: u32, prestatOut: Pointer): Errno {

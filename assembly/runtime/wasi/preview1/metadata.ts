@@ -1,14 +1,12 @@
 // The calls that read a file's attributes and set its times, by descriptor and by path.
 
 import { Inline, Words } from "../../../model/abi/record";
-import { fill } from "../../intrinsics";
 import { readStatus } from "../../os/index";
-import { ErrorCode, FileStatus, FileType, NewTimes, Result, TimeSource } from "../../os/types";
-import { addressOf, addressOfField, onStack, recordAt, sizeOf } from "../../support/records";
+import { ErrorCode, FileStatus, NewTimes, Result, TimeSource } from "../../os/types";
+import { addressOfField, onStack, recordAt, sizeOf } from "../../support/records";
 import { findDescriptor, setFileTimes } from "../descriptors";
 import { readPathStatus, setPathTimes } from "../entries";
 import { Location } from "../location";
-import { leadsToGrant } from "../names/routing";
 import { Kind } from "../state";
 import { Errno, errorOf, FOLLOW_LINKS, Guest, guestBytes, guestPath, Pointer, wasiOf } from "./guest";
 
@@ -88,12 +86,8 @@ export function describePath(
   const out = guestFilestat(guest, filestatOut, isUnstable);
   const location = guestPath(guest, onStack<Location>(), directory, path, length);
   const status = onStack<FileStatus>();
-  if (location.failure === -ErrorCode.NoEntry && length !== 0 && leadsToGrant(wasiOf(guest), location)) {
-    fill(addressOf(status), 0, sizeOf<FileStatus>());
-    status.type = FileType.Directory;
-    return giveStatus(0, status, out, isUnstable);
-  }
-  return giveStatus(readPathStatus(location, (lookupFlags & FOLLOW_LINKS) !== 0, status), status, out, isUnstable);
+  const result = readPathStatus(wasiOf(guest), location, length !== 0, (lookupFlags & FOLLOW_LINKS) !== 0, status);
+  return giveStatus(result, status, out, isUnstable);
 }
 
 /** `fstflags` are a `TimeSource` in two bits for each time. Returns false if one is not valid. */

@@ -1,13 +1,12 @@
 // The calls that concern the process as a whole.
 
 import { HalfWords, Words } from "../../../model/abi/record";
-import { Trap } from "../../../model/abi/trap";
-import { copyForward, isLibrary, store32, store64 } from "../../intrinsics";
-import { clockResolution, exit, fillRandom, readClock, yieldProcessor } from "../../os/index";
+import { copyForward, store32, store64 } from "../../intrinsics";
+import { clockResolution, fillRandom, readClock, yieldProcessor } from "../../os/index";
 import { Clock, ErrorCode } from "../../os/types";
 import { recordAt } from "../../support/records";
 import { countTexts, textLength } from "../../support/text";
-import { fail, leaveWithFailure } from "../../thread/failure";
+import { endGuest } from "../exit";
 import { Errno, errorOf, Guest, guestBytes, Pointer, wasiOf } from "./guest";
 
 function countBytes(list: Words): u64 {
@@ -71,8 +70,7 @@ export function wasi_sched_yield(_guest: Guest): Errno {
 }
 
 export function wasi_proc_exit(guest: Guest, status: u32): void {
-  if (isLibrary()) leaveWithFailure(guest.context, fail(guest.context, Trap.Exited, "the guest has exited", status));
-  else exit(status);
+  endGuest(guest.context, status);
 }
 
 /** WASI has withdrawn this call, and wasmtime answers the same. */
