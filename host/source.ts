@@ -12,6 +12,7 @@ export type Source =
 const TEXT_START = new Set(new TextEncoder().encode("(;"));
 /** The bytes of white space and of a byte-order mark. */
 const TEXT_PADDING = new Set(new TextEncoder().encode(" \t\r\n\ufeff"));
+const LAYER_OFFSET = 6;
 const ZSTD_SECOND_BYTE = 0xb5;
 /** Text is held whole, and V8's strings end at 512 MiB. */
 const MOST_TEXT_BYTES = 500 << 20;
@@ -56,6 +57,11 @@ export function decodeText(bytes: Uint8Array): string {
   } catch {
     throw new GyreError({ kind: "malformed", message: "the text is not valid UTF-8; save it in that encoding" });
   }
+}
+
+/** Of a binary file. The header's last two bytes are its layer, which is 0 for a module. */
+export function isComponent(bytes: Uint8Array): boolean {
+  return bytes[0] === 0 && bytes[LAYER_OFFSET] === 1;
 }
 
 /** Whether a whole file has content that cannot be the text format's. */

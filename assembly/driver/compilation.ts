@@ -1,5 +1,6 @@
 // Turns a program into an executable or a library: `feed`, `analyze`, any of the calls on functions, `link`, `read`.
 
+import { ComponentFile } from "../frontend/component/component";
 import { findFunction, namesOfFunctions } from "../frontend/wasm/module/function-names";
 import { ExternalKind, Module, NO_INDEX } from "../frontend/wasm/module/module";
 import { addOsrEntry } from "../frontend/wasm/module/osr-entries";
@@ -15,6 +16,7 @@ import { ByteWriter } from "../support/byte-writer";
 import { Digest } from "../support/digest";
 import { FailureKind, fail, failAgain, hasFailed, NOWHERE, takeFailure } from "../support/failure";
 import { CompiledModule } from "./compiled-module";
+import { ComponentCommand, closeCommand } from "./component/command";
 import { beginFingerprint } from "./fingerprint";
 import { readBatch, writeBatch } from "./fragment-batch";
 import { checkCommand, opensFiles } from "./interface/command-interface";
@@ -24,7 +26,7 @@ import { linkLibrary } from "./outputs/library";
 import { closeProgram } from "./program";
 import { runtimeModule } from "./runtime-library";
 import { SourceDecoder } from "./units/source-decoder";
-import { validateBodies } from "./validation";
+import { findInvalidModule, validateBodies } from "./validation";
 
 export class Compilation extends Build implements ModuleOperation {
   /** Set once an object or a shared library is linked. */
@@ -34,6 +36,7 @@ export class Compilation extends Build implements ModuleOperation {
   private raw: Image | null = null;
   private decoder: SourceDecoder | null = new SourceDecoder();
   protected compiled: CompiledModule | null = null;
+  private component: ComponentCommand | null = null;
   /** Covers all that the fragments depend on. */
   private readonly fingerprint: Digest;
 
@@ -61,16 +64,19 @@ export class Compilation extends Build implements ModuleOperation {
     this.module = module;
     decoder.checkOptions(this.options);
     if (module) module.checkBuildable();
-    if (!hasFailed() && !this.options.isLibrary && !decoder.isUnit)
+    if (decoder.component) module = this.closeComponent(decoder.component!, runtime);
+    else if (!hasFailed() && !this.options.isLibrary && !decoder.isUnit)
       module = closeProgram(module!, this.options.preloads);
     if (module) this.module = module;
     if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
-    if (module && !this.options.isLibrary) checkCommand(module, runtime, this.options);
+    const component = this.component;
+    if (module && !this.options.isLibrary && !component) checkCommand(module, runtime, this.options);
     const model = CodeModel.of(this.options);
     if (!hasFailed()) this.compiled = new CompiledModule(decoder.compilerFor(module!, model, this.options, runtime));
     if (!this.conclude()) return 0;
     this.stage = Stage.Compiling;
-    this.lacksDirectory = this.options.directories.length === 0 && opensFiles(module!);
+    this.lacksDirectory =
+      this.options.directories.length === 0 && (component ? component.opensFiles : opensFiles(module!));
     return module!.functionCount;
   }
 
@@ -135,7 +141,9 @@ export class Compilation extends Build implements ModuleOperation {
   /** Compiles whatever is still missing, and returns the output's size. */
   link(): i32 {
     if (!this.admit("link", Stage.Compiling)) return 0;
-    const output = this.options.isLibrary ? this.writeLibrary() : linkCommand(this.compiled!, this.options);
+    const output = this.options.isLibrary
+      ? this.writeLibrary()
+      : linkCommand(this.compiled!, this.options, this.component);
     this.compiled = null;
     return this.finishWith(output);
   }
@@ -163,6 +171,17 @@ export class Compilation extends Build implements ModuleOperation {
       failAgain(failure);
     }
     return super.conclude();
+  }
+
+  /** Null on failure. */
+  private closeComponent(file: ComponentFile, runtime: Module): Module | null {
+    this.module = findInvalidModule(file);
+    const component = !hasFailed() ? closeCommand(file, runtime, this.options) : null;
+    // The calls are part of a component's code.
+    const entry = this.options.entry;
+    this.fingerprint.addText(entry !== null ? `invoke ${entry}` : "run");
+    this.component = component;
+    return component ? component.module : null;
   }
 
   private writeLibrary(): OutputFile | null {

@@ -1,5 +1,6 @@
 // Validates without compiling.
 
+import { ComponentFile } from "../frontend/component/component";
 import { Module } from "../frontend/wasm/module/module";
 import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
@@ -9,7 +10,7 @@ import { ModuleOperation, Operation, Stage } from "./operation";
 import { runtimeModule } from "./runtime-library";
 import { SourceDecoder } from "./units/source-decoder";
 
-/** Decodes and validates any module, whatever it imports and exports. */
+/** Decodes and validates any module or component, whatever it imports and exports. */
 export class Validation extends Operation implements ModuleOperation {
   private readonly decoder: SourceDecoder = new SourceDecoder();
 
@@ -22,7 +23,8 @@ export class Validation extends Operation implements ModuleOperation {
   finish(): void {
     if (!this.admit("finish", Stage.Feeding)) return;
     const module = this.decoder.finish();
-    this.module = module;
+    const component = this.decoder.component;
+    this.module = component ? findInvalidModule(component) : module;
     if (module) validateBodies(module);
     this.stage = Stage.Finished;
     this.conclude();
@@ -30,8 +32,20 @@ export class Validation extends Operation implements ModuleOperation {
 
   /** Refuses a valid module that needs a feature which Gyre cannot build. */
   checkFeatures(): void {
-    if (this.admit("check-features", Stage.Finished)) this.module!.checkBuildable();
+    if (!this.admit("check-features", Stage.Finished)) return;
+    const component = this.decoder.component;
+    const modules: Module[] = component ? component.modules : [this.module!];
+    for (let i = 0; i < modules.length; i++) modules[i].checkBuildable();
   }
+}
+
+/** Validates the bodies of a component's modules, and gives the one that a failure lies in. */
+export function findInvalidModule(component: ComponentFile): Module | null {
+  for (let i = 0; i < component.modules.length; i++) {
+    validateBodies(component.modules[i]);
+    if (hasFailed()) return component.modules[i];
+  }
+  return null;
 }
 
 export function validateBodies(module: Module): void {

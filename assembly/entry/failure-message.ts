@@ -16,12 +16,12 @@ export function describeFailure(failure: Failure, module: Module | null): string
     places.push(`in ${describeFunction(failure.functionIndex, preloaded === null ? module : null)}`);
   if (preloaded !== null) places.push(`of the preloaded module ${quote(preloaded)}`);
   const place = places.length > 0 ? ` (${places.join(" ")})` : "";
-  return printable(headline(failure.kind) + failure.message + place);
+  return printable(headline(failure) + failure.message + place);
 }
 
-function headline(kind: FailureKind): string {
-  if (kind === FailureKind.Invalid) return "invalid module: ";
-  return kind === FailureKind.Internal ? "a bug in Gyre, please report it: " : "";
+function headline(failure: Failure): string {
+  if (failure.kind === FailureKind.Invalid) return failure.isOfComponent ? "invalid component: " : "invalid module: ";
+  return failure.kind === FailureKind.Internal ? "a bug in Gyre, please report it: " : "";
 }
 
 function describeFunction(index: i32, module: Module | null): string {

@@ -7,13 +7,13 @@ import { describeTrap, Trap } from "../model/abi/trap";
 import { closedInstance, instantiateClosed } from "./closed-world";
 import { startFunction } from "./instantiate";
 import { fill } from "./intrinsics";
-import { exit, ignoreBrokenPipes, Launch, variablesOf } from "./os/index";
+import { exit, ignoreBrokenPipes, Launch, variablesOf, writeBytes } from "./os/index";
 import { STANDARD_ERROR } from "./os/types";
 import { thisProgram } from "./program";
 import { printBacktrace } from "./report/backtrace";
 import { printError, writeNumber } from "./report/print";
 import { addressOf } from "./support/records";
-import { textLength } from "./support/text";
+import { textLength, textOf } from "./support/text";
 import { createContext, enterGuest, turnFaultsIntoTraps } from "./thread/context";
 import { setUpWasi } from "./wasi/setup";
 
@@ -32,7 +32,8 @@ export function reportTrap(context: Context, outcome: Trap): void {
   // The status tells of the trap even if nobody reads the report.
   ignoreBrokenPipes();
   printError("wasm trap: ");
-  printError(describeTrap(outcome));
+  const words = context.trapReason !== 0 ? context.trapReason : textOf(describeTrap(outcome));
+  writeBytes(STANDARD_ERROR, words, textLength(words));
   if (outcome === Trap.UncaughtException) {
     printError(" with tag ");
     writeNumber(STANDARD_ERROR, context.exception!.tagIndex);

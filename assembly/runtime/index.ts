@@ -5,3 +5,7 @@
 
 export * from "./modules";
 export * from "./wasi/preview2/index";
+
+// Likewise behind those: what the code of the canonical ABI calls.
+
+export * from "./component/index";

@@ -26,6 +26,8 @@ export class Failure {
   functionIndex: i32 = NOWHERE;
   /** The name of the preloaded module in which it was found, if not in the main one. */
   moduleName: string | null = null;
+  /** It is a component's own rule that is broken, and no module's. */
+  isOfComponent: bool = false;
 
   constructor(
     readonly kind: FailureKind,
@@ -57,6 +59,11 @@ export function blameFunction(index: i32): void {
 export function blameModule(name: string): void {
   const failure = pending;
   if (failure) failure.moduleName = name;
+}
+
+export function blameComponent(): void {
+  const failure = pending;
+  if (failure) failure.isOfComponent = true;
 }
 
 /** Makes a failure that was taken pending again, unless another is. */

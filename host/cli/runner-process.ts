@@ -1,11 +1,25 @@
-// A script's runner as a child process.
+// A script's runner, or one of its components, as a child process.
 
 import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
+import { text } from "node:stream/consumers";
+import type { Ending } from "../wast/component-play.js";
 import { type Channel, RunnerLost } from "../wast/runner.js";
 
 /** Wrong code may loop forever, and the other scripts should still run. */
 const SECONDS_PER_ANSWER = 60;
+
+export async function endingOf(child: ChildProcess): Promise<Ending> {
+  const timer = setTimeout(() => child.kill("SIGKILL"), SECONDS_PER_ANSWER * 1000);
+  const [[status], stdout, stderr] = await Promise.all([
+    once(child, "close"),
+    text(child.stdout as Readable),
+    text(child.stderr as Readable),
+  ]);
+  clearTimeout(timer);
+  return { status, stdout, stderr };
+}
 
 export class RunnerProcess implements Channel {
   private received: Buffer = Buffer.alloc(0);

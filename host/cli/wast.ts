@@ -8,19 +8,20 @@ import { writeOutputs } from "./files.js";
 import { readWholeInput } from "./input.js";
 import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
-import { RunnerProcess } from "./runner-process.js";
+import { endingOf, RunnerProcess } from "./runner-process.js";
 import { printResult } from "./terminal.js";
 
 export async function execute({ operands: paths, options, invocation }: Job): Promise<number> {
   const closesWorlds = invocation.has("--closed-world");
-  const withRunner = runnerFor(await library.targetOf(options));
+  const target = await library.targetOf(options);
+  const host = { library, options, closesWorlds, withRunner: runnerFor(target), runToEnd: endingFor(target) };
   const total = { passed: 0, failed: 0, skipped: 0 };
   for (const path of paths) {
     const report = (line: number, problem: string, error?: Error): void => {
       printResult(printable(`${path}:${line}: ${problem}`));
       if (error) showStackIfAsked(error);
     };
-    const counts = await runScript(await readScriptText(path), { library, options, closesWorlds, withRunner, report });
+    const counts = await runScript(await readScriptText(path), { ...host, report });
     if (paths.length > 1) printResult(`${printable(path)}: ${formatCounts(counts)}`);
     total.passed += counts.passed;
     total.failed += counts.failed;
@@ -44,6 +45,14 @@ async function readScriptText(path: string): Promise<string> {
     throw blameInput(error, path);
   }
   throw new CommandError(inputProblem(path, "this is a compiled module and no script; give it to `gyre run`"));
+}
+
+function endingFor(target: string): ScriptHost["runToEnd"] {
+  return (executable) =>
+    withTemporaryExecutable(async (path) => {
+      await writeOutputs([{ path, chunks: [executable], isExecutable: true }]);
+      return endingOf(await launch(path, { target, argv: ["component"], stdio: ["ignore", "pipe", "pipe"] }));
+    });
 }
 
 function runnerFor(target: string): ScriptHost["withRunner"] {

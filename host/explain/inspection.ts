@@ -5,6 +5,7 @@ import type { Core } from "../core.js";
 import { GyreError } from "../error.js";
 import { ANALYZE_ONLY, type Library } from "../library.js";
 import type { CompileOptions } from "../options.js";
+import { isComponent } from "../source.js";
 import type { Explanation, Listing } from "./explanation.js";
 import { listBody } from "./listing.js";
 import type { FunctionRecord, SourceRecord } from "./record.js";
@@ -17,6 +18,8 @@ const TIMING_ROUNDS = 5;
 export class Inspection {
   /** By function index; empty for one without. */
   readonly names: string[];
+  /** Why `build` would refuse the component, if `open` chose options with which it does not. */
+  whyIncomplete: string | undefined;
 
   private constructor(
     private readonly library: Library,
@@ -35,11 +38,27 @@ export class Inspection {
       return await Inspection.analyze(library, source, options);
     } catch (error) {
       if (options.emit || !(error instanceof GyreError) || error.kind !== "unlinkable") throw error;
+      if (isComponent(source)) return Inspection.openIncomplete(library, source, options, error.message);
       // Options that only an executable takes, such as preloaded modules, say that one was meant.
       return Inspection.analyze(library, source, { ...options, emit: "so" }, error.message).catch((second: unknown) => {
         throw second instanceof GyreError && second.kind === "usage" ? error : second;
       });
     }
+  }
+
+  /** Its unknown imports trap, and if that is not enough, nothing calls its exports. */
+  private static async openIncomplete(
+    library: Library,
+    source: Uint8Array,
+    options: CompileOptions,
+    reason: string,
+  ): Promise<Inspection> {
+    const trapping: CompileOptions = { ...options, unknownImports: "trap" };
+    const inspection = await Inspection.analyze(library, source, trapping).catch(() =>
+      Inspection.analyze(library, source, { ...trapping, invoke: { name: "" } }),
+    );
+    inspection.whyIncomplete = reason;
+    return inspection;
   }
 
   private static async analyze(

@@ -1,7 +1,7 @@
 // Finds the modules of a script that can be compiled as an executable's module is: those that no other links to. Such
 // an instance's memory has a fixed address, so it must also be done with before the next one is made.
 
-import { Scope } from "./instances.js";
+import { Scope } from "./scope.js";
 import type { Command, ModuleReference, ModuleSource } from "./script.js";
 
 /** A module among these must still have no imports. */

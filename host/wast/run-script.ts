@@ -2,9 +2,9 @@
 
 import type { Core } from "../core.js";
 import { GyreError } from "../error.js";
-import type { Library } from "../library.js";
-import type { CompileOptions } from "../options.js";
 import { unlinkedModules } from "./closed-worlds.js";
+import { type ComponentHost, type Judgement, playComponents } from "./component-play.js";
+import { ComponentScript } from "./component-script.js";
 import { type CompiledModules, compileModules } from "./modules.js";
 import { type Channel, Runner, RunnerLost } from "./runner.js";
 import { type Command, isAssertion, readScript } from "./script.js";
@@ -19,9 +19,7 @@ export interface Counts {
   skipped: number;
 }
 
-export interface ScriptHost {
-  library: Library;
-  options: CompileOptions;
+export interface ScriptHost extends ComponentHost {
   /** Compiles the modules that are linked to no other as it would an executable's. */
   closesWorlds: boolean;
   /** Starts the executable, and keeps it running while `use` talks to it. */
@@ -31,13 +29,33 @@ export interface ScriptHost {
 
 export async function runScript(source: string, host: ScriptHost): Promise<Counts> {
   let commands: Command[] = [];
+  const components = new ComponentScript(source);
   try {
-    commands = [...PRELUDE, ...readScript(source)];
-    return await buildAndPlay(commands, await host.library.core(), host);
+    commands = readScript(source, components);
+    const counts =
+      commands.length > 0
+        ? await buildAndPlay([...PRELUDE, ...commands], await host.library.core(), host)
+        : { passed: 0, failed: 0, skipped: 0 };
+    for await (const judgement of playComponents(components, host)) count(counts, judgement, host);
+    return counts;
   } catch (error) {
     if (!(error instanceof ScriptError || error instanceof GyreError)) throw error;
     host.report(error instanceof ScriptError ? error.line : 1, error.message, error);
-    return { passed: 0, failed: Math.max(1, commands.filter(isAssertion).length), skipped: 0 };
+    return {
+      passed: 0,
+      failed: Math.max(1, commands.filter(isAssertion).length + components.assertionCount),
+      skipped: 0,
+    };
+  }
+}
+
+function count(counts: Counts, judgement: Judgement, host: ScriptHost): void {
+  const { line, verdict } = judgement;
+  if (typeof verdict === "object") {
+    host.report(line, verdict.problem);
+    counts.failed++;
+  } else if (judgement.isAssertion) {
+    counts[verdict]++;
   }
 }
 
@@ -70,12 +88,7 @@ async function play(
   for (const [index, command] of commands.entries()) {
     try {
       const verdict = await session.execute(command);
-      if (typeof verdict === "object") {
-        host.report(command.line, verdict.problem);
-        counts.failed++;
-      } else if (isAssertion(command)) {
-        counts[verdict]++;
-      }
+      count(counts, { line: command.line, isAssertion: isAssertion(command), verdict }, host);
     } catch (error) {
       if (!(error instanceof RunnerLost)) throw error;
       const unreached = commands.slice(index + 1).filter(isAssertion).length;

@@ -1,6 +1,7 @@
 // Reads a .wast script into commands. Modules stay as text or bytes: whether they are well-formed is the script's test.
 
 import { concatenate } from "../source.js";
+import { ComponentScript } from "./component-script.js";
 import { type ListReader, readList } from "./list-reader.js";
 import { keywordOf, readExpressions, ScriptError } from "./syntax.js";
 import { type Pattern, readPattern, readValue, type Value } from "./values.js";
@@ -33,17 +34,20 @@ type CommandBody =
 /** A script that starts with one of these is a single module with no `(module ...)` around it. */
 const MODULE_FIELD = /^(type|rec|import|func|table|memory|tag|global|export|start|elem|data)$/;
 
-export function readScript(source: string): Command[] {
+/** `components` is given the commands that concern those. */
+export function readScript(source: string, components: ComponentScript = new ComponentScript(source)): Command[] {
   const expressions = readExpressions(source);
   if (expressions.length === 0) throw new ScriptError("the script is empty; expected modules and assertions", 1);
   if (MODULE_FIELD.test(keywordOf(expressions[0]) ?? "")) {
     return [{ line: 1, kind: "instantiate", name: undefined, module: { format: "text", text: source } }];
   }
   const commands = new CommandReader(source);
-  return expressions.map((expression) => ({
-    line: expression.line,
-    ...readList(expression, (reader) => commands.command(reader)),
-  }));
+  return expressions
+    .filter((expression) => !components.accepts(expression))
+    .map((expression) => ({
+      line: expression.line,
+      ...readList(expression, (reader) => commands.command(reader)),
+    }));
 }
 
 export function isAssertion(command: Command): boolean {

@@ -4,9 +4,10 @@
 // an instance whose state such a module could have changed still runs, and is skipped only if it does not hold.
 
 import { GyreError } from "../error.js";
-import { Instance, Scope, sharesState } from "./instances.js";
+import { Instance, sharesState } from "./instances.js";
 import type { CompiledModule, CompiledModules } from "./modules.js";
 import type { Opcode, Runner } from "./runner.js";
+import { Scope } from "./scope.js";
 import type { Action, Command, Expectation, ModuleReference, ModuleSource } from "./script.js";
 import type { Value } from "./values.js";
 import { type Attempt, isUnsupported, judge, judgeRefusal, type Verdict } from "./verdicts.js";

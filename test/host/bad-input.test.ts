@@ -44,7 +44,7 @@ describe("a bad module", () => {
     ["an object file", OBJECT_FILE, /unlinked object file; link it first/],
     ["bitcode", Buffer.from("BC\xc0\xde5\x14\0\0", "latin1"), /LLVM bitcode.*link it first/],
     ["a unit of trees", new Unit().encode(), /unit of trees, whose code no sandbox holds.*--trust-trees/],
-    ["a component", "(component)", /this is a component.*build for WASI preview 1/],
+    ["a component", "(component)", /exports no wasi:cli\/run.*build it as a WASI command/],
     ["invalid", ILL_TYPED, /invalid module: type mismatch.*\(at byte 0x\w+ in function 1, "broken"\)/],
     ["with a hostile name", `(module (func $"a\\n\\1b[2J" (export "_start") drop))`, /"a\\0a\\1b\[2J"/],
     ["with threads", `(module (memory 1 1 shared) ${START})`, /uses threads, which Gyre does not support; rebuild it/],

@@ -15,6 +15,8 @@ export interface Suite {
   variable: string;
   /** Where a machine with no network keeps a copy. */
   offlineCopy: string;
+  /** Where the tests lie in the repository, if they are not all of it. */
+  folder?: string;
 }
 
 export const SPECIFICATION: Suite = {
@@ -23,6 +25,15 @@ export const SPECIFICATION: Suite = {
   revision: "193e551ff22663995b1ac95dc62344133669e14b",
   variable: "GYRE_SPEC_TESTS",
   offlineCopy: fromRoot("../shared/spec-tests"),
+};
+
+export const COMPONENT_MODEL: Suite = {
+  name: "component-model",
+  repository: "https://github.com/WebAssembly/component-model.git",
+  revision: "6d281648bd89caf885a7adcc412962dbd2425ab7",
+  variable: "GYRE_COMPONENT_TESTS",
+  offlineCopy: fromRoot("../shared/proposal-tests/component-model"),
+  folder: "test",
 };
 
 const GIT_TIMEOUT_MILLISECONDS = 120_000;
@@ -47,7 +58,7 @@ export function locateSuite(suite: Suite, env: NodeJS.ProcessEnv = process.env):
     const [reason] = (stderr || message).trim().split("\n");
     throw new FetchError(`cannot fetch ${suite.repository}: ${reason}; set ${suite.variable} to a copy of it`);
   }
-  return directory;
+  return join(directory, suite.folder ?? "");
 }
 
 /** Test files run side by side, so the directory appears whole or not at all. */

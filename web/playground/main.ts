@@ -113,9 +113,11 @@ class Playground {
     }
   }
 
-  private showModule({ functions, milliseconds, whyLibrary }: Answer & { kind: "compiled" }): void {
+  private showModule({ functions, milliseconds, whyLibrary, whyIncomplete }: Answer & { kind: "compiled" }): void {
     const summary = `Compiled ${count(functions.length, "function")} in ${duration(milliseconds)}.`;
-    const remark = whyLibrary && span("comment", ` It is a library, not an executable: ${whyLibrary}.`);
+    const remark = whyLibrary
+      ? span("comment", ` It is a library, not an executable: ${whyLibrary}.`)
+      : whyIncomplete && span("comment", ` It is no complete command: ${whyIncomplete}.`);
     this.isOnTrial = false;
     this.pane.report("", summary, remark);
     this.pane.editor.markError(undefined);

@@ -21,7 +21,7 @@ export interface FunctionEntry {
 
 export type Answer =
   | { kind: "progress"; task: string; fraction: number }
-  | { kind: "compiled"; functions: FunctionEntry[]; milliseconds: number; whyLibrary?: string }
+  | { kind: "compiled"; functions: FunctionEntry[]; milliseconds: number; whyLibrary?: string; whyIncomplete?: string }
   | { kind: "explained"; explanation: Explanation }
   | { kind: "linked"; file: Blob; name: string; grants: string; isLibrary: boolean }
   | { kind: "unlinked"; message: string }

@@ -8,7 +8,7 @@ import { Editor } from "./editor.js";
 import type { Draft } from "./shelf.js";
 import type { Workspace } from "./workspace.js";
 
-const HINT = "Type a module in the text format, or drop a .wasm file here.";
+const HINT = "Type a module or a component in the text format, or drop a .wasm file here.";
 const NOT_KEPT = "The browser's storage is full or forbidden, so this module will not outlast the page.";
 const MOST_NAME_LETTERS = 40;
 const TIME = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", hour: "numeric", minute: "numeric" });

@@ -5,6 +5,7 @@ import type { Explanation } from "../../host/explain/explanation.js";
 import { Inspection } from "../../host/explain/inspection.js";
 import type { Library } from "../../host/library.js";
 import type { CompileOptions } from "../../host/options.js";
+import { isComponent } from "../../host/source.js";
 import { lineInBody, lineInSection, lineOfSyntaxError } from "./error-lines.js";
 import type { FunctionEntry } from "./messages.js";
 
@@ -25,6 +26,10 @@ export class Session {
 
   get whyLibrary(): string | undefined {
     return this.opened.whyLibrary;
+  }
+
+  get whyIncomplete(): string | undefined {
+    return this.opened.whyIncomplete;
   }
 
   /** Yields the share that is done. */
@@ -76,11 +81,12 @@ export class Session {
     }
   }
 
-  /** For a failure of `compile`, if the source is text. */
+  /** For a failure of `compile`, if the source is a module's text. */
   async lineOf(error: GyreError): Promise<number | undefined> {
     const { source, binary, library } = this;
     if (typeof source !== "string") return undefined;
     if (!binary) return lineOfSyntaxError(error);
+    if (isComponent(binary)) return undefined;
     if (!this.inspection || error.functionIndex === undefined) {
       const check = (bytes: Uint8Array): Promise<GyreError | undefined> =>
         library.check(bytes).then(

@@ -45,8 +45,8 @@ async function compile(request: Request & { kind: "compile" }, answer: (content:
     if (fraction < 1) await new Promise((resume) => setTimeout(resume));
     if (request.id !== latestId) return;
   }
-  const { functions, whyLibrary } = session;
-  answer({ kind: "compiled", functions, whyLibrary, milliseconds: performance.now() - start });
+  const { functions, whyLibrary, whyIncomplete } = session;
+  answer({ kind: "compiled", functions, whyLibrary, whyIncomplete, milliseconds: performance.now() - start });
 }
 
 async function link({ stem, directories }: Request & { kind: "link" }): Promise<Answer> {

@@ -6,7 +6,7 @@ import { describeType, quote } from "../../frontend/wasm/module/wording";
 import { Options } from "../../model/options";
 import { FailureKind, fail, hasFailed } from "../../support/failure";
 import { resolveEntryCall } from "./entry-call";
-import { checkDirectoryNames } from "./path-style";
+import { checkDirectoryNames, pathStyleOf } from "./path-style";
 import { UnmetImports } from "./unmet-imports";
 import { fitsBinding, wasiBinding } from "./wasi-imports";
 
@@ -32,7 +32,7 @@ export function checkCommand(module: Module, runtime: Module, options: Options):
   unmet.refuse();
   if (options.entry !== null) resolveEntryCall(module, options);
   else checkEntry(module);
-  checkDirectoryNames(module, options.directories);
+  if (options.directories.length > 1) checkDirectoryNames(pathStyleOf(module), options.directories);
 }
 
 /** Emscripten's standalone output calls this after `memory.grow`, for hosts that keep views of the memory. */

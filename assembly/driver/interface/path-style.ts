@@ -42,7 +42,8 @@ function contains(segment: DataSegment, text: ArrayBuffer): bool {
 }
 
 /** Fails if the guest could not tell a relative name from an absolute one. */
-export function checkDirectoryNames(module: Module, directories: Directory[]): void {
+export function checkDirectoryNames(style: PathStyle, directories: Directory[]): void {
+  if (style !== PathStyle.Blurred) return;
   const relativeNames = new Map<string, string>();
   for (let i = 0; i < directories.length; i++) {
     const name = directories[i].guestPath;
@@ -51,7 +52,6 @@ export function checkDirectoryNames(module: Module, directories: Directory[]): v
   for (let i = 0; i < directories.length; i++) {
     const name = directories[i].guestPath;
     if (!name.startsWith("/") || !relativeNames.has(blurred(name))) continue;
-    if (pathStyleOf(module) !== PathStyle.Blurred) return;
     const flag = directories[i].isReadOnly ? "--read-only-dir" : "--dir";
     fail(
       FailureKind.Unlinkable,

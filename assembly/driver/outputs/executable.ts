@@ -13,18 +13,23 @@ import { CodeModel } from "../../model/code-model";
 import { Options } from "../../model/options";
 import { hasFailed } from "../../support/failure";
 import { CompiledModule } from "../compiled-module";
+import { ComponentCommand } from "../component/command";
 import { COMMAND_ENTRY } from "../interface/command-interface";
 import { resolveEntryCall } from "../interface/entry-call";
 import { pathStyleOf } from "../interface/path-style";
 import { runtimeLibrary } from "../runtime-library";
 import { beginLibrary, placeEntries } from "./library";
 
-/** An executable that runs a module which has passed `checkCommand`. Null on failure. */
-export function linkCommand(compiled: CompiledModule, options: Options): OutputFile | null {
+/** An executable that runs a module which has passed `checkCommand`, or that of `component`. Null on failure. */
+export function linkCommand(
+  compiled: CompiledModule,
+  options: Options,
+  component: ComponentCommand | null,
+): OutputFile | null {
   const linker = new Linker(options, runtimeLibrary(compiled.model));
-  linker.runtimeDataBytes = CORE_DATA_BYTES;
+  if (!component) linker.runtimeDataBytes = CORE_DATA_BYTES;
   const placed = linker.addModule(compiled.complete());
-  const call = options.entry !== null && !hasFailed() ? resolveEntryCall(compiled.module, options) : null;
+  const call = options.entry !== null && !component && !hasFailed() ? resolveEntryCall(compiled.module, options) : null;
   if (hasFailed()) return null;
   const main = call
     ? linker.layout.placeThunk(
@@ -35,11 +40,11 @@ export function linkCommand(compiled: CompiledModule, options: Options): OutputF
       )
     : placed.functionAddresses[compiled.module.findExport(COMMAND_ENTRY, ExternalKind.Function)];
   linker.programLinks.set(offsetof<ProgramDescriptor>("main"), main);
-  linker.describesGrants = compiled.module.imports.length > 0;
+  linker.describesGrants = component ? component.usesWasi : compiled.module.imports.length > 0;
   if (linker.describesGrants) linker.linkRuntime(offsetof<ProgramDescriptor>("attachWasi"), RuntimeFunction.attachWasi);
   if (linker.describesGrants && options.directories.length > 0) {
     linker.linkRuntime(offsetof<ProgramDescriptor>("grantDirectories"), RuntimeFunction.grantDirectories);
-    linker.pathStyle = pathStyleOf(compiled.module);
+    linker.pathStyle = component ? component.pathStyle : pathStyleOf(compiled.module);
   }
   if (options.timeoutMicroseconds !== 0) {
     linker.linkRuntime(offsetof<ProgramDescriptor>("startTimer"), RuntimeFunction.startTimer);

@@ -1,11 +1,14 @@
-// Takes the input of a compilation, which its first bytes show to be a wasm module or a unit of trees.
+// Takes the input of a compilation, which its first bytes show to be a wasm module, a component or a unit of trees.
 
+import { ComponentFile } from "../../frontend/component/component";
+import { ComponentDecoder } from "../../frontend/component/decode/component-decoder";
 import { MAX_UNIT_BYTES } from "../../frontend/trees/limits";
 import { Body, Unit } from "../../frontend/trees/unit";
 import { UNIT_MAGIC, UnitDecoder } from "../../frontend/trees/unit-decoder";
 import { validateTree } from "../../frontend/trees/validator";
 import { Module } from "../../frontend/wasm/module/module";
 import { ModuleDecoder } from "../../frontend/wasm/module/module-decoder";
+import { isComponentPreamble, PREAMBLE_BYTES } from "../../frontend/wasm/module/preamble";
 import { Type } from "../../ir/graph/type";
 import { CodeModel } from "../../model/code-model";
 import { Options } from "../../model/options";
@@ -20,30 +23,37 @@ const MAGIC_BYTES: i32 = 4;
 
 export class SourceDecoder {
   private readonly decoder: ModuleDecoder = new ModuleDecoder();
-  /** The first bytes, or all of a unit. Null once they have turned out to be a module's. */
+  private componentDecoder: ComponentDecoder | null = null;
+  /** Set by `finish` if the input is a component. */
+  component: ComponentFile | null = null;
+  /** The first bytes, or all of a unit. Null once they have turned out to be a module's or a component's. */
   private held: ByteWriter | null = new ByteWriter();
   private shell: Shell | null = null;
 
   feed(start: usize, size: i32): void {
     const held = this.held;
     let taken = 0;
-    if (held !== null && held.length < MAGIC_BYTES) {
-      taken = min(size, MAGIC_BYTES - held.length);
+    if (held !== null && held.length < PREAMBLE_BYTES) {
+      taken = min(size, PREAMBLE_BYTES - held.length);
       held.bytes(start, taken);
-      if (held.length === MAGIC_BYTES && held.read<u32>(0) !== UNIT_MAGIC) this.release(held);
+      if (held.length === PREAMBLE_BYTES && isComponentPreamble(held.start))
+        this.componentDecoder = new ComponentDecoder();
+      if (held.length === PREAMBLE_BYTES && !startsUnit(held)) this.release(held);
     }
-    if (!this.held) this.decoder.feed(start + taken, size - taken);
+    if (!this.held) this.pass(start + taken, size - taken);
     else if (size > MAX_UNIT_BYTES - held!.length)
       fail(FailureKind.Limit, "the unit is larger than the limit of 256 MiB");
     else held!.bytes(start + taken, size - taken);
   }
 
-  /** Ends the input. Null if a failure is pending. */
+  /** Ends the input. Null for a component, or if a failure is pending. */
   finish(): Module | null {
     const held = this.held;
-    if (held) this.release(held.length < MAGIC_BYTES ? held : this.decodeUnit(held));
+    if (held) this.release(startsUnit(held) ? this.decodeUnit(held) : held);
     if (hasFailed()) return null;
-    return this.decoder.finish();
+    if (!this.componentDecoder) return this.decoder.finish();
+    this.component = this.componentDecoder!.finish();
+    return null;
   }
 
   get isUnit(): bool {
@@ -68,7 +78,12 @@ export class SourceDecoder {
 
   private release(bytes: ByteWriter): void {
     this.held = null;
-    this.decoder.feed(bytes.start, bytes.length);
+    this.pass(bytes.start, bytes.length);
+  }
+
+  private pass(start: usize, size: i32): void {
+    if (this.componentDecoder) this.componentDecoder!.feed(start, size);
+    else this.decoder.feed(start, size);
   }
 
   private decodeUnit(bytes: ByteWriter): ByteWriter {
@@ -78,6 +93,10 @@ export class SourceDecoder {
     this.shell = new Shell(unit);
     return hasFailed() ? new ByteWriter() : this.shell!.encode();
   }
+}
+
+function startsUnit(bytes: ByteWriter): bool {
+  return bytes.length >= MAGIC_BYTES && bytes.read<u32>(0) === UNIT_MAGIC;
 }
 
 class WholeUnitDecoder extends UnitDecoder {

@@ -36,6 +36,8 @@ export class Context {
   trapProgramCounter!: u64;
   trapStackPointer!: u64;
   trapLinkRegister!: u64;
+  /** Words for an executable's trap, ended by NUL, where those of its kind would say too little. Else 0. */
+  trapReason!: u64;
   /** The one that was thrown last. */
   exception!: OptionalRef<ExceptionRecord>;
   store!: StoreRef;

@@ -21,10 +21,21 @@ export function printInteger(value: i64): void {
 }
 
 export function printF32(value: f32): void {
-  printFloat(reinterpret<u32>(value), 23, 8);
+  writeF32(value);
+  writeText(STANDARD_OUTPUT, "\n");
 }
 
 export function printF64(value: f64): void {
+  writeF64(value);
+  writeText(STANDARD_OUTPUT, "\n");
+}
+
+/** These two end no line. */
+export function writeF32(value: f32): void {
+  printFloat(reinterpret<u32>(value), 23, 8);
+}
+
+export function writeF64(value: f64): void {
   printFloat(reinterpret<u64>(value), 52, 11);
 }
 
@@ -42,7 +53,6 @@ function printFloat(bits: u64, fractionBits: i32, exponentBits: i32): void {
     const exponent = max(biased, 1) - (highest >> 1) - fractionBits - EXTRA_BITS;
     printShortest(significand, exponent, fraction === 0 && biased > 1 ? HALF_STEP / 2 : HALF_STEP);
   }
-  writeText(STANDARD_OUTPUT, "\n");
 }
 
 /** As the text format spells them. */

@@ -23,6 +23,7 @@ import { Check } from "../../../model/checks";
 import { ImportForm, MemoryPlace, ReferenceForm } from "../../../model/code-model";
 import { allocate } from "../../../support/arena";
 import { InitializerKind, NO_INDEX, ValueType } from "../module/module";
+import { PrivilegeKind } from "../module/privilege";
 import { machineType } from "../scan/opcodes";
 import { buildBridgeImport } from "./bridge-imports";
 import { ModuleContext } from "./context";
@@ -173,7 +174,7 @@ export class Instance {
     } else if (isImport && model.imports === ImportForm.Intrinsic) {
       if (context.module.imports[index].moduleName !== "intrinsics") buildBridgeImport(environment, context, index);
       else buildIntrinsic(environment, context.importNames[index], signature, model);
-    } else {
+    } else if (!isImport || !this.usePrivilege(index, signature)) {
       if (model.takesInstance) environment.insertBelow(signature.parameters.length - 1, this.address);
       const kind = model.isRuntime ? SymbolKind.RuntimeFunction : SymbolKind.Function;
       environment.call(signature, symbolFor(kind, index), isTail);
@@ -215,6 +216,26 @@ export class Instance {
   callRuntime(callee: RuntimeFunction): void {
     const signature = this.context.runtime!.signatureOfFunction(callee);
     this.environment.call(signature, symbolFor(SymbolKind.RuntimeFunction, callee));
+  }
+
+  /** Builds the call of an import in place, if it is one of the canonical ABI's privileges. */
+  private usePrivilege(index: i32, signature: Signature): bool {
+    const environment = this.environment;
+    const stack = environment.stack;
+    const privileges = this.context.module.privileges;
+    if (index >= privileges.length || !environment.isReachable) return false;
+    const kind = privileges[index].kind;
+    const operand = privileges[index].operand;
+    const access = operand === 1 ? Access.Unsigned8 : operand === 2 ? Access.Unsigned16 : Access.Whole;
+    if (kind === PrivilegeKind.CallRuntime) this.callRuntime(operand as RuntimeFunction);
+    else if (kind === PrivilegeKind.InstanceAddress) stack.push(this.address);
+    else if (kind === PrivilegeKind.MemoryAddress) stack.push(this.memoryAddress(operand));
+    else if (kind === PrivilegeKind.Load) stack.push(environment.load(signature.results[0], access, stack.pop(), 0));
+    else if (kind === PrivilegeKind.Store) {
+      const value = stack.pop();
+      environment.store(access, stack.pop(), 0, value);
+    }
+    return kind !== PrivilegeKind.None;
   }
 
   private codeAt(distance: Node): Node {

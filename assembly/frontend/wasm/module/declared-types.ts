@@ -41,6 +41,7 @@ export function readMemoryType(reader: ByteReader, module: Module): Limits {
     fail(FailureKind.Invalid, `memory size must be at most ${mostPages} pages`, offset);
   }
   if (isShared && !limits.hasMaximum) fail(FailureKind.Invalid, "shared memory must have maximum", offset);
+  limits.isShared = isShared;
   if (isShared) module.needs(Feature.Threads, offset);
   return limits;
 }

@@ -4,6 +4,7 @@
 import { Arithmetic } from "../../../model/abi/arithmetic";
 import { HeapType } from "../../../model/abi/type-bits";
 import { Feature, refuse } from "./features";
+import { Privilege } from "./privilege";
 
 /** Those that need no more than a code of the binary format. abi/type-bits.ts has the other references. */
 export const enum ValueType {
@@ -76,6 +77,7 @@ export class Limits {
   minimum: u64 = 0;
   maximum: u64 = 0;
   hasMaximum: bool = false;
+  isShared: bool = false;
   /** The type of addresses and sizes: `I32` or `I64`. */
   addressType: ValueType = ValueType.I32;
 }
@@ -228,6 +230,8 @@ export class Module {
   readonly importBindings: i32[] = [];
   /** Per imported function of a program of several modules: the `wasiMemory` of the one that declares it. */
   readonly wasiMemories: i32[] = [];
+  /** Per imported function of a component's program. */
+  readonly privileges: Privilege[] = [];
   /** The buffers that the addresses above point into. */
   readonly retained: Object[] = [];
 

@@ -24,14 +24,18 @@ export function checkPreamble(start: usize, size: i32): void {
   }
 }
 
+/** `start` has `PREAMBLE_BYTES`. */
+export function isComponentPreamble(start: usize): bool {
+  return latin1(start, MAGIC.length) === MAGIC && load<u32>(start + MAGIC.length) === COMPONENT_VERSION;
+}
+
 export function failCutShort(place: string, offset: i32): void {
   fail(FailureKind.Malformed, `the module is cut short in ${place}; download or build it again`, offset);
 }
 
 function checkVersion(version: u32): void {
   if (version === COMPONENT_VERSION) {
-    const advice = "build for WASI preview 1 (wasm32-wasip1) instead";
-    fail(FailureKind.Unsupported, `this is a component, and Gyre compiles core modules; ${advice}`, MAGIC.length);
+    fail(FailureKind.Malformed, "this is a component, where only a core module can stand", MAGIC.length);
   } else if (version !== MODULE_VERSION) {
     fail(FailureKind.Malformed, `unknown binary version ${version}; expected ${MODULE_VERSION}`, MAGIC.length);
   }

@@ -44,6 +44,12 @@ export abstract class SectionStream {
   /** Takes a section's content, less the name of a custom one. The bytes last as long as `storage` is kept. */
   protected abstract acceptSection(id: SectionId, content: ByteReader, storage: Object): void;
 
+  /** For a module inside a component, before its first byte: offsets are then those in the file. */
+  startAt(offset: u32): void {
+    this.bytesSeen = offset;
+    this.partOffset = offset;
+  }
+
   feed(start: usize, size: i32): void {
     if ((this.bytesSeen as u64) + (size as u64) > (MAX_MODULE_BYTES as u64)) {
       fail(FailureKind.Limit, "the module is larger than the limit of 1 GiB", MAX_MODULE_BYTES);

@@ -11,7 +11,7 @@ import { DefinedType, Module, NO_INDEX, ValueType } from "./module";
 import { numberSignatures, TypeInterner } from "./type-identity";
 import { areSubtypes, isSubtype, readValueType } from "./types";
 
-const enum TypeForm {
+export const enum TypeForm {
   RecursiveGroup = 0x4e,
   FinalSubtype = 0x4f,
   Subtype = 0x50,
@@ -30,7 +30,7 @@ export function readTypeSection(reader: ByteReader, module: Module): void {
   if (!hasFailed()) numberSignatures(module.types);
 }
 
-function readGroup(reader: ByteReader, module: Module, interner: TypeInterner): void {
+export function readGroup(reader: ByteReader, module: Module, interner: TypeInterner): void {
   const offset = reader.offset;
   const types = module.types;
   const start = types.length;

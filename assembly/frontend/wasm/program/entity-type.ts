@@ -24,6 +24,7 @@ export class EntityType {
     if (isReadOnly) return isSubtype(this.program, this.type, wanted.type);
     const own = this.limits;
     const bound = wanted.limits;
+    if (own.isShared !== bound.isShared) return false;
     if (this.type !== wanted.type || own.addressType !== bound.addressType || own.minimum < bound.minimum) return false;
     return !bound.hasMaximum || (own.hasMaximum && own.maximum <= bound.maximum);
   }
@@ -53,7 +54,7 @@ export class EntityType {
   }
 
   get text(): string {
-    const noun = `a ${this.isMutable ? "mutable " : ""}${KIND_NAMES[this.kind]}`;
+    const noun = `a ${this.isMutable ? "mutable " : this.limits.isShared ? "shared " : ""}${KIND_NAMES[this.kind]}`;
     if (this.kind === ExternalKind.Global) return `${noun} of ${typeName(this.type)}`;
     if (this.kind === ExternalKind.Function || this.kind === ExternalKind.Tag) {
       const type = this.program.types[definedIndexOf(this.type)];
@@ -94,6 +95,7 @@ function copyOf(limits: Limits): Limits {
   copy.minimum = limits.minimum;
   copy.maximum = limits.maximum;
   copy.hasMaximum = limits.hasMaximum;
+  copy.isShared = limits.isShared;
   copy.addressType = limits.addressType;
   return copy;
 }

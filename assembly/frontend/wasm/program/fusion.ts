@@ -33,7 +33,7 @@ export class Fusion {
   private readonly program: Module = new Module();
   private readonly constants: Constants[] = [];
 
-  /** Each part comes after those that it imports from, and the main module last. */
+  /** Each part comes after those that it imports from, but for the functions that they define. The main one is last. */
   constructor(private readonly parts: Part[]) {}
 
   /** Gives every type and entity its index in the program. It reads no function's body. */
@@ -42,6 +42,7 @@ export class Fusion {
     const resolver = new ImportResolver(this.program);
     addTypes(this.program, parts);
     for (let i = 0; i < parts.length && !hasFailed(); i++) resolver.declareOutsideFunctions(parts[i]);
+    for (let i = 0; i < parts.length && !hasFailed(); i++) this.addFunctions(parts[i]);
     for (let i = 0; i < parts.length && !hasFailed(); i++) {
       resolver.resolve(parts[i]);
       if (!hasFailed()) this.addDefinitions(parts[i]);
@@ -79,7 +80,7 @@ export class Fusion {
     return hasFailed() ? null : program;
   }
 
-  private addDefinitions(part: Part): void {
+  private addFunctions(part: Part): void {
     const program = this.program;
     const module = part.module;
     for (let i = module.importedFunctionCount; i < module.functionCount; i++) {
@@ -87,7 +88,11 @@ export class Fusion {
         program.functionTypes.push(part.firstType + module.functionTypes[i]) - 1,
       );
     }
-    const constants = new Constants(program, part);
+  }
+
+  private addDefinitions(part: Part): void {
+    const module = part.module;
+    const constants = new Constants(this.program, part);
     this.constants.push(constants);
     for (let i = module.importedMemoryCount; i < module.memories.length; i++)
       this.define(part, ExternalKind.Memory, null);

@@ -43,8 +43,9 @@ export class ImportResolver {
   }
 
   private match(part: Part, entry: Import, provided: Export): i32 {
-    const provider = part.providers.get(entry.moduleName);
+    const provider = part.providerOf(entry);
     const index = provider.indexOf(provided.kind, provided.index);
+    if (part.isValidated) return index;
     const wanted = typeOfEntity(this.program, part, entry.kind, entry.index);
     const found = typeOfEntity(this.program, null, provided.kind, index);
     if (!found.meets(wanted)) refuse(part, entry, wanted, `${provider.title} exports ${found.text}`);

@@ -1,29 +1,31 @@
 // Gives a program the types of all its parts. Equal types of different parts become one, as those of one module do.
 
-import { NOWHERE } from "../../../support/failure";
+import { hasFailed, NOWHERE } from "../../../support/failure";
 import { checkLimit, MAX_TYPES } from "../module/limits";
 import { DefinedType, Module, NO_INDEX, ValueType } from "../module/module";
 import { numberSignatures, TypeInterner } from "../module/type-identity";
 import { Part } from "./part";
 
 export function addTypes(program: Module, parts: Part[]): void {
-  const types = program.types;
   const interner = new TypeInterner();
-  for (let i = 0; i < parts.length; i++) {
-    const part = parts[i];
-    const own = part.module.types;
-    part.firstType = types.length;
-    if (!checkLimit(types.length + own.length, MAX_TYPES, "types in a program", NOWHERE)) return;
-    for (let start = 0; start < own.length; start += own[start].groupSize) {
-      const first = own[start].canonicalIndex;
-      for (let j = 0; j < own[start].groupSize; j++) {
-        types.push(first === start ? translate(program, part, own[start + j]) : types[part.firstType + first + j]);
-      }
-      if (first === start) interner.intern(types, part.firstType + start);
+  for (let i = 0; i < parts.length && !hasFailed(); i++) addTypesOf(program, interner, parts[i]);
+  program.declaredTypeCount = program.types.length;
+  numberSignatures(program.types);
+}
+
+/** `interner` knows the program's types so far. */
+export function addTypesOf(program: Module, interner: TypeInterner, part: Part): void {
+  const types = program.types;
+  const own = part.module.types;
+  part.firstType = types.length;
+  if (!checkLimit(types.length + own.length, MAX_TYPES, "types in a program", NOWHERE)) return;
+  for (let start = 0; start < own.length; start += own[start].groupSize) {
+    const first = own[start].canonicalIndex;
+    for (let j = 0; j < own[start].groupSize; j++) {
+      types.push(first === start ? translate(program, part, own[start + j]) : types[part.firstType + first + j]);
     }
+    if (first === start) interner.intern(types, part.firstType + start);
   }
-  program.declaredTypeCount = types.length;
-  numberSignatures(types);
 }
 
 function translate(program: Module, part: Part, own: DefinedType): DefinedType {

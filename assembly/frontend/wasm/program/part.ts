@@ -32,6 +32,20 @@ export class Part {
     return this.name === null ? "the main module" : `the preloaded module ${quote(this.name!)}`;
   }
 
+  get isPreloaded(): bool {
+    return this.name !== null;
+  }
+
+  /** Whether its imports have been matched with what meets them. */
+  get isValidated(): bool {
+    return false;
+  }
+
+  /** For an import that `findExportFor` finds. */
+  providerOf(entry: Import): Part {
+    return this.providers.get(entry.moduleName);
+  }
+
   /** What another part exports for one of this part's imports, of whatever kind. */
   findExportFor(entry: Import): Export | null {
     if (!this.providers.has(entry.moduleName)) return null;

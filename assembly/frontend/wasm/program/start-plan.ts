@@ -36,7 +36,7 @@ export class StartPlan {
     for (let i = 0; i < module.dataSegments.length; i++) this.addData(part, constants, module.dataSegments[i]);
     if (module.hasDataCount) this.program.hasDataCount = true;
     if (module.startFunction !== NO_INDEX) this.addCall(part.indexOf(ExternalKind.Function, module.startFunction));
-    const initializer = part.name !== null ? module.findExport(REACTOR_ENTRY, ExternalKind.Function) : NO_INDEX;
+    const initializer = part.isPreloaded ? module.findExport(REACTOR_ENTRY, ExternalKind.Function) : NO_INDEX;
     if (initializer === NO_INDEX) return;
     const type = module.typeOfFunction(initializer);
     if (type.parameters.length + type.results.length === 0)

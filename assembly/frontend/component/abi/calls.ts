@@ -1,0 +1,135 @@
+// A call across the canonical ABI: the arguments go over, the callee runs, the result comes back, and the callee cleans up.
+
+import { RuntimeFunction } from "../../../../build/generated/runtime-functions";
+import { Violation } from "../../../model/abi/component";
+import { FunctionType, NO_INDEX, ValueType } from "../../wasm/module/module";
+import { PrivilegeKind } from "../../wasm/module/privilege";
+import { Opcode } from "../../wasm/scan/opcodes";
+import { FunctionItem, HostFunction, LiftedFunction } from "../instantiate/items";
+import { flatSignature, signatureOf, spillsParameters, spillsResult } from "../types/signature";
+import { Trait, Type } from "../types/type";
+import { Code } from "./code";
+import { Glue } from "./glue";
+import { Place } from "./place";
+import { Side } from "./side";
+import { transfer, transferFields } from "./transfer";
+
+/** `parameters` and `result` are on the caller's side. A result in a guest's memory has the local `resultPointer`. */
+export function writeCall(
+  glue: Glue,
+  code: Code,
+  callee: FunctionItem,
+  parameters: Place,
+  result: Place,
+  resultPointer: i32,
+): void {
+  if (callee instanceof LiftedFunction)
+    callGuest(glue, code, callee as LiftedFunction, parameters, result, resultPointer);
+  else callHost(glue, code, callee as HostFunction, parameters, result, resultPointer);
+}
+
+/** Of parameters or a result that a guest has in its memory. */
+export function checkSpilled(code: Code, side: Side, pointer: i32, type: Type): Place {
+  const layout = side.layoutOf(type);
+  side.checkAlignment(code, pointer, layout.alignment);
+  side.checkBounds(code.long(layout.size), pointer, Violation.ValueOutOfBounds);
+  return Place.inMemory(side, pointer);
+}
+
+function callGuest(
+  glue: Glue,
+  code: Code,
+  callee: LiftedFunction,
+  parameters: Place,
+  result: Place,
+  resultPointer: i32,
+): void {
+  const type = callee.type;
+  const options = callee.options;
+  const side = Side.guest(glue, options);
+  const caller = parameters.side.owner;
+  const signature = flatSignature(type, false);
+  const hasScope = type.has(Trait.Borrows);
+  glue.markEntered(code, caller, options.owner, true);
+  if (hasScope) glue.callRuntime(glue.pushState(code), RuntimeFunction.componentEnterScope);
+  passParameters(glue, code, type, parameters, side);
+  // Nothing catches what reaches the host, and its report has the backtrace.
+  code.call(caller ? glue.guarded(callee.callee, signature) : glue.functionOf(callee.callee, signature));
+  const returned = signature.results.length > 0 ? code.keep(signature.results[0]) : NO_INDEX;
+  passResult(glue, code, type, side, returned, result, resultPointer);
+  if (hasScope) glue.callRuntime(glue.pushState(code), RuntimeFunction.componentLeaveScope);
+  const postReturn = options.postReturn;
+  if (postReturn) {
+    if (returned !== NO_INDEX) code.get(returned);
+    glue.callBack(code, options.owner, postReturn, new FunctionType(signature.results, []));
+  }
+  glue.markEntered(code, caller, options.owner, false);
+}
+
+function callHost(
+  glue: Glue,
+  code: Code,
+  callee: HostFunction,
+  parameters: Place,
+  result: Place,
+  resultPointer: i32,
+): void {
+  if (callee.binding === NO_INDEX) {
+    code
+      .call(glue.module.importPrivilege(PrivilegeKind.None, 0, signatureOf([], []), callee.name))
+      .op(Opcode.Unreachable);
+    return;
+  }
+  const type = callee.type;
+  const side = Side.host(glue, true);
+  // The host's own call is in a scope already, which keeps the result until it has been printed.
+  const hasScope = !parameters.side.isHost && (spillsResult(type) || type.parameters.has(Trait.Pointers));
+  if (hasScope) glue.callRuntime(glue.pushState(code), RuntimeFunction.componentEnterScope);
+  passParameters(glue, glue.pushInstance(code), type, parameters, side);
+  let returned = NO_INDEX;
+  if (spillsResult(type)) {
+    returned = code.addLocal(ValueType.I64);
+    glue
+      .callRuntime(glue.pushState(code).long(type.result!.wide.size), RuntimeFunction.componentAllocate)
+      .tee(returned);
+  }
+  glue.callRuntime(code, callee.binding);
+  if (type.result !== null && returned === NO_INDEX) returned = code.keep(type.result!.wide.flat[0]);
+  passResult(glue, code, type, side, returned, result, resultPointer);
+  if (hasScope) glue.callRuntime(glue.pushState(code), RuntimeFunction.componentLeaveScope);
+}
+
+/** Leaves the callee's core arguments on the stack. */
+function passParameters(glue: Glue, code: Code, type: Type, from: Place, side: Side): void {
+  if (!spillsParameters(type)) {
+    transferFields(glue, code, type.parameters, from, Place.onStack(side));
+    return;
+  }
+  const layout = side.layoutOf(type.parameters);
+  if (layout.size > (u32.MAX_VALUE as u64)) glue.trap(code, Violation.AllocationOutOfBounds);
+  code
+    .constant(side.addressType, 0)
+    .int(0)
+    .int(layout.alignment)
+    .int(layout.size as i32);
+  const room = side.callRealloc(code).keep(side.addressType);
+  transferFields(glue, code, type.parameters, from, Place.inMemory(side, room));
+  code.get(room);
+}
+
+/** `returned` is the local with the callee's result, or its address. */
+function passResult(
+  glue: Glue,
+  code: Code,
+  type: Type,
+  side: Side,
+  returned: i32,
+  to: Place,
+  resultPointer: i32,
+): void {
+  const result = type.result;
+  if (!result) return;
+  const from = spillsResult(type) ? checkSpilled(code, side, returned, result) : Place.inLocals(side, returned, 1);
+  if (resultPointer !== NO_INDEX) checkSpilled(code, to.side, resultPointer, result);
+  transfer(glue, code, result, from, to);
+}

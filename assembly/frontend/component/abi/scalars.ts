@@ -1,0 +1,86 @@
+// The values that are one core value. A float keeps its bits: the canonical ABI lets a NaN arrive as any NaN.
+
+import { RuntimeFunction } from "../../../../build/generated/runtime-functions";
+import { Violation } from "../../../model/abi/component";
+import { ComponentInstance, RuntimeResource, resourceOf } from "../instantiate/items";
+import { Type, TypeKind } from "../types/type";
+import { Code, Numeric } from "./code";
+import { Glue } from "./glue";
+import { Place } from "./place";
+import { Side } from "./side";
+
+const FIRST_SURROGATE: i32 = 0xd800;
+const SURROGATE_COUNT: i32 = 0x800;
+const CODE_POINT_COUNT: i32 = 0x11_0000;
+
+export function transferScalar(glue: Glue, code: Code, type: Type, from: Place, to: Place): void {
+  const coreType = type.narrow.flat[0];
+  const bytes = type.narrow.size as u32;
+  const kind = type.kind;
+  if (kind === TypeKind.Char) checkCharacter(glue, from.read(code, coreType, bytes));
+  // A guest's memory is not shared, so it reads the same again.
+  from.read(to.beginWrite(code), coreType, bytes);
+  if (kind === TypeKind.Own || kind === TypeKind.Borrow) transferHandle(glue, code, type, from.side, to.side);
+  else normalize(code, type);
+  to.endWrite(code, coreType, bytes);
+}
+
+/** Gives the value on top of the stack the one bit pattern that stands for it. */
+export function normalize(code: Code, type: Type): Code {
+  switch (type.kind) {
+    case TypeKind.Bool:
+      return code.op(Numeric.I32IsZero).op(Numeric.I32IsZero);
+    case TypeKind.S8:
+      return code.op(Numeric.I32Extend8);
+    case TypeKind.U8:
+      return code.int(u8.MAX_VALUE).op(Numeric.I32And);
+    case TypeKind.S16:
+      return code.op(Numeric.I32Extend16);
+    case TypeKind.U16:
+      return code.int(u16.MAX_VALUE).op(Numeric.I32And);
+    case TypeKind.Flags:
+      return code.int(u32.MAX_VALUE >> (32 - type.labels.length)).op(Numeric.I32And);
+    default:
+      return code;
+  }
+}
+
+/** Pops it. The exclusive or moves the surrogates to 0, from where the subtraction wraps them past all others. */
+function checkCharacter(glue: Glue, code: Code): void {
+  code.int(FIRST_SURROGATE).op(Numeric.I32Xor).int(SURROGATE_COUNT).op(Numeric.I32Subtract);
+  glue.trapIf(code.int(CODE_POINT_COUNT - SURROGATE_COUNT).op(Numeric.I32AboveOrEqual), Violation.BadCharacter);
+}
+
+/** The host has no table: its handles are the representations. */
+function transferHandle(glue: Glue, code: Code, type: Type, from: Side, to: Side): void {
+  const resource = resourceOf(type.element);
+  const giver = from.owner;
+  const taker = to.owner;
+  if (type.kind === TypeKind.Own) {
+    if (giver) callOnHandle(glue, code, RuntimeFunction.componentTake, giver, resource);
+    if (taker) callOnHandle(glue, code, RuntimeFunction.componentAddOwned, taker, resource);
+    return;
+  }
+  // No function of the host takes an owned handle or calls a guest, so nothing can remove one that it has borrowed.
+  if (giver)
+    callOnHandle(
+      glue,
+      code,
+      taker ? RuntimeFunction.componentLend : RuntimeFunction.componentRepresentation,
+      giver,
+      resource,
+    );
+  if (taker !== null && taker !== resource.implementer)
+    callOnHandle(glue, code, RuntimeFunction.componentAddBorrowed, taker, resource);
+}
+
+/** Takes an index or a representation from the stack. */
+export function callOnHandle(
+  glue: Glue,
+  code: Code,
+  callee: RuntimeFunction,
+  owner: ComponentInstance,
+  resource: RuntimeResource,
+): Code {
+  return glue.callRuntime(glue.pushState(code).int(owner.index).int(resource.number), callee);
+}
