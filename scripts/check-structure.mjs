@@ -29,6 +29,8 @@ const KNOWS_THE_SYSTEM = [
   // The stubs, their names, and the instruction's name in the disassembler.
   /^assembly\/(backend\/\w+\/system-stubs|model\/abi\/symbol|backend\/x64\/syntax)\.ts/,
 ];
+/** AssemblyScript has built-ins of these names, which a call with no import would reach, and which answer otherwise. */
+const ALSO_BUILT_IN = ["isFloat", "isInteger", "isReference", "isSigned", "isVector", "isNullable", "isFunction"];
 
 /** @param {Sources} sources @returns {string[]} One line for each breach. */
 export function findBreaches(sources) {
@@ -43,6 +45,7 @@ export function findBreaches(sources) {
     ...[...imports].flatMap(([path, imported]) => checkDirection(path, imported)),
     ...[...findCycles(imports), ...findCycles(hostFolders)].map((cycle) => `a cycle of imports: ${cycle.join(" > ")}`),
     ...Object.entries(sources).flatMap(([path, text]) => checkWords(path, text)),
+    ...Object.entries(sources).flatMap(([path, text]) => checkBuiltIns(path, text)),
   ];
 }
 
@@ -90,6 +93,14 @@ function checkWords(path, text) {
     const word = SYSTEM_WORDS.exec(line)?.[0];
     return word ? [`${path}:${i + 1} says "${word}", which belongs to the platform's own files`] : [];
   });
+}
+
+/** @param {string} path @param {string} text @returns {string[]} */
+function checkBuiltIns(path, text) {
+  const isCalled = (/** @type {string} */ name) => new RegExp(`[^.\\w]${name}\\([^)]`).test(text);
+  const isDeclared = (/** @type {string} */ name) => new RegExp(`function ${name}\\b|\\b${name}(,| })`).test(text);
+  const names = path.startsWith("assembly/") ? ALSO_BUILT_IN : [];
+  return names.filter((name) => isCalled(name) && !isDeclared(name)).map((name) => `${path} does not import ${name}`);
 }
 
 if (process.argv[1] === import.meta.filename) {

@@ -18,18 +18,24 @@ export function generateHostTypes() {
 }
 
 /**
- * The component, and its core modules. The hosts load only the first. The others are two shims of some 200 bytes, which
- * users' configurations of workerd name, and workerd does not start if one is missing.
+ * The component, and what jco makes of it: core modules, of which the hosts load the first, and bindings. The hosts have
+ * faster ones, and these are for whoever wants the WIT itself in JavaScript.
  * @param {string} profile @param {Uint8Array} coreModule @returns {Promise<Files>}
  */
 export function buildComponent(profile, coreModule) {
   return cached(`${profile} component`, digest(coreModule) + digestOfFiles(readTree(WIT)), async () => {
-    const { componentEmbed, componentNew, metadataShow } = await import("@bytecodealliance/jco-transpile/wasm-tools");
+    const { transpileBytes } = await import("@bytecodealliance/jco-transpile");
+    const { componentEmbed, componentNew } = await import("@bytecodealliance/jco-transpile/wasm-tools");
     const component = await componentNew(await componentEmbed({ binary: coreModule, witPath: WIT }));
-    const modules = (await metadataShow(component))
-      .filter(({ metaType }) => metaType.tag === "module")
-      .map(({ range }, i) => [`component/gyre.core${i > 0 ? i + 1 : ""}.wasm`, component.slice(...range)]);
-    return { "gyre.wasm": component, ...Object.fromEntries(modules) };
+    const { files } = await transpileBytes(component, {
+      name: "gyre",
+      outDir: "component",
+      instantiation: "sync",
+      nodejsCompat: false,
+      emitTypescriptDeclarations: false,
+      minify: profile !== "debug",
+    });
+    return { "gyre.wasm": component, ...files };
   });
 }
 

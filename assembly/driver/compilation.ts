@@ -71,7 +71,7 @@ export class Compilation extends Build implements ModuleOperation {
     if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
     const component = this.component;
     if (module && !this.options.isLibrary && !component) checkCommand(module, runtime, this.options);
-    const model = CodeModel.of(this.options);
+    const model = CodeModel.of(this.options, module !== null && module.hasObjects);
     if (!hasFailed()) this.compiled = new CompiledModule(decoder.compilerFor(module!, model, this.options, runtime));
     if (!this.conclude()) return 0;
     this.stage = Stage.Compiling;

@@ -13,8 +13,11 @@ import { Graph } from "../ir/graph/graph";
 import { verifyGraph } from "../ir/graph/verifier";
 import { COPIES_LOOPS, enables, Optimization, Optimizations } from "../model/optimizations";
 import { Options } from "../model/options";
+import { foldAllocations, removeBarriers } from "../optimize/allocations";
+import { removeArrayChecks } from "../optimize/array-bounds";
 import { eliminateBranches } from "../optimize/branch-elimination";
 import { removeDeadCode } from "../optimize/dead-code";
+import { replaceObjects } from "../optimize/escape-analysis";
 import { eliminateLoads } from "../optimize/load-elimination";
 import { copyLoops } from "../optimize/loop-copies";
 import { removeLoopExits } from "../optimize/loop-exits";
@@ -35,6 +38,9 @@ const ALWAYS: Optimizations = 0;
 /** A larger function goes through the passes as at -O0. Optimizing takes some 500 bytes a node, and that a third. */
 const MOST_OPTIMIZED_NODES: i32 = 1 << 20;
 
+/** Each copies the graph, and frees the objects that those of the last round held. */
+const MOST_ESCAPE_ROUNDS: i32 = 4;
+
 /** Those of the options that a graph of this size can afford. */
 export function optimizationsFor(graph: Graph, options: Options): Optimizations {
   return graph.nodes.length <= MOST_OPTIMIZED_NODES ? options.optimizations : 0;
@@ -42,16 +48,20 @@ export function optimizationsFor(graph: Graph, options: Options): Optimizations 
 
 export const PASSES: StaticArray<Pass> = [
   new Pass("dead-code", ALWAYS, (job: Job): void => job.adopt(job.graph)),
+  new Pass("array-bounds", 1 << Optimization.ArrayBounds, (job: Job): void => job.tidyIf(removeArrayChecks(job.graph))),
   new Pass("loop-copies", COPIES_LOOPS, (job: Job): void =>
     job.adopt(copyLoops(job.graph, job.enables(Optimization.Peeling), job.enables(Optimization.Unrolling))),
   ),
   new Pass("loop-exits", ALWAYS, (job: Job): void => job.tidyIf(removeLoopExits(job.graph))),
+  new Pass("escape-analysis", 1 << Optimization.EscapeAnalysis, (job: Job): void => job.replaceObjects()),
   new Pass("load-elimination", 1 << Optimization.LoadElimination, (job: Job): void =>
     job.tidyIf(eliminateLoads(job.graph)),
   ),
   new Pass("branch-elimination", 1 << Optimization.BranchElimination, (job: Job): void =>
     job.adopt(eliminateBranches(job.graph)),
   ),
+  new Pass("allocation-folding", 1 << Optimization.AllocationFolding, (job: Job): void => foldAllocations(job.graph)),
+  new Pass("barrier-elimination", 1 << Optimization.BarrierElimination, (job: Job): void => removeBarriers(job.graph)),
   new Pass("schedule", ALWAYS, (job: Job): void => job.makeSchedule()),
   new Pass("select", ALWAYS, (job: Job): void => job.select()),
   new Pass("allocate", ALWAYS, (job: Job): void => job.allocate()),
@@ -114,6 +124,14 @@ export class Job {
 
   tidyIf(hasChanged: bool): void {
     if (hasChanged) this.adopt(this.graph);
+  }
+
+  replaceObjects(): void {
+    for (let round = 0; round < MOST_ESCAPE_ROUNDS && !hasFailed(); round++) {
+      const graph = replaceObjects(this.graph);
+      if (!graph) return;
+      this.adopt(graph);
+    }
   }
 
   makeSchedule(): void {

@@ -27,7 +27,7 @@ export class ScriptRunner extends Build {
     if (module) module.checkBuildable();
     if (!module || hasFailed()) return NO_INDEX;
     const standsAlone = isUnlinked && module.imports.length === 0;
-    const model = standsAlone ? CodeModel.of(this.options) : CodeModel.open(this.options);
+    const model = standsAlone ? CodeModel.of(this.options, module.hasObjects) : CodeModel.open(this.options);
     const compiled = new CompiledModule(new ModuleCompiler(module, model, this.options, runtimeModule()));
     compiled.compileRange(module.importedFunctionCount, module.functionCount - module.importedFunctionCount);
     return hasFailed() ? NO_INDEX : this.modules.push(compiled) - 1;

@@ -59,6 +59,8 @@ export class PlacedModule {
   readonly wasiFunctions: Map<i32, u32> = new Map<i32, u32>();
   /** In a library: what an import that the host leaves out calls, or 0. */
   standIn: u32 = 0;
+  /** The runtime's function of that name, if the module needs it. */
+  defineObjects: u32 = 0;
 
   constructor(
     readonly compiled: ModuleCode,
@@ -96,6 +98,10 @@ export class CodeLayout {
 
   get endAddress(): u32 {
     return this.startAddress + (this.code.size as u32);
+  }
+
+  get hasCollector(): bool {
+    return this.supportAddresses.has(symbolFor(SymbolKind.RuntimeFunction, RuntimeFunction.collectGarbage));
   }
 
   placeModule(compiled: ModuleCode): PlacedModule {
@@ -196,10 +202,9 @@ export class CodeLayout {
   }
 
   private calleeOf(stub: Stub): SymbolId {
-    return symbolFor(
-      SymbolKind.RuntimeFunction,
-      stub === Stub.TrapExit ? RuntimeFunction.exitByTrap : this.startFunction,
-    );
+    const collects = stub === Stub.Collect || stub === Stub.CollectHere;
+    const other = stub === Stub.TrapExit ? RuntimeFunction.exitByTrap : this.startFunction;
+    return symbolFor(SymbolKind.RuntimeFunction, collects ? RuntimeFunction.collectGarbage : other);
   }
 
   /** The address of a stub or a function of the runtime, which is placed at its first mention. */

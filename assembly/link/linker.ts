@@ -2,6 +2,7 @@
 
 import { RuntimeFunction } from "../../build/generated/runtime-functions";
 import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
+import { definesObjects } from "../frontend/wasm/module/module";
 import { ModuleDescriptor } from "../model/abi/descriptors";
 import { PathStyle } from "../model/abi/grants";
 import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
@@ -51,6 +52,8 @@ export class Linker {
   addModule(compiled: ModuleCode): PlacedModule {
     const placed = this.layout.placeModule(compiled);
     this.modules.push(placed);
+    if (definesObjects(compiled.module))
+      placed.defineObjects = this.layout.placeRuntimeFunction(RuntimeFunction.defineObjects);
     this.dataImages.push(new DataImage(compiled.module, this.constants));
     return placed;
   }
@@ -99,6 +102,7 @@ export class Linker {
     if (options.isLibrary) records.set(program + offsetof<ProgramDescriptor>("version"), runtimeVersion());
     records.set(program + offsetof<ProgramDescriptor>("pathStyle"), this.pathStyle);
     records.set(program + offsetof<ProgramDescriptor>("hasCompactMemories"), u32(options.hasCompactMemories));
+    records.set(program + offsetof<ProgramDescriptor>("stressesCollector"), u32(options.stressesCollector));
     if (this.describesGrants) describeGrants(records, program + offsetof<ProgramDescriptor>("grants"), options);
     let module = records.list<ModuleDescriptor>(program + offsetof<ProgramDescriptor>("modules"), this.modules.length);
     for (let i = 0; i < this.modules.length; i++, module += offsetof<ModuleDescriptor>()) {

@@ -1,16 +1,17 @@
 // The code model: how compiled code reaches what lies outside it. It is chosen once for a module, from the rows below,
 // and then front end, back end and linker each ask it their own question, and infer no answer from another.
 //
-//             instance    first memory   function references   imports
-//   closed    static      fixed          code                  thunks       the only module of an executable
-//   open      parameter   in its record  records               records      linked to others at run time
-//   runtime   none        its constants  code                  intrinsics   Gyre's own modules
+//             instance    first memory   heap          function references   imports
+//   closed    static      fixed          in instance   code                  thunks       an executable's only module
+//    objects  static      in its record  at zero       code                  thunks       one with structs or arrays
+//   open      parameter   in its record  in instance   records               records      linked at run time
+//   runtime   none        its constants                code                  intrinsics   Gyre's own modules
 //
 // Apart from that, code either owns its process or is a guest in a host's, as a library's and a JIT's is.
 
 import { Check, Checks } from "./checks";
 import { Options } from "./options";
-import { Platform, platformOf } from "./platform";
+import { Platform } from "./platform";
 
 export const enum InstancePlace {
   /** There is one, behind the image, and so at a known distance from the code: the operator `instance_address`. */
@@ -27,6 +28,13 @@ export const enum MemoryPlace {
   InRecord,
   /** The memory is the runtime's read-only data. */
   RuntimeData,
+}
+
+/** Where the collected heap starts. */
+export const enum HeapPlace {
+  /** A reference is then an address, and the headers of types are constants. It leaves no room for a fixed memory. */
+  Zero,
+  InInstance,
 }
 
 export const enum ReferenceForm {
@@ -58,6 +66,7 @@ export class CodeModel {
     readonly platform: Platform,
     readonly instance: InstancePlace,
     readonly memory: MemoryPlace,
+    readonly heap: HeapPlace,
     readonly references: ReferenceForm,
     readonly imports: ImportForm,
     /** Whether the process belongs to a host. */
@@ -66,15 +75,16 @@ export class CodeModel {
   ) {}
 
   /** For the module of an executable or of a library. */
-  static of(options: Options): CodeModel {
-    return options.isLibrary ? CodeModel.open(options) : CodeModel.closed(platformOf(options.architecture));
+  static of(options: Options, hasObjects: bool = false): CodeModel {
+    return options.isLibrary ? CodeModel.open(options) : CodeModel.closed(options.platform, hasObjects);
   }
 
-  static closed(platform: Platform): CodeModel {
+  static closed(platform: Platform, hasObjects: bool = false): CodeModel {
     return new CodeModel(
       platform,
       InstancePlace.Static,
-      MemoryPlace.Fixed,
+      hasObjects ? MemoryPlace.InRecord : MemoryPlace.Fixed,
+      hasObjects ? HeapPlace.Zero : HeapPlace.InInstance,
       ReferenceForm.Code,
       ImportForm.Thunk,
       false,
@@ -85,9 +95,10 @@ export class CodeModel {
   static open(options: Options): CodeModel {
     const checks = options.isLibrary ? checksOfLibrary(options) : 0;
     return new CodeModel(
-      platformOf(options.architecture),
+      options.platform,
       InstancePlace.Parameter,
       MemoryPlace.InRecord,
+      HeapPlace.InInstance,
       ReferenceForm.Record,
       ImportForm.Record,
       options.isLibrary,
@@ -101,6 +112,7 @@ export class CodeModel {
       platform,
       InstancePlace.None,
       MemoryPlace.RuntimeData,
+      HeapPlace.InInstance,
       ReferenceForm.Code,
       ImportForm.Intrinsic,
       isHosted,
@@ -114,6 +126,7 @@ export class CodeModel {
       platform,
       InstancePlace.None,
       MemoryPlace.InRecord,
+      HeapPlace.InInstance,
       ReferenceForm.Code,
       ImportForm.Record,
       true,
@@ -141,7 +154,15 @@ export class CodeModel {
 
   /** Equal for two models exactly if their code is alike. */
   get key(): string {
-    const choices: i32[] = [this.instance, this.memory, this.references, this.imports, i32(this.isHosted), this.checks];
+    const choices: i32[] = [
+      this.instance,
+      this.memory,
+      this.heap,
+      this.references,
+      this.imports,
+      i32(this.isHosted),
+      this.checks,
+    ];
     return `${this.platform.name} ${choices.join(" ")}`;
   }
 

@@ -8,6 +8,13 @@ export const enum Optimization {
   Unrolling,
   LoadElimination,
   BranchElimination,
+  CastElimination,
+  ImmutableFields,
+  ConstantMethods,
+  ArrayBounds,
+  EscapeAnalysis,
+  AllocationFolding,
+  BarrierElimination,
   CodeMotion,
   GreedyAllocation,
   LoopSplitting,
@@ -43,6 +50,13 @@ define(Optimization.Peeling, "peeling", 2);
 define(Optimization.Unrolling, "unrolling", 2);
 define(Optimization.LoadElimination, "load-elimination", 2);
 define(Optimization.BranchElimination, "branch-elimination", 2);
+define(Optimization.CastElimination, "cast-elimination", 1);
+define(Optimization.ImmutableFields, "immutable-fields", 1);
+define(Optimization.ConstantMethods, "constant-methods", 2);
+define(Optimization.ArrayBounds, "array-bounds", 2);
+define(Optimization.EscapeAnalysis, "escape-analysis", 2);
+define(Optimization.AllocationFolding, "allocation-folding", 1);
+define(Optimization.BarrierElimination, "barrier-elimination", 1);
 define(Optimization.CodeMotion, "code-motion", 1);
 define(Optimization.GreedyAllocation, "greedy-allocation", 1);
 define(Optimization.LoopSplitting, "loop-splitting", 1);

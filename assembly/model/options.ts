@@ -5,7 +5,7 @@ import { FailureKind, fail, hasFailed } from "../support/failure";
 import { suggest } from "../support/text/suggestions";
 import { Network, parseNetwork } from "./network";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "./optimizations";
-import { Architecture, parsePlatform, platformOf } from "./platform";
+import { PLATFORMS, Platform, parsePlatform } from "./platform";
 
 /** All but `Executable` hold a library's code. */
 export const enum OutputKind {
@@ -62,7 +62,7 @@ export class Preload {
 }
 
 export class Options {
-  architecture: Architecture = Architecture.X64;
+  platform: Platform = PLATFORMS[0];
   output: OutputKind = OutputKind.Executable;
   optimizationLevel: i32 = 2;
   /** Those that are off although the level has them. */
@@ -91,6 +91,8 @@ export class Options {
   usesGuardRegions: bool = false;
   hasCompactMemories: bool = false;
   isInterruptible: bool = false;
+  /** Collects, and moves, at every allocation. */
+  stressesCollector: bool = false;
   /** The component refuses to call a setter from then on. */
   isInUse: bool = false;
 
@@ -129,12 +131,12 @@ export class Options {
   }
 
   get target(): string {
-    return platformOf(this.architecture).name;
+    return this.platform.name;
   }
 
   setTarget(name: string): void {
     const platform = parsePlatform(name);
-    if (!hasFailed()) this.architecture = platform.architecture;
+    if (!hasFailed()) this.platform = platform;
   }
 
   setEmit(name: string): void {
@@ -234,6 +236,10 @@ export class Options {
 
   setInterruptible(enabled: bool): void {
     this.isInterruptible = enabled;
+  }
+
+  setGcStress(enabled: bool): void {
+    this.stressesCollector = enabled;
   }
 
   setTrustTrees(enabled: bool): void {

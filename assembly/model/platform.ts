@@ -54,12 +54,6 @@ export const PLATFORMS: Platform[] = [
   new Platform("aarch64-linux", Architecture.Arm64, System.Linux, FileFormat.Elf, ARM64, LINUX),
 ];
 
-export function platformOf(architecture: Architecture): Platform {
-  let row = 0;
-  while (PLATFORMS[row].architecture !== architecture) row++;
-  return PLATFORMS[row];
-}
-
 /** Fails, and gives the first platform, if the name is of none. */
 export function parsePlatform(name: string): Platform {
   for (let i = 0; i < PLATFORMS.length; i++) if (PLATFORMS[i].isCalled(name)) return PLATFORMS[i];

@@ -1,12 +1,12 @@
 // Which loads and stores may touch the same bytes. Two linear memories may be one, so their bases tell nothing apart.
 
 import { Node } from "../ir/graph/node";
-import { CLOBBERS, LINEAR, Op, STORES } from "../ir/graph/operator";
+import { CLOBBERS, LINEAR, ON_OBJECT, Op, STORES } from "../ir/graph/operator";
 import { AliasClass, accessBytes, unsignedBits } from "../ir/graph/type";
 
-/** @inline The part of the address that is not always the same: an index, or a whole address. */
+/** @inline The part of the address that is not always the same: an index, an object, or a whole address. */
 export function pointerOf(access: Node): Node {
-  return (access.is(LINEAR) ? access.right : access.left).resolved;
+  return (access.is(LINEAR | ON_OBJECT) ? access.right : access.left).resolved;
 }
 
 /** @inline */
@@ -16,6 +16,7 @@ export function accessedValue(access: Node): Node {
 
 /** Whether both go to the same address. */
 export function coincide(first: Node, second: Node): bool {
+  if (first.is(ON_OBJECT) || second.is(ON_OBJECT)) return isSameField(first, second);
   return first.is(LINEAR) === second.is(LINEAR) && areComparable(first, second) && startOf(first) === startOf(second);
 }
 
@@ -25,11 +26,36 @@ export function mayChange(effect: Node, load: Node): bool {
 }
 
 export function mayOverlap(first: Node, second: Node): bool {
+  if (first.is(ON_OBJECT) || second.is(ON_OBJECT)) return mayShareField(first, second);
   if (first.is(LINEAR) !== second.is(LINEAR)) return false;
   const isKnown = first.aliasClass !== AliasClass.Unknown && second.aliasClass !== AliasClass.Unknown;
   if (isKnown && first.aliasClass !== second.aliasClass) return false;
   if (!areComparable(first, second)) return true;
   return startOf(first) < startOf(second) + sizeOf(second) && startOf(second) < startOf(first) + sizeOf(first);
+}
+
+function isSameField(first: Node, second: Node): bool {
+  if (!first.is(ON_OBJECT) || !second.is(ON_OBJECT) || first.immediate !== second.immediate) return false;
+  const element = first.elementOffset;
+  const other = second.elementOffset;
+  return (
+    pointerOf(first) === pointerOf(second) &&
+    (element && other ? element.resolved === other.resolved : element === other)
+  );
+}
+
+function mayShareField(first: Node, second: Node): bool {
+  if (!first.is(ON_OBJECT) || !second.is(ON_OBJECT) || first.family !== second.family) return false;
+  if (!first.elementOffset && !second.elementOffset && first.fieldOffset !== second.fieldOffset) return false;
+  return !isNewerThan(pointerOf(first), pointerOf(second)) && !isNewerThan(pointerOf(second), pointerOf(first));
+}
+
+/** Whether an object is allocated after another reference has got its value, which then cannot be that object. */
+function isNewerThan(object: Node, other: Node): bool {
+  return (
+    object.op === Op.Allocate &&
+    (other.isConstant || other.op === Op.Parameter || (other.op === Op.Allocate && other !== object))
+  );
 }
 
 /** Whether the addresses differ by a known amount. */

@@ -9,6 +9,7 @@ import { Graph } from "../ir/graph/graph";
 import { possibleBits } from "../ir/graph/known-bits";
 import { Node } from "../ir/graph/node";
 import { Op } from "../ir/graph/operator";
+import { Type } from "../ir/graph/type";
 import { allocate } from "../support/arena";
 import { Slice } from "../support/vector";
 import { mergeBoundsChecks } from "./bounds-checks";
@@ -18,7 +19,7 @@ import { Range, Verdict } from "./range";
 /** The latest facts about a value are the likeliest to be in force. Looking at all would be quadratic. */
 const MOST_FACTS_SEARCHED: i32 = 8;
 
-/** `left condition right`. */
+/** `left + addend condition right`. */
 @unmanaged
 class Test {
   left: Node;
@@ -26,6 +27,8 @@ class Test {
   /** Null for the constant `bits`. */
   right: Node | null;
   bits: i64;
+  /** Only for an object's header, whose range a cast tests. */
+  addend: i64;
   /** As a fact: it holds in what this block dominates, from the present node on. */
   block: Block;
   /** An older fact about the same value. */
@@ -100,11 +103,13 @@ class BranchEliminator {
     let fact = this.facts[left.id];
     for (let count = 0; fact !== null && count < MOST_FACTS_SEARCHED; count++, fact = fact!.next) {
       if (fact.right !== test.right || !fact.block.dominates(block)) continue;
-      if (fact.bits === test.bits && (fact.condition | 1) === (test.condition | 1)) {
+      if (fact.bits === test.bits && fact.addend === test.addend && (fact.condition | 1) === (test.condition | 1)) {
         return fact.condition === test.condition ? Verdict.Holds : Verdict.Fails;
       }
-      if (hasRange) range.assume(fact.condition, fact.bits);
+      if (hasRange && fact.addend === 0) range.assume(fact.condition, fact.bits);
+      else if (hasRange && fact.condition === Condition.Below) range.assumeWithin(-fact.addend, fact.bits);
     }
+    if (test.addend !== 0) return range.decideWithin(-test.addend, test.bits, test.condition === Condition.Below);
     return hasRange ? range.decide(test.condition, test.bits) : Verdict.Open;
   }
 }
@@ -118,5 +123,18 @@ function testOf(value: Node, isTrue: bool): Test {
   test.condition = isTrue ? condition : negate(condition);
   if (isComparison && value.right.isConstant && !isFloatCondition(condition)) test.bits = value.right.immediate;
   else if (isComparison) test.right = value.right;
+  if (isRangeOfHeaders(test)) {
+    test.addend = test.left.right.immediate;
+    test.left = test.left.left;
+  }
   return test;
+}
+
+/** @inline Whether it asks if a header lies in a range that does not wrap. */
+function isRangeOfHeaders(test: Test): bool {
+  const sum = test.left;
+  if (sum.op !== Op.Add || sum.left.op !== Op.LoadConstantField || !sum.right.isConstant || test.right !== null)
+    return false;
+  const isShort = sum.right.immediate < 0 && test.bits > 0 && test.bits - sum.right.immediate <= (i32.MAX_VALUE as i64);
+  return isShort && sum.type === Type.I32 && (test.condition | 1) === Condition.AboveOrEqual;
 }

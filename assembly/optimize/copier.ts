@@ -6,6 +6,7 @@ import { Environment } from "../ir/builder/environment";
 import { binary, choose, compare, foldCondition, unary } from "../ir/builder/fold";
 import { deoptimizeIf } from "../ir/builder/frame-state";
 import { Label } from "../ir/builder/label";
+import { allocateObject, asLoaded, loadField, storeField } from "../ir/builder/objects";
 import { jumpByIndex } from "../ir/builder/switch";
 import { Block, ControlFlow } from "../ir/flow/block";
 import { causeOf, reasonOf } from "../ir/graph/frame-state";
@@ -18,7 +19,9 @@ import {
   INTEGER_BINARY,
   INTEGER_UNARY,
   JOINS,
+  ON_OBJECT,
   Op,
+  SAME_BITS,
   UNPLACED,
 } from "../ir/graph/operator";
 import { Type } from "../ir/graph/type";
@@ -37,18 +40,28 @@ export class LoopPlan {
   copies: i32;
 }
 
-/** By block index. */
 @unmanaged
 export class CopyPlan {
-  /** For each block of a loop's body. */
+  /** By block index, for each block of a loop's body. */
   loops: Slice<LoopPlan | null>;
-  /** The one successor that a fork takes. */
+  /** By block index: the one successor that a fork takes. */
   outcomes: Slice<Block | null>;
+  /**
+   * For objects that are not to be allocated, by node id: one more than the local that stands for what an access reads or
+   * writes, and 1 for the allocation itself.
+   */
+  fieldLocals: Slice<i32> | null;
+  /** The types of those locals. */
+  localTypes: Vector<Type>;
+  /** Those of them that are written behind their object's allocation, and so may change in a loop. */
+  changingLocals: Slice<i32>;
 
   static create(flow: ControlFlow): CopyPlan {
     const plan = allocate<CopyPlan>();
     plan.loops = Slice.create<LoopPlan | null>(flow.blocks.length);
     plan.outcomes = Slice.create<Block | null>(flow.blocks.length);
+    plan.localTypes = Vector.create<Type>();
+    plan.changingLocals = Slice.create<i32>(0);
     return plan;
   }
 }
@@ -78,9 +91,10 @@ class Copier {
     const graph = flow.graph;
     const blocks = flow.blocks;
     this.plan = plan;
-    this.environment = Environment.create(graph.signature, 0, graph.nodes.length);
-    this.environment.graph.frameBytes = graph.frameBytes;
-    this.environment.graph.inlinings = graph.inlinings;
+    this.environment = Environment.create(graph.signature, plan.localTypes.length, graph.nodes.length);
+    for (let i = 0; i < plan.localTypes.length; i++)
+      this.environment.locals.set(i, this.environment.constant(plan.localTypes[i], 0));
+    this.environment.graph.inherit(graph);
     this.copies = Slice.create<Node | null>(graph.nodes.length);
     this.labels = Slice.create<Label | null>(blocks.length);
     this.loops = Slice.create<LoopBuilder | null>(blocks.length);
@@ -149,7 +163,7 @@ class Copier {
   /** The values for the header's phis are on the stack. */
   private beginLoop(header: Block): LoopBuilder {
     const environment = this.environment;
-    const loop = LoopBuilder.begin(environment, Slice.create<i32>(0), environment.stack.length, 0);
+    const loop = LoopBuilder.begin(environment, this.plan.changingLocals, environment.stack.length, 0);
     this.labels[header.index] = loop.next;
     return loop;
   }
@@ -181,7 +195,8 @@ class Copier {
     let node = this.firstNodes[block.index];
     for (; node !== null && environment.isReachable; node = this.next[node!.id]) {
       environment.graph.origin = node.origin;
-      this.copies[node.id] = node.is(FLOATING) ? this.copyFloating(node) : this.copyPinned(node);
+      if (node.is(ON_OBJECT)) this.copies[node.id] = this.copyFieldAccess(node);
+      else this.copies[node.id] = node.is(FLOATING) ? this.copyFloating(node) : this.copyPinned(node);
       if (lineage) lineage.attribute(node, environment.graph);
     }
     if (environment.isReachable) this.copyEnd(block);
@@ -234,10 +249,29 @@ class Copier {
     const a = this.inputCopy(node, 0);
     const b = this.inputCopy(node, 1);
     if (node.is(INTEGER_BINARY)) return binary(environment, op, a!, b!);
-    if (node.is(INTEGER_UNARY)) return unary(environment, op, node.type, a!);
+    if (node.is(INTEGER_UNARY | SAME_BITS)) return unary(environment, op, node.type, a!);
     if (op === Op.Compare) return compare(environment, node.condition, a!, b!);
     if (op === Op.Select) return choose(environment, a!, b!, this.copyOf(node.input(2)));
     return environment.floating(op, node.type, node.variant, node.immediate, a, b, this.inputCopy(node, 2));
+  }
+
+  private copyFieldAccess(node: Node): Node | null {
+    const environment = this.environment;
+    const locals = this.plan.fieldLocals;
+    const local = locals ? locals[node.id] - 1 : -1;
+    if (local >= 0 && node.op !== Op.StoreField)
+      return asLoaded(environment, environment.locals.get(local).resolved, node.access);
+    if (local >= 0) {
+      environment.locals.set(local, this.copyOf(node.lastInput));
+      return null;
+    }
+    const base = this.copyOf(node.left);
+    const object = this.copyOf(node.object);
+    const element = node.elementOffset ? this.copyOf(node.elementOffset!) : null;
+    if (node.op !== Op.StoreField)
+      return loadField(environment, node.op, node.type, node.access, base, object, element, node.immediate);
+    storeField(environment, node.variant, base, object, element, node.immediate, this.copyOf(node.lastInput));
+    return null;
   }
 
   private copyPinned(node: Node): Node | null {
@@ -252,6 +286,10 @@ class Copier {
       case Op.Call:
       case Op.CallIndirect:
         return this.copyCall(node);
+      case Op.Allocate: {
+        const locals = this.plan.fieldLocals;
+        return locals && locals[node.id] !== 0 ? null : allocateObject(environment, this.copyOf(node.left), node.index);
+      }
       case Op.TrapIf:
         environment.trapIf(foldCondition(this.copyOf(node.left)), node.trap);
         return null;

@@ -103,7 +103,8 @@ function survey(flow: ControlFlow, candidates: Slice<Candidate | null>): void {
     if (node.is(FLOATING)) varies[id] = false;
     // Only what every iteration does is known to be done once the first is over.
     const isCertain = flow.blockOf[id].dominates(header.predecessors[1]);
-    if (isCertain && (node.is(LOADS) || node.isCheck || node.op === Op.Branch)) candidate.invariants.push(node);
+    if (isCertain && (node.is(LOADS) || node.op === Op.LoadConstantField || node.isCheck || node.op === Op.Branch))
+      candidate.invariants.push(node);
   }
 }
 

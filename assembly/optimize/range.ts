@@ -42,6 +42,21 @@ export class Range {
     }
   }
 
+  /** The value is one of `count` from `first` on, none of which is negative. */
+  assumeWithin(first: i64, count: i64): void {
+    this.assume(Condition.AboveOrEqual, first);
+    this.assume(Condition.Below, first + count);
+  }
+
+  /** Whether that holds, or with `isWithin` false, its opposite. */
+  decideWithin(first: i64, count: i64, isWithin: bool): Verdict {
+    const lower = this.decide(Condition.AboveOrEqual, first);
+    const upper = this.decide(Condition.Below, first + count);
+    if (lower === Verdict.Fails || upper === Verdict.Fails) return isWithin ? Verdict.Fails : Verdict.Holds;
+    if (lower === Verdict.Open || upper === Verdict.Open) return Verdict.Open;
+    return isWithin ? Verdict.Holds : Verdict.Fails;
+  }
+
   decide(condition: Condition, bits: i64): Verdict {
     if (condition <= Condition.NotEqual) {
       const isOutside =

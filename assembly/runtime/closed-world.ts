@@ -6,6 +6,7 @@ import { CLOSED_MEMORY_ADDRESS } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
 import { Out } from "../model/abi/record";
 import { Trap } from "../model/abi/trap";
+import { releaseHeap } from "./heap/spaces";
 import { memoryAt } from "./instance";
 import { adoptInstance, initializeInstance } from "./instantiate";
 import { isArm64, staticInstance } from "./intrinsics";
@@ -22,12 +23,17 @@ export function closedInstance(): InstanceHeader {
 /** The start function is left to the caller. */
 export function instantiateClosed(context: Context, module: ModuleDescriptor): Trap {
   if (!isArm64() && !setSegmentBase(CLOSED_MEMORY_ADDRESS)) giveUp("cannot set the gs register");
-  return initializeInstance(adoptInstance(context, staticInstance(), module), CLOSED_MEMORY_ADDRESS);
+  const hasHeapAtZero = module.objects.isLinked && module.objects.target.layoutsEnd !== 0;
+  return initializeInstance(
+    adoptInstance(context, staticInstance(), module),
+    hasHeapAtZero ? 0 : CLOSED_MEMORY_ADDRESS,
+  );
 }
 
-/** Frees the fixed places, if an instance has them. */
+/** Frees the fixed places, if an instance has them. The store's heap is that instance's. */
 export function removeClosed(store: Store): void {
   const instance = closedInstance();
+  if (store.heap !== null) releaseHeap(store.heap);
   let link = recordAt<Out<InstanceHeader>>(addressOfField(store.newestInstance));
   while (link.value !== null && link.value !== instance)
     link = recordAt<Out<InstanceHeader>>(addressOfField(link.value.previous));

@@ -1,8 +1,20 @@
 // All that a command can link.
 
 export { attachWasi, start } from "./command";
+export { anyFromExtern, newArray } from "./heap/allocation";
+export {
+  arrayCopy,
+  arrayFill,
+  arrayInitData,
+  arrayInitElements,
+  newArrayOfData,
+  newArrayOfElements,
+} from "./heap/arrays";
+export { externFromAny } from "./heap/boxes";
+export { collectGarbage } from "./heap/collector";
+export { defineObjects } from "./heap/constants";
+export { captureException, restoreException } from "./heap/exceptions";
 export { printF32, printF64, printInteger } from "./report/results";
-export { createException } from "./store/exception-heap";
 export { dataDrop, memoryCopy, memoryCopyBetween, memoryFill, memoryGrow, memoryInit } from "./store/memory";
 export { elementDrop, tableCopy, tableFill, tableGrow, tableInit } from "./store/table";
 export { handleSignal } from "./thread/faults";

@@ -12,7 +12,8 @@ import {
 import { FunctionRecord, MemoryRecord, TableRecord } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
 import { CodeLink } from "../model/abi/record";
-import { Address, load8, load64, store8 } from "./intrinsics";
+import { Address, currentContext, isLibrary, load8, load64, store8 } from "./intrinsics";
+import { Store } from "./store/records";
 import { addressOf, addressOfField, recordAt } from "./support/records";
 
 /** The record or cell at a place, wherever it was imported from. */
@@ -69,4 +70,9 @@ export function dropSegment(instance: InstanceHeader, segment: Segment): void {
 /** All ones if there is none. */
 export function maximumOf(limits: StorageDescriptor): u64 {
   return limits.hasMaximum ? limits.maximum : u64.MAX_VALUE;
+}
+
+/** The store that is running. In a library, `instance` may be anything. */
+export function storeOf(instance: InstanceHeader): Store {
+  return isLibrary() ? currentContext().store : instance.context.store;
 }

@@ -7,10 +7,11 @@ import { MemoryRecord } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
 import { Trap } from "../model/abi/trap";
 import { evaluate, locate, memoryAt, tableAt } from "./instance";
-import { Address, store64 } from "./intrinsics";
+import { Address, callCode, store64 } from "./intrinsics";
 import { applyData, createMemory } from "./store/memory";
 import { applyElements, createTable } from "./store/table";
 import { addressOf, addressOfField, recordAt } from "./support/records";
+import { prepareExceptions } from "./thread/unwinder";
 
 /** @inline Makes zeroed memory an instance in the context's store. */
 export function adoptInstance(context: Context, address: Address, module: ModuleDescriptor): InstanceHeader {
@@ -19,6 +20,7 @@ export function adoptInstance(context: Context, address: Address, module: Module
   instance.context = context;
   instance.previous = context.store.newestInstance;
   context.store.newestInstance = instance;
+  if (context.store.heap !== null) instance.heapBase = context.store.heap.base;
   return instance;
 }
 
@@ -30,6 +32,11 @@ export function initializeInstance(instance: InstanceHeader, memoryAddress: Addr
   const module = instance.module;
   for (const computation of module.computations) compute(instance, computation);
   createMemories(instance, memoryAddress);
+  if (module.hasTags) prepareExceptions(instance.context);
+  if (module.objects.isLinked) {
+    const outcome = callCode(addressOf(instance), 0, 0, module.objects.target.define.target) as u32 as Trap;
+    if (outcome !== Trap.None) return outcome;
+  }
   for (const table of module.tables) defineTable(instance, table);
   for (const global of module.globals)
     store64(locate(instance, global.place), evaluate(instance, global.initializer.target));

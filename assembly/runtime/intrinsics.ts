@@ -49,6 +49,9 @@ export declare function resume(
   landing: Address,
 ): void;
 
+/** Collects the heap with this base, as a failed allocation in compiled code does. */
+export declare function collectHere(base: Address): void;
+
 /** Calls a function of C, or of the runtime, that takes up to three words. */
 export declare function callCode(a: u64, b: u64, c: u64, code: Address): u64;
 

@@ -2,7 +2,8 @@
 // answers each on its standard output before it reads the next, survives traps, and exits with 0 at the input's end.
 //
 // Every number is 32 bits, little-endian. A value is 20 bytes: its type's code in the binary format (0x7f for i32),
-// then a 16-byte cell with its bits, padded with zeros. A reference is 64 bits, and null is 0.
+// then a 16-byte cell with its bits, padded with zeros. A reference is 64 bits, and null is 0. In an answer, one that the
+// guest has made has `EXTERNAL_TAG` above an `i31`'s bits, above 4 for an array, or above 2 for any other object.
 //
 //   command:  opcode, subject, name length, value count, the name in UTF-8, the values
 //   answer:   status, detail, value count, the values
@@ -26,12 +27,17 @@
 
 import { Context } from "../model/abi/context";
 import { EntityKind, ModuleDescriptor, Place, SignatureDescriptor } from "../model/abi/descriptors";
+import { ExceptionRecord } from "../model/abi/exception";
+import { LayoutKind } from "../model/abi/heap";
 import { CELL_BYTES, FunctionRecord } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
-import { Bytes, Inline, Items, OptionalRef, Out, Ref, Refs, Text } from "../model/abi/record";
+import { Bytes, Flag, Inline, Items, OptionalRef, Out, Ref, Refs, Text } from "../model/abi/record";
 import { describeTrap, Trap } from "../model/abi/trap";
-import { topOf } from "../model/abi/type-bits";
+import { HeapType, topOf } from "../model/abi/type-bits";
 import { closedInstance, instantiateClosed, removeClosed } from "./closed-world";
+import { handleOf, readForHost, release } from "./heap/handles";
+import { isReferenceType, layoutOf, tagged } from "./heap/objects";
+import { Heap } from "./heap/records";
 import { locate } from "./instance";
 import { startFunction } from "./instantiate";
 import { Address, copyForward, isLibrary, load8, stackAllocate } from "./intrinsics";
@@ -45,6 +51,8 @@ import { RegisteredName, registerInstance, supplyImports } from "./registry";
 import { die } from "./report/print";
 import { create } from "./store/allocation";
 import { findExport } from "./store/externs";
+import { Store } from "./store/records";
+import { fillBytes } from "./support/bytes";
 import { addressOf, addressOfField, onStack, recordAt, sizeOf } from "./support/records";
 import { textLength, textOf } from "./support/text";
 import { createContext, enterGuest, turnFaultsIntoTraps } from "./thread/context";
@@ -66,6 +74,8 @@ const enum Status {
   BadCommand,
 }
 
+const OTHER_OBJECT: u32 = 2;
+const ARRAY: u32 = 4;
 const I32_TYPE: u32 = 0x7f;
 const F32_TYPE: u32 = 0x7d;
 const V128_TYPE: u32 = 0x7b;
@@ -111,6 +121,9 @@ class Runner {
   context!: Ref<Context>;
   registry!: OptionalRef<RegisteredName>;
   instanceCount!: u32;
+  /** A closed world has a heap of its own. The store has that of the world at hand, and this is the other. */
+  isInClosedWorld!: Flag;
+  otherHeap!: OptionalRef<Heap>;
   values!: Inline<Items<Value>, typeof MOST_VALUES>;
   name!: Bytes<typeof MOST_NAME_BYTES>;
   instances!: Inline<Refs<InstanceHeader>, typeof MOST_INSTANCES>;
@@ -158,12 +171,19 @@ function answerTrap(kind: Trap): void {
 }
 
 /** What lies in the cell beyond the value's width is left over from others. */
-function answerValue(type: u32, cell: Cell): void {
+function answerValue(store: Store, type: u32, cell: Cell): void {
   const value = onStack<Value>();
   const padded = recordAt<Cell>(value.cell);
   value.type = type;
   padded.low = type === I32_TYPE || type === F32_TYPE ? (cell.low as u32 as u64) : cell.low;
   padded.high = type === V128_TYPE ? cell.high : 0;
+  const handle = isReferenceType(type) || type === HeapType.Extern ? handleOf(store, cell.low) : null;
+  if (handle !== null) {
+    padded.low = tagged(
+      layoutOf(store.heap!.base, handle.reference).kind >= LayoutKind.NumberArray ? ARRAY : OTHER_OBJECT,
+    );
+    release(handle);
+  }
   writeBytes(STANDARD_OUTPUT, addressOf(value), sizeOf<Value>());
 }
 
@@ -177,11 +197,24 @@ function obey(runner: Runner): void {
   ) {
     answer(Status.BadCommand);
   } else if (opcode === Opcode.Instantiate) {
+    enterWorld(runner, modules[subject]);
     if (!isLibrary() && modules[subject].isClosed) replaceClosed(runner, modules[subject]);
     else instantiate(runner, modules[subject]);
   } else {
+    enterWorld(runner, runner.instances[subject].module);
     obeyForInstance(runner, opcode, runner.instances[subject]);
   }
+}
+
+function enterWorld(runner: Runner, module: ModuleDescriptor): void {
+  const context = runner.context;
+  // What an earlier command left uncaught may refer to the other heap, or to one that is about to go.
+  if (context.exception !== null) fillBytes(addressOf(context.exception), 0, sizeOf<ExceptionRecord>());
+  if (module.isClosed === runner.isInClosedWorld) return;
+  const heap = context.store.heap;
+  context.store.heap = runner.otherHeap;
+  runner.otherHeap = heap;
+  runner.isInClosedWorld = module.isClosed;
 }
 
 function obeyForInstance(runner: Runner, opcode: Opcode, instance: InstanceHeader): void {
@@ -199,8 +232,12 @@ function obeyForInstance(runner: Runner, opcode: Opcode, instance: InstanceHeade
     const callee = instance === closedInstance() ? codeAt(module, entity.place) : locate(instance, entity.place);
     invoke(runner, callee, module.signatures[entity.type]);
   } else {
+    const store = runner.context.store;
+    const cell = addressOf(runner.cells);
+    copyForward(cell, locate(instance, entity.place), CELL_BYTES);
+    if (!readForHost(store, topOf(entity.type), cell, cell)) die("out of memory for a handle");
     answer(Status.Done, 0, 1);
-    answerValue(topOf(entity.type), recordAt<Cell>(locate(instance, entity.place)));
+    answerValue(store, topOf(entity.type), runner.cells[0]);
   }
 }
 
@@ -266,5 +303,6 @@ function invoke(runner: Runner, callee: Address, signature: SignatureDescriptor)
   }
   const results = signature.results;
   answer(Status.Done, 0, results.length);
-  for (let i: u32 = 0; i < results.length; i++) answerValue(load8(results.start + i), runner.cells[i]);
+  for (let i: u32 = 0; i < results.length; i++)
+    answerValue(runner.context.store, load8(results.start + i), runner.cells[i]);
 }

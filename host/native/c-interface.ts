@@ -27,9 +27,9 @@ const FUNCTION_NAMES = [
   "function_type",
   "memory_grow",
   "table_size",
-  "table_grow",
   "table_get",
-  "table_set",
+  "global_get",
+  "global_set",
   // Those of assembly/runtime/library/javascript/.
   "js_enter",
   "js_may_stop",
@@ -38,8 +38,12 @@ const FUNCTION_NAMES = [
   "js_mark_references",
   "js_throw",
   "js_describe_exception",
-  "js_name_exception",
-  "js_is_exception",
+  "js_take_exception",
+  "js_collect",
+  "js_table_grow",
+  "js_table_set",
+  "js_release_object",
+  "js_object_has_type",
   "js_describe_function",
   "js_function_extern",
   "js_function_has_type",
@@ -89,6 +93,8 @@ export const STATUSES = [
   "incompatible-import",
   "bad-argument",
   "unsupported",
+  "array-out-of-bounds",
+  "cast-failure",
 ] as const;
 
 export const KINDS = ["function", "table", "memory", "global", "tag"] as const;

@@ -1,13 +1,13 @@
 // Exceptions in JavaScript, and their way into and out of guests.
 
 import type { Address } from "./bridge.js";
-import { CELL_BYTES } from "./c-interface.js";
+import { CELL_BYTES, ValueType } from "./c-interface.js";
 import { defineInterface, toDictionary, toSequence, toUnsigned } from "./idl.js";
-import { Payload } from "./payload.js";
+import { Payload, payloadBytes } from "./payload.js";
 import type { StoreState } from "./store-state.js";
 import { JAVASCRIPT_TAG, type TagState, tagStateOf, UNMATCHED } from "./tag-state.js";
-import { isPassable, type Type } from "./types.js";
-import { coerce, readValue, toReference, writeValue } from "./values.js";
+import { isPassable } from "./types.js";
+import { coerce, writeValue } from "./values.js";
 
 /** What JavaScript has made, or has thrown as it is. */
 interface Made {
@@ -68,7 +68,10 @@ function make(tag: TagState, payload: unknown[]): Made {
   const { parameters, store } = tag;
   if (payload.length !== parameters.length) throw new TypeError(`the tag takes ${parameters.length} values`);
   const values = parameters.map((type, i) => {
-    if (store && type.record !== 0) toReference(store, type, payload[i]);
+    if (store && type.record !== 0) {
+      const { bridge } = store.native;
+      bridge.withRecord(CELL_BYTES, (cell) => writeValue(store, bridge, type, cell, payload[i]));
+    }
     return coerce(type, payload[i]);
   });
   return { tag, values };
@@ -78,18 +81,17 @@ function make(tag: TagState, payload: unknown[]): Made {
 export function takeException(store: StoreState): unknown {
   const { handles, native } = store;
   const { api, bridge } = native;
-  const [identity = 0, handle = 0, cells = 0, bytes = 0] = bridge.withRecord(32, (at) => {
+  const [identity = 0, handle = 0, count = 0] = bridge.withRecord(32, (at) => {
     native.call(api.js_describe_exception, native.address, bridge.stackAddress + at);
-    return [0, 8, 16, 24].map((offset) => bridge.wordAt(at + offset));
+    return [0, 8, 16].map((offset) => bridge.wordAt(at + offset));
   });
-  if (identity === JAVASCRIPT_TAG.identity) {
-    const cell = bridge.read(cells, CELL_BYTES);
-    const { code } = JAVASCRIPT_TAG.parameters[0] as Type;
-    return bridge.withRecord(0, () => readValue(store, bridge, code, bridge.pushBytes(cell)));
-  }
-  if (handle !== 0) return handles.get(handle);
-  const exception = Reflect.construct(Exception, [new Caught(identity, new Payload(store, cells, bytes))]);
-  native.call(api.js_name_exception, native.address, handles.add(exception));
+  const isNew = handle === 0 && identity !== JAVASCRIPT_TAG.identity;
+  const name = isNew ? handles.add(undefined) : 0;
+  const payload = new Payload(store, count, name);
+  if (identity === JAVASCRIPT_TAG.identity) return payload.read(0, ValueType.externref);
+  if (!isNew) return handles.get(handle);
+  const exception = Reflect.construct(Exception, [new Caught(identity, payload)]);
+  handles.set(name, exception);
   handles.collectIfDue();
   return exception;
 }
@@ -100,29 +102,30 @@ export function giveException(store: StoreState, thrown: unknown): boolean {
   const content = contents.get(thrown as object);
   return bridge.withRecord(0, () => {
     store.handles.collectIfDue();
-    const end = bridge.top;
-    const identity = pushCells(store, content ?? { tag: JAVASCRIPT_TAG, values: [thrown] });
+    const [identity, count] = pushValues(store, content ?? { tag: JAVASCRIPT_TAG, values: [thrown] });
     const { handles, native } = store;
-    const [cells, bytes] = [bridge.stackAddress + bridge.top, end - bridge.top];
-    return native.tryEnter(native.api.js_throw, identity, cells, bytes, content ? handles.add(thrown) : 0) === 0;
+    const values = bridge.stackAddress + bridge.top;
+    return native.tryEnter(native.api.js_throw, identity, values, count, content ? handles.add(thrown) : 0) === 0;
   });
 }
 
-/** Gives the identity of the tag. One of another store's modules could be an address that means something else here. */
-function pushCells(store: StoreState, content: Made | Caught): Address {
+/** Gives the tag's identity and the number of values. A tag of another store's modules could be an address that means something else here. */
+function pushValues(store: StoreState, content: Made | Caught): [Address, number] {
   const { bridge } = store.native;
   if (content instanceof Caught && content.payload.store.is(store)) {
-    content.payload.restore(bridge.push(content.payload.bytes));
-    return content.identity;
+    content.payload.restore(bridge.push(payloadBytes(content.payload.count)));
+    return [content.identity, content.payload.count];
   }
   const tag = content instanceof Caught ? importedTag(store, content.identity) : content.tag;
-  if (!tag?.isKnownIn(store) || tag.parameters.some(({ code }) => !isPassable(code))) return UNMATCHED;
-  const cells = bridge.push(tag.parameters.length * CELL_BYTES);
+  if (!tag?.isKnownIn(store) || tag.parameters.some(({ code }) => !isPassable(code))) return [UNMATCHED, 0];
+  const count = tag.parameters.length;
+  const cells = bridge.push(payloadBytes(count));
   for (const [i, type] of tag.parameters.entries()) {
     const value = content instanceof Caught ? content.payload.read(i, type.code) : content.values[i];
     writeValue(store, bridge, type, cells + i * CELL_BYTES, value);
+    bridge.u8[cells + count * CELL_BYTES + i] = type.code;
   }
-  return tag.identity;
+  return [tag.identity, count];
 }
 
 /** One that JavaScript made. */

@@ -4,16 +4,13 @@ import { defineInterface, toDictionary } from "./idl.js";
 import { type Importable, Item, importables } from "./item.js";
 import { type Store, stateOf } from "./store.js";
 import type { StoreState } from "./store-state.js";
-import { type Type, type TypeName, typeNamed, VALUE_NAMES } from "./types.js";
+import { isPassable, type Type, type TypeName, typeNamed, unpassableError, VALUE_NAMES } from "./types.js";
 import { coerce, defaultValue, readValue, writeValue } from "./values.js";
 
 export interface GlobalDescriptor {
   value: TypeName;
   mutable?: boolean;
 }
-
-/** The widest value that JavaScript can hold. */
-const VALUE_BYTES = 8;
 
 export class Global {
   readonly #cell: Cell;
@@ -74,11 +71,11 @@ class Cell implements Importable {
 
   read(): unknown {
     if (!this.item) return this.value;
-    const { store, record } = this.item;
+    const { store, address } = this.item;
     const { bridge } = store.native;
-    store.native.demandOpen();
     return bridge.withRecord(CELL_BYTES, (cell) => {
-      bridge.u8.set(bridge.read(record, VALUE_BYTES), cell);
+      if (!isPassable(this.type.code)) throw unpassableError();
+      store.native.attempt(store.native.api.global_get, address, bridge.stackAddress + cell);
       return readValue(store, bridge, this.type.code, cell);
     });
   }
@@ -91,12 +88,12 @@ class Cell implements Importable {
       this.value = value;
       return;
     }
-    const { store, record } = this.item;
+    const { store, address } = this.item;
     const { bridge } = store.native;
     store.native.demandOpen();
     bridge.withRecord(CELL_BYTES, (cell) => {
       writeValue(store, bridge, this.type, cell, value);
-      bridge.write(record, bridge.u8.subarray(cell, cell + VALUE_BYTES));
+      store.native.attempt(store.native.api.global_set, address, bridge.stackAddress + cell);
     });
   }
 

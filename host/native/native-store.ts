@@ -10,7 +10,7 @@ import { Lease } from "./lease.js";
 import { addFrames, errorFor } from "./trap.js";
 
 export interface Limits {
-  /** The most bytes in all memories, tables and exceptions. */
+  /** The most bytes in all memories, tables and objects. */
   maxMemory?: number;
   /** The most bytes of stack; 8 MiB by default, and 128 MiB at most. */
   maxStack?: number;
@@ -106,19 +106,25 @@ export class NativeStore implements Caller {
     this.codes.add(code);
   }
 
-  /** Takes over all of a store that runs no guest and has no limits. */
-  absorb(other: NativeStore): void {
+  /** Takes over all of a store that runs no guest and has no limits. Returns what the indices of its objects' handles grow by. */
+  absorb(other: NativeStore): number {
+    const { bridge } = this;
+    let shift: number;
+    other.enter(other.api.js_collect);
     if (this.memoryBytes() + other.memoryBytes() > this.mostMemoryBytes) {
       throw new RangeError("the imports are past the store's limit on memory");
     }
     try {
-      this.enter(this.api.js_merge, other.address);
+      shift = bridge.withRecord(8, (at) => {
+        this.enter(this.api.js_merge, other.address, bridge.stackAddress + at);
+        return bridge.wordAt(at);
+      });
     } catch (error) {
       this.dispose();
       other.dispose();
       throw error;
     }
-    this.bridge.holdings.remove(other.address);
+    bridge.holdings.remove(other.address);
     this.lease.adopt(other.lease);
     for (const code of other.codes) {
       if (this.codes.has(code)) code.release();
@@ -128,6 +134,7 @@ export class NativeStore implements Caller {
     for (const view of other.views) this.views.push(view);
     this.hasInstances ||= other.hasInstances;
     other.isDisposed = true;
+    return shift;
   }
 
   /** Lets the garbage collector feel the store's present size. */

@@ -9,6 +9,7 @@ const COMPILER_OPTIONS = [
   "guardRegions",
   "compactMemories",
   "interruptible",
+  "gcStress",
   "unknownImports",
   "trustTrees",
 ] as const;

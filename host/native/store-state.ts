@@ -2,6 +2,7 @@
 
 import type { Address } from "./bridge.js";
 import type { Code } from "./code.js";
+import { GuestObjects } from "./guest-objects.js";
 import { Handles } from "./handles.js";
 import { type Limits, NativeStore } from "./native-store.js";
 
@@ -17,6 +18,7 @@ export interface FunctionConverter {
 export class StoreState {
   native: NativeStore;
   handles: Handles;
+  guestObjects: GuestObjects;
   /** The object for each table, memory, global, tag and function, by its address. */
   objects: Map<Address, object> = new Map();
   /** The functions again, by an identity that the copies of their records share. */
@@ -27,8 +29,6 @@ export class StoreState {
   untyped: Set<GuestFunction> = new Set();
   /** The `gyre_extern` that each tag with no store has here, by the tag's identity. */
   tags: Map<Address, Address> = new Map();
-  /** The addresses of globals of `exnref` that hold nothing now. */
-  freePins: Set<Address> = new Set();
   /** All that have these members. */
   private aliases: StoreState[] = [this];
 
@@ -41,6 +41,7 @@ export class StoreState {
   ) {
     this.native = new NativeStore(code, limits);
     this.handles = new Handles(this.native);
+    this.guestObjects = new GuestObjects(this.native);
   }
 
   is(other: StoreState): boolean {
@@ -57,14 +58,13 @@ export class StoreState {
 
   private absorb(other: StoreState): boolean {
     if (other.isPinned || other.native.isRunning || (this.isPinned && other.native.hasInstances)) return false;
-    this.native.absorb(other.native);
+    this.guestObjects.adopt(other.guestObjects, this.native.absorb(other.native));
     this.handles.adopt(other.handles);
     for (const [address, object] of other.objects) this.objects.set(address, object);
     for (const [identity, known] of other.functionsByIdentity) this.functionsByIdentity.set(identity, known);
     for (const [target, reference] of other.proxies) this.proxies.set(target, reference);
     for (const target of other.untyped) this.untyped.add(target);
     for (const [identity, item] of other.tags) this.tags.set(identity, item);
-    for (const pin of other.freePins) this.freePins.add(pin);
     for (const alias of other.aliases) this.aliases.push(Object.assign(alias, this));
     return true;
   }

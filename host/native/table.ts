@@ -3,7 +3,7 @@ import { defineInterface, toDictionary } from "./idl.js";
 import { Item, is64Bit, readLimits, type Sizes } from "./item.js";
 import { type Store, stateOrNew } from "./store.js";
 import { isPassable, REFERENCE_NAMES, type Type, typeNamed, unpassableError } from "./types.js";
-import { coerce, defaultValue, readValue, toReference } from "./values.js";
+import { coerce, defaultValue, readValue, writeValue } from "./values.js";
 
 export interface TableDescriptor extends Sizes {
   element: "anyfunc" | "funcref" | "externref";
@@ -39,16 +39,18 @@ export class Table {
   set(index: number | bigint, ...value: [value?: unknown]): void {
     const { store, address } = this.#item;
     const position = this.#item.toCount(index, "the index");
-    const reference = this.#reference(value);
-    store.native.attempt(store.native.api.table_set, address, this.#checked(position), reference);
+    this.#withReference(value, (cell) =>
+      store.native.attempt(store.native.api.js_table_set, address, this.#checked(position), cell),
+    );
   }
 
   /** Gives the earlier length. */
   grow(count: number | bigint, ...value: [value?: unknown]): number | bigint {
     const { store, address } = this.#item;
     const added = this.#item.toCount(count, "the growth");
-    const reference = this.#reference(value);
-    const before = store.native.call(store.native.api.table_grow, address, added, reference);
+    const before = this.#withReference(value, (cell) =>
+      store.native.call(store.native.api.js_table_grow, address, added, cell),
+    );
     if (before < 0) throw new RangeError(`the table cannot grow by ${added} elements`);
     return this.#item.sized(before);
   }
@@ -63,8 +65,14 @@ export class Table {
     return position;
   }
 
-  #reference(given: [value?: unknown]): number {
-    return toReference(this.#item.store, this.#type, given.length > 0 ? given[0] : defaultValue(this.#type));
+  /** `use` gets the address of a cell. */
+  #withReference<T>(given: [value?: unknown], use: (cell: number) => T): T {
+    const { store } = this.#item;
+    const { bridge } = store.native;
+    return bridge.withRecord(CELL_BYTES, (cell) => {
+      writeValue(store, bridge, this.#type, cell, given.length > 0 ? given[0] : defaultValue(this.#type));
+      return use(bridge.stackAddress + cell);
+    });
   }
 }
 defineInterface(Table, { constructor: 1 });

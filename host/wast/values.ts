@@ -20,7 +20,7 @@ export type TypeName = keyof typeof TYPE_CODES;
 
 export interface Value {
   type: TypeName;
-  /** A null reference is 0, and the script's host reference N is N + 1. */
+  /** A null reference is 0, and the script's host reference N is N + 1. runtime/script.ts says what a guest's own is. */
   bits: bigint;
 }
 
@@ -67,8 +67,11 @@ export function readPattern(reader: ListReader): Pattern {
   }
   if (reader.keyword.startsWith("ref.") && !reader.next) {
     if (reader.keyword === "ref.null") return ({ type, bits }) => isReference(type) && bits === 0n;
-    const top = hierarchyOf(reader.keyword.slice("ref.".length), reader);
-    return ({ type, bits }) => type === top && bits !== 0n;
+    const heapType = reader.keyword.slice("ref.".length);
+    const top = hierarchyOf(heapType, reader);
+    const isMet = (bits: bigint): boolean =>
+      heapType === top || [kindOf(bits), kindOf(bits) && "eq"].includes(heapType);
+    return ({ type, bits }) => type === top && bits !== 0n && isMet(bits);
   }
   const expected = readConstant(reader);
   return ({ type, bits }) => type === expected.type && (bits & ~expected.ignored) === expected.bits;
@@ -79,7 +82,8 @@ export function formatValue({ type, bits }: Value): string {
   const hexadecimal = `0x${bits.toString(16)}`;
   if (isReference(type)) {
     if (bits === 0n) return `(ref.null ${type})`;
-    return type === "extern" ? `(ref.extern ${bits - 1n})` : `(ref.${type})`;
+    if (type === "any") return kindOf(bits) ? `(ref.${kindOf(bits)})` : `(ref.host ${bits - 1n})`;
+    return type === "extern" && !kindOf(bits) ? `(ref.extern ${bits - 1n})` : `(ref.${type})`;
   }
   const lane = LANES.get(type);
   if (!lane) return `(${type} ${hexadecimal})`;
@@ -135,6 +139,12 @@ function readLane(reader: ListReader, { width, float }: Lane): Omit<Constant, "t
   const bits = float ? floatBits(literal, float) : integerBits(literal, width);
   if (bits === undefined) throw reader.error(`bad number ${literal}`);
   return { bits, ignored: 0n };
+}
+
+/** Of a reference that a guest has made. */
+function kindOf(bits: bigint): string | undefined {
+  if (bits >> 32n === 0n) return undefined;
+  return bits & 1n ? "i31" : bits & 4n ? "array" : "struct";
 }
 
 function isReference(type: TypeName): boolean {

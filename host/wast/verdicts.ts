@@ -50,7 +50,9 @@ function meets(outcome: Outcome, expectation: Expectation): boolean {
   if (expectation.kind === "exception") return outcome.kind === "exception";
   if (expectation.kind !== outcome.kind || !("message" in expectation && "message" in outcome)) return false;
   // A script may give just the start of a message, or add the element's index, which the runner does not report.
-  return outcome.message.startsWith(expectation.message.replace(/ \d+$/, ""));
+  // Nor does it say what kind of object a null stood in for.
+  const expected = expectation.message.replace(/ \d+$/, "").replace(/^null (structure|array|i31) /, "null ");
+  return outcome.message.startsWith(expected);
 }
 
 function describeExpectation(expectation: Expectation): string {

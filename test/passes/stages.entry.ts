@@ -13,7 +13,7 @@ import { verifyGraph } from "../../assembly/ir/graph/verifier";
 import { CodeModel } from "../../assembly/model/code-model";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "../../assembly/model/optimizations";
 import { Options, OutputKind } from "../../assembly/model/options";
-import { Architecture, platformOf } from "../../assembly/model/platform";
+import { Architecture, PLATFORMS } from "../../assembly/model/platform";
 import { resetArena } from "../../assembly/support/arena";
 import { blameFunction, FailureKind, fail, hasFailed, NOWHERE, takeFailure } from "../../assembly/support/failure";
 
@@ -43,13 +43,13 @@ export function optimizationNames(): string {
 
 function optionsFor(architecture: Architecture, optimizations: Optimizations): Options {
   const options = new Options();
-  options.architecture = architecture;
+  options.platform = PLATFORMS[architecture];
   options.disabled = ~optimizations;
   return options;
 }
 
 export function runText(text: string, stage: string, architecture: Architecture, optimizations: Optimizations): string {
-  const target = targetFor(CodeModel.closed(platformOf(architecture)));
+  const target = targetFor(CodeModel.closed(PLATFORMS[architecture]));
   resetArena();
   const graph = new GraphParser().parse(text);
   return graph
@@ -73,7 +73,7 @@ export function runModule(
   if (!module) return "";
   const options = optionsFor(architecture, optimizations);
   if (isLibrary) options.output = OutputKind.Object;
-  const model = isOpen ? CodeModel.open(options) : CodeModel.of(options);
+  const model = isOpen ? CodeModel.open(options) : CodeModel.of(options, module.hasObjects);
   const compiler = moduleDecoder.compilerFor(module, model, options, runtime);
   const texts: string[] = [];
   for (let index = module.importedFunctionCount; index < module.functionCount && !hasFailed(); index++) {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { COMMON_DECLARATIONS } from "../../assembly/link/header/common";
+import { COMMON_DECLARATIONS } from "../../assembly/link/formats/header/common";
 import { Trap } from "../../assembly/model/abi/trap";
 import { STATUSES } from "../../host/native/c-interface";
 

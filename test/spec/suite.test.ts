@@ -10,34 +10,41 @@ const SPEC_TESTS = requireSpecTests();
 /** The standard's scripts, and those of legacy exceptions. The suite's other directories hold proposals. */
 const SCRIPT = /^(legacy\/)?[^/]+\.wast$/;
 
-/** Scripts that use a feature which Gyre refuses in at least one module. No other may skip an assertion. */
-const MAY_SKIP = [
-  // The instructions of garbage collection.
-  /^(array|struct|i31|extern|br_on_cast|ref_(cast|eq|test)|type-subtyping|table_init(64)?\.)/,
-];
+/** Those whose modules make objects or catch exceptions. */
+const USES_THE_HEAP = /^(array|struct|i31|extern|br_on_cast|ref_(cast|eq|test)|type-subtyping|t(hrow|ry)|legacy)/;
 
-/** The last line of the first run, which every other has to match. */
-let firstCounts: string | undefined;
+/** How many assertions pass in the first run, which every other has to match. */
+let firstPassed: number | undefined;
+
+function scriptsThatMatch(pattern) {
+  const names = readdirSync(SPEC_TESTS, { recursive: true, encoding: "utf8" });
+  return names.filter((name) => SCRIPT.test(name) && pattern.test(name)).map((name) => join(SPEC_TESTS, name));
+}
+
+async function expectAllToPass(paths, flags) {
+  const { status, passed, report } = await runWast(paths, flags);
+  const lines = report.trimEnd().split("\n");
+  expect(lines.filter((line) => !/\d+ passed, 0 failed, 0 skipped/.test(line))).toEqual([]);
+  expect(status).toBe(0);
+  return passed;
+}
 
 describe.skipIf(!SPEC_TESTS).each(["x86_64", "aarch64"])("the specification's tests on %s", (architecture) => {
-  const canRun = architecture === machine() || requireTool(`qemu-${architecture}`);
+  const isNative = architecture === machine();
+  const canRun = isNative || requireTool(`qemu-${architecture}`);
   // A run under qemu takes several times as long.
-  const levels =
-    architecture === machine() ? ["-O0", "-O2", "--closed-world", "--library"] : ["--closed-world", "--library"];
+  const modes = isNative ? ["-O0", "-O2", "--closed-world", "--library"] : ["--closed-world", "--library"];
+  const stressedModes = isNative ? ["-O0", "-O1", "--closed-world", "--library"] : ["-O0", "--closed-world"];
 
-  test.skipIf(!canRun).each(levels)("pass with %s, and skip only refused features", async (level) => {
-    const names = readdirSync(SPEC_TESTS, { recursive: true, encoding: "utf8" }).filter((name) => SCRIPT.test(name));
-    const paths = names.map((name) => join(SPEC_TESTS, name));
-    const { status, passed, report } = await runWast(paths, ["--target", architecture, level]);
-    const lines = report.replaceAll(`${SPEC_TESTS}/`, "").trimEnd().split("\n");
-    expect(lines.filter((line) => !/\d+ passed, 0 failed/.test(line))).toEqual([]);
-    expect(status).toBe(0);
+  test.skipIf(!canRun).each(modes)("pass with %s, and skip nothing", async (mode) => {
+    const passed = await expectAllToPass(scriptsThatMatch(SCRIPT), ["--target", architecture, mode]);
     expect(passed).toBeGreaterThan(20_000);
-    firstCounts ??= lines.at(-1);
-    expect(lines.at(-1)).toBe(firstCounts);
+    firstPassed ??= passed;
+    expect(passed).toBe(firstPassed);
+  });
 
-    const skippers = lines.flatMap((line) => /^(.*): .* [1-9]\d* skipped$/.exec(line)?.[1] ?? []);
-    const isExcused = (name) => MAY_SKIP.some((pattern) => pattern.test(name));
-    expect(skippers.filter((name) => !isExcused(name))).toEqual([]);
+  test.skipIf(!canRun).each(stressedModes)("pass with %s when each allocation moves every object", async (mode) => {
+    const flags = ["--target", architecture, mode, "--gc-stress"];
+    expect(await expectAllToPass(scriptsThatMatch(USES_THE_HEAP), flags)).toBeGreaterThan(800);
   });
 });

@@ -1,6 +1,6 @@
 // Turns allocated arm64 instructions into bytes.
 
-import { isInteger, Type, unsignedBits } from "../../ir/graph/type";
+import { isWord, Type, unsignedBits } from "../../ir/graph/type";
 import { repeated } from "../../ir/graph/vector-operations";
 import { Context } from "../../model/abi/context";
 import { Trap } from "../../model/abi/trap";
@@ -46,6 +46,7 @@ import {
   WIDE,
 } from "./forms";
 import { Frame } from "./frame";
+import { Arm64HeapWriter } from "./heap-writer";
 import { countPieces, floatImmediate, NO_FORM } from "./immediates";
 import { ADDRESS_SCRATCH, CALL_TARGET, CONTEXT, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
 import { Shape } from "./shapes";
@@ -60,15 +61,14 @@ function register(operand: Operand): Register {
 
 export class Arm64Emitter extends Emitter {
   private readonly frame: Frame;
-  private readonly accesses: AccessWriter;
 
   constructor(
     private readonly assembler: Assembler,
     model: CodeModel,
+    private readonly accesses: AccessWriter = new AccessWriter(assembler),
   ) {
-    super(assembler, CONVENTION, model);
+    super(assembler, CONVENTION, model, new Arm64HeapWriter(assembler, accesses));
     this.frame = new Frame(assembler);
-    this.accesses = new AccessWriter(assembler);
   }
 
   protected planFrame(): void {
@@ -107,7 +107,7 @@ export class Arm64Emitter extends Emitter {
     if (!isRegister(target)) {
       if (bits !== 0) this.assembler.moveImmediate(SCRATCH, bits);
       this.accessStack(STR_X, bits === 0 ? ZERO : SCRATCH, target);
-    } else if (isInteger(type)) {
+    } else if (isWord(type)) {
       this.assembler.moveImmediate(registerOf(target), bits);
     } else if (type !== Type.V128) {
       this.moveFloat(type, bits, registerOf(target));

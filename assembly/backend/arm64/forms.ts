@@ -1,7 +1,7 @@
 // The encodings of A64 instructions, after chapter C4 of Arm's architecture reference manual. A form is an instruction
 // with zeros in its register fields. It works on 32 bits until `sized` or `scalar` says otherwise.
 
-import { bitWidth, Type } from "../../ir/graph/type";
+import { bitWidth, isWideWord, Type } from "../../ir/graph/type";
 
 export type Form = u32;
 
@@ -182,7 +182,7 @@ export function withRegisters(form: Form, result: i32, left: i32, right: i32 = 0
 
 /** @inline */
 export function sized(form: Form, type: Type): Form {
-  return type === Type.I64 ? form | WIDE : form;
+  return isWideWord(type) ? form | WIDE : form;
 }
 
 /** @inline */

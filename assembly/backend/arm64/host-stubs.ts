@@ -82,6 +82,8 @@ export function callHost(assembler: Assembler): void {
   frame.build();
   keepStack(assembler, frame);
   loadField(assembler, ENTRY, CONTEXT, offsetof<Context>("resume"));
+  assembler.addImmediate(ADD | WIDE, OTHER_STACK, SP, frame.depth(true) * WORD_BYTES);
+  storeField(assembler, OTHER_STACK, ENTRY, offsetof<Entry>("exitFrame"));
   giveFloatModeBack(assembler);
   loadField(assembler, OTHER_STACK, ENTRY, offsetof<Entry>("callbackStack"));
   assembler.reach(inverted(CBNZ | WIDE | OTHER_STACK), stays);

@@ -2,7 +2,7 @@
 
 import { Node } from "../../ir/graph/node";
 import { Op, SHIFTS } from "../../ir/graph/operator";
-import { isInteger } from "../../ir/graph/type";
+import { isWord } from "../../ir/graph/type";
 import { Instruction } from "../machine/instruction";
 import { Selector } from "../machine/selector";
 import { Extension, extended, Field, Form, Shift, shifted } from "./forms";
@@ -68,7 +68,7 @@ export abstract class OperandSelector extends Selector {
 
   /** For a field in which register 31 is zero. */
   putOrZero(instruction: Instruction, field: Field, node: Node): void {
-    if (node.equals(0) && isInteger(node.type)) instruction.form |= ZERO << field;
+    if (node.equals(0) && isWord(node.type)) instruction.form |= ZERO << field;
     else this.put(instruction, field, node);
   }
 

@@ -2,11 +2,13 @@
 // so only arithmetic on whole addresses folds.
 
 import { Node } from "../../ir/graph/node";
-import { LINEAR, Op } from "../../ir/graph/operator";
+import { LINEAR, ON_OBJECT, Op } from "../../ir/graph/operator";
 import { Access, accessBytes, isFloat, Type, unsignedBits } from "../../ir/graph/type";
-import { Instruction } from "../machine/instruction";
+import { Instruction, Policy } from "../machine/instruction";
 import {
+  ADD,
   Extension,
+  Field,
   Form,
   LDRSB_W,
   LDRSB_X,
@@ -14,6 +16,7 @@ import {
   LDRSH_X,
   LDRSW,
   LOAD,
+  Shift,
   STR_D,
   STR_Q,
   STR_S,
@@ -21,6 +24,7 @@ import {
   STR_X,
   STRB,
   STRH,
+  shifted,
   sizeLogarithm,
 } from "./forms";
 import { OperandSelector } from "./operands";
@@ -40,10 +44,10 @@ export function selectStore(selector: OperandSelector, node: Node): void {
   const value = node.lastInput;
   const type = value.type;
   // A float constant is stored from a general register, where it would have been built anyway.
-  const isWord = value.isConstant && type !== Type.V128;
-  const form = isWord ? STORES[ctz(accessBytes(node.access, type))] : storeForm(node.access, type);
-  const instruction = selector.emit(isWord && value.equals(0) ? Shape.StoreZero : Shape.Access, form);
-  if (!isWord) selector.useLow(instruction, value);
+  const isBits = value.isConstant && type !== Type.V128;
+  const form = isBits ? STORES[ctz(accessBytes(node.access, type))] : storeForm(node.access, type);
+  const instruction = selector.emit(isBits && value.equals(0) ? Shape.StoreZero : Shape.Access, form);
+  if (!isBits) selector.useLow(instruction, value);
   else if (!value.equals(0)) selector.useConstant(instruction, Type.I64, unsignedBits(type, value.immediate) as i64);
   attachAddress(selector, instruction, node);
 }
@@ -64,9 +68,36 @@ function attachAddress(selector: OperandSelector, instruction: Instruction, acce
   instruction.addressing = Extension.None as u16;
   if (access.is(LINEAR)) {
     attachLinear(selector, instruction, access.left, access.right);
+  } else if (access.is(ON_OBJECT)) {
+    attachField(selector, instruction, access);
   } else {
     attachWhole(selector, instruction, access.left);
   }
+}
+
+/** Beside a base, the rest is summed in 32 bits, so that not even speculation leaves the heap. */
+function attachField(selector: OperandSelector, instruction: Instruction, access: Node): void {
+  const element = access.elementOffset;
+  const scales = element !== null && selector.isScaled(element, sizeLogarithm(instruction.form));
+  instruction.immediate = access.fieldOffset;
+  if (access.left.isConstant) {
+    selector.noteFaultingAccess(instruction, access);
+    instruction.base = selector.use(instruction, access.object);
+    if (element) attachIndex(selector, instruction, element, scales);
+    return;
+  }
+  instruction.base = selector.use(instruction, access.left);
+  if (!element) {
+    instruction.index = selector.use(instruction, access.object);
+    return;
+  }
+  const offset = selector.newTemporary();
+  instruction.index = selector.addOperand(instruction, offset, Type.I32, Policy.Use);
+  const sum = selector.emit(Shape.Plain, shifted(ADD, Shift.Left, scales ? element.shiftCount : 0));
+  sum.operandFields = 1 << Field.Result;
+  selector.addOperand(sum, offset, Type.I32, Policy.Define);
+  selector.put(sum, Field.Left, access.object);
+  selector.put(sum, Field.Right, scales ? element.left : element);
 }
 
 function attachLinear(selector: OperandSelector, instruction: Instruction, base: Node, index: Node): void {

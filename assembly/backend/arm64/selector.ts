@@ -8,7 +8,8 @@ import { Slice } from "../../support/vector";
 import { MachineCode } from "../machine/code";
 import { Instruction, Opcode, Operand, Policy, WideBits } from "../machine/instruction";
 import { Schedule } from "../schedule/schedule";
-import { B_CONDITION, Field, ORR, WIDE } from "./forms";
+import { ADD, B_CONDITION, Field, ORR, WIDE } from "./forms";
+import { withArithmeticImmediate } from "./immediates";
 import { isWorthHoisting, LoopConstant, MOST_LOOP_CONSTANTS } from "./loop-constants";
 import { OperandSelector } from "./operands";
 import { CONVENTION, INSTANCE, ZERO } from "./registers";
@@ -29,6 +30,7 @@ export class Arm64Selector extends OperandSelector {
   constructor() {
     super(CONVENTION);
     this.vectors.selector = this;
+    this.barrierTemporaries = 1;
   }
 
   run(schedule: Schedule): MachineCode {
@@ -63,11 +65,17 @@ export class Arm64Selector extends OperandSelector {
       case Op.LoadMemory:
       case Op.Load:
       case Op.LoadImmutable:
+      case Op.LoadField:
+      case Op.LoadConstantField:
         selectLoad(this, node);
         break;
       case Op.StoreMemory:
       case Op.Store:
+      case Op.StoreField:
         selectStore(this, node);
+        break;
+      case Op.AllocateBehind:
+        this.computeFrom(withArithmeticImmediate(ADD, node.immediate), node, node.left);
         break;
       case Op.SymbolAddress:
         this.compute(0, node, Shape.SymbolAddress).symbol = node.symbol;

@@ -26,9 +26,10 @@ import {
   WIDE,
   Writeback,
 } from "./forms";
+import { collect } from "./heap-writer";
 import { callHost, enter, leave } from "./host-stubs";
 import { withArithmeticImmediate } from "./immediates";
-import { CALL_TARGET, CONTEXT, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
+import { ADDRESS_SCRATCH, CALL_TARGET, CONTEXT, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
 import {
   buildEntryFrame,
   ENTRY_WORDS,
@@ -81,6 +82,11 @@ export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId)
       maintainCache(assembler, INVALIDATE_INSTRUCTION_LINE);
       assembler.plain(ISB);
       break;
+    case Stub.Collect:
+    case Stub.CollectHere:
+      collect(assembler, stub === Stub.Collect ? ADDRESS_SCRATCH : 0, callee);
+      assembler.plain(RET);
+      return assembler.finish(0);
     case Stub.Enter:
       enter(assembler);
       break;

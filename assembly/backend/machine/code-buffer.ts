@@ -58,6 +58,13 @@ class FrameRow extends CodeLabel {
   state: FrameState;
 }
 
+/** Writes a side table once the code's offsets are final. */
+export abstract class SideTableSource {
+  constructor(readonly tag: SideTableTag) {}
+
+  abstract write(buffer: CodeBuffer, writer: ByteWriter): void;
+}
+
 export abstract class CodeBuffer {
   protected readonly bytes: ByteWriter = new ByteWriter();
   private readonly sideTables: ByteWriter = new ByteWriter();
@@ -151,12 +158,17 @@ export abstract class CodeBuffer {
   }
 
   /** The fragment lives in the function arena. */
-  finish(poppedBytes: i32, savedRegisters: u32 = 0): Fragment {
+  finish(poppedBytes: i32, savedRegisters: u32 = 0, more: SideTableSource | null = null): Fragment {
     this.relax();
     const tables = this.sideTables;
     tables.length = 0;
     this.encodeUnwindRows(savedRegisters);
     this.encodeFrameRows(poppedBytes >> 3);
+    if (more) {
+      const header = this.beginSideTable();
+      more.write(this, tables);
+      this.endSideTable(header, more.tag);
+    }
     const codeSize = this.bytes.length + this.shifts[this.elastics.length];
     const relocationBytes = this.symbols.length * (offsetof<Relocation>() as i32);
     const fragment = allocate<Fragment>(relocationBytes + padded(codeSize) + tables.length + sizeof<u64>());

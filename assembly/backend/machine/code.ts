@@ -1,12 +1,19 @@
 // One function's machine instructions, from selection to encoding.
 
 import { Block } from "../../ir/flow/block";
-import { Type } from "../../ir/graph/type";
+import { isTraced, Type } from "../../ir/graph/type";
 import { allocate } from "../../support/arena";
-import { Slice } from "../../support/vector";
+import { Slice, Vector } from "../../support/vector";
 import { Schedule } from "../schedule/schedule";
-import { Instruction, Move, Operand, Position } from "./instruction";
+import { Instruction, Move, Operand, Position, VirtualRegister } from "./instruction";
 import { Location, RegisterSet } from "./location";
+
+/** The registers and slots that hold a reference at a safepoint, and will be read behind it. */
+@unmanaged
+export class StackMap {
+  references: Vector<Location>;
+  externals: Vector<Location>;
+}
 
 @unmanaged
 export class MachineBlock {
@@ -33,6 +40,8 @@ export class MachineCode {
   instructionCount: i32;
   hasCalls: bool;
   hasTailCalls: bool;
+  /** Whether any value is one that the collector must find. */
+  hasReferences: bool;
   /** The words of this function's stack arguments, which it pops, and of those with its stack results. */
   poppedWords: i32;
   incomingWords: i32;
@@ -44,6 +53,16 @@ export class MachineCode {
   savedVector: RegisterSet;
   /** By position, in the order to run them: at an even one before the instruction, at an odd one after it. */
   moves: Slice<Move | null>;
+
+  /** By pair of positions, for each safepoint across which a reference lives. Null if there are no references. */
+  stackMaps: Slice<StackMap | null> | null;
+
+  /** `Reference`, `External`, or `None` for a value that the collector need not find. */
+  @inline
+  tracedType(value: VirtualRegister): Type {
+    const nodes = this.schedule.graph.nodes;
+    return value < nodes.length && isTraced(nodes[value].type) ? nodes[value].type : Type.None;
+  }
 
   get positionCount(): i32 {
     return 2 * (this.instructionCount + this.blocks.length);

@@ -1,5 +1,5 @@
 // Writes allocated code, as far as that is alike on all targets: blocks, moves and the jumps between blocks, and behind
-// them the traps, jump tables and literals that the code refers to.
+// them the detours, traps, jump tables and literals that the code refers to.
 
 import { Inlining } from "../../ir/graph/graph";
 import { SwitchTable } from "../../ir/graph/node";
@@ -35,6 +35,7 @@ import {
   WORD_BYTES,
 } from "./location";
 import { Provenance, Purpose } from "./provenance";
+import { StackMapTable } from "./stack-map-table";
 
 /** Only so many of the latest traps and tables are searched for an equal one. */
 const SEARCH_DEPTH: i32 = 32;
@@ -62,9 +63,29 @@ class Landing extends CodeLabel {
   call: Instruction;
 }
 
+/** The rare way through an allocation or a barrier. It lies behind the function's blocks. */
+@unmanaged
+class Detour extends CodeLabel {
+  instruction: Instruction;
+  position: Position;
+  hasFrame: bool;
+  /** Where it goes back to. */
+  onward: CodeLabel;
+}
+
 @unmanaged
 class JumpTable extends CodeLabel {
   block: MachineBlock;
+}
+
+/** A target's code for `Opcode.Allocate` and `Opcode.Barrier`. It may change the scratch registers and the flags. */
+export abstract class HeapWriter {
+  abstract allocate(instruction: Instruction, isFull: CodeLabel): void;
+  /** Ends with the call of `Stub.Collect`. */
+  abstract collect(instruction: Instruction): void;
+  abstract jumpIfYoung(barrier: Instruction, target: CodeLabel): void;
+  /** May jump to `onward`, if the object is young too. */
+  abstract remember(barrier: Instruction, onward: CodeLabel): void;
 }
 
 export abstract class Emitter {
@@ -84,11 +105,14 @@ export abstract class Emitter {
   private guards: Vector<GuardStub> = unset<Vector<GuardStub>>();
   private landings: Vector<Landing> = unset<Vector<Landing>>();
   private tables: Vector<JumpTable> = unset<Vector<JumpTable>>();
+  private detours: Vector<Detour> = unset<Vector<Detour>>();
+  private readonly stackMaps: StackMapTable = new StackMapTable();
 
   constructor(
     private readonly buffer: CodeBuffer,
     private readonly convention: Convention,
     protected readonly model: CodeModel,
+    private readonly heap: HeapWriter,
     protected readonly literals: LiteralPool = new LiteralPool(),
   ) {}
 
@@ -139,6 +163,8 @@ export abstract class Emitter {
     this.landings = Vector.create<Landing>();
     this.literals.begin();
     this.tables = Vector.create<JumpTable>();
+    this.detours = Vector.create<Detour>();
+    this.stackMaps.begin(code);
     this.hasFrame = false;
     this.planFrame();
     this.buffer.begin(this.depth());
@@ -149,6 +175,7 @@ export abstract class Emitter {
     }
     this.mark(Purpose.Stubs, code.positionCount);
     this.emitLandings();
+    this.emitDetours();
     if (this.guards.length > 0) this.emitGuardStubs();
     this.emitTraps();
     this.literals.write(this.buffer);
@@ -157,6 +184,7 @@ export abstract class Emitter {
     return this.buffer.finish(
       code.poppedWords * WORD_BYTES,
       this.convention.packSaved(code.savedGeneral, code.savedVector),
+      this.stackMaps.isEmpty ? null : this.stackMaps,
     );
   }
 
@@ -199,7 +227,7 @@ export abstract class Emitter {
       if (graph.inlinings.length > 0 && instruction.mayTrap)
         this.buffer.setInlining(graph.inliningAt(instruction.origin));
       if ((instruction.opcode as i32) >= Opcode.FirstOfTarget) this.emitOperation(instruction);
-      else this.emitCommon(instruction);
+      else this.emitCommon(instruction, position);
       if (moves[position + 1]) this.emitMovesAt(position + 1, moves[position + 1]);
       position += 2;
     }
@@ -219,7 +247,7 @@ export abstract class Emitter {
     return (code.hasCalls || code.hasTailCalls) && !code.schedule.graph.signature.isForeign;
   }
 
-  private emitCommon(instruction: Instruction): void {
+  private emitCommon(instruction: Instruction, position: Position): void {
     switch (instruction.opcode as i32) {
       case Opcode.Entry:
         break;
@@ -258,15 +286,50 @@ export abstract class Emitter {
       case Opcode.TailCallIndirect:
         this.emitTailCall(instruction);
         break;
+      case Opcode.Allocate:
+      case Opcode.Barrier:
+        this.emitWithDetour(instruction, position);
+        break;
       default:
-        this.emitCall(instruction);
+        this.emitCall(instruction, position);
     }
   }
 
-  private emitCall(call: Instruction): void {
+  /** An allocation starts again after a collection. */
+  private emitWithDetour(instruction: Instruction, position: Position): void {
+    const detour = allocate<Detour>();
+    detour.instruction = instruction;
+    detour.position = position;
+    detour.hasFrame = this.hasFrame;
+    this.detours.push(detour);
+    if (instruction.opcode === Opcode.Barrier) this.heap.jumpIfYoung(instruction, detour);
+    detour.onward = this.buffer.labelHere();
+    if (instruction.opcode === Opcode.Allocate) this.heap.allocate(instruction, detour);
+  }
+
+  private emitDetours(): void {
+    for (let i = 0; i < this.detours.length; i++) {
+      const detour = this.detours[i];
+      const instruction = detour.instruction;
+      this.hasFrame = detour.hasFrame;
+      this.buffer.bind(detour);
+      this.buffer.setDepth(this.depth());
+      if (instruction.opcode === Opcode.Barrier) {
+        this.heap.remember(instruction, detour.onward);
+      } else {
+        this.buffer.setInlining(this.code.schedule.graph.inliningAt(instruction.origin));
+        this.heap.collect(instruction);
+        this.stackMaps.add(this.buffer, detour.position);
+      }
+      this.jump(detour.onward);
+    }
+  }
+
+  private emitCall(call: Instruction, position: Position): void {
     const hasHandler = call.next !== null && call.next!.opcode === Opcode.Fork;
     if (hasHandler) this.buffer.setLanding(this.landingFor(call));
     this.transfer(call, call.opcode === Opcode.CallIndirect, false);
+    this.stackMaps.add(this.buffer, position);
     if (hasHandler) this.buffer.setLanding(null);
     if (call.stackWords === 0) return;
     this.buffer.describeReturn(this.depth() - (call.stackWords as i32));

@@ -47,6 +47,17 @@ export const enum SideTableTag {
    * the words from the stack pointer to where it will be after the return. A tail call leaves that place as it is.
    */
   FrameRows,
+  /**
+   * Only where a reference lives across a safepoint. Unsigned LEB128 numbers: the first word, from the stack pointer, of
+   * the locals that are kept in the frame; how many of those are references; and how many `externref`s. Then for each
+   * such safepoint, until a step of 0:
+   *
+   *   the step in the code offset to its return address
+   *   the size in bytes of the rest, or 0 if that is as for the safepoint before
+   *   for references, and then for `externref`s if there are any: the general registers as a set, a count, and so many
+   *   steps from one word of the frame to the next that holds one
+   */
+  StackMaps,
 }
 
 /** Facts about the code, which only their writer and their readers understand. The bytes follow this header. */

@@ -7,6 +7,11 @@ import { indexOf, kindOf, Location, LocationKind, WORD_BYTES } from "./location"
 /** The least size of a stack's guard. A larger frame touches each such step on its way down. */
 export const PROBE_BYTES: i32 = 4096;
 
+export function firstReservedWord(code: MachineCode): i32 {
+  const below = code.outgoingWords + code.slotWords;
+  return code.schedule.graph.frameBytes > 0 ? below + (below & 1) : below;
+}
+
 export class FrameAreas {
   private slotsStart: i32 = 0;
   private reservedStart: i32 = 0;
@@ -15,8 +20,7 @@ export class FrameAreas {
   plan(code: MachineCode): i32 {
     const reservedWords = code.schedule.graph.frameBytes / WORD_BYTES;
     this.slotsStart = code.outgoingWords;
-    this.reservedStart = code.outgoingWords + code.slotWords;
-    if (reservedWords > 0) this.reservedStart += this.reservedStart & 1;
+    this.reservedStart = firstReservedWord(code);
     return this.reservedStart + reservedWords;
   }
 

@@ -119,6 +119,13 @@ export const enum Opcode {
   Guard,
   Branch,
   Switch,
+  /** Defines an object of `immediate` bytes. Its `base` is the heap's, unless that is 0. */
+  Allocate,
+  /**
+   * Comes before the store of a reference, which is its first use; the object is the second. It remembers the slot at
+   * `displacement` and `index`, shifted by `indexShift`, if that is old and the reference young. `base` is as above.
+   */
+  Barrier,
   FirstOfTarget,
 }
 
@@ -186,13 +193,19 @@ export class Instruction {
   // An address in memory.
   /** The target's addressing mode. */
   addressing: u16;
-  /** arm64: the register that stands for a missing `base`, and how far the index is shifted. */
+  /** arm64: the register that stands for a missing `base`; and there or in a barrier, how far the index is shifted. */
   reservedBase: u8;
   indexShift: u8;
   displacement: i32;
   /** These are among the operands too. */
   base: Operand | null;
   index: Operand | null;
+
+  /** Whether the collector may run in it. */
+  @inline
+  get isSafepoint(): bool {
+    return this.opcode === Opcode.Call || this.opcode === Opcode.CallIndirect || this.opcode === Opcode.Allocate;
+  }
 
   @inline
   append(operand: Operand): void {

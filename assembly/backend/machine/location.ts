@@ -1,6 +1,6 @@
 // Where a value is at run time.
 
-import { Type } from "../../ir/graph/type";
+import { isWord, Type } from "../../ir/graph/type";
 
 export const enum RegisterClass {
   General,
@@ -79,7 +79,7 @@ export function classOfRegister(location: Location): RegisterClass {
 
 /** @inline */
 export function classOfType(type: Type): RegisterClass {
-  return (type >= Type.F32 ? RegisterClass.Vector : RegisterClass.General) as RegisterClass;
+  return (isWord(type) ? RegisterClass.General : RegisterClass.Vector) as RegisterClass;
 }
 
 /** @inline */

@@ -3,10 +3,12 @@
 // instruction goes in front of those made so far.
 
 import { Block } from "../../ir/flow/block";
+import { Condition } from "../../ir/graph/condition";
 import { stateOf } from "../../ir/graph/frame-state";
 import { Node } from "../../ir/graph/node";
-import { FLOATING, LOADS, Op, USES_EFFECT } from "../../ir/graph/operator";
-import { Signature, Type } from "../../ir/graph/type";
+import { FLOATING, LOADS, Op, SAME_BITS, USES_EFFECT } from "../../ir/graph/operator";
+import { INITIALIZES, isTraced, Signature, SKIPS_BARRIER, Type } from "../../ir/graph/type";
+import { SLOT_SHIFT } from "../../model/abi/heap";
 import { Trap } from "../../model/abi/trap";
 import { allocate, unset } from "../../support/arena";
 import { Slice } from "../../support/vector";
@@ -17,6 +19,9 @@ import { Deoptimization } from "./deoptimization";
 import { Clobber, Guard, Instruction, Opcode, Operand, Policy, VirtualRegister, WideBits } from "./instruction";
 import { inRegister, Location, LocationKind, locationOf, RegisterClass } from "./location";
 import { Provenance } from "./provenance";
+
+/** The pure instructions that may lie between a check for null and the access that stands in for it. */
+const MOST_STEPS_TO_FAULT: i32 = 8;
 
 const enum Demand {
   None,
@@ -39,6 +44,10 @@ export abstract class Selector {
   /** The first of the temporaries that hold the caller's values of the kept registers. */
   private firstKept: VirtualRegister = 0;
 
+  /** The earliest instruction so far that accesses an object in a heap at zero, and that object. */
+  private faultingAccess: Instruction | null = null;
+  private accessedObject: Node | null = null;
+
   constructor(private readonly convention: Convention) {}
 
   /** Makes the instructions for a node that computes, loads or stores. */
@@ -56,6 +65,9 @@ export abstract class Selector {
   /** Adds the operands of a `Switch`. */
   protected abstract selectSwitch(instruction: Instruction, node: Node): void;
 
+  /** How many general registers a barrier needs besides the scratch ones. */
+  protected barrierTemporaries: i32 = 0;
+
   /** Makes the instructions that end a block without an `end`, before any of its nodes is selected. */
   protected selectFallThrough(): void {}
 
@@ -67,6 +79,7 @@ export abstract class Selector {
     code.valueCount = graph.nodes.length;
     this.schedule = schedule;
     this.code = code;
+    this.faultingAccess = null;
     this.demands = Slice.create<u8>(graph.nodes.length);
     this.parameters = Slice.create<Node | null>(graph.signature.parameters.length);
     const rules = this.convention.rulesFor(graph.signature);
@@ -177,7 +190,7 @@ export abstract class Selector {
 
   /** Whether the instruction at hand may do a load's work. The nodes between the two must all be foldable. */
   canCover(load: Node): bool {
-    if (!load.is(LOADS) && load.op !== Op.LoadImmutable) return false;
+    if (!load.is(LOADS) && load.op !== Op.LoadImmutable && load.op !== Op.LoadConstantField) return false;
     return this.canFold(load) && this.schedule.epochs[load.id] === this.schedule.epochs[this.root.id];
   }
 
@@ -187,17 +200,32 @@ export abstract class Selector {
     this.demands[load.id] = Demand.Covered as u8;
   }
 
+  /** Whether an access can scale this element's offset itself, by a shift of at most so many bits. */
+  isScaled(element: Node, mostShift: i32): bool {
+    const isShift = element.op === Op.ShiftLeft && element.right.isConstant && !element.left.isConstant;
+    return isShift && element.shiftCount <= mostShift && this.canBypass(element);
+  }
+
+  /** Tells that an instruction reads or writes an object at its address, and so faults if that is null. */
+  noteFaultingAccess(instruction: Instruction, access: Node): void {
+    instruction.mayTrap = true;
+    this.faultingAccess = instruction;
+    this.accessedObject = access.elementOffset ? null : access.object;
+  }
+
   @inline
   private isNeeded(node: Node): bool {
     return this.demands[node.id] === Demand.Needed;
   }
 
-  /** The register that holds a node's value. An I32 is its own zero extension. */
+  /** The register that holds a node's value. An I32 is its own zero extension, and a reference its own bits. */
   @inline
   private demand(node: Node): VirtualRegister {
-    const id = node.op === Op.ZeroExtend32 && !node.left.isConstant ? node.left.id : node.id;
-    this.demands[id] = Demand.Needed as u8;
-    return id;
+    let source = node;
+    while (source.is(SAME_BITS) && !source.left.isConstant) source = source.left;
+    this.demands[source.id] = Demand.Needed as u8;
+    if (isTraced(source.type)) this.code.hasReferences = true;
+    return source.id;
   }
 
   private useAnywhere(node: Node, policy: Policy = Policy.UseMoved): Operand {
@@ -266,12 +294,69 @@ export abstract class Selector {
         this.selectBounds(check, node);
         break;
       }
+      case Op.Allocate:
+        this.selectAllocation(node);
+        break;
+      case Op.StoreField:
+        this.selectOperation(node);
+        if (needsBarrier(node)) this.selectBarrier(node);
+        break;
+      case Op.ReferenceBits:
+      case Op.SmallReference: {
+        // Any input but a constant stands in for them.
+        const load = this.emit(Opcode.LoadConstant);
+        load.immediate = node.left.immediate;
+        this.define(load, node);
+        break;
+      }
       default:
         this.selectOperation(node);
     }
   }
 
+  /** The collector's stub keeps all registers, but needs the frame that a call does. */
+  private selectAllocation(node: Node): void {
+    const instruction = this.emit(Opcode.Allocate);
+    instruction.immediate = node.immediate;
+    this.define(instruction, node, node.left.isConstant ? Policy.Define : Policy.DefineEarly);
+    if (!node.left.isConstant) instruction.base = this.use(instruction, node.left, Policy.UseLate);
+    this.block.needsFrame = true;
+    this.code.hasCalls = true;
+  }
+
+  /** It comes first, so that a guest may be abandoned at any instruction. */
+  private selectBarrier(store: Node): void {
+    const barrier = this.emit(Opcode.Barrier);
+    const element = store.elementOffset;
+    barrier.mayTrap = false;
+    barrier.displacement = store.fieldOffset;
+    for (let i = 0; i < this.barrierTemporaries; i++) {
+      this.addOperand(barrier, this.newTemporary(), Type.I64, Policy.DefineEarly);
+    }
+    this.use(barrier, store.lastInput);
+    this.use(barrier, store.object);
+    if (!store.left.isConstant) barrier.base = this.use(barrier, store.left);
+    if (!element) return;
+    const scales = this.isScaled(element, SLOT_SHIFT);
+    barrier.indexShift = (scales ? element.shiftCount : 0) as u8;
+    barrier.index = this.use(barrier, scales ? element.left : element);
+  }
+
+  /** Whether the next instruction that can be observed would fault in place of this check for null. */
+  private leavesToFault(check: Node): bool {
+    const access = this.faultingAccess;
+    if (!access || check.op !== Op.TrapIf || check.trap !== Trap.NullReference) return false;
+    const test = check.left;
+    if (test.op !== Op.Compare || test.condition !== Condition.Equal || !test.right.equals(0)) return false;
+    let next = this.block.instructions;
+    for (let steps = 0; next !== null && !next.mayTrap && steps < MOST_STEPS_TO_FAULT; steps++) next = next.next;
+    if (next !== access || test.left !== this.accessedObject) return false;
+    access.origin = check.origin;
+    return true;
+  }
+
   private selectCheck(node: Node): void {
+    if (this.leavesToFault(node)) return;
     const state = stateOf(node);
     if (state) {
       this.selectGuard(node, state);
@@ -399,4 +484,11 @@ export abstract class Selector {
     passing.beginResults();
     return passing;
   }
+}
+
+/** A constant is null, an `i31` or a static object, none of which is young. */
+function needsBarrier(store: Node): bool {
+  const value = store.lastInput;
+  const mayBeYoung = value.type === Type.Reference && !value.isConstant && value.op !== Op.SmallReference;
+  return mayBeYoung && (store.variant & (INITIALIZES | SKIPS_BARRIER)) === 0;
 }

@@ -14,6 +14,7 @@ import { orderMoves } from "./parallel-move";
 import { QuickAllocator } from "./quick";
 import { Resolver } from "./resolve";
 import { SpillSlots } from "./spill-slots";
+import { findStackMaps } from "./stack-maps";
 import { Timeline } from "./timeline";
 
 /** `framed` says by block index where calls need the frame; the other blocks are kept free of it if possible. */
@@ -25,7 +26,9 @@ export function allocateRegisters(
 ): void {
   if (enables(optimizations, Optimization.GreedyAllocation)) allocateGreedily(code, convention, optimizations, framed);
   else QuickAllocator.create(code, convention).run();
-  if (!hasFailed()) orderMoves(code, convention);
+  if (hasFailed()) return;
+  orderMoves(code, convention);
+  if (code.hasReferences && code.hasCalls) code.stackMaps = findStackMaps(code);
 }
 
 function allocateGreedily(

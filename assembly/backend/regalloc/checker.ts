@@ -1,20 +1,23 @@
 // Proves an allocation right. It runs the code on symbols, with each location holding the name of a value or nothing,
 // and checks that every use finds the value that it names. It shares no analysis with the allocator.
+//
+// At a safepoint every object may move, so a copy of a reference that the stack map does not list is lost.
 
 import { Type } from "../../ir/graph/type";
 import { allocate } from "../../support/arena";
 import { FailureKind, fail, hasFailed } from "../../support/failure";
-import { Slice } from "../../support/vector";
-import { MachineBlock, MachineCode } from "../machine/code";
+import { Slice, Vector } from "../../support/vector";
+import { MachineBlock, MachineCode, StackMap } from "../machine/code";
 import { Convention } from "../machine/convention";
 import {
   Clobber,
   DEFINES,
   Instruction,
-  MOVED,
   Move,
   NEEDS_REGISTER,
+  Opcode,
   Operand,
+  Position,
   THROUGHOUT,
   VirtualRegister,
 } from "../machine/instruction";
@@ -27,11 +30,13 @@ import {
   kindOf,
   Location,
   LocationKind,
+  NO_LOCATION,
   RegisterClass,
   RegisterSet,
   registerOf,
 } from "../machine/location";
-import { Contents, NOTHING, REGISTER_CELLS } from "./contents";
+import { cellCount, cellOf, placeOf, REGISTER_CELLS } from "./cells";
+import { Contents, NOTHING } from "./contents";
 
 /** `framed` says by block index where slots and callee-saved registers may be used. */
 export function checkAllocation(code: MachineCode, convention: Convention, framed: Slice<bool>): void {
@@ -51,6 +56,10 @@ class Checker {
   private isWide: Slice<bool>;
   /** The cells are the registers, then slots, incoming and outgoing words. `~value` is an upper half. */
   private state: Contents;
+  /** The cells that have ever held a reference. By cell: 0 for no such one, or else the last safepoint that listed it. */
+  private referenceCells: Vector<i32>;
+  private stamps: Slice<i32>;
+  private stamp: i32;
   private block: MachineBlock;
   private hasFrame: bool;
 
@@ -62,6 +71,8 @@ class Checker {
     this.isStale = Slice.create<bool>(code.blocks.length);
     this.isWide = Slice.create<bool>(code.valueCount);
     this.state = Contents.create(code.slotWords + code.incomingWords + code.outgoingWords);
+    this.referenceCells = Vector.create<i32>();
+    this.stamps = Slice.create<i32>(cellCount(code));
     this.entries[0] = this.state.clone();
     this.isStale[0] = true;
     // Knowledge only shrinks from pass to pass, so a fault found early is a fault in the end.
@@ -87,7 +98,7 @@ class Checker {
     let position = block.start + 2;
     for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
       this.runMoves(code.moves[position++]);
-      this.runInstruction(instruction);
+      this.runInstruction(instruction, position);
       this.runMoves(code.moves[position++]);
     }
     if (!flow.end) this.runJump(block);
@@ -127,7 +138,7 @@ class Checker {
     }
   }
 
-  private runInstruction(instruction: Instruction): void {
+  private runInstruction(instruction: Instruction, position: Position): void {
     this.forgetScratch(RegisterClass.General);
     this.forgetScratch(RegisterClass.Vector);
     for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
@@ -138,11 +149,41 @@ class Checker {
       if (!operand.is(DEFINES)) this.expect(placeOf(operand), operand.value, operand.type);
     }
     this.clobber(instruction.clobber as Clobber);
+    if (instruction.isSafepoint && this.code.stackMaps) this.collect(this.code.stackMaps![position >> 1], instruction);
     for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
       if (operand.is(DEFINES) && !operand.is(THROUGHOUT)) this.write(placeOf(operand), operand.value, operand.type);
     }
     for (let operand = instruction.operands; operand !== null; operand = operand!.next) {
       if (operand.is(THROUGHOUT)) this.expect(placeOf(operand), operand.value, operand.type);
+    }
+  }
+
+  private collect(map: StackMap | null, instruction: Instruction): void {
+    const state = this.state;
+    const cells = this.referenceCells;
+    this.stamp++;
+    if (map) {
+      this.keep(map.references, Type.Reference);
+      this.keep(map.externals, Type.External);
+    }
+    // The result of an allocation is made behind the collection.
+    const result = instruction.opcode === Opcode.Allocate ? cellOf(this.code, instruction.first.location) : -1;
+    if (result >= 0 && instruction.first.is(THROUGHOUT)) this.stamps[result] = this.stamp;
+    for (let i = 0; i < cells.length; i++) {
+      const value = state.get(cells[i]);
+      const isLost =
+        this.stamps[cells[i]] !== this.stamp && value > NOTHING && this.code.tracedType(value) !== Type.None;
+      if (isLost) state.set(cells[i], NOTHING);
+    }
+  }
+
+  private keep(locations: Vector<Location>, type: Type): void {
+    for (let i = 0; i < locations.length; i++) {
+      const cell = cellOf(this.code, locations[i]);
+      const value = this.state.get(cell);
+      if (value <= NOTHING || this.code.tracedType(value) !== type)
+        this.reject("lists what is no reference in a stack map");
+      this.stamps[cell] = this.stamp;
     }
   }
 
@@ -203,6 +244,10 @@ class Checker {
   private write(location: Location, value: VirtualRegister, type: Type): void {
     if (!this.mayWrite(location)) this.reject(`puts value ${value} in a place that is not the function's own`);
     this.state.set(this.cellOf(location), value);
+    if (value > NOTHING && this.code.tracedType(value) !== Type.None && this.stamps[this.cellOf(location)] === 0) {
+      this.stamps[this.cellOf(location)] = -1;
+      this.referenceCells.push(this.cellOf(location));
+    }
     if (type !== Type.V128) return;
     if (value > NOTHING) this.isWide[value] = true;
     if (!isRegister(location)) this.state.set(this.cellOf(location) + 1, ~value);
@@ -216,28 +261,12 @@ class Checker {
   }
 
   private cellOf(location: Location): i32 {
-    const code = this.code;
-    switch (kindOf(location)) {
-      case LocationKind.Register:
-        return indexOf(location);
-      case LocationKind.Slot:
-        return REGISTER_CELLS + indexOf(location);
-      case LocationKind.Incoming:
-        return REGISTER_CELLS + code.slotWords + indexOf(location);
-      case LocationKind.Outgoing:
-        return REGISTER_CELLS + code.slotWords + code.incomingWords + indexOf(location);
-      default:
-        this.reject("has an operand without a place");
-        return 0;
-    }
+    if (location !== NO_LOCATION && kindOf(location) !== LocationKind.Constant) return cellOf(this.code, location);
+    this.reject("has an operand without a place");
+    return 0;
   }
 
   private reject(fault: string): void {
     fail(FailureKind.Internal, `allocation checker: block ${this.block.flow.index} ${fault}`);
   }
-}
-
-/** Where the instruction itself finds or leaves an operand. */
-function placeOf(operand: Operand): Location {
-  return operand.is(MOVED) ? operand.fixed : operand.location;
 }

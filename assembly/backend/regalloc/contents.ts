@@ -5,12 +5,10 @@
 import { allocate } from "../../support/arena";
 import { Slice } from "../../support/vector";
 import { VirtualRegister } from "../machine/instruction";
-import { REGISTERS_PER_CLASS } from "../machine/location";
+import { REGISTER_CELLS } from "./cells";
 
 /** The id of the start node, which is no value. */
 export const NOTHING: VirtualRegister = 0;
-/** The registers are the first cells, and the words follow. */
-export const REGISTER_CELLS: i32 = 2 * REGISTERS_PER_CLASS;
 
 const PAGE_BITS: i32 = 4;
 const PAGE_ENTRIES: i32 = 1 << PAGE_BITS;

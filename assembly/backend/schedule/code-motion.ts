@@ -4,7 +4,7 @@
 
 import { Block } from "../../ir/flow/block";
 import { Node } from "../../ir/graph/node";
-import { BARRIER, BLOCK_END, BLOCK_HEAD, FLOATING, Op, UNPLACED } from "../../ir/graph/operator";
+import { BARRIER, BLOCK_END, BLOCK_HEAD, FLOATING, ON_OBJECT, Op, UNPLACED } from "../../ir/graph/operator";
 import { Slice } from "../../support/vector";
 import { Schedule } from "./schedule";
 
@@ -16,7 +16,7 @@ export function hoistInvariants(schedule: Schedule): void {
   const blockOf = schedule.blockOf;
   for (let id = 0; id < nodes.length; id++) {
     const node = nodes[id];
-    if (!node.is(FLOATING) || blockOf[id].loop.depth === 0 || isFolded(node)) continue;
+    if (!node.is(FLOATING) || blockOf[id].loop.depth === 0 || isFolded(node) || node.is(ON_OBJECT)) continue;
     let best = blockOf[id];
     // Across a call the value would be reloaded, which is no cheaper than computing it.
     for (let loop = best.loop; loop.depth > 0 && !loop.hasCalls && !loop.hasSideEntries; loop = loop.parent!) {

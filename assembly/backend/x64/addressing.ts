@@ -5,7 +5,7 @@
 
 import { possibleBits } from "../../ir/graph/known-bits";
 import { Node } from "../../ir/graph/node";
-import { LINEAR, Op } from "../../ir/graph/operator";
+import { LINEAR, ON_OBJECT, Op } from "../../ir/graph/operator";
 import { Type, unsignedBits } from "../../ir/graph/type";
 import { CLOSED_MEMORY_ADDRESS } from "../../model/abi/instance";
 import { symbolIndex } from "../../model/abi/symbol";
@@ -42,6 +42,10 @@ export class AddressMatcher {
 
   /** Gives an instruction the address of a load or store. */
   attachAccess(instruction: Instruction, access: Node, policy: Policy = Policy.Use): void {
+    if (access.is(ON_OBJECT)) {
+      this.attachField(instruction, access, policy);
+      return;
+    }
     if (access.left.op === Op.InstanceAddress && access.immediate <= MOST_INSTANCE_OFFSET) {
       attachInstance(instruction, access.immediate as i32);
       return;
@@ -61,6 +65,36 @@ export class AddressMatcher {
       this.addWhole(access.right);
     }
     this.attach(instruction, policy);
+  }
+
+  /** Beside a base, the rest is summed in 32 bits, so that not even speculation leaves the heap. */
+  private attachField(instruction: Instruction, access: Node, policy: Policy): void {
+    const selector = this.selector;
+    const element = access.elementOffset;
+    const isAtZero = access.left.isConstant;
+    const sumsFirst = element !== null && !isAtZero;
+    this.reset(sumsFirst ? 0 : access.fieldOffset, sumsFirst);
+    if (!isAtZero && !sumsFirst) this.addWhole(access.left);
+    this.addWhole(access.object);
+    if (element !== null && selector.isScaled(element, LARGEST_SCALE_LOGARITHM)) {
+      this.index = element.left;
+      this.scaleLogarithm = element.shiftCount;
+    } else if (element) {
+      this.addWhole(element);
+    }
+    if (isAtZero) selector.noteFaultingAccess(instruction, access);
+    if (!sumsFirst) {
+      this.attach(instruction, policy);
+      return;
+    }
+    const offset = selector.newTemporary();
+    instruction.addressing = MEMORY as u16;
+    instruction.displacement = access.fieldOffset;
+    instruction.index = selector.addOperand(instruction, offset, Type.I32, policy);
+    instruction.base = selector.use(instruction, access.left, policy);
+    const sum = selector.emit(Shape.Unary, LEA);
+    selector.addOperand(sum, offset, Type.I32, Policy.Define);
+    this.attach(sum, Policy.Use);
   }
 
   /** Whether one `lea` would do the work of an addition and of more besides. `attach` then gives it its address. */

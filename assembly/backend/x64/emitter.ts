@@ -1,6 +1,6 @@
 // Turns allocated x64 instructions into bytes. Here two-address instructions get the copy that they still need.
 
-import { isInteger, Type, unsignedBits } from "../../ir/graph/type";
+import { isWord, Type, unsignedBits } from "../../ir/graph/type";
 import { Context } from "../../model/abi/context";
 import { Trap } from "../../model/abi/trap";
 import { Check } from "../../model/checks";
@@ -53,6 +53,7 @@ import {
   XOR,
 } from "./forms";
 import { Frame } from "./frame";
+import { X64HeapWriter } from "./heap-writer";
 import { AT_LABEL, absolute, at, atLabel, fits32, HAS_BASE, IN_INSTANCE, indexed, isMemory, Place } from "./place";
 import { CONTEXT, RAX, RDI, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
 import { Shape } from "./shapes";
@@ -79,7 +80,7 @@ export class X64Emitter extends Emitter {
     model: CodeModel,
     literals: LiteralPool = new LiteralPool(),
   ) {
-    super(assembler, convention, model, literals);
+    super(assembler, convention, model, new X64HeapWriter(assembler), literals);
     this.frame = new Frame(assembler);
     this.expander = new Expander(assembler, literals);
   }
@@ -110,7 +111,7 @@ export class X64Emitter extends Emitter {
       if (!isMemory(other)) form = VMOVAPS;
       else if (type === Type.V128) form = isLoad ? VMOVUPS : VMOVUPS_STORE;
       else form = scalar(isLoad ? VMOVS : VMOVS_STORE, Type.F64);
-    } else if (!isLoad || type !== Type.I32) {
+    } else if (!isLoad || (type !== Type.I32 && type !== Type.Reference)) {
       form |= WIDE;
     }
     this.assembler.encode(form, registerOf(inRegister), other);
@@ -126,7 +127,7 @@ export class X64Emitter extends Emitter {
     } else if (isMemory(place)) {
       assembler.moveImmediate(SCRATCH, bits);
       assembler.encode(MOV_STORE | WIDE, SCRATCH, place);
-    } else if (!isInteger(type)) {
+    } else if (!isWord(type)) {
       if (bits === 0) assembler.encode(VXORPS, number, place, number);
       else if (type === Type.V128 && bits === -1) assembler.encode(VPCMPEQD, number, place, number);
       else
@@ -345,7 +346,7 @@ export class X64Emitter extends Emitter {
     const first = (inverts ? instruction.second : instruction.third).location;
     const second = (inverts ? instruction.third : instruction.second).location;
     if (first !== result.location) this.move(result.type, first, result.location);
-    if (isInteger(result.type)) {
+    if (isWord(result.type)) {
       assembler.encode(sized(CMOV | condition, result.type), register(result), this.placeOf(second));
     } else {
       const done = assembler.jumpAhead(condition ^ 1);

@@ -1,7 +1,7 @@
 // The encodings of the instructions with a ModRM byte, after volume 2 of Intel's manual. A form says all that is fixed;
 // the assembler adds the operands. Unless its name says otherwise, a form writes its register and reads its r/m.
 
-import { Type } from "../../ir/graph/type";
+import { isWideWord, Type } from "../../ir/graph/type";
 
 /** The opcode byte, with the fields below above it. */
 export type Form = u32;
@@ -60,6 +60,7 @@ export const MUL_WIDE: Form = 0xf7 | (4 * DIGIT);
 export const IMUL_WIDE: Form = 0xf7 | (5 * DIGIT);
 export const DIV: Form = 0xf7 | (6 * DIGIT);
 export const IDIV: Form = 0xf7 | (7 * DIGIT);
+export const BTS: Form = MAP_0F | 0xab;
 export const IMUL: Form = MAP_0F | 0xaf;
 export const IMUL_IMMEDIATE: Form = 0x69 | IMMEDIATE_8_OR_32;
 export const SHL: Form = 0xc1 | (4 * DIGIT) | IMMEDIATE_8;
@@ -111,7 +112,7 @@ export const VCMPS: Form = VEX | MAP_0F | 0xc2 | IMMEDIATE_8;
 
 /** @inline */
 export function sized(form: Form, type: Type): Form {
-  return type === Type.I64 ? form | WIDE : form;
+  return isWideWord(type) ? form | WIDE : form;
 }
 
 /** @inline */

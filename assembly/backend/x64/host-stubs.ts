@@ -12,6 +12,7 @@ import {
   CMP,
   ConditionCode,
   LDMXCSR,
+  LEA,
   MOV,
   MOV_IMMEDIATE,
   MOV_STORE,
@@ -80,6 +81,8 @@ export function callHost(assembler: Assembler): void {
   const entry = R10;
   saveAndKeepStack(assembler);
   assembler.encode(MOV | WIDE, entry, field(CONTEXT, offsetof<Context>("resume")));
+  assembler.encode(LEA | WIDE, RAX, at(RSP, SAVED_DEPTH * WORD_BYTES));
+  assembler.encode(MOV_STORE | WIDE, RAX, field(entry, offsetof<Entry>("exitFrame")));
   giveFloatModeBack(assembler, entry);
   assembler.encode(MOV | WIDE, RAX, field(entry, offsetof<Entry>("callbackStack")));
   assembler.encode(TEST | WIDE, RAX, RAX);

@@ -2,7 +2,7 @@
 
 import { Node } from "../../ir/graph/node";
 import { COMMUTATIVE, Op } from "../../ir/graph/operator";
-import { Access, accessBytes, isFloat, isInteger, Type } from "../../ir/graph/type";
+import { Access, accessBytes, isFloat, isWord, Type } from "../../ir/graph/type";
 import {
   Form,
   MOV,
@@ -42,7 +42,7 @@ export function selectLoad(selector: OperandSelector, node: Node): void {
   const access = node.access;
   const isUnsigned = access === Access.Unsigned8 || access === Access.Unsigned16 || access === Access.Unsigned32;
   let form = sized(LOADS[access], isUnsigned ? Type.I32 : node.type);
-  if (!isInteger(node.type)) form = isFloat(node.type) ? scalar(VMOVS, node.type) : VMOVUPS;
+  if (!isWord(node.type)) form = isFloat(node.type) ? scalar(VMOVS, node.type) : VMOVUPS;
   selector.addresses.attachAccess(selector.compute(Shape.Unary, form, node), node);
 }
 
@@ -83,7 +83,9 @@ function selectUpdate(selector: OperandSelector, store: Node, bytes: i32): bool 
 }
 
 function readsSamePlace(selector: OperandSelector, load: Node, store: Node, bytes: i32): bool {
-  if (load.op !== (store.op === Op.Store ? Op.Load : Op.LoadMemory) || !selector.canCover(load)) return false;
-  const hasSameAddress = load.left === store.left && (load.op === Op.Load || load.right === store.right);
+  const op = store.op === Op.Store ? Op.Load : store.op === Op.StoreField ? Op.LoadField : Op.LoadMemory;
+  if (load.op !== op || load.inputCount !== store.inputCount - 1 || !selector.canCover(load)) return false;
+  let hasSameAddress = true;
+  for (let i = 0; i < load.inputCount; i++) hasSameAddress = hasSameAddress && load.input(i) === store.input(i);
   return hasSameAddress && load.immediate === store.immediate && accessBytes(load.access, load.type) === bytes;
 }

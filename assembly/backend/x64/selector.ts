@@ -28,11 +28,18 @@ export class X64Selector extends OperandSelector {
       case Op.LoadMemory:
       case Op.Load:
       case Op.LoadImmutable:
+      case Op.LoadField:
+      case Op.LoadConstantField:
         selectLoad(this, node);
         break;
       case Op.StoreMemory:
       case Op.Store:
+      case Op.StoreField:
         selectStore(this, node);
+        break;
+      case Op.AllocateBehind:
+        this.addresses.matchOffset(node.left, node.immediate);
+        this.addresses.attach(this.compute(Shape.Unary, LEA, node), Policy.Use);
         break;
       case Op.SymbolAddress:
         this.compute(Shape.SymbolAddress, 0, node).symbol = node.symbol;

@@ -7,6 +7,7 @@ import { FrameState } from "../machine/frame-rows";
 import { WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import { CALL_INDIRECT, JMP_INDIRECT, LEA, MOV, MOV_STORE, WIDE, XOR } from "./forms";
+import { collect } from "./heap-writer";
 import { callHost, enter, leave } from "./host-stubs";
 import { at } from "./place";
 import { CONTEXT, CONVENTION, R8, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
@@ -35,6 +36,11 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
     case Stub.Resume:
       resume(assembler, convention);
       return assembler.finish(0, convention.packSaved(convention.general.calleeSaved, 0));
+    case Stub.Collect:
+    case Stub.CollectHere:
+      collect(assembler, stub === Stub.Collect ? SCRATCH : RDI, callee);
+      assembler.return(0);
+      return assembler.finish(0);
     case Stub.Enter:
       enter(assembler);
       break;

@@ -100,7 +100,7 @@ function defineIntegers(): void {
   define(0, "e8:call:J e9:jmp:J eb:jmp:j ff/2:call:q ff/4:jmp:q ff/6:push:q c3:ret c2:ret:k");
   define(WIDE, "99:cqo");
   define(inMap(0, 2), "a4:rep_movsb aa:rep_stosb");
-  define(inMap(1), "b6:movzx:rb b7:movzx:rw be:movsx:rb bf:movsx:rw af:imul:rm 1f:nop:m");
+  define(inMap(1), "b6:movzx:rb b7:movzx:rw be:movsx:rb bf:movsx:rw af:imul:rm ab:bts:mr 1f:nop:m");
   define(inMap(1), "05:syscall 0b:ud2 a2:cpuid 01/2:xgetbv:_ ae/2:ldmxcsr:d ae/3:stmxcsr:d");
   define(inMap(1, 2), "b8:popcnt:rm bc:tzcnt:rm bd:lzcnt:rm");
   define(VEX | inMap(2), "f2:andn:rvm");

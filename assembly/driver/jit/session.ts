@@ -13,7 +13,6 @@ import { Slabs } from "../../link/slabs";
 import { SymbolId } from "../../model/abi/symbol";
 import { CodeModel } from "../../model/code-model";
 import { Options } from "../../model/options";
-import { platformOf } from "../../model/platform";
 import { resetArena } from "../../support/arena";
 import { blameFunction, FailureKind, fail, hasFailed } from "../../support/failure";
 import { Job } from "../pipeline";
@@ -53,7 +52,7 @@ export class Session {
     const linkage = new SessionLinkage(stateAddress, memoryAddress);
     this.linkage = linkage;
     this.frontEnd = new TreeFrontEnd(linkage, options.optimizations);
-    this.target = targetFor(CodeModel.session(platformOf(options.architecture)));
+    this.target = targetFor(CodeModel.session(options.platform));
   }
 
   /** Takes a unit's declarations, and compiles its body or entry if it has one. */

@@ -2,7 +2,9 @@
 
 import { RuntimeFunction } from "../../../build/generated/runtime-functions";
 import { MODULES_DATA_BYTES } from "../../../build/generated/runtime-module";
-import { ExternalKind, NO_INDEX } from "../../frontend/wasm/module/module";
+import { definesObjects, ExternalKind, Global, Module, NO_INDEX, Table } from "../../frontend/wasm/module/module";
+import { machineType } from "../../frontend/wasm/scan/opcodes";
+import { Type } from "../../ir/graph/type";
 import { CodeLayout, PlacedModule, Role } from "../../link/code-layout";
 import { interfaceFunctions } from "../../link/formats/header/functions";
 import { exportSymbols, prefixOf } from "../../link/formats/header/identifiers";
@@ -42,6 +44,10 @@ export function linkLibrary(compiled: CompiledModule, options: Options): Image |
     addresses.push(layout.placeRuntimeFunction(runtime.exportedFunction(functions[i].name)));
   }
   if (options.output === OutputKind.Raw) {
+    layout.placeReachable();
+    if (layout.hasCollector || holdsReferences(compiled.module)) {
+      linker.linkRuntime(offsetof<ProgramDescriptor>("collectFor"), RuntimeFunction.collectFor);
+    }
     const added = javaScriptFunctions(layout.runtime.module);
     for (let i = 0; i < added.length; i++) {
       names.push(`${prefixOf(options)}_${added[i]}`);
@@ -133,4 +139,13 @@ function placeImports(linker: Linker, compiler: ModuleCompiler, placed: PlacedMo
     linker.linkRuntime(offsetof<ProgramDescriptor>("attachWasi"), RuntimeFunction.attachSuppliedGrants);
   if (linker.options.trapsUnknownImports)
     placed.standIn = layout.placeRuntimeFunction(RuntimeFunction.trapUnknownImport);
+}
+
+/** Whether JavaScript could fill its store's heap through a global, a table or a constant, with no help from its code. */
+function holdsReferences(module: Module): bool {
+  return (
+    definesObjects(module) ||
+    module.globals.some((global: Global): bool => machineType(global.type) === Type.Reference) ||
+    module.tables.some((table: Table): bool => machineType(table.elementType) === Type.Reference)
+  );
 }

@@ -11,15 +11,15 @@ import { Names } from "../../link/names";
 import { OutputFile, Patchwork } from "../../link/patchwork";
 import { PROGRAM_DESCRIPTOR_BYTES } from "../../model/abi/program";
 import { CodeModel } from "../../model/code-model";
-import { Architecture, platformOf } from "../../model/platform";
+import { Platform } from "../../model/platform";
 import { hasFailed } from "../../support/failure";
 import { decodePrivileged, RuntimeLibrary } from "../runtime-library";
 
 const ENTRY = "napi_register_module_v1";
 
 /** Null on failure. */
-export function linkNodeBridge(architecture: Architecture): OutputFile | null {
-  const bridge = RuntimeLibrary.of(CodeModel.runtime(platformOf(architecture), false), decodePrivileged(BRIDGE_MODULE));
+export function linkNodeBridge(platform: Platform): OutputFile | null {
+  const bridge = RuntimeLibrary.of(CodeModel.runtime(platform, false), decodePrivileged(BRIDGE_MODULE));
   const layout = new CodeLayout(bridge, CODE_ADDRESS, bridge.exportedFunction(ENTRY));
   const entry = layout.placeRuntimeFunction(layout.startFunction);
   layout.placeReachable();

@@ -103,7 +103,7 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
       .sets("inheritNetwork", "setInheritNetwork"),
     flag("--timeout TIME", Kind.Time, "build run", "stop an executable after so long, such as 500ms, 10s or 2m")
       .sets("timeoutMilliseconds", "setTimeout"),
-    flag("--max-memory SIZE", Kind.Size, "build run", "limit an executable's memories and tables, such as 64MiB")
+    flag("--max-memory SIZE", Kind.Size, "build run", "limit an executable's memories, tables and objects, such as 64MiB")
       .sets("maxMemoryBytes", "setMaxMemory"),
     flag("--preload NAME=FILE", Kind.Modules, "build run explain", "link in a module that meets the imports from NAME")
       .sets("preload", "addPreload"),
@@ -118,6 +118,8 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
     flag("--closed-world", Kind.Switch, "wast", "compile unlinked modules as for an executable"),
     flag("--library", Kind.Emit, "wast", "compile the modules as for a library")
       .sets("emit", "setEmit", "so"),
+    flag("--gc-stress", Kind.Switch, "build run wast", "collect garbage and move objects at every allocation, for testing")
+      .sets("gcStress", "setGcStress"),
     flag("--guard-regions", Kind.Switch, libraries, "let a library use a signal handler, not bounds checks")
       .sets("guardRegions", "setGuardRegions"),
     flag("--compact-memories", Kind.Switch, libraries, "let a library reserve less address space, and run slower")

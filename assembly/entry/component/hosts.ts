@@ -11,6 +11,6 @@ export function targets(): string[] {
 
 /** @witImplements node-bridge */
 export function nodeBridge(options: Options): ArrayBuffer {
-  const file = linkNodeBridge(options.architecture);
+  const file = linkNodeBridge(options.platform);
   return file ? file.read(file.size) : new ArrayBuffer(0);
 }

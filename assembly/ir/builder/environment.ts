@@ -294,8 +294,9 @@ export class Environment {
     return node;
   }
 
+  /** Appends a node, whose inputs the caller then sets, to the chain of effects. */
   @inline
-  private chain(op: Op, type: Type, inputCount: i32): Node {
+  chain(op: Op, type: Type, inputCount: i32): Node {
     const node = this.pinned(op, type, inputCount);
     node.effect = this.effect;
     this.effect = node;

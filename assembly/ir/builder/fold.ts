@@ -5,7 +5,7 @@
 import { Condition, commute, holds, isFloatCondition, negate } from "../graph/condition";
 import { isNonNegative, possibleBits } from "../graph/known-bits";
 import { Node } from "../graph/node";
-import { COMMUTATIVE, hasProperty, INTEGER_UNARY, Op, SHIFTS } from "../graph/operator";
+import { COMMUTATIVE, hasProperty, INTEGER_UNARY, Op, SAME_BITS, SHIFTS } from "../graph/operator";
 import { bitWidth, isInteger, normalize, Type, unsignedBits } from "../graph/type";
 import { Environment } from "./environment";
 
@@ -67,6 +67,8 @@ export function withConstant(environment: Environment, op: Op, left: Node, bits:
       break;
     case Op.And:
       if (value === 0) return environment.constant(type, 0);
+      if (left.op === Op.ReferenceBits && isMade(left.left))
+        return environment.constant(type, i64(left.left.op === Op.SmallReference));
       if ((possibleBits(left) & ~value) === 0) return left;
       break;
     case Op.Xor:
@@ -148,6 +150,8 @@ export function compare(environment: Environment, condition: Condition, left: No
   if (!environment.isReachable) return environment.placeholder;
   if (!isFloatCondition(condition)) {
     if (left === right) return environment.constant(Type.I32, i64(holds(condition, 0, 0)));
+    if (left.type === Type.Reference && areDistinct(left, right))
+      return environment.constant(Type.I32, i64(condition === Condition.NotEqual));
     if (left.isConstant) {
       if (!right.isConstant) return compare(environment, commute(condition), right, left);
       return environment.constant(Type.I32, i64(holds(condition, left.immediate, right.immediate)));
@@ -158,6 +162,17 @@ export function compare(environment: Environment, condition: Condition, left: No
     }
   }
   return environment.floating(Op.Compare, Type.I32, condition, 0, left, right, null);
+}
+
+/** Whether a reference is made on the spot, and so is known to be an `i31` or a new object. */
+function isMade(reference: Node): bool {
+  return reference.op === Op.Allocate || reference.op === Op.SmallReference;
+}
+
+/** For two different nodes. */
+function areDistinct(left: Node, right: Node): bool {
+  if (left.op === Op.Allocate) return right.isConstant || right.op === Op.Parameter || isMade(right);
+  return right.op === Op.Allocate ? areDistinct(right, left) : left.op === Op.SmallReference && right.equals(0);
 }
 
 export function compareWithConstant(environment: Environment, condition: Condition, left: Node, bits: i64): Node {
@@ -220,7 +235,7 @@ function evaluate(op: Op, type: Type, left: i64, right: i64): i64 {
 
 /** @inline */
 function isFoldable(op: Op): bool {
-  return hasProperty(op, INTEGER_UNARY) || op === Op.Reinterpret;
+  return hasProperty(op, INTEGER_UNARY | SAME_BITS) || op === Op.Reinterpret;
 }
 
 function evaluateUnary(op: Op, input: Node): i64 {

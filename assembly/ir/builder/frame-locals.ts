@@ -4,7 +4,7 @@
 import { allocate } from "../../support/arena";
 import { Slice } from "../../support/vector";
 import { Node } from "../graph/node";
-import { Access, Type } from "../graph/type";
+import { Access, isTraced, Type } from "../graph/type";
 import { Environment } from "./environment";
 
 @unmanaged
@@ -15,17 +15,26 @@ export class FrameLocals {
   private types: Slice<Type>;
   private offsets: Slice<u32>;
 
-  /** Right at the function's start. */
+  /** Right at the function's start. Each local must be set before the first safepoint. */
   static create(environment: Environment, types: Slice<Type>): FrameLocals {
     const locals = allocate<FrameLocals>();
-    let bytes = 0;
+    const graph = environment.graph;
     locals.environment = environment;
     locals.types = types;
     locals.offsets = Slice.create<u32>(types.length);
+    // The traced ones come first, where the collector looks for them.
+    for (let i = 0; i < types.length; i++)
+      if (types[i] === Type.Reference) locals.offsets[i] = graph.frameReferences++ * 8;
     for (let i = 0; i < types.length; i++) {
-      locals.offsets[i] = bytes;
-      if (types[i] !== Type.None) bytes += types[i] === Type.V128 ? 16 : 8;
+      if (types[i] === Type.External) locals.offsets[i] = (graph.frameReferences + graph.frameExternals++) * 8;
     }
+    let bytes = (graph.frameReferences + graph.frameExternals) * 8;
+    for (let i = 0; i < types.length; i++) {
+      if (types[i] === Type.None || isTraced(types[i])) continue;
+      locals.offsets[i] = bytes;
+      bytes += types[i] === Type.V128 ? 16 : 8;
+    }
+    assert(graph.frameBytes === 0);
     locals.address = environment.reserveFrameBytes(bytes);
     return locals;
   }

@@ -31,6 +31,8 @@ export class EntryValue {
   /** In the buffer. */
   offset: i32;
   load: Node;
+  /** The call that makes the value of what is loaded, if it needs one. */
+  conversion: Node | null;
 }
 
 @unmanaged
@@ -84,7 +86,9 @@ export class OsrEntry {
     for (let i = 0; i < values.length; i++) {
       const value = values[i];
       const load = value.load;
-      if (load.useCount === 0) {
+      const conversion = value.conversion;
+      if ((conversion ? conversion : load).useCount === 0) {
+        if (conversion) conversion.replaceWith(conversion.effect!);
         load.replaceWith(load.effect!);
         continue;
       }

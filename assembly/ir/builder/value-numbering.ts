@@ -23,7 +23,7 @@ class Entry {
 function isCheap(op: Op, second: Node | null): bool {
   return second
     ? op === Op.Compare || (op === Op.Add && second.isConstant)
-    : op === Op.Wrap || op === Op.ZeroExtend32 || op === Op.InstanceAddress;
+    : op === Op.Wrap || op === Op.ZeroExtend32 || op === Op.SmallReference || op === Op.InstanceAddress;
 }
 
 /** @inline */

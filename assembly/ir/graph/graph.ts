@@ -19,6 +19,13 @@ export class Inlining {
   callSite: Origin;
 }
 
+/** The objects that exist before any code runs, and never move. A constant may refer to one. */
+export abstract class StaticObjects {
+  /** Whether the field at this offset is immutable, and holds a constant of this type and size. */
+  abstract hasConstant(object: u32, offset: u32, type: Type, bytes: i32): bool;
+  abstract constantAt(object: u32, offset: u32, type: Type, bytes: i32): i64;
+}
+
 @unmanaged
 export class Graph {
   /** Indexed by id: the start comes first, and the end last. */
@@ -27,6 +34,13 @@ export class Graph {
   origin: Origin;
   /** The size of the part of the frame that `FrameAddress` nodes point into. */
   frameBytes: i32;
+  /** The first so many words of those bytes hold references, and the next so many hold `externref`s. */
+  frameReferences: i32;
+  frameExternals: i32;
+  /** Whether the heap is accessed or allocated from. Passes that only serve objects have nothing to do otherwise. */
+  usesHeap: bool;
+  /** The front end keeps it alive. */
+  staticObjects: StaticObjects | null;
   signature: Signature;
   /** By ascending origin. */
   inlinings: Vector<Inlining>;
@@ -37,6 +51,15 @@ export class Graph {
     graph.signature = signature;
     graph.inlinings = Vector.create<Inlining>();
     return graph;
+  }
+
+  /** For a copy: takes over all but the nodes. */
+  inherit(original: Graph): void {
+    this.frameBytes = original.frameBytes;
+    this.frameReferences = original.frameReferences;
+    this.frameExternals = original.frameExternals;
+    this.staticObjects = original.staticObjects;
+    this.inlinings = original.inlinings;
   }
 
   get start(): Node {

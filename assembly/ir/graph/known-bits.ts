@@ -35,6 +35,8 @@ function bitsOf(node: Node, depth: i32): u64 {
       return 1;
     case Op.LoadMemory:
     case Op.Load:
+    case Op.LoadField:
+    case Op.LoadConstantField:
       if (node.access === Access.Unsigned8) return 0xff;
       return node.access === Access.Unsigned16 ? 0xffff : node.access === Access.Unsigned32 ? 0xffff_ffff : ALL;
     case Op.LeadingZeros:

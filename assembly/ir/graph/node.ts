@@ -176,6 +176,34 @@ export class Node {
     return ((this.variant as i32) >> ALIAS_CLASS_SHIFT) as AliasClass;
   }
 
+  /** Of an access to an object. */
+  @inline
+  get object(): Node {
+    return this.input(1);
+  }
+
+  /** The bytes by which such an access goes past its offset, unless there are none. */
+  @inline
+  get elementOffset(): Node | null {
+    return this.inputCount > 2 + i32(this.op === Op.StoreField) ? this.input(2) : null;
+  }
+
+  @inline
+  get fieldOffset(): u32 {
+    return this.immediate as u32;
+  }
+
+  /** Two accesses to objects can overlap only if they have the same. */
+  @inline
+  get family(): u32 {
+    return (this.immediate >>> 32) as u32;
+  }
+
+  @inline
+  get isAllocation(): bool {
+    return this.op === Op.Allocate || this.op === Op.AllocateBehind;
+  }
+
   @inline
   get isMarkedLoop(): bool {
     return this.op === Op.Loop && this.variant !== 0;

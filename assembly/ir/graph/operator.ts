@@ -3,7 +3,7 @@
 //
 // An operator's typing lists its inputs, a colon, and its result, one letter each:
 //   i  I32      l  I64      I  an integer type      F  a float type      T  any type      -  no value
-//   c  a control node      e  an effect node      s  a part of a frame state, or a value in one
+//   r  a reference      c  a control node      e  an effect node      s  a part of a frame state, or a value in one
 // The capitals bind: each stands for one type throughout a node. `*` repeats the letter before it any number of times,
 // and `?` stands for any value.
 
@@ -43,6 +43,10 @@ export const enum Op {
   StoreMemory,
   Load,
   Store,
+  Allocate,
+  AllocateBehind,
+  LoadField,
+  StoreField,
   DivideSigned,
   DivideUnsigned,
   RemainderSigned,
@@ -56,6 +60,9 @@ export const enum Op {
   InstanceAddress,
   FrameAddress,
   LoadImmutable,
+  LoadConstantField,
+  ReferenceBits,
+  SmallReference,
   Select,
   Confine,
   Compare,
@@ -136,6 +143,11 @@ export const SHIFTS: u32 = 1 << 13;
 /** Computes with floats, or converts from or to them. */
 export const ON_FLOATS: u32 = 1 << 14;
 
+/** Its address is the heap's base, an object, and maybe a number of bytes to go into that. */
+export const ON_OBJECT: u32 = 1 << 19;
+/** Its value has the bits of its input, and so needs no register of its own. */
+export const SAME_BITS: u32 = 1 << 20;
+
 // The rest follow from an operator's `Effects`.
 /** Does nothing but read at its address. */
 export const LOADS: u32 = 1 << 15;
@@ -165,6 +177,8 @@ export const enum Detail {
   Trap,
   /** `variant` is an `Access` with an `AliasClass` above it, and `immediate` an unsigned offset. */
   Access,
+  /** `variant` is an `Access` with flags above it, and `immediate` an offset with the field's family above it. */
+  Field,
   /** `variant` is a memory's index, and `immediate` a number of bytes. */
   Bounds,
   /** `immediate` is an index, an offset or a constant's bits. */
@@ -297,6 +311,13 @@ define(Op.StoreMemory, "store_memory", "liT:-", EFFECTFUL | LINEAR, Detail.Acces
 // An address that is known to be valid.
 define(Op.Load, "load", "l:T", EFFECTFUL, Detail.Access, LOAD);
 define(Op.Store, "store", "lT:-", EFFECTFUL, Detail.Access, STORE);
+// So many bytes in the heap with this base. It is a safepoint, as a call is: every reference may change.
+define(Op.Allocate, "allocate", "l:r", EFFECTFUL, Detail.Number, CHECK);
+// The object that lies so far behind another, whose allocation has made room for both.
+define(Op.AllocateBehind, "allocate_behind", "r:r", EFFECTFUL, Detail.Number, NO_EFFECTS);
+// Checks in front of these have made sure of the object's type and length.
+define(Op.LoadField, "load_field", "lri*:T", EFFECTFUL | ON_OBJECT, Detail.Field, LOAD);
+define(Op.StoreField, "store_field", "lri*T:-", EFFECTFUL | ON_OBJECT, Detail.Field, STORE);
 // The effect edge keeps these behind the checks that rule out a zero divisor and an overflow.
 define(Op.DivideSigned, "divide_s", "II:I", EFFECTFUL, Detail.None, NO_EFFECTS);
 define(Op.DivideUnsigned, "divide_u", "II:I", EFFECTFUL, Detail.None, NO_EFFECTS);
@@ -316,6 +337,12 @@ define(Op.SymbolAddress, "symbol_address", ":l", FLOATING, Detail.Symbol);
 define(Op.InstanceAddress, "instance_address", ":l", FLOATING);
 define(Op.FrameAddress, "frame_address", ":l", FLOATING, Detail.Number);
 define(Op.LoadImmutable, "load_immutable", "l:T", FLOATING, Detail.Access);
+// Of what never changes in an object. It may be shared and may sink, but must not rise above its checks.
+define(Op.LoadConstantField, "load_constant_field", "lri*:T", FLOATING | ON_OBJECT, Detail.Field);
+// Only for what no move of an object changes: the lowest bit, and an `i31`'s number.
+define(Op.ReferenceBits, "reference_bits", "r:i", FLOATING | SAME_BITS);
+// The `i31` with these bits, of which the lowest is set.
+define(Op.SmallReference, "small_reference", "i:r", FLOATING | SAME_BITS);
 // The condition, the value if it holds, the value if not.
 define(Op.Select, "select", "iTT:T", FLOATING);
 // An unsigned index if it is below the bound, and else 0. It follows a check, for a processor that runs past that, and
@@ -342,7 +369,7 @@ define(Op.PopulationCount, "population_count", "I:I", UNARY);
 define(Op.SignExtend8, "sign_extend8", "I:I", UNARY);
 define(Op.SignExtend16, "sign_extend16", "I:I", UNARY);
 define(Op.SignExtend32, "sign_extend32", "i:l", UNARY);
-define(Op.ZeroExtend32, "zero_extend32", "i:l", UNARY);
+define(Op.ZeroExtend32, "zero_extend32", "i:l", UNARY | SAME_BITS);
 define(Op.Wrap, "wrap", "l:i", UNARY);
 
 define(Op.FloatAdd, "float_add", "FF:F", FLOAT | COMMUTATIVE);

@@ -1,4 +1,4 @@
-// The types of values in the graph, and of the memory accesses and calls that move them. References are I64.
+// The types of values in the graph, and of the memory accesses and calls that move them. A function reference is an I64.
 
 export const enum Type {
   None,
@@ -7,6 +7,25 @@ export const enum Type {
   F32,
   F64,
   V128,
+  /** To an object that the collector may move, as model/abi/heap.ts describes. No arithmetic takes one. */
+  Reference,
+  /** An `externref`: the host's pointer, or a reference under a tag. */
+  External,
+}
+
+/** @inline Whether the collector must find each copy of such a value. */
+export function isTraced(type: Type): bool {
+  return type >= Type.Reference;
+}
+
+/** @inline Whether it takes all of a general register. */
+export function isWideWord(type: Type): bool {
+  return type === Type.I64 || type === Type.External;
+}
+
+/** @inline Whether it goes in a general register. */
+export function isWord(type: Type): bool {
+  return ((type - Type.F32) as u32) > ((Type.V128 - Type.F32) as u32);
 }
 
 /** @inline */
@@ -19,7 +38,7 @@ export function isFloat(type: Type): bool {
   return type === Type.F32 || type === Type.F64;
 }
 
-const BIT_WIDTHS: StaticArray<u8> = [0, 32, 64, 32, 64, 128];
+const BIT_WIDTHS: StaticArray<u8> = [0, 32, 64, 32, 64, 128, 32, 64];
 
 /** @inline */
 export function bitWidth(type: Type): i32 {
@@ -64,6 +83,12 @@ export const enum AliasClass {
 
 export const ALIAS_CLASS_SHIFT: i32 = 3;
 export const ALIAS_CLASS_COUNT: i32 = 1 << (8 - ALIAS_CLASS_SHIFT);
+
+// What the variant of an access to an object may have above its `Access`.
+/** The store gives a new object's field its first value. Such stores directly follow the allocation. */
+export const INITIALIZES: i32 = 1 << ALIAS_CLASS_SHIFT;
+/** The store cannot make an old object refer to a young one. */
+export const SKIPS_BARRIER: i32 = 2 << ALIAS_CLASS_SHIFT;
 
 export function accessBytes(access: Access, type: Type): i32 {
   return access === Access.Whole ? bitWidth(type) >> 3 : 1 << ((access - 1) >> 1);

@@ -33,6 +33,7 @@ export const enum VectorOp {
   FirstSplat = 0x0f,
   LastSplat = 0x14,
   FirstWithLane = 0x15,
+  ExtractI64 = 0x1d,
   LastWithLane = 0x22,
   AnyTrue = 0x53,
   /** Not an operation: one more than the last. */

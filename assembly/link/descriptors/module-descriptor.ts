@@ -26,14 +26,16 @@ import { ReferenceForm } from "../../model/code-model";
 import { PlacedModule } from "../code-layout";
 import { DataImage } from "./data-image";
 import { placeOf, writeLimits } from "./interface-descriptor";
+import { ConstantWriter, ObjectsDescriber } from "./objects-descriptor";
 import { RecordOffset, RecordWriter } from "./record-writer";
 
 const RESULT_BYTES: u32 = 8;
 
-export class ModuleDescriber {
+export class ModuleDescriber extends ConstantWriter {
   private readonly module: Module;
   private readonly layout: InstanceLayout;
-  /** The layout's size, then the computations' results, then the segments' flags. */
+  private readonly objects: ObjectsDescriber;
+  /** The layout's size, then the results of computations and constructions, then the segments' flags. */
   instanceBytes: u32;
 
   /** `dataAddress`: where the patchwork that holds `data` will be loaded. */
@@ -43,10 +45,13 @@ export class ModuleDescriber {
     private readonly data: DataImage,
     private readonly dataAddress: u32,
   ) {
+    super();
     const layout = placed.compiled.layout;
     this.module = placed.compiled.module;
     this.layout = layout;
-    this.instanceBytes = layout.size + placed.compiled.module.computations.length * RESULT_BYTES;
+    const computed = layout.size + placed.compiled.module.computations.length * RESULT_BYTES;
+    this.objects = new ObjectsDescriber(records, placed, computed);
+    this.instanceBytes = computed + ObjectsDescriber.resultBytes(placed.compiled.module);
   }
 
   describe(descriptor: RecordOffset): void {
@@ -59,6 +64,8 @@ export class ModuleDescriber {
     this.describeActiveElements(descriptor + offsetof<ModuleDescriptor>("activeElements"));
     if (this.module.hasDataCount) this.describeDataSegments(descriptor + offsetof<ModuleDescriptor>("dataSegments"));
     this.describeActiveData(descriptor + offsetof<ModuleDescriptor>("activeData"));
+    this.objects.describe(descriptor, this);
+    records.set(descriptor + offsetof<ModuleDescriptor>("hasTags"), u32(this.module.tags.length > 0));
     records.set(descriptor + offsetof<ModuleDescriptor>("instanceBytes"), this.instanceBytes);
     if (this.module.memories.length > 0) {
       const place = this.placeOf(ExternalKind.Memory, this.module.wasiMemory);
@@ -99,6 +106,10 @@ export class ModuleDescriber {
     const initializer = this.module.globals[global].initializer!;
     this.records.set(record + offsetof<GlobalDescriptor>("place"), this.layout.global(global) + (sizeof<u64>() as u32));
     const constant = this.records.record<Constant>(record + offsetof<GlobalDescriptor>("initializer"));
+    this.writeUpperHalf(constant, initializer);
+  }
+
+  writeUpperHalf(constant: RecordOffset, initializer: Initializer): void {
     if (initializer.kind === InitializerKind.Constant)
       this.writeBits(constant, ConstantKind.Bits, initializer.upperHalf);
     else this.writeBits(constant, ConstantKind.UpperHalf, this.placeOf(ExternalKind.Global, initializer.value as i32));
@@ -130,9 +141,10 @@ export class ModuleDescriber {
     const segments = this.module.elementSegments;
     let record = this.records.list<Segment>(list, segments.length);
     for (let i = 0; i < segments.length; i++, record += offsetof<Segment>()) {
-      this.records.set(record + offsetof<Segment>("dropped"), this.newFlag());
+      const dropped = this.newFlag();
+      this.records.set(record + offsetof<Segment>("dropped"), dropped);
       if (segments[i].mode === SegmentMode.Passive)
-        this.writeItems(record + offsetof<Segment>("contents"), segments[i]);
+        this.writeItems(record + offsetof<Segment>("contents"), segments[i], dropped);
     }
   }
 
@@ -140,7 +152,7 @@ export class ModuleDescriber {
     const active = this.module.elementSegments.filter((each: ElementSegment): bool => each.mode === SegmentMode.Active);
     let record = this.records.list<ActiveSegment>(list, active.length);
     for (let i = 0; i < active.length; i++, record += offsetof<ActiveSegment>()) {
-      this.writeItems(record + offsetof<ActiveSegment>("contents"), active[i]);
+      this.writeItems(record + offsetof<ActiveSegment>("contents"), active[i], 0);
       this.writeDestination(record, this.placeOf(ExternalKind.Table, active[i].table), active[i].offset!);
     }
   }
@@ -171,17 +183,24 @@ export class ModuleDescriber {
     this.linkConstant(segment + offsetof<ActiveSegment>("offset"), offset);
   }
 
-  private writeItems(list: RecordOffset, segment: ElementSegment): void {
+  /** `dropped` is 0 for an active segment. */
+  private writeItems(list: RecordOffset, segment: ElementSegment, dropped: Place): void {
     const items = segment.items;
     const first = this.records.list<Constant>(list, items.length);
-    for (let i = 0; i < items.length; i++) this.writeConstant(first + i * offsetof<Constant>(), items[i]);
+    for (let i = 0; i < items.length; i++) {
+      const isKept = dropped !== 0 && items[i].kind === InitializerKind.Constructed;
+      this.writeConstant(
+        first + i * offsetof<Constant>(),
+        isKept ? this.objects.keep(items[i], segment, dropped) : items[i],
+      );
+    }
   }
 
   private linkConstant(field: RecordOffset, initializer: Initializer): void {
     this.writeConstant(this.records.record<Constant>(field), initializer);
   }
 
-  private writeConstant(constant: RecordOffset, initializer: Initializer): void {
+  writeConstant(constant: RecordOffset, initializer: Initializer): void {
     const index = initializer.value as i32;
     if (initializer.kind === InitializerKind.Function) {
       this.writeFunctionReference(constant, index, closedSignatureId(this.module, this.module.functionTypes[index]));
@@ -189,6 +208,8 @@ export class ModuleDescriber {
       this.writeBits(constant, ConstantKind.Global, this.placeOf(ExternalKind.Global, index));
     } else if (initializer.kind === InitializerKind.Computed) {
       this.writeBits(constant, ConstantKind.Global, this.layout.size + index * RESULT_BYTES);
+    } else if (initializer.kind === InitializerKind.Constructed) {
+      this.writeBits(constant, ConstantKind.Global, this.objects.placeOfResult(index));
     } else {
       this.writeBits(constant, ConstantKind.Bits, initializer.value);
     }

@@ -3,7 +3,13 @@
 import { SideTableTag } from "../../backend/machine/fragment";
 import { Binding, Module } from "../../frontend/wasm/module/module";
 import { DirectoryGrant, Grants, NetworkGrant, VariableGrant } from "../../model/abi/grants";
-import { CodeRange, NOT_A_GUEST_FUNCTION, PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../../model/abi/program";
+import {
+  CodeRange,
+  HAS_STACK_MAPS,
+  NOT_A_GUEST_FUNCTION,
+  PROGRAM_DESCRIPTOR_BYTES,
+  ProgramDescriptor,
+} from "../../model/abi/program";
 import { Options } from "../../model/options";
 import { CodeLayout, Placement, Role } from "../code-layout";
 import { isNamedByModule, Names } from "../names";
@@ -78,10 +84,12 @@ export function describeCode(
     records.set(range + offsetof<CodeRange>("functionIndex"), guestIndex(placement));
     if (isNamedByModule(placement)) records.link(range + offsetof<CodeRange>("name"), namesAddress + names.offsets[i]);
     records.link(range + offsetof<CodeRange>("unwindInfo"), records.addressOf(bytes.length));
-    bytes.unsignedLeb(fragment.poppedBytes);
+    const maps = fragment.sideTable(SideTableTag.StackMaps);
+    bytes.unsignedLeb(fragment.poppedBytes + (maps ? HAS_STACK_MAPS : 0));
     const rows = fragment.sideTable(SideTableTag.UnwindRows)!;
     bytes.unsignedLeb(rows.size);
     bytes.bytes(rows.start, rows.size);
+    if (maps) bytes.bytes(maps.start, maps.size);
   }
   records.link(range + offsetof<CodeRange>("start"), layout.endAddress);
 }

@@ -1,6 +1,7 @@
 // Turns an image into the kind of file that the options ask for.
 
 import { Options, OutputKind } from "../../model/options";
+import { FileFormat } from "../../model/platform";
 import { Image } from "../image";
 import { OutputFile } from "../patchwork";
 import { FileType } from "./elf/file";
@@ -15,6 +16,7 @@ export function writeImage(image: Image, options: Options): OutputFile {
     case OutputKind.SharedLibrary:
       return writeSharedLibrary(image);
     case OutputKind.Object:
+      assertFormat(image);
       return writeObject(image);
     case OutputKind.Listing:
       return writeListing(image);
@@ -24,11 +26,18 @@ export function writeImage(image: Image, options: Options): OutputFile {
 }
 
 export function writeExecutable(image: Image): OutputFile {
+  assertFormat(image);
   return writeLoadable(image, FileType.Executable);
 }
 
 export function writeSharedLibrary(image: Image): OutputFile {
+  assertFormat(image);
   return writeLoadable(image, FileType.Shared);
+}
+
+/** A platform with another format needs its writers here. */
+function assertFormat(image: Image): void {
+  assert(image.layout.runtime.model.platform.fileFormat === FileFormat.Elf);
 }
 
 function writeRaw(image: Image): OutputFile {

@@ -38,7 +38,7 @@ export class Context {
   trapLinkRegister!: u64;
   /** Words for an executable's trap, ended by NUL, where those of its kind would say too little. Else 0. */
   trapReason!: u64;
-  /** The one that was thrown last. */
+  /** Made for the first module that has a tag. */
   exception!: OptionalRef<ExceptionRecord>;
   store!: StoreRef;
 
@@ -70,6 +70,9 @@ export class Entry {
   callbackStack!: u64;
   /** While a callback runs there: where a nested call goes on with the guest's stack. Else 0. */
   freeStack!: u64;
+  /** While a callback runs: the stack pointer at the call of `Stub.CallHost`, below which that keeps the guest's registers. */
+  exitFrame!: u64;
+  protected alignment!: u64;
   /** The host's MXCSR or FPCR. Guests always run with the standard one. */
   floatMode!: u32;
   /** x64: whether the two differ, and a place to load the standard one from. */

@@ -1,6 +1,8 @@
 // What the runtime needs to know of a module to instantiate it. The linker writes these records; they are read-only.
 
 import { Arithmetic } from "./arithmetic";
+import { ConstructionKind } from "./construction";
+import { LayoutKind } from "./heap";
 import { CodeLink, Flag, Link, List, Text } from "./record";
 
 /** An offset in the instance. With `IMPORTED_PLACE` added, the word there is the address of the thing itself. */
@@ -31,6 +33,11 @@ export class ModuleDescriptor {
   activeData!: List<ActiveSegment>;
   /** In the order in which they are done, before any other constant is evaluated. */
   computations!: List<ComputationDescriptor>;
+  /** The globals, tables and items of segments that may refer to objects. */
+  roots!: List<RootDescriptor>;
+  /** Only if the module has types of objects, or constants that make or convert a reference. */
+  objects!: Link<ObjectsDescriptor>;
+  hasTags!: Flag;
   instanceBytes!: u32;
   /** The place of the memory that WASI's pointers refer to, or 0. */
   wasiMemory!: Place;
@@ -82,6 +89,60 @@ export class ComputationDescriptor {
   operation!: Arithmetic;
   left!: Link<Constant>;
   right!: Link<Constant>;
+}
+
+@unmanaged
+export class RootDescriptor {
+  place!: Place;
+  isTable!: Flag;
+  /** Its references are `externref`s. */
+  isExternal!: Flag;
+  /** For an item of a segment: that one's `Segment.dropped`. Else 0. */
+  dropped!: Place;
+}
+
+@unmanaged
+export class ObjectsDescriptor {
+  /** The runtime's `defineObjects`. */
+  define!: CodeLink;
+  /** One for each distinct type of struct or array. */
+  layouts!: List<LayoutDescriptor>;
+  /** In the order in which they are done, after the computations. */
+  constructions!: List<ConstructionDescriptor>;
+  /** Where the code expects the heap's base to be 0: the end of its layouts, and of its static objects. Else 0. */
+  layoutsEnd!: u32;
+  staticEnd!: u32;
+}
+
+@unmanaged
+export class LayoutDescriptor {
+  typeIndex!: u32;
+  /** A closed world's header, or where an open world's instance keeps it. */
+  header!: u32;
+  kind!: LayoutKind;
+  bytes!: u32;
+  /** A struct's masks, each in two halves. */
+  references!: List<u32>;
+}
+
+@unmanaged
+export class ConstructionDescriptor {
+  /** Where the result goes. */
+  place!: Place;
+  kind!: ConstructionKind;
+  /** As in its type's `LayoutDescriptor`. */
+  header!: u32;
+  /** The reference of a static object, or 0. */
+  address!: u32;
+  operands!: List<OperandDescriptor>;
+}
+
+@unmanaged
+export class OperandDescriptor extends Constant {
+  /** Of what it fills in the object. A vector has an operand for each half. */
+  offset!: u32;
+  bytes!: u16;
+  isReference!: u16;
 }
 
 /** A memory or a table. */

@@ -20,4 +20,6 @@ export class InstanceHeader {
   protected emptyLength!: u64;
   /** Open world: one for each export. */
   externs!: ExternsRef;
+  /** That of the store's heap, once there is one. */
+  heapBase!: u64;
 }

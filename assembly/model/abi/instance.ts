@@ -23,7 +23,7 @@ export const MEMORY64_RESERVATION: u64 = MEMORY64_CAPACITY + (4 << 30) + PAGE_BY
 export const CLOSED_MEMORY_ADDRESS: u64 = 0x7000_0000;
 
 /** The start of every instance belongs to the runtime. `InstanceLayout` places the rest. */
-export const INSTANCE_HEADER_BYTES: u32 = 64;
+export const INSTANCE_HEADER_BYTES: u32 = 80;
 
 /** Every global, and every value in an entry function's buffer, has a cell that would hold a vector. */
 export const CELL_BYTES: u32 = 16;
@@ -73,6 +73,8 @@ export class TypeRecord {
   groupMembers!: Ref<Refs<TypeRecord>>;
   /** Once its store was merged into another: the equal type there. */
   successor!: OptionalRef<TypeRecord>;
+  /** That of a struct's or an array's objects, once it has a layout in the store's heap. */
+  header!: u64;
   depth!: u64;
 }
 

@@ -5,7 +5,7 @@ import { Grants, PathStyle } from "./grants";
 import { CodeLink, Flag, Link, List } from "./record";
 
 /** The `ProgramDescriptor` starts this far below address 0 of the runtime's memory. */
-export const PROGRAM_DESCRIPTOR_BYTES: u32 = 112;
+export const PROGRAM_DESCRIPTOR_BYTES: u32 = 128;
 
 /** The status of a process that the runtime could not carry on: sysexits.h's EX_OSERR. */
 export const UNABLE_TO_RUN_STATUS: i32 = 71;
@@ -40,6 +40,7 @@ export class ProgramDescriptor {
   watchDeadline!: CodeLink;
   relyOnFaults!: CodeLink;
   claimFault!: CodeLink;
+  collectFor!: CodeLink;
   // Stubs.
   signalReturn!: CodeLink;
   trapExit!: CodeLink;
@@ -48,16 +49,19 @@ export class ProgramDescriptor {
   pathStyle!: PathStyle;
   /** A library's code confines its own speculation, so its memories need reserve only what they may grow to. */
   hasCompactMemories!: Flag;
+  stressesCollector!: Flag;
 }
 
 /** A `CodeRange`'s function index for code that is not the guest's own. */
 export const NOT_A_GUEST_FUNCTION: i32 = -1;
 
+export const HAS_STACK_MAPS: u32 = 1;
+
 /** One fragment, for backtraces. It reaches to the next. */
 @unmanaged
 export class CodeRange {
   start!: CodeLink;
-  /** As unsigned LEB128 numbers: `Fragment.poppedBytes`, the size of the unwind rows, and the rows. */
+  /** As unsigned LEB128 numbers: `Fragment.poppedBytes`, plus `HAS_STACK_MAPS`; the size of the unwind rows; the rows; the maps. */
   unwindInfo!: Link<u64>;
   /** The name that the module gives the function, ended by NUL. */
   name!: Link<u64>;

@@ -32,6 +32,13 @@ export const enum Stub {
    */
   ExposeRegisters,
   Resume,
+  /**
+   * For an allocation that has found no room: keeps every register, and calls the runtime's `collectGarbage` with the
+   * heap's base, which it takes in a scratch register, and the place of the general registers, which lie in their order.
+   */
+  Collect,
+  /** The same for the runtime, which passes the base as an argument. */
+  CollectHere,
   /** For the Node bridge: see bridge/machine.ts. */
   SynchronizeCode,
   // The rest are for libraries.
@@ -76,6 +83,8 @@ export const STUB_NAMES: StaticArray<string> = [
   "fill",
   "exposeRegisters",
   "resume",
+  "collect",
+  "collectHere",
   "synchronizeCode",
   "enter",
   "leave",

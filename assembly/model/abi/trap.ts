@@ -15,7 +15,7 @@ export const enum Trap {
   IntegerOverflow,
   InvalidConversion,
   StackOverflow,
-  /** `ref.as_non_null` on null. */
+  /** `ref.as_non_null`, or an access to an object, on null. */
   NullReference,
   /** `call_ref` on null. */
   NullFunctionReference,
@@ -33,6 +33,8 @@ export const enum Trap {
   IncompatibleImport,
   BadArgument,
   Unsupported,
+  ArrayOutOfBounds,
+  CastFailure,
   /** Not a trap: the number of kinds. */
   Count,
 }
@@ -68,6 +70,12 @@ export function describeTrap(kind: Trap): string {
       return "uncaught exception";
     case Trap.Interrupted:
       return "interrupted";
+    case Trap.ArrayOutOfBounds:
+      return "out of bounds array access";
+    case Trap.CastFailure:
+      return "cast failure";
+    case Trap.OutOfResources:
+      return "out of memory for objects";
     case Trap.Unreachable:
       return "unreachable";
     default:
@@ -101,5 +109,7 @@ export function statusNames(): StaticArray<string> {
     "INCOMPATIBLE_IMPORT",
     "BAD_ARGUMENT",
     "UNSUPPORTED",
+    "ARRAY_OUT_OF_BOUNDS",
+    "CAST_FAILURE",
   ];
 }

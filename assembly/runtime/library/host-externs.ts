@@ -8,7 +8,8 @@ import { HalfWords, Out } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
 import { HeapType, MUTABLE } from "../../model/abi/type-bits";
 import { formWord } from "../../model/abi/type-key";
-import { Address, copyForward, currentContext, enter, load8, load64 } from "../intrinsics";
+import { convertForStore } from "../heap/handles";
+import { Address, copyForward, currentContext, enter, load8, load64, stackAllocate } from "../intrinsics";
 import { thisProgram } from "../program";
 import { allocate, create } from "../store/allocation";
 import { asMemory, asTable } from "../store/externs";
@@ -16,9 +17,10 @@ import { createMemory } from "../store/memory";
 import { Extern, Store } from "../store/records";
 import { createTable } from "../store/table";
 import { createType, internGroup, membersOf } from "../store/types";
+import { fillBytes } from "../support/bytes";
 import { addressOf, onStack, recordAt, sizeOf } from "../support/records";
 import { isEmpty } from "../support/text";
-import { fail } from "../thread/failure";
+import { fail, leaveWithFailure } from "../thread/failure";
 import { isCompatible } from "./store";
 
 const V128_TYPE: u32 = 0x7b;
@@ -69,15 +71,22 @@ export function buildExtern(type: ExternType, initial: Address, out: Out<Extern>
   item.address = allocate(store, max<u32>(sizeOf<MemoryRecord>(), sizeOf<TableRecord>()));
   item.store = store;
 
+  const value = stackAllocate(CELL_BYTES);
+  fillBytes(value, 0, CELL_BYTES);
+  if (initial !== 0 && (kind === EntityKind.Table || kind === EntityKind.Global)) {
+    copyForward(value, initial, kind === EntityKind.Table ? 8 : CELL_BYTES);
+    const outcome = convertForStore(store, type.valueType, value);
+    if (outcome !== Trap.None) leaveWithFailure(store.context, outcome);
+  }
   const limits = onStack<StorageDescriptor>();
   limits.minimum = type.minimum;
   limits.maximum = type.maximum;
   limits.hasMaximum = type.maximum !== u64.MAX_VALUE;
   limits.is64Bit = type.is64Bit;
   if (kind === EntityKind.Memory) createMemory(store, asMemory(item), limits, 0);
-  else if (kind === EntityKind.Table) createTable(store, asTable(item), limits, 0, initial !== 0 ? load64(initial) : 0);
+  else if (kind === EntityKind.Table) createTable(store, asTable(item), limits, 0, load64(value));
   else if (kind === EntityKind.Tag) item.type = internTagType(store, type.parameters, type.parameterCount);
-  else if (initial !== 0) copyForward(item.address, initial, CELL_BYTES);
+  else copyForward(item.address, value, CELL_BYTES);
 
   item.next = store.newestExtern;
   store.newestExtern = item;

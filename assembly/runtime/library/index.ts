@@ -1,5 +1,7 @@
 // What only a library or the runner of scripts links.
 
+export { collectFor } from "../heap/allocation";
+export { anyFromHost, externForHost, externFromHost, passFromHost, passToHost } from "../heap/handles";
 export { relayFault, watchDeadline } from "../os/index";
 export { startScript } from "../script";
 export {

@@ -3,6 +3,7 @@
 import { Context } from "../../model/abi/context";
 import { ModuleDescriptor } from "../../model/abi/descriptors";
 import { SuppliedGrants, SuppliedImport } from "../../model/abi/embedding";
+import { ExceptionRecord, ExceptionState } from "../../model/abi/exception";
 import { FunctionRecord, HostFunction } from "../../model/abi/instance";
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Items, Out } from "../../model/abi/record";
@@ -66,6 +67,7 @@ export function buildInstance(
   const context = currentContext();
   if (usesGuardRegions()) callCode(addressOf(context), 0, 0, thisProgram().relyOnFaults.target);
   registerCode(context.store, thisProgram().codeRanges);
+  if (thisProgram().collectFor.isLinked) context.store.collector = thisProgram().collectFor.target;
   const outcome = instantiateOpen(context, module, imports, grants, out);
   if (outcome !== Trap.None) leaveWithFailure(context, outcome);
 }
@@ -95,9 +97,13 @@ export function failAfterCallback(host: HostFunction, status: u32, exposed: Addr
   const isPassedOn = context.failure.isUnderWay && context.failure.status === status;
   const kind = isPassedOn || status <= (Trap.Interrupted as u32) ? (status as Trap) : Trap.HostError;
   if (!isPassedOn) fail(context, kind, describeTrap(kind));
-  else if (kind === Trap.UncaughtException && context.exception !== null) findHandler(context, 0, exposed);
+  else if (kind === Trap.UncaughtException && isInFlight(context.exception)) findHandler(context, 0, exposed);
   extendBacktrace(context, load64(exposed - 8) - 1, exposed, 0);
   leaveWithFailure(context, kind);
+}
+
+function isInFlight(exception: ExceptionRecord | null): bool {
+  return exception !== null && exception.state !== ExceptionState.Caught;
 }
 
 /** Stands in for an import that the host may leave out. */

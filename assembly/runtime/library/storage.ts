@@ -1,12 +1,16 @@
-// The C interface's functions on memories and tables. Given an extern of another kind, each fails.
+// The C interface's functions on memories, tables, globals and references. Given an extern of another kind, each fails.
 
+import { Context } from "../../model/abi/context";
 import { EntityKind } from "../../model/abi/descriptors";
 import { describeTrap, Trap } from "../../model/abi/trap";
-import { Address, store64 } from "../intrinsics";
+import { MUTABLE, topOf } from "../../model/abi/type-bits";
+import { convertForStore, handleOf, readForHost, release, retain } from "../heap/handles";
+import { Address, load64, stackAllocate, store64 } from "../intrinsics";
 import { asMemory, asTable } from "../store/externs";
 import { memoryGrow } from "../store/memory";
 import { Extern } from "../store/records";
 import { tableGrow } from "../store/table";
+import { addressOfField } from "../support/records";
 import { fail } from "../thread/failure";
 
 export function extern_address(item: Extern): Address {
@@ -30,19 +34,58 @@ export function table_size(item: Extern): u64 {
 }
 
 export function table_grow(item: Extern, count: u64, reference: u64): i64 {
-  return item.kind === EntityKind.Table ? tableGrow(asTable(item), reference, count) : -1;
+  const cell = stackAllocate(8);
+  store64(cell, reference);
+  const isFit =
+    item.kind === EntityKind.Table && convertForStore(item.store, topOf(item.valueType), cell) === Trap.None;
+  return isFit ? tableGrow(asTable(item), load64(cell), count) : -1;
 }
 
 export function table_get(item: Extern, index: u64, out: Address): Trap {
-  if (index >= table_size(item)) return refuseIndex(item);
-  store64(out, asTable(item).elements[index]);
-  return Trap.None;
+  return index < table_size(item) ? read(item, addressOfField(asTable(item).elements[index]), out) : refuseIndex(item);
 }
 
 export function table_set(item: Extern, index: u64, reference: u64): Trap {
-  if (index >= table_size(item)) return refuseIndex(item);
-  asTable(item).elements[index] = reference;
-  return Trap.None;
+  return index < table_size(item)
+    ? write(item, addressOfField(asTable(item).elements[index]), reference)
+    : refuseIndex(item);
+}
+
+export function global_get(item: Extern, out: Address): Trap {
+  if (item.kind !== EntityKind.Global) return fail(item.store.context, Trap.BadArgument, "the extern is no global");
+  store64(out + 8, load64(item.address + 8));
+  return read(item, item.address, out);
+}
+
+export function global_set(item: Extern, value: Address): Trap {
+  if (item.kind !== EntityKind.Global || (item.valueType & MUTABLE) === 0) {
+    return fail(item.store.context, Trap.BadArgument, "the extern is no mutable global");
+  }
+  store64(item.address + 8, load64(value + 8));
+  return write(item, item.address, load64(value));
+}
+
+export function reference_retain(context: Context, reference: u64): void {
+  const handle = handleOf(context.store, reference);
+  if (handle !== null) retain(handle);
+}
+
+export function reference_release(context: Context, reference: u64): void {
+  const handle = handleOf(context.store, reference);
+  if (handle !== null) release(handle);
+}
+
+function read(item: Extern, source: Address, out: Address): Trap {
+  if (readForHost(item.store, topOf(item.valueType), source, out)) return Trap.None;
+  return fail(item.store.context, Trap.OutOfResources, describeTrap(Trap.OutOfResources));
+}
+
+function write(item: Extern, target: Address, word: u64): Trap {
+  const cell = stackAllocate(8);
+  store64(cell, word);
+  const outcome = convertForStore(item.store, topOf(item.valueType), cell);
+  if (outcome === Trap.None) store64(target, load64(cell));
+  return outcome;
 }
 
 function refuseIndex(item: Extern): Trap {

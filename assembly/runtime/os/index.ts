@@ -41,6 +41,7 @@ export { beginListing, Listing, readNextEntry } from "./linux/listing";
 export { findInHosts, readResolverSettings } from "./linux/names";
 export {
   commitPages,
+  discardPages,
   mapPages,
   mapStack,
   NO_ROOM_FOR_MEMORY,

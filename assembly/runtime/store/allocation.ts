@@ -7,7 +7,8 @@ import { mapPages, releasePages, reservePages } from "../os/index";
 import { LARGEST_PAGE_BYTES } from "../os/types";
 import { giveUp } from "../report/print";
 import { behind, recordAt, Size, sizeOf } from "../support/records";
-import { CodeTable, Mapping, Store } from "./records";
+import { Mapping } from "./mapping";
+import { CodeTable, Store } from "./records";
 
 /** Small records are cut from mappings of this size. */
 export const CHUNK_BYTES: u64 = LARGEST_PAGE_BYTES;
@@ -48,8 +49,8 @@ export function reserveForStore(store: Store, address: Address, bytes: u64): Add
   return start;
 }
 
-/** @inline */
-function own(store: Store, mapping: Mapping, start: Address, bytes: u64): void {
+/** @inline Has the pages end with a library's store. */
+export function own(store: Store, mapping: Mapping, start: Address, bytes: u64): void {
   mapping.start = start;
   mapping.bytes = bytes;
   mapping.next = store.newestMapping;

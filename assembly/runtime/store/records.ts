@@ -2,29 +2,32 @@
 
 import { Context } from "../../model/abi/context";
 import { EntityKind } from "../../model/abi/descriptors";
-import { ExceptionRecord } from "../../model/abi/exception";
 import { TypeRecord } from "../../model/abi/instance";
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { CodeRange } from "../../model/abi/program";
-import { Flag, Inline, List, OptionalRef, Ref, Refs, Words } from "../../model/abi/record";
+import { Inline, List, OptionalRef, Ref, Refs, Words } from "../../model/abi/record";
+import { Heap } from "../heap/records";
 import { Address } from "../intrinsics";
+import { Mapping } from "./mapping";
 
 @unmanaged
 export class Store {
   /** The thread that runs its guests. */
   context!: Ref<Context>;
-  /** What memories, tables and exceptions take, and may take. */
+  /** What memories, tables and objects take, and may take. */
   memoryBytes!: u64;
   mostMemoryBytes!: u64;
   /** The others hang on it. */
   newestInstance!: OptionalRef<InstanceHeader>;
-  /** Mapped at the first throw. */
-  exceptionHeap!: OptionalRef<ExceptionHeap>;
+  /** Made when it is first needed. */
+  heap!: OptionalRef<Heap>;
   /** What is left of the latest chunk, from which small records are cut. */
   free!: Address;
   freeEnd!: Address;
 
   // Only an open world has the rest.
+  /** The runtime's `collectFor`, once a module has brought it. */
+  collector!: Address;
   newestMapping!: OptionalRef<Mapping>;
   codeTables!: OptionalRef<CodeTable>;
   types!: OptionalRef<GroupTable>;
@@ -32,15 +35,6 @@ export class Store {
   newestExtern!: OptionalRef<Extern>;
   /** The instance that the store was made for, if the host gave that none. */
   owner!: OptionalRef<InstanceHeader>;
-}
-
-/** Pages that end with the store. The record lies in them, or in those of an older one. */
-@unmanaged
-export class Mapping {
-  next!: OptionalRef<Mapping>;
-  start!: Address;
-  bytes!: u64;
-  protected padding!: u64;
 }
 
 /** The code of one library, through which exceptions may pass. */
@@ -81,20 +75,4 @@ export class Group {
   keyLength!: u64;
   /** As `keyWord` gives it. The addresses of the members' records follow. */
   key!: Inline<Words>;
-}
-
-/** The start of the reservation that exception-heap.ts describes. */
-@unmanaged
-export class ExceptionHeap {
-  /** Of the records' area. */
-  usedBytes!: u64;
-  /** How much may be allocated before the next collection. */
-  credit!: i64;
-  unscanned!: OptionalRef<ExceptionRecord>;
-  /** Set while its records may be out of order. */
-  isBusy!: Flag;
-  /** That of a store that was merged into this one. It is no longer collected. */
-  older!: OptionalRef<ExceptionHeap>;
-  /** By the logarithm of the size. */
-  freeLists!: Inline<Refs<ExceptionRecord | null>, 33>;
 }

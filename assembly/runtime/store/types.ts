@@ -21,7 +21,7 @@ export function typesOf(instance: InstanceHeader): Refs<TypeRecord> {
 }
 
 /** By depth. The type itself is the last. */
-function supertypesOf(type: TypeRecord): Refs<TypeRecord> {
+export function supertypesOf(type: TypeRecord): Refs<TypeRecord> {
   return recordAt<Refs<TypeRecord>>(behind(type));
 }
 
@@ -140,4 +140,11 @@ function roomyTable(store: Store): GroupTable {
   }
   store.types = table;
   return table;
+}
+
+/** The record that stands for a type now, after any merges of stores. */
+export function presentType(type: TypeRecord): TypeRecord {
+  let present = type;
+  while (present.successor !== null) present = present.successor;
+  return present;
 }

@@ -1,6 +1,7 @@
 // Turns the processor's faults in an executable's guest into traps.
 
 import { Context } from "../../model/abi/context";
+import { NULL_GUARD_BYTES } from "../../model/abi/heap";
 import { Trap } from "../../model/abi/trap";
 import { Address, isArm64, load8, load16, load32 } from "../intrinsics";
 import {
@@ -46,6 +47,8 @@ function failedCheck(instruction: Address): Trap {
 
 function failedAccess(context: Context, address: Address): Trap {
   if (isInStackGuard(context, address)) return Trap.StackOverflow;
+  const heap = context.store.heap;
+  if (heap !== null && heap.base === 0 && address < (NULL_GUARD_BYTES as u64)) return Trap.NullReference;
   return isInGuestMemory(context.store, address) ? Trap.MemoryOutOfBounds : Trap.None;
 }
 

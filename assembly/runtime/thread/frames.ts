@@ -1,6 +1,6 @@
 // Reads the unwind information of compiled code, whose format machine/fragment.ts gives. There are no frame pointers.
 
-import { CodeRange } from "../../model/abi/program";
+import { CodeRange, HAS_STACK_MAPS } from "../../model/abi/program";
 import { List } from "../../model/abi/record";
 import { Address, isLibrary, load8 } from "../intrinsics";
 import { thisProgram } from "../program";
@@ -30,7 +30,13 @@ function search(ranges: List<CodeRange>, address: Address): CodeRange | null {
 }
 
 export function poppedBytes(range: CodeRange): u64 {
-  return readNumber(range.unwindInfo.target);
+  return readNumber(range.unwindInfo.target) & ~(HAS_STACK_MAPS as u64);
+}
+
+/** Or 0. */
+export function stackMapsOf(range: CodeRange): Address {
+  const size = skipNumber(range.unwindInfo.target);
+  return load8(range.unwindInfo.target) & HAS_STACK_MAPS ? skipNumber(size) + readNumber(size) : 0;
 }
 
 /** A bit for each of the target's callee-saved registers. */
@@ -80,14 +86,14 @@ function isFollowed(number: Address): bool {
 }
 
 /** @inline */
-function skipNumber(number: Address): Address {
+export function skipNumber(number: Address): Address {
   let next = number;
   while (load8(next++) >= 0x80);
   return next;
 }
 
 /** @inline */
-function readNumber(number: Address): u64 {
+export function readNumber(number: Address): u64 {
   let value = load8(number) as u64;
   for (let byte = number, shift: u64 = 7; load8(byte++) >= 0x80; shift += 7)
     value += ((load8(byte) as u64) - 1) << shift;

@@ -2,8 +2,12 @@
 // keeps those that it has saved right below its return address, in order.
 
 import { Context } from "../../model/abi/context";
+import { ExceptionRecord, MOST_EXCEPTION_VALUES } from "../../model/abi/exception";
+import { CELL_BYTES } from "../../model/abi/instance";
 import { describeTrap, Trap } from "../../model/abi/trap";
 import { Address, isArm64, isLibrary, load64, resume, stackAllocate, store64 } from "../intrinsics";
+import { create } from "../store/allocation";
+import { sizeOf } from "../support/records";
 import { entryStackPointer, leaveGuest } from "./context";
 import { fail, leaveWithFailure } from "./failure";
 import { findCodeRange, findRow, frameBytes, landingOf, poppedBytes, savedRegisters } from "./frames";
@@ -48,4 +52,10 @@ function leaveUncaught(context: Context, programCounter: Address, stackPointer: 
     context.trapStackPointer = stackPointer;
     leaveGuest(context, Trap.UncaughtException);
   }
+}
+
+/** Makes sure of the record for the exception in flight. */
+export function prepareExceptions(context: Context): void {
+  const valueBytes = MOST_EXCEPTION_VALUES * (CELL_BYTES + 1);
+  if (context.exception === null) context.exception = create(context.store, sizeOf<ExceptionRecord>(), valueBytes);
 }

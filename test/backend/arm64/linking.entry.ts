@@ -3,13 +3,12 @@ import { Compilation } from "../../../assembly/driver/compilation";
 import { runtimeLibrary } from "../../../assembly/driver/runtime-library";
 import { CodeModel } from "../../../assembly/model/code-model";
 import { Options } from "../../../assembly/model/options";
-import { Architecture } from "../../../assembly/model/platform";
 import { takeFailure } from "../../../assembly/support/failure";
 
 /** The executable, as it would be if calls had this reach; 0 is the real one. Throws the message of a failure. */
 export function build(module: ArrayBuffer, reach: u32): ArrayBuffer {
   const options = new Options();
-  options.architecture = Architecture.Arm64;
+  options.setTarget("arm64");
   runtimeLibrary(CodeModel.of(options)).target.callReach = reach === 0 ? BRANCH_REACH : reach;
   const compilation = new Compilation(options);
   compilation.feed(changetype<usize>(module), module.byteLength);

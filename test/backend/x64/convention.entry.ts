@@ -14,7 +14,7 @@ import { Graph } from "../../../assembly/ir/graph/graph";
 import { Signature, Type } from "../../../assembly/ir/graph/type";
 import { CodeModel } from "../../../assembly/model/code-model";
 import { optimizationsAt } from "../../../assembly/model/optimizations";
-import { Architecture, platformOf } from "../../../assembly/model/platform";
+import { parsePlatform } from "../../../assembly/model/platform";
 import { removeDeadCode } from "../../../assembly/optimize/dead-code";
 import { resetArena } from "../../../assembly/support/arena";
 import { hasFailed } from "../../../assembly/support/failure";
@@ -53,7 +53,7 @@ export function compile(level: i32): ArrayBuffer {
   const framed = frameEverywhere(code);
   checkAllocation(code, convention, framed);
   assert(!hasFailed());
-  const emitter = new X64Emitter(new Assembler(), convention, CodeModel.closed(platformOf(Architecture.X64)));
+  const emitter = new X64Emitter(new Assembler(), convention, CodeModel.closed(parsePlatform("x64")));
   const fragment = emitter.run(code, framed, optimizations);
   const bytes = new ArrayBuffer(fragment.codeSize);
   memory.copy(changetype<usize>(bytes), fragment.code, fragment.codeSize);

@@ -42,9 +42,9 @@ void napi_adjust_external_memory(void) {}
 void napi_detach_arraybuffer(void) {}
 void napi_get_buffer_info(void) {}
 
-void napi_set_property(void *e, void *object, uint16_t *key, void *value) {
-  if (key[0] == 'e') enter = value;
-  if (key[0] == 'r' && key[3] == 'u') resume = value;
+void napi_set_property(void *e, void *object, char *key, void *value) {
+  if (strncmp(key, "enter", 5) == 0) enter = value;
+  if (strncmp(key, "resume", 6) == 0) resume = value;
 }
 
 static int calling_guest(size_t id) {

@@ -18,6 +18,7 @@ import { Module, NO_INDEX, ValueType } from "../module/module";
 import { firstOf, Immediate, Immediates, restOf } from "../scan/immediates";
 import { machineType } from "../scan/opcodes";
 import { Inliner } from "./inliner";
+import { Knowledge } from "./knowledge";
 import { Operands } from "./operands";
 
 /** Added to the type of a non-null local while it may not be read. It makes the type negative. */
@@ -31,6 +32,7 @@ export class Body {
   environment: Environment;
   operands: Operands;
   instance: Instance;
+  knowledge: Knowledge;
   localTypes: Vector<ValueType>;
   /** Set where the environment cannot afford to keep all locals. */
   frameLocals: FrameLocals | null;
@@ -64,6 +66,7 @@ export class Body {
   completeCall(results: StaticArray<ValueType>): void {
     this.operands.retype(this.operands.height, results);
     if (this.handler) forkOnThrow(this.environment, this.handler!);
+    this.knowledge.learnTop(this.operands, results.length);
   }
 
   @inline

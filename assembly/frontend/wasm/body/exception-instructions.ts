@@ -29,7 +29,7 @@ export function decodeExceptionInstruction(body: Body, control: ControlStack, op
     case Opcode.ThrowRef: {
       const exception = operands.pop(ValueType.ExnRef);
       environment.trapIf(compareWithConstant(environment, Condition.Equal, exception, 0), Trap.NullReference);
-      raise(body, exception, body.handler);
+      raise(body, exception);
       operands.abandon();
       break;
     }
@@ -52,7 +52,7 @@ export function decodeExceptionInstruction(body: Body, control: ControlStack, op
     default: {
       const target = control.readTarget();
       if (target.kind !== Opcode.Catch && target.kind !== Opcode.CatchAll) operands.reject("invalid rethrow label");
-      if (!hasFailed()) raise(body, target.attempt.exception!, body.handler);
+      if (!hasFailed()) target.attempt.rethrow(body);
       operands.abandon();
     }
   }

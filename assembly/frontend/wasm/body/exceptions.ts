@@ -1,6 +1,6 @@
-// Builds throws and handlers, for both encodings. The exception in flight lies in the runtime's context. A throw whose
-// handler is in the same function is a jump; any other goes to the runtime's unwinder, which resumes behind the nearest
-// call that has a handler. There the tags are tested, and what none takes is thrown again.
+// Builds throws and handlers, for both encodings. The exception in flight lies in a record of the runtime's context. A
+// throw whose handler is in the same function is a jump; any other goes to the runtime's unwinder, which resumes behind the
+// nearest call that has a handler. There the tags are tested, and what none takes is thrown on.
 
 import { RuntimeFunction } from "../../../../build/generated/runtime-functions";
 import { jumpUnless } from "../../../ir/builder/control";
@@ -11,13 +11,14 @@ import { TryBuilder } from "../../../ir/builder/try";
 import { Condition } from "../../../ir/graph/condition";
 import { Node } from "../../../ir/graph/node";
 import { Likelihood } from "../../../ir/graph/operator";
-import { Access, Signature, Type } from "../../../ir/graph/type";
+import { Access, isTraced, Signature, Type } from "../../../ir/graph/type";
 import { Context } from "../../../model/abi/context";
-import { EXCEPTION_HEADER_BYTES, ExceptionRecord } from "../../../model/abi/exception";
+import { EXCEPTION_HEADER_BYTES, ExceptionRecord, ExceptionState } from "../../../model/abi/exception";
 import { CELL_BYTES } from "../../../model/abi/instance";
 import { InstanceHeader } from "../../../model/abi/instance-header";
 import { Stub, SymbolKind, symbolFor } from "../../../model/abi/symbol";
 import { Trap } from "../../../model/abi/trap";
+import { topOf } from "../../../model/abi/type-bits";
 import { allocateScaffolding } from "../../../support/arena";
 import { Vector } from "../../../support/vector";
 import { NO_INDEX, ValueType } from "../module/module";
@@ -45,8 +46,10 @@ export class Try {
   builder: TryBuilder;
   /** The handler around this try. */
   outer: Label | null;
-  /** Null until the body has ended. */
+  /** In a handler of the legacy encoding: what it has caught, and the call that has copied that to the heap. */
   exception: Node | null;
+  private capture: Node | null;
+  private isRethrown: bool;
   private body: Body;
   private clauses: Vector<Clause>;
 
@@ -60,22 +63,18 @@ export class Try {
     return attempt;
   }
 
-  /** Goes on with the exceptions of one tag, or all, and pushes their values. */
+  /** Goes on with the exceptions of one tag, or all, and pushes their values. Only a `rethrow` will tell if it must copy one. */
   beginCatch(tag: i32): void {
-    const body = this.body;
-    const environment = body.environment;
-    this.builder.beginHandler(environment);
-    body.handler = this.outer;
-    if (!this.exception) this.exception = exceptionInFlight(body);
-    if (tag === NO_INDEX) return;
-    const exception = this.exception!;
-    const found = environment.load(Type.I64, Access.Whole, exception, offsetof<ExceptionRecord>("tag") as u32);
-    const matches = compare(environment, Condition.Equal, found, body.instance.tagAddress(tag));
-    jumpUnless(environment, matches, this.builder.unhandled, Likelihood.Unknown);
-    const types = valuesOfTag(body, tag);
-    for (let i = 0; i < types.length; i++) {
-      environment.stack.push(environment.load(machineType(types[i]), Access.Whole, exception, cellOffset(i)));
-    }
+    const exception = this.beginHandler(tag, true)!;
+    this.exception = exception;
+    this.capture = this.body.environment.isReachable ? exception : null;
+    this.isRethrown = false;
+  }
+
+  /** In a handler that `beginCatch` has begun. */
+  rethrow(body: Body): void {
+    this.isRethrown = true;
+    raise(body, this.exception!);
   }
 
   /** What no handler takes goes to `onward`. */
@@ -83,13 +82,45 @@ export class Try {
     const environment = this.body.environment;
     for (let i = 0; i < this.clauses.length; i++) {
       const clause = this.clauses[i];
-      this.beginCatch(clause.tag);
-      if (clause.givesReference) environment.stack.push(this.exception!);
+      const exception = this.beginHandler(clause.tag, clause.givesReference);
+      if (exception) environment.stack.push(exception);
       clause.label.jump(environment);
     }
-    this.beginCatch(NO_INDEX);
-    raise(this.body, this.exception!, onward);
+    this.endPart();
+    leave(this.body, onward);
     this.builder.end(environment);
+  }
+
+  /** Ends the body or a handler, and goes on with the exceptions that are left. */
+  private endPart(): void {
+    const capture = this.capture;
+    if (capture && !this.isRethrown) capture.replaceWith(capture.effect!);
+    this.capture = null;
+    this.builder.beginHandler(this.body.environment);
+    this.body.handler = this.outer;
+  }
+
+  /** Returns a reference to the exception, if that is wanted. */
+  private beginHandler(tag: i32, wantsReference: bool): Node | null {
+    const body = this.body;
+    const environment = body.environment;
+    this.endPart();
+    const record = exceptionInFlight(body);
+    if (tag !== NO_INDEX) {
+      const found = environment.load(Type.I64, Access.Whole, record, offsetof<ExceptionRecord>("tag") as u32);
+      const matches = compare(environment, Condition.Equal, found, body.instance.tagAddress(tag));
+      jumpUnless(environment, matches, this.builder.unhandled, Likelihood.Unknown);
+    }
+    const types = valuesOfTag(body, tag);
+    for (let i = 0; i < types.length; i++) {
+      environment.stack.push(environment.load(machineType(types[i]), Access.Whole, record, cellOffset(i)));
+    }
+    if (wantsReference) {
+      environment.stack.push(body.instance.address);
+      body.instance.callRuntime(RuntimeFunction.captureException, Type.Reference);
+    }
+    storeWord(environment, record, offsetof<ExceptionRecord>("state"), ExceptionState.Caught);
+    return wantsReference ? environment.stack.pop() : null;
   }
 }
 
@@ -97,35 +128,49 @@ export class Try {
 export function buildThrow(body: Body, tag: i32): void {
   const environment = body.environment;
   const stack = environment.stack;
-  const count = valuesOfTag(body, tag).length;
-  callWithContext(body, RuntimeFunction.createException, cellOffset(count));
-  const exception = exceptionInFlight(body);
-  environment.store(Access.Whole, exception, offsetof<ExceptionRecord>("tag") as u32, body.instance.tagAddress(tag));
-  const index = environment.constant(Type.I32, tag);
-  environment.store(Access.Whole, exception, offsetof<ExceptionRecord>("tagIndex") as u32, index);
-  for (let i = 0; i < count; i++)
-    environment.store(Access.Whole, exception, cellOffset(i), stack[stack.length - count + i]);
+  const types = valuesOfTag(body, tag);
+  const count = types.length;
+  const record = exceptionInFlight(body);
+  const hasReferences = types.some((type: ValueType): bool => isTraced(machineType(type)));
+  environment.store(Access.Whole, record, offsetof<ExceptionRecord>("tag") as u32, body.instance.tagAddress(tag));
+  storeWord(environment, record, offsetof<ExceptionRecord>("tagIndex"), ((count as i64) << 32) | tag);
+  storeWord(environment, record, offsetof<ExceptionRecord>("handle"), 0);
+  for (let i = 0; i < count; i++) {
+    environment.store(Access.Whole, record, cellOffset(i), stack[stack.length - count + i]);
+    if (hasReferences)
+      environment.store(
+        Access.Unsigned8,
+        record,
+        cellOffset(count) + i,
+        environment.constant(Type.I32, topOf(types[i])),
+      );
+  }
+  const state = hasReferences ? ExceptionState.ThrownWithReferences : ExceptionState.Thrown;
+  storeWord(environment, record, offsetof<ExceptionRecord>("state"), state);
   leave(body, body.handler);
 }
 
-/** Throws an exception that exists already. With no handler in this function, it goes to the caller. */
-export function raise(body: Body, exception: Node, handler: Label | null): void {
-  body.environment.store(Access.Whole, contextOf(body), offsetof<Context>("exception") as u32, exception);
-  leave(body, handler);
+/** Throws an exception that exists already, and is not null. */
+export function raise(body: Body, exception: Node): void {
+  body.environment.stack.push(body.instance.address);
+  body.environment.stack.push(exception);
+  body.instance.callRuntime(RuntimeFunction.restoreException);
+  leave(body, body.handler);
 }
 
+function storeWord(environment: Environment, record: Node, offset: usize, bits: i64): void {
+  environment.store(Access.Whole, record, offset as u32, environment.constant(Type.I64, bits));
+}
+
+/** With no handler in this function, the exception in flight goes to the caller. */
 function leave(body: Body, handler: Label | null): void {
   if (handler) {
     handler.jump(body.environment);
   } else {
-    callWithContext(body, RuntimeFunction.findHandler, 0);
+    const unused = body.environment.constant(Type.I32, 0);
+    callWithRegistersExposed(body.environment, RuntimeFunction.findHandler, contextOf(body), unused);
     body.environment.trap(Trap.Unreachable);
   }
-}
-
-function callWithContext(body: Body, callee: RuntimeFunction, argument: u32): void {
-  const environment = body.environment;
-  callWithRegistersExposed(environment, callee, contextOf(body), environment.constant(Type.I32, argument));
 }
 
 /** Calls a function of the runtime through `Stub.ExposeRegisters`, with an I64 and an I32. */

@@ -8,6 +8,7 @@ import { Locals } from "../../../ir/builder/locals";
 import { OsrEntry } from "../../../ir/builder/osr";
 import { KEPT_LOCALS, PhiBudget } from "../../../ir/builder/phi-budget";
 import { Graph } from "../../../ir/graph/graph";
+import { Node } from "../../../ir/graph/node";
 import { Type } from "../../../ir/graph/type";
 import { Trap } from "../../../model/abi/trap";
 import { allocate, resetArena, unset } from "../../../support/arena";
@@ -17,7 +18,7 @@ import { Vector } from "../../../support/vector";
 import { ModuleContext } from "../instance/context";
 import { Instance } from "../instance/instance";
 import { checkLimit, MAX_LOCALS } from "../module/limits";
-import { FunctionType, Module, NO_INDEX, ValueType } from "../module/module";
+import { FunctionType, InitializerKind, Module, NO_INDEX, ValueType } from "../module/module";
 import { isDefaultable, isReference, readValueType, typeName } from "../module/types";
 import { rejectOpcode } from "../scan/foreign-opcodes";
 import { firstOf, immediatesOf, isDeclaration } from "../scan/immediates";
@@ -27,12 +28,14 @@ import { validateAtomicInstruction } from "./atomic-instructions";
 import { Body, UNSET_LOCAL } from "./body";
 import { ControlStack } from "./control-stack";
 import { decodeExceptionInstruction } from "./exception-instructions";
-import { validateGcInstruction, validateReferenceEquality } from "./gc-instructions";
+import { decodeGcInstruction, decodeReferenceEquality } from "./gc-instructions";
 import { Inliner } from "./inliner";
+import { Knowledge } from "./knowledge";
 import { chooseFrameLocals } from "./local-weights";
 import { LoopEntry } from "./loop-entry";
 import { decodeAccess, decodeMemoryInstruction } from "./memory-instructions";
 import { buildNumeric } from "./numeric";
+import { buildFunctionReference } from "./objects";
 import { Operands } from "./operands";
 import {
   decodeCallIndirect,
@@ -122,10 +125,13 @@ export class FunctionDecoder {
     body.environment = environment;
     body.operands = Operands.create(environment, module);
     body.instance = Instance.create(environment, context);
+    body.knowledge = Knowledge.create(environment, context);
+    environment.graph.staticObjects = context.layout.constantObjects;
     const end = environment.graph.signature.parameters.length;
     const count = type.parameters.length;
     for (let i = 0; i < count; i++) {
       environment.locals.set(i, point ? environment.placeholder : environment.parameter(end - count + i));
+      if (!point) body.knowledge.learn(environment.locals.get(i), type.parameters[i]);
     }
     const buffer = point ? environment.parameter(end - 1) : null;
     if (attempt > 0) body.frameLocals = FrameLocals.create(environment, chooseFrameLocals(body, KEPT_LOCALS[attempt]));
@@ -324,9 +330,15 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
     case Opcode.BranchOnNonNull:
       decodeReferenceInstruction(body, control, opcode);
       break;
-    case Opcode.CallRef:
-      decodeCallReference(body);
+    case Opcode.CallRef: {
+      const results = body.module.types[body.firstIndex].results;
+      const callee = decodeCallReference(body);
+      if (callee === NO_INDEX) break;
+      buildCall(body, callee);
+      // The callee's own results may be of subtypes, which validation must not see.
+      if (!hasFailed()) operands.retype(operands.height - results.length, results);
       break;
+    }
     case Opcode.ReturnCall:
     case Opcode.ReturnCallIndirect:
     case Opcode.ReturnCallRef:
@@ -343,10 +355,10 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
       decodeExceptionInstruction(body, control, opcode);
       break;
     case Opcode.RefEq:
-      validateReferenceEquality(body);
+      decodeReferenceEquality(body);
       break;
     case Opcode.GcPrefix:
-      validateGcInstruction(body, control);
+      decodeGcInstruction(body, control);
       break;
     case Opcode.SimdPrefix:
       decodeVectorInstruction(body);
@@ -380,7 +392,9 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
 function decodeCall(body: Body): void {
   const callee = body.readIndex(body.module.functionCount, "function");
   if (callee === NO_INDEX) return;
-  body.operands.handOver(body.module.typeOfFunction(callee).parameters);
+  const parameters = body.module.typeOfFunction(callee).parameters;
+  body.knowledge.learnTop(body.operands, parameters.length);
+  body.operands.handOver(parameters);
   buildCall(body, callee);
 }
 
@@ -418,7 +432,17 @@ function decodeSelect(body: Body, declared: ValueType): void {
 function decodeGlobalAccess(body: Body, opcode: Opcode): void {
   const index = body.firstIndex;
   const global = body.module.globals[index];
-  if (opcode === Opcode.GlobalGet) body.operands.push(global.type, body.instance.getGlobal(index));
+  if (opcode === Opcode.GlobalGet) body.operands.push(global.type, getGlobal(body, index));
   else if (global.isMutable) body.instance.setGlobal(index, body.operands.pop(global.type));
   else body.operands.reject(`immutable global: global ${index} cannot be set`);
+}
+
+function getGlobal(body: Body, index: i32): Node {
+  const global = body.module.globals[index];
+  const initializer = !global.isMutable && body.knowledge.isKept ? global.initializer : null;
+  if (initializer && initializer.kind === InitializerKind.Function)
+    return buildFunctionReference(body, initializer.value as i32);
+  const value = body.instance.getGlobal(index);
+  body.knowledge.learn(value, global.type);
+  return value;
 }

@@ -6,17 +6,20 @@ import { Node } from "../../../ir/graph/node";
 import { Type, unsignedBits } from "../../../ir/graph/type";
 import { Trap } from "../../../model/abi/trap";
 import { HeapType } from "../../../model/abi/type-bits";
+import { enables, Optimization } from "../../../model/optimizations";
 import { hasFailed } from "../../../support/failure";
 import { NO_INDEX, ValueType } from "../module/module";
 import { areSubtypes, isDefaultable, isReference, nonNull, readNullType, referenceTo, typeName } from "../module/types";
-import { Opcode } from "../scan/opcodes";
+import { machineType, Opcode } from "../scan/opcodes";
 import { Body } from "./body";
 import { ControlStack } from "./control-stack";
+import { buildFunctionReference } from "./objects";
 import { expectElements } from "./table-instructions";
 
 export function decodeReferenceInstruction(body: Body, control: ControlStack, opcode: Opcode): void {
   if (opcode === Opcode.RefNull) {
-    body.operands.push(readNullType(body.reader, body.module), body.environment.constant(Type.I64, 0));
+    const type = readNullType(body.reader, body.module);
+    body.operands.push(type, body.environment.constant(machineType(type), 0));
   } else if (opcode === Opcode.RefFunc) {
     decodeFunctionReference(body);
   } else {
@@ -27,7 +30,7 @@ export function decodeReferenceInstruction(body: Body, control: ControlStack, op
 function decodeFunctionReference(body: Body): void {
   const index = body.firstIndex;
   if (!body.module.isReferenced[index]) body.operands.reject(`undeclared function reference ${index}`);
-  body.operands.push(nonNull(referenceTo(body.module.typeOfFunction(index))), body.instance.functionReference(index));
+  body.operands.push(nonNull(referenceTo(body.module.typeOfFunction(index))), buildFunctionReference(body, index));
 }
 
 function decodeNullTest(body: Body, control: ControlStack, opcode: Opcode): void {
@@ -38,15 +41,19 @@ function decodeNullTest(body: Body, control: ControlStack, opcode: Opcode): void
   if (!isReference(type)) operands.reject(`type mismatch: expected a reference, found ${typeName(type)}`);
   const value = operands.pop(found);
   const condition = opcode === Opcode.BranchOnNonNull ? Condition.NotEqual : Condition.Equal;
-  const test = compareWithConstant(environment, condition, value, 0);
+  const mayBeNull = isDefaultable(body.knowledge.typeOf(value, type));
+  const test = mayBeNull
+    ? compareWithConstant(environment, condition, value, 0)
+    : environment.constant(Type.I32, i64(condition === Condition.NotEqual));
   if (opcode === Opcode.RefIsNull) {
     operands.push(ValueType.I32, test);
     return;
   }
-  if (opcode === Opcode.RefAsNonNull && isDefaultable(type)) environment.trapIf(test, Trap.NullReference);
+  if (opcode === Opcode.RefAsNonNull) environment.trapIf(test, Trap.NullReference);
   if (opcode === Opcode.BranchOnNull) control.branchWhen(control.readTarget(), test);
   operands.push(nonNull(type), value);
   if (opcode === Opcode.BranchOnNonNull) control.branchWithReference(control.readTarget(), test);
+  else body.knowledge.learn(value, nonNull(type));
 }
 
 /** Returns `NO_INDEX`, or a function that is left for the caller to call directly, with its arguments handed over. */
@@ -74,18 +81,28 @@ function devirtualize(body: Body, typeIndex: i32, table: i32, index: Node): i32 
   return callee;
 }
 
-export function decodeCallReference(body: Body): void {
+/** Returns what `decodeCallIndirect` does. */
+export function decodeCallReference(body: Body): i32 {
   const typeIndex = body.firstIndex;
   const type = body.module.types[typeIndex];
   const mayBeNull = isDefaultable(body.operands.peekType());
   const reference = body.operands.pop(referenceTo(type));
+  body.knowledge.learnTop(body.operands, type.parameters.length);
   body.operands.handOver(type.parameters);
+  const callee = knownCallee(body, reference);
+  if (callee !== NO_INDEX) return callee;
   if (mayBeNull) {
     const isNull = compareWithConstant(body.environment, Condition.Equal, reference, 0);
     body.environment.trapIf(isNull, Trap.NullFunctionReference);
   }
   body.instance.callReference(typeIndex, reference);
   body.completeCall(type.results);
+  return NO_INDEX;
+}
+
+function knownCallee(body: Body, reference: Node): i32 {
+  const isOn = !hasFailed() && enables(body.context.optimizations, Optimization.Devirtualization);
+  return isOn ? body.knowledge.calleeOf(reference) : NO_INDEX;
 }
 
 export function decodeTailCall(body: Body, control: ControlStack, opcode: Opcode): void {
@@ -98,6 +115,7 @@ export function decodeTailCall(body: Body, control: ControlStack, opcode: Opcode
   const type = isDirect ? module.typeOfFunction(index) : module.types[index];
   if (table !== NO_INDEX) expectElements(body, table, ValueType.FuncRef);
   const calleeType = table !== NO_INDEX ? module.tables[table].limits.addressType : referenceTo(type);
+  const mayBeNull = !isDirect && isDefaultable(operands.peekType());
   const callee = isDirect ? environment.placeholder : operands.pop(calleeType);
   operands.handOver(type.parameters);
   if (!areSubtypes(module, type.results, control.resultTypes)) {
@@ -105,12 +123,14 @@ export function decodeTailCall(body: Body, control: ControlStack, opcode: Opcode
   }
   // The frame of an inlined function is gone already, so a plain call takes no more stack.
   const isTail = !body.isInlined;
-  if (isDirect) {
-    body.instance.call(index, isTail);
+  const direct = isDirect ? index : table === NO_INDEX ? knownCallee(body, callee) : NO_INDEX;
+  if (direct !== NO_INDEX) {
+    body.instance.call(direct, isTail);
   } else if (table !== NO_INDEX) {
     body.instance.callIndirect(index, table, callee, isTail);
   } else {
-    environment.trapIf(compareWithConstant(environment, Condition.Equal, callee, 0), Trap.NullFunctionReference);
+    if (mayBeNull)
+      environment.trapIf(compareWithConstant(environment, Condition.Equal, callee, 0), Trap.NullFunctionReference);
     body.instance.callReference(index, callee, isTail);
   }
   operands.retype(operands.height, type.results);

@@ -5,7 +5,7 @@ import { Access, Type } from "../../../ir/graph/type";
 import { Trap } from "../../../model/abi/trap";
 import { ValueType } from "../module/module";
 import { isSubtype, typeName } from "../module/types";
-import { Opcode } from "../scan/opcodes";
+import { machineType, Opcode } from "../scan/opcodes";
 import { narrowerOf, popWidened, pushNarrowed, widen } from "./addresses";
 import { Body } from "./body";
 
@@ -30,7 +30,7 @@ export function decodeTableInstruction(body: Body, opcode: Opcode): void {
       break;
     case Opcode.TableGet: {
       const address = instance.elementAddress(table, operands.pop(type), Trap.TableOutOfBounds);
-      operands.push(elementType, environment.load(Type.I64, Access.Whole, address, 0));
+      operands.push(elementType, environment.load(machineType(elementType), Access.Whole, address, 0));
       break;
     }
     case Opcode.TableSet: {

@@ -1,20 +1,29 @@
 // What the front end knows of a module as a whole when it compiles one of its functions.
 
-import { Signature, Type } from "../../../ir/graph/type";
-import { CodeModel, ImportForm } from "../../../model/code-model";
+import { RuntimeFunction } from "../../../../build/generated/runtime-functions";
+import { Node } from "../../../ir/graph/node";
+import { isTraced, Signature, Type } from "../../../ir/graph/type";
+import { CodeModel, HeapPlace, ImportForm } from "../../../model/code-model";
 import { enables, Optimization, Optimizations } from "../../../model/optimizations";
+import { Vector } from "../../../support/vector";
+import { ConstantTyping } from "../module/gc-types";
 import { ExternalKind, FunctionType, Module, ValueType } from "../module/module";
 import { machineType } from "../scan/opcodes";
 import { Survey } from "../scan/survey";
 import { InstanceLayout } from "./instance-layout";
+import { SoleValues } from "./sole-values";
 import { MOST_STATIC_TABLES, StaticTable } from "./static-table";
 
 export class ModuleContext {
   readonly layout: InstanceLayout;
   /** The field name of each imported function. */
   readonly importNames: string[] = [];
+  /** For the instruction at hand. */
+  readonly typing: ConstantTyping = new ConstantTyping();
   private readonly signatures: StaticArray<Signature | null>;
   protected thunkSignature: Signature | null = null;
+  private readonly retyped: Map<u64, Signature> = new Map<u64, Signature>();
+  private sole: SoleValues | null = null;
   private surveyed: Survey | null = null;
   private readonly staticTables: Map<i32, StaticTable | null> = new Map<i32, StaticTable | null>();
 
@@ -51,6 +60,33 @@ export class ModuleContext {
   retain(signature: Signature): Signature {
     this.thunkSignature = signature;
     return signature;
+  }
+
+  /**
+   * The runtime takes and gives references as numbers. This is the signature of one of its functions with the arguments
+   * on top of the stack, and unless that is `None`, with this result.
+   */
+  runtimeSignature(callee: RuntimeFunction, stack: Vector<Node>, result: Type): Signature {
+    const own = this.runtime!.signatureOfFunction(callee);
+    const first = stack.length - own.parameters.length;
+    let traced = result as u64;
+    for (let i = first; i < stack.length; i++) traced = traced * 8 + (isTraced(stack[i].type) ? stack[i].type : 0);
+    if (traced === 0) return own;
+    const key = (traced << 16) | (callee as u64);
+    if (!this.retyped.has(key)) {
+      const parameters = own.parameters.slice<StaticArray<Type>>();
+      for (let i = first; i < stack.length; i++) if (isTraced(stack[i].type)) parameters[i - first] = stack[i].type;
+      const results: StaticArray<Type> = [result];
+      this.retyped.set(key, new Signature(parameters, result === Type.None ? own.results : results));
+    }
+    return this.retyped.get(key);
+  }
+
+  /** Null unless the module makes all objects that its code can meet. */
+  get soleValues(): SoleValues | null {
+    if (this.model.heap !== HeapPlace.Zero || !enables(this.optimizations, Optimization.ConstantMethods)) return null;
+    if (!this.sole) this.sole = new SoleValues(this.module, this.survey);
+    return this.sole;
   }
 
   get survey(): Survey {

@@ -8,8 +8,10 @@ import {
   MemoryRecord,
   TableRecord,
 } from "../../../model/abi/instance";
-import { CodeModel, ReferenceForm } from "../../../model/code-model";
-import { Module } from "../module/module";
+import { CodeModel, HeapPlace, ReferenceForm } from "../../../model/code-model";
+import { DefinedType, Module } from "../module/module";
+import { ConstantObjects } from "./constant-objects";
+import { Shapes } from "./shapes";
 
 /** Bounds a static instance, in which a symbol's index must reach any offset. */
 const MOST_INLINE_ELEMENTS: u32 = 1 << 22;
@@ -22,20 +24,28 @@ export class InstanceLayout {
   readonly functions: u32;
   /** Likewise: the address of a `TypeRecord` for each type. */
   readonly signatures: u32;
+  /** Likewise, if it has types of objects: 32 bits for the header of each type. */
+  readonly headers: u32;
   /** A word for each tag. Only its address matters. */
   readonly tags: u32;
   /** Per table: where its elements lie if it can never grow and they are part of the instance, or else 0. */
   readonly inlineElements: u32[] = [];
   readonly size: u32;
+  readonly shapes: Shapes;
+  readonly constantObjects: ConstantObjects;
 
   constructor(module: Module, model: CodeModel) {
+    const shapes = new Shapes(module);
+    this.shapes = shapes;
+    this.constantObjects = new ConstantObjects(module, shapes, model.heap === HeapPlace.Zero);
     const hasRecords = model.references === ReferenceForm.Record;
     this.globals = INSTANCE_HEADER_BYTES;
     this.memories = INSTANCE_HEADER_BYTES + module.globals.length * CELL_BYTES;
     this.tables = this.memories + module.memories.length * (offsetof<MemoryRecord>() as u32);
     this.functions = this.tables + module.tables.length * (offsetof<TableRecord>() as u32);
     this.signatures = this.functions + (hasRecords ? module.functionCount * (offsetof<FunctionRecord>() as u32) : 0);
-    this.tags = this.signatures + (hasRecords ? module.types.length * 8 : 0);
+    this.headers = this.signatures + (hasRecords ? module.types.length * 8 : 0);
+    this.tags = this.headers + (hasRecords && module.hasObjects ? ((module.types.length + 1) & ~1) * 4 : 0);
     let size = this.tags + module.tags.length * 8;
     let room = MOST_INLINE_ELEMENTS;
     for (let i = 0; i < module.tables.length; i++) {
@@ -68,6 +78,10 @@ export class InstanceLayout {
 
   tag(index: i32): u32 {
     return this.tags + index * 8;
+  }
+
+  header(type: DefinedType): u32 {
+    return this.headers + type.canonicalIndex * 4;
   }
 
   signature(typeIndex: i32): u32 {

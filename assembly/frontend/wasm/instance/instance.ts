@@ -17,18 +17,21 @@ import {
   TableRecord,
   TypeRecord,
 } from "../../../model/abi/instance";
+import { InstanceHeader } from "../../../model/abi/instance-header";
 import { SymbolKind, symbolFor } from "../../../model/abi/symbol";
 import { Trap } from "../../../model/abi/trap";
 import { Check } from "../../../model/checks";
-import { ImportForm, MemoryPlace, ReferenceForm } from "../../../model/code-model";
+import { HeapPlace, ImportForm, MemoryPlace, ReferenceForm } from "../../../model/code-model";
 import { allocate } from "../../../support/arena";
-import { InitializerKind, NO_INDEX, ValueType } from "../module/module";
+import { DefinedType, InitializerKind, ValueType } from "../module/module";
 import { PrivilegeKind } from "../module/privilege";
+import { depthOf } from "../module/types";
 import { machineType } from "../scan/opcodes";
 import { buildBridgeImport } from "./bridge-imports";
 import { ModuleContext } from "./context";
 import { closedSignatureId } from "./instance-layout";
 import { buildIntrinsic } from "./intrinsics";
+import { closedHeader } from "./shapes";
 
 const REFERENCE_BYTES: i64 = 8;
 
@@ -65,7 +68,24 @@ export class Instance {
       if (type === Type.V128) return vectorConstant(environment, initializer.value, initializer.upperHalf);
       return environment.constant(type, initializer.value);
     }
+    const objects = this.context.layout.constantObjects;
+    if (initializer && objects.isKnown(initializer)) return environment.constant(type, objects.bitsOf(initializer));
     return environment.loadImmutable(type, this.globalAddress(index), 0);
+  }
+
+  /** A module with no objects of its own may be running when the heap is made. */
+  get heapBase(): Node {
+    const environment = this.environment;
+    const offset = offsetof<InstanceHeader>("heapBase") as u32;
+    if (this.context.model.heap === HeapPlace.Zero) return environment.constant(Type.I64, 0);
+    if (this.context.module.hasObjects) return environment.loadImmutable(Type.I64, this.address, offset);
+    return environment.load(Type.I64, Access.Whole, this.address, offset);
+  }
+
+  /** That of the objects of a struct or array type. */
+  header(type: DefinedType): Node {
+    if (this.context.model.heap === HeapPlace.Zero) return this.environment.constant(Type.I32, closedHeader(type));
+    return this.environment.loadImmutable(Type.I32, this.address, this.context.layout.header(type));
   }
 
   setGlobal(index: i32, value: Node): void {
@@ -213,9 +233,9 @@ export class Instance {
       );
   }
 
-  callRuntime(callee: RuntimeFunction): void {
-    const signature = this.context.runtime!.signatureOfFunction(callee);
-    this.environment.call(signature, symbolFor(SymbolKind.RuntimeFunction, callee));
+  /** `result` is for one that gives a reference. */
+  callRuntime(callee: RuntimeFunction, result: Type = Type.None): void {
+    callRuntime(this.environment, this.context, callee, result);
   }
 
   /** Builds the call of an import in place, if it is one of the canonical ABI's privileges. */
@@ -269,8 +289,7 @@ export class Instance {
     const types = this.context.module.types;
     let found = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("type") as u32);
     if (!types[typeIndex].isFinal) {
-      let depth: u32 = 0;
-      for (let above = types[typeIndex].supertype; above !== NO_INDEX; above = types[above].supertype) depth++;
+      const depth = depthOf(this.context.module, types[typeIndex]);
       const foundDepth = environment.load(Type.I64, Access.Whole, found, offsetof<TypeRecord>("depth") as u32);
       environment.trapIf(compareWithConstant(environment, Condition.Below, foundDepth, depth), Trap.SignatureMismatch);
       found = environment.load(Type.I64, Access.Whole, found, (offsetof<TypeRecord>() as u32) + depth * 8);
@@ -297,6 +316,16 @@ export class Instance {
     if (isImported) return environment.loadImmutable(Type.I64, this.address, offset);
     return withConstant(environment, Op.Add, this.address, offset);
   }
+}
+
+export function callRuntime(
+  environment: Environment,
+  context: ModuleContext,
+  callee: RuntimeFunction,
+  result: Type,
+): void {
+  const signature = context.runtimeSignature(callee, environment.stack, result);
+  environment.call(signature, symbolFor(SymbolKind.RuntimeFunction, callee));
 }
 
 /** Calls the function of an open world's `FunctionRecord`, with its own instance before the arguments. */

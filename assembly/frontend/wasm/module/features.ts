@@ -4,7 +4,6 @@ import { FailureKind, fail } from "../../../support/failure";
 
 export const enum Feature {
   Threads,
-  GarbageCollection,
   WideArithmetic,
   CustomPageSizes,
   StackSwitching,
@@ -20,8 +19,6 @@ function explain(feature: Feature): string {
   switch (feature) {
     case Feature.Threads:
       return refusal("threads", "-mno-atomics, and no -pthread");
-    case Feature.GarbageCollection:
-      return refusal("garbage collection");
     case Feature.WideArithmetic:
       return refusal("wide arithmetic", "-mno-wide-arithmetic");
     case Feature.CustomPageSizes:

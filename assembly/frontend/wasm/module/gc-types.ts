@@ -1,11 +1,11 @@
 // The opcodes and typing rules of garbage collection that function bodies share with constant expressions.
 
-import { HeapType, MUTABLE, NON_NULL } from "../../../model/abi/type-bits";
+import { HeapType, MUTABLE, NON_NULL, topOf } from "../../../model/abi/type-bits";
 import { ByteReader } from "../../../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../../../support/failure";
 import { readTypeIndex } from "./indices";
 import { checkLimit, MAX_FIXED_ARRAY_LENGTH } from "./limits";
-import { Module, NO_INDEX, ValueType } from "./module";
+import { DefinedType, Module, NO_INDEX, ValueType } from "./module";
 import { isDefaultable, nonNull, referenceTo } from "./types";
 
 /** The number that follows the prefix byte 0xfb. */
@@ -57,6 +57,8 @@ export function unpacked(field: ValueType): ValueType {
 export class ConstantTyping {
   result: ValueType = ValueType.Unknown;
   operandCount: i32 = 0;
+  /** That of a new object. */
+  type: DefinedType | null = null;
   /** The first operands are these fields. All others have the type `rest`. */
   private fields: StaticArray<ValueType> | null = null;
   private rest: ValueType = ValueType.I32;
@@ -101,6 +103,7 @@ export class ConstantTyping {
     const index = readTypeIndex(reader, module, kind);
     if (index === NO_INDEX) return false;
     const fields = module.types[index].fields;
+    this.type = module.types[index];
     const usesDefaults = opcode === GcOpcode.StructNewDefault || opcode === GcOpcode.ArrayNewDefault;
     if (usesDefaults && !fields.every((field: ValueType): bool => isDefaultable(field))) {
       fail(FailureKind.Invalid, `type ${index} has a field with no default`, offset);
@@ -117,4 +120,9 @@ export class ConstantTyping {
     }
     return !hasFailed();
   }
+}
+
+/** An object keeps an `externref` as the `anyref` that it converts to, so the collector knows only one kind of field. */
+export function isExternal(type: ValueType): bool {
+  return topOf(type) === HeapType.Extern;
 }

@@ -1,10 +1,10 @@
 // Constant expressions: the values of globals, and the offsets and items of segments.
 
 import { Arithmetic, calculate } from "../../../model/abi/arithmetic";
+import { ConstructionKind } from "../../../model/abi/construction";
 import { ByteReader } from "../../../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../../../support/failure";
-import { Feature } from "./features";
-import { ConstantTyping, GcOpcode } from "./gc-types";
+import { ConstantTyping, GcOpcode, isExternal } from "./gc-types";
 import { readFunctionReference, readIndex } from "./indices";
 import { Computation, Initializer, InitializerKind, Module, NO_INDEX, ValueType } from "./module";
 import { isSubtype, nonNull, readNullType, referenceTo, typeName } from "./types";
@@ -82,7 +82,7 @@ export class InitializerReader {
         this.calculate(ValueType.I64, (opcode - ConstantOpcode.I64Add) as Arithmetic, offset);
         break;
       case ConstantOpcode.GarbageCollectionPrefix:
-        this.validateGcInstruction(reader, offset);
+        this.readGcInstruction(reader, offset);
         break;
       case ConstantOpcode.SimdPrefix:
         this.readVector(reader, offset);
@@ -132,16 +132,49 @@ export class InitializerReader {
     }
   }
 
-  private validateGcInstruction(reader: ByteReader, offset: i32): void {
-    this.module.needs(Feature.GarbageCollection, offset);
+  private readGcInstruction(reader: ByteReader, offset: i32): void {
     const top = this.types.length > 0 ? this.types[this.types.length - 1] : ValueType.Unknown;
     const typing = this.typing;
-    if (!typing.read(reader, this.module, reader.unsigned32() as GcOpcode, top)) {
+    const opcode = reader.unsigned32() as GcOpcode;
+    if (!typing.read(reader, this.module, opcode, top)) {
       fail(FailureKind.Invalid, "constant expression required", offset);
       return;
     }
-    for (let i = typing.operandCount - 1; i >= 0 && !hasFailed(); i--) this.pop(typing.operand(i), offset);
-    this.push(typing.result, 0);
+    const operands: Initializer[] = [];
+    for (let i = typing.operandCount - 1; i >= 0 && !hasFailed(); i--) {
+      const operand = this.pop(typing.operand(i), offset);
+      const isStored = opcode < GcOpcode.AnyFromExtern && isExternal(typing.operand(i));
+      operands.push(isStored ? this.convert(ConstructionKind.AnyFromExtern, operand) : operand);
+    }
+    if (hasFailed()) return;
+    this.types.push(typing.result);
+    this.values.push(this.construct(opcode, operands.reverse()));
+  }
+
+  private construct(opcode: GcOpcode, operands: Initializer[]): Initializer {
+    if (opcode === GcOpcode.AnyFromExtern) return this.convert(ConstructionKind.AnyFromExtern, operands[0]);
+    if (opcode === GcOpcode.ExternFromAny) return this.convert(ConstructionKind.ExternFromAny, operands[0]);
+    if (opcode === GcOpcode.RefI31) {
+      if (operands[0].kind !== InitializerKind.Constant)
+        return this.module.construct(ConstructionKind.I31, NO_INDEX, operands);
+      return new Initializer(InitializerKind.Constant, (((operands[0].value as u32) << 1) | 1) as u64);
+    }
+    const typeIndex = this.typing.type!.canonicalIndex;
+    if (opcode <= GcOpcode.StructNewDefault) return this.module.construct(ConstructionKind.Struct, typeIndex, operands);
+    const isListed = opcode === GcOpcode.ArrayNewFixed;
+    const length = isListed ? new Initializer(InitializerKind.Constant, operands.length) : operands.pop();
+    operands.unshift(length);
+    return this.module.construct(
+      isListed ? ConstructionKind.ListedArray : ConstructionKind.FilledArray,
+      typeIndex,
+      operands,
+    );
+  }
+
+  /** Null is the same in both hierarchies. */
+  private convert(kind: ConstructionKind, operand: Initializer): Initializer {
+    const isNull = operand.kind === InitializerKind.Constant && operand.value === 0;
+    return isNull ? operand : this.module.construct(kind, NO_INDEX, [operand]);
   }
 
   private pushFunction(index: i32): void {

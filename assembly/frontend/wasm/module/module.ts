@@ -2,6 +2,7 @@
 // data and names stay in the input's bytes, which the module keeps alive.
 
 import { Arithmetic } from "../../../model/abi/arithmetic";
+import { ConstructionKind } from "../../../model/abi/construction";
 import { HeapType } from "../../../model/abi/type-bits";
 import { Feature, refuse } from "./features";
 import { Privilege } from "./privilege";
@@ -101,6 +102,8 @@ export const enum InitializerKind {
   Function,
   /** `value` is an index among the module's computations. */
   Computed,
+  /** `value` is an index among the module's constructions. */
+  Constructed,
 }
 
 /** A constant expression. */
@@ -119,6 +122,16 @@ export class Computation {
     readonly operation: Arithmetic,
     readonly left: Initializer,
     readonly right: Initializer,
+  ) {}
+}
+
+/** A step of a constant expression that makes or converts a reference. It depends on no later construction. */
+export class Construction {
+  constructor(
+    readonly kind: ConstructionKind,
+    /** The canonical index of a new object's type. */
+    readonly typeIndex: i32,
+    readonly operands: Initializer[],
   ) {}
 }
 
@@ -204,6 +217,7 @@ export class Module {
   /** The type index of each tag. */
   readonly tags: i32[] = [];
   readonly computations: Computation[] = [];
+  readonly constructions: Construction[] = [];
   readonly exports: Export[] = [];
   readonly elementSegments: ElementSegment[] = [];
   readonly dataSegments: DataSegment[] = [];
@@ -216,6 +230,9 @@ export class Module {
   hasDataCount: bool = false;
   /** Whether any memory is 64-bit: most modules need not look at each access. */
   hasWideMemory: bool = false;
+
+  /** Whether it defines a type of struct or array. */
+  hasObjects: bool = false;
 
   /** Per function: whether it is named outside the code section, and so may be the operand of `ref.func`. */
   readonly isReferenced: bool[] = [];
@@ -266,6 +283,11 @@ export class Module {
     return this.memories.push(limits) - 1;
   }
 
+  construct(kind: ConstructionKind, typeIndex: i32, operands: Initializer[]): Initializer {
+    const index = this.constructions.push(new Construction(kind, typeIndex, operands)) - 1;
+    return new Initializer(InitializerKind.Constructed, index);
+  }
+
   nameFunction(index: i32, name: string): void {
     const bytes = String.UTF8.encode(name);
     this.retained.push(bytes);
@@ -294,4 +316,9 @@ export class Module {
     }
     return NO_INDEX;
   }
+}
+
+/** Whether instantiating it needs the heap. */
+export function definesObjects(module: Module): bool {
+  return module.hasObjects || module.constructions.length > 0;
 }

@@ -86,6 +86,7 @@ function readComposite(reader: ByteReader, module: Module): DefinedType {
   const isArray = accept(reader, TypeForm.Array);
   if (!isArray && !accept(reader, TypeForm.Struct)) reader.reject("malformed type definition");
   const type = new DefinedType([], []);
+  module.hasObjects = true;
   type.kind = isArray ? HeapType.Array : HeapType.Struct;
   type.fields = new StaticArray<ValueType>(isArray ? 1 : readCount(reader, MAX_FIELDS, "fields"));
   for (let i = 0; i < type.fields.length; i++) {

@@ -4,7 +4,7 @@
 import { CODE_MASK, definedIndexOf, HeapType, INDEX_SHIFT, mayBeSubtype, NON_NULL } from "../../../model/abi/type-bits";
 import { ByteReader } from "../../../support/byte-reader";
 import { FailureKind, fail } from "../../../support/failure";
-import { DefinedType, Module, ValueType } from "./module";
+import { DefinedType, Module, NO_INDEX, ValueType } from "./module";
 
 export const NULLABLE_PREFIX: u32 = 0x63;
 export const NON_NULL_PREFIX: u32 = 0x64;
@@ -94,4 +94,15 @@ function isAbstractHeapType(code: i32): bool {
 function rejectType(kind: FailureKind, message: string, offset: i32): ValueType {
   fail(kind, message, offset);
   return ValueType.Unknown;
+}
+
+/** How many supertypes it has. */
+export function depthOf(module: Module, type: DefinedType): u32 {
+  let depth: u32 = 0;
+  for (let above = type.supertype; above !== NO_INDEX; above = module.types[above].supertype) depth++;
+  return depth;
+}
+
+export function nullable(type: ValueType): ValueType {
+  return (type & ~NON_NULL) as ValueType;
 }

@@ -18,6 +18,7 @@ export function addTypesOf(program: Module, interner: TypeInterner, part: Part):
   const types = program.types;
   const own = part.module.types;
   part.firstType = types.length;
+  if (part.module.hasObjects) program.hasObjects = true;
   if (!checkLimit(types.length + own.length, MAX_TYPES, "types in a program", NOWHERE)) return;
   for (let start = 0; start < own.length; start += own[start].groupSize) {
     const first = own[start].canonicalIndex;

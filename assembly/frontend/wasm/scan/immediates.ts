@@ -44,7 +44,7 @@ export const HAS_MEMORY_INDEX: u32 = 0x40;
 
 /** Each prefix byte has so many opcodes in the table. */
 export const PREFIX_SPAN: i32 = 0x200;
-const GC: i32 = PREFIXED + PREFIX_SPAN;
+export const GC: i32 = PREFIXED + PREFIX_SPAN;
 const VECTOR: i32 = GC + PREFIX_SPAN;
 const ATOMIC: i32 = VECTOR + PREFIX_SPAN;
 /** Where they start, from `Opcode.GcPrefix` on. */

@@ -4,6 +4,7 @@
 import { Condition } from "../../../ir/graph/condition";
 import { Op } from "../../../ir/graph/operator";
 import { Access, Type } from "../../../ir/graph/type";
+import { HeapType, topOf } from "../../../model/abi/type-bits";
 import { ValueType } from "../module/module";
 
 /** Added to the number that follows the prefix byte 0xfc. */
@@ -133,7 +134,16 @@ export function rowOf(opcode: i32): Row | null {
 /** @inline */
 export function machineType(type: ValueType): Type {
   const distance = (ValueType.I32 - type) as u32;
-  return distance <= ((ValueType.I32 - ValueType.V128) as u32) ? ((distance + Type.I32) as Type) : Type.I64;
+  return distance <= ((ValueType.I32 - ValueType.V128) as u32)
+    ? ((distance + Type.I32) as Type)
+    : machineTypeOfReference(type);
+}
+
+/** Unreachable code has references of no hierarchy, for which any type serves. */
+function machineTypeOfReference(type: ValueType): Type {
+  const top = topOf(type);
+  if (top === HeapType.Extern) return Type.External;
+  return top === HeapType.Any || top === HeapType.Exception ? Type.Reference : Type.I64;
 }
 
 /** Defines consecutive opcodes, one for each detail. */

@@ -1,8 +1,11 @@
-// What only a look at all of a module's code can tell: who is called from one place, and which tables never change.
+// What only a look at all of a module's code can tell: who is called from one place, which tables never change, and
+// which structs are allocated.
 
 import { ByteReader } from "../../../support/byte-reader";
 import { takeFailure } from "../../../support/failure";
+import { GcOpcode } from "../module/gc-types";
 import { Module } from "../module/module";
+import { GC } from "./immediates";
 import { scanOpcode, skipImmediates, skipLocals } from "./instruction-scan";
 import { Opcode } from "./opcodes";
 import { Skimmer } from "./skimmer";
@@ -13,11 +16,13 @@ export class Survey {
   /** By function index, up to 2. */
   private readonly callCounts: StaticArray<u8>;
   private readonly writtenTables: StaticArray<bool>;
+  private readonly allocatedTypes: StaticArray<bool>;
 
   /** No failure may be pending. */
   constructor(module: Module) {
     this.callCounts = new StaticArray<u8>(module.functionCount);
     this.writtenTables = new StaticArray<bool>(module.tables.length);
+    this.allocatedTypes = new StaticArray<bool>(module.types.length);
     const reader = new ByteReader();
     const bodies = module.bodies;
     for (let i = 0; i < bodies.starts.length; i++) this.scan(reader.open(bodies.starts[i], bodies.sizes[i], 0));
@@ -32,6 +37,11 @@ export class Survey {
     return this.writtenTables[table];
   }
 
+  /** Whether any code makes a struct of the type with this very index. */
+  allocates(typeIndex: i32): bool {
+    return this.allocatedTypes[typeIndex];
+  }
+
   private scan(reader: ByteReader): void {
     skipLocals(reader);
     while (!reader.atEnd) {
@@ -40,6 +50,11 @@ export class Survey {
       if (opcode === Opcode.Call) {
         const callee = reader.unsigned32();
         if (callee < (this.callCounts.length as u32) && this.callCounts[callee] < 2) this.callCounts[callee]++;
+        continue;
+      }
+      if (opcode === GC + GcOpcode.StructNew || opcode === GC + GcOpcode.StructNewDefault) {
+        const type = reader.unsigned32();
+        if (type < (this.allocatedTypes.length as u32)) this.allocatedTypes[type] = true;
         continue;
       }
       if (opcode === Opcode.TableSet || opcode >= Opcode.TableInit) this.noteWrite(reader, opcode);

@@ -15,6 +15,7 @@ import { Trap } from "../../../model/abi/trap";
 import { Slice } from "../../../support/vector";
 import { callWithRegistersExposed } from "../body/exceptions";
 import { ModuleContext } from "../instance/context";
+import { hostType, loadFromHost, storeForHost } from "./host-values";
 
 const EXPECTED_NODES: i32 = 32;
 const ENTER_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64, Type.I64, Type.I64, Type.I64], [Type.I32]);
@@ -71,7 +72,7 @@ export function buildExportThunk(context: ModuleContext, functionIndex: i32): Gr
   const failure = IfBuilder.begin(environment, stack.last, Likelihood.Unlikely, 0, 0);
   failure.beginElse(environment);
   for (let i = 0; i < callee.results.length; i++) {
-    const value = environment.load(callee.results[i], Access.Whole, cells, i * CELL_BYTES);
+    const value = environment.load(hostType(callee.results[i]), Access.Whole, cells, i * CELL_BYTES);
     environment.store(Access.Whole, parameters[count + 1 + i], 0, value);
   }
   failure.end(environment);
@@ -99,7 +100,7 @@ export function buildCallbackThunk(context: ModuleContext, typeIndex: i32): Grap
   const parameters = parametersOf(environment);
   const host = parameters[0];
   const cells = environment.reserveFrameBytes(max(count, own.results.length) * CELL_BYTES);
-  for (let i = 0; i < count; i++) environment.store(Access.Whole, cells, i * CELL_BYTES, parameters[i + 1]);
+  for (let i = 0; i < count; i++) storeForHost(environment, context, host, cells, i, parameters[i + 1]);
   stack.push(loadWord(environment, host, offsetof<HostFunction>("user")));
   stack.push(loadWord(environment, host, offsetof<HostFunction>("instance")));
   stack.push(cells);
@@ -111,9 +112,7 @@ export function buildCallbackThunk(context: ModuleContext, typeIndex: i32): Grap
   callWithRegistersExposed(environment, RuntimeFunction.failAfterCallback, host, status);
   environment.trap(Trap.Unreachable);
   failure.end(environment);
-  for (let i = 0; i < own.results.length; i++) {
-    stack.push(environment.load(own.results[i], Access.Whole, cells, i * CELL_BYTES));
-  }
+  loadFromHost(environment, context, host, cells, own.results, 0);
   environment.return();
   return environment.finish();
 }
@@ -129,7 +128,7 @@ export function buildTypedAdapter(context: ModuleContext, typeIndex: i32): Graph
   stack.push(loadWord(environment, host, offsetof<HostFunction>("user")));
   stack.push(parameters[1]);
   for (let i = 1; i < own.parameters.length; i++) {
-    const value = environment.load(own.parameters[i], Access.Whole, cells, (i - 1) * CELL_BYTES);
+    const value = environment.load(hostType(own.parameters[i]), Access.Whole, cells, (i - 1) * CELL_BYTES);
     // The callback may write a result before it has read a vector, so that gets a copy.
     stack.push(value.type === Type.V128 ? copyToFrame(environment, value) : widened(environment, value));
   }

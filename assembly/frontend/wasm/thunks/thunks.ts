@@ -6,13 +6,14 @@ import { unary, withConstant } from "../../../ir/builder/fold";
 import { Graph } from "../../../ir/graph/graph";
 import { Op } from "../../../ir/graph/operator";
 import { Access, Signature, Type } from "../../../ir/graph/type";
-import { CELL_BYTES } from "../../../model/abi/instance";
+import { FunctionRecord } from "../../../model/abi/instance";
 import { InstanceHeader } from "../../../model/abi/instance-header";
 import { Trap } from "../../../model/abi/trap";
 import { ImportForm, ReferenceForm } from "../../../model/code-model";
 import { ModuleContext } from "../instance/context";
 import { callRecord, Instance } from "../instance/instance";
 import { Binding, NO_INDEX } from "../module/module";
+import { loadFromHost, storeForHost } from "./host-values";
 
 const ENTRY_SIGNATURE = new Signature([Type.I64, Type.I64], []);
 const MAIN_SIGNATURE = new Signature([], []);
@@ -56,13 +57,14 @@ export function buildEntryThunk(context: ModuleContext, typeIndex: i32): Graph {
   const stack = environment.stack;
   const target = environment.parameter(0);
   const cells = environment.parameter(1);
-  const first = i32(context.model.takesInstance);
-  for (let i = first; i < callee.parameters.length; i++) {
-    stack.push(environment.load(callee.parameters[i], Access.Whole, cells, (i - first) * CELL_BYTES));
-  }
+  const takesInstance = context.model.takesInstance;
+  const instance = takesInstance
+    ? environment.loadImmutable(Type.I64, target, offsetof<FunctionRecord>("instance") as u32)
+    : Instance.create(environment, context).address;
+  loadFromHost(environment, context, instance, cells, callee.parameters, i32(takesInstance));
   if (context.model.references === ReferenceForm.Record) callRecord(environment, callee, target);
   else environment.callIndirect(callee, target);
-  for (let i = 0; i < stack.length; i++) environment.store(Access.Whole, cells, i * CELL_BYTES, stack[i]);
+  for (let i = 0; i < stack.length; i++) storeForHost(environment, context, instance, cells, i, stack[i]);
   environment.return();
   return environment.finish();
 }

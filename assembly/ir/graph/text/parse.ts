@@ -15,6 +15,7 @@ import {
   ACCESS_WORDS,
   ALIAS_CLASS_WORDS,
   CONDITION_WORDS,
+  FIELD_FLAG_WORDS,
   LIKELIHOOD_WORDS,
   MARKING_WORDS,
   SYMBOL_WORDS,
@@ -109,6 +110,13 @@ export class GraphParser {
         node.variant = line.oneOf(ACCESS_WORDS, "an access") as u8;
         node.immediate = line.integer();
         if (line.peek() !== "]") node.variant |= (readAliasClass(line) << ALIAS_CLASS_SHIFT) as u8;
+        break;
+      case Detail.Field:
+        node.variant = line.oneOf(ACCESS_WORDS, "an access") as u8;
+        node.immediate = line.natural();
+        line.expect("family");
+        node.immediate |= (line.natural() as i64) << 32;
+        if (line.peek() !== "]") node.variant |= (line.oneOf(FIELD_FLAG_WORDS, "a flag") << ALIAS_CLASS_SHIFT) as u8;
         break;
       case Detail.Bounds:
         node.variant = line.integer() as u8;

@@ -5,12 +5,13 @@ import { functionOf, pointOf } from "../frame-state";
 import { Graph } from "../graph";
 import { Node, SwitchTable } from "../node";
 import { BLOCK_HEAD, Detail, Likelihood, Op, operatorOf } from "../operator";
-import { isInteger, Signature, Type, unsignedBits } from "../type";
+import { ALIAS_CLASS_SHIFT, isInteger, Signature, Type, unsignedBits } from "../type";
 import { vectorOperationOf } from "../vector-operations";
 import {
   ACCESS_WORDS,
   ALIAS_CLASS_WORDS,
   CONDITION_WORDS,
+  FIELD_FLAG_WORDS,
   LIKELIHOOD_WORDS,
   MARKING_WORDS,
   SYMBOL_WORDS,
@@ -56,6 +57,11 @@ export function printDetails(node: Node): string {
     case Detail.Access: {
       const aliasClass = node.aliasClass ? ` ${printAliasClass(node.aliasClass)}` : "";
       return `${ACCESS_WORDS[node.access]} ${node.immediate}${aliasClass}`;
+    }
+    case Detail.Field: {
+      const flag = (node.variant as i32) >> ALIAS_CLASS_SHIFT;
+      const flags = flag !== 0 ? ` ${FIELD_FLAG_WORDS[flag]}` : "";
+      return `${ACCESS_WORDS[node.access]} ${node.fieldOffset} family ${node.family}${flags}`;
     }
     case Detail.Bounds:
       return `${node.variant} ${node.immediate}`;

@@ -12,7 +12,7 @@
 
 import { statusNames } from "../../../model/abi/trap";
 
-export const TYPE_WORDS: StaticArray<string> = ["none", "i32", "i64", "f32", "f64", "v128"];
+export const TYPE_WORDS: StaticArray<string> = ["none", "i32", "i64", "f32", "f64", "v128", "ref", "extern"];
 
 export const LIKELIHOOD_WORDS: StaticArray<string> = ["unknown", "likely", "unlikely"];
 
@@ -50,6 +50,9 @@ export const ALIAS_CLASS_WORDS: StaticArray<string> = [
   "immutable",
   "contexts",
 ];
+
+/** By the flags of an access to an object. */
+export const FIELD_FLAG_WORDS: StaticArray<string> = ["plain", "initial", "no_barrier"];
 
 export const MARKING_WORDS: StaticArray<string> = ["unmarked", "marked"];
 

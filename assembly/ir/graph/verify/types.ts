@@ -1,14 +1,15 @@
 // Checks each node's types against its operator's typing, and against what its details add: a signature, a condition,
 // an access.
 
+import { NULL_GUARD_BYTES } from "../../../model/abi/heap";
 import { Trap } from "../../../model/abi/trap";
 import { allocate } from "../../../support/arena";
 import { hasFailed } from "../../../support/failure";
-import { isFloatCondition } from "../condition";
+import { Condition, isFloatCondition } from "../condition";
 import { Graph } from "../graph";
 import { Node } from "../node";
-import { Detail, LINEAR, Op, operatorOf } from "../operator";
-import { Access, accessBytes, bitWidth, isFloat, isInteger, normalize, Type } from "../type";
+import { Detail, LINEAR, ON_OBJECT, Op, operatorOf } from "../operator";
+import { Access, accessBytes, bitWidth, isFloat, isInteger, isTraced, normalize, Type } from "../type";
 import { isVectorConstant, VECTOR_BYTES, VectorOp, vectorOperation } from "../vector-operations";
 import { describe, reject } from "./fault";
 import { verifyStateInputs } from "./states";
@@ -43,7 +44,13 @@ function verifyTyping(node: Node, bindings: Bindings): void {
     if (!matches(bindings, inputLetter(typing, i, node.inputCount), node.input(i).type)) rejectInput(node, i);
     const takesBase = i === 0 && node.is(LINEAR);
     if (node.input(i).op === Op.MemoryBase && !takesBase) reject(node, "takes the memory's base for a number");
+    if (node.input(i).op === Op.ReferenceBits && !readsTagOrNumber(node)) reject(node, "computes with a reference");
   }
+}
+
+function readsTagOrNumber(node: Node): bool {
+  const isAllowed = node.op === Op.And || node.op === Op.ShiftRightSigned || node.op === Op.ShiftRightUnsigned;
+  return isAllowed && node.right.equals(1);
 }
 
 function matches(bindings: Bindings, letter: Letter, type: Type): bool {
@@ -56,6 +63,8 @@ function matches(bindings: Bindings, letter: Letter, type: Type): bool {
       return type === Type.I32;
     case Letter.I64:
       return type === Type.I64;
+    case Letter.Reference:
+      return type === Type.Reference;
     case Letter.SomeInteger:
       if (bindings.someInteger === Type.None) bindings.someInteger = type;
       return type === bindings.someInteger && isInteger(type);
@@ -72,7 +81,7 @@ function matches(bindings: Bindings, letter: Letter, type: Type): bool {
 
 function verifyDetails(graph: Graph, node: Node): void {
   const detail = operatorOf(node.op).detail;
-  if (detail === Detail.Access) verifyAccess(node);
+  if (detail === Detail.Access || detail === Detail.Field) verifyAccess(node);
   if (detail === Detail.Trap && (node.trap === Trap.None || node.trap >= Trap.Count)) reject(node, "names no trap");
   switch (node.op) {
     case Op.Call:
@@ -111,6 +120,7 @@ function verifyDetails(graph: Graph, node: Node): void {
       break;
     case Op.Compare:
       if (isFloatCondition(node.condition) !== isFloat(node.left.type)) reject(node, "has another type's condition");
+      if (isTraced(node.left.type) && node.condition > Condition.NotEqual) reject(node, "orders references");
       break;
     case Op.FloatResize:
       if (!isFloat(node.left.type) || node.left.type === node.type) rejectInput(node, 0);
@@ -119,13 +129,16 @@ function verifyDetails(graph: Graph, node: Node): void {
       verifyVector(node);
       break;
     case Op.Reinterpret:
+      if (isTraced(node.type) || isTraced(node.left.type)) reject(node, "computes with a reference");
       if (bitWidth(node.left.type) !== bitWidth(node.type) || node.left.type === node.type) rejectInput(node, 0);
       break;
   }
 }
 
 function verifyAccess(node: Node): void {
-  if ((node.immediate as u64) > (u32.MAX_VALUE as u64)) reject(node, "has an offset of more than 32 bits");
+  if (node.is(ON_OBJECT) ? node.fieldOffset >= NULL_GUARD_BYTES : (node.immediate as u64) > (u32.MAX_VALUE as u64)) {
+    reject(node, node.is(ON_OBJECT) ? "has an offset past the guard for null" : "has an offset of more than 32 bits");
+  }
   const access = node.access;
   if (access === Access.Whole) return;
   const isStore = node.type === Type.None;

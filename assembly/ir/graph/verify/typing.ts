@@ -21,6 +21,8 @@ export const enum Letter {
   I32 = 0x69,
   /** `l` */
   I64 = 0x6c,
+  /** `r` */
+  Reference = 0x72,
 }
 
 /** @inline The length of the part before the colon. */

@@ -68,8 +68,8 @@ export class SymbolTable {
       this.add(image.names.offsets[i], SymbolInfo.LocalFunction, code.section.index, value, size);
     }
     const publicNames = new ByteWriter();
-    const isLibrary = image.publicSymbols.length > 0;
-    if (isLibrary && machineOf(image) === EM_AARCH64) this.addMappingSymbols(code, publicNames);
+    if (image.layout.runtime.model.isHosted && machineOf(image) === EM_AARCH64)
+      this.addMappingSymbols(code, publicNames);
     const localCount = this.count;
     for (let i = 0; i < image.publicSymbols.length; i++) {
       const symbol = image.publicSymbols[i];

@@ -17,7 +17,7 @@ export class InterfaceFunction {
 const ALWAYS: InterfaceFunction[] = [
   new InterfaceFunction("gyre_status ", "store_create", "gyre_store **out", "Fails with GYRE_OUT_OF_RESOURCES, or with GYRE_UNSUPPORTED on an old processor."),
   new InterfaceFunction("gyre_status ", "store_destroy", "gyre_store *", "Frees the store and all in it. Refuses while it runs a guest."),
-  new InterfaceFunction("void ", "store_limit_memory", "gyre_store *, uint64_t bytes", "For its memories, tables and exceptions in all. Set it before they exist."),
+  new InterfaceFunction("void ", "store_limit_memory", "gyre_store *, uint64_t bytes", "For its memories, tables and objects in all. Set it before they exist."),
   new InterfaceFunction("void ", "store_limit_stack", "gyre_store *, uint64_t bytes", "Has guests run on their caller's stack, and use so much of it. At first they have 512 KiB of the store's own."),
   new InterfaceFunction("gyre_status ", "store_status", "gyre_store *", "Of the last failure."),
   new InterfaceFunction("const char *", "store_message", "gyre_store *", "Of the last failure. It lasts until the next."),
@@ -45,6 +45,10 @@ const ALWAYS: InterfaceFunction[] = [
   new InterfaceFunction("int64_t ", "table_grow", "gyre_extern *, uint64_t count, void *reference", "Gives the size that it had, or -1."),
   new InterfaceFunction("gyre_status ", "table_get", "gyre_extern *, uint64_t index, void **out", ""),
   new InterfaceFunction("gyre_status ", "table_set", "gyre_extern *, uint64_t index, void *reference", "The reference must be of the table's type and store."),
+  new InterfaceFunction("gyre_status ", "global_get", "gyre_extern *, gyre_value *out", ""),
+  new InterfaceFunction("gyre_status ", "global_set", "gyre_extern *, const gyre_value *", "The value must be of the global's type and store."),
+  new InterfaceFunction("void ", "reference_release", "gyre_store *, void *reference", "Once for each time that you got a guest's object or exception. It ignores any other reference."),
+  new InterfaceFunction("void ", "reference_retain", "gyre_store *, void *reference", "Counts as getting it once more."),
 ];
 
 // biome-ignore format: a table

@@ -1,31 +1,42 @@
 // Exceptions on their way between a guest and JavaScript. One is copied each time: a guest cannot tell copies apart,
-// and JavaScript knows its own by their handles.
+// and JavaScript knows its own by their handles. The values are cells, and a byte for the type of each follows them.
 
 import { Context } from "../../../model/abi/context";
-import { EXCEPTION_HEADER_BYTES } from "../../../model/abi/exception";
+import { ExceptionRecord, ExceptionState } from "../../../model/abi/exception";
+import { ELEMENTS_OFFSET } from "../../../model/abi/heap";
+import { CELL_BYTES } from "../../../model/abi/instance";
 import { describeTrap, Trap } from "../../../model/abi/trap";
-import { Address, copyForward, currentContext } from "../../intrinsics";
-import { cellBytesOf, createException, isException } from "../../store/exception-heap";
-import { behind } from "../../support/records";
-import { fail } from "../../thread/failure";
+import { convertForStore, readForHost } from "../../heap/handles";
+import { cellOf, typeOfValue } from "../../heap/objects";
+import { Address, copyForward, currentContext, store8, trap } from "../../intrinsics";
+import { behind, recordAt } from "../../support/records";
+import { fail, leaveWithFailure } from "../../thread/failure";
+import { prepareExceptions } from "../../thread/unwinder";
 
 @unmanaged
 class ExceptionDescription {
   tag!: Address;
   /** Or 0. */
   handle!: u64;
-  cells!: Address;
-  cellBytes!: u64;
+  valueCount!: u64;
 }
 
 /** Under `js_enter`, in a callback. Makes the exception that is thrown when that returns `Trap.UncaughtException`. */
-export function js_throw(tag: Address, cells: Address, bytes: u64, handle: u64): void {
+export function js_throw(tag: Address, values: Address, count: u64, handle: u64): void {
   const context = currentContext();
-  createException(context, EXCEPTION_HEADER_BYTES + (bytes as u32));
+  prepareExceptions(context);
   const record = context.exception!;
+  record.state = ExceptionState.Caught;
+  record.reference = 0;
   record.tag = tag;
   record.handle = handle;
-  copyForward(behind(record), cells, bytes);
+  record.valueCount = count as u32;
+  copyForward(behind(record), values, count * (CELL_BYTES + 1));
+  for (let i: u32 = 0; i < record.valueCount; i++) {
+    const outcome = convertForStore(context.store, typeOfValue(record, i), cellOf(record, i));
+    if (outcome !== Trap.None) leaveWithFailure(context, outcome);
+  }
+  record.state = ExceptionState.ThrownWithReferences;
   fail(context, Trap.UncaughtException, describeTrap(Trap.UncaughtException));
 }
 
@@ -34,15 +45,23 @@ export function js_describe_exception(context: Context, out: ExceptionDescriptio
   const record = context.exception!;
   out.tag = record.tag;
   out.handle = record.handle;
-  out.cells = behind(record);
-  out.cellBytes = cellBytesOf(record);
+  out.valueCount = record.valueCount;
 }
 
-/** Gives the one that was thrown last a handle. */
-export function js_name_exception(context: Context, handle: u64): void {
-  context.exception!.handle = handle;
-}
-
-export function js_is_exception(context: Context, word: u64): u64 {
-  return u64(isException(context.store, word));
+/** Under `js_enter`. Writes its values, with 0 for a type that does not matter, and gives it a handle unless that is 0. */
+export function js_take_exception(values: Address, handle: u64): void {
+  const store = currentContext().store;
+  const record = currentContext().exception!;
+  const count = record.valueCount;
+  copyForward(values, behind(record), count * CELL_BYTES);
+  for (let i: u32 = 0; i < count; i++) {
+    const type = record.state === ExceptionState.ThrownWithReferences ? typeOfValue(record, i) : 0;
+    store8(values + count * CELL_BYTES + i, type);
+    if (!readForHost(store, type, cellOf(record, i), values + i * CELL_BYTES)) trap(Trap.OutOfResources);
+  }
+  if (handle !== 0 && record.reference !== 0) {
+    recordAt<ExceptionRecord>(store.heap!.base + record.reference + ELEMENTS_OFFSET).handle = handle;
+  }
+  record.state = ExceptionState.Caught;
+  record.reference = 0;
 }

@@ -4,6 +4,7 @@
 export * from "./exceptions";
 export * from "./functions";
 export { js_merge } from "./merge";
+export * from "./objects";
 export { js_mark_references } from "./references";
 export { js_enter, js_may_stop, js_store_bytes } from "./store";
 export * from "./types";

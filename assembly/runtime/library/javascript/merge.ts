@@ -7,40 +7,37 @@ import { FunctionRecord, TypeRecord } from "../../../model/abi/instance";
 import { InstanceHeader } from "../../../model/abi/instance-header";
 import { Refs } from "../../../model/abi/record";
 import { functionAt, memoryAt, tableAt } from "../../instance";
-import { copyForward, currentContext } from "../../intrinsics";
+import { Address, copyForward, currentContext, store64 } from "../../intrinsics";
 import { adoptMappings, allocate, registerCode } from "../../store/allocation";
-import { adoptExceptions } from "../../store/exception-heap";
 import { asMemory, asTable } from "../../store/externs";
 import { Extern, Store } from "../../store/records";
-import { defineTypes, typesOf } from "../../store/types";
+import { defineTypes, presentType, typesOf } from "../../store/types";
 import { addressOf, recordAt } from "../../support/records";
+import { prepareExceptions } from "../../thread/unwinder";
 import { internTagType } from "../host-externs";
 import { MAPPING_BYTES, mappingOf } from "../layout";
-
-/** The record that stands for a type now. */
-export function presentType(type: TypeRecord): TypeRecord {
-  let present = type;
-  while (present.successor !== null) present = present.successor;
-  return present;
-}
+import { adoptHeap } from "./merge-heaps";
 
 /**
  * Under `js_enter`. Takes over all of the other's store. That context runs no guest and has no timer, and is none
- * afterwards. If this fails, both can only be destroyed.
+ * afterwards. `js_collect` has just run in it, and the indices of its objects' handles grow by what this writes. If this
+ * fails, both can only be destroyed.
  */
-export function js_merge(otherContext: Context): void {
+export function js_merge(otherContext: Context, handleShift: Address): void {
   const context = currentContext();
   const store = context.store;
   const other = otherContext.store;
   for (let table = other.codeTables; table !== null; table = table.next) registerCode(store, table.ranges);
   for (let instance = other.newestInstance; instance !== null; instance = instance.previous) moveTypes(store, instance);
   for (let item = other.newestExtern; item !== null; item = item.next) moveHostExtern(store, item);
+  store64(handleShift, adoptHeap(store, other));
+  if (otherContext.exception !== null) prepareExceptions(context);
   adoptMappings(store, other, mappingOf(otherContext), MAPPING_BYTES);
 
   // Nothing can fail from here on.
   adoptInstances(context, other);
   adoptHostExterns(store, other);
-  adoptExceptions(store, other);
+  if (store.collector === 0) store.collector = other.collector;
   store.memoryBytes += other.memoryBytes;
   if (context.claimFault === 0) context.claimFault = otherContext.claimFault;
 }
@@ -93,6 +90,7 @@ function moveInstance(context: Context, instance: InstanceHeader): void {
   const module = instance.module;
   const store = context.store;
   instance.context = context;
+  if (store.heap !== null) instance.heapBase = store.heap.base;
   if (instance.wasiState !== null) instance.wasiState.store = store;
   for (const descriptor of module.functions) updateType(functionAt(instance, descriptor.place));
   for (const entity of module.imports)

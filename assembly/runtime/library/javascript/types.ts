@@ -11,10 +11,9 @@ import { Address, currentContext, load64 } from "../../intrinsics";
 import { allocate } from "../../store/allocation";
 import { declaredType } from "../../store/externs";
 import { Extern } from "../../store/records";
-import { defineTypes, isTypeBelow } from "../../store/types";
+import { defineTypes, isTypeBelow, presentType } from "../../store/types";
 import { addressOf, recordAt } from "../../support/records";
 import { ownModule } from "../description";
-import { presentType } from "./merge";
 
 const ANY_INDEX: u32 = 1 << INDEX_SHIFT;
 /** A type's key has its form and its supertype, and then three lists. */

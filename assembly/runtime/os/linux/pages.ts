@@ -8,6 +8,7 @@ import { systemCall } from "./system-calls";
 const MAP_LAZILY: u64 = 0x4022;
 const MAP_GROWSDOWN: u64 = 0x100;
 const MAP_FIXED_NOREPLACE: u64 = 0x10_0000;
+const MADV_DONTNEED: u64 = 4;
 const MADV_HUGEPAGE: u64 = 14;
 const MADV_NOHUGEPAGE: u64 = 15;
 
@@ -44,6 +45,11 @@ export function commitPages(address: Address, bytes: u64): bool {
 /** Gives 0, or for a message the system's own number for the error, negated. */
 export function protectPages(address: Address, bytes: u64, protection: Protection): i64 {
   return systemCall(10, 226, address, bytes, protection);
+}
+
+/** Gives the memory back. The pages stay committed, and read as zeros. */
+export function discardPages(address: Address, bytes: u64): void {
+  systemCall(28, 233, address, bytes, MADV_DONTNEED);
 }
 
 export function releasePages(address: Address, bytes: u64): void {

@@ -1,0 +1,12 @@
+// Pages that end with a store. The record lies in them, or in those of an older one.
+
+import { OptionalRef } from "../../model/abi/record";
+import { Address } from "../intrinsics";
+
+@unmanaged
+export class Mapping {
+  next!: OptionalRef<Mapping>;
+  start!: Address;
+  bytes!: u64;
+  protected padding!: u64;
+}
