@@ -84,16 +84,17 @@ export function stageJob(corpus, { name, path, workload, native, isKernel }, scr
 /**
  * Runs a workload, and throws unless it ends well with the right output.
  * @param {Pick<import("./contenders/contender.mjs").Compiled, "run">} compiled @param {Workload} workload @param {Job} job
- * @returns {Promise<number>} The CPU seconds that it took.
+ * @returns {Promise<import("./contenders/contender.mjs").Outcome>}
  */
 export async function runChecked(compiled, workload, job) {
   const outputFile = workload.outputFile && join(job.scratch, workload.outputFile);
   if (outputFile) rmSync(outputFile, { force: true });
-  const { status, seconds } = await compiled.run();
+  const outcome = await compiled.run();
+  const { status } = outcome;
   if (status !== 0) throw new Error(`exited with ${status}\n${readFileSync(job.stderr, "utf8").slice(-2000)}`.trim());
   if (digest(readFileSync(job.stdout)) !== workload.stdoutSha256) throw new Error("wrong standard output");
   if (outputFile && digest(readIfPresent(outputFile) ?? "") !== workload.outputFileSha256) {
     throw new Error(`wrong ${workload.outputFile}`);
   }
-  return seconds;
+  return outcome;
 }

@@ -14,6 +14,7 @@ import { installCorpus, runChecked, stageJob, withScratchDirectory } from "./cor
  * @property {number} [peakBytes]
  * @property {number} [codeBytes]
  * @property {number} [runSeconds]
+ * @property {number} [runPeakBytes]
  * @property {{ kind: "refused" | "failed", reason: string }} [problem] Why the remaining figures are missing.
  *
  * @typedef {{ program: Program, results: Result[] }} Row Has a result for each contender.
@@ -67,7 +68,9 @@ function measure(corpus, program, contenders, rounds) {
       const least = result.runSeconds ?? Infinity;
       // A contender that is wrong even once gets no time.
       result.runSeconds = undefined;
-      result.runSeconds = Math.min(least, await runChecked(compiled, program.workload, job));
+      const { seconds, peakBytes } = await runChecked(compiled, program.workload, job);
+      result.runSeconds = Math.min(least, seconds);
+      result.runPeakBytes = lesser(result.runPeakBytes, peakBytes);
     });
     for (const { compiled } of entries) await compiled?.close();
     return { program, results: entries.map(({ result }) => result) };

@@ -72,10 +72,10 @@ export function measureSideBySide(corpus, program, flagSets, rounds) {
     const digests = paths.map((path, i) => digest(readFileSync(path, "latin1").replaceAll(names[i], "")));
     const distinct = jobs.map((_, i) => i).filter((i) => i === 0 || digests[i] !== digests[0]);
     const host = flagSets[0].includes("--emit") ? [(await buildGyreHost(scratch)).host] : [];
-    const runs = distinct.map((i) => () => {
+    const runs = distinct.map((i) => async () => {
       const [name, ...args] = jobs[i].args;
       const run = () => runOnCore(name, [...host, paths[i], ...args], jobs[i]);
-      return runChecked({ run }, /** @type {never} */ (program.workload), jobs[i]);
+      return (await runChecked({ run }, /** @type {never} */ (program.workload), jobs[i])).seconds;
     });
     const runSeconds = await meanSeconds(rounds.run, runs);
     return jobs.map((_, i) => ({

@@ -19,7 +19,7 @@ import { createInterface } from "node:readline";
  * @property {string} scratch A directory for the contenders' own files.
  *
  * @typedef {{ seconds: number, peakBytes: number }} Usage Of the whole process that compiled, start-up included.
- * @typedef {{ status: number, seconds: number }} Outcome
+ * @typedef {{ status: number, seconds: number, peakBytes?: number }} Outcome
  * @typedef {{ codeBytes: number, outputDigest?: string, run: () => Promise<Outcome>, close: () => Promise<void> }} Output
  * @typedef {Output & { seconds: number, wallSeconds?: number, peakBytes?: number }} Compiled
  *

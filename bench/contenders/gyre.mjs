@@ -56,13 +56,18 @@ export function describeOutput(job, path) {
   };
 }
 
+/** Where `gyre` builds the job. @param {Job} job @param {string[]} flags @returns {string} */
+export function executableOf(job, flags, threads = 1) {
+  return join(job.scratch, `executable-${digest([threads, ...flags].join(" ")).slice(0, 12)}`);
+}
+
 /** @param {string[]} flags For `gyre build`. @returns {Contender} */
 export function gyre(flags = [], threads = 1) {
   return {
     name: "Gyre",
     version: versionOf(flags),
     async compile(job) {
-      const path = join(job.scratch, `executable-${digest([threads, ...flags].join(" ")).slice(0, 12)}`);
+      const path = executableOf(job, flags, threads);
       const command = buildArguments(job, path, flags, threads);
       const start = performance.now();
       const { status, signal, stderr, output } = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...command], {

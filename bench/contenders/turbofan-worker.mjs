@@ -40,7 +40,7 @@ function run(module) {
   const start = cpuSeconds();
   const wasi = new WASI({ version: "preview1", args, env, preopens, stdin, stdout, stderr, returnOnExit: true });
   const status = wasi.start(new WebAssembly.Instance(module, { wasi_snapshot_preview1: wasi.wasiImport }));
-  answer({ status, seconds: cpuSeconds() - start });
+  answer({ status, seconds: cpuSeconds() - start, peakBytes: usage().peakBytes });
 }
 
 const module = compile();

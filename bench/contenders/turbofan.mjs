@@ -1,5 +1,6 @@
-// V8's optimizing compiler, in the Node that runs this.
+// V8's optimizing compiler, by default in the Node that runs this.
 
+import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { compileInWorker } from "./contender.mjs";
 
@@ -9,12 +10,12 @@ const EAGER = ["--no-liftoff", "--no-wasm-lazy-compilation", "--wasm-num-compila
 /** Node 20's WASI aborts on some programs without the first. */
 const ALWAYS = ["--no-turbo-fast-api-calls", "--no-warnings"];
 
-/** @param {{ isEager?: boolean }} settings @returns {import("./contender.mjs").Contender} */
-export function turbofan({ isEager = true } = {}) {
-  const command = [process.execPath, ...(isEager ? EAGER : []), ...ALWAYS, WORKER];
+/** @param {{ isEager?: boolean, node?: string }} settings @returns {import("./contender.mjs").Contender} */
+export function turbofan({ isEager = true, node = process.execPath } = {}) {
+  const command = [node, ...(isEager ? EAGER : []), ...ALWAYS, WORKER];
   return {
     name: "TurboFan",
-    version: `in Node ${process.versions.node}`,
+    version: `in Node ${execFileSync(node, ["-p", "process.versions.node"], { encoding: "utf8" }).trim()}`,
     compile: (job) => compileInWorker(command, job),
   };
 }

@@ -1,4 +1,7 @@
-"""The worker that compileInWorker describes, for wasmtime. It also writes the compiled ELF image to its first argument."""
+"""The worker that compileInWorker describes, for wasmtime. It also writes the compiled ELF image to its first argument.
+
+A job whose module is that image loads it, and compiles nothing.
+"""
 
 import json
 import re
@@ -45,18 +48,21 @@ def main(image: str, job: dict) -> None:
     config = wasmtime.Config()
     config.parallel_compilation = False
     engine = wasmtime.Engine(config)
+    is_compiled = job["module"] == image
+    load = wasmtime.Module.deserialize_file if is_compiled else wasmtime.Module.from_file
     try:
-        module = wasmtime.Module.from_file(engine, job["module"])
+        module = load(engine, job["module"])
     except wasmtime.WasmtimeError as error:
         answer(refusal=" ".join(str(error).split()))
         return
     seconds, peak = time.process_time(), peak_bytes()
-    Path(image).write_bytes(module.serialize())
+    if not is_compiled:
+        Path(image).write_bytes(module.serialize())
     answer(seconds=seconds, peakBytes=peak)
     for _request in sys.stdin:
         start = time.process_time()
         status = run(engine, module, job)
-        answer(status=status, seconds=time.process_time() - start)
+        answer(status=status, seconds=time.process_time() - start, peakBytes=peak_bytes())
 
 
 main(sys.argv[1], json.loads(sys.argv[2]))

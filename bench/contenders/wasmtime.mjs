@@ -35,6 +35,11 @@ export function wasmtimeLibrary() {
   return spawnSync("python3", ["-c", script], { env: installWasmtime().env, encoding: "utf8" }).stdout.trim();
 }
 
+/** Where compiling leaves the job's native code. @param {import("./contender.mjs").Job} job @returns {string} */
+export function imageOf(job) {
+  return join(job.scratch, "wasmtime.elf");
+}
+
 /** @returns {import("./contender.mjs").Contender} */
 export function wasmtime() {
   const { env, version } = installWasmtime();
@@ -42,7 +47,7 @@ export function wasmtime() {
     name: "wasmtime",
     version,
     async compile(job) {
-      const image = join(job.scratch, "wasmtime.elf");
+      const image = imageOf(job);
       return { ...(await compileInWorker(["python3", WORKER, image], job, env)), codeBytes: textBytes(image) };
     },
   };
