@@ -54,6 +54,7 @@ function optionValue(settings: Setting[], operands: string[], modules: Modules):
     case Kind.Size:
       return amount;
     case Kind.Names:
+    case Kind.Networks:
       return settings.map((each) => each.text);
     case Kind.Directories:
       return settings.map((each) => ({

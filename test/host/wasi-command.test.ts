@@ -12,7 +12,8 @@ const isExecutable = (path) => readFileSync(path, "latin1").startsWith("\x7fELF"
 
 test.each([
   [[]],
-  [["--target", "arm64", "-O1", "--verify", "--inherit-env"]],
+  [["--target", "arm64", "-O1", "--verify", "--inherit-env", "--inherit-network"]],
+  [["--net", "127.0.0.1", "--net", "[::1]/64:80"]],
   [["-O0", "--dir", ".", "--dir", "/tmp::/é", "--env", "B", "--env", "2=x", "--env", "1=y", "--env", "B=z"]],
   [["--timeout", "9s", "--max-memory", "64MiB", "--read-only-dir", "a::b", "--unknown-imports", "trap"]],
   [["--target", "none", "--target", "x64", "--disable", "inlining,rotation", "--disable", "peeling"]],

@@ -25,6 +25,8 @@ export class Wasi {
   workingDirectoryName!: Address;
   /** Set once that is known, so that the arguments are not searched for each path. */
   lacksAbsoluteArguments!: Flag;
+  /** The guest has asked for its name, and may spell paths with that. */
+  knowsWorkingDirectory!: Flag;
   /** Of the record in which WASI 0.2 keeps its resources, or 0 before its first call. */
   session!: Address;
   clocks!: Inline<ClockSource>;

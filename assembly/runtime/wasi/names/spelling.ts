@@ -28,7 +28,7 @@ export function meansAbsolute(wasi: Wasi, home: Descriptor, mount: Mount, path: 
   const isTwinItself = load8(behindComponents(path, twin)) === 0;
   const isRelativeGrant = mount.naming === Naming.Relative;
   // A guest can only spell the absolute name of a relative grant if it was told that.
-  const isLikelyRelative = isRelativeGrant && absolute === NO_ARGUMENT && !isInVariables(wasi, twin);
+  const isLikelyRelative = isRelativeGrant && absolute === NO_ARGUMENT && !hasBeenTold(wasi, twin);
   if (readEntryStatus(home.handle, twin, onStack<FileStatus>()) < 0) {
     if (relative > max(absolute, NEIGHBOUR)) return false;
     if (isTwinItself && absolute === NO_ARGUMENT && !isRelativeGrant && mount.doubt === Doubt.None)
@@ -73,7 +73,8 @@ function mountInDoubt(wasi: Wasi, descriptor: Descriptor, doubt: Doubt): Mount |
   return null;
 }
 
-function isInVariables(wasi: Wasi, twin: Address): bool {
+function hasBeenTold(wasi: Wasi, twin: Address): bool {
+  if (wasi.knowsWorkingDirectory) return true;
   for (let i: u64 = 0; wasi.environmentList[i] !== 0; i++) {
     let value = wasi.environmentList[i];
     while (load8(value) !== 0 && load8(value++) !== EQUALS_SIGN);

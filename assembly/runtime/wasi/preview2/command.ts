@@ -4,9 +4,11 @@ import { Inline, Items } from "../../../model/abi/record";
 import { load8 } from "../../intrinsics";
 import { isTerminal } from "../../os/index";
 import { STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT } from "../../os/types";
+import { thisProgram } from "../../program";
 import { recordAt, sizeOf } from "../../support/records";
-import { countTexts, EQUALS_SIGN, textLength } from "../../support/text";
+import { behindPrefix, countTexts, EQUALS_SIGN, textLength } from "../../support/text";
 import { endGuest } from "../exit";
+import { PWD } from "../names/working-directory";
 import { Span } from "./outcomes";
 import { Medium, Rep, ResourceKind } from "./records";
 import { addResource } from "./resources";
@@ -53,9 +55,15 @@ export function wasi2_environment(guest: Guest, out: Span): void {
   }
 }
 
+/** What preview 1 tells in `PWD`, and so also that variable if it was fixed at build time. */
 export function wasi2_initial_cwd(guest: Guest, out: OptionalString): void {
   const session = sessionOf(guest);
-  const name = session.wasi.workingDirectoryName;
+  let name = session.wasi.workingDirectoryName;
+  for (const grant of thisProgram().grants.target.variables) {
+    if (grant.assignment.length !== 0 && behindPrefix(grant.assignment.start, PWD) !== 0)
+      name = behindPrefix(grant.assignment.start, PWD);
+  }
+  session.wasi.knowsWorkingDirectory = true;
   out.isSome = u8(name !== 0);
   if (name !== 0) giveString(session, 0, name, textLength(name), out.value);
 }

@@ -2,14 +2,14 @@
 
 import { HalfWords } from "../../../model/abi/record";
 import { stackAllocate } from "../../intrinsics";
-import { Direction } from "../../os/types";
 import { onStack, recordAt } from "../../support/records";
 import { advanceLookup, Finding, Lookup } from "../network/lookup";
 import { Span } from "./outcomes";
-import { DatagramStream, Medium, Rep, Resource, ResourceKind, Socket, SocketState, Stream, Timer } from "./records";
+import { DatagramStream, Rep, Resource, ResourceKind, Socket, SocketState, Stream, Timer } from "./records";
 import { addResource, parentOf, resourceAt } from "./resources";
 import { Guest, refuseCall, resultRoom, Session, sessionOf } from "./session";
-import { hasTail, tendTails } from "./tails";
+import { isStreamReady } from "./stream-transfer";
+import { tendTails } from "./tails";
 import { beginWait, canTransfer, finishWait, hasCome, Wait } from "./waiting";
 
 /** A question in the sense of waiting.ts. */
@@ -41,18 +41,6 @@ function isReady(wait: Wait, given: Rep): bool {
     default:
       return true;
   }
-}
-
-/** Only a socket's output is ever put off. Any other write waits by itself. */
-function isStreamReady(wait: Wait, stream: Stream): bool {
-  if (stream.isClosed) return true;
-  const isInput = stream.kind === ResourceKind.InputStream;
-  if (stream.medium !== Medium.Socket) {
-    return !isInput || stream.medium !== Medium.Sequence || canTransfer(wait, stream.descriptor!, false);
-  }
-  const socket = parentOf<Socket>(stream);
-  if (socket.shutDirections & (isInput ? Direction.Receive : Direction.Send)) return true;
-  return isInput ? canTransfer(wait, stream.descriptor!, false) : !hasTail(socket);
 }
 
 function isLookupOver(wait: Wait, lookup: Lookup): bool {

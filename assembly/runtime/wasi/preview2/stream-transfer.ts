@@ -3,12 +3,13 @@
 import { Address } from "../../intrinsics";
 import { receiveBytes } from "../../os/index";
 import { Direction, ErrorCode, Result } from "../../os/types";
+import { onStack } from "../../support/records";
 import { Transfer, transferAt, transferBuffer } from "../transfer";
-import { pollOne } from "./poll";
 import { Medium, Resource, ResourceKind, Socket, Stream } from "./records";
 import { addResource, parentOf, resourceAt } from "./resources";
 import { BLOCK_BYTES, Session } from "./session";
-import { hasTail, sendOrKeep } from "./tails";
+import { hasTail, sendOrKeep, tendTails } from "./tails";
+import { beginWait, canTransfer, finishWait, Wait } from "./waiting";
 
 /** The most in one read, and in one write that must not block. More would only leave the processor's cache. */
 export const MOST_TRANSFER_BYTES: u64 = 1 << 20;
@@ -27,6 +28,26 @@ function isShut(stream: Stream, direction: Direction): bool {
   );
 }
 
+/** A question in the sense of waiting.ts. Only a socket's output is ever put off: any other write waits by itself. */
+export function isStreamReady(wait: Wait, stream: Stream): bool {
+  const isInput = stream.kind === ResourceKind.InputStream;
+  if (isShut(stream, isInput ? Direction.Receive : Direction.Send)) return true;
+  if (!isInput) return stream.medium !== Medium.Socket || !hasTail(parentOf<Socket>(stream));
+  return stream.medium === Medium.Position || canTransfer(wait, stream.descriptor!, false);
+}
+
+/** Returns whether it is ready. This is apart from `poll`, which would bring name lookup into every program. */
+function awaitStream(session: Session, stream: Stream, blocks: bool): bool {
+  const wait = onStack<Wait>();
+  while (true) {
+    tendTails(beginWait(wait, session), false);
+    finishWait(wait, !isStreamReady(wait, stream) && blocks);
+    tendTails(wait, false);
+    if (isStreamReady(wait, stream)) return true;
+    if (!blocks) return false;
+  }
+}
+
 /** Gives 0 if there is nothing yet. The end of a file or a terminal's input is not final, as in preview 1. */
 export function readStream(session: Session, stream: Stream, buffer: Address, room: u64, blocks: bool): Result {
   if (isShut(stream, Direction.Receive)) return CLOSED;
@@ -36,14 +57,14 @@ export function readStream(session: Session, stream: Stream, buffer: Address, ro
   if (stream.medium === Medium.Sequence) {
     // A read that waits by itself would hold up the tails.
     const waitsItself = blocks && session.firstWithTail === null;
-    if (!waitsItself && !pollOne(session, stream.rep, blocks)) return 0;
+    if (!waitsItself && !awaitStream(session, stream, blocks)) return 0;
     result = transferBuffer(stream.descriptor!, Transfer.Read, buffer, room, 0);
   }
   while (stream.medium === Medium.Socket) {
     result = receiveBytes(stream.descriptor!.handle, buffer, room, null);
     if (result !== -ErrorCode.WouldBlock) break;
     if (!blocks && session.firstWithTail === null) return 0;
-    if (!pollOne(session, stream.rep, blocks)) return 0;
+    if (!awaitStream(session, stream, blocks)) return 0;
   }
   return result === 0 ? CLOSED : result;
 }
@@ -61,7 +82,7 @@ export function permitOf(session: Session, stream: Stream, blocks: bool): Result
   if (isShut(stream, Direction.Send)) return CLOSED;
   if (stream.medium !== Medium.Socket) return MOST_TRANSFER_BYTES;
   const socket = parentOf<Socket>(stream);
-  if (hasTail(socket) && !pollOne(session, stream.rep, blocks)) return 0;
+  if (hasTail(socket) && !awaitStream(session, stream, blocks)) return 0;
   return socket.tailFailure < 0 ? closedIfBroken(socket.tailFailure) : BLOCK_BYTES;
 }
 

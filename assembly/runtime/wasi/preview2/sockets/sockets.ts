@@ -61,8 +61,7 @@ function bind(socket: Socket, local: Endpoint): Answer {
   const refusal = checkLocal(socket, local);
   if (refusal < 0) return refusal;
   const handle = socket.descriptor!.handle;
-  if (socket.kind === ResourceKind.TcpSocket)
-    setSocketOption(handle, socket.isV6, SocketOption.ReuseAddress, u64(local.port !== 0));
+  if (socket.kind === ResourceKind.TcpSocket) setSocketOption(handle, socket.isV6, SocketOption.ReuseAddress, 1);
   const result = bindSocket(handle, local);
   if (result < 0) return socketAnswer(result);
   socket.state = SocketState.Binding;
