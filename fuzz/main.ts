@@ -8,8 +8,9 @@ import { flags } from "./damage/flags.js";
 import { modules, trees } from "./damage/inputs.js";
 import { differential } from "./differential/fuzzer.js";
 import { Judge } from "./judge.js";
+import { wasi } from "./wasi/fuzzer.js";
 
-const FUZZERS: Record<string, Fuzzer> = { differential, modules, trees, flags };
+const FUZZERS: Record<string, Fuzzer> = { differential, modules, trees, flags, wasi };
 const BAD_USAGE = 2;
 
 function readPlan(): Plan {

@@ -79,6 +79,14 @@ describe.skipIf(!requireWasmtime())("a short run", () => {
     expect(Math.min(accepted, invalid, malformed)).toBeGreaterThan(50);
   });
 
+  test("finds both versions of WASI keeping to their grants, and agreeing", async () => {
+    const tally = await tallyOf("wasi --count 4");
+    for (const target of TARGETS)
+      expect([tally[`same in preview 1 on ${target}`], tally[`same in 0.2 on ${target}`]]).toEqual([4, 4]);
+    for (const outcome of ["ok", "not-permitted", "read-only"])
+      expect(tally[`calls that give ${outcome}`]).toBeGreaterThan(20);
+  });
+
   test("finds no command line that harms the component", async () => {
     const tally = await tallyOf("flags --count 1000");
     expect(Math.min(tally.accepted, tally["bad usage"], tally.usage)).toBeGreaterThan(10);

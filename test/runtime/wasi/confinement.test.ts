@@ -1,15 +1,8 @@
 // Read-only grants, and a link that is swapped while a path is resolved.
 
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { run, TARGETS } from "../../support";
-import { describeOutside, hasCompiler, PASSED, Program, sandbox, waysOn } from "./sandbox";
-
-const SWAPPER = `const { renameSync } = require("node:fs");
-  for (;;) for (const name of ["real", "to-outside"]) { renameSync(name, "swapped"); renameSync("swapped", name); }`;
+import { describeOutside, hasCompiler, PASSED, Program, sandbox, waysOn, whileSwapping } from "./sandbox";
 
 describe.skipIf(!hasCompiler).for(TARGETS)("on %s", (target) => {
   const program = new Program("confinement", target);
@@ -26,15 +19,9 @@ describe.skipIf(!hasCompiler).for(TARGETS)("on %s", (target) => {
 
   it.for(ways)("a link that is swapped in does not lead out, $way", async ({ through }) => {
     const cwd = sandbox();
-    mkdirSync(join(cwd, "box/real"));
-    writeFileSync(join(cwd, "box/real/secret"), "");
     const before = describeOutside(cwd);
     await program.executable();
-    const swapper = spawn(process.execPath, ["-e", SWAPPER], { cwd: join(cwd, "box") });
-    const result = await program
-      .run(["open a path that keeps changing"], { cwd, through })
-      .finally(() => swapper.kill());
-    await once(swapper, "exit");
+    const result = await whileSwapping(cwd, () => program.run(["open a path that keeps changing"], { cwd, through }));
     expect(result).toMatchObject(PASSED);
     expect(describeOutside(cwd)).toEqual(before);
   });

@@ -1,6 +1,17 @@
 // Builds the C programs of this directory, and lays out the files that they work on.
 
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -98,6 +109,22 @@ export function sandbox(): string {
   };
   for (const [name, contents] of Object.entries(links)) symlinkSync(contents, join(root, "box", name));
   return root;
+}
+
+const SWAPPER = `const { renameSync } = require("node:fs");
+  for (;;) for (const name of ["real", "to-outside"]) { renameSync(name, "swapped"); renameSync("swapped", name); }`;
+
+/** Meanwhile, `box/swapped` is by turns a directory with an empty `secret`, nothing, and a link to `outside`. */
+export async function whileSwapping<T>(root: string, act: () => Promise<T>): Promise<T> {
+  mkdirSync(join(root, "box/real"));
+  writeFileSync(join(root, "box/real/secret"), "");
+  const swapper = spawn(process.execPath, ["-e", SWAPPER], { cwd: join(root, "box") });
+  try {
+    return await act();
+  } finally {
+    swapper.kill();
+    await once(swapper, "exit");
+  }
 }
 
 export function describeOutside(root: string) {

@@ -1,0 +1,358 @@
+// Sockets, the network's grant, and name lookup. Even a call that must be refused names only the loopback.
+
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+import { describe, expect, it } from "vitest";
+import { demand, HOST, importBuilt, run, TARGETS, temporaryDirectory } from "../../../support";
+import { shell } from "../sandbox";
+import { TRAPPED } from "./guest";
+import { Sockets, tcpServer, udpPeer, v4, v6 } from "./sockets";
+
+const OPEN = { inheritNetwork: true };
+const MAPPED_LOOPBACK = [0xffff, 0x7f00, 1];
+const hasV6 = demand(run("grep", ["-q", " lo$", "/proc/net/if_inet6"]).status === 0, "IPv6 on the loopback");
+const NAMESPACES = ["unshare", "--map-root-user", "--net", "--mount"];
+const hasNamespaces = demand(
+  run("sh", ["-c", `${NAMESPACES.join(" ")} ip link set lo up`]).status === 0,
+  "a network namespace, by unshare and ip,",
+);
+
+describe.for(TARGETS)("on %s", (target) => {
+  describe.for([
+    ["IPv4", v4(1)],
+    ["IPv6", v6([1])],
+  ])("over %s", ([family, local]) => {
+    const test = it.skipIf(family === "IPv6" && !hasV6);
+
+    test("TCP connects, transfers and shuts down", async () => {
+      const sockets = await Sockets.start(target, OPEN);
+      const { guest } = sockets;
+      const listener = await sockets.listening(local);
+      expect(await guest.outcome("tcp-socket.accept", listener.socket)).toBe("would-block");
+      expect(await guest.isReady("tcp-socket", listener.socket)).toBe(false);
+      const client = await sockets.connected(listener.address);
+      await guest.block("tcp-socket", listener.socket);
+      const [accepted, input, output] = await guest.ok("tcp-socket.accept", listener.socket);
+      expect(await guest.ok("tcp-socket.remote-address", accepted)).toEqual(
+        await guest.ok("tcp-socket.local-address", client.socket),
+      );
+      expect(await guest.call("tcp-socket.address-family", accepted)).toBe(family.toLowerCase());
+      expect(await guest.ok("input-stream.read", input, 9)).toHaveLength(0);
+      expect(await guest.isReady("input-stream", input)).toBe(false);
+
+      await guest.ok("output-stream.write", client.output, "ping");
+      for (let i = 0; i < 2; i++) await guest.ok("tcp-socket.shutdown", client.socket, "send");
+      expect(await guest.outcome("output-stream.check-write", client.output)).toBe("closed");
+      expect(await guest.ok("output-stream.blocking-splice", output, input, 9)).toBe(4n);
+      expect(await guest.outcome("input-stream.blocking-read", input, 9)).toBe("closed");
+      expect(`${await guest.ok("input-stream.blocking-read", client.input, 2)}`).toBe("pi");
+      await guest.ok("tcp-socket.shutdown", client.socket, "receive");
+      expect(await guest.outcome("input-stream.read", client.input, 9)).toBe("closed");
+    });
+
+    test("UDP sends to any address, or to its peer alone", async () => {
+      const sockets = await Sockets.start(target, OPEN);
+      const { guest } = sockets;
+      const [one, two, three] = [
+        await sockets.bound("udp", local),
+        await sockets.bound("udp", local),
+        await sockets.bound("udp", local),
+      ];
+      const streams = (end, peer = null) => guest.ok("udp-socket.stream", end.socket, peer);
+      const [[firstIn], [twoIn, twoOut], [, threeOut]] = [await streams(one), await streams(two), await streams(three)];
+      expect(await guest.ok("incoming-datagram-stream.receive", firstIn, 9)).toEqual([]);
+      expect(await sockets.send(twoOut, ["a", one.address], ["", one.address], ["c", null])).toBe(2);
+      expect(await sockets.receive(firstIn, 2)).toEqual([
+        ["a", two.address],
+        ["", two.address],
+      ]);
+      expect(await sockets.send(twoOut, ["c", null])).toBe("invalid-argument");
+      expect(await sockets.send(twoOut, [Buffer.alloc(70_000), one.address])).toBe("datagram-too-large");
+
+      await sockets.send(threeOut, ["early", one.address]);
+      const [oneIn, oneOut] = await streams(one, two.address);
+      expect(await guest.outcome("incoming-datagram-stream.receive", firstIn, 9)).toBe("invalid-state");
+      expect(await guest.ok("udp-socket.remote-address", one.socket)).toEqual(two.address);
+      expect(await sockets.send(oneOut, ["d", three.address])).toBe("invalid-argument");
+      expect(await sockets.send(oneOut, ["e", null])).toBe(1);
+      expect(await sockets.receive(twoIn, 1)).toEqual([["e", one.address]]);
+      await sockets.send(twoOut, ["f", one.address]);
+      expect(await sockets.receive(oneIn, 1)).toEqual([["f", two.address]]);
+
+      const [, lastOut] = await streams(one);
+      expect(await guest.ok("udp-socket.local-address", one.socket)).toEqual(one.address);
+      const unpermitted = [{ data: "", "remote-address": two.address }];
+      expect((await guest.endingOf("outgoing-datagram-stream.send", lastOut, unpermitted)).status).toBe(TRAPPED);
+    });
+
+    test("options keep their values, within the system's bounds", async () => {
+      const sockets = await Sockets.start(target, OPEN);
+      const socket = await sockets.create("tcp", family.toLowerCase());
+      for (const [name, value, expected = value] of [
+        ["keep-alive-enabled", true],
+        ["keep-alive-idle-time", 1n, 1_000_000_000n],
+        ["keep-alive-interval", 2n ** 64n - 1n, 32_767_000_000_000n],
+        ["keep-alive-count", 1000, 127],
+        ["hop-limit", 42],
+        ["receive-buffer-size", 65536n],
+        ["send-buffer-size", 32768n],
+      ]) {
+        await sockets.guest.ok(`tcp-socket.set-${name}`, socket, value);
+        expect(await sockets.guest.ok(`tcp-socket.${name}`, socket), name).toBe(expected);
+        expect(await sockets.guest.outcome(`tcp-socket.set-${name}`, socket, 0)).toBe(
+          value === true ? "ok" : "invalid-argument",
+        );
+      }
+    });
+  });
+
+  it("a TCP socket takes each call only in its states", async () => {
+    const sockets = await Sockets.start(target, OPEN);
+    const { guest, network } = sockets;
+    const [socket, other] = [await sockets.create("tcp"), await sockets.create("tcp")];
+    const unheard = (await sockets.bound("tcp", v4(1))).address;
+    const expectAll = async (handle, rows) => {
+      for (const [expected, name, ...args] of rows)
+        expect(await guest.outcome(`tcp-socket.${name}`, handle, ...args), name).toBe(expected);
+    };
+    await expectAll(socket, [
+      ...["start-listen", "accept", "local-address", "remote-address"].map((name) => ["invalid-state", name]),
+      ...["finish-bind", "finish-listen", "finish-connect"].map((name) => ["not-in-progress", name]),
+      ["invalid-state", "shutdown", "both"],
+      ["invalid-argument", "start-bind", network, v6([1])],
+      ["invalid-argument", "start-connect", network, v4(1, 0)],
+      ["invalid-argument", "start-connect", network, { ipv4: { port: 9, address: [0, 0, 0, 0] } }],
+      ["address-in-use", "start-bind", network, (await sockets.listening(v4(1))).address],
+      ["ok", "start-bind", network, v4(1)],
+      ["concurrency-conflict", "start-listen"],
+      ["ok", "finish-bind"],
+      ["invalid-state", "start-bind", network, v4(1)],
+      ["ok", "start-listen"],
+      ["ok", "finish-listen"],
+      ["ok", "set-listen-backlog-size", 2n ** 63n],
+      ["invalid-state", "start-connect", network, unheard],
+    ]);
+    expect(await guest.call("tcp-socket.is-listening", socket)).toBe(true);
+    await guest.ok("tcp-socket.start-connect", other, network, unheard);
+    await guest.block("tcp-socket", other);
+    await expectAll(other, [
+      ["connection-refused", "finish-connect"],
+      ["invalid-state", "start-connect", network, unheard],
+    ]);
+  });
+
+  it.for(["reads", "exits"])("what a full socket did not take is sent while the guest %s", async (then) => {
+    const sockets = await Sockets.start(target, OPEN);
+    const { guest } = sockets;
+    const { server, port } = await tcpServer();
+    const [[peer], { socket, input, output }] = await Promise.all([
+      once(server, "connection"),
+      sockets.connected(v4(1, port)),
+    ]);
+    await guest.ok("tcp-socket.set-send-buffer-size", socket, 4096);
+    const written = [];
+    const check = () => guest.ok("output-stream.check-write", output);
+    for (let permit = await check(); permit > 0; permit = await check()) {
+      written.push(Buffer.alloc(Number(permit), `${written.length} is one of many parts`));
+      await guest.ok("output-stream.write", output, written.at(-1));
+    }
+    await guest.ok("tcp-socket.shutdown", socket, "send");
+    const waiting = then === "exits" ? guest.finish() : guest.ok("input-stream.blocking-read", input, 9);
+    const received = [];
+    await once(
+      peer.on("data", (bytes) => received.push(bytes)),
+      "end",
+    );
+    expect(Buffer.concat(received).equals(Buffer.concat(written))).toBe(true);
+    peer.end("done");
+    expect(await waiting).toEqual(then === "exits" ? { status: 0, stderr: "" } : Buffer.from("done"));
+  });
+
+  it("a peer that has gone closes the stream, and raises no signal", async () => {
+    const sockets = await Sockets.start(target, OPEN);
+    const { guest } = sockets;
+    const { port } = await tcpServer((peer) => peer.once("data", () => peer.resetAndDestroy()));
+    const { input, output } = await sockets.connected(v4(1, port));
+    await guest.ok("output-stream.write", output, "x");
+    const error = (await guest.outcome("input-stream.blocking-read", input, 9))["last-operation-failed"];
+    expect(await guest.call("error.to-debug-string", error)).toBe("ECONNRESET");
+    expect(await guest.call("types.filesystem-error-code", error)).toBe(null);
+    expect(await guest.outcome("output-stream.write", output, "x")).toBe("closed");
+  });
+
+  it("the network is closed by default", async () => {
+    const sockets = await Sockets.start(target);
+    for (const [protocol, operation] of [
+      ["tcp", "bind"],
+      ["tcp", "connect"],
+      ["udp", "bind"],
+    ]) {
+      for (const address of [v4(1), v4(1, 9), v6([1], 9)])
+        expect(await sockets.attempt(protocol, operation, address)).toBe("access-denied");
+    }
+  });
+
+  it("an address outside the grant is denied, however it is spelled", async () => {
+    const sockets = await Sockets.start(target, { networks: ["127.0.0.4/30", "[::2]:9"] });
+    const { guest } = sockets;
+    const { socket } = await sockets.bound("udp", v4(5));
+    const [, output] = await guest.ok("udp-socket.stream", socket, null);
+    const unspecified = [{ ipv4: { port: 9, address: [0, 0, 0, 0] } }, v6([], 9), v6([0xffff, 0, 0], 9)];
+    const likeV4 = [v6(MAPPED_LOOPBACK, 9), v6([0x7f00, 5], 9)];
+    for (const address of [v4(1, 9), v4(3, 9), v4(8, 9), v6([1], 9), v6([2], 10), ...unspecified, ...likeV4]) {
+      const outcomes = [
+        await sockets.attempt("tcp", "bind", address),
+        await sockets.attempt("tcp", "connect", address),
+        await sockets.attempt("udp", "bind", address),
+        await guest.outcome("udp-socket.stream", socket, address),
+        await sockets.send(output, ["x", address]),
+      ];
+      expect(outcomes, JSON.stringify(address)).toEqual(Array(5).fill("access-denied"));
+    }
+    for (const last of [4, 7]) expect(await sockets.attempt("tcp", "bind", v4(last))).toBe("ok");
+    expect(await sockets.attempt("tcp", "connect", v6([0xffff, 0x7f00, 5], 9))).toBe("invalid-argument");
+  });
+
+  it("a grant with a port lets a client talk to that port, and hear nobody else", async () => {
+    const [granted, stranger] = [await udpPeer(), await udpPeer()];
+    const sockets = await Sockets.start(target, { networks: [`127.0.0.1:${granted.port}`] });
+    expect(await sockets.attempt("tcp", "bind", v4(1))).toBe("access-denied");
+    expect(await sockets.attempt("udp", "bind", v4(2))).toBe("access-denied");
+    const { socket, address } = await sockets.bound("udp", v4(1));
+    const [input, output] = await sockets.guest.ok("udp-socket.stream", socket, null);
+    expect(await sockets.send(output, ["x", v4(1, stranger.port)])).toBe("access-denied");
+    expect(await sockets.send(output, ["x", v4(1, granted.port)])).toBe(1);
+    await stranger.send("unasked", address.ipv4.port);
+    await granted.send("answer", address.ipv4.port);
+    expect(await sockets.receive(input, 1)).toEqual([["answer", v4(1, granted.port)]]);
+  });
+});
+
+describe.skipIf(!hasNamespaces)("in a network of its own", () => {
+  const SERVER = fileURLToPath(new URL("name-server.mjs", import.meta.url));
+  const HOSTS = `# 127.2.0.9 listed\nfd00::1\tListed\n127.2.0.1 ${"x".repeat(40_000)} listed # comment\nbad listed\n127.2.0.2 last`;
+  const SETTINGS = "nameserver 127.0.0.53\nsearch first.test second.test\noptions attempts:1";
+
+  function start(target, options, settings = SETTINGS) {
+    const cwd = temporaryDirectory({ hosts: HOSTS, "resolv.conf": settings });
+    const setUp =
+      'ip link set lo up && mount --bind hosts /etc/hosts && mount --bind resolv.conf /etc/resolv.conf && exec "$@"';
+    return Sockets.start(target, options, { cwd, through: [...NAMESPACES, ...shell(setUp), process.execPath, SERVER] });
+  }
+  const namesAsked = async ({ guest }) => (await guest.finish()).stderr.split("\n").slice(0, -1);
+
+  it.for(TARGETS)("on %s, names come from their own text, the hosts file and the name server", async (target) => {
+    const sockets = await start(target, OPEN);
+    const invalid = [
+      "",
+      ".",
+      "a..b",
+      "a b",
+      "a\0b",
+      "127.1",
+      "01.2.3.4",
+      "1.2.3.256",
+      "1::2::3",
+      ":1::",
+      "1:2:3:4:5:6:7",
+      "1:2:3:4::5:6:7:8",
+      "127.0.0.1:80",
+      "x".repeat(64),
+      `${"x.".repeat(126)}xx`,
+    ];
+    const rows = [
+      ["10.0.0.255", ["10.0.0.255"]],
+      ["[1:A::2]", ["1:a:0:0:0:0:0:2"]],
+      ["1:2:3:4:5:6:7::", ["1:2:3:4:5:6:7:0"]],
+      ["::ffff:1.2.3.4", ["1.2.3.4"]],
+      ...invalid.map((name) => [name, "invalid-argument"]),
+      ["LISTED", ["127.2.0.1", "fd00:0:0:0:0:0:0:1"]],
+      ["last.", ["127.2.0.2"]],
+      ["app.localhost", ["127.0.0.1", "0:0:0:0:0:0:0:1"]],
+      ["Both.test", ["127.1.0.1", "fd00:0:0:0:0:0:0:7"], "both.test"],
+      ["alias.test", ["127.1.0.2", "127.1.0.3"], "alias.test"],
+      ["short", ["127.1.0.4"], "short.first.test short.second.test"],
+      ["Bücher.例え.test", ["127.1.0.4"], "xn--bcher-kva.xn--r8jz45g.test"],
+      ["many.test", Array.from({ length: 64 }, (_, i) => `127.1.0.${i}`), "many.test many.test"],
+      ["forged.test", ["127.1.0.5"], "forged.test"],
+      ["cut.test", "permanent-resolver-failure", "cut.test"],
+      ["refused.test", "permanent-resolver-failure", "refused.test"],
+      ["failing.test", "temporary-resolver-failure", "failing.test"],
+      ["comment.", "name-unresolvable", "comment"],
+      ["no.test", "name-unresolvable", "no.test no.test.first.test no.test.second.test"],
+    ];
+    for (const [name, expected] of rows) expect(await sockets.resolve(name), name).toEqual(expected);
+    expect(await namesAsked(sockets)).toEqual(rows.flatMap(([, , asked]) => asked?.split(" ") ?? []));
+  });
+
+  it("a lookup does not block, and goes on from a server that is silent or absent", async () => {
+    const servers = [54, 55, 53].map((last) => `nameserver 127.0.0.${last}\n`).join("");
+    const sockets = await start(HOST, OPEN, `${servers}options timeout:1`);
+    const stream = await sockets.guest.ok("ip-name-lookup.resolve-addresses", sockets.network, "both.test");
+    expect(await sockets.guest.outcome("resolve-address-stream.resolve-next-address", stream)).toBe("would-block");
+    expect(await sockets.resolve("alias.test")).toEqual(["127.1.0.2", "127.1.0.3"]);
+  });
+
+  it.for([
+    [[], "access-denied", "access-denied"],
+    [["127.0.0.1", "127.0.0.53:54", "::/0"], ["127.2.0.2"], "access-denied"],
+    [["127.0.0.53:53"], ["127.2.0.2"], ["127.1.0.2", "127.1.0.3"]],
+  ])("with the networks %j, only a granted name server is asked", async ([networks, listed, served]) => {
+    const sockets = await start(HOST, { networks });
+    expect([await sockets.resolve("last"), await sockets.resolve("alias.test")]).toEqual([listed, served]);
+    expect(await namesAsked(sockets)).toEqual(Array.isArray(served) ? ["alias.test"] : []);
+  });
+
+  it("each spelling of a grant covers its own addresses", async () => {
+    const networks = ["fd00::/9:80", "[FE00:0:0:0:8000::]/65", "::ffff:10.0.0.0/104", "1:2:3:4:5:6:7:8", "0.0.0.0:81"];
+    const sockets = await start(HOST, { networks });
+    const six = (text, port) =>
+      v6(
+        text.split(":").map((segment) => Number.parseInt(segment, 16)),
+        port,
+      );
+    const four = (text, port) => ({ ipv4: { port, address: text.split(".").map(Number) } });
+    for (const [inside, outside] of [
+      [six("fd7f:1:0:0:0:0:0:1", 80), six("fd80:0:0:0:0:0:0:1", 80)],
+      [six("fd00:0:0:0:0:0:0:1", 80), six("fd00:0:0:0:0:0:0:1", 81)],
+      [six("fe00:0:0:0:ffff:0:0:0", 1), six("fe00:0:0:0:7fff:0:0:0", 1)],
+      [six("1:2:3:4:5:6:7:8", 1), six("1:2:3:4:5:6:7:9", 1)],
+      [four("10.255.0.1", 1), four("11.0.0.1", 1)],
+      [four("0.0.0.0", 81), four("127.0.0.1", 81)],
+    ]) {
+      expect(await sockets.attempt("tcp", "bind", inside), JSON.stringify(inside)).toMatch(
+        /^(ok|address-not-bindable)$/,
+      );
+      expect(await sockets.attempt("tcp", "bind", outside), JSON.stringify(outside)).toBe("access-denied");
+    }
+    expect(await sockets.attempt("udp", "bind", four("0.0.0.0", 0))).toBe("ok");
+    expect(await sockets.attempt("tcp", "bind", four("0.0.0.0", 0))).toBe("access-denied");
+  });
+});
+
+it.for([
+  ...[
+    "",
+    "localhost",
+    "127.1",
+    "127.0.0.01",
+    "1.2.3.4.5",
+    "1.2.3.-4",
+    "[1.2.3.4]",
+    ":::",
+    "1::2::3",
+    "12345::",
+    "::1%lo",
+    "[::1",
+    "[::1]80",
+  ].map((text) => [text, "give an address in numbers"]),
+  ...["1.2.3.4/33", "1.2.3.4/", "1.2.3.4/-1"].map((text) => [text, "the bits behind the slash must be from 0 to 32"]),
+  ["::/129", "the bits behind the slash must be from 0 to 128"],
+  ...["1.2.3.4:0", "1.2.3.4:", "[::1]:65536", "1.2.3.4/8:http"].map((text) => [
+    text,
+    "the port must be from 1 to 65535",
+  ]),
+])("the grant %j is refused", async ([text, problem]) => {
+  const compiling = (await importBuilt()).compile("(module)", { networks: [text] });
+  await expect(compiling).rejects.toThrow(`cannot grant the network "${text}": ${problem}`);
+});
