@@ -23,10 +23,15 @@ function architectureOf(path) {
   return readFileSync(path).readUInt16LE(18) === EM_AARCH64 ? "aarch64" : "x86_64";
 }
 
+/** What goes in front of an executable's path. @param {string} path @param {string} name Its `argv[0]`. */
+export function emulatorFor(path, name = path) {
+  const architecture = architectureOf(path);
+  return architecture === machine() ? [] : [`qemu-${architecture}`, "-0", name];
+}
+
 /** @param {string} path @param {Job} job @param {string[]} observer A command to run it under. @returns {Outcome} */
 export function runExecutable(path, { args: [name, ...args], stdin, stdout, stderr }, observer = []) {
-  const architecture = architectureOf(path);
-  const emulator = architecture === machine() ? [] : [`qemu-${architecture}`, "-0", name];
+  const emulator = emulatorFor(path, name);
   const streams = [openSync(stdin, "r"), openSync(stdout, "w"), openSync(stderr, "w")];
   const [program, ...words] = [...observer, "bash", "-c", TIMED_RUN, name, ...emulator, path, ...args];
   const { status, output, error } = spawnSync(program, words, {

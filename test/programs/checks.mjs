@@ -7,14 +7,14 @@ import { wasmtime } from "../../bench/contenders/wasmtime.mjs";
 import { installCorpus, listPrograms, runChecked, stageJob } from "../../bench/corpus.mjs";
 import { fromRoot } from "../../scripts/files.mjs";
 import { buildAndLoad } from "./compile-only.mjs";
+import { COMPONENT_CHECKS } from "./components/checks.mjs";
+import { missingTool } from "./skip.mjs";
 
 /** @import { Contender, Job } from "../../bench/contenders/contender.mjs" */
 /**
  * @typedef {(gyre: Contender, scratch: string, flags: { target?: string, level?: string }) => Promise<string>} Check
  *   Says what it saw, or throws.
  */
-
-export class Skip extends Error {}
 
 const SOURCES = fromRoot("test/programs/sources");
 const GO_PACKAGES = ["sort", "strconv", "math", "compress/flate", "os"];
@@ -23,7 +23,7 @@ const GO_FILES = ["src/testdata", "lib/time", "go.env", "LICENSE", "CONTRIBUTING
 
 /** @param {string} tool @param {string} versionArgument */
 function requireTool(tool, versionArgument) {
-  if (spawnSync(tool, [versionArgument]).status !== 0) throw new (process.env.CI ? Error : Skip)(`${tool} is missing`);
+  if (spawnSync(tool, [versionArgument]).status !== 0) throw missingTool(tool);
 }
 
 /** @param {import("../../bench/corpus.mjs").Program} program @param {import("../../bench/corpus.mjs").Workload} workload @returns {Check} */
@@ -127,6 +127,7 @@ function goCheck(name) {
 export const CHECKS = Object.fromEntries([
   ...readdirSync(SOURCES).flatMap((file) => ["-O0", "-O2"].map((level) => [`${file}${level}`, cCheck(file, level)])),
   ...GO_PACKAGES.map((name) => [`go/${name}`, goCheck(name)]),
+  ...Object.entries(COMPONENT_CHECKS),
   ...listPrograms().map((program) => [
     program.name,
     program.workload ? corpusCheck(program, program.workload) : compileOnlyCheck(program.path),

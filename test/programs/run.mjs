@@ -4,7 +4,8 @@ import { parseArgs } from "node:util";
 import { gyre } from "../../bench/contenders/gyre.mjs";
 import { withScratchDirectory } from "../../bench/corpus.mjs";
 import { BUILD_OPTIONS, buildFlags, choose, parseOrExit } from "../../bench/options.mjs";
-import { CHECKS, Skip } from "./checks.mjs";
+import { CHECKS } from "./checks.mjs";
+import { Skip } from "./skip.mjs";
 
 const HELP = `Usage: npm run test:programs -- [--programs A,B] [--target T] [-O0|-O1|-O2] [--verify]
 
