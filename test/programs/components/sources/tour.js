@@ -8,9 +8,10 @@ import { now, subscribeDuration } from "wasi:clocks/monotonic-clock@0.2.4";
 import { getDirectories } from "wasi:filesystem/preopens@0.2.4";
 import { poll } from "wasi:io/poll@0.2.4";
 import { instanceNetwork } from "wasi:sockets/instance-network@0.2.4";
-import { Network } from "wasi:sockets/network@0.2.4";
-import { TcpSocket } from "wasi:sockets/tcp@0.2.4";
 import { createTcpSocket } from "wasi:sockets/tcp-create-socket@0.2.4";
+
+// The bindings use this class, but do not define it, since its interface has no function.
+globalThis.import_network_0_2_4$Network = class {};
 
 const FOLLOW = { symlinkFollow: true };
 
@@ -73,11 +74,8 @@ function tour() {
 /** @param {number} clientCount */
 function serve(clientCount) {
   const listener = createTcpSocket("ipv4");
-  const network = instanceNetwork();
-  // The bindings define a resource's class only if it is imported.
-  print(listener instanceof TcpSocket, network instanceof Network);
   listener.setListenBacklogSize(BigInt(clientCount));
-  listener.startBind(network, { tag: "ipv4", val: { port: 0, address: [127, 0, 0, 1] } });
+  listener.startBind(instanceNetwork(), { tag: "ipv4", val: { port: 0, address: [127, 0, 0, 1] } });
   listener.finishBind();
   listener.startListen();
   listener.finishListen();
