@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { findRecentNode } from "./bench/install.mjs";
 
 // A test may have to build the compiler, or compile a program of many megabytes.
 const TIMEOUT_MILLISECONDS = 600_000;
@@ -16,6 +17,7 @@ export default defineConfig({
     env: {
       XDG_CACHE_HOME: fileURLToPath(new URL("build/test-cache", import.meta.url)),
       USER_CACHE_HOME: process.env.XDG_CACHE_HOME ?? "",
+      GYRE_NODE: findRecentNode() ?? "",
     },
     testTimeout: TIMEOUT_MILLISECONDS,
     hookTimeout: TIMEOUT_MILLISECONDS,

@@ -12,7 +12,7 @@ SINGLE_PASS = 1
 # Far more than a generated memory has. An array in the collected heap could otherwise take gigabytes.
 MOST_MEMORY_BYTES = 16 << 20
 # Where these happen is an engine's own affair, so nothing from there on can be compared.
-EXHAUSTIONS = ["STACK_OVERFLOW", "OUT_OF_FUEL"]
+EXHAUSTIONS = ["STACK_OVERFLOW", "OUT_OF_FUEL", "ALLOCATION_TOO_LARGE"]
 
 
 def make_engine(counts_fuel: bool) -> wasmtime.Engine:
@@ -42,6 +42,8 @@ def refusal(engine: wasmtime.Engine, module: bytes) -> str:
 def ending(error: Exception) -> str:
     if isinstance(error, wasmtime.Trap) and error.trap_code is not None:
         return error.trap_code.name
+    if "GC heap out of memory" in str(error):
+        return "ALLOCATION_TOO_LARGE"
     return "UNCAUGHT_EXCEPTION" if "thrown Wasm exception" in str(error) else f"ERROR {error}"
 
 

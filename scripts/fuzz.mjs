@@ -1,6 +1,10 @@
-// Builds the fuzzer and runs it on the arguments.
+// Builds the fuzzer and runs it on the arguments, in a Node whose V8 can judge garbage-collected modules.
 
-import { pathToFileURL } from "node:url";
+import { spawnSync } from "node:child_process";
+import { installRecentNode } from "../bench/install.mjs";
 import { buildFuzzer } from "./fuzzer.mjs";
 
-await import(pathToFileURL(await buildFuzzer()).href);
+const { status } = spawnSync(installRecentNode(), [await buildFuzzer(), ...process.argv.slice(2)], {
+  stdio: "inherit",
+});
+process.exitCode = status ?? 1;

@@ -3,6 +3,7 @@
 import { Choices, randomUnit } from "#samples";
 import type { Campaign, Fuzzer } from "../campaign.js";
 import { type Generators, generatorFor } from "../generators/choice.js";
+import { heapProgram } from "../generators/heap/module.js";
 import { ownProgram } from "../generators/own.js";
 import { smithModule } from "../generators/smith.js";
 import { specificationModule } from "../generators/specification.js";
@@ -87,6 +88,7 @@ export const modules = fuzzerOf({
     specification: { share: 20, generate: specificationModule },
     smith: { share: 19, generate: smithModule },
     own: { share: 1, generate: async (seed) => (await ownProgram(seed)).binary },
+    heap: { share: 8, generate: async (seed) => (await heapProgram(seed, false)).binary },
   },
   damage: damageModule,
   refusals: async ({ judge }, inputs) =>

@@ -32,11 +32,18 @@ function drawConfiguration(target: string, choices: Choices): string {
   return `${configuration} --disable ${choices.list(3, () => choices.pick(optimizationNames())).join()}`;
 }
 
+/** Whether the batch runs with `--gc-stress`. It is drawn, since a target that needs qemu gets every so many. */
+export function isStressed(batch: number): boolean {
+  return new Choices(batch ^ 0x5555_5555).oneIn(2);
+}
+
 /** They depend on the batch's number and on each target alone, so that a replay meets them again. */
 export function configurationsOf(batch: number, { targets, emulateEvery, isExhaustive }: Settings): Set<string> {
   const isDue = (target: string): boolean => target === process.arch || isExhaustive || batch % emulateEvery === 0;
   const drawn = targets
     .filter(isDue)
     .map((target) => drawConfiguration(target, new Choices(target === "x64" ? batch : ~batch)));
-  return new Set([...drawn, ...(isExhaustive ? targets.flatMap(configurationsFor) : [])]);
+  const plain = [...drawn, ...(isExhaustive ? targets.flatMap(configurationsFor) : [])];
+  if (!isStressed(batch)) return new Set(plain);
+  return new Set([...plain.map((configuration) => `${configuration} --gc-stress`), ...(isExhaustive ? plain : [])]);
 }

@@ -7,22 +7,27 @@ import type { Campaign, Fuzzer } from "../campaign.js";
 import { arithmeticProgram } from "../generators/arithmetic.js";
 import { binaryenProgram } from "../generators/binaryen.js";
 import { type Generators, generatorFor } from "../generators/choice.js";
+import { heapProgram } from "../generators/heap/module.js";
 import { ownProgram } from "../generators/own.js";
 import type { Program } from "../generators/program.js";
 import { smithProgram } from "../generators/smith.js";
 import { REFUSED } from "../judge.js";
 import { shrink } from "../shrink.js";
-import { configurationsOf } from "./configurations.js";
+import { configurationsOf, isStressed } from "./configurations.js";
 import { type Failure, runTrials } from "./native.js";
 import { addProbes, STATE } from "./probes.js";
-import { scriptOf, type Trial, trialOf } from "./trial.js";
+import { scriptOf, type Trial, trialByWasmtime, trialOf } from "./trial.js";
 
 /** More share the cost of a runner better; fewer try more configurations. */
 const BATCH_SIZE = 128;
+/** Of the modules that both can judge, wasmtime sees one in so many, since it takes longer than all else together. */
+const SEEDS_PER_SECOND_OPINION = 16;
+const batchOf = (seed: number): number => Math.floor(seed / BATCH_SIZE);
 const GENERATORS: Generators<Program> = {
   binaryen: { share: 1, generate: binaryenProgram },
   own: { share: 256, generate: ownProgram },
   smith: { share: 384, generate: smithProgram },
+  heap: { share: 512, generate: (seed) => heapProgram(seed, !isStressed(batchOf(seed))) },
   arithmetic: { share: 1407, generate: arithmeticProgram },
 };
 
@@ -58,19 +63,36 @@ async function shrunkScript({ judge, settings }: Campaign, trial: Trial, configu
 /** The judge has nothing to say of a module whose start function exhausts it. */
 const isJudged = ({ expected }: Trial): boolean => expected.length > 0;
 
+async function askWasmtimeToo(
+  campaign: Campaign,
+  { binary, calls, expected, seed, generator }: SeededTrial,
+): Promise<void> {
+  const second = (await trialByWasmtime(campaign.judge, binary, calls)).expected;
+  campaign.count("judged by wasmtime too");
+  const step = second.findIndex((outcome, i) => outcome !== expected[i]);
+  if (step >= 0)
+    campaign.fail(seed, generator, `the judges differ: V8 has ${expected[step]}, wasmtime ${second[step]}`);
+}
+
 async function prepare(campaign: Campaign, seeds: number[]): Promise<SeededTrial[]> {
   const generators = seeds.map((seed) => generatorFor(GENERATORS, campaign.settings.from, seed));
   const programs = await Promise.all(generators.map(({ generate }, i) => generate(seeds[i] as number)));
   const trials: SeededTrial[] = [];
   for (const [i, seed] of seeds.entries()) {
     const generator = generators[i]?.name as string;
-    const { binary, calls } = addProbes(programs[i] as Program, new Choices(seed));
-    const trial = await trialOf(campaign.judge, binary, calls, false);
+    const program = programs[i] as Program;
+    const { binary, calls } = addProbes(program, new Choices(seed));
+    const trial = await (program.judges === "wasmtime"
+      ? trialByWasmtime(campaign.judge, binary, calls)
+      : trialOf(campaign.judge, binary, calls, false));
     if (trial.expected[0] === REFUSED) throw new Error(`the module from ${generator} with seed ${seed} is not valid`);
     campaign.count(`from ${generator}`);
     campaign.count("bytes", binary.length);
     campaign.count(`judged by ${isJudged(trial) ? trial.judgedBy : "neither"}`);
     if (isJudged(trial)) trials.push({ ...trial, seed, generator });
+    const isSampled = campaign.settings.isExhaustive || seed % SEEDS_PER_SECOND_OPINION === 0;
+    if (program.judges === "both" && trial.judgedBy === "V8" && isSampled)
+      await askWasmtimeToo(campaign, { ...trial, seed, generator });
     for (const [step, outcome] of trial.expected.slice(1).entries()) {
       if (calls[step] !== STATE)
         campaign.count(/^-?\d/.test(outcome) ? "calls that return" : "calls that trap or throw");
@@ -98,13 +120,14 @@ async function report(campaign: Campaign, trial: SeededTrial, configuration: str
 async function run(campaign: Campaign, seeds: number[]): Promise<void> {
   const trials = await prepare(campaign, seeds);
   const failed = new Set<SeededTrial>();
-  for (const configuration of configurationsOf(Math.floor((seeds[0] as number) / BATCH_SIZE), campaign.settings)) {
+  for (const configuration of configurationsOf(batchOf(seeds[0] as number), campaign.settings)) {
     const waiting = trials.filter((trial) => !failed.has(trial));
     while (waiting.length > 0 && !campaign.hasFailedEnough) {
       for (const verdict of await runTrials(waiting, configuration)) {
         const trial = waiting.shift() as SeededTrial;
         if (typeof verdict === "string") {
           campaign.count(`${verdict} on ${configuration.split(" ")[1]}`);
+          if (configuration.includes("--gc-stress")) campaign.count(`${verdict} under stress`);
         } else {
           failed.add(trial);
           await report(campaign, trial, configuration, verdict);

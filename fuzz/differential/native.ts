@@ -19,6 +19,8 @@ export type Verdict = "same" | "unsupported" | Failure;
 
 /** The judge has seen each call end within moments. */
 const SECONDS_PER_ANSWER = 10;
+/** A runner's instances share a heap, all of which a stressed collector moves at each allocation. */
+const STRESSED_MODULES_PER_PROCESS = 8;
 
 class CompilerFailure extends Error {
   constructor(
@@ -108,9 +110,15 @@ export async function runTrials(trials: Trial[], configuration: string): Promise
   const job = jobOf(parseInvocation(["wast", ...configuration.split(" "), "-"], "", false));
   const target = await library.targetOf(job.options);
   try {
-    return await withTemporaryExecutable(async (path) =>
-      playAll(path, target, trials, await buildRunner(path, trials, job)),
-    );
+    return await withTemporaryExecutable(async (path) => {
+      const modules = await buildRunner(path, trials, job);
+      const step = job.invocation.has("--gc-stress") ? STRESSED_MODULES_PER_PROCESS : trials.length;
+      const verdicts: Verdict[] = [];
+      for (let i = 0; i < trials.length && typeof verdicts.at(-1) !== "object"; i += step) {
+        verdicts.push(...(await playAll(path, target, trials.slice(i, i + step), modules.slice(i, i + step))));
+      }
+      return verdicts;
+    });
   } catch (error) {
     // Linking compiles the runtime, which is no trial's own.
     if (error instanceof GyreError) return [crash(error)];

@@ -23,6 +23,8 @@ const TRAPS: Record<string, string[]> = {
   INTEGER_OVERFLOW: ["integer overflow"],
   BAD_CONVERSION_TO_INTEGER: ["invalid conversion to integer"],
   NULL_REFERENCE: ["null reference", "null function reference"],
+  ARRAY_OUT_OF_BOUNDS: ["out of bounds array access"],
+  CAST_FAILURE: ["cast failure"],
 };
 
 /** V8 is asked first, since it is many times quicker. Generated modules end, but a shrunk one `mayHang`. */
@@ -31,6 +33,10 @@ export async function trialOf(judge: Judge, binary: Uint8Array, calls: string[],
   const second = isComplete ? [REFUSED] : await judge.outcomes(binary, calls, mayHang);
   const isV8s = second[0] === REFUSED;
   return { binary, calls, expected: isV8s ? outcomes : second, judgedBy: isV8s ? "V8" : "wasmtime" };
+}
+
+export async function trialByWasmtime(judge: Judge, binary: Uint8Array, calls: string[]): Promise<Trial> {
+  return { binary, calls, expected: await judge.outcomes(binary, calls, false), judgedBy: "wasmtime" };
 }
 
 export function inJudgesWords(outcome: Outcome): string {

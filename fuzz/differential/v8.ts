@@ -1,4 +1,4 @@
-// V8 as a judge. It lacks some newer features, but reads the legacy encoding of exceptions, which wasmtime does not.
+// V8 as a judge. That of Node 20 lacks the newer features. It reads the legacy encoding of exceptions, which wasmtime does not.
 
 import { REFUSED } from "../judge.js";
 import { endsWithin } from "../watchdog.js";
@@ -11,6 +11,11 @@ const TRAPS: Record<string, string> = {
   "divide by zero": "INTEGER_DIVISION_BY_ZERO",
   "remainder by zero": "INTEGER_DIVISION_BY_ZERO",
   "divide result unrepresentable": "INTEGER_OVERFLOW",
+  "dereferencing a null pointer": "NULL_REFERENCE",
+  "illegal cast": "CAST_FAILURE",
+  "data segment out of bounds": "MEMORY_OUT_OF_BOUNDS",
+  "element segment out of bounds": "TABLE_OUT_OF_BOUNDS",
+  "array element access out of bounds": "ARRAY_OUT_OF_BOUNDS",
 };
 
 /** As wasmtime's `outcomes`, but they stop at the first that V8 leaves unclear. */

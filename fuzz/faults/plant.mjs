@@ -8,7 +8,8 @@ import { fromRoot } from "../../scripts/files.mjs";
 
 /** @import { Fault } from "./table.mjs" */
 
-export const NO_FAULT = 0;
+/** Not 0, which the optimizer would cut from the end of a segment. */
+export const NO_FAULT = 255;
 const BUILD_INPUTS = [
   "assembly",
   "host",
@@ -53,7 +54,10 @@ export function buildWithFaults(faults, scratch) {
 export function activate(built, number) {
   const path = join(built, "component/gyre.core.wasm");
   const module = readFileSync(path);
-  const at = module.indexOf(MARKER);
-  if (at < 0) throw new Error(`${path} holds no faults`);
-  writeFileSync(path, module.fill(number, at + MARKER.length, at + MARKER.length + 1));
+  if (!module.includes(MARKER)) throw new Error(`${path} holds no faults`);
+  // The compiler has a selector, and so has the runtime that it carries.
+  for (let at = module.indexOf(MARKER); at >= 0; at = module.indexOf(MARKER, at + 1)) {
+    module[at + MARKER.length] = number;
+  }
+  writeFileSync(path, module);
 }

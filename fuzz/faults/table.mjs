@@ -10,7 +10,7 @@
 const fault = (name, file, right, wrong) => ({ name, file, right, wrong });
 
 // biome-ignore format: a table
-export const FAULTS = [
+const CODE_FAULTS = [
   fault("`extend8_s` of any byte is dropped", "ir/builder/fold.ts",
     "i8.MAX_VALUE as u64", "u8.MAX_VALUE as u64"),
   fault("a 64-bit shift loses its count's mask of 31", "ir/builder/fold.ts",
@@ -56,3 +56,35 @@ export const FAULTS = [
   fault("4096 fits in twelve bits", "backend/arm64/immediates.ts",
     "(magnitude & ~0xfff) === 0", "magnitude >= 0 && magnitude <= 0x1000"),
 ];
+
+// biome-ignore format: a table
+const HEAP_FAULTS = [
+  fault("a map's only `externref` is not written", "backend/machine/stack-map-table.ts",
+    "map.externals.length > 0", "map.externals.length > 1"),
+  fault("two maps count as one if their first words agree", "backend/regalloc/stack-maps.ts",
+    "this.isLiveSet(this.mapped)", "this.live[0] === this.mapped[0]"),
+  fault("the walk of the stack passes over no stack arguments", "runtime/heap/roots.ts",
+    "frameTop + frame.poppedBytes", "frameTop"),
+  fault("a map's slots count from the stack's end after the call", "runtime/heap/roots.ts",
+    "frameTop - frame.callingBytes", "stackPointer"),
+  fault("the barrier takes an index for one of bytes", "backend/x64/heap-writer.ts",
+    "barrier.indexShift", "0"),
+  fault("the barrier has sixteen slots to a word", "backend/arm64/heap-writer.ts",
+    "SLOT_SHIFT + SLOTS_PER_WORD_SHIFT", "SLOT_SHIFT + 4"),
+  fault("an object is young if it is on the first way to a join", "optimize/allocations.ts",
+    "starts[node.input(i).id] !== shared", "starts[node.input(i).id] === null"),
+  fault("`array.copy` remembers slots by what they held before", "runtime/heap/arrays.ts",
+    "base + origin + at", "base + start + at"),
+  fault("a cast takes in the type behind its last subtype", "frontend/wasm/body/casts.ts",
+    "(type.subtypeCount - 1) * LAYOUT_BYTES + 1", "type.subtypeCount * LAYOUT_BYTES + 1"),
+  fault("a long struct is no `struct`", "frontend/wasm/body/casts.ts",
+    "code === HeapType.Struct ? LayoutKind.LongStruct : LayoutKind.ReferenceArray",
+    "code === HeapType.Struct ? LayoutKind.Struct : LayoutKind.ReferenceArray"),
+];
+
+/** Each group is hunted with the generators that `from` names. */
+export const GROUPS = [
+  { faults: CODE_FAULTS, from: "binaryen,own,smith,arithmetic", mostMissed: 2 },
+  { faults: HEAP_FAULTS, from: "heap", mostMissed: 1 },
+];
+export const FAULTS = GROUPS.flatMap(({ faults }) => faults);

@@ -7,6 +7,8 @@ export interface Program {
   invocations?: Invocation[];
   /** What the last global must be set to before each call, if the module counts its steps down there. */
   fuel?: number;
+  /** By default V8, and wasmtime where that has no verdict. With `both`, wasmtime also checks a sample of V8's. */
+  judges?: "wasmtime" | "both";
 }
 
 /** What other projects' generators take their decisions from. */

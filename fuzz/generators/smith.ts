@@ -20,17 +20,17 @@ export async function smithProgram(seed: number): Promise<Program> {
   const choices = new Choices(seed);
   // The others keep to what the quicker judge reads.
   const isModern = choices.oneIn(3);
-  // Typed function references come only with garbage collection, so Gyre refuses some of these modules.
-  const hasTypedReferences = isModern && choices.oneIn(4);
+  const collects = isModern && choices.oneIn(2);
   const kinds = ["numeric", "parametric", "variable", "control", "memory"].concat(
     ["vector", "reference", "table"].filter(() => !choices.oneIn(3)),
+    collects ? ["aggregate", "reference"] : [],
   );
   const configuration = {
     "allowed-instructions": kinds.join(),
     "canonicalize-nans": true,
     "disallow-traps": !choices.oneIn(3),
     "export-everything": true,
-    "gc-enabled": hasTypedReferences,
+    "gc-enabled": collects,
     "threads-enabled": false,
     "relaxed-simd-enabled": false,
     "simd-enabled": kinds.includes("vector"),
@@ -65,16 +65,16 @@ export async function smithProgram(seed: number): Promise<Program> {
     "--ensure-termination",
     `--fuel=${FUEL}`,
   );
-  return { binary, fuel: FUEL };
+  // Only wasmtime can be told to refuse an array of gigabytes.
+  return collects ? { binary, fuel: FUEL, judges: "wasmtime" } : { binary, fuel: FUEL };
 }
 
 /** A small module with imports and every feature that `gyre check` accepts. It need not end. */
 export function smithModule(seed: number): Promise<Uint8Array> {
   const choices = new Choices(seed);
-  const isRefused = choices.oneIn(3);
   return smith(entropy(choices, 2000), {
-    "gc-enabled": isRefused,
-    "threads-enabled": isRefused,
+    "gc-enabled": choices.oneIn(2),
+    "threads-enabled": choices.oneIn(4),
     "generate-custom-sections": true,
     "min-uleb-size": choices.pick([1, 1, 1, 5]),
     "min-types": 2,

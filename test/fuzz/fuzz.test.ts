@@ -2,6 +2,7 @@
 
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { installWasmtime } from "../../bench/contenders/wasmtime.mjs";
+import { findRecentNode } from "../../bench/install.mjs";
 import { Campaign } from "../../fuzz/campaign";
 import { shrink } from "../../fuzz/shrink";
 import { buildFuzzer } from "../../scripts/fuzzer.mjs";
@@ -21,9 +22,9 @@ describe.skipIf(!requireWasmtime())("a short run", () => {
     fuzzer = await buildFuzzer();
   });
 
-  async function tallyOf(command: string) {
+  async function tallyOf(command: string, node = process.execPath) {
     const flags = ["--seed", "0", "--shrink", "5", "--target", TARGETS.join()];
-    const { status, stdout, stderr } = await run(process.execPath, [fuzzer, ...command.split(" "), ...flags]);
+    const { status, stdout, stderr } = await run(node, [fuzzer, ...flags, ...command.split(" ")]);
     expect(status, stdout + stderr).toBe(0);
     return Object.fromEntries(Array.from(stdout.matchAll(/^ {2}(.*): (\d+)$/gm), ([, what, n]) => [what, Number(n)]));
   }
@@ -34,6 +35,21 @@ describe.skipIf(!requireWasmtime())("a short run", () => {
     for (const name of ["arithmetic", "own", "binaryen"]) expect(tally[`from ${name}`]).toBeGreaterThan(0);
     expect(tally["calls that return"]).toBeGreaterThan(40);
   });
+
+  // The seeds lie around the end of a batch with no stress, behind which comes one with it.
+  test.skipIf(!demand(Boolean(findRecentNode()), "Node 24 or later"))(
+    "finds garbage-collected modules doing what both judges do, with and without stress",
+    async () => {
+      const tally = await tallyOf(
+        "differential --from heap --seed 2152 --count 48 --emulate-every 1",
+        findRecentNode(),
+      );
+      for (const target of TARGETS) expect(tally[`same on ${target}`]).toBe(48);
+      expect(tally).toMatchObject({ "judged by V8": 48, "judged by wasmtime too": 3 });
+      expect(tally["same under stress"]).toBe(24 * TARGETS.length);
+      expect(tally["calls that return"]).toBeGreaterThan(100);
+    },
+  );
 
   test.each(TARGETS)("runs every batch on %s if that is the only target", async (target) => {
     const words = `differential --from arithmetic --seed 128 --count 2 --target ${target}`.split(" ");
