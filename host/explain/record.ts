@@ -110,6 +110,8 @@ export interface StretchRecord {
   /** For moves: they, in their order, and whether they lead from a block's end to its successor. */
   moves?: MoveRecord[];
   isExit?: boolean;
+  /** For a safepoint: the places whose references the collector reads and updates. */
+  roots?: string[];
 }
 
 export interface CodeRecord {

@@ -150,3 +150,17 @@ test.each(FILE_TESTS)("the records of %s hold together, and their code is a plai
     inspection.dispose();
   }
 });
+
+test("a safepoint names the places of its references, and a removed allocation is listed", async () => {
+  const model = await modelOf(
+    `(module
+      (type $cell (struct (field (mut i32)) (field anyref)))
+      (func (export "wrap") (param $inner anyref) (result anyref)
+        (struct.new $cell (struct.get $cell 0 (struct.new $cell (i32.const 7) (ref.null none))) (local.get $inner))))`,
+    "wrap",
+    { target: "x64" },
+  );
+  const roots = model.explanation.code.stretches.flatMap((stretch) => (stretch.roots ? [stretch.roots] : []));
+  expect(roots).toEqual([[expect.stringMatching(/^r/)]]);
+  expect(model.removedAllocations).toHaveLength(1);
+});

@@ -74,7 +74,8 @@ function heading(content: Child[]): Row {
   return { classes: "heading", content: () => content };
 }
 
-function headingOf(model: Model, { purpose, position }: StretchRecord): Row[] {
+function headingOf(model: Model, { purpose, position, roots }: StretchRecord): Row[] {
+  if (roots) return [{ classes: "comment", content: () => [`safepoint: ${roots.join(" ") || "no references"}`] }];
   if (purpose === "stubs") return [heading(["out of line"])];
   const block = model.schedule.flow.blocks[lastAtMost(model.explanation.allocation.blockStarts, position)];
   if (purpose !== "block" || !block) return [];

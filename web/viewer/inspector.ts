@@ -43,7 +43,12 @@ class Story {
     if (key !== undefined) return this.ofNodes([key, ...others]);
     if (selection.origins.size > 0)
       return [paragraph("This made no node of its own: it is a constant, a local or a label, or it was folded.")];
-    if (selection.position === undefined) return this.ofPass();
+    if (selection.position === undefined) {
+      return [
+        ...this.ofPass(),
+        ...this.list("Allocations that the passes removed", this.model.removedAllocations, "removed"),
+      ];
+    }
     return [paragraph("No node asked for this: it is a jump, a stub or part of the frame.")];
   }
 

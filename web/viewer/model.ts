@@ -50,6 +50,12 @@ export class Model {
     );
   }
 
+  /** The objects that the source makes and the code does not. */
+  get removedAllocations(): Key[] {
+    const isRemoved = ({ op, key }: NodeRecord): boolean => op === "allocate" && !this.schedule.byKey.has(key);
+    return [...this.nodes.values()].filter(isRemoved).map(({ key }) => key);
+  }
+
   selectNodes(keys: readonly Key[]): Selection {
     const origins = new Set(keys.flatMap((key) => this.nodes.get(key)?.origin ?? []));
     const workers = this.workersOf(keys);

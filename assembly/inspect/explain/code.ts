@@ -3,6 +3,7 @@
 import { Disassembler, Labels } from "../../backend/machine/disassembler";
 import { Fragment } from "../../backend/machine/fragment";
 import { DEFINES } from "../../backend/machine/instruction";
+import { Names } from "../../backend/machine/names";
 import { Mark, Provenance, Purpose } from "../../backend/machine/provenance";
 import { Target } from "../../backend/machine/target";
 import { Job } from "../../driver/pipeline";
@@ -11,7 +12,7 @@ import { printSymbol } from "../../ir/graph/text/print";
 import { ByteWriter } from "../../support/byte-writer";
 import { Identities } from "./identities";
 import { Json } from "./json";
-import { MoveDescriber } from "./moves";
+import { MoveDescriber, nameOfPlace } from "./moves";
 import { nameOfSymbol } from "./symbols";
 
 /** By `Purpose`. */
@@ -47,6 +48,7 @@ export class CodeDescriber extends Labels {
       json.key("purpose").text(PURPOSE_WORDS[marks[i].purpose]);
       this.describeNodes(marks[i], provenance);
       if (marks[i].purpose === Purpose.Moves) moves.describe(marks[i], marks[i - 1]);
+      if (marks[i].purpose === Purpose.Instruction) this.describeRoots(marks[i], target.names());
       json.close("}");
     }
     json.close("]").key("lines").open("[");
@@ -88,6 +90,17 @@ export class CodeDescriber extends Labels {
         if (value < nodes.length && value !== root.id) json.integer(this.identities.keyOf(nodes[value]));
       }
     }
+    json.close("]");
+  }
+
+  /** Every call is a safepoint, but that is worth saying only where there is a heap. */
+  private describeRoots(mark: Mark, names: Names): void {
+    const maps = this.job.code!.stackMaps;
+    if (!mark.instruction!.isSafepoint || (!maps && !this.module.hasObjects)) return;
+    const json = this.json.key("roots").open("[");
+    const map = maps ? maps[mark.position >> 1] : null;
+    for (let i = 0; map !== null && i < map.references.length; i++) json.text(nameOfPlace(names, map.references[i]));
+    for (let i = 0; map !== null && i < map.externals.length; i++) json.text(nameOfPlace(names, map.externals[i]));
     json.close("]");
   }
 

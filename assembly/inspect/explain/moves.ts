@@ -27,7 +27,12 @@ export class MoveDescriber {
     const json = this.json.key("isExit").flag(isExit).key("moves").open("[");
     let move: Move | null = isExit ? this.blocksByLastPosition.get(position).exitMoves : this.code.moves[position];
     for (; move !== null; move = move!.next) {
-      json.open("{").key("from").text(this.nameOf(move.source)).key("to").text(this.nameOf(move.target));
+      json
+        .open("{")
+        .key("from")
+        .text(nameOfPlace(this.names, move.source))
+        .key("to")
+        .text(nameOfPlace(this.names, move.target));
       if (kindOf(move.source) === LocationKind.Constant) {
         json.key("constant").integer(this.identities.keyOf(this.code.schedule.graph.nodes[indexOf(move.source)]));
       }
@@ -35,19 +40,19 @@ export class MoveDescriber {
     }
     json.close("]");
   }
+}
 
-  private nameOf(place: Location): string {
-    switch (kindOf(place)) {
-      case LocationKind.Register:
-        return this.names.register(classOfRegister(place), registerOf(place));
-      case LocationKind.Slot:
-        return `slot${indexOf(place)}`;
-      case LocationKind.Incoming:
-        return `incoming${indexOf(place)}`;
-      case LocationKind.Outgoing:
-        return `outgoing${indexOf(place)}`;
-      default:
-        return "constant";
-    }
+export function nameOfPlace(names: Names, place: Location): string {
+  switch (kindOf(place)) {
+    case LocationKind.Register:
+      return names.register(classOfRegister(place), registerOf(place));
+    case LocationKind.Slot:
+      return `slot${indexOf(place)}`;
+    case LocationKind.Incoming:
+      return `incoming${indexOf(place)}`;
+    case LocationKind.Outgoing:
+      return `outgoing${indexOf(place)}`;
+    default:
+      return "constant";
   }
 }

@@ -111,7 +111,8 @@ export class ValueNumbering {
   }
 }
 
-/** @inline */
+/** @inline A load from an object has a third input only if its offset varies. */
 function hasInputs(node: Node, a: Node | null, b: Node | null, c: Node | null): bool {
+  if ((node.inputCount === 3) !== (c !== null)) return false;
   return (!a || node.input(0) === a) && (!b || node.input(1) === b) && (!c || node.input(2) === c);
 }

@@ -288,6 +288,8 @@ export class ControlStack {
     const body = this.body;
     const onward = this.isEmpty ? body.callerReader : body.reader;
     if (construct.kind !== Opcode.Block && construct.kind !== Opcode.Else) return;
+    // An inlined function's exceptions are passed on before its result is tested.
+    if (this.isEmpty && body.handler && body.handler!.edgeCount > 0) return;
     if (!onward || !isAtTest(onward) || !enables(body.context.optimizations, Optimization.JumpThreading)) return;
     construct.label.expectTest(body.environment);
   }

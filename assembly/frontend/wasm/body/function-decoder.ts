@@ -4,6 +4,7 @@
 import { Environment } from "../../../ir/builder/environment";
 import { choose } from "../../../ir/builder/fold";
 import { FrameLocals } from "../../../ir/builder/frame-locals";
+import { Label } from "../../../ir/builder/label";
 import { Locals } from "../../../ir/builder/locals";
 import { OsrEntry } from "../../../ir/builder/osr";
 import { KEPT_LOCALS, PhiBudget } from "../../../ir/builder/phi-budget";
@@ -191,10 +192,23 @@ function decodeInlined(caller: Body, callee: i32): void {
   body.localTypes = readLocalTypes(body.reader, body.module, type);
   environment.locals = Locals.create(body.localTypes.length);
   for (let i = type.parameters.length - 1; i >= 0; i--) environment.locals.set(i, environment.stack.pop());
+  // The caller's handler expects the caller's locals, so exceptions first leave the callee as a return does.
+  const thrown = caller.handler ? Label.createExit(environment, environment.stack.length, 0) : null;
+  body.handler = thrown;
   decodeBody(body, type, originOffset, null);
   blameFunction(callee);
   environment.locals = callerLocals;
   caller.inliner.leave();
+  if (thrown && thrown.edgeCount > 0 && !hasFailed()) passOn(environment, thrown, caller.handler!, type.results.length);
+}
+
+/** Leads what has reached `thrown` to `handler`, and goes on where it was, with `results` on top of the stack. */
+function passOn(environment: Environment, thrown: Label, handler: Label, results: i32): void {
+  const returned = Label.createExit(environment, thrown.stackHeight, results);
+  returned.jump(environment);
+  thrown.bind(environment);
+  handler.jump(environment);
+  returned.bind(environment);
 }
 
 function decodeInstructions(body: Body, control: ControlStack, originOffset: i32): void {
@@ -400,14 +414,7 @@ function decodeCall(body: Body): void {
 
 /** The arguments have been handed over. */
 function buildCall(body: Body, callee: i32): void {
-  // A handler expects its own function's locals.
-  if (
-    body.environment.isReachable &&
-    !body.handler &&
-    !body.frameLocals &&
-    !hasFailed() &&
-    body.inliner.admits(callee)
-  ) {
+  if (body.environment.isReachable && !body.frameLocals && !hasFailed() && body.inliner.admits(callee, body.reader)) {
     decodeInlined(body, callee);
   } else {
     body.instance.call(callee);

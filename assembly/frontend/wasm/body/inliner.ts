@@ -7,23 +7,32 @@ import { enables, Optimization } from "../../../model/optimizations";
 import { ByteReader } from "../../../support/byte-reader";
 import { takeFailure } from "../../../support/failure";
 import { ModuleContext } from "../instance/context";
-import { skipLocals } from "../scan/instruction-scan";
+import { isAtFailure, skipLocals } from "../scan/instruction-scan";
 
-/** About as long as the call that it replaces. */
-const TINY_BYTES: i32 = 24;
-/** Worth the growth where the call is in a loop. */
-const SMALL_BYTES: i32 = 100;
+class Limits {
+  /** Worth it anywhere. */
+  tinyBytes!: i32;
+  /** Worth the growth where the call is in a loop. */
+  smallBytes!: i32;
+  /** A function may grow by its own size, and at least by this. */
+  leastBudget!: i32;
+  depth!: i32;
+}
+
+/** The producer has inlined already. A tiny function is about as long as the call that it replaces. */
+const USUAL_LIMITS: Limits = { tinyBytes: 24, smallBytes: 100, leastBudget: 1000, depth: 3 };
+/** Producers of objects leave accessors and constructors to the engine, and only what is inlined can lose its allocations. */
+const LIMITS_WITH_OBJECTS: Limits = { tinyBytes: 100, smallBytes: 300, leastBudget: 3000, depth: 6 };
 /** For a function that is called from one place in a loop, and so is copied only once. */
 const SOLE_CALLEE_BYTES: i32 = 600;
-/** A function may grow by its own size, and at least by this. */
-const LEAST_BUDGET: i32 = 1000;
-const MOST_DEPTH: i32 = 3;
+const MOST_DEPTH: i32 = LIMITS_WITH_OBJECTS.depth;
 /** A few bytes can declare thousands. */
 const MOST_LOCALS: u64 = 64;
 
 export class Inliner {
   /** The loops around the instruction at hand, in all the bodies being decoded. */
   loopDepth: i32 = 0;
+  private limits: Limits = USUAL_LIMITS;
   private budget: i32 = 0;
   private nextOrigin: Origin = 0;
   private depth: i32 = 0;
@@ -41,7 +50,8 @@ export class Inliner {
     const context = this.context;
     const size = this.sizeOf(functionIndex);
     const isOn = enables(context.optimizations, Optimization.Inlining) && !context.model.isRuntime;
-    this.budget = isOn ? max(size, LEAST_BUDGET) : 0;
+    this.limits = context.module.hasObjects ? LIMITS_WITH_OBJECTS : USUAL_LIMITS;
+    this.budget = isOn ? max(size, this.limits.leastBudget) : 0;
     this.nextOrigin = size;
     this.loopDepth = 0;
     this.depth = 0;
@@ -49,13 +59,15 @@ export class Inliner {
     return this.open(functionIndex, 0);
   }
 
-  /** No failure may be pending. */
-  admits(callee: i32): bool {
-    if (callee < this.context.module.importedFunctionCount || this.depth === MOST_DEPTH) return false;
+  /** `caller` stands behind the call. No failure may be pending. */
+  admits(callee: i32, caller: ByteReader): bool {
+    const limits = this.limits;
+    if (callee < this.context.module.importedFunctionCount || this.depth === limits.depth) return false;
     const size = this.sizeOf(callee);
-    if (size > this.budget || size > (this.loopDepth > 0 ? SOLE_CALLEE_BYTES : TINY_BYTES)) return false;
+    if (size > this.budget || size > (this.loopDepth > 0 ? SOLE_CALLEE_BYTES : limits.tinyBytes)) return false;
+    if (isAtFailure(caller)) return false;
     for (let i = 0; i <= this.depth; i++) if (this.functions[i] === callee) return false;
-    if (size > SMALL_BYTES && !this.context.survey.hasOneCaller(callee)) return false;
+    if (size > limits.smallBytes && !this.context.survey.hasOneCaller(callee)) return false;
     const localCount = skipLocals(this.open(callee, this.depth + 1));
     return takeFailure() === null && localCount <= MOST_LOCALS;
   }

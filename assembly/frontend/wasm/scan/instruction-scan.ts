@@ -85,6 +85,11 @@ export function isAtTest(reader: ByteReader): bool {
   return next < reader.end && (load<u8>(next) === Opcode.If || load<u8>(next) === Opcode.BranchIf);
 }
 
+/** Whether the next instruction throws or traps, so that what comes before is seldom run. */
+export function isAtFailure(reader: ByteReader): bool {
+  return !reader.atEnd && (reader.peek() === Opcode.Throw || reader.peek() === Opcode.Unreachable);
+}
+
 /** Returns how many locals a body declares. */
 export function skipLocals(reader: ByteReader): u64 {
   let count: u64 = 0;
