@@ -42,7 +42,8 @@ export function collectOld(heap: Heap): void {
   heap.oldTop = end;
   heap.denseStart = heap.isStressed ? start : heap.mustCompact ? OLD_START : 0;
   if (heap.isStressed) poisonAround(heap, start, end, top);
-  fillBytes(markWord(heap.marks, OLD_START), 0, (top - OLD_START) / BYTES_PER_MARK_BYTE + 8);
+  const firstWord = markWord(heap.marks, OLD_START);
+  fillBytes(firstWord, 0, markWord(heap.marks, top) + 8 - firstWord);
 }
 
 /** @inline */

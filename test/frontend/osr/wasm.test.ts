@@ -121,6 +121,25 @@ describe.each(cases)("on %s at level %i", (target, optimizationLevel) => {
       }`;
     expect(await runFromC(module, options, main, {})).toEqual([`${5000 + 100 + 2 + 1 + 2 * 55}`]);
   });
+
+  test("an object comes as a handle, and lives through the loop's collections", async () => {
+    const osrEntries = [{ name: "inner", function: 1, loop: 0 }];
+    const options = { target, optimizationLevel, emit: "obj", osrEntries, gcStress: true };
+    const module = `(module (type $cell (struct (field i32) (field (ref null $cell))))
+      (func (export "first") (result anyref) (struct.new $cell (i32.const 40) (ref.null none)))
+      (func (param $count i32) (param $list (ref null $cell)) (result i32)
+        (loop $again
+          (local.set $list (struct.new $cell (i32.add (struct.get $cell 0 (local.get $list)) (i32.const 1)) (local.get $list)))
+          (br_if $again (local.tee $count (i32.sub (local.get $count) (i32.const 1)))))
+        (struct.get $cell 0 (struct.get $cell 1 (local.get $list)))))`;
+    const main = `#include <stdio.h>\n#include "guest.h"
+      int main(void) {
+        guest_instance *instance; int32_t result; void *buffer[] = {(void *)3, 0};
+        if (guest_instance_create(0, 0, 0, &instance) || guest_call_first(instance, &buffer[1])) return 1;
+        return guest_call_inner(instance, (int64_t)buffer, &result) || printf("%d\\n", result) < 0;
+      }`;
+    expect(await runFromC(module, options, main, {})).toEqual(["42"]);
+  });
 });
 
 test("a handler's exception is live if the loop throws it again", async () => {

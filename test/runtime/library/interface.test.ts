@@ -13,6 +13,8 @@ const read = (name: string) => readFileSync(join(PROGRAMS, name), "utf8");
 const LIBRARIES = [
   { prefix: "alpha", module: "alpha.wat", interruptible: true },
   { prefix: "beta", module: "beta.wat" },
+  { prefix: "heap", module: "heap.wat" },
+  { prefix: "shaken", module: "heap.wat", gcStress: true },
   { prefix: "keeper", module: "keeper.wat" },
   { prefix: "system", module: "system.wat", unknownImports: "trap" },
   { prefix: "fast", module: "alpha.wat", guardRegions: true },
