@@ -47,6 +47,7 @@ export function dotsIn(name: Address, length: u64): u64 {
   return length - 1 < 2 && load8(name) === DOT && load8(name + length - 1) === DOT ? length : 0;
 }
 
+/** @inline */
 export function isSameText(text: Address, other: Address): bool {
   let i: u64 = 0;
   while (load8(text + i) !== 0 && load8(text + i) === load8(other + i)) i++;

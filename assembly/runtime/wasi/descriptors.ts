@@ -54,7 +54,7 @@ export function takeNumber(wasi: Wasi, number: u32, kind: Kind, handle: Handle, 
   return descriptor;
 }
 
-/** Only `Append` and `NonBlocking` can change, so the mode may have no others but those that it had. */
+/** @inline Only `Append` and `NonBlocking` can change, so the mode may have no others but those that it had. */
 export function changeMode(descriptor: Descriptor, mode: OpenMode): Result {
   const changeable = OpenMode.Append | OpenMode.NonBlocking;
   if (mode & ~(changeable | descriptor.mode)) return -ErrorCode.Invalid;
@@ -107,6 +107,7 @@ export function inodeOfFile(handle: Handle): u64 {
   return readStatus(handle, status) < 0 ? 0 : status.inode;
 }
 
+/** @inline */
 export function setFileTimes(descriptor: Descriptor, times: NewTimes): Result {
   return descriptor.isReadOnly ? -ErrorCode.ReadOnly : setTimes(descriptor.handle, 0, times);
 }

@@ -22,7 +22,7 @@ import { checkRemoval } from "./names/spelling";
 import { confineLocation, confineToChange, openLocation } from "./resolve";
 import { Kind, Wasi } from "./state";
 
-/** Gives the new descriptor's number. `meansToWrite`: a read-only grant is to refuse, whatever the mode. */
+/** @inline Gives the new descriptor's number. `meansToWrite`: a read-only grant is to refuse, whatever the mode. */
 export function openPath(wasi: Wasi, location: Location, mode: OpenMode, meansToWrite: bool): Result {
   const number = freeNumber(wasi);
   if (number === MOST_DESCRIPTORS) return -ErrorCode.TooManyFiles;
@@ -40,7 +40,7 @@ export function openPath(wasi: Wasi, location: Location, mode: OpenMode, meansTo
   return number;
 }
 
-/** `hasPath`: the guest's path was not empty. A directory on the way to a grant is made up. */
+/** @inline `hasPath`: the guest's path was not empty. A directory on the way to a grant is made up. */
 export function readPathStatus(
   wasi: Wasi,
   location: Location,
@@ -60,11 +60,13 @@ export function readPathStatus(
   return result;
 }
 
+/** @inline */
 export function setPathTimes(location: Location, follows: bool, times: NewTimes): Result {
   const result = confineToChange(location, follows ? Last.Follow : Last.NoFollow);
   return result < 0 ? result : closeLocation(location, setTimes(location.directory, location.name, times));
 }
 
+/** @inline */
 export function createDirectory(location: Location): Result {
   const result = confineToChange(location, Last.Entry);
   return result < 0 ? result : closeLocation(location, createDirectoryAt(location.directory, location.name));
@@ -77,6 +79,7 @@ export function removeEntry(wasi: Wasi, location: Location, isDirectory: bool): 
   return closeLocation(location, removeAt(location.directory, location.name, isDirectory));
 }
 
+/** @inline */
 export function renameEntry(source: Location, target: Location): Result {
   const result = confineBoth(source, Last.Entry, target);
   if (result < 0) return result;
@@ -86,7 +89,7 @@ export function renameEntry(source: Location, target: Location): Result {
   );
 }
 
-/** A new name would open a read-only file for writing, so the source counts as changed too. */
+/** @inline A new name would open a read-only file for writing, so the source counts as changed too. */
 export function createLink(source: Location, target: Location): Result {
   const result = confineBoth(source, Last.NoFollow, target);
   if (result < 0) return result;
@@ -103,7 +106,7 @@ function confineBoth(source: Location, lastOfSource: Last, target: Location): Re
   return result < 0 ? closeLocation(source, result) : result;
 }
 
-/** Absolute contents are refused: the guest could never follow them, but another program might. */
+/** @inline Absolute contents are refused: the guest could never follow them, but another program might. */
 export function createSymbolicLink(contents: Address, length: u32, location: Location): Result {
   const text = stackAllocate(MOST_PATH_BYTES);
   let result = copyPath(contents, length, text);
@@ -111,7 +114,7 @@ export function createSymbolicLink(contents: Address, length: u32, location: Loc
   return result < 0 ? result : closeLocation(location, createSymbolicLinkAt(text, location.directory, location.name));
 }
 
-/** Gives how many bytes it wrote. Absolute contents are withheld, since they describe the host's file system. */
+/** @inline Gives how many bytes it wrote. Absolute contents describe the host's files, and are withheld. */
 export function readSymbolicLink(location: Location, buffer: Address, room: u32): Result {
   const text = stackAllocate(MOST_PATH_BYTES);
   let result = confineLocation(location, Last.NoFollow);

@@ -25,6 +25,7 @@ export class Cursor {
   listing!: Inline<Listing>;
 }
 
+/** @inline */
 export function startCursor(wasi: Wasi, cursor: Cursor, directory: Descriptor, cookie: u64): Cursor {
   noteListing(wasi, directory);
   cursor.directory = directory;
@@ -59,7 +60,7 @@ export function readEntry(cursor: Cursor): Result {
   return 1;
 }
 
-/** For an entry that the guest has taken whole. */
+/** @inline For an entry that the guest has taken whole. */
 export function passEntry(cursor: Cursor): void {
   if (cursor.cookie >= FIRST_STORED_COOKIE) remember(cursor);
   cursor.cookie++;

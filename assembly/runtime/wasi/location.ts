@@ -37,7 +37,7 @@ export function endOfPath(location: Location): Address {
   return behind(location) - 1;
 }
 
-/** Starts a location with a copy of a whole path as its name. It is not yet confined, and has nothing to close. */
+/** @inline Starts a location with a copy of a whole path as its name. It is unconfined, with nothing to close. */
 export function beginLocation(location: Location, base: Descriptor, path: Address, length: u32): void {
   rebaseLocation(location, base, endOfPath(location) - length);
   location.failure = copyPath(path, length, location.name);

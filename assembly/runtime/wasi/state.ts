@@ -1,5 +1,6 @@
 // What a guest was granted, and has opened since. This folder is WASI's core: it works on native addresses, gives
 // `Result`s, and knows neither the guest's memory nor any version's layouts. preview1/ and preview2/ are layers on it.
+// No output has both layers, so a function that each calls only once is marked `@inline`, which makes outputs smaller.
 
 import { Bytes, Flag, Inline, Items, OptionalRef, Ref, Words } from "../../model/abi/record";
 import { Address } from "../intrinsics";

@@ -41,7 +41,7 @@ export function mostTransferBytes(descriptor: Descriptor, how: Transfer): u64 {
   return mustNotBlock(descriptor) && isWriting(how) ? READY_PIPE_BYTES : (u32.MAX_VALUE as u64);
 }
 
-/** Gives the number of bytes. */
+/** @inline Gives the number of bytes. */
 export function transfer(
   descriptor: Descriptor,
   how: Transfer,
@@ -58,6 +58,7 @@ export function transfer(
   }
 }
 
+/** @inline */
 function transferOnce(handle: Handle, how: Transfer, vectors: Items<Vector>, count: u64, offset: u64): Result {
   if (how === Transfer.Write) return writeVectors(handle, vectors, count);
   if (how === Transfer.Read) return readVectors(handle, vectors, count);

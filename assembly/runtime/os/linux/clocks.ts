@@ -30,6 +30,7 @@ export function askForTime(clock: Clock, time: Timespec): void {
   systemCall(228, 113, clock, addressOf(time));
 }
 
+/** @inline */
 export function clockResolution(clock: Clock): u64 {
   const time = onStack<Timespec>();
   systemCall(229, 114, clock, addressOf(time));

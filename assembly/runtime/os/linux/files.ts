@@ -35,7 +35,7 @@ export function inheritedMode(handle: Handle): i32 {
   return (flags as u64) & O_APPEND ? OpenMode.Append : 0;
 }
 
-/** Changes `Append` and `NonBlocking`. The others are fixed when a file is opened. */
+/** @inline Changes `Append` and `NonBlocking`. The others are fixed when a file is opened. */
 export function setMode(handle: Handle, mode: OpenMode): Result {
   return fileCall(72, 25, handle, F_SETFL, flagsFor(mode | OpenMode.Read));
 }
@@ -82,6 +82,7 @@ export function seek(handle: Handle, offset: i64, whence: Whence): Result {
   return fileCall(8, 62, handle, offset, whence);
 }
 
+/** @inline */
 export function isTerminal(handle: Handle): bool {
   return systemCall(16, 29, handle, TCGETS, stackAllocate(TERMIOS_BYTES)) >= 0;
 }
@@ -110,6 +111,7 @@ export function allocateSpace(handle: Handle, offset: u64, length: u64): Result 
   return fileCall(285, 47, handle, 0, offset, length);
 }
 
+/** @inline */
 export function advise(handle: Handle, offset: u64, length: u64, advice: Advice): Result {
   return fileCall(221, 223, handle, offset, length, ADVICE_NUMBERS[advice]);
 }

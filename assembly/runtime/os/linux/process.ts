@@ -70,6 +70,7 @@ export function setSegmentBase(base: Address): bool {
   return syscall(158, ARCH_SET_GS, base, 0, 0, 0, 0) >= 0;
 }
 
+/** @inline */
 export function fillRandom(buffer: Address, count: u64): Result {
   for (let done: u64 = 0; done < count; ) {
     const result = fileCall(318, 278, buffer + done, count - done);

@@ -83,7 +83,7 @@ function routeFromGrant(wasi: Wasi, location: Location, home: Descriptor): Resul
   return meansAbsolute(wasi, home, mount, whole) ? enterMount(wasi, location, mount) : 0;
 }
 
-/** Whether a path that led nowhere is on the way from the root to a grant. Go inspects these when it resolves links. */
+/** @inline Whether a path that led nowhere is on the way from the root to a grant. Go inspects these for links. */
 export function leadsToGrant(wasi: Wasi, location: Location): bool {
   if (!standsForRoot(wasi, location.base)) return false;
   const path = location.name;

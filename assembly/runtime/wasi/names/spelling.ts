@@ -51,7 +51,7 @@ export function isSpelledAbsolute(wasi: Wasi, path: Address): bool {
   return absolute > NEIGHBOUR + textLength(path) - 1 && weighArguments(wasi, textOf(""), path, false) <= NEIGHBOUR;
 }
 
-/** A guest that clears out a `tmp` which it does not have must not clear out the grant `/tmp`. So listings are noted. */
+/** @inline A guest that clears out a `tmp` which it does not have must not clear out the grant `/tmp`. */
 export function noteListing(wasi: Wasi, directory: Descriptor): void {
   const mount = mountInDoubt(wasi, directory, Doubt.Named);
   if (mount !== null && inodeOfFile(directory.handle) === directory.rootInode) mount.doubt = Doubt.Listed;
