@@ -30,7 +30,8 @@ const WORDS = ["the", "größer", "compiler", "a", "компонент", "stream
 const INPUT =
   Array.from({ length: 60_000 }, (_, i) => WORDS[((i * i) % 11) % 7] + (i % 9 === 8 ? "\n" : " ")).join("") +
   "the end\n";
-const CLIENTS = 200;
+/** The adapter that older Rust links has room for only 128 descriptors. */
+const CLIENTS = 120;
 const MOST_HELLO_BYTES = 200_000;
 const TIMEOUT_MILLISECONDS = 600_000;
 
@@ -50,26 +51,34 @@ const TOUR = {
   },
 };
 
-/** All clients connect before any sends. The server tells its port on standard error. @type {Scene} */
+/** All clients connect before any sends. @param {number} port */
+async function demandEchoes(port) {
+  const clients = Array.from({ length: CLIENTS }, () => connect(port, "127.0.0.1"));
+  await Promise.all(clients.map((client) => once(client, "connect")));
+  const echoes = clients.map(async (client, i) => {
+    const message = `from client ${i}, `.repeat(i === 0 ? 200_000 : i);
+    let echo = "";
+    client.write(message);
+    for await (const bytes of client) {
+      echo += bytes;
+      if (echo.length >= message.length) break;
+    }
+    if (echo !== message.toUpperCase()) throw new Error(`client ${i} has a wrong echo`);
+  });
+  await Promise.all(echoes);
+}
+
+/** The server tells its port on standard error. @type {Scene} */
 const SERVER = {
   args: ["serve", `${CLIENTS}`],
   async play(child) {
     const [line] = await once(child.stderr, "data");
     const outcome = outcomeOf(child);
     if (!Number(line)) throw new Error(`the server does not start: ${line}${(await outcome).stderr}`);
-    const clients = Array.from({ length: CLIENTS }, () => connect(Number(line), "127.0.0.1"));
-    await Promise.all(clients.map((client) => once(client, "connect")));
-    const echoes = clients.map(async (client, i) => {
-      const message = `from client ${i}, `.repeat(i === 0 ? 200_000 : i);
-      let echo = "";
-      client.write(message);
-      for await (const bytes of client) {
-        echo += bytes;
-        if (echo.length >= message.length) break;
-      }
-      if (echo !== message.toUpperCase()) throw new Error(`client ${i} has a wrong echo`);
+    await demandEchoes(Number(line)).catch(async (error) => {
+      child.kill();
+      throw new Error(`${error.message}, from ${child.spawnfile}\n${(await outcome).stderr}`);
     });
-    await Promise.all(echoes);
     return outcome;
   },
 };

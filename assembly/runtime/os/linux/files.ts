@@ -50,7 +50,7 @@ export function readVectors(handle: Handle, vectors: Items<Vector>, count: u64):
   return fileCall(19, 65, handle, addressOf(vectors), count);
 }
 
-/** A library may not have SIGPIPE ignored, so it takes back the one that its write raises. */
+/** @inline A library may not have SIGPIPE ignored, so it takes back the one that its write raises. */
 export function writeVectors(handle: Handle, vectors: Items<Vector>, count: u64): Result {
   if (!isLibrary()) return fileCall(20, 66, handle, addressOf(vectors), count);
   const pipeSignal: u64 = 1 << (SIGPIPE - 1);

@@ -10,8 +10,8 @@ import { poll } from "wasi:io/poll@0.2.4";
 import { instanceNetwork } from "wasi:sockets/instance-network@0.2.4";
 import { createTcpSocket } from "wasi:sockets/tcp-create-socket@0.2.4";
 
-// The bindings use this class, but do not define it, since its interface has no function.
-globalThis.import_network_0_2_4$Network = class {};
+// The bindings use this class but do not define it, since it has no methods. They have a global object of their own.
+instanceNetwork.constructor("globalThis.import_network_0_2_4$Network = class {}")();
 
 const FOLLOW = { symlinkFollow: true };
 

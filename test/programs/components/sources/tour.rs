@@ -54,7 +54,10 @@ fn files(input: &[u8]) -> io::Result<()> {
     report("a file as a directory", fs::read_dir("/data/a/linked"));
     report("the way out", fs::read("/data/../shelf/book"));
     println!("{}; written: {}", fs::read_to_string("/shelf/book")?, fs::write("/shelf/book", "").is_ok());
-    fs::remove_dir_all("/data/a")
+    fs::remove_file("/data/a/linked")?;
+    fs::remove_file("/data/a/möved")?;
+    fs::remove_dir("/data/a/b")?;
+    fs::remove_dir("/data/a")
 }
 
 fn tour() -> io::Result<()> {
