@@ -11,7 +11,7 @@ const FLAGS_HELP = `  --seed N            the first input's seed (default: rando
   --seconds N         likewise (default: ${DEFAULT_SECONDS}, unless there is a count)
   --failures N        it also stops after so many failures (default: 10)
   --from NAME[,NAME]  only these generators
-  --target T[,T]      ${TARGETS.join(", ")} or, by default, both; for differential and wasi
+  --target T[,T]      ${TARGETS.join(", ")} or, by default, both; for differential, values and wasi
   --emulate-every N   beside a native target, one that needs qemu gets one batch in N (default: 4)
   --replay N          one input, and for differential in every configuration
   --shrink SECONDS    how long to shrink each failure (default: 60)`;

@@ -6,6 +6,7 @@ from base64 import b64decode
 
 import wasmtime
 from wasmtime import _ffi
+from wasmtime.component import Component, Linker
 
 FUEL_PER_CALL = 10_000_000
 SINGLE_PASS = 1
@@ -13,6 +14,8 @@ SINGLE_PASS = 1
 MOST_MEMORY_BYTES = 16 << 20
 # Where these happen is an engine's own affair, so nothing from there on can be compared.
 EXHAUSTIONS = ["STACK_OVERFLOW", "OUT_OF_FUEL", "ALLOCATION_TOO_LARGE"]
+
+COMPONENT_FEATURES = {"map": True, "implements": True, "async": False, "canonical_names": False, "accessors": False}
 
 
 def make_engine(counts_fuel: bool) -> wasmtime.Engine:
@@ -28,6 +31,8 @@ def make_engine(counts_fuel: bool) -> wasmtime.Engine:
         setattr(config, f"wasm_{feature}", True)
     config.wasm_wide_arithmetic = False
     _ffi.wasmtime_config_wasm_compact_imports_set(config.ptr(), False)
+    for feature, is_on in COMPONENT_FEATURES.items():
+        getattr(_ffi, f"wasmtime_config_wasm_component_model_{feature}_set")(config.ptr(), is_on)
     return wasmtime.Engine(config)
 
 
@@ -73,12 +78,36 @@ def outcomes(engine: wasmtime.Engine, binary: bytes, names: list[str], counts_fu
         return results
 
 
+def component_refusal(engine: wasmtime.Engine, component: bytes) -> str:
+    try:
+        Component(engine, component).close()
+        return ""
+    except wasmtime.WasmtimeError as error:
+        return " ".join(str(error).split())
+
+
+def component_outcomes(engine: wasmtime.Engine, binary: bytes, names: list[str]) -> list[str]:
+    with wasmtime.Store(engine) as store, Component(engine, binary) as component, Linker(engine) as linker:
+        instance = linker.instantiate(store, component)
+        results = []
+        for name in names:
+            try:
+                results.append(str(instance.get_func(store, name)(store)))
+            except (wasmtime.Trap, wasmtime.WasmtimeError):
+                return [*results, "TRAP"]
+        return results
+
+
 def main() -> None:
     engines = {counts_fuel: make_engine(counts_fuel) for counts_fuel in [False, True]}
     for line in sys.stdin:
         request = json.loads(line)
         if "validate" in request:
             answer = [refusal(engines[False], b64decode(module)) for module in request["validate"]]
+        elif "validateComponents" in request:
+            answer = [component_refusal(engines[False], b64decode(item)) for item in request["validateComponents"]]
+        elif "runComponent" in request:
+            answer = component_outcomes(engines[False], b64decode(request["runComponent"]), request["names"])
         else:
             may_hang = request["mayHang"]
             answer = outcomes(engines[may_hang], b64decode(request["run"]), request["names"], may_hang)

@@ -8,6 +8,9 @@ import { fromRoot } from "../scripts/files.mjs";
 /** The only outcome of a module that is not valid. */
 export const REFUSED = "REFUSED";
 
+/** A call of a component that does not return. The ABI does not tell its traps apart. */
+export const TRAP = "TRAP";
+
 const toBase64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
 
 export class Judge {
@@ -25,6 +28,16 @@ export class Judge {
   /** What comes of instantiating a module and of calling each export: `INSTANCE`, a number, or the name of a trap. */
   outcomes(module: Uint8Array, names: string[], mayHang: boolean): Promise<string[]> {
     return this.ask({ run: toBase64(module), names, mayHang });
+  }
+
+  /** Likewise for components. */
+  componentRefusals(components: Uint8Array[]): Promise<string[]> {
+    return this.ask({ validateComponents: components.map(toBase64) });
+  }
+
+  /** The number that each export gives, up to the first `TRAP`. */
+  componentOutcomes(component: Uint8Array, names: string[]): Promise<string[]> {
+    return this.ask({ runComponent: toBase64(component), names });
   }
 
   close(): void {

@@ -3,14 +3,15 @@
 import { setFlagsFromString } from "node:v8";
 import { Campaign, type Fuzzer } from "./campaign.js";
 import { helpFor, type Plan, planOf } from "./command-line.js";
+import { values } from "./components/values.js";
 import { stillServes } from "./damage/component.js";
 import { flags } from "./damage/flags.js";
-import { modules, trees } from "./damage/inputs.js";
+import { components, modules, trees } from "./damage/inputs.js";
 import { differential } from "./differential/fuzzer.js";
 import { Judge } from "./judge.js";
 import { wasi } from "./wasi/fuzzer.js";
 
-const FUZZERS: Record<string, Fuzzer> = { differential, modules, trees, flags, wasi };
+const FUZZERS: Record<string, Fuzzer> = { differential, modules, components, values, trees, flags, wasi };
 const BAD_USAGE = 2;
 
 function readPlan(): Plan {

@@ -21,5 +21,6 @@ declare module "#samples" {
   export function randomProgram(seed: number): { module: string; invocations: Invocation[] };
   export function randomUnit(seed: number): Uint8Array;
   export function leb(value: number): number[];
+  export function componentScripts(): string[];
   export function locateSpecTests(): string;
 }

@@ -20,7 +20,8 @@ export interface Finding {
 export interface Variant {
   target: string;
   level: number;
-  emit: "obj" | "so";
+  /** An executable is a component's, which is only instantiated. */
+  emit: "obj" | "so" | "exe";
   links: boolean;
 }
 
@@ -101,6 +102,8 @@ export function compileAs(input: Uint8Array, { target, level, emit, links }: Var
       options.setTrustTrees(true);
       options.setOptimizationLevel(level);
       options.setEmit(emit);
+      if (emit === "exe") options.setEntry("");
+      options.setTrapUnknownImports(emit === "exe");
       keptOptions.set(core, kept.set(key, options));
     }
     drive(core, new core.compiler.Compilation(options), input, links);

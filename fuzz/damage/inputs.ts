@@ -1,7 +1,12 @@
-// Damaged modules and units of trees. Checking and compiling must agree with each other, and on a module with the judge.
+// Damaged modules, components and units of trees. Checking and compiling must agree with each other, and with the judge.
 
 import { Choices, randomUnit } from "#samples";
+import { library } from "../../host/node/library.js";
 import type { Campaign, Fuzzer } from "../campaign.js";
+import { damageComponent } from "../components/mutations.js";
+import { officialComponent } from "../components/official.js";
+import { randomPair } from "../components/pair.js";
+import { componentRefusals } from "../components/verdicts.js";
 import { type Generators, generatorFor } from "../generators/choice.js";
 import { heapProgram } from "../generators/heap/module.js";
 import { ownProgram } from "../generators/own.js";
@@ -14,6 +19,7 @@ import { damageModule, damageUnit } from "./mutations.js";
 interface Format {
   extension: string;
   generators: Generators<Uint8Array>;
+  outputs: readonly Variant["emit"][];
   damage(input: Uint8Array, choices: Choices): Uint8Array;
   /** Why the judge refuses each input: empty if it does not, and undefined if it cannot say. */
   refusals(campaign: Campaign, inputs: Uint8Array[]): Promise<(string | undefined)[]>;
@@ -26,12 +32,12 @@ const BEYOND_THE_JUDGE = /legacy.exceptions/;
 
 const isRefusal = ({ kind }: Answer): boolean => kind === "malformed" || kind === "invalid";
 
-function examine(input: Uint8Array, refusal: string | undefined, seed: number): Finding {
+function examine(format: Format, input: Uint8Array, refusal: string | undefined, seed: number): Finding {
   const choices = new Choices(~seed);
   const variant: Variant = {
     target: choices.pick(["x64", "arm64"]),
     level: choices.pick([0, 1, 2, 2]),
-    emit: choices.pick(["obj", "so"] as const),
+    emit: choices.pick(format.outputs),
     links: choices.oneIn(16),
   };
   const compiled = compileAs(input, variant);
@@ -58,7 +64,7 @@ async function run(format: Format, campaign: Campaign, seeds: number[]): Promise
   const original = await generate(originalSeed);
   const inputs = seeds.map((seed) => format.damage(original, new Choices(seed)));
   const refusals = await format.refusals(campaign, inputs);
-  const findings = examineAll(inputs, (input, i) => examine(input, refusals[i], seeds[i] as number));
+  const findings = examineAll(inputs, (input, i) => examine(format, input, refusals[i], seeds[i] as number));
   for (const [i, seed] of seeds.entries()) {
     const input = inputs[i] as Uint8Array;
     const { kind, problem } = findings[i] as Finding;
@@ -69,7 +75,7 @@ async function run(format: Format, campaign: Campaign, seeds: number[]): Promise
     const shrunk = await shrink([...input], campaign.settings.shrinkSeconds, async (bytes) => {
       const candidate = Uint8Array.from(bytes);
       const [refusal] = await format.refusals(campaign, [candidate]);
-      const [finding] = examineAll([candidate], () => examine(candidate, refusal, seed));
+      const [finding] = examineAll([candidate], () => examine(format, candidate, refusal, seed));
       return withoutNumbers(finding?.problem) === withoutNumbers(problem);
     });
     campaign.keep(`${name}-${seed}.${format.extension}`, Uint8Array.from(shrunk));
@@ -84,6 +90,7 @@ function fuzzerOf(format: Format): Fuzzer {
 
 export const modules = fuzzerOf({
   extension: "wasm",
+  outputs: ["obj", "so"],
   generators: {
     specification: { share: 20, generate: specificationModule },
     smith: { share: 19, generate: smithModule },
@@ -95,8 +102,20 @@ export const modules = fuzzerOf({
     (await judge.refusals(inputs)).map((refusal) => (BEYOND_THE_JUDGE.test(refusal) ? undefined : refusal)),
 });
 
+export const components = fuzzerOf({
+  extension: "wasm",
+  outputs: ["exe"],
+  generators: {
+    official: { share: 19, generate: officialComponent },
+    pair: { share: 1, generate: async (seed) => (await library.textParser()).parse(randomPair(seed).text) },
+  },
+  damage: damageComponent,
+  refusals: ({ judge }, inputs) => componentRefusals(judge, inputs),
+});
+
 export const trees = fuzzerOf({
   extension: "unit",
+  outputs: ["obj", "so"],
   generators: { own: { share: 1, generate: randomUnit } },
   damage: damageUnit,
   refusals: async () => [],

@@ -40,7 +40,7 @@ export function damageBytes(bytes: Uint8Array, choices: Choices, mayResize: bool
   return Buffer.concat([bytes.subarray(0, at), Uint8Array.from(inserted), bytes.subarray(at + removed)]);
 }
 
-function damageSome(bytes: Uint8Array, choices: Choices): Uint8Array {
+export function damageSome(bytes: Uint8Array, choices: Choices): Uint8Array {
   const damaged = damageBytes(bytes, choices, choices.oneIn(2));
   return choices.oneIn(4) ? damageSome(damaged, choices) : damaged;
 }

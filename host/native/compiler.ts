@@ -5,7 +5,7 @@ import { CHUNK_BYTES } from "../core.js";
 import { GyreError } from "../error.js";
 import type { Linked, Steps } from "../library.js";
 import { library } from "../local/library.js";
-import { concatenate, type Source } from "../source.js";
+import { concatenate, isComponent, type Source } from "../source.js";
 import { loadBridge } from "./bridge.js";
 import { CodeSpace, type MappedCode } from "./code-space.js";
 import { type Bytes, copyOfBytes, isBytes, isObject } from "./idl.js";
@@ -60,7 +60,9 @@ export function compileAndMapNow(bytes: Uint8Array, options: ModuleOptions): Map
   return map(linked, options);
 }
 
+/** The standard's interface knows only modules. */
 export function isValid(bytes: Uint8Array): boolean {
+  if (isComponent(bytes)) return false;
   const core = library.loadedCore();
   const validation = core.call(() => new core.compiler.Validation());
   try {

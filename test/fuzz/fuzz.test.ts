@@ -6,7 +6,7 @@ import { findRecentNode } from "../../bench/install.mjs";
 import { Campaign } from "../../fuzz/campaign";
 import { shrink } from "../../fuzz/shrink";
 import { buildFuzzer } from "../../scripts/fuzzer.mjs";
-import { demand, requireSpecTests, run, TARGETS } from "../support";
+import { COMPONENT_MODEL, demand, requireSpecTests, requireSuite, run, TARGETS } from "../support";
 
 function requireWasmtime(): boolean {
   try {
@@ -88,6 +88,17 @@ describe.skipIf(!requireWasmtime())("a short run", () => {
   test.skipIf(!requireSpecTests())("finds damaged modules judged as wasm-tools judges them", async () => {
     const { accepted, invalid, malformed } = await tallyOf("modules --from specification --count 1000");
     expect(Math.min(accepted, invalid, malformed)).toBeGreaterThan(50);
+  });
+
+  test.skipIf(!requireSuite(COMPONENT_MODEL))("finds damaged components judged as wasm-tools judges them", async () => {
+    const { accepted, invalid, malformed } = await tallyOf("components --count 600");
+    expect(Math.min(accepted, invalid, malformed)).toBeGreaterThan(20);
+  });
+
+  test("finds values passing between components as they do in wasmtime", async () => {
+    const tally = await tallyOf("values --count 16");
+    expect(tally[`same on ${process.arch}`]).toBe(16);
+    expect(tally["calls that return"]).toBeGreaterThan(48);
   });
 
   test("finds no damaged tree that harms the component", async () => {

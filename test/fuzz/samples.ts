@@ -8,7 +8,7 @@ import { unwindingModule } from "../codegen/random/unwinding";
 import { vectorProgram } from "../codegen/random/vectors";
 import { Generator } from "../frontend/trees/random/generator";
 import { COUNTDOWN, Program, WATCH } from "../frontend/trees/trees";
-import { locateSuite, SPECIFICATION } from "../support";
+import { COMPONENT_MODEL, componentScriptsIn, locateSuite, SPECIFICATION } from "../support";
 
 export { bitsOf, OPERATORS } from "../codegen/numeric";
 export { leb } from "../support";
@@ -18,6 +18,10 @@ const TYPES = ["i32", "i64", "f32", "f64"];
 
 export function locateSpecTests() {
   return locateSuite(SPECIFICATION);
+}
+
+export function componentScripts() {
+  return componentScriptsIn(locateSuite(COMPONENT_MODEL));
 }
 
 export function randomProgram(seed: number) {

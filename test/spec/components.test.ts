@@ -1,21 +1,15 @@
 // The component model's official tests, as native code.
 
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { COMPONENT_MODEL, requireSuite, runWast, TARGETS } from "../support";
+import { COMPONENT_MODEL, componentScriptsIn, requireSuite, runWast, TARGETS } from "../support";
 
 const SUITE = requireSuite(COMPONENT_MODEL);
-/** `async/` and `max-value-size.wast` are about the async features throughout. */
-const SCRIPT = /^(binary|linking|resources|validation|values)\/(?!max-value-size).*\.wast$/;
-/** The assertions on components that use those too. docs/components.md lists them. */
+/** The assertions on components that use the async features. docs/components.md lists them. */
 const SKIPPED = { "binary/binary.wast": 3, "values/post-return.wast": 31, "values/variants.wast": 4 };
 
 describe.skipIf(!SUITE)("the component model's tests", () => {
   test.each(TARGETS)("pass on %s, and skip only the async features", async (target) => {
-    const names = readdirSync(SUITE, { recursive: true, encoding: "utf8" }).filter((name) => SCRIPT.test(name));
-    const paths = names.map((name) => join(SUITE, name));
-    const { status, passed, report } = await runWast(paths, ["--target", target]);
+    const { status, passed, report } = await runWast(componentScriptsIn(SUITE), ["--target", target]);
     const lines = report.replaceAll(`${SUITE}/`, "").trimEnd().split("\n");
     expect(lines.filter((line) => !/\d+ passed, 0 failed/.test(line))).toEqual([]);
     expect({ status, passed }).toEqual({ status: 0, passed: 759 });

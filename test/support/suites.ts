@@ -1,7 +1,7 @@
 // Outside test suites, which the repository never holds. Each is fetched once, at its pinned revision, into a cache.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fromRoot } from "../../scripts/files.mjs";
@@ -35,6 +35,13 @@ export const COMPONENT_MODEL: Suite = {
   offlineCopy: fromRoot("../shared/proposal-tests/component-model"),
   folder: "test",
 };
+
+/** Of `COMPONENT_MODEL`, without `async/` and `max-value-size.wast`, which are about the async features throughout. */
+export function componentScriptsIn(directory: string): string[] {
+  const wanted = /^(binary|linking|resources|validation|values)\/(?!max-value-size).*\.wast$/;
+  const names = readdirSync(directory, { recursive: true, encoding: "utf8" }).filter((name) => wanted.test(name));
+  return names.sort().map((name) => join(directory, name));
+}
 
 const GIT_TIMEOUT_MILLISECONDS = 120_000;
 /** In a git hook, these would turn git to the project's own repository. */

@@ -28,7 +28,7 @@ export function allCommands(isWasi: boolean, targets: string[]): Command[] {
   return [
     {
       name: "build",
-      summary: "Compile a module to a static executable or a library",
+      summary: "Compile a module or component to a static executable, or a module to a library",
       usage: "IN -o OUT [FLAG...]",
       details: `${aboutInput}\nThe executable reaches only the directories and variables granted here.`,
       example: "python.wasm -o python --dir . && ./python script.py",
@@ -48,7 +48,7 @@ export function allCommands(isWasi: boolean, targets: string[]): Command[] {
     },
     {
       name: "check",
-      summary: "Validate a module without compiling it",
+      summary: "Validate a module or component without compiling it",
       usage: "IN",
       details: `${aboutInput}\nPrints nothing if it is valid, even if it needs a feature that cannot be built.`,
       example: "app.wasm",

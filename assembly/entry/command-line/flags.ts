@@ -111,7 +111,7 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
       .sets("unknownImports", "setTrapUnknownImports"),
     flag("--trust-trees", Kind.Consent, "build run", "accept a unit of trees, which has no sandbox")
       .sets("trustTrees", "setTrustTrees"),
-    flag("--invoke NAME", Kind.Entry, "run", "call this export with the ARGs, and print its results")
+    flag("--invoke NAME", Kind.Entry, "run", "call this export with the ARGs, or a component's as in 'f(1, 2)', and print its results")
       .sets("invoke", "setEntry"),
     flag("--prefix NAME", Kind.Text, "build", "what a library's symbols start with (default: guest)")
       .sets("prefix", "setPrefix"),

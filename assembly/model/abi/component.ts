@@ -14,7 +14,10 @@ export const MOST_RANGE_BYTES: u64 = (1 << 28) - 1;
 /** What dropping a borrowed handle gives in place of a representation. */
 export const NOTHING_TO_DESTROY: i64 = -1;
 
-/** The next call of `realloc` that the conversion of a string needs. It lies at the start of the runtime's state. */
+/** The runtime's state starts with room for the result of a function of WASI, and has a `StringRequest` behind that. */
+export const HOST_RESULT_BYTES: u32 = 128;
+
+/** The next call of `realloc` that the conversion of a string needs. */
 @unmanaged
 export class StringRequest {
   oldBytes!: u32;

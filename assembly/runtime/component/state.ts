@@ -1,6 +1,12 @@
 // What the runtime keeps for the components of one program: each instance's handles, and the calls under way.
 
-import { describeViolation, StringEncoding, StringRequest, Violation } from "../../model/abi/component";
+import {
+  describeViolation,
+  HOST_RESULT_BYTES,
+  StringEncoding,
+  StringRequest,
+  Violation,
+} from "../../model/abi/component";
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Bytes, Inline, Items, OptionalRef, Ref } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
@@ -85,6 +91,7 @@ export const enum ConversionStage {
 
 @unmanaged
 export class ComponentState {
+  hostResult!: Bytes<typeof HOST_RESULT_BYTES>;
   request!: Inline<StringRequest>;
   conversion!: Inline<Conversion>;
   instance!: Ref<InstanceHeader>;

@@ -111,6 +111,12 @@ test("a component is no library, and has no preloaded modules", async () => {
   expect(await failureOf(command(OK), { preload: { m: "(module)" } })).toMatch(/leave out --preload/);
 });
 
+test("the standard's JavaScript interface takes no component", async () => {
+  const native = await importBuilt("native/index.js");
+  expect(native.validate(joined(HEADER))).toBe(false);
+  expect(() => new native.Module(joined(HEADER))).toThrow(native.CompileError);
+});
+
 describe("a limit stops", () => {
   const doubling = (leaf: string, depth: number): string =>
     `(component $c0 ${leaf}) ${times(depth, (i) => `(component $c${i + 1} ${`(instance (instantiate $c${i}))`.repeat(2)})`)}

@@ -1,20 +1,20 @@
 // A call across the canonical ABI: the arguments go over, the callee runs, the result comes back, and the callee cleans up.
 
 import { RuntimeFunction } from "../../../../build/generated/runtime-functions";
-import { Violation } from "../../../model/abi/component";
+import { HOST_RESULT_BYTES, StringEncoding, Violation } from "../../../model/abi/component";
 import { FunctionType, NO_INDEX, ValueType } from "../../wasm/module/module";
 import { PrivilegeKind } from "../../wasm/module/privilege";
 import { Opcode } from "../../wasm/scan/opcodes";
 import { FunctionItem, HostFunction, LiftedFunction } from "../instantiate/items";
 import { flatSignature, signatureOf, spillsParameters, spillsResult } from "../types/signature";
-import { Trait, Type } from "../types/type";
+import { Trait, Type, TypeKind } from "../types/type";
 import { Code } from "./code";
 import { Glue } from "./glue";
 import { Place } from "./place";
 import { Side } from "./side";
 import { transfer, transferFields } from "./transfer";
 
-/** `parameters` and `result` are on the caller's side. A result in a guest's memory has the local `resultPointer`. */
+/** `parameters` and `result` are on the caller's side. A flat result goes on the stack. One in a guest's memory has the local `resultPointer`. */
 export function writeCall(
   glue: Glue,
   code: Code,
@@ -55,15 +55,22 @@ function callGuest(
   passParameters(glue, code, type, parameters, side);
   // Nothing catches what reaches the host, and its report has the backtrace.
   code.call(caller ? glue.guarded(callee.callee, signature) : glue.functionOf(callee.callee, signature));
-  const returned = signature.results.length > 0 ? code.keep(signature.results[0]) : NO_INDEX;
-  passResult(glue, code, type, side, returned, result, resultPointer);
-  if (hasScope) glue.callRuntime(glue.pushState(code), RuntimeFunction.componentLeaveScope);
   const postReturn = options.postReturn;
+  // With no local for its result, the adapter of a function on numbers is small enough to be inlined anywhere.
+  const isInPlace = !type.result || (isWholeNumber(type.result!) && result.isFlat && !postReturn);
+  const returned = isInPlace ? NO_INDEX : code.keep(signature.results[0]);
+  if (!isInPlace) passResult(glue, code, type, side, returned, result, resultPointer);
+  if (hasScope) glue.callRuntime(glue.pushState(code), RuntimeFunction.componentLeaveScope);
   if (postReturn) {
     if (returned !== NO_INDEX) code.get(returned);
     glue.callBack(code, options.owner, postReturn, new FunctionType(signature.results, []));
   }
   glue.markEntered(code, caller, options.owner, false);
+}
+
+/** One that fills its core value. */
+function isWholeNumber(type: Type): bool {
+  return type.kind >= TypeKind.S32 && type.kind <= TypeKind.F64;
 }
 
 function callHost(
@@ -83,20 +90,31 @@ function callHost(
   const type = callee.type;
   const side = Side.host(glue, true);
   // The host's own call is in a scope already, which keeps the result until it has been printed.
-  const hasScope = !parameters.side.isHost && (spillsResult(type) || type.parameters.has(Trait.Pointers));
+  const hasScope = !parameters.side.isHost && needsScratch(type.parameters, parameters.side.encoding);
   if (hasScope) glue.callRuntime(glue.pushState(code), RuntimeFunction.componentEnterScope);
   passParameters(glue, glue.pushInstance(code), type, parameters, side);
   let returned = NO_INDEX;
   if (spillsResult(type)) {
+    // One place serves all calls, since the `realloc` that runs while a result is copied cannot make another.
+    assert(type.result!.wide.size <= (HOST_RESULT_BYTES as u64));
     returned = code.addLocal(ValueType.I64);
-    glue
-      .callRuntime(glue.pushState(code).long(type.result!.wide.size), RuntimeFunction.componentAllocate)
-      .tee(returned);
+    glue.pushState(code).tee(returned);
   }
   glue.callRuntime(code, callee.binding);
   if (type.result !== null && returned === NO_INDEX) returned = code.keep(type.result!.wide.flat[0]);
   passResult(glue, code, type, side, returned, result, resultPointer);
   if (hasScope) glue.callRuntime(glue.pushState(code), RuntimeFunction.componentLeaveScope);
+}
+
+/** Whether any parameter points to something that the host cannot read where it lies. */
+function needsScratch(parameters: Type, encoding: StringEncoding): bool {
+  for (let i = 0; i < parameters.children.length; i++) {
+    const type = parameters.children[i]!;
+    const isText = type.kind === TypeKind.String && encoding === StringEncoding.Utf8;
+    const isPlainList = type.kind === TypeKind.List && !type.element.has(Trait.Gaps);
+    if (type.has(Trait.Pointers) && !isText && !isPlainList) return true;
+  }
+  return false;
 }
 
 /** Leaves the callee's core arguments on the stack. */

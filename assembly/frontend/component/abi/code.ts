@@ -50,6 +50,9 @@ export class Code {
   private readonly locals: ValueType[] = [];
   private readonly callees: Callee[] = [];
   private readonly callOffsets: i32[] = [];
+  /** What is called on entry, and the local that keeps its result. */
+  private prologue: Callee | null = null;
+  private prologueResult: i32 = NO_INDEX;
 
   constructor(readonly signature: FunctionType) {
     for (let i = 0; i < signature.parameters.length; i++) this.locals.push(signature.parameters[i]);
@@ -135,6 +138,13 @@ export class Code {
     return this;
   }
 
+  /** Pushes the result of a function that is called just once, on entry. There can be one such. */
+  getOnce(callee: Callee): Code {
+    if (!this.prologue) this.prologueResult = this.addLocal(callee.signature.results[0]);
+    this.prologue = callee;
+    return this.get(this.prologueResult);
+  }
+
   /** Turns the value on top of the stack into one with the same bits, cut off or padded with zeros. */
   coerce(from: ValueType, to: ValueType): Code {
     if (from === to) return this;
@@ -179,6 +189,13 @@ export class Code {
     for (let i = first; i < this.locals.length; i++) {
       head.byte(1);
       head.byte(this.locals[i]);
+    }
+    const prologue = this.prologue;
+    if (prologue) {
+      head.byte(Opcode.Call);
+      head.unsignedLeb(prologue.index);
+      head.byte(Opcode.LocalSet);
+      head.unsignedLeb(this.prologueResult);
     }
     section.unsignedLeb(head.length + instructions.length + 1);
     section.bytes(head.start, head.length);

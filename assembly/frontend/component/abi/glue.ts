@@ -86,7 +86,7 @@ export class Glue {
 
   /** The runtime's `ComponentState`. It is made on first use, which may be in any module's start function. */
   pushState(code: Code): Code {
-    return code.call(this.request("state", signatureOf([], [ValueType.I64]), "canon state", new StateTask()));
+    return code.getOnce(this.request("state", signatureOf([], [ValueType.I64]), "canon state", new StateTask()));
   }
 
   /** Pops a condition. */

@@ -1,7 +1,14 @@
 // Strings whose encodings differ, or are not UTF-8. The runtime converts them, and says which `realloc` to call when.
 
 import { RuntimeFunction } from "../../../../build/generated/runtime-functions";
-import { MOST_RANGE_BYTES, StringEncoding, StringRequest, UTF16_TAG, Violation } from "../../../model/abi/component";
+import {
+  HOST_RESULT_BYTES,
+  MOST_RANGE_BYTES,
+  StringEncoding,
+  StringRequest,
+  UTF16_TAG,
+  Violation,
+} from "../../../model/abi/component";
 import { ValueType } from "../../wasm/module/module";
 import { Opcode } from "../../wasm/scan/opcodes";
 import { Code, Numeric } from "./code";
@@ -33,7 +40,7 @@ export function convertString(glue: Glue, code: Code, source: Side, pointer: i32
   source.pushAbsolute(code.get(state), pointer).get(length).op(Numeric.Wrap).int(source.encoding).int(target.encoding);
   glue.callRuntime(code, RuntimeFunction.componentBeginString);
 
-  const request = Place.inMemory(Side.host(glue, false), state);
+  const request = Place.inMemory(Side.host(glue, false), state).at(HOST_RESULT_BYTES, 0);
   const room = code.addLocal(target.addressType);
   code.open(Opcode.Loop).get(room);
   readField(code, request, offsetof<StringRequest>("oldBytes"));

@@ -24,7 +24,7 @@ import { Check } from "../../../model/checks";
 import { HeapPlace, ImportForm, MemoryPlace, ReferenceForm } from "../../../model/code-model";
 import { allocate } from "../../../support/arena";
 import { DefinedType, InitializerKind, ValueType } from "../module/module";
-import { PrivilegeKind } from "../module/privilege";
+import { Privilege, PrivilegeKind } from "../module/privilege";
 import { depthOf } from "../module/types";
 import { machineType } from "../scan/opcodes";
 import { buildBridgeImport } from "./bridge-imports";
@@ -194,7 +194,9 @@ export class Instance {
     } else if (isImport && model.imports === ImportForm.Intrinsic) {
       if (context.module.imports[index].moduleName !== "intrinsics") buildBridgeImport(environment, context, index);
       else buildIntrinsic(environment, context.importNames[index], signature, model);
-    } else if (!isImport || !this.usePrivilege(index, signature)) {
+    } else if (isImport && context.module.isBuiltInPlace(index) && environment.isReachable) {
+      this.usePrivilege(context.module.privileges[index], signature);
+    } else {
       if (model.takesInstance) environment.insertBelow(signature.parameters.length - 1, this.address);
       const kind = model.isRuntime ? SymbolKind.RuntimeFunction : SymbolKind.Function;
       environment.call(signature, symbolFor(kind, index), isTail);
@@ -238,24 +240,20 @@ export class Instance {
     callRuntime(this.environment, this.context, callee, result);
   }
 
-  /** Builds the call of an import in place, if it is one of the canonical ABI's privileges. */
-  private usePrivilege(index: i32, signature: Signature): bool {
+  private usePrivilege(privilege: Privilege, signature: Signature): void {
     const environment = this.environment;
     const stack = environment.stack;
-    const privileges = this.context.module.privileges;
-    if (index >= privileges.length || !environment.isReachable) return false;
-    const kind = privileges[index].kind;
-    const operand = privileges[index].operand;
+    const kind = privilege.kind;
+    const operand = privilege.operand;
     const access = operand === 1 ? Access.Unsigned8 : operand === 2 ? Access.Unsigned16 : Access.Whole;
     if (kind === PrivilegeKind.CallRuntime) this.callRuntime(operand as RuntimeFunction);
     else if (kind === PrivilegeKind.InstanceAddress) stack.push(this.address);
     else if (kind === PrivilegeKind.MemoryAddress) stack.push(this.memoryAddress(operand));
     else if (kind === PrivilegeKind.Load) stack.push(environment.load(signature.results[0], access, stack.pop(), 0));
-    else if (kind === PrivilegeKind.Store) {
+    else {
       const value = stack.pop();
       environment.store(access, stack.pop(), 0, value);
     }
-    return kind !== PrivilegeKind.None;
   }
 
   private codeAt(distance: Node): Node {

@@ -5,7 +5,7 @@ import { Arithmetic } from "../../../model/abi/arithmetic";
 import { ConstructionKind } from "../../../model/abi/construction";
 import { HeapType } from "../../../model/abi/type-bits";
 import { Feature, refuse } from "./features";
-import { Privilege } from "./privilege";
+import { Privilege, PrivilegeKind } from "./privilege";
 
 /** Those that need no more than a code of the binary format. abi/type-bits.ts has the other references. */
 export const enum ValueType {
@@ -303,6 +303,11 @@ export class Module {
 
   get functionCount(): i32 {
     return this.functionTypes.length;
+  }
+
+  /** Whether a function is a privilege, and so is never called. */
+  isBuiltInPlace(index: i32): bool {
+    return index < this.privileges.length && this.privileges[index].kind !== PrivilegeKind.None;
   }
 
   typeOfFunction(index: i32): DefinedType {

@@ -6,17 +6,21 @@ import { ExternalKind, Module } from "../module/module";
 import { NON_NULL_PREFIX, NULLABLE_PREFIX } from "../module/types";
 import { firstOf, HAS_MEMORY_INDEX, Immediate, immediatesOf, isDeclaration, restOf } from "../scan/immediates";
 import { scanOpcode, skipImmediate } from "../scan/instruction-scan";
-import { CATCHES_ALL } from "../scan/opcodes";
+import { CATCHES_ALL, Opcode } from "../scan/opcodes";
+import { Skimmer } from "../scan/skimmer";
 import { Part } from "./part";
 
 export class Renumberer {
   private readonly reader: ByteReader = new ByteReader();
+  private readonly skimmer: Skimmer;
 
   constructor(
     private readonly program: Module,
     private readonly part: Part,
     private readonly code: ByteWriter,
-  ) {}
+  ) {
+    this.skimmer = new Skimmer(opcodesThatChange(part));
+  }
 
   /** Appends a body to `code`, and gives the program its branch hints by their offsets there. */
   copyBody(index: i32): void {
@@ -30,6 +34,9 @@ export class Renumberer {
       this.copyType();
     }
     while (!reader.atEnd) {
+      const unchanged = reader.cursor;
+      if (this.skimmer.skim(reader)) this.copyFrom(unchanged);
+      if (reader.atEnd) break;
       if (hints.size > 0 && hints.has(reader.offset))
         this.program.branchHints.set(this.code.length, hints.get(reader.offset));
       const instruction = reader.cursor;
@@ -112,4 +119,17 @@ export class Renumberer {
   private copyFrom(start: usize): void {
     this.code.bytes(start, (this.reader.cursor - start) as i32);
   }
+}
+
+/** Among those of one byte: the ones whose immediates may be renumbered, and the ones that may have hints. */
+function opcodesThatChange(part: Part): i32[] {
+  const keepsMemories = part.indices[ExternalKind.Memory].every((index: i32, own: i32): bool => index === own);
+  const opcodes: i32[] = part.module.branchHints.size > 0 ? [Opcode.BranchIf] : [];
+  for (let opcode = 0; opcode < Opcode.GcPrefix; opcode++) {
+    const first = firstOf(immediatesOf(opcode));
+    const isKept =
+      first === Immediate.None || first === Immediate.Number || (first === Immediate.Access && keepsMemories);
+    if (!isKept) opcodes.push(opcode);
+  }
+  return opcodes;
 }

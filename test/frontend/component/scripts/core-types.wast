@@ -31,3 +31,36 @@
   (core instance $m (instantiate $M))
   (func (export "f") (result u8) (canon lift (core func $m "f"))))
 (assert_return (invoke "f") (u8.const 3))
+
+;; The objects of one component survive the collections that another's garbage causes, in its realloc too.
+(component
+  (component $Litterer
+    (core module $M
+      (type $bytes (array (mut i8)))
+      (memory (export "memory") 1)
+      (global $last (mut (ref null $bytes)) (ref.null $bytes))
+      (func $litter (local $i i32)
+        (loop
+          (global.set $last (array.new_default $bytes (i32.const 1000)))
+          (br_if 0 (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 50000)))))
+      (func (export "realloc") (param i32 i32 i32 i32) (result i32) (call $litter) (i32.const 0))
+      (func (export "length") (param i32 i32) (result i32) (call $litter) (local.get 1)))
+    (core instance $m (instantiate $M))
+    (func (export "length") (param "s" string) (result u32)
+      (canon lift (core func $m "length") (memory (core memory $m "memory")) (realloc (core func $m "realloc")))))
+  (instance $litterer (instantiate $Litterer))
+  (core module $Memory (memory (export "memory") 1))
+  (core instance $memory (instantiate $Memory))
+  (core func $length (canon lower (func $litterer "length") (memory (core memory $memory "memory"))))
+  (core module $M
+    (type $box (struct (field (mut i32))))
+    (import "" "length" (func $length (param i32 i32) (result i32)))
+    (global $kept (mut (ref $box)) (struct.new $box (i32.const 0)))
+    (func (export "f") (param i32) (result i32) (local $box (ref $box))
+      (global.set $kept (local.tee $box (struct.new $box (local.get 0))))
+      (local.set 0 (call $length (i32.const 0) (i32.const 3)))
+      (struct.set $box 0 (global.get $kept) (i32.add (local.get 0) (struct.get $box 0 (global.get $kept))))
+      (struct.get $box 0 (local.get $box))))
+  (core instance $m (instantiate $M (with "" (instance (export "length" (func $length))))))
+  (func (export "f") (param "x" u32) (result u32) (canon lift (core func $m "f"))))
+(assert_return (invoke "f" (u32.const 40)) (u32.const 43))
