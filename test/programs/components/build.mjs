@@ -116,6 +116,12 @@ const COMPONENTS = {
     build: (output) => buildPython("tour", wasiWit(), `wasi:cli/command@${WASI}`, output),
   },
   javascript: { sources: ["tour.js"], build: (output) => buildJavaScript("tour", output) },
+  // These two are the benchmark's.
+  "python-work": {
+    sources: ["work.py"],
+    build: (output) => buildPython("work", wasiWit(), `wasi:cli/command@${WASI}`, output),
+  },
+  "javascript-work": { sources: ["work.js"], build: (output) => buildJavaScript("work", output) },
   composition: { sources: ["words.rs", "counting.py", "words.wit", "../compose.mjs"], build: buildComposition },
 };
 
