@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { runWast, TARGETS } from "../support";
+import { runWast, TARGETS, temporaryFile } from "../support";
 
 const LEVELS = ["-O0", "-O1", "-O2"];
 
@@ -11,8 +11,11 @@ export const SCRIPT_CONFIGURATIONS = CONFIGURATIONS.concat(
   TARGETS.map((target) => `--target ${target} -O2 --library --interruptible`),
 );
 
-export async function expectToPass(script: string, configuration: string) {
-  const { report, ...counts } = await runWast(script, configuration.split(" "));
-  const passed = script.match(/^\(assert_/gm)?.length;
+/** Takes a script, or several by their names: those share one process, which spares each the compiler's warm-up. */
+export async function expectToPass(script: string | Record<string, string>, configuration: string) {
+  const scripts = Object.entries(typeof script === "string" ? { "script.wast": script } : script);
+  const paths = scripts.map(([name, text]) => temporaryFile(name, text));
+  const { report, ...counts } = await runWast(paths, configuration.split(" "));
+  const passed = scripts.flatMap(([, text]) => text.match(/^\(assert_/gm)).length;
   expect(counts, report.slice(0, 4000)).toEqual({ status: 0, passed, failed: 0, skipped: 0 });
 }

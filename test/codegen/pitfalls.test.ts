@@ -9,29 +9,24 @@ import { hugeFrame, hugeFunctions, manyValues, phiCycles } from "./generated/lar
 import { binaryOperators, conditions, unaryOperators } from "./generated/operators";
 import { linesFailingUnderV8 } from "./v8";
 
-const SCRIPTS = join(import.meta.dirname, "scripts");
+const FOLDER = join(import.meta.dirname, "scripts");
+const WRITTEN = Object.fromEntries(readdirSync(FOLDER).map((name) => [name, readFileSync(join(FOLDER, name), "utf8")]));
 
-describe.each(readdirSync(SCRIPTS))("%s", (name) => {
-  const script = readFileSync(join(SCRIPTS, name), "utf8");
-  test("holds under V8", async () => expect(await linesFailingUnderV8(script)).toEqual([]));
-  test.each(SCRIPT_CONFIGURATIONS)("holds with %s", (configuration) => expectToPass(script, configuration));
+const generate = async (generators) =>
+  Object.fromEntries(await Promise.all(generators.map(async (make) => [`${make.name}.wast`, await make()])));
+
+test.each(Object.keys(WRITTEN))("%s holds under V8", async (name) => {
+  expect(await linesFailingUnderV8(WRITTEN[name])).toEqual([]);
 });
 
-describe.each([
-  ["unary operators and conversions match V8 at their limits", unaryOperators],
-  ["binary operators match V8 wherever their operands are", binaryOperators],
-  ["fused and inverted conditions match V8, NaN included", conditions],
-  ["division by constants and by variables matches V8", division],
-  ["a huge frame works, and stops at the stack's guard", hugeFrame],
-  ["branches and tables reach across huge functions", hugeFunctions],
-  ["calls pass and return many values of mixed types", manyValues],
-  ["phis survive cycles and spills", phiCycles],
-])("%s", (_name, generate) => {
-  let script: string;
+describe("the scripts hold, and operators, huge functions, many values and cycles of phis match V8", () => {
+  let [everywhere, outsideLibraries] = [{}, {}];
   beforeAll(async () => {
-    script = await generate();
+    everywhere = { ...WRITTEN, ...(await generate([hugeFrame, manyValues])) };
+    // These would take long, and meet nothing that differs in a library.
+    outsideLibraries = await generate([unaryOperators, binaryOperators, conditions, division, hugeFunctions, phiCycles]);
   });
-  // The others would take long, and meet nothing that differs in a library.
-  const configurations = generate === hugeFrame || generate === manyValues ? SCRIPT_CONFIGURATIONS : CONFIGURATIONS;
-  test.each(configurations)("with %s", (configuration) => expectToPass(script, configuration));
+  test.each(SCRIPT_CONFIGURATIONS)("with %s", (configuration) =>
+    expectToPass({ ...everywhere, ...(CONFIGURATIONS.includes(configuration) && outsideLibraries) }, configuration),
+  );
 });

@@ -38,7 +38,7 @@ test.each([
 
 test("skips what needs a refused feature, and no more", async () => {
   const result = await runWast(`
-    (module (func (export "f") (result i32) (i31.get_u (ref.i31 (i32.const 1)))))
+    (module (func (export "f") (result i32) (i32.const 1)) (type (func)) (type (cont 0)))
     (assert_return (invoke "f") (i32.const 1))
     ${MODULE}
     (assert_return ${divide(6, 3)} (i32.const 2))`);

@@ -38,7 +38,8 @@ async function outputOf(name: string, text: string, { after, only, target: targe
       sections.push(`;; after ${stage}${targets ? ` on ${target}` : ""}\n\n${text}`);
     }
   }
-  return sections.join("\n");
+  // The runtime's functions are numbered anew whenever it gains one.
+  return sections.join("\n").replaceAll(/runtime_function \d+/g, "runtime_function N");
 }
 
 test.for(cases.sort())("%s", async (name, { skip }) => {

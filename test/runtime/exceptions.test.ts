@@ -104,8 +104,8 @@ async function peakKilobytes(target: string, count: number) {
   return Number(/VmHWM:\s*(\d+)/.exec(stdout)?.[1]);
 }
 
-it("ten million throws take no more memory than a hundred thousand", async () => {
-  expect(await peakKilobytes(HOST, 10_000_000)).toBeLessThan((await peakKilobytes(HOST, 100_000)) + 512);
+it("ten million throws take no more memory than the million that fill the nursery", async () => {
+  expect(await peakKilobytes(HOST, 10_000_000)).toBeLessThan((await peakKilobytes(HOST, 1_000_000)) + 512);
 });
 
 it.each(TARGETS)("the collector keeps the exceptions that the guest still has, on %s", async (target) => {

@@ -7,8 +7,6 @@ const { check, compile } = await importBuilt();
 test.each([
   ["threads", "(memory 1 1 shared)"],
   ["threads", "(memory 1) (func (drop (i32.atomic.load (i32.const 0))))"],
-  ["garbage collection", "(type (struct)) (func (drop (struct.new 0)))"],
-  ["garbage collection", "(global anyref (ref.i31 (i32.const 1)))"],
 ])("%s passes `gyre check`, and is refused by name by the library: %s", async (feature, fields) => {
   const module = `(module ${fields} (func (export "_start")))`;
   expect(await gyre(["check", "-"], { input: module })).toMatchObject({ status: 0, stderr: "" });

@@ -63,9 +63,9 @@ export class Body {
 
   /** Follows the call that has just been built, to a function with these results. */
   @inline
-  completeCall(results: StaticArray<ValueType>): void {
+  completeCall(results: StaticArray<ValueType>, mayThrow: bool = true): void {
     this.operands.retype(this.operands.height, results);
-    if (this.handler) forkOnThrow(this.environment, this.handler!);
+    if (this.handler !== null && mayThrow) forkOnThrow(this.environment, this.handler!);
     this.knowledge.learnTop(this.operands, results.length);
   }
 

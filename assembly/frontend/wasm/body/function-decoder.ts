@@ -418,7 +418,7 @@ function buildCall(body: Body, callee: i32): void {
     decodeInlined(body, callee);
   } else {
     body.instance.call(callee);
-    body.completeCall(body.module.typeOfFunction(callee).results);
+    body.completeCall(body.module.typeOfFunction(callee).results, !body.module.isBuiltInPlace(callee));
   }
 }
 
