@@ -1,7 +1,8 @@
 import { expect } from "vitest";
-import { runWast, TARGETS, temporaryFile } from "../support";
+import { IS_SWEEP, runWast, TARGETS, temporaryFile } from "../support";
 
-const LEVELS = ["-O0", "-O1", "-O2"];
+/** -O1 runs a part of the passes of -O2. */
+const LEVELS = IS_SWEEP ? ["-O1"] : ["-O0", "-O2"];
 
 /** The flags of each way in which a script or an executable must pass. */
 export const CONFIGURATIONS = TARGETS.flatMap((target) => LEVELS.map((level) => `--target ${target} ${level}`));

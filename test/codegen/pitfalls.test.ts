@@ -24,7 +24,14 @@ describe("the scripts hold, and operators, huge functions, many values and cycle
   beforeAll(async () => {
     everywhere = { ...WRITTEN, ...(await generate([hugeFrame, manyValues])) };
     // These would take long, and meet nothing that differs in a library.
-    outsideLibraries = await generate([unaryOperators, binaryOperators, conditions, division, hugeFunctions, phiCycles]);
+    outsideLibraries = await generate([
+      unaryOperators,
+      binaryOperators,
+      conditions,
+      division,
+      hugeFunctions,
+      phiCycles,
+    ]);
   });
   test.each(SCRIPT_CONFIGURATIONS)("with %s", (configuration) =>
     expectToPass({ ...everywhere, ...(CONFIGURATIONS.includes(configuration) && outsideLibraries) }, configuration),

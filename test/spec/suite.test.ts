@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { machine } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { requireSpecTests, requireTool, runWast } from "../support";
+import { IS_SWEEP, requireSpecTests, requireTool, runWast } from "../support";
 
 const SPEC_TESTS = requireSpecTests();
 /** The standard's scripts, and those of legacy exceptions. The suite's other directories hold proposals. */
@@ -12,6 +12,8 @@ const SCRIPT = /^(legacy\/)?[^/]+\.wast$/;
 
 /** Those whose modules make objects or catch exceptions. */
 const USES_THE_HEAP = /^(array|struct|i31|extern|br_on_cast|ref_(cast|eq|test)|type-subtyping|t(hrow|ry)|legacy)/;
+
+const ALL_MODES = ["-O0", "-O1", "-O2", "--closed-world", "--library"];
 
 /** How many assertions pass in the first run, which every other has to match. */
 let firstPassed: number | undefined;
@@ -32,9 +34,8 @@ async function expectAllToPass(paths, flags) {
 describe.skipIf(!SPEC_TESTS).each(["x86_64", "aarch64"])("the specification's tests on %s", (architecture) => {
   const isNative = architecture === machine();
   const canRun = isNative || requireTool(`qemu-${architecture}`);
-  // A run under qemu takes several times as long.
-  const modes = isNative ? ["-O0", "-O2", "--closed-world", "--library"] : ["--closed-world", "--library"];
-  const stressedModes = isNative ? ["-O0", "-O1", "--closed-world", "--library"] : ["-O0", "--closed-world"];
+  const usualModes = isNative ? ["-O0", "--closed-world", "--library"] : ["--closed-world"];
+  const modes = ALL_MODES.filter((mode) => usualModes.includes(mode) !== IS_SWEEP);
 
   test.skipIf(!canRun).each(modes)("pass with %s, and skip nothing", async (mode) => {
     const passed = await expectAllToPass(scriptsThatMatch(SCRIPT), ["--target", architecture, mode]);
@@ -43,7 +44,7 @@ describe.skipIf(!SPEC_TESTS).each(["x86_64", "aarch64"])("the specification's te
     expect(passed).toBe(firstPassed);
   });
 
-  test.skipIf(!canRun).each(stressedModes)("pass with %s when each allocation moves every object", async (mode) => {
+  test.skipIf(!canRun).each(modes)("pass with %s when each allocation moves every object", async (mode) => {
     const flags = ["--target", architecture, mode, "--gc-stress"];
     expect(await expectAllToPass(scriptsThatMatch(USES_THE_HEAP), flags)).toBeGreaterThan(800);
   });

@@ -17,3 +17,6 @@ export function runOn(target: string, executable: string, args: string[] = [], o
   const [program, ...rest] = [...launcherFor(target), executable, ...args];
   return run(program, rest, options);
 }
+
+/** `npm run test:sweep` repeats some tests at the levels and on the targets that `npm test` has no time for. */
+export const IS_SWEEP = process.env.GYRE_SWEEP !== undefined;
