@@ -104,6 +104,21 @@ async function peakKilobytes(target: string, count: number) {
   return Number(/VmHWM:\s*(\d+)/.exec(stdout)?.[1]);
 }
 
+it("a throw from the end of a large function does not search its rows each time", async () => {
+  const guarded = "(block $caught (try_table (catch_all $caught) (call_indirect (i32.const 0))))";
+  const module = `(module (tag $tag) (table (export "table") funcref (elem $return $throw))
+    (func $return) (func $throw (throw $tag))
+    (func (export "_start") (local $i i32)
+      (table.set (i32.const 0) (ref.func $return))
+      ${guarded.repeat(4000)}
+      (loop $again
+        (block $caught (try_table (catch_all $caught) (call_indirect (i32.const 1))) unreachable)
+        (br_if $again (i32.ne (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 2000000))))))`;
+  // A search for each throw would take most of a minute.
+  const executable = await buildExecutable(module, ["-O0", "--timeout", "5s"]);
+  expect(await runOn(HOST, executable)).toMatchObject({ status: 0, stderr: "" });
+});
+
 it("ten million throws take no more memory than the million that fill the nursery", async () => {
   expect(await peakKilobytes(HOST, 10_000_000)).toBeLessThan((await peakKilobytes(HOST, 1_000_000)) + 512);
 });

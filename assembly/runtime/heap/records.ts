@@ -1,30 +1,16 @@
 // The collector's own state. It lies in a second reservation, the work area, with the tables that go with the heap.
 
-import { Bytes, Flag, Inline, Items, StoreRef } from "../../model/abi/record";
+import { Bytes, Flag, Inline, StoreRef } from "../../model/abi/record";
 import { Address } from "../intrinsics";
 import { Mapping } from "../store/mapping";
+import { FrameCache } from "../thread/frame-records";
 
 /** Offsets in the heap are 32 bits, as references are. */
 export type Offset = u32;
 
-export const FRAME_CACHE_ENTRIES: u32 = 1024;
 /** Large objects take whole pages of this size. */
 export const LARGE_PAGE_BYTES: u32 = 64 << 10;
 const MOST_LARGE_PAGES: u32 = 65536;
-
-/** What the collector needs of a frame at one return address. */
-@unmanaged
-export class FrameSummary {
-  returnAddress!: Address;
-  /** The function's stack maps, and the one for this address. Each is 0 if there is none. */
-  maps!: Address;
-  map!: Address;
-  /** The frame's depth once the call has returned, and while its arguments are in place. */
-  returnedBytes!: u32;
-  callingBytes!: u32;
-  poppedBytes!: u32;
-  savedRegisters!: u32;
-}
 
 /** By which a host holds an object. One that is free has no reference, and the next free one's index for its count. */
 @unmanaged
@@ -95,7 +81,7 @@ export class Heap {
   /** Under stress: where in the nursery the next object goes. */
   stressCursor!: u32;
 
-  frames!: Inline<Items<FrameSummary>, typeof FRAME_CACHE_ENTRIES>;
+  frames!: Inline<FrameCache>;
   /** A `PageState` for each. */
   largePages!: Bytes<typeof MOST_LARGE_PAGES>;
 }

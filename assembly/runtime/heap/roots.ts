@@ -11,21 +11,13 @@ import { Trap } from "../../model/abi/trap";
 import { CODE_MASK, HeapType, topOf } from "../../model/abi/type-bits";
 import { Address, isArm64, isLibrary, load8, load32, load64, stackAllocate, store64, trap } from "../intrinsics";
 import { asTable } from "../store/externs";
-import { Store } from "../store/records";
 import { addressOf, addressOfField, recordAt } from "../support/records";
 import { entryStackPointer } from "../thread/context";
-import {
-  findCodeRange,
-  findRow,
-  frameBytes,
-  poppedBytes,
-  readNumber,
-  savedRegisters,
-  skipNumber,
-  stackMapsOf,
-} from "../thread/frames";
+import { summarize } from "../thread/frame-cache";
+import { FrameSummary } from "../thread/frame-records";
+import { readNumber, skipNumber } from "../thread/frames";
 import { cellOf, holdsReference, isObject, isReferenceType, isTagged, typeOfValue } from "./objects";
-import { FRAME_CACHE_ENTRIES, FrameSummary, Handle, Heap } from "./records";
+import { Handle, Heap } from "./records";
 import { openArea, serves } from "./spaces";
 
 /** Those that a frame may save, by their numbers. It keeps them in this order, from below its return address down. */
@@ -124,7 +116,7 @@ function listFrames(heap: Heap, homes: Words, first: Address, end: Address): u64
   let returnAddress = load64(first - 8);
   let work: u64 = 0;
   for (let stackPointer = first; stackPointer < end; work += 4) {
-    const frame = summarize(heap, returnAddress);
+    const frame = summarize(heap.frames, heap.store, returnAddress);
     const frameTop = stackPointer + frame.returnedBytes;
     if (frame.maps !== 0) listFrame(heap, homes, frame, frameTop - frame.callingBytes);
     noteSaved(homes, frameTop, frame.savedRegisters);
@@ -165,36 +157,4 @@ function listFrame(heap: Heap, homes: Words, frame: FrameSummary, words: Address
     }
     at = skipNumber(at);
   }
-}
-
-/** @inline A deep stack repeats a few return addresses, and decoding a function's tables for each would be slow. */
-function summarize(heap: Heap, returnAddress: Address): FrameSummary {
-  const frame = heap.frames[((returnAddress as u32) * 0x9e37_79b1) >> (32 - ctz(FRAME_CACHE_ENTRIES))];
-  if (frame.returnAddress !== returnAddress) decodeFrame(heap.store, returnAddress, frame);
-  return frame;
-}
-
-function decodeFrame(store: Store, returnAddress: Address, frame: FrameSummary): void {
-  const range = findCodeRange(store, returnAddress - 1)!;
-  frame.returnAddress = 0;
-  frame.returnedBytes = frameBytes(findRow(range, returnAddress)) as u32;
-  frame.callingBytes = frameBytes(findRow(range, returnAddress - 1)) as u32;
-  frame.poppedBytes = poppedBytes(range) as u32;
-  frame.savedRegisters = savedRegisters(range) as u32;
-  frame.maps = stackMapsOf(range);
-  frame.map = frame.maps !== 0 ? findStackMap(frame.maps, returnAddress - range.start.target) : 0;
-  frame.returnAddress = returnAddress;
-}
-
-/** Where the size of the map for a return address is, or 0. */
-function findStackMap(maps: Address, returnOffset: u64): Address {
-  let map: Address = 0;
-  let offset: u64 = 0;
-  for (let at = skipNumber(skipNumber(skipNumber(maps))); readNumber(at) !== 0 && offset < returnOffset; ) {
-    offset += readNumber(at);
-    at = skipNumber(at);
-    if (readNumber(at) !== 0) map = at;
-    at = skipNumber(at) + readNumber(at);
-  }
-  return offset === returnOffset ? map : 0;
 }

@@ -8,6 +8,7 @@ import { CodeRange } from "../../model/abi/program";
 import { Inline, List, OptionalRef, Ref, Refs, Words } from "../../model/abi/record";
 import { Heap } from "../heap/records";
 import { Address } from "../intrinsics";
+import { FrameCache } from "../thread/frame-records";
 import { Mapping } from "./mapping";
 
 @unmanaged
@@ -21,6 +22,8 @@ export class Store {
   newestInstance!: OptionalRef<InstanceHeader>;
   /** Made when it is first needed. */
   heap!: OptionalRef<Heap>;
+  /** The unwinder's. It is made with the context's record for exceptions. */
+  frames!: OptionalRef<FrameCache>;
   /** What is left of the latest chunk, from which small records are cut. */
   free!: Address;
   freeEnd!: Address;

@@ -10,7 +10,8 @@ import { create } from "../store/allocation";
 import { sizeOf } from "../support/records";
 import { entryStackPointer, leaveGuest } from "./context";
 import { fail, leaveWithFailure } from "./failure";
-import { findCodeRange, findRow, frameBytes, landingOf, poppedBytes, savedRegisters } from "./frames";
+import { summarize } from "./frame-cache";
+import { FrameCache } from "./frame-records";
 import { extendBacktrace } from "./stack-walk";
 
 // The callee-saved registers of each target, with the return address above them.
@@ -28,16 +29,15 @@ export function findHandler(context: Context, _unused: u32, exposed: Address): v
   let returnAddress = thrower;
   let stackPointer = exposed;
   while (stackPointer < entryStackPointer(context)) {
-    const range = findCodeRange(context.store, returnAddress - 1)!;
-    const landing = landingOf(range, findRow(range, returnAddress - 1));
-    if (landing !== 0) resume(registers, stackPointer, returnAddress, landing);
-    const frameTop = stackPointer + frameBytes(findRow(range, returnAddress));
+    const frame = summarize(context.store.frames!, context.store, returnAddress);
+    if (frame.landing !== 0) resume(registers, stackPointer, returnAddress, frame.landing);
+    const frameTop = stackPointer + frame.returnedBytes;
     let saved = frameTop - 16;
-    for (let rest = savedRegisters(range); rest !== 0; rest &= rest - 1, saved -= 8) {
+    for (let rest = frame.savedRegisters; rest !== 0; rest &= rest - 1, saved -= 8) {
       store64(registers - 16 - 8 * ctz(rest), load64(saved));
     }
     returnAddress = load64(frameTop - 8);
-    stackPointer = frameTop + poppedBytes(range);
+    stackPointer = frameTop + frame.poppedBytes;
   }
   leaveUncaught(context, thrower - 1, exposed);
 }
@@ -54,8 +54,9 @@ function leaveUncaught(context: Context, programCounter: Address, stackPointer: 
   }
 }
 
-/** Makes sure of the record for the exception in flight. */
+/** Makes sure of the record for the exception in flight, and of what unwinding needs. */
 export function prepareExceptions(context: Context): void {
   const valueBytes = MOST_EXCEPTION_VALUES * (CELL_BYTES + 1);
+  if (context.store.frames === null) context.store.frames = create(context.store, sizeOf<FrameCache>());
   if (context.exception === null) context.exception = create(context.store, sizeOf<ExceptionRecord>(), valueBytes);
 }
