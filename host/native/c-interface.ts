@@ -29,7 +29,6 @@ const FUNCTION_NAMES = [
   "table_size",
   "table_get",
   "global_get",
-  "global_set",
   // Those of assembly/runtime/library/javascript/.
   "js_enter",
   "js_may_stop",
@@ -42,6 +41,7 @@ const FUNCTION_NAMES = [
   "js_collect",
   "js_table_grow",
   "js_table_set",
+  "js_global_set",
   "js_release_object",
   "js_object_has_type",
   "js_describe_function",

@@ -93,7 +93,7 @@ class Cell implements Importable {
     store.native.demandOpen();
     bridge.withRecord(CELL_BYTES, (cell) => {
       writeValue(store, bridge, this.type, cell, value);
-      store.native.attempt(store.native.api.global_set, address, bridge.stackAddress + cell);
+      store.native.attempt(store.native.api.js_global_set, address, bridge.stackAddress + cell);
     });
   }
 

@@ -43,11 +43,12 @@ export function linkLibrary(compiled: CompiledModule, options: Options): Image |
     names.push(`${prefixOf(options)}_${functions[i].name}`);
     addresses.push(layout.placeRuntimeFunction(runtime.exportedFunction(functions[i].name)));
   }
-  if (options.output === OutputKind.Raw) {
-    layout.placeReachable();
-    if (layout.hasCollector || holdsReferences(compiled.module)) {
-      linker.linkRuntime(offsetof<ProgramDescriptor>("collectFor"), RuntimeFunction.collectFor);
-    }
+  const isRaw = options.output === OutputKind.Raw;
+  if (isRaw) layout.placeReachable();
+  if (holdsReferences(compiled.module) || (isRaw && layout.hasCollector)) {
+    linker.linkRuntime(offsetof<ProgramDescriptor>("collectFor"), RuntimeFunction.collectFor);
+  }
+  if (isRaw) {
     const added = javaScriptFunctions(layout.runtime.module);
     for (let i = 0; i < added.length; i++) {
       names.push(`${prefixOf(options)}_${added[i]}`);
@@ -141,7 +142,7 @@ function placeImports(linker: Linker, compiler: ModuleCompiler, placed: PlacedMo
     placed.standIn = layout.placeRuntimeFunction(RuntimeFunction.trapUnknownImport);
 }
 
-/** Whether JavaScript could fill its store's heap through a global, a table or a constant, with no help from its code. */
+/** Whether the host could fill its store's heap through a global, a table or a constant, with no help from its code. */
 function holdsReferences(module: Module): bool {
   return (
     definesObjects(module) ||

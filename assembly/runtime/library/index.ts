@@ -26,7 +26,20 @@ export {
   instance_store,
   trapUnknownImport,
 } from "./instance";
-export * from "./storage";
+export {
+  extern_address,
+  global_get,
+  global_set,
+  memory_data,
+  memory_grow,
+  memory_size,
+  reference_release,
+  reference_retain,
+  table_get,
+  table_grow,
+  table_set,
+  table_size,
+} from "./storage";
 export {
   store_backtrace,
   store_create,

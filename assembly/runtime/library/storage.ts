@@ -3,14 +3,16 @@
 import { Context } from "../../model/abi/context";
 import { EntityKind } from "../../model/abi/descriptors";
 import { describeTrap, Trap } from "../../model/abi/trap";
-import { MUTABLE, topOf } from "../../model/abi/type-bits";
+import { HeapType, MUTABLE, topOf } from "../../model/abi/type-bits";
 import { convertForStore, handleOf, readForHost, release, retain } from "../heap/handles";
-import { Address, load64, stackAllocate, store64 } from "../intrinsics";
+import { BOX_BYTES, isTagged } from "../heap/objects";
+import { tenuredBytes } from "../heap/spaces";
+import { Address, enter, load64, stackAllocate, store64 } from "../intrinsics";
 import { asMemory, asTable } from "../store/externs";
 import { memoryGrow } from "../store/memory";
 import { Extern } from "../store/records";
 import { tableGrow } from "../store/table";
-import { addressOfField } from "../support/records";
+import { addressOf, addressOfField } from "../support/records";
 import { fail } from "../thread/failure";
 
 export function extern_address(item: Extern): Address {
@@ -34,6 +36,12 @@ export function table_size(item: Extern): u64 {
 }
 
 export function table_grow(item: Extern, count: u64, reference: u64): i64 {
+  collectBeforeBoxing(item, reference);
+  return growBy(item, count, reference);
+}
+
+/** This and the other two without C's names never collect. JavaScript does that as it hands out its values. */
+export function growBy(item: Extern, count: u64, reference: u64): i64 {
   const cell = stackAllocate(8);
   store64(cell, reference);
   const isFit =
@@ -46,6 +54,11 @@ export function table_get(item: Extern, index: u64, out: Address): Trap {
 }
 
 export function table_set(item: Extern, index: u64, reference: u64): Trap {
+  collectBeforeBoxing(item, reference);
+  return setElement(item, index, reference);
+}
+
+export function setElement(item: Extern, index: u64, reference: u64): Trap {
   return index < table_size(item)
     ? write(item, addressOfField(asTable(item).elements[index]), reference)
     : refuseIndex(item);
@@ -58,6 +71,11 @@ export function global_get(item: Extern, out: Address): Trap {
 }
 
 export function global_set(item: Extern, value: Address): Trap {
+  collectBeforeBoxing(item, load64(value));
+  return setGlobal(item, value);
+}
+
+export function setGlobal(item: Extern, value: Address): Trap {
   if (item.kind !== EntityKind.Global || (item.valueType & MUTABLE) === 0) {
     return fail(item.store.context, Trap.BadArgument, "the extern is no mutable global");
   }
@@ -73,6 +91,19 @@ export function reference_retain(context: Context, reference: u64): void {
 export function reference_release(context: Context, reference: u64): void {
   const handle = handleOf(context.store, reference);
   if (handle !== null) release(handle);
+}
+
+/** Boxes are old from the start, so a host that makes them while no guest allocates would fill the heap with dead ones. */
+function collectBeforeBoxing(item: Extern, word: u64): void {
+  const store = item.store;
+  const heap = store.heap;
+  const isStorage = item.kind === EntityKind.Table || item.kind === EntityKind.Global;
+  const needsBox = isStorage && topOf(item.valueType) === HeapType.Any && word !== 0 && !isTagged(word);
+  if (!needsBox || heap === null || store.collector === 0) return;
+  if (tenuredBytes(heap) < heap.threshold && store.memoryBytes + BOX_BYTES <= store.mostMemoryBytes) return;
+  heap.mustCompact = true;
+  // A lack of room for the nursery does not matter here, and one for the box shows when that is made.
+  enter(addressOf(heap), BOX_BYTES, 0, 0, store.context, store.collector);
 }
 
 function read(item: Extern, source: Address, out: Address): Trap {

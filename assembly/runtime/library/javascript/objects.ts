@@ -11,14 +11,18 @@ import { Address, callCode, currentContext, load32, load64, trap } from "../../i
 import { Extern } from "../../store/records";
 import { presentType } from "../../store/types";
 import { addressOf } from "../../support/records";
-import { reference_release, table_grow, table_set } from "../storage";
+import { growBy, reference_release, setElement, setGlobal } from "../storage";
 
 export function js_table_grow(item: Extern, count: u64, cell: Address): i64 {
-  return table_grow(item, count, load64(cell));
+  return growBy(item, count, load64(cell));
 }
 
 export function js_table_set(item: Extern, index: u64, cell: Address): Trap {
-  return table_set(item, index, load64(cell));
+  return setElement(item, index, load64(cell));
+}
+
+export function js_global_set(item: Extern, cell: Address): Trap {
+  return setGlobal(item, cell);
 }
 
 /** `bits` is the lower half of an object's reference. */

@@ -102,6 +102,18 @@ CASE("tables and globals keep what the host puts there") {
   GIVES(heap_call_number(instance, copy.ref, &result), 9);
 }
 
+CASE("a host that only stores its own pointers does not fill the heap") {
+  heap_store_limit_memory(store, MEBIBYTE);
+  heap_instance *instance = create_heap();
+  void *cell, *found;
+  OK(heap_call_cell(instance, 6, NULL, &cell));
+  for (uintptr_t i = 1; i <= MANY / 5; i++) OK(heap_table_set(heap_get_shelf(instance), 1, (void *)i));
+  for (uintptr_t i = 1; i <= MANY / 5; i++) OK(heap_global_set(heap_get_kept(instance), &(gyre_value){.ref = (void *)i}));
+  OK(heap_table_get(heap_get_shelf(instance), 1, &found));
+  CHECK(found == (void *)(MANY / 5));
+  GIVES(heap_call_number(instance, cell, &result), 6);
+}
+
 CASE("exceptions outlast later throws, and two libraries share a heap") {
   heap_instance *instance = create_heap();
   shaken_imports imports = {.import_host_visit = {.untyped = unused}};
