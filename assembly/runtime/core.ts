@@ -1,7 +1,7 @@
 // All that a command can link.
 
 export { attachWasi, start } from "./command";
-export { anyFromExtern, newArray } from "./heap/allocation";
+export { anyFromExtern, newArray, newStruct } from "./heap/allocation";
 export {
   arrayCopy,
   arrayFill,

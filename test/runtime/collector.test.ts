@@ -88,3 +88,18 @@ describe.each(TARGETS)("on %s", (target) => {
     });
   });
 });
+
+test("a struct of many defaults takes no code for each field", async () => {
+  const make = "(global.set $kept (struct.new_default $wide))";
+  const module = `(module
+    (type $wide (struct ${"(field (mut i64)) (field (mut anyref))".repeat(5000)}))
+    (global $kept (mut (ref null $wide)) (ref.null none))
+    (func $use
+      (if (i64.ne (struct.get $wide 9998 (global.get $kept)) (i64.const 0)) (then unreachable))
+      (if (i32.eqz (ref.is_null (struct.get $wide 9999 (global.get $kept)))) (then unreachable))
+      (struct.set $wide 9998 (global.get $kept) (i64.const -1))
+      (struct.set $wide 9999 (global.get $kept) (global.get $kept)))
+    (func (export "_start") ${`${make} (call $use)`.repeat(200)}))`;
+  expect(readFileSync(await buildExecutable(module)).length).toBeLessThan(200_000);
+  expect(await buildAndRun(module)).toMatchObject({ status: 0, stderr: "" });
+});

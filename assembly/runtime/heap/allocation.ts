@@ -4,7 +4,7 @@ import { alignObject } from "../../model/abi/heap";
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Trap } from "../../model/abi/trap";
 import { storeOf } from "../instance";
-import { Address, collectHere, store64, trap } from "../intrinsics";
+import { Address, collectHere, store32, store64, trap } from "../intrinsics";
 import { thisProgram } from "../program";
 import { giveUp } from "../report/print";
 import { fillBytes } from "../support/bytes";
@@ -24,6 +24,15 @@ export function allocateYoung(base: Address, bytes: u32): u32 {
   }
   const object = control.top - bytes;
   control.top = object;
+  return object;
+}
+
+/** All its fields are zero. */
+export function newStruct(base: Address, header: u32): u32 {
+  const bytes = layoutAt(base, header).bytes;
+  const object = allocateYoung(base, bytes);
+  fillBytes(base + object, 0, bytes);
+  store32(base + object, header);
   return object;
 }
 

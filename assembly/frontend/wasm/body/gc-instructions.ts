@@ -22,6 +22,7 @@ import { buildCast, buildTypeTest, checkNotNull } from "./casts";
 import { ControlStack } from "./control-stack";
 import {
   buildAnyFromExtern,
+  buildClearedStruct,
   buildExternFromAny,
   buildFill,
   buildFilledArray,
@@ -35,6 +36,8 @@ import {
 const I32 = ValueType.I32;
 const SOURCE_IS_NULLABLE: u32 = 1;
 const TARGET_IS_NULLABLE: u32 = 2;
+/** Past so many, the few bytes of a `struct.new_default` become a call, and not a store for each field. */
+const MOST_UNROLLED_DEFAULTS: i32 = 128;
 
 export function decodeReferenceEquality(body: Body): void {
   const right = body.operands.pop(ValueType.EqRef);
@@ -90,6 +93,8 @@ function buildConstantInstruction(body: Body, opcode: GcOpcode, typing: Constant
     const length = operands.pop(I32);
     return buildFilledArray(body, type, opcode === GcOpcode.ArrayNew ? operands.pop(typing.operand(0)) : null, length);
   }
+  if (opcode === GcOpcode.StructNewDefault && type.fields.length > MOST_UNROLLED_DEFAULTS)
+    return buildClearedStruct(body, type);
   const count = opcode === GcOpcode.StructNewDefault ? type.fields.length : typing.operandCount;
   const values = Slice.create<Node>(environment.isReachable ? count : 0);
   for (let i = count - 1; i >= 0 && !hasFailed(); i--) {

@@ -58,6 +58,16 @@ export function buildObject(body: Body, type: DefinedType, count: i32): void {
   stack.push(object);
 }
 
+/** Has the runtime make a struct of defaults. */
+export function buildClearedStruct(body: Body, type: DefinedType): Node {
+  const stack = body.environment.stack;
+  if (!body.environment.isReachable) return body.environment.placeholder;
+  stack.push(body.instance.heapBase);
+  stack.push(body.instance.header(type));
+  body.instance.callRuntime(RuntimeFunction.newStruct, Type.Reference);
+  return stack.pop();
+}
+
 /** `value` is null for the default. */
 export function buildFilledArray(body: Body, type: DefinedType, value: Node | null, length: Node): Node {
   const environment = body.environment;
