@@ -5,7 +5,7 @@ import { addressOf, recordAt, sizeOf } from "../../support/records";
 import { closeDescriptor } from "../descriptors";
 import { Lookup, stopLookup } from "../network/lookup";
 import { Rep, Resource, ResourceKind, Socket } from "./records";
-import { Guest, growRoom, refuseCall, returnBlock, Session, sessionOf } from "./session";
+import { Guest, growRoom, hold, refuseCall, returnBlock, Session, sessionOf } from "./session";
 
 /** Room for the most descriptors, each with its streams and their pollables. */
 const MOST_RESOURCES: u32 = 1_000_000;
@@ -41,6 +41,7 @@ function extendTable(session: Session): Rep {
   if (session.resourceCount === MOST_RESOURCES) refuseCall("a guest may hold at most 1,000,000 resources of WASI");
   session.resourceCount++;
   const size = sizeOf<Socket>() as u64;
+  hold(session, size);
   growRoom(session, session.resources, size * session.resourceCount, size * MOST_RESOURCES);
   return session.resourceCount;
 }

@@ -6,7 +6,7 @@ import { Inline, OptionalRef, Ref } from "../../../model/abi/record";
 import { Trap } from "../../../model/abi/trap";
 import { Address, load64, store64, trap } from "../../intrinsics";
 import { giveUp, printError } from "../../report/print";
-import { allocate, create } from "../../store/allocation";
+import { allocate, charge, create } from "../../store/allocation";
 import { openRoom, reserveRoom } from "../../store/room";
 import { addressOf, recordAt, sizeOf } from "../../support/records";
 import { Wasi } from "../state";
@@ -19,6 +19,9 @@ export type Guest = InstanceHeader;
 export const MOST_RESULT_BYTES: u64 = 64 << 20;
 /** Holds a `Cursor`, a `Lookup`, or what a socket has yet to send. */
 export const BLOCK_BYTES: u64 = 128 << 10;
+
+/** What resources may take outside the limit on memory, so that a guest that has filled its memory can still use files. */
+const UNCOUNTED_BYTES: u64 = 4 << 20;
 
 /** Memory that is reserved at its first use, and then grows in place. */
 @unmanaged
@@ -33,6 +36,8 @@ export class Session {
   /** The highest number that a resource has had. */
   resourceCount!: u32;
   firstFree!: OptionalRef<Resource>;
+  /** Of resources and blocks, free ones included. */
+  heldBytes!: u64;
   /** Each starts with the address of the next. */
   firstFreeBlock!: Address;
   /** A list of the sockets that have a tail: see tails.ts. */
@@ -72,10 +77,20 @@ export function resultRoom(session: Session, bytes: u64): Address {
   return growRoom(session, session.results, bytes, MOST_RESULT_BYTES);
 }
 
+/** Counts memory that the guest makes WASI keep. */
+export function hold(session: Session, bytes: u64): void {
+  session.heldBytes += bytes;
+  if (session.heldBytes > UNCOUNTED_BYTES && !charge(session.wasi.store, bytes))
+    refuseCall("the guest's resources of WASI take more than --max-memory leaves");
+}
+
 /** `BLOCK_BYTES` that are not cleared. */
 export function takeBlock(session: Session): Address {
   const block = session.firstFreeBlock;
-  if (block === 0) return allocate(session.wasi.store, BLOCK_BYTES);
+  if (block === 0) {
+    hold(session, BLOCK_BYTES);
+    return allocate(session.wasi.store, BLOCK_BYTES);
+  }
   session.firstFreeBlock = load64(block);
   return block;
 }

@@ -316,6 +316,18 @@ describe.for(TARGETS)("on %s", (target) => {
     expect(await guest.endingOf(key, ...args)).toEqual({ status, stderr: expect.stringMatching(`^${message || "$"}`) });
   });
 
+  it("lookups that the guest keeps count towards the limit on memory, with the network closed too", async () => {
+    const guest = await startGuest(target, { maxMemoryBytes: 32 << 20 });
+    const network = await guest.call("instance-network.instance-network");
+    const lookUp = () => guest.ok("ip-name-lookup.resolve-addresses", network, "127.0.0.1");
+    for (let i = 0; i < 300; i++) await guest.call("resolve-address-stream.drop", await lookUp());
+    const hoard = async () => {
+      for (let i = 0; i < 300; i++) await lookUp();
+    };
+    await expect(hoard()).rejects.toThrow("the guest ended");
+    expect(await guest.ended).toEqual({ status: TRAPPED, stderr: expect.stringContaining("--max-memory") });
+  });
+
   it("a write past its permit traps, and writes nothing", async () => {
     const { cwd, guest, open } = await inBox();
     const stream = await guest.ok("descriptor.append-via-stream", await open("file", ["write"]));
