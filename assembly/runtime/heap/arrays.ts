@@ -10,8 +10,9 @@ import { Address, load32, store16, store64, trap } from "../intrinsics";
 import { confinedCount, confinedStart, isInBounds } from "../store/bounds";
 import { fillBytes, moveBytes } from "../support/bytes";
 import { addressOf, recordAt } from "../support/records";
-import { newArray } from "./allocation";
-import { boxInPlace } from "./boxes";
+import { collectFor, newArray } from "./allocation";
+import { boxInPlace, lacksRoomForBoxes } from "./boxes";
+import { heapAt } from "./collector";
 import { isYoung, layoutAt, layoutOf, remember, storeReference } from "./objects";
 
 /** @inline Gives the offset of the first element. */
@@ -109,6 +110,23 @@ export function arrayInitElements(
   source: u32,
   count: u32,
 ): void {
+  copyElements(instance, index, isExternal, array, target, source, count);
+  // Only now may the array move. A loop of these would otherwise fill the heap with dead boxes.
+  const heap = heapAt(instance.heapBase);
+  if (!isExternal || !lacksRoomForBoxes(heap, count)) return;
+  heap.mustCompact = true;
+  collectFor(heap, 0);
+}
+
+function copyElements(
+  instance: InstanceHeader,
+  index: u32,
+  isExternal: u32,
+  array: u32,
+  target: u32,
+  source: u32,
+  count: u32,
+): void {
   const base = instance.heapBase;
   const start = checkRange(base, array, target, count);
   const items = checkElements(instance, index, source, count);
@@ -132,6 +150,6 @@ export function newArrayOfElements(
 ): u32 {
   checkElements(instance, index, source, count);
   const array = newArray(instance.heapBase, header, count);
-  arrayInitElements(instance, index, isExternal, array, 0, source, count);
+  copyElements(instance, index, isExternal, array, 0, source, count);
   return array;
 }

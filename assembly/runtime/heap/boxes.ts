@@ -4,7 +4,8 @@ import { BOX_HEADER } from "../../model/abi/heap";
 import { Address, load32, load64, store32, store64 } from "../intrinsics";
 import { Store } from "../store/records";
 import { BOX_BYTES, BOXED_OFFSET, isObject, isTagged, tagged } from "./objects";
-import { allocateOld, ensureHeap } from "./spaces";
+import { Heap } from "./records";
+import { allocateOld, ensureHeap, tenuredBytes } from "./spaces";
 
 export function fillBox(base: Address, box: u32, pointer: u64): u32 {
   store32(base + box, BOX_HEADER);
@@ -26,4 +27,10 @@ export function boxInPlace(store: Store, external: u64): i64 {
   const heap = ensureHeap(store);
   const box = heap !== null ? allocateOld(heap, BOX_BYTES) : 0;
   return box !== 0 ? (fillBox(heap!.base, box, external) as i64) : -1;
+}
+
+/** Such boxes are old from the start, and making one starts no collection. So whoever makes them asks this. */
+export function lacksRoomForBoxes(heap: Heap, count: u64): bool {
+  const store = heap.store;
+  return tenuredBytes(heap) >= heap.threshold || store.memoryBytes + count * BOX_BYTES > store.mostMemoryBytes;
 }

@@ -4,9 +4,9 @@ import { Context } from "../../model/abi/context";
 import { EntityKind } from "../../model/abi/descriptors";
 import { describeTrap, Trap } from "../../model/abi/trap";
 import { HeapType, MUTABLE, topOf } from "../../model/abi/type-bits";
+import { lacksRoomForBoxes } from "../heap/boxes";
 import { convertForStore, handleOf, readForHost, release, retain } from "../heap/handles";
 import { BOX_BYTES, isTagged } from "../heap/objects";
-import { tenuredBytes } from "../heap/spaces";
 import { Address, enter, load64, stackAllocate, store64 } from "../intrinsics";
 import { asMemory, asTable } from "../store/externs";
 import { memoryGrow } from "../store/memory";
@@ -93,14 +93,13 @@ export function reference_release(context: Context, reference: u64): void {
   if (handle !== null) release(handle);
 }
 
-/** Boxes are old from the start, so a host that makes them while no guest allocates would fill the heap with dead ones. */
+/** A host that stores its pointers while no guest allocates would otherwise fill the heap with dead boxes. */
 function collectBeforeBoxing(item: Extern, word: u64): void {
   const store = item.store;
   const heap = store.heap;
   const isStorage = item.kind === EntityKind.Table || item.kind === EntityKind.Global;
   const needsBox = isStorage && topOf(item.valueType) === HeapType.Any && word !== 0 && !isTagged(word);
-  if (!needsBox || heap === null || store.collector === 0) return;
-  if (tenuredBytes(heap) < heap.threshold && store.memoryBytes + BOX_BYTES <= store.mostMemoryBytes) return;
+  if (!needsBox || heap === null || store.collector === 0 || !lacksRoomForBoxes(heap, 1)) return;
   heap.mustCompact = true;
   // A lack of room for the nursery does not matter here, and one for the box shows when that is made.
   enter(addressOf(heap), BOX_BYTES, 0, 0, store.context, store.collector);

@@ -73,6 +73,20 @@ test("running out of memory is a trap, after which the instance goes on", async 
   expect(number(cell(4, null))).toBe(4);
 });
 
+test("filling an array from a segment of the host's values leaves no garbage for good", async () => {
+  const module = `(module (import "host" "value" (global $value externref))
+    (type $values (array (mut externref))) (elem $segment externref (item (global.get $value)))
+    (func (export "fill") (param $count i32) (result externref) (local $array (ref $values))
+      (local.set $array (array.new_default $values (i32.const 1)))
+      (loop $again
+        (array.init_elem $values $segment (local.get $array) (i32.const 0) (i32.const 0) (i32.const 1))
+        (br_if $again (local.tee $count (i32.sub (local.get $count) (i32.const 1)))))
+      (array.get $values (local.get $array) (i32.const 0))))`;
+  const value = {};
+  const { instance } = await native.instantiate(module, { host: { value } }, { maxMemory: 4 << 20 });
+  expect(instance.exports.fill(1e6)).toBe(value);
+});
+
 test("each side lets go of what the other has dropped", async () => {
   const script = `const { instance } = await native.instantiate(${JSON.stringify(HEAP)}, { host: { visit() {} } }, { maxMemory: 64 << 20 });
     const { bytes, wrap, unwrap, churn } = instance.exports;
