@@ -1,4 +1,4 @@
-// Makes native Gyre, and checks that it is a fixed point: node scripts/native.mjs [TARGET...]
+// Makes native Gyre and libgyre, and checks that the former is a fixed point: node scripts/native.mjs [TARGET...]
 //
 // Gyre under Node compiles the WASI command to build/native/TARGET/gyre. That executable then compiles the same module,
 // under qemu if it is for another architecture, and has to write its own bytes.
@@ -6,7 +6,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { machine } from "node:os";
-import { fromRoot, ROOT } from "./files.mjs";
+import { fromRoot, ROOT, writeTree } from "./files.mjs";
+import { buildLibgyre } from "./libgyre.mjs";
 
 const BUILD = ["build", "dist/gyre-cli.core.wasm", "--dir", "."];
 
@@ -40,11 +41,20 @@ function bootstrap(target) {
   return true;
 }
 
+/** @param {string} target */
+async function writeLibgyre(target) {
+  const files = await buildLibgyre(fromRoot("dist"), target);
+  writeTree(fromRoot(`build/native/${target}`), files);
+  for (const [name, bytes] of Object.entries(files))
+    console.log(`build/native/${target}/${name}: ${bytes.length} bytes`);
+}
+
 const TARGETS = ["x86_64-linux", "aarch64-linux"];
 const targets = process.argv.length > 2 ? process.argv.slice(2) : [`${machine()}-linux`];
 if (process.platform !== "linux" || !targets.every((target) => TARGETS.includes(target))) {
   console.error(`usage, on Linux: npm run build:native -- [${TARGETS.join("] [")}]`);
   process.exitCode = 2;
-} else if (!targets.map(bootstrap).every(Boolean)) {
-  process.exitCode = 1;
+} else {
+  for (const target of targets) await writeLibgyre(target);
+  if (!targets.map(bootstrap).every(Boolean)) process.exitCode = 1;
 }

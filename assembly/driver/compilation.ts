@@ -7,20 +7,24 @@ import { addOsrEntry } from "../frontend/wasm/module/osr-entries";
 import { describeUnknownFunction } from "../frontend/wasm/module/wording";
 import { OsrEntry } from "../ir/builder/osr";
 import { writeHeader } from "../link/formats/header/header";
+import { prefixOf } from "../link/formats/header/identifiers";
 import { writeImage } from "../link/formats/output";
 import { Image } from "../link/image";
-import { OutputFile } from "../link/patchwork";
+import { OutputFile, Patchwork } from "../link/patchwork";
 import { CodeModel } from "../model/code-model";
 import { Options, OutputKind } from "../model/options";
 import { ByteWriter } from "../support/byte-writer";
 import { Digest } from "../support/digest";
 import { FailureKind, fail, failAgain, hasFailed, NOWHERE, takeFailure } from "../support/failure";
 import { CompiledModule } from "./compiled-module";
-import { ComponentCommand, closeCommand } from "./component/command";
+import { ClosedComponent } from "./component/closed-component";
+import { closeCommand } from "./component/command";
+import { ComponentLibrary, closeLibrary } from "./component/library";
 import { beginFingerprint } from "./fingerprint";
 import { readBatch, writeBatch } from "./fragment-batch";
 import { checkCommand, opensFiles } from "./interface/command-interface";
 import { Build, ModuleOperation, Stage } from "./operation";
+import { linkComponentLibrary } from "./outputs/component-library";
 import { linkCommand } from "./outputs/executable";
 import { linkLibrary } from "./outputs/library";
 import { closeProgram } from "./program";
@@ -36,7 +40,7 @@ export class Compilation extends Build implements ModuleOperation {
   private raw: Image | null = null;
   private decoder: SourceDecoder | null = new SourceDecoder();
   protected compiled: CompiledModule | null = null;
-  private component: ComponentCommand | null = null;
+  private component: ClosedComponent | null = null;
   /** Covers all that the fragments depend on. */
   private readonly fingerprint: Digest;
 
@@ -71,12 +75,17 @@ export class Compilation extends Build implements ModuleOperation {
     if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
     const component = this.component;
     if (module && !this.options.isLibrary && !component) checkCommand(module, runtime, this.options);
-    const model = CodeModel.of(this.options, module !== null && module.hasObjects);
+    if (module && !component) checkPrefix(this.options);
+    const model =
+      component !== null && this.options.isLibrary
+        ? CodeModel.component(this.options, this.options.isInterruptible)
+        : CodeModel.of(this.options, module !== null && module.hasObjects);
     if (!hasFailed()) this.compiled = new CompiledModule(decoder.compilerFor(module!, model, this.options, runtime));
     if (!this.conclude()) return 0;
     this.stage = Stage.Compiling;
     this.lacksDirectory =
-      this.options.directories.length === 0 && (component ? component.opensFiles : opensFiles(module!));
+      this.options.directories.length === 0 &&
+      (component ? component.opensFiles && !this.options.isLibrary : opensFiles(module!));
     return module!.functionCount;
   }
 
@@ -176,9 +185,11 @@ export class Compilation extends Build implements ModuleOperation {
   /** Null on failure. */
   private closeComponent(file: ComponentFile, runtime: Module): Module | null {
     this.module = findInvalidModule(file);
-    const component = !hasFailed() ? closeCommand(file, runtime, this.options) : null;
+    if (hasFailed()) return null;
+    const options = this.options;
+    const component = options.isLibrary ? closeLibrary(file, runtime, options) : closeCommand(file, runtime, options);
     // The calls are part of a component's code.
-    const entry = this.options.entry;
+    const entry = options.entry;
     this.fingerprint.addText(entry !== null ? `invoke ${entry}` : "run");
     this.component = component;
     return component ? component.module : null;
@@ -186,12 +197,31 @@ export class Compilation extends Build implements ModuleOperation {
 
   private writeLibrary(): OutputFile | null {
     const options = this.options;
+    if (this.component) return this.writeComponentLibrary(this.component! as ComponentLibrary);
     const image = linkLibrary(this.compiled!, options);
     if (!image) return null;
     if (options.output === OutputKind.Raw) this.raw = image;
     else if (options.output !== OutputKind.Listing) this.header = writeHeader(this.compiled!.module, options);
     return writeImage(image, options);
   }
+
+  private writeComponentLibrary(component: ComponentLibrary): OutputFile | null {
+    const image = linkComponentLibrary(this.compiled!, this.options, component);
+    if (!image) return null;
+    if (this.options.output !== OutputKind.Listing) {
+      this.header = new OutputFile();
+      this.header!.append(Patchwork.of(component.declarations.text));
+    }
+    return writeImage(image, this.options);
+  }
+}
+
+function checkPrefix(options: Options): void {
+  if (prefixOf(options).toLowerCase() === "gyre")
+    fail(
+      FailureKind.Usage,
+      `"${prefixOf(options)}" cannot be a module's prefix: it belongs to libgyre; choose another`,
+    );
 }
 
 function addOsrEntries(module: Module, options: Options): void {

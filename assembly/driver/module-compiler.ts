@@ -5,9 +5,10 @@ import { Target } from "../backend/machine/target";
 import { FunctionDecoder } from "../frontend/wasm/body/function-decoder";
 import { ModuleContext } from "../frontend/wasm/instance/context";
 import { InstanceLayout } from "../frontend/wasm/instance/instance-layout";
-import { ExternalKind, Module } from "../frontend/wasm/module/module";
+import { ExternalKind, Module, ValueType } from "../frontend/wasm/module/module";
 import {
   buildCallbackThunk,
+  buildComponentThunk,
   buildExportThunk,
   buildGetterThunk,
   buildTypedAdapter,
@@ -15,6 +16,7 @@ import {
 import { buildEntryThunk, buildImportThunk, buildMainThunk, EntryCall } from "../frontend/wasm/thunks/thunks";
 import { OsrEntry } from "../ir/builder/osr";
 import { Graph } from "../ir/graph/graph";
+import { Check } from "../model/checks";
 import { CodeModel } from "../model/code-model";
 import { enables, Optimization, Optimizations } from "../model/optimizations";
 import { Options } from "../model/options";
@@ -26,6 +28,8 @@ import { targetFor } from "./targets";
 
 export class ModuleCompiler {
   readonly target: Target;
+  /** For the functions that must not be interrupted. */
+  private readonly uninterruptedTarget: Target;
   protected readonly context: ModuleContext;
   private readonly decoder: FunctionDecoder;
 
@@ -39,7 +43,10 @@ export class ModuleCompiler {
     const runtimeModel = CodeModel.runtime(model.platform, model.isHosted);
     const runtimeContext = !model.isRuntime ? new ModuleContext(runtime, runtimeModel, null) : null;
     const context = new ModuleContext(module, model, runtimeContext, decodingOptimizations);
-    this.target = targetFor(model);
+    const target = targetFor(model);
+    const hasBoth = model.makes(Check.Interruption) && module.uninterruptible.size > 0;
+    this.target = target;
+    this.uninterruptedTarget = hasBoth ? targetFor(CodeModel.component(options, false)) : target;
     this.context = context;
     this.decoder = new FunctionDecoder(context, options.verify);
   }
@@ -66,7 +73,8 @@ export class ModuleCompiler {
   begin(functionIndex: i32): Job | null {
     resetArena();
     const graph = this.build(functionIndex);
-    return graph ? Job.create(graph, this.target, this.options) : null;
+    const target = this.module.uninterruptible.has(functionIndex) ? this.uninterruptedTarget : this.target;
+    return graph ? Job.create(graph, target, this.options) : null;
   }
 
   /** Null on failure. */
@@ -108,6 +116,12 @@ export class ModuleCompiler {
     return this.compile(
       isFunction ? buildExportThunk(this.context, entry.index) : buildGetterThunk(this.context, exportIndex),
     );
+  }
+
+  /** What C calls for a function of a component's glue. */
+  compileComponentThunk(functionIndex: i32, parameters: ValueType[]): Fragment | null {
+    resetArena();
+    return this.compile(buildComponentThunk(this.context, functionIndex, parameters));
   }
 
   /** What calls C for an import of the type. */

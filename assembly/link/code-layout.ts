@@ -110,7 +110,7 @@ export class CodeLayout {
     const first = placed.model.imports === ImportForm.Record ? module.importedFunctionCount : 0;
     this.code.expect(module.functionCount + USUAL_SUPPORT_COUNT);
     for (let index = first; index < module.functionCount && !hasFailed(); index++) {
-      if (module.isBuiltInPlace(index)) continue;
+      if (module.isBuiltInPlace(index) && !module.callsEmbedder(index)) continue;
       placed.functionAddresses[index] = this.place(compiled.fragments[index], Role.Function, index, placed);
     }
     return placed;

@@ -12,6 +12,7 @@ import { Options } from "../model/options";
 import { Digest } from "../support/digest";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { CodeLayout, PlacedModule } from "./code-layout";
+import { ComponentDescription } from "./descriptors/component-descriptor";
 import { DataImage } from "./descriptors/data-image";
 import { describeInterface } from "./descriptors/interface-descriptor";
 import { ModuleDescriber } from "./descriptors/module-descriptor";
@@ -28,6 +29,7 @@ export class Linker {
   readonly programLinks: Map<usize, u32> = new Map<usize, u32>();
   describesInterfaces: bool = false;
   describesGrants: bool = false;
+  component: ComponentDescription | null = null;
   pathStyle: PathStyle = PathStyle.Direct;
   faultRelayBytes: u32 = 0;
   /** The most of the runtime's constants that the linked code can need. */
@@ -104,6 +106,7 @@ export class Linker {
     records.set(program + offsetof<ProgramDescriptor>("hasCompactMemories"), u32(options.hasCompactMemories));
     records.set(program + offsetof<ProgramDescriptor>("stressesCollector"), u32(options.stressesCollector));
     if (this.describesGrants) describeGrants(records, program + offsetof<ProgramDescriptor>("grants"), options);
+    if (this.component) this.component!.write(records, program + offsetof<ProgramDescriptor>("component"));
     let module = records.list<ModuleDescriptor>(program + offsetof<ProgramDescriptor>("modules"), this.modules.length);
     for (let i = 0; i < this.modules.length; i++, module += offsetof<ModuleDescriptor>()) {
       const describer = new ModuleDescriber(records, this.modules[i], this.dataImages[i], dataAddress);

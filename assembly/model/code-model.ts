@@ -5,6 +5,7 @@
 //   closed    static      fixed          in instance   code                  thunks       an executable's only module
 //    objects  static      in its record  at zero       code                  thunks       one with structs or arrays
 //   open      parameter   in its record  in instance   records               records      linked at run time
+//   component parameter   in its record  in instance   records               thunks       a component's library
 //   runtime   none        its constants                code                  intrinsics   Gyre's own modules
 //
 // Apart from that, code either owns its process or is a guest in a host's, as a library's and a JIT's is.
@@ -103,6 +104,20 @@ export class CodeModel {
       ImportForm.Record,
       options.isLibrary,
       checks,
+    );
+  }
+
+  /** A component's library has many instances, but its modules are fused, and nothing else is linked to them. */
+  static component(options: Options, isInterruptible: bool): CodeModel {
+    return new CodeModel(
+      options.platform,
+      InstancePlace.Parameter,
+      MemoryPlace.InRecord,
+      HeapPlace.InInstance,
+      ReferenceForm.Record,
+      ImportForm.Thunk,
+      true,
+      checksOfLibrary(options) & ~(isInterruptible ? 0 : Check.Interruption),
     );
   }
 

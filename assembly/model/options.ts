@@ -3,6 +3,7 @@
 
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { suggest } from "../support/text/suggestions";
+import { MOST_NETWORKS } from "./abi/grants";
 import { Network, parseNetwork } from "./network";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "./optimizations";
 import { PLATFORMS, Platform, parsePlatform } from "./platform";
@@ -21,8 +22,6 @@ export const enum OutputKind {
 const OUTPUT_NAMES: string[] = ["exe", "obj", "so", "asm", "raw"];
 const MOST_OPTIMIZATION_LEVEL: i32 = 2;
 const MOST_TIMEOUT_MILLISECONDS: u64 = 100 * 366 * 24 * 3600 * 1000;
-/** Each datagram is checked against all. */
-const MOST_NETWORKS: i32 = 1024;
 const LETTERS: string = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 export class Directory {
@@ -116,7 +115,7 @@ export class Options {
         "a library gets its directories and variables from its host, when an instance is created",
       );
     } else if (this.networks.length > 0 || this.inheritsNetwork) {
-      fail(FailureKind.Usage, "a library has no network; only a component's executable can be granted one");
+      fail(FailureKind.Usage, "a component's library gets its network from its host, when an instance is created");
     } else if (this.timeoutMicroseconds !== 0 || this.mostMemoryBytes !== 0) {
       fail(FailureKind.Usage, "a library gets its timeout and its limit on memory from its host, through the store");
     } else if (this.preloads.length > 0) {
@@ -223,7 +222,7 @@ export class Options {
 
   setPrefix(prefix: string): void {
     if (isPrefix(prefix)) this.prefix = prefix;
-    else refuse(`"${prefix}" cannot be a prefix; give a C identifier that starts with a letter, other than gyre`);
+    else refuse(`"${prefix}" cannot be a prefix; give a C identifier that starts with a letter`);
   }
 
   setGuardRegions(enabled: bool): void {
@@ -283,5 +282,5 @@ function isPrefix(text: string): bool {
     const letter = text.charAt(i);
     if (!LETTERS.includes(letter) && (i === 0 || !"0123456789_".includes(letter))) return false;
   }
-  return text !== "" && text.toLowerCase() !== "gyre";
+  return text !== "";
 }

@@ -9,3 +9,7 @@ export * from "./wasi/preview2/index";
 // Likewise behind those: what the code of the canonical ABI calls.
 
 export * from "./component/index";
+
+// What only a component's library links.
+
+export * from "./embedding/index";

@@ -83,3 +83,6 @@ export declare function isProcessorSupported(): bool;
 
 /** An address in the calling function. */
 export declare function returnAddress(): Address;
+
+/** Calls `code(a, b, c)` as a callback of the host's: on its stack, and in its floating-point mode. */
+export declare function callHost(a: u64, b: u64, c: u64, code: Address): u64;

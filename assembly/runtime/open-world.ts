@@ -27,18 +27,27 @@ export function instantiateOpen(
   grants: SuppliedGrants | null,
   out: Out<InstanceHeader>,
 ): Trap {
+  const instance = allocateInstance(context, module);
+  const outcome = meetImports(instance, imports, grants !== null);
+  return outcome !== Trap.None ? outcome : startInstance(instance, grants, out);
+}
+
+export function allocateInstance(context: Context, module: ModuleDescriptor): InstanceHeader {
   const store = context.store;
   const instance = adoptInstance(context, allocate(store, module.instanceBytes), module);
   instance.externs = recordAt<Items<Extern>>(allocate(store, (module.exports.length as u64) * sizeOf<Extern>()));
   defineTypes(store, instance);
   defineFunctions(instance);
-  let outcome = meetImports(instance, imports, grants !== null);
-  if (outcome !== Trap.None) return outcome;
+  return instance;
+}
 
+/** Its imports have been met. */
+export function startInstance(instance: InstanceHeader, grants: SuppliedGrants | null, out: Out<InstanceHeader>): Trap {
+  const context = instance.context;
   // WASI comes before the segments, which may hand the instance's functions to others even if a later one fails.
   const wasi = thisProgram().attachWasi;
   if (grants !== null && wasi.isLinked) callCode(addressOf(instance), addressOf(grants), 0, wasi.target);
-  outcome = initializeInstance(instance, 0);
+  let outcome = initializeInstance(instance, 0);
   if (outcome !== Trap.None) return fail(context, outcome, describeTrap(outcome));
 
   const start = recordAt<FunctionRecord | null>(startFunction(instance));

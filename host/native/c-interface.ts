@@ -95,6 +95,7 @@ export const STATUSES = [
   "unsupported",
   "array-out-of-bounds",
   "cast-failure",
+  "abi-violation",
 ] as const;
 
 export const KINDS = ["function", "table", "memory", "global", "tag"] as const;

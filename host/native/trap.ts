@@ -5,7 +5,7 @@ import { GyreError } from "../error.js";
 import { STATUSES } from "./c-interface.js";
 
 type Refusal = "out-of-resources" | "missing-import" | "incompatible-import" | "bad-argument" | "unsupported";
-export type TrapKind = Exclude<(typeof STATUSES)[number], Refusal | "ok"> | "bad-string";
+export type TrapKind = Exclude<(typeof STATUSES)[number], Refusal | "ok" | "abi-violation"> | "bad-string";
 
 /** So that a user's project needs no declarations of `WebAssembly`. */
 export type ErrorClass = new (message?: string) => Error;

@@ -7,41 +7,26 @@ import { writeCommand, writeInvocation } from "../../frontend/component/abi/entr
 import { Glue } from "../../frontend/component/abi/glue";
 import { closeComponent } from "../../frontend/component/closing";
 import { ComponentFile } from "../../frontend/component/component";
-import { Instantiator } from "../../frontend/component/instantiate/instantiator";
 import { Instances } from "../../frontend/component/instantiate/items";
 import { Budget } from "../../frontend/component/limits";
 import { signatureOf } from "../../frontend/component/types/signature";
 import { Module } from "../../frontend/wasm/module/module";
 import { PathStyle } from "../../model/abi/grants";
 import { Options } from "../../model/options";
-import { FailureKind, fail, hasFailed } from "../../support/failure";
+import { hasFailed } from "../../support/failure";
 import { COMMAND_ENTRY } from "../interface/command-interface";
-import { checkDirectoryNames, pathStyleOf } from "../interface/path-style";
+import { checkDirectoryNames } from "../interface/path-style";
+import { ClosedComponent, instantiate, pathStyleAmong } from "./closed-component";
 import { ExportedFunctions } from "./exports";
 import { WasiHost } from "./wasi-host";
 import { readWaveCalls } from "./wave-syntax";
 import { ArgumentWriter } from "./wave-values";
 
-export class ComponentCommand {
-  constructor(
-    readonly module: Module,
-    readonly usesWasi: bool,
-    readonly opensFiles: bool,
-    readonly pathStyle: PathStyle,
-  ) {}
-}
-
 /** The component's modules have valid bodies. Null on failure. */
-export function closeCommand(file: ComponentFile, runtime: Module, options: Options): ComponentCommand | null {
-  if (options.isLibrary)
-    fail(FailureKind.Unsupported, "Gyre makes a component into an executable, and not yet into a library");
-  if (options.preloads.length > 0)
-    fail(FailureKind.Unlinkable, "a component imports no modules by name; leave out --preload");
-  if (options.osrRequests.length > 0) fail(FailureKind.Unlinkable, "only a library can have OSR entries");
+export function closeCommand(file: ComponentFile, runtime: Module, options: Options): ClosedComponent | null {
   const instances = new Instances();
   const host = new WasiHost(instances, runtime, options.trapsUnknownImports, file.budget);
-  if (!hasFailed()) new Instantiator(file, instances).run(host);
-  for (let i = 0; i < instances.modules.length; i++) instances.modules[i].definition.module.checkBuildable();
+  instantiate(file, instances, host, options);
   const pathStyle = options.directories.length > 0 ? pathStyleAmong(file.modules) : PathStyle.Blurred;
   if (host.opensFiles) checkDirectoryNames(pathStyle, options.directories);
   if (hasFailed()) return null;
@@ -61,16 +46,7 @@ export function closeCommand(file: ComponentFile, runtime: Module, options: Opti
   }
   glue.callRuntime(code, host.usesWasi ? RuntimeFunction.wasi2_exit : RuntimeFunction.componentExit);
   const module = !hasFailed() ? closeComponent(glue) : null;
-  return module ? new ComponentCommand(module, host.usesWasi, host.opensFiles, pathStyle) : null;
-}
-
-/** That of wasi-libc, unless a module behind the adapter from preview 1 has another. */
-function pathStyleAmong(modules: Module[]): PathStyle {
-  for (let i = 0; i < modules.length; i++) {
-    const style = pathStyleOf(modules[i]);
-    if (style === PathStyle.Exact || style === PathStyle.Absolute) return style;
-  }
-  return PathStyle.Blurred;
+  return module ? new ClosedComponent(module, host, pathStyle) : null;
 }
 
 /** Leaves the exit status on the stack. */

@@ -56,6 +56,20 @@ class Wanted {
   ) {}
 }
 
+/** What WASI cannot meet, and why. */
+export class Lack {
+  constructor(
+    readonly name: string,
+    readonly reason: string,
+  ) {}
+}
+
+/** An unknown interface is named once, for all its members. */
+function lackOf(wanted: Wanted, importName: string, title: string): Lack {
+  if (wanted.offer) return new Lack(title, "Gyre's WASI 0.2 has no such member");
+  return new Lack(importName, `${ONLY_WASI}; compose the component with one that exports the rest`);
+}
+
 export class WasiHost extends Host {
   usesWasi: bool = false;
   opensFiles: bool = false;
@@ -65,9 +79,9 @@ export class WasiHost extends Host {
   private hasUnmetFunction: bool = false;
 
   constructor(
-    private readonly instances: Instances,
+    protected readonly instances: Instances,
     private readonly runtime: Module,
-    private readonly trapsUnknownImports: bool,
+    protected readonly trapsUnknownImports: bool,
     private readonly budget: Budget,
   ) {
     super();
@@ -86,7 +100,7 @@ export class WasiHost extends Host {
       let item: Item = new Exports();
       if (sort === Sort.Function) item = this.provideFunction(wanted, importName, title, resources);
       else if (sort === Sort.Type) item = this.provideType(wanted, importName, title, resources);
-      else if (sort !== Sort.Instance) this.note(title, `an executable has no ${SORT_NAMES[sort]} to give`);
+      else if (sort !== Sort.Instance) this.note(title, `${this.outputName} has no ${SORT_NAMES[sort]} to give`);
       wanted.holder.members.set(wanted.name, item);
       if (sort !== Sort.Instance) continue;
       const members = wanted.entity.type.exports;
@@ -126,19 +140,15 @@ export class WasiHost extends Host {
   private provideFunction(wanted: Wanted, importName: string, title: string, resources: Substitution): Item {
     const type = resources.apply(wanted.entity.type);
     const offer = wanted.offer;
-    if (offer === null || !offer.functions.has(wanted.name)) {
-      this.lack(wanted, importName, title);
-      return new HostFunction(type, title, NO_INDEX);
-    }
+    if (offer === null || !offer.functions.has(wanted.name))
+      return this.otherFunction(type, title, lackOf(wanted, importName, title));
     const offered = offer.functions.get(wanted.name);
     const mismatch = new Matcher(this.budget).findMismatch(
       new Entity(Sort.Function, type),
       new Entity(Sort.Function, offered.type),
     );
-    if (mismatch !== null) {
-      this.noteUnlessTrapping(title, `its type is not WASI's: ${mismatch}`);
-      return new HostFunction(type, title, NO_INDEX);
-    }
+    if (mismatch !== null)
+      return this.otherFunction(type, title, new Lack(title, `its type is not WASI's: ${mismatch}`));
     const binding = this.runtime.findExport(offered.exportName, ExternalKind.Function);
     assert(signatureKey(this.runtime.typeOfFunction(binding)) === hostSignatureKey(offered.type));
     this.usesWasi = true;
@@ -156,24 +166,31 @@ export class WasiHost extends Host {
     }
     const offer = wanted.offer;
     let resource = offer !== null && offer.types.has(wanted.name) ? offer.types.get(wanted.name) : null;
-    if (resource === null || resource.kind !== TypeKind.Resource) {
-      this.lack(wanted, importName, title);
-      resource = new RuntimeResource(this.instances.nextResourceNumber(), null, null);
-    }
+    if (resource === null || resource.kind !== TypeKind.Resource)
+      resource = this.otherResource(title, lackOf(wanted, importName, title));
     resources.replaceResource(type, resource);
     return new TypeItem(resource);
   }
 
-  /** An unknown interface is named once, for all its members. */
-  private lack(wanted: Wanted, importName: string, title: string): void {
-    if (wanted.offer) this.noteUnlessTrapping(title, "Gyre's WASI 0.2 has no such member");
-    else this.noteUnlessTrapping(importName, `${ONLY_WASI}; compose the component with one that exports the rest`);
+  protected get outputName(): string {
+    return "an executable";
   }
 
-  private noteUnlessTrapping(name: string, reason: string): void {
+  /** Stands for a function that WASI does not have. */
+  protected otherFunction(type: Type, title: string, lack: Lack): Item {
+    this.noteUnlessTrapping(lack);
+    return new HostFunction(type, title, NO_INDEX);
+  }
+
+  protected otherResource(_title: string, lack: Lack): Type {
+    this.noteUnlessTrapping(lack);
+    return new RuntimeResource(this.instances.nextResourceNumber(), null, null);
+  }
+
+  private noteUnlessTrapping(lack: Lack): void {
     if (this.trapsUnknownImports) return;
     this.hasUnmetFunction = true;
-    this.note(name, reason);
+    this.note(lack.name, lack.reason);
   }
 
   private note(name: string, reason: string): void {

@@ -13,7 +13,7 @@ import { CodeModel } from "../../model/code-model";
 import { Options } from "../../model/options";
 import { hasFailed } from "../../support/failure";
 import { CompiledModule } from "../compiled-module";
-import { ComponentCommand } from "../component/command";
+import { ClosedComponent } from "../component/closed-component";
 import { COMMAND_ENTRY } from "../interface/command-interface";
 import { resolveEntryCall } from "../interface/entry-call";
 import { pathStyleOf } from "../interface/path-style";
@@ -24,7 +24,7 @@ import { beginLibrary, placeEntries } from "./library";
 export function linkCommand(
   compiled: CompiledModule,
   options: Options,
-  component: ComponentCommand | null,
+  component: ClosedComponent | null,
 ): OutputFile | null {
   const linker = new Linker(options, runtimeLibrary(compiled.model));
   if (!component) linker.runtimeDataBytes = CORE_DATA_BYTES;

@@ -6,7 +6,7 @@ import { definesObjects, ExternalKind, Global, Module, NO_INDEX, Table } from ".
 import { machineType } from "../../frontend/wasm/scan/opcodes";
 import { Type } from "../../ir/graph/type";
 import { CodeLayout, PlacedModule, Role } from "../../link/code-layout";
-import { interfaceFunctions } from "../../link/formats/header/functions";
+import { InterfaceFunction, interfaceFunctions } from "../../link/formats/header/functions";
 import { exportSymbols, prefixOf } from "../../link/formats/header/identifiers";
 import { Image } from "../../link/image";
 import { Linker } from "../../link/linker";
@@ -18,7 +18,7 @@ import { CompiledModule } from "../compiled-module";
 import { pathStyleOf } from "../interface/path-style";
 import { fitsBinding, wasiBinding } from "../interface/wasi-imports";
 import { ModuleCompiler } from "../module-compiler";
-import { runtimeLibrary } from "../runtime-library";
+import { RuntimeLibrary, runtimeLibrary } from "../runtime-library";
 import { javaScriptFunctions } from "./javascript-interface";
 
 /** Null on failure. */
@@ -33,16 +33,10 @@ export function linkLibrary(compiled: CompiledModule, options: Options): Image |
   placeEntries(layout, compiled.compiler, placed);
   placeImports(linker, compiled.compiler, placed);
   linker.linkRuntime(offsetof<ProgramDescriptor>("buildExtern"), RuntimeFunction.buildExtern);
-  if (options.isInterruptible)
-    linker.linkRuntime(offsetof<ProgramDescriptor>("watchDeadline"), RuntimeFunction.watchDeadline);
 
   const names = exportSymbols(compiled.module, options);
   const addresses = placeExports(linker, compiled.compiler, placed);
-  const functions = interfaceFunctions(options);
-  for (let i = 0; i < functions.length; i++) {
-    names.push(`${prefixOf(options)}_${functions[i].name}`);
-    addresses.push(layout.placeRuntimeFunction(runtime.exportedFunction(functions[i].name)));
-  }
+  placeInterface(linker, runtime, interfaceFunctions(options), names, addresses);
   const isRaw = options.output === OutputKind.Raw;
   if (isRaw) layout.placeReachable();
   if (holdsReferences(compiled.module) || (isRaw && layout.hasCollector)) {
@@ -55,20 +49,40 @@ export function linkLibrary(compiled: CompiledModule, options: Options): Image |
       addresses.push(layout.placeRuntimeFunction(runtime.exportedFunction(added[i])));
     }
   }
+  return linkWithSymbols(linker, names, addresses);
+}
 
+/** Appends the functions' symbols to `names` and `addresses`. */
+export function placeInterface(
+  linker: Linker,
+  runtime: RuntimeLibrary,
+  functions: InterfaceFunction[],
+  names: string[],
+  addresses: u32[],
+): void {
+  if (linker.options.isInterruptible)
+    linker.linkRuntime(offsetof<ProgramDescriptor>("watchDeadline"), RuntimeFunction.watchDeadline);
+  for (let i = 0; i < functions.length; i++) {
+    names.push(`${prefixOf(linker.options)}_${functions[i].name}`);
+    addresses.push(linker.layout.placeRuntimeFunction(runtime.exportedFunction(functions[i].name)));
+  }
+}
+
+/** Null on failure. */
+export function linkWithSymbols(linker: Linker, names: string[], addresses: u32[]): Image | null {
   const image = linker.link();
   if (!image) return null;
   for (let i = 0; i < names.length; i++) {
-    image.publish(names[i], addresses[i], layout.placementAt(addresses[i]).fragment.codeSize);
+    image.publish(names[i], addresses[i], linker.layout.placementAt(addresses[i]).fragment.codeSize);
   }
   return image;
 }
 
 /** Places what any host of a library's code needs. Nothing may be placed yet. */
-export function beginLibrary(linker: Linker): void {
+export function beginLibrary(linker: Linker, builder: RuntimeFunction = RuntimeFunction.buildInstance): void {
   if (linker.options.usesGuardRegions) placeFaultHandling(linker);
   linker.programLinks.set(offsetof<ProgramDescriptor>("trapExit"), linker.layout.placeStub(Stub.TrapExit));
-  linker.linkRuntime(offsetof<ProgramDescriptor>("buildInstance"), RuntimeFunction.buildInstance);
+  linker.linkRuntime(offsetof<ProgramDescriptor>("buildInstance"), builder);
 }
 
 /** Places an entry for each type of function that a reference can name. */

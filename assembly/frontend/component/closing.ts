@@ -77,6 +77,9 @@ export function closeComponent(glue: Glue): Module | null {
     program.privileges.push(privilege);
     program.importBindings.push(Binding.Traps);
   }
+  const whole = glue.module.uninterruptible;
+  for (let i = 0; program !== null && i < whole.length; i++)
+    program.uninterruptible.add(gluePart.indexOf(ExternalKind.Function, whole[i].index));
   return program;
 }
 

@@ -15,7 +15,7 @@ import {
   StorageDescriptor,
 } from "../../model/abi/descriptors";
 import { isNarrow, MUTABLE, topOf } from "../../model/abi/type-bits";
-import { InstancePlace } from "../../model/code-model";
+import { ImportForm, InstancePlace } from "../../model/code-model";
 import { ByteWriter } from "../../support/byte-writer";
 import { PlacedModule } from "../code-layout";
 import { RecordOffset, RecordWriter } from "./record-writer";
@@ -25,7 +25,8 @@ export function describeInterface(records: RecordWriter, descriptor: RecordOffse
   records.set(descriptor + offsetof<ModuleDescriptor>("isClosed"), u32(placed.model.instance === InstancePlace.Static));
   describeSignatures(records, descriptor + offsetof<ModuleDescriptor>("signatures"), placed);
   describeFunctions(records, descriptor + offsetof<ModuleDescriptor>("functions"), placed);
-  describeImports(records, descriptor + offsetof<ModuleDescriptor>("imports"), placed);
+  if (placed.model.imports === ImportForm.Record)
+    describeImports(records, descriptor + offsetof<ModuleDescriptor>("imports"), placed);
   describeExports(records, descriptor + offsetof<ModuleDescriptor>("exports"), placed);
 }
 

@@ -36,7 +36,7 @@ export class Context {
   trapProgramCounter!: u64;
   trapStackPointer!: u64;
   trapLinkRegister!: u64;
-  /** Words for an executable's trap, ended by NUL, where those of its kind would say too little. Else 0. */
+  /** Words for a trap, where those of its kind would say too little. Else 0. A library's are its `failure`'s. */
   trapReason!: u64;
   /** Made for the first module that has a tag. */
   exception!: OptionalRef<ExceptionRecord>;

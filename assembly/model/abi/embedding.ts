@@ -55,6 +55,8 @@ export class SuppliedGrants {
   directories!: Ref<Items<SuppliedDirectory>>;
   directoryCount!: u64;
   streams!: OptionalRef<HalfWords>;
+  /** Only a component's library reads it. */
+  networkList!: OptionalRef<Words>;
 }
 
 /** `gyre_frame` */

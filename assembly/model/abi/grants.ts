@@ -28,6 +28,9 @@ export class VariableGrant {
 export const MAPPED_PREFIX: u64 = 0xffff_0000_0000;
 export const MAPPED_PREFIX_BITS: u32 = 96;
 
+/** Each datagram is checked against all. */
+export const MOST_NETWORKS: i32 = 1024;
+
 /** The addresses that start with the same `prefixBits` as this one, and are of its family. IPv4's are mapped. */
 @unmanaged
 export class NetworkGrant {

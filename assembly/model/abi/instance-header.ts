@@ -22,4 +22,6 @@ export class InstanceHeader {
   externs!: ExternsRef;
   /** That of the store's heap, once there is one. */
   heapBase!: u64;
+  /** In a component's library: the address of its `CallState`. */
+  embedding!: u64;
 }

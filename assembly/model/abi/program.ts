@@ -1,6 +1,7 @@
 // The root of an executable's or a library's read-only records.
 
 import { ModuleDescriptor } from "./descriptors";
+import { ComponentDescriptor } from "./embedder";
 import { Grants, PathStyle } from "./grants";
 import { CodeLink, Flag, Link, List } from "./record";
 
@@ -24,6 +25,8 @@ export class ProgramDescriptor {
   /** What gives an instance its grants, if the module imports from WASI. */
   attachWasi!: CodeLink;
   grants!: Link<Grants>;
+  /** Only a component's library has one. */
+  component!: Link<ComponentDescriptor>;
   /** The code of a command's `_start`. */
   main!: CodeLink;
   /** A command's limits, or 0. */

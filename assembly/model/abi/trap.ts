@@ -35,6 +35,8 @@ export const enum Trap {
   Unsupported,
   ArrayOutOfBounds,
   CastFailure,
+  /** In a library: a component has broken a rule of the canonical ABI or of WASI. */
+  AbiViolation,
   /** Not a trap: the number of kinds. */
   Count,
 }
@@ -111,5 +113,6 @@ export function statusNames(): StaticArray<string> {
     "UNSUPPORTED",
     "ARRAY_OUT_OF_BOUNDS",
     "CAST_FAILURE",
+    "ABI_VIOLATION",
   ];
 }

@@ -1,10 +1,11 @@
 // Reads and writes one character in each form of text.
 
-import { Address, load8, load16, store8, store16 } from "../intrinsics";
+import { Address, load8, load16, load64, store8, store16 } from "../intrinsics";
 import { TextForm } from "./state";
 
 /** In place of a character. */
 export const ILL_FORMED: u64 = 0;
+const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
 /** A character that has been read: its code point, and above that the bytes that it took. */
 type Reading = u64;
@@ -26,6 +27,16 @@ export function readCharacter(form: TextForm, at: Address, end: Address): Readin
   if (form === TextForm.Utf16) return readUtf16(at, end);
   const lead = load8(at);
   return lead < 0x80 || form === TextForm.Latin1 ? readingOf(lead, 1) : readUtf8Sequence(lead, at, end);
+}
+
+export function isWellFormed(form: TextForm, start: Address, end: Address): bool {
+  for (let at = start; at < end; ) {
+    const isAscii = form === TextForm.Utf8 && end - at >= 8 && (load64(at) & HIGH_BITS) === 0;
+    const bytes: u64 = isAscii ? 8 : bytesOf(readCharacter(form, at, end));
+    if (bytes === 0) return false;
+    at += bytes;
+  }
+  return true;
 }
 
 function readUtf16(at: Address, end: Address): Reading {

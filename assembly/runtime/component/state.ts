@@ -10,13 +10,14 @@ import {
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Bytes, Inline, Items, OptionalRef, Ref } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
-import { Address, trap } from "../intrinsics";
+import { Address, isLibrary, trap } from "../intrinsics";
 import { exit } from "../os/index";
 import { charge, create } from "../store/allocation";
 import { openRoom, reserveRoom } from "../store/room";
 import { moveBytes } from "../support/bytes";
 import { addressOf, recordAt, sizeOf } from "../support/records";
 import { textOf } from "../support/text";
+import { fail, trapWithFailure } from "../thread/failure";
 
 /** What the arguments of the calls under way may take, where they must be converted for the host. */
 const MOST_SCRATCH_BYTES: u64 = 1 << 30;
@@ -112,7 +113,12 @@ export function componentCreateState(instance: InstanceHeader, tableCount: u32):
 }
 
 export function componentTrap(instance: InstanceHeader, violation: Violation): void {
-  instance.context.trapReason = textOf(describeViolation(violation));
+  const words = describeViolation(violation);
+  if (isLibrary()) {
+    fail(instance.context, violation === Violation.OutOfRoom ? Trap.OutOfResources : Trap.AbiViolation, words);
+    trapWithFailure(instance.context);
+  }
+  instance.context.trapReason = textOf(words);
   trap(Trap.HostError);
 }
 

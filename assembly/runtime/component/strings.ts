@@ -5,21 +5,16 @@
 // A `realloc` in the source's own memory could change the source. So no step relies on what an earlier one has read.
 
 import { StringEncoding, StringRequest, UTF16_TAG, Violation } from "../../model/abi/component";
-import { Address, load8, load16, load64, store8, store16 } from "../intrinsics";
-import { bytesOf, codePointOf, ILL_FORMED, readCharacter, writeCharacter } from "./characters";
+import { Address, load8, load16, store8, store16 } from "../intrinsics";
+import { bytesOf, codePointOf, ILL_FORMED, isWellFormed, readCharacter, writeCharacter } from "./characters";
 import { ComponentState, Conversion, ConversionStage, TextForm, violate } from "./state";
-
-const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
 export function componentCheckUtf8(state: ComponentState, start: Address, bytes: u64): void {
   check(state, TextForm.Utf8, start, start + bytes);
 }
 
 function check(state: ComponentState, form: TextForm, start: Address, end: Address): void {
-  for (let at = start; at < end; ) {
-    const isAscii = form === TextForm.Utf8 && end - at >= 8 && (load64(at) & HIGH_BITS) === 0;
-    at += isAscii ? 8 : bytesOf(read(state, form, at, end));
-  }
+  if (!isWellFormed(form, start, end)) violate(state, form === TextForm.Utf8 ? Violation.BadUtf8 : Violation.BadUtf16);
 }
 
 function read(state: ComponentState, form: TextForm, at: Address, end: Address): u64 {

@@ -65,11 +65,16 @@ export function buildInstance(
   out: Out<InstanceHeader>,
 ): void {
   const context = currentContext();
+  prepareStore(context);
+  const outcome = instantiateOpen(context, module, imports, grants, out);
+  if (outcome !== Trap.None) leaveWithFailure(context, outcome);
+}
+
+/** For this library's code. */
+export function prepareStore(context: Context): void {
   if (usesGuardRegions()) callCode(addressOf(context), 0, 0, thisProgram().relyOnFaults.target);
   registerCode(context.store, thisProgram().codeRanges);
   if (thisProgram().collectFor.isLinked) context.store.collector = thisProgram().collectFor.target;
-  const outcome = instantiateOpen(context, module, imports, grants, out);
-  if (outcome !== Trap.None) leaveWithFailure(context, outcome);
 }
 
 export function instance_store(instance: InstanceHeader): Context {

@@ -8,7 +8,7 @@ import { CONTEXT_MAGIC, Context } from "../../model/abi/context";
 import { BacktraceFrame } from "../../model/abi/embedding";
 import { Items, Out } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
-import { Address, copyForward, isProcessorSupported, load8 } from "../intrinsics";
+import { Address, copyForward, enter, isProcessorSupported, load8 } from "../intrinsics";
 import { commitPages, preferPageSize, releasePages, reservePages } from "../os/index";
 import { thisProgram } from "../program";
 import { ALIGNMENT, CHUNK_BYTES, releaseMappings } from "../store/allocation";
@@ -58,6 +58,11 @@ export function store_destroy(context: Context | null): Trap {
   if (context === null) return Trap.None;
   if (isRunningGuest(context))
     return fail(context, Trap.BadArgument, "a store cannot be destroyed while it runs a guest");
+  // One may call the host, which may add more.
+  for (let next = context.store.newestFinalizer; next !== null; next = context.store.newestFinalizer) {
+    context.store.newestFinalizer = next.next;
+    enter(addressOf(next.instance), 0, 0, 0, context, next.code);
+  }
   stopTimer(context);
   for (let instance = context.store.newestInstance; instance !== null; instance = instance.previous) {
     if (instance.wasiState !== null) closeAll(instance.wasiState);

@@ -14,12 +14,13 @@ export function exitByTrap(kind: Trap, returnAddress: Address, stackPointer: Add
   const context = currentContext();
   const fault = context.trapProgramCounter;
   context.trapProgramCounter = 0;
-  fail(context, kind, describeTrap(kind));
+  if (context.trapReason === 0) fail(context, kind, describeTrap(kind));
+  context.trapReason = 0;
   const range = findCodeRange(context.store, fault !== 0 ? fault : returnAddress - 1);
   if (range !== null && range.functionIndex !== NOT_A_GUEST_FUNCTION) addFunction(context, range);
   if (fault === 0) extendBacktrace(context, returnAddress - 1, stackPointer, linkRegister);
   else extendBacktrace(context, fault, context.trapStackPointer, context.trapLinkRegister);
-  leaveWithFailure(context, kind);
+  leaveWithFailure(context, context.failure.status);
 }
 
 function addFunction(context: Context, range: CodeRange): void {

@@ -38,6 +38,15 @@ export class Store {
   newestExtern!: OptionalRef<Extern>;
   /** The instance that the store was made for, if the host gave that none. */
   owner!: OptionalRef<InstanceHeader>;
+  newestFinalizer!: OptionalRef<Finalizer>;
+}
+
+/** Has `code(instance)` run as a guest before the store is destroyed, by whichever library does that. */
+@unmanaged
+export class Finalizer {
+  next!: OptionalRef<Finalizer>;
+  code!: Address;
+  instance!: Ref<InstanceHeader>;
 }
 
 /** The code of one library, through which exceptions may pass. */

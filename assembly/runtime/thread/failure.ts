@@ -4,7 +4,7 @@ import { Context } from "../../model/abi/context";
 import { BacktraceFrame } from "../../model/abi/embedding";
 import { Bytes, Flag, Inline, Items } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
-import { Address, leave, load8, store8 } from "../intrinsics";
+import { Address, leave, load8, store8, trap } from "../intrinsics";
 import { textOf } from "../support/text";
 
 /** With its NUL. A longer one is cut. */
@@ -74,4 +74,10 @@ export function leaveWithFailure(context: Context, status: Trap): void {
     if (status === Trap.Interrupted) context.interruption = 0;
   }
   leave(status);
+}
+
+/** Likewise, but as a trap does, and so with the guest's backtrace. */
+export function trapWithFailure(context: Context): void {
+  context.trapReason = context.failure.message;
+  trap(Trap.HostError);
 }

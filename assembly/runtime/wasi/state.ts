@@ -2,6 +2,7 @@
 // `Result`s, and knows neither the guest's memory nor any version's layouts. preview1/ and preview2/ are layers on it.
 // No output has both layers, so a function that each calls only once is marked `@inline`, which makes outputs smaller.
 
+import { NetworkGrant } from "../../model/abi/grants";
 import { Bytes, Flag, Inline, Items, OptionalRef, Ref, Words } from "../../model/abi/record";
 import { Address } from "../intrinsics";
 import { ClockSource } from "../os/index";
@@ -30,6 +31,9 @@ export class Wasi {
   knowsWorkingDirectory!: Flag;
   /** Of the record in which WASI 0.2 keeps its resources, or 0 before its first call. */
   session!: Address;
+  /** What a library's host has granted of the network. */
+  networks!: Ref<Items<NetworkGrant>>;
+  networkCount!: u64;
   clocks!: Inline<ClockSource>;
   descriptors!: Inline<Items<Descriptor>>;
 }

@@ -106,8 +106,7 @@ test.each([
   expect(await failureOf(source)).toMatch(message);
 });
 
-test("a component is no library, and has no preloaded modules", async () => {
-  expect(await failureOf(command(OK), { emit: "so" })).toMatch(/^unsupported: .*not yet into a library/);
+test("a component has no preloaded modules", async () => {
   expect(await failureOf(command(OK), { preload: { m: "(module)" } })).toMatch(/leave out --preload/);
 });
 

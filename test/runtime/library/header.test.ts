@@ -90,6 +90,7 @@ test("the manual has every function and status of the header", async () => {
 test.each([
   ["--emit obj --prefix 9lives", "cannot be a prefix"],
   ["--emit obj --prefix a-b", "cannot be a prefix"],
+  ["--emit obj --prefix gyre", "belongs to libgyre"],
   ["--emit obj --dir .", "from its host"],
   ["--emit so --timeout 1s", "from its host"],
   ["--prefix p", "options of libraries"],

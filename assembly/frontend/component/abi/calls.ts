@@ -5,12 +5,20 @@ import { HOST_RESULT_BYTES, StringEncoding, Violation } from "../../../model/abi
 import { FunctionType, NO_INDEX, ValueType } from "../../wasm/module/module";
 import { PrivilegeKind } from "../../wasm/module/privilege";
 import { Opcode } from "../../wasm/scan/opcodes";
-import { FunctionItem, HostFunction, LiftedFunction } from "../instantiate/items";
+import {
+  Callback,
+  ComponentInstance,
+  FunctionItem,
+  HostFunction,
+  LiftedFunction,
+  resourceOf,
+} from "../instantiate/items";
 import { flatSignature, signatureOf, spillsParameters, spillsResult } from "../types/signature";
 import { Trait, Type, TypeKind } from "../types/type";
 import { Code } from "./code";
+import { callEmbedder } from "./embedder/callbacks";
 import { Glue } from "./glue";
-import { Place } from "./place";
+import { checkSpilled, Place } from "./place";
 import { Side } from "./side";
 import { transfer, transferFields } from "./transfer";
 
@@ -25,15 +33,8 @@ export function writeCall(
 ): void {
   if (callee instanceof LiftedFunction)
     callGuest(glue, code, callee as LiftedFunction, parameters, result, resultPointer);
+  else if (callee instanceof Callback) callEmbedder(glue, code, callee as Callback, parameters, result, resultPointer);
   else callHost(glue, code, callee as HostFunction, parameters, result, resultPointer);
-}
-
-/** Of parameters or a result that a guest has in its memory. */
-export function checkSpilled(code: Code, side: Side, pointer: i32, type: Type): Place {
-  const layout = side.layoutOf(type);
-  side.checkAlignment(code, pointer, layout.alignment);
-  side.checkBounds(code.long(layout.size), pointer, Violation.ValueOutOfBounds);
-  return Place.inMemory(side, pointer);
 }
 
 function callGuest(
@@ -49,7 +50,7 @@ function callGuest(
   const side = Side.guest(glue, options);
   const caller = parameters.side.owner;
   const signature = flatSignature(type, false);
-  const hasScope = type.has(Trait.Borrows);
+  const hasScope = caller ? type.has(Trait.Borrows) : addsBorrowedHandles(type.parameters, options.owner);
   glue.markEntered(code, caller, options.owner, true);
   if (hasScope) glue.callRuntime(glue.pushState(code), RuntimeFunction.componentEnterScope);
   passParameters(glue, code, type, parameters, side);
@@ -66,6 +67,15 @@ function callGuest(
     glue.callBack(code, options.owner, postReturn, new FunctionType(signature.results, []));
   }
   glue.markEntered(code, caller, options.owner, false);
+}
+
+/** The host's handles need no loans, and the implementer of a resource borrows its bare representation. */
+function addsBorrowedHandles(parameters: Type, callee: ComponentInstance): bool {
+  for (let i = 0; i < parameters.children.length; i++) {
+    const type = parameters.children[i]!;
+    if (type.has(Trait.Borrows) && !(type.isHandle && resourceOf(type.element).implementer === callee)) return true;
+  }
+  return false;
 }
 
 /** One that fills its core value. */
@@ -89,8 +99,9 @@ function callHost(
   }
   const type = callee.type;
   const side = Side.host(glue, true);
-  // The host's own call is in a scope already, which keeps the result until it has been printed.
-  const hasScope = !parameters.side.isHost && needsScratch(type.parameters, parameters.side.encoding);
+  // The runtime's own call is in a scope already, which keeps the result until it has been printed.
+  const caller = parameters.side;
+  const hasScope = (!caller.isHost || caller.isEmbedder) && needsScratch(type.parameters, caller.encoding);
   if (hasScope) glue.callRuntime(glue.pushState(code), RuntimeFunction.componentEnterScope);
   passParameters(glue, glue.pushInstance(code), type, parameters, side);
   let returned = NO_INDEX;

@@ -7,10 +7,10 @@ import { Opcode } from "../../wasm/scan/opcodes";
 import { CanonKind, resourceSignature } from "../component";
 import { CanonItem, ComponentInstance, HostFunction, RuntimeResource, resourceOf } from "../instantiate/items";
 import { flatSignature, spillsParameters, spillsResult } from "../types/signature";
-import { checkSpilled, writeCall } from "./calls";
+import { writeCall } from "./calls";
 import { Callee, Code, Numeric } from "./code";
 import { CanonWriter, Glue, identityOf, Task } from "./glue";
-import { Place } from "./place";
+import { checkSpilled, Place } from "./place";
 import { callOnHandle } from "./scalars";
 import { Side } from "./side";
 
@@ -68,15 +68,26 @@ function writeDrop(glue: Glue, code: Code, owner: ComponentInstance, resource: R
   const representation = callOnHandle(glue, code.get(0), RuntimeFunction.componentDrop, owner, resource).keep(
     ValueType.I64,
   );
+  code.get(representation).long(NOTHING_TO_DESTROY).op(Numeric.I64NotEqual).open(Opcode.If);
+  writeDestruction(glue, code, owner, resource, code.get(representation).op(Numeric.Wrap).keep(ValueType.I32));
+  code.end();
+}
+
+/** A null `dropper` is the host. */
+export function writeDestruction(
+  glue: Glue,
+  code: Code,
+  dropper: ComponentInstance | null,
+  resource: RuntimeResource,
+  representation: i32,
+): void {
   const implementer = resource.implementer;
   const destructor = resource.destructor;
-  code.get(representation).long(NOTHING_TO_DESTROY).op(Numeric.I64NotEqual).open(Opcode.If);
   if (implementer) {
-    glue.markEntered(code, owner, implementer, true);
-    if (destructor) code.get(representation).op(Numeric.Wrap).call(glue.guarded(destructor, code.signature));
-    glue.markEntered(code, owner, implementer, false);
+    glue.markEntered(code, dropper, implementer, true);
+    if (destructor) code.get(representation).call(glue.guarded(destructor, resourceSignature(CanonKind.ResourceDrop)));
+    glue.markEntered(code, dropper, implementer, false);
   } else if (resource.hostDestructor !== NO_INDEX) {
-    glue.callRuntime(glue.pushInstance(code).get(representation).op(Numeric.Wrap), resource.hostDestructor);
+    glue.callRuntime(glue.pushInstance(code).get(representation), resource.hostDestructor);
   }
-  code.end();
 }

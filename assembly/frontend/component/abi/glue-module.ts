@@ -40,6 +40,7 @@ const FUNCTION_FORM: u32 = 0x60;
 export class GlueModule {
   readonly imports: ImportedFunction[] = [];
   readonly memories: ModuleItem[] = [];
+  readonly uninterruptible: Callee[] = [];
   private readonly functions: DefinedFunction[] = [];
   private readonly globals: ValueType[] = [];
   private readonly exports: Map<string, Callee> = new Map<string, Callee>();

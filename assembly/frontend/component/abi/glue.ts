@@ -16,6 +16,9 @@ import { DefinedFunction, GlueModule } from "./glue-module";
 
 /** A function whose body is written later. */
 export abstract class Task {
+  /** False for work that a library's host relies on being whole. No guest may be able to make that long. */
+  isInterruptible: bool = true;
+
   abstract write(glue: Glue, code: Code): void;
 }
 
@@ -60,6 +63,7 @@ export class Glue {
       const defined = this.module.define(signature, name);
       this.budget.read(name, STEPS_PER_MODULE);
       this.functions.set(key, defined);
+      if (!task.isInterruptible) this.module.uninterruptible.push(defined);
       this.tasks.push(task);
       this.unwritten.push(defined);
     }
@@ -151,6 +155,11 @@ export function identityOf<T>(object: T): string {
 }
 
 class StateTask extends Task {
+  constructor() {
+    super();
+    this.isInterruptible = false;
+  }
+
   write(glue: Glue, code: Code): void {
     const state = glue.module.addGlobal(ValueType.I64);
     code.getGlobal(state).op(Numeric.I64IsZero).open(Opcode.If);

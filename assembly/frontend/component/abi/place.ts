@@ -1,5 +1,6 @@
 // Where a value lies, or is to go, on one side of a call.
 
+import { Violation } from "../../../model/abi/component";
 import { NO_INDEX, ValueType } from "../../wasm/module/module";
 import { Type } from "../types/type";
 import { Code, Numeric } from "./code";
@@ -17,6 +18,9 @@ const enum PlaceKind {
 const NO_LOCALS: i32[] = [];
 
 export class Place {
+  /** Set for parameters that lie apart from each other. */
+  private apart: Place[] | null = null;
+
   private constructor(
     readonly side: Side,
     private readonly kind: PlaceKind,
@@ -39,6 +43,26 @@ export class Place {
 
   static onStack(side: Side): Place {
     return new Place(side, PlaceKind.Stack, NO_INDEX, 0, NO_LOCALS, 0);
+  }
+
+  /** It can only be asked for its fields. */
+  static ofParameters(side: Side, parameters: Place[]): Place {
+    const place = Place.onStack(side);
+    place.apart = parameters;
+    return place;
+  }
+
+  /** Of a record, a tuple or a parameter list here. */
+  fields(type: Type): Place[] {
+    if (this.apart) return this.apart!;
+    const places: Place[] = [];
+    let next: Place = this;
+    for (let i = 0; i < type.children.length; i++) {
+      const field = type.children[i]!;
+      places.push(next.aligned(this, field));
+      next = places[i].behind(field);
+    }
+    return places;
   }
 
   get isFlat(): bool {
@@ -131,4 +155,12 @@ export class Place {
   private get wordBytes(): u32 {
     return this.side.isHost ? 8 : 4;
   }
+}
+
+/** Of parameters or a result that a guest has in its memory. */
+export function checkSpilled(code: Code, side: Side, pointer: i32, type: Type): Place {
+  const layout = side.layoutOf(type);
+  side.checkAlignment(code, pointer, layout.alignment);
+  side.checkBounds(code.long(layout.size), pointer, Violation.ValueOutOfBounds);
+  return Place.inMemory(side, pointer);
 }

@@ -2,9 +2,11 @@
 
 import { RuntimeFunction } from "../../../../build/generated/runtime-functions";
 import { Violation } from "../../../model/abi/component";
+import { ValueType } from "../../wasm/module/module";
 import { ComponentInstance, RuntimeResource, resourceOf } from "../instantiate/items";
 import { Type, TypeKind } from "../types/type";
 import { Code, Numeric } from "./code";
+import { receiveFromEmbedder, sendToEmbedder } from "./embedder/resources";
 import { Glue } from "./glue";
 import { Place } from "./place";
 import { Side } from "./side";
@@ -14,15 +16,15 @@ const SURROGATE_COUNT: i32 = 0x800;
 const CODE_POINT_COUNT: i32 = 0x11_0000;
 
 export function transferScalar(glue: Glue, code: Code, type: Type, from: Place, to: Place): void {
-  const coreType = type.narrow.flat[0];
-  const bytes = type.narrow.size as u32;
-  const kind = type.kind;
-  if (kind === TypeKind.Char) checkCharacter(glue, from.read(code, coreType, bytes));
+  const source = from.side.layoutOf(type);
+  const target = to.side.layoutOf(type);
+  if (type.kind === TypeKind.Char)
+    glue.trapIf(testCharacter(from.read(code, ValueType.I32, source.size as u32)), Violation.BadCharacter);
   // A guest's memory is not shared, so it reads the same again.
-  from.read(to.beginWrite(code), coreType, bytes);
-  if (kind === TypeKind.Own || kind === TypeKind.Borrow) transferHandle(glue, code, type, from.side, to.side);
+  from.read(to.beginWrite(code), source.flat[0], source.size as u32);
+  if (type.isHandle) transferHandle(glue, code, type, from.side, to.side);
   else normalize(code, type);
-  to.endWrite(code, coreType, bytes);
+  to.endWrite(code, target.flat[0], target.size as u32);
 }
 
 /** Gives the value on top of the stack the one bit pattern that stands for it. */
@@ -45,33 +47,32 @@ export function normalize(code: Code, type: Type): Code {
   }
 }
 
-/** Pops it. The exclusive or moves the surrogates to 0, from where the subtraction wraps them past all others. */
-function checkCharacter(glue: Glue, code: Code): void {
+/** Replaces it with whether it is invalid. The exclusive or moves the surrogates to 0, and the subtraction past all others. */
+export function testCharacter(code: Code): Code {
   code.int(FIRST_SURROGATE).op(Numeric.I32Xor).int(SURROGATE_COUNT).op(Numeric.I32Subtract);
-  glue.trapIf(code.int(CODE_POINT_COUNT - SURROGATE_COUNT).op(Numeric.I32AboveOrEqual), Violation.BadCharacter);
+  return code.int(CODE_POINT_COUNT - SURROGATE_COUNT).op(Numeric.I32AboveOrEqual);
 }
 
-/** The host has no table: its handles are the representations. */
+/** The runtime has no table: its handles are the representations. */
 function transferHandle(glue: Glue, code: Code, type: Type, from: Side, to: Side): void {
   const resource = resourceOf(type.element);
   const giver = from.owner;
   const taker = to.owner;
-  if (type.kind === TypeKind.Own) {
-    if (giver) callOnHandle(glue, code, RuntimeFunction.componentTake, giver, resource);
-    if (taker) callOnHandle(glue, code, RuntimeFunction.componentAddOwned, taker, resource);
-    return;
-  }
-  // No function of the host takes an owned handle or calls a guest, so nothing can remove one that it has borrowed.
-  if (giver)
-    callOnHandle(
-      glue,
-      code,
-      taker ? RuntimeFunction.componentLend : RuntimeFunction.componentRepresentation,
-      giver,
-      resource,
-    );
-  if (taker !== null && taker !== resource.implementer)
-    callOnHandle(glue, code, RuntimeFunction.componentAddBorrowed, taker, resource);
+  const isOwn = type.kind === TypeKind.Own;
+  // No function of the runtime takes an owned handle or calls a guest, so nothing can remove one that it has borrowed.
+  const lending =
+    taker !== null || to.isEmbedder ? RuntimeFunction.componentLend : RuntimeFunction.componentRepresentation;
+  if (giver) callOnHandle(glue, code, isOwn ? RuntimeFunction.componentTake : lending, giver, resource);
+  if (from.isEmbedder) receiveFromEmbedder(glue, code, resource, isOwn);
+  if (to.isEmbedder) sendToEmbedder(glue, code, resource, isOwn);
+  if (taker === null || (!isOwn && taker === resource.implementer)) return;
+  callOnHandle(
+    glue,
+    code,
+    isOwn ? RuntimeFunction.componentAddOwned : RuntimeFunction.componentAddBorrowed,
+    taker,
+    resource,
+  );
 }
 
 /** Takes an index or a representation from the stack. */

@@ -38,12 +38,14 @@ export class Side {
     /** The host is done with its arguments before any guest runs again, so they may stay where they are. */
     readonly readsInPlace: bool,
     private readonly memory: i32,
+    /** It is a library's host, and not the runtime. Its values are laid out for C, and must have been checked. */
+    readonly isEmbedder: bool = false,
   ) {
     this.addressType = options ? ValueType.I32 : ValueType.I64;
     this.encoding = options ? options.encoding : StringEncoding.Utf8;
     this.key = options
       ? `${options.owner.index}/${memory}/${options.encoding}/${identityOf(options.realloc)}`
-      : `host/${readsInPlace}`;
+      : `host/${readsInPlace}/${isEmbedder}`;
   }
 
   static guest(glue: Glue, options: Boundary): Side {
@@ -55,6 +57,11 @@ export class Side {
     return new Side(glue, null, readsInPlace, NO_INDEX);
   }
 
+  /** What it does not read in place, it keeps until it frees it. */
+  static embedder(glue: Glue, readsInPlace: bool): Side {
+    return new Side(glue, null, readsInPlace, NO_INDEX, true);
+  }
+
   get isHost(): bool {
     return this.options === null;
   }
@@ -64,7 +71,7 @@ export class Side {
   }
 
   layoutOf(type: Type): Layout {
-    return type.layout(this.isHost);
+    return type.layout(this.isHost, this.isEmbedder);
   }
 
   /** What `load` and `store` take first. */
@@ -159,8 +166,11 @@ class ReallocTask extends Task {
   write(glue: Glue, code: Code): void {
     const options = this.side.options;
     if (!options) {
-      glue.pushState(code).get(ReallocParameter.Old).get(ReallocParameter.OldBytes).get(ReallocParameter.Bytes);
-      glue.callRuntime(code, RuntimeFunction.componentReallocate);
+      const isKept = this.side.isEmbedder && !this.side.readsInPlace;
+      if (isKept) glue.pushInstance(code);
+      else glue.pushState(code);
+      code.get(ReallocParameter.Old).get(ReallocParameter.OldBytes).get(ReallocParameter.Bytes);
+      glue.callRuntime(code, isKept ? RuntimeFunction.embedderReallocate : RuntimeFunction.componentReallocate);
       return;
     }
     for (let i = 0; i <= ReallocParameter.Bytes; i++) code.get(i);

@@ -18,7 +18,7 @@ import { checkRange, convertString } from "./strings";
 
 export function transfer(glue: Glue, code: Code, type: Type, from: Place, to: Place): void {
   const kind = type.kind;
-  if (kind < TypeKind.String || kind === TypeKind.Flags || kind === TypeKind.Own || kind === TypeKind.Borrow) {
+  if (type.isScalar) {
     transferScalar(glue, code, type, from, to);
     return;
   }
@@ -41,16 +41,9 @@ export function transfer(glue: Glue, code: Code, type: Type, from: Place, to: Pl
 
 /** Those of a record, a tuple or a parameter list. */
 export function transferFields(glue: Glue, code: Code, type: Type, from: Place, to: Place): void {
-  let source = from;
-  let target = to;
-  for (let i = 0; i < type.children.length; i++) {
-    const field = type.children[i]!;
-    source = source.aligned(from, field);
-    target = target.aligned(to, field);
-    transfer(glue, code, field, source, target);
-    source = source.behind(field);
-    target = target.behind(field);
-  }
+  const sources = from.fields(type);
+  const targets = to.fields(type);
+  for (let i = 0; i < sources.length; i++) transfer(glue, code, type.children[i]!, sources[i], targets[i]);
 }
 
 class TransferTask extends Task {
@@ -89,24 +82,33 @@ function transferVariant(glue: Glue, code: Code, type: Type, from: Place, to: Pl
   if (!from.side.isHost)
     glue.trapIf(code.get(discriminant).int(cases.length).op(Numeric.I32AboveOrEqual), Violation.BadDiscriminant);
   to.endWrite(to.beginWrite(code).get(discriminant), ValueType.I32, bytes);
+  const payloads = branchOnPayload(code, type, discriminant);
+  for (let i = 0; i < payloads.length; i++) {
+    transfer(glue, code, payloads[i], from.payloadOf(type), to.payloadOf(type));
+    endPayload(code, payloads.length - 1 - i);
+  }
+}
 
-  // Cases with the same payload share their code.
+/** Cases with the same payload share their code. Gives the payloads, for each of which code and `endPayload` follow. */
+export function branchOnPayload(code: Code, variant: Type, discriminant: i32): Type[] {
+  const cases = variant.children;
   const depths = new Map<Type, i32>();
   for (let i = 0; i < cases.length; i++)
     if (cases[i] !== null && !depths.has(cases[i]!)) depths.set(cases[i]!, depths.size);
   const payloads = depths.keys();
-  if (payloads.length === 0) return;
+  if (payloads.length === 0) return payloads;
   for (let i = 0; i <= payloads.length; i++) code.open(Opcode.Block);
   code
     .get(discriminant)
     .op(Opcode.BranchTable)
     .number(cases.length - 1);
   for (let i = 0; i < cases.length; i++) code.number(cases[i] !== null ? depths.get(cases[i]!) : payloads.length);
-  for (let i = 0; i < payloads.length; i++) {
-    transfer(glue, code.end(), payloads[i], from.payloadOf(type), to.payloadOf(type));
-    code.op(Opcode.Branch).number(payloads.length - 1 - i);
-  }
   code.end();
+  return payloads;
+}
+
+export function endPayload(code: Code, followingCount: i32): void {
+  code.op(Opcode.Branch).number(followingCount).end();
 }
 
 function transferFixedList(glue: Glue, code: Code, type: Type, from: Place, to: Place): void {

@@ -76,6 +76,19 @@ export class HostFunction extends FunctionItem {
   }
 }
 
+/** A function that a library's host supplies. */
+export class Callback extends HostFunction {
+  constructor(
+    type: Type,
+    name: string,
+    /** Among the callbacks and destructors in `X_imports`. */
+    readonly index: i32,
+    readonly isOptional: bool,
+  ) {
+    super(type, name, NO_INDEX);
+  }
+}
+
 /** A resource type of one instance, or of the host. */
 export class RuntimeResource extends Type {
   constructor(
@@ -89,6 +102,18 @@ export class RuntimeResource extends Type {
   ) {
     super(TypeKind.Resource);
     this.seal();
+  }
+}
+
+/** One that a library's host implements. */
+export class EmbedderResource extends RuntimeResource {
+  constructor(
+    number: i32,
+    hostDestructor: i32,
+    /** Of its destructor, as a `Callback` has one. */
+    readonly index: i32,
+  ) {
+    super(number, null, null, hostDestructor);
   }
 }
 

@@ -58,6 +58,8 @@ export const enum Trait {
   Pointers = 4,
   /** Some bit patterns are no value of it, or it has padding: copying its bytes does not pass it. */
   Gaps = 8,
+  /** Some bit patterns are refused, rather than taken for another. */
+  Constraints = 16,
 }
 
 /** The index spaces. The first five are `ExternalKind`'s. */
@@ -120,6 +122,8 @@ export class Type {
   /** Of a value or parameters, with addresses of 32 bits and of 64. */
   narrow: Layout = NO_LAYOUT;
   wide: Layout = NO_LAYOUT;
+  /** As C has it: wide, and with handles of 64 bits too. */
+  embedded: Layout = NO_LAYOUT;
 
   constructor(readonly kind: TypeKind) {}
 
@@ -185,6 +189,7 @@ export class Type {
     copy.depth = this.depth;
     copy.narrow = this.narrow;
     copy.wide = this.wide;
+    copy.embedded = this.embedded;
     return copy;
   }
 
@@ -211,11 +216,13 @@ export class Type {
     if (kind === TypeKind.Borrow) this.traits |= Trait.Borrows;
     if (kind === TypeKind.String || kind === TypeKind.List || kind === TypeKind.Map) this.traits |= Trait.Pointers;
     if (kind > TypeKind.Parameters) return this;
-    this.narrow = this.layOut(false);
-    this.wide = this.layOut(true);
+    this.narrow = this.layOut(false, false);
+    this.wide = this.layOut(true, false);
+    this.embedded = this.has(Trait.Resources) ? this.layOut(true, true) : this.wide;
     const isNumber = kind >= TypeKind.S8 && kind <= TypeKind.F64;
     const isSequence = this.isRecord || kind === TypeKind.FixedList;
     if (!isNumber && (!isSequence || this.narrow.hasPadding)) this.traits |= Trait.Gaps;
+    if (!isNumber && !isSequence && kind !== TypeKind.Bool) this.traits |= Trait.Constraints;
     return this;
   }
 
@@ -228,20 +235,36 @@ export class Type {
     return kind === TypeKind.Variant || kind === TypeKind.Enum || kind === TypeKind.Option || kind === TypeKind.Result;
   }
 
-  layout(isWide: bool): Layout {
-    return isWide ? this.wide : this.narrow;
+  get isHandle(): bool {
+    return this.kind === TypeKind.Own || this.kind === TypeKind.Borrow;
   }
 
-  private layOut(isWide: bool): Layout {
+  /** Whether it is one core value that is no discriminant. */
+  get isScalar(): bool {
+    return this.kind < TypeKind.String || this.kind === TypeKind.Flags || this.isHandle;
+  }
+
+  /** Whether C passes it as it is, and not by its address. */
+  get isPassedByValue(): bool {
+    return this.isScalar || this.kind === TypeKind.Enum;
+  }
+
+  layout(isWide: bool, isEmbedded: bool = false): Layout {
+    return isEmbedded ? this.embedded : isWide ? this.wide : this.narrow;
+  }
+
+  private layOut(isWide: bool, isEmbedded: bool): Layout {
     const kind = this.kind;
+    if (isEmbedded && this.isHandle) return layOutScalar(TypeKind.U64);
     if (kind === TypeKind.String || kind === TypeKind.List || kind === TypeKind.Map) return Layout.ofRange(isWide);
     if (kind === TypeKind.Flags) return Layout.ofFlags(this.labels.length);
-    if (kind === TypeKind.FixedList) return Layout.ofRepeated(this.element.layout(isWide), this.fixedLength);
+    if (kind === TypeKind.FixedList)
+      return Layout.ofRepeated(this.element.layout(isWide, isEmbedded), this.fixedLength);
     if (!this.isRecord && !this.isVariant) return layOutScalar(kind);
     const layouts: Layout[] = [];
     for (let i = 0; i < this.children.length; i++) {
       const child = this.children[i];
-      layouts.push(child ? child.layout(isWide) : NO_LAYOUT);
+      layouts.push(child ? child.layout(isWide, isEmbedded) : NO_LAYOUT);
     }
     return this.isRecord ? Layout.ofRecord(layouts) : Layout.ofVariant(layouts);
   }

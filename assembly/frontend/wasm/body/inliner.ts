@@ -3,6 +3,7 @@
 
 import { Graph, Inlining } from "../../../ir/graph/graph";
 import { Origin } from "../../../ir/graph/node";
+import { Check } from "../../../model/checks";
 import { enables, Optimization } from "../../../model/optimizations";
 import { ByteReader } from "../../../support/byte-reader";
 import { takeFailure } from "../../../support/failure";
@@ -65,7 +66,7 @@ export class Inliner {
     if (callee < this.context.module.importedFunctionCount || this.depth === limits.depth) return false;
     const size = this.sizeOf(callee);
     if (size > this.budget || size > (this.loopDepth > 0 ? SOLE_CALLEE_BYTES : limits.tinyBytes)) return false;
-    if (isAtFailure(caller)) return false;
+    if (isAtFailure(caller) || this.wouldLoseChecks(callee)) return false;
     for (let i = 0; i <= this.depth; i++) if (this.functions[i] === callee) return false;
     if (size > limits.smallBytes && !this.context.survey.hasOneCaller(callee)) return false;
     const localCount = skipLocals(this.open(callee, this.depth + 1));
@@ -83,6 +84,12 @@ export class Inliner {
   leave(): void {
     this.current = this.current!.caller;
     this.depth--;
+  }
+
+  private wouldLoseChecks(callee: i32): bool {
+    if (!this.context.model.makes(Check.Interruption)) return false;
+    const uninterruptible = this.context.module.uninterruptible;
+    return uninterruptible.has(this.functions[0]) && !uninterruptible.has(callee);
   }
 
   private sizeOf(functionIndex: i32): i32 {

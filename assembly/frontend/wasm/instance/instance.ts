@@ -29,6 +29,7 @@ import { depthOf } from "../module/types";
 import { machineType } from "../scan/opcodes";
 import { buildBridgeImport } from "./bridge-imports";
 import { ModuleContext } from "./context";
+import { callEmbedder } from "./embedder-call";
 import { closedSignatureId } from "./instance-layout";
 import { buildIntrinsic } from "./intrinsics";
 import { closedHeader } from "./shapes";
@@ -195,7 +196,8 @@ export class Instance {
       if (context.module.imports[index].moduleName !== "intrinsics") buildBridgeImport(environment, context, index);
       else buildIntrinsic(environment, context.importNames[index], signature, model);
     } else if (isImport && context.module.isBuiltInPlace(index) && environment.isReachable) {
-      this.usePrivilege(context.module.privileges[index], signature);
+      if (context.module.callsEmbedder(index)) callEmbedder(environment, this.address, index, signature);
+      else this.usePrivilege(context.module.privileges[index], signature);
     } else {
       if (model.takesInstance) environment.insertBelow(signature.parameters.length - 1, this.address);
       const kind = model.isRuntime ? SymbolKind.RuntimeFunction : SymbolKind.Function;

@@ -249,6 +249,8 @@ export class Module {
   readonly wasiMemories: i32[] = [];
   /** Per imported function of a component's program. */
   readonly privileges: Privilege[] = [];
+  /** Those of its glue's functions that must run to their end, and so have no checks for interruption. */
+  readonly uninterruptible: Set<i32> = new Set<i32>();
   /** The buffers that the addresses above point into. */
   readonly retained: Object[] = [];
 
@@ -308,6 +310,11 @@ export class Module {
   /** Whether a function is a privilege, and so is never called. */
   isBuiltInPlace(index: i32): bool {
     return index < this.privileges.length && this.privileges[index].kind !== PrivilegeKind.None;
+  }
+
+  /** Such a privilege still has code: the part of the call that runs on the embedder's stack. */
+  callsEmbedder(index: i32): bool {
+    return index < this.privileges.length && this.privileges[index].kind === PrivilegeKind.CallEmbedder;
   }
 
   typeOfFunction(index: i32): DefinedType {

@@ -10,6 +10,8 @@ export const enum PrivilegeKind {
   /** These access so many bytes as the operand says, at any address. */
   Load,
   Store,
+  /** Takes a C function's address, a `void *` and further arguments. Calls it with the instance between the last two. */
+  CallEmbedder,
   /** An import that cannot be met. Its thunk traps. */
   None,
 }

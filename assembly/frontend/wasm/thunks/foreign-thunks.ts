@@ -3,11 +3,13 @@
 import { RuntimeFunction } from "../../../../build/generated/runtime-functions";
 import { IfBuilder } from "../../../ir/builder/control";
 import { Environment } from "../../../ir/builder/environment";
-import { unary, withConstant } from "../../../ir/builder/fold";
+import { compareWithConstant, unary, withConstant } from "../../../ir/builder/fold";
+import { Condition } from "../../../ir/graph/condition";
 import { Graph } from "../../../ir/graph/graph";
 import { Node } from "../../../ir/graph/node";
 import { Likelihood, Op } from "../../../ir/graph/operator";
 import { Access, isFloat, Signature, Type } from "../../../ir/graph/type";
+import { EMBEDDER_WORD_BYTES } from "../../../model/abi/embedder";
 import { CELL_BYTES, HostFunction } from "../../../model/abi/instance";
 import { InstanceHeader } from "../../../model/abi/instance-header";
 import { Stub, SymbolKind, symbolFor } from "../../../model/abi/symbol";
@@ -15,11 +17,13 @@ import { Trap } from "../../../model/abi/trap";
 import { Slice } from "../../../support/vector";
 import { callWithRegistersExposed } from "../body/exceptions";
 import { ModuleContext } from "../instance/context";
+import { CALL_HOST_SIGNATURE } from "../instance/embedder-call";
+import { ValueType } from "../module/module";
+import { machineType } from "../scan/opcodes";
 import { hostType, loadFromHost, storeForHost } from "./host-values";
 
 const EXPECTED_NODES: i32 = 32;
 const ENTER_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64, Type.I64, Type.I64, Type.I64], [Type.I32]);
-const CALL_HOST_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64, Type.I64], [Type.I64]);
 const UNTYPED_CALLBACK = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64], true);
 const GETTER_SIGNATURE = new Signature([Type.I64], [Type.I64], true);
 
@@ -76,6 +80,35 @@ export function buildExportThunk(context: ModuleContext, functionIndex: i32): Gr
     environment.store(Access.Whole, parameters[count + 1 + i], 0, value);
   }
   failure.end(environment);
+  environment.return();
+  return environment.finish();
+}
+
+/** `status(instance, arguments...)` of a component's library: enters a function of the glue with the arguments in words. */
+export function buildComponentThunk(context: ModuleContext, functionIndex: i32, types: ValueType[]): Graph {
+  const own = new StaticArray<Type>(1 + types.length).fill(Type.I64);
+  for (let i = 0; i < types.length; i++) if (isFloat(machineType(types[i]))) own[1 + i] = machineType(types[i]);
+  const environment = Environment.create(context.retain(new Signature(own, [Type.I32], true)), 0, EXPECTED_NODES);
+  const stack = environment.stack;
+  const parameters = parametersOf(environment);
+  const instance = parameters[0];
+  const words = environment.reserveFrameBytes(max(types.length, 1) * EMBEDDER_WORD_BYTES);
+  for (let i = 0; i < types.length; i++)
+    environment.store(Access.Whole, words, i * EMBEDDER_WORD_BYTES, parameters[1 + i]);
+
+  const isNull = compareWithConstant(environment, Condition.Equal, instance, 0);
+  const refusal = IfBuilder.begin(environment, isNull, Likelihood.Unlikely, 0, 1);
+  stack.push(environment.constant(Type.I32, Trap.BadArgument));
+  refusal.beginElse(environment);
+  const unused = environment.constant(Type.I64, 0);
+  stack.push(instance);
+  stack.push(words);
+  stack.push(unused);
+  stack.push(unused);
+  stack.push(loadWord(environment, instance, offsetof<InstanceHeader>("context")));
+  stack.push(environment.symbolAddress(symbolFor(SymbolKind.Function, functionIndex)));
+  environment.call(ENTER_SIGNATURE, symbolFor(SymbolKind.Stub, Stub.Enter));
+  refusal.end(environment);
   environment.return();
   return environment.finish();
 }

@@ -11,6 +11,7 @@ import { InstanceHeader } from "../../../model/abi/instance-header";
 import { Trap } from "../../../model/abi/trap";
 import { ImportForm, ReferenceForm } from "../../../model/code-model";
 import { ModuleContext } from "../instance/context";
+import { buildEmbedderAdapter } from "../instance/embedder-call";
 import { callRecord, Instance } from "../instance/instance";
 import { Binding, NO_INDEX } from "../module/module";
 import { loadFromHost, storeForHost } from "./host-values";
@@ -24,6 +25,7 @@ const EXPECTED_NODES: i32 = 32;
  * world calls its imports' records instead: there this is never linked, but a host may compile any range of functions.
  */
 export function buildImportThunk(context: ModuleContext, functionIndex: i32): Graph {
+  if (context.module.callsEmbedder(functionIndex)) return buildEmbedderAdapter(context, functionIndex);
   const signature = context.signatureOfFunction(functionIndex);
   const environment = Environment.create(signature, 0, EXPECTED_NODES);
   const instance = Instance.create(environment, context);

@@ -1,4 +1,4 @@
-// The functions that every library has. Each is the runtime's export of the same name, behind the library's prefix.
+// The functions that a library has whatever it exports. Each is the runtime's export of the same name, behind the library's prefix.
 // Their names and meanings are a contract. None starts with `call_` or `get_`, which belong to the module's exports.
 
 import { Options } from "../../../model/options";
@@ -11,6 +11,11 @@ export class InterfaceFunction {
     readonly parameters: string,
     readonly comment: string,
   ) {}
+
+  declaration(prefix: string): string {
+    const comment = this.comment !== "" ? `/* ${this.comment} */\n` : "";
+    return `${comment}${this.result}${prefix}_${this.name}(${this.parameters.split("X_").join(`${prefix}_`)});\n`;
+  }
 }
 
 // biome-ignore format: a table
@@ -27,6 +32,10 @@ const ALWAYS: InterfaceFunction[] = [
   new InterfaceFunction("gyre_status ", "instance_create", "gyre_store *, const X_imports *, const gyre_wasi *, X_instance **out", "Runs the start function. The imports and the grants may be null. With a null store, it gets one of its own."),
   new InterfaceFunction("gyre_status ", "instance_destroy", "X_instance *", "Destroys the store that it got as its own. In any other it stays, until that is destroyed."),
   new InterfaceFunction("gyre_store *", "instance_store", "X_instance *", ""),
+];
+
+// biome-ignore format: a table
+const FOR_MODULES: InterfaceFunction[] = [
   new InterfaceFunction("gyre_extern *", "instance_export", "X_instance *, size_t index", "Null past the last."),
   new InterfaceFunction("gyre_extern *", "instance_find", "X_instance *, const char *name, size_t length", "Null if no export has the name."),
   new InterfaceFunction("size_t ", "import_count", "void", ""),
@@ -52,11 +61,18 @@ const ALWAYS: InterfaceFunction[] = [
 ];
 
 // biome-ignore format: a table
+const FOR_COMPONENTS: InterfaceFunction[] = [
+  new InterfaceFunction("void *", "alloc", "X_instance *, size_t bytes", "Zeroed memory for a list or string in a callback's result, or null. It is freed with the value that it is part of."),
+  new InterfaceFunction("gyre_status ", "string_dup", "X_instance *, X_string_t *out, const char *text", "Copies the text to such memory."),
+];
+
+// biome-ignore format: a table
 const INTERRUPTION: InterfaceFunction[] = [
   new InterfaceFunction("void ", "store_interrupt", "gyre_store *", "Makes the running call, or else the next, fail with GYRE_INTERRUPTED. For any thread or signal handler."),
   new InterfaceFunction("gyre_status ", "store_set_timeout", "gyre_store *, uint64_t nanoseconds", "Interrupts so long from now, or never for 0. Takes back an interruption that is pending."),
 ];
 
-export function interfaceFunctions(options: Options): InterfaceFunction[] {
-  return options.isInterruptible ? ALWAYS.concat(INTERRUPTION) : ALWAYS;
+export function interfaceFunctions(options: Options, isComponent: bool = false): InterfaceFunction[] {
+  const functions = ALWAYS.concat(isComponent ? FOR_COMPONENTS : FOR_MODULES);
+  return options.isInterruptible ? functions.concat(INTERRUPTION) : functions;
 }

@@ -6,6 +6,7 @@ import { Trap } from "../../../model/abi/trap";
 import { Address, copyForward, currentContext, isLibrary, load8, stackAllocate, store8 } from "../../intrinsics";
 import { isSameFile, readEntryStatus } from "../../os/index";
 import { FileStatus, MOST_PATH_BYTES } from "../../os/types";
+import { thisProgram } from "../../program";
 import { exitUnableToRun, printError, printPath } from "../../report/print";
 import { onStack } from "../../support/records";
 import { behindPrefix, EQUALS_SIGN, SLASH, textLength, textOf } from "../../support/text";
@@ -121,10 +122,11 @@ function refuse(twin: Address): void {
   const problem = "the guest's C library spells /x and x alike, so a path could mean ";
   if (isLibrary()) {
     const context = currentContext();
-    fail(context, Trap.BadArgument, problem);
+    // From a component, `BadArgument` says that a call has done nothing.
+    const status = fail(context, thisProgram().component.isLinked ? Trap.HostError : Trap.BadArgument, problem);
     addName(context, twin, textLength(twin));
     addText(context, ADVICE);
-    leaveWithFailure(context, Trap.BadArgument);
+    leaveWithFailure(context, status);
   } else {
     printError("error: ");
     printError(problem);

@@ -1,16 +1,28 @@
 // The network's grant. It is checked on numbers, in which an address has one spelling, right before the system is asked.
 
 import { MAPPED_PREFIX_BITS, NetworkGrant } from "../../../model/abi/grants";
+import { isLibrary } from "../../intrinsics";
 import { isUnspecified, isV4Address } from "../../os/endpoints";
 import { Endpoint } from "../../os/types";
 import { thisProgram } from "../../program";
+import { Wasi } from "../state";
 
-export function isNetworkOpen(): bool {
-  return thisProgram().grants.target.networks.length !== 0;
+/** An executable's were fixed at build time, and a library's host gives them to each instance. */
+function countGrants(wasi: Wasi): u32 {
+  return isLibrary() ? (wasi.networkCount as u32) : thisProgram().grants.target.networks.length;
 }
 
-export function isGranted(endpoint: Endpoint): bool {
-  for (const grant of thisProgram().grants.target.networks) {
+function grantAt(wasi: Wasi, index: u32): NetworkGrant {
+  return isLibrary() ? wasi.networks[index] : thisProgram().grants.target.networks[index];
+}
+
+export function isNetworkOpen(wasi: Wasi): bool {
+  return countGrants(wasi) !== 0;
+}
+
+export function isGranted(wasi: Wasi, endpoint: Endpoint): bool {
+  for (let i: u32 = 0; i < countGrants(wasi); i++) {
+    const grant = grantAt(wasi, i);
     if (covers(grant, endpoint) && (grant.port === 0 || grant.port === endpoint.port)) return true;
   }
   return false;
@@ -20,9 +32,9 @@ export function isGranted(endpoint: Endpoint): bool {
  * WASI has even a client of UDP bind its socket. So it may have a port of the system's choice, on a granted address or
  * on all. Unless that is granted as it stands, the caller must let in only what comes from the grant.
  */
-export function isClientEndpoint(local: Endpoint): bool {
-  for (const grant of thisProgram().grants.target.networks) {
-    if (local.port === 0 && (isUnspecified(local) || covers(grant, local))) return true;
+export function isClientEndpoint(wasi: Wasi, local: Endpoint): bool {
+  for (let i: u32 = 0; i < countGrants(wasi); i++) {
+    if (local.port === 0 && (isUnspecified(local) || covers(grantAt(wasi, i), local))) return true;
   }
   return false;
 }

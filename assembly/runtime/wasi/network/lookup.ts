@@ -78,7 +78,7 @@ export class Lookup {
 /** Takes valid UTF-8. */
 export function startLookup(wasi: Wasi, lookup: Lookup, name: Address, length: u64): void {
   fill(addressOf(lookup), 0, lookup.reply - addressOf(lookup));
-  lookup.finding = findLocally(lookup, name, length);
+  lookup.finding = findLocally(wasi, lookup, name, length);
   if (lookup.finding === Finding.Pending) startSpelling(wasi, lookup);
 }
 
@@ -87,7 +87,7 @@ export function stopLookup(wasi: Wasi, lookup: Lookup): void {
   lookup.socket = 0;
 }
 
-function findLocally(lookup: Lookup, name: Address, length: u64): Finding {
+function findLocally(wasi: Wasi, lookup: Lookup, name: Address, length: u64): Finding {
   const address = onStack<Endpoint>();
   const brackets = u64(length > 2 && load8(name) === LEFT_BRACKET && load8(name + length - 1) === RIGHT_BRACKET);
   if (parseAddress(address, name + brackets, length - 2 * brackets)) {
@@ -96,7 +96,7 @@ function findLocally(lookup: Lookup, name: Address, length: u64): Finding {
   }
   lookup.isAbsolute = length !== 0 && load8(name + length - 1) === DOT;
   if (!encodeName(name, length - u64(lookup.isAbsolute), lookup.name.text)) return Finding.InvalidName;
-  if (!isNetworkOpen()) return Finding.Denied;
+  if (!isNetworkOpen(wasi)) return Finding.Denied;
   findInHosts(lookup.name.text, lookup.found);
   if (lookup.found.count === 0 && isLocalhost(lookup.name.text)) {
     setAddress(address, 0, V4_LOOPBACK, false);
@@ -106,7 +106,7 @@ function findLocally(lookup: Lookup, name: Address, length: u64): Finding {
   }
   if (lookup.found.count !== 0) return Finding.Found;
   readResolverSettings(lookup.settings);
-  return keepGrantedServers(lookup.settings) ? Finding.Pending : Finding.Denied;
+  return keepGrantedServers(wasi, lookup.settings) ? Finding.Pending : Finding.Denied;
 }
 
 /** RFC 6761, section 6.3: no server is asked for such a name. */
@@ -117,12 +117,12 @@ function isLocalhost(name: Address): bool {
 }
 
 /** A query can carry anything to anyone, so it needs a grant like any datagram. Returns whether any is left. */
-function keepGrantedServers(settings: ResolverSettings): bool {
+function keepGrantedServers(wasi: Wasi, settings: ResolverSettings): bool {
   let count: u32 = 0;
   for (let i: u32 = 0; i < settings.serverCount; i++) {
     const server = settings.servers[i];
     server.port = SERVER_PORT;
-    if (isGranted(server)) copyEndpoint(settings.servers[count++], server);
+    if (isGranted(wasi, server)) copyEndpoint(settings.servers[count++], server);
   }
   settings.serverCount = count;
   return count !== 0;

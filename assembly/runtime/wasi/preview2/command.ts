@@ -1,7 +1,7 @@
 // wasi:cli.
 
 import { Inline, Items } from "../../../model/abi/record";
-import { load8 } from "../../intrinsics";
+import { Address, isLibrary, load8 } from "../../intrinsics";
 import { isTerminal } from "../../os/index";
 import { STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT } from "../../os/types";
 import { thisProgram } from "../../program";
@@ -58,14 +58,19 @@ export function wasi2_environment(guest: Guest, out: Span): void {
 /** What preview 1 tells in `PWD`, and so also that variable if it was fixed at build time. */
 export function wasi2_initial_cwd(guest: Guest, out: OptionalString): void {
   const session = sessionOf(guest);
-  let name = session.wasi.workingDirectoryName;
-  for (const grant of thisProgram().grants.target.variables) {
-    if (grant.assignment.length !== 0 && behindPrefix(grant.assignment.start, PWD) !== 0)
-      name = behindPrefix(grant.assignment.start, PWD);
-  }
+  const fixed: Address = isLibrary() ? 0 : fixedWorkingDirectory();
+  const name = fixed !== 0 ? fixed : session.wasi.workingDirectoryName;
   session.wasi.knowsWorkingDirectory = true;
   out.isSome = u8(name !== 0);
   if (name !== 0) giveString(session, 0, name, textLength(name), out.value);
+}
+
+function fixedWorkingDirectory(): Address {
+  for (const grant of thisProgram().grants.target.variables) {
+    if (grant.assignment.length !== 0 && behindPrefix(grant.assignment.start, PWD) !== 0)
+      return behindPrefix(grant.assignment.start, PWD);
+  }
+  return 0;
 }
 
 /** The flat form of `exit`'s `result` is the status too. */

@@ -1,9 +1,9 @@
 // The resources of WASI 0.2.
 
-import { Flag, Inline, OptionalRef } from "../../../model/abi/record";
+import { Flag, Inline, OptionalRef, Ref } from "../../../model/abi/record";
 import { Address } from "../../intrinsics";
 import { Direction, Endpoint, Result } from "../../os/types";
-import { Descriptor } from "../state";
+import { Descriptor, Wasi } from "../state";
 
 /** What the adapters keep in a guest's table of handles: the number of a live `Resource` of the right type. */
 export type Rep = u32;
@@ -93,6 +93,8 @@ export const enum SocketState {
 /** The largest of the resources. */
 @unmanaged
 export class Socket extends Resource {
+  /** Whose grants it is held to. */
+  wasi!: Ref<Wasi>;
   state!: SocketState;
   isV6!: Flag;
 

@@ -4,11 +4,12 @@
 import { InstanceHeader } from "../../../model/abi/instance-header";
 import { Inline, OptionalRef, Ref } from "../../../model/abi/record";
 import { Trap } from "../../../model/abi/trap";
-import { Address, load64, store64, trap } from "../../intrinsics";
+import { Address, currentContext, isLibrary, load64, store64, trap } from "../../intrinsics";
 import { giveUp, printError } from "../../report/print";
 import { allocate, charge, create } from "../../store/allocation";
 import { openRoom, reserveRoom } from "../../store/room";
 import { addressOf, recordAt, sizeOf } from "../../support/records";
+import { fail, trapWithFailure } from "../../thread/failure";
 import { Wasi } from "../state";
 import { Resource, Socket } from "./records";
 
@@ -102,6 +103,10 @@ export function returnBlock(session: Session, block: Address): void {
 
 /** For a call that breaks WASI's rules, and has no way to say so. */
 export function refuseCall(reason: string): void {
+  if (isLibrary()) {
+    fail(currentContext(), Trap.AbiViolation, reason);
+    trapWithFailure(currentContext());
+  }
   printError("error: ");
   printError(reason);
   printError("\n");

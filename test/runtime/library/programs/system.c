@@ -19,7 +19,7 @@ CASE("a guest gets copies of its arguments, variables and directories") {
   char argument[] = "second", name[] = "/box";
   const char *arguments[] = {"first", argument, NULL}, *environment[] = {"A=b", NULL};
   gyre_directory directory = {.host_path = "/proc/self", .guest_path = name};
-  system_instance *guest = create((gyre_wasi){arguments, environment, &directory, 1, NULL});
+  system_instance *guest = create((gyre_wasi){arguments, environment, &directory, 1, NULL, NULL});
   argument[0] = name[0] = 'x';
   char *memory = (char *)system_memory_data(system_get_memory(guest));
   GIVES(system_call_arguments(guest, 100, 200, &result), 0);

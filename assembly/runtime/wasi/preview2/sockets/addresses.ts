@@ -83,13 +83,14 @@ function suitsSocket(socket: Socket, endpoint: Endpoint): bool {
 
 /** Gives 0 if the socket may be bound to it. The grant comes first, so that no spelling gets another answer. */
 export function checkLocal(socket: Socket, local: Endpoint): Answer {
-  const isAllowed = isGranted(local) || (socket.kind === ResourceKind.UdpSocket && isClientEndpoint(local));
+  const isAllowed =
+    isGranted(socket.wasi, local) || (socket.kind === ResourceKind.UdpSocket && isClientEndpoint(socket.wasi, local));
   if (!isAllowed) return Refusal.AccessDenied;
   return suitsSocket(socket, local) ? 0 : Refusal.InvalidArgument;
 }
 
 /** Likewise for connecting or sending. The system would take an unspecified address for the loopback. */
 export function checkRemote(socket: Socket, remote: Endpoint): Answer {
-  if (!isGranted(remote)) return Refusal.AccessDenied;
+  if (!isGranted(socket.wasi, remote)) return Refusal.AccessDenied;
   return suitsSocket(socket, remote) && !isUnspecified(remote) && remote.port !== 0 ? 0 : Refusal.InvalidArgument;
 }

@@ -28,6 +28,7 @@ export function addSocket(session: Session, kind: ResourceKind, isV6: bool, hand
   const number = adoptSocket(session.wasi, handle);
   if (number < 0) return socketAnswer(number);
   const socket = resourceAt<Socket>(session, addOwner(session, kind, number as u32));
+  socket.wasi = session.wasi;
   socket.isV6 = isV6;
   socket.backlog = USUAL_BACKLOG;
   return socket.rep;
@@ -65,7 +66,7 @@ function bind(socket: Socket, local: Endpoint): Answer {
   const result = bindSocket(handle, local);
   if (result < 0) return socketAnswer(result);
   socket.state = SocketState.Binding;
-  socket.isClientOnly = !isGranted(local);
+  socket.isClientOnly = !isGranted(socket.wasi, local);
   return 0;
 }
 

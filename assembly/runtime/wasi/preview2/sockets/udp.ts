@@ -73,7 +73,7 @@ function isStale(stream: DatagramStream): bool {
 /** A socket with a peer may still hold what others sent before it had one. */
 function mayHearFrom(socket: Socket, source: Endpoint): bool {
   if (socket.peer.port !== 0) return isSameEndpoint(socket.peer, source);
-  return !socket.isClientOnly || isGranted(source);
+  return !socket.isClientOnly || isGranted(socket.wasi, source);
 }
 
 /** Lists them at the start of the room for results, with their data behind, and gives their number. */
