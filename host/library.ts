@@ -136,7 +136,9 @@ export class Library {
 
   /** The own name of the target that `options` choose. */
   async targetOf(options: CompileOptions): Promise<string> {
-    return this.withOptions(await this.core(), { ...options, preload: undefined }, (resource) => resource.target());
+    return this.withOptions(await this.core(), { ...options, preload: undefined, embed: undefined }, (resource) =>
+      resource.target(),
+    );
   }
 
   /** The instance that serves all calls, until it traps. */

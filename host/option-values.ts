@@ -2,6 +2,9 @@
 
 import type { Source } from "./source.js";
 
+/** A file's bytes or text, a symbolic link, or a directory, which needs an entry of its own only if it is empty. */
+export type EmbeddedEntry = Uint8Array | string | { link: string } | { directory: true };
+
 export interface OptionValues {
   Switch: boolean;
   Consent: boolean;
@@ -18,6 +21,12 @@ export interface OptionValues {
     /** The guest's name for it; by default the same path. */
     guest?: string;
     readOnly?: boolean;
+  }[];
+  Embedded: readonly {
+    /** The guest's name for the directory. */
+    guest: string;
+    /** By relative path, such as `lib/a.py`. */
+    files: Readonly<Record<string, EmbeddedEntry>>;
   }[];
   /** A variable whose value is null is read at launch. */
   Variables: Readonly<Record<string, string | null>>;

@@ -2,6 +2,7 @@
 
 import type { Options } from "./component/interfaces/gyre-compiler-compiler.js";
 import type { Core } from "./core.js";
+import { isEmbeddedDirectory, passEmbeddedFiles } from "./embedded-files.js";
 import { allFlags, Kind } from "./entry/command-line/flags.js";
 import { EMITTED_KINDS } from "./entry/command-line/outputs.js";
 import { GyreError } from "./error.js";
@@ -63,6 +64,16 @@ const PASSING: { [K in keyof OptionValues]: Passing<OptionValues[K]> } = {
     pass(directories, _set, resource) {
       for (const { host, guest, readOnly } of directories) {
         resource[readOnly ? "addReadOnlyDirectory" : "addDirectory"](host, guest ?? host);
+      }
+    },
+  },
+  Embedded: {
+    expected: 'a list like [{ guest: "/data", files: { "a/b.txt": bytes, c: { link: "a" }, d: { directory: true } } }]',
+    accepts: (directories) => isListOf(directories, isEmbeddedDirectory),
+    pass(directories, set, resource) {
+      for (const { guest, files } of directories) {
+        set(guest);
+        passEmbeddedFiles(files, resource);
       }
     },
   },

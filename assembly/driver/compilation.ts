@@ -84,7 +84,7 @@ export class Compilation extends Build implements ModuleOperation {
     if (!this.conclude()) return 0;
     this.stage = Stage.Compiling;
     this.lacksDirectory =
-      this.options.directories.length === 0 &&
+      this.options.guestDirectories.length === 0 &&
       (component ? component.opensFiles && !this.options.isLibrary : opensFiles(module!));
     return module!.functionCount;
   }

@@ -6,7 +6,7 @@ import { Fragment } from "../backend/machine/fragment";
 import { ExternalKind, Global, Module, NO_INDEX } from "../frontend/wasm/module/module";
 import { ModuleDecoder } from "../frontend/wasm/module/module-decoder";
 import { RuntimeCode } from "../link/inputs";
-import { CodeModel } from "../model/code-model";
+import { CodeModel, RuntimeExtra } from "../model/code-model";
 import { COPIES_LOOPS, Optimization, Optimizations } from "../model/optimizations";
 import { Options } from "../model/options";
 import { FailureKind, fail, takeFailure } from "../support/failure";
@@ -36,8 +36,8 @@ export function decodePrivileged(bytes: StaticArray<u8>): Module {
 }
 
 /** The runtime that goes with code of the model. */
-export function runtimeLibrary(served: CodeModel): RuntimeLibrary {
-  const model = CodeModel.runtime(served.platform, served.isHosted);
+export function runtimeLibrary(served: CodeModel, extras: RuntimeExtra = RuntimeExtra.None): RuntimeLibrary {
+  const model = CodeModel.runtime(served.platform, served.isHosted, extras);
   const key = model.key;
   if (!libraries.has(key)) libraries.set(key, RuntimeLibrary.of(model, runtimeModule()));
   return libraries.get(key);

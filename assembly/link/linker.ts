@@ -14,6 +14,7 @@ import { FailureKind, fail, hasFailed } from "../support/failure";
 import { CodeLayout, PlacedModule } from "./code-layout";
 import { ComponentDescription } from "./descriptors/component-descriptor";
 import { DataImage } from "./descriptors/data-image";
+import { EmbeddedImage } from "./descriptors/embedded-descriptor";
 import { describeInterface } from "./descriptors/interface-descriptor";
 import { ModuleDescriber } from "./descriptors/module-descriptor";
 import { beginProgram, describeCode, describeGrants } from "./descriptors/program-descriptor";
@@ -73,12 +74,15 @@ export class Linker {
 
     const names = new Names(layout);
     names.bytes.align(PART_ALIGNMENT);
+    const embedded = new EmbeddedImage(this.options.embedded, this.constants);
     this.constants.align(PART_ALIGNMENT);
     const namesAddress = readOnlyAddress(layout.code.size as u32);
     const dataAddress = namesAddress + (names.bytes.size as u32);
     const records = new RecordWriter(dataAddress + (this.constants.size as u32));
     const program = beginProgram(records, layout.runtime.module, this.runtimeDataBytes);
     this.describeProgram(records, program, dataAddress);
+    if (!this.options.embedded.isEmpty)
+      embedded.describe(records, program + offsetof<ProgramDescriptor>("embeddedFiles"), dataAddress);
     describeCode(records, program + offsetof<ProgramDescriptor>("codeRanges"), layout, names, namesAddress);
     this.constants.adopt(records.bytes);
     this.constants.align(PART_ALIGNMENT);
@@ -87,6 +91,7 @@ export class Linker {
     layout.relocate(records.addressOf(program) + PROGRAM_DESCRIPTOR_BYTES);
     const image = new Image(layout, names, this.constants, records);
     image.instanceBytes = this.instanceBytes;
+    image.retain(this.options.embedded);
     for (let i = 0; i < this.modules.length; i++) {
       image.retain(this.modules[i].compiled.slabs);
       image.retain(this.modules[i].compiled.module.retained);

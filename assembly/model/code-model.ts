@@ -62,6 +62,16 @@ export const enum TrapRoute {
   Context,
 }
 
+/** Bits: what the runtime is compiled with only for the outputs that need it. To the runtime each is a constant. */
+export const enum RuntimeExtra {
+  None = 0,
+  EmbeddedFiles = 1,
+}
+
+export function runtimeExtrasOf(options: Options): RuntimeExtra {
+  return options.embedded.isEmpty ? RuntimeExtra.None : RuntimeExtra.EmbeddedFiles;
+}
+
 export class CodeModel {
   private constructor(
     readonly platform: Platform,
@@ -73,6 +83,7 @@ export class CodeModel {
     /** Whether the process belongs to a host. */
     readonly isHosted: bool,
     readonly checks: Checks,
+    readonly extras: RuntimeExtra = RuntimeExtra.None,
   ) {}
 
   /** For the module of an executable or of a library. */
@@ -122,7 +133,7 @@ export class CodeModel {
   }
 
   /** The runtime checks what it must by hand, and C calls some of it with no context. */
-  static runtime(platform: Platform, isHosted: bool): CodeModel {
+  static runtime(platform: Platform, isHosted: bool, extras: RuntimeExtra = RuntimeExtra.None): CodeModel {
     return new CodeModel(
       platform,
       InstancePlace.None,
@@ -132,6 +143,7 @@ export class CodeModel {
       ImportForm.Intrinsic,
       isHosted,
       0,
+      extras,
     );
   }
 
@@ -177,6 +189,7 @@ export class CodeModel {
       this.imports,
       i32(this.isHosted),
       this.checks,
+      this.extras,
     ];
     return `${this.platform.name} ${choices.join(" ")}`;
   }

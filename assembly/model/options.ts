@@ -4,6 +4,7 @@
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { suggest } from "../support/text/suggestions";
 import { MOST_NETWORKS } from "./abi/grants";
+import { EmbeddedTree } from "./embedded-tree";
 import { Network, parseNetwork } from "./network";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "./optimizations";
 import { PLATFORMS, Platform, parsePlatform } from "./platform";
@@ -69,6 +70,7 @@ export class Options {
   /** Runs the graph verifier and the allocation checker on every function. Always on in the debug build. */
   verify: bool = !ASC_NO_ASSERT;
   readonly directories: Directory[] = [];
+  readonly embedded: EmbeddedTree = new EmbeddedTree();
   readonly variables: Variable[] = [];
   inheritsEnvironment: bool = false;
   readonly networks: Network[] = [];
@@ -99,8 +101,17 @@ export class Options {
     return this.output !== OutputKind.Executable;
   }
 
-  /** Fails if an option does not apply to the kind of output. */
+  /** All that an executable's guest starts with: the granted ones, and then the embedded ones, which have no host path. */
+  get guestDirectories(): Directory[] {
+    const all = this.directories.slice(0);
+    const roots = this.embedded.roots;
+    for (let i = 0; i < roots.length; i++) all.push(new Directory("", roots[i].name, true));
+    return all;
+  }
+
+  /** Fails if an option does not apply to the kind of output, or an embedded link leads out. */
   checkConsistency(): void {
+    this.embedded.checkLinks();
     if (!this.isLibrary) {
       if (this.prefix === null && !this.usesGuardRegions && !this.hasCompactMemories && !this.isInterruptible) return;
       fail(
@@ -172,6 +183,26 @@ export class Options {
 
   addReadOnlyDirectory(hostPath: string, guestPath: string): void {
     this.addDirectory(hostPath, guestPath, true);
+  }
+
+  embedDirectory(guestPath: string): void {
+    this.embedded.addRoot(guestPath);
+  }
+
+  addEmbeddedFile(path: string, start: usize, size: i32): void {
+    this.embedded.addFile(path, start, size);
+  }
+
+  extendEmbeddedFile(start: usize, size: i32): void {
+    this.embedded.extendFile(start, size);
+  }
+
+  addEmbeddedDirectory(path: string): void {
+    this.embedded.addDirectory(path);
+  }
+
+  addEmbeddedLink(path: string, target: string): void {
+    this.embedded.addLink(path, target);
   }
 
   /** Replaces an earlier variable of the same name. */

@@ -29,6 +29,9 @@ export declare function trap(kind: i32): void;
 /** A constant: the code that it rules out is never compiled. */
 export declare function isArm64(): bool;
 
+/** Likewise: whether the output carries files. */
+export declare function embedsFiles(): bool;
+
 /**
  * Calls `code(first, second)` on the stack that ends at `stackTop`, and returns 0 when it returns. Until then, the
  * word at `resume` holds what `unwind` needs.

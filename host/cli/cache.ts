@@ -67,7 +67,7 @@ export class CacheEntry {
   }
 }
 
-/** A preloaded module counts by its content. */
+/** A preloaded module or an embedded file counts by its content. */
 function digestBytes(_key: string, value: unknown): unknown {
   return value instanceof Uint8Array ? createHash("sha256").update(value).digest("hex") : value;
 }

@@ -78,7 +78,8 @@ class Threads {
   private async growTo(useful: number, delivered: Delivery[]): Promise<void> {
     const workerCount = Math.min(this.most, useful) - 1;
     if (workerCount <= 0) return;
-    this.pool ??= new (await import("../workers/pool.js")).Pool(this.job.options);
+    // Only the thread that links needs the embedded files.
+    this.pool ??= new (await import("../workers/pool.js")).Pool({ ...this.job.options, embed: undefined });
     this.pool.grow(workerCount, delivered);
   }
 

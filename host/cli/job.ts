@@ -6,6 +6,7 @@ import type { Setting } from "../entry/command-line/settings.js";
 import { library } from "../local/library.js";
 import type { CompileOptions } from "../options.js";
 import { readPreload } from "../preloads.js";
+import { readEmbedded } from "./embedding.js";
 import { blameInput } from "./errors.js";
 import { readInput } from "./input.js";
 
@@ -62,6 +63,8 @@ function optionValue(settings: Setting[], operands: string[], modules: Modules):
         guest: each.second,
         readOnly: each.flag.setter !== "addDirectory",
       }));
+    case Kind.Embedded:
+      return readEmbedded(settings);
     case Kind.Variables:
       return Object.fromEntries(settings.map((each) => [each.text, each.second]));
     case Kind.Modules:

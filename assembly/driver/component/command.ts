@@ -27,8 +27,8 @@ export function closeCommand(file: ComponentFile, runtime: Module, options: Opti
   const instances = new Instances();
   const host = new WasiHost(instances, runtime, options.trapsUnknownImports, file.budget);
   instantiate(file, instances, host, options);
-  const pathStyle = options.directories.length > 0 ? pathStyleAmong(file.modules) : PathStyle.Blurred;
-  if (host.opensFiles) checkDirectoryNames(pathStyle, options.directories);
+  const pathStyle = options.guestDirectories.length > 0 ? pathStyleAmong(file.modules) : PathStyle.Blurred;
+  if (host.opensFiles) checkDirectoryNames(pathStyle, options.guestDirectories);
   if (hasFailed()) return null;
 
   const glue = new Glue(instances, runtime, new CanonFunctions(), file.budget);

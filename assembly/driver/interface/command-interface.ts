@@ -32,7 +32,7 @@ export function checkCommand(module: Module, runtime: Module, options: Options):
   unmet.refuse();
   if (options.entry !== null) resolveEntryCall(module, options);
   else checkEntry(module);
-  if (options.directories.length > 1) checkDirectoryNames(pathStyleOf(module), options.directories);
+  if (options.guestDirectories.length > 1) checkDirectoryNames(pathStyleOf(module), options.guestDirectories);
 }
 
 /** Emscripten's standalone output calls this after `memory.grow`, for hosts that keep views of the memory. */

@@ -52,12 +52,14 @@ export function checkDirectoryNames(style: PathStyle, directories: Directory[]):
   for (let i = 0; i < directories.length; i++) {
     const name = directories[i].guestPath;
     if (!name.startsWith("/") || !relativeNames.has(blurred(name))) continue;
-    const flag = directories[i].isReadOnly ? "--read-only-dir" : "--dir";
+    const isEmbedded = directories[i].hostPath === "";
+    const flag = isEmbedded ? "--embed-dir" : directories[i].isReadOnly ? "--read-only-dir" : "--dir";
+    const example = isEmbedded ? "data::/data" : `${directories[i].hostPath}::/host`;
     fail(
       FailureKind.Unlinkable,
       `the guest's C library spells /x and x alike, so it would mistake the directories ` +
         `${quote(relativeNames.get(blurred(name)))} and ${quote(name)} for each other; grant only one, or give the ` +
-        `second another name, as in ${flag} ${quote(`${directories[i].hostPath}::/host`)}`,
+        `second another name, as in ${flag} ${quote(example)}`,
     );
     return;
   }

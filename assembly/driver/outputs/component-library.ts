@@ -7,6 +7,7 @@ import { interfaceFunctions } from "../../link/formats/header/functions";
 import { Image } from "../../link/image";
 import { Linker } from "../../link/linker";
 import { ProgramDescriptor } from "../../model/abi/program";
+import { runtimeExtrasOf } from "../../model/code-model";
 import { Options } from "../../model/options";
 import { hasFailed } from "../../support/failure";
 import { CompiledModule } from "../compiled-module";
@@ -21,7 +22,7 @@ export function linkComponentLibrary(
   options: Options,
   component: ComponentLibrary,
 ): Image | null {
-  const runtime = runtimeLibrary(compiled.model);
+  const runtime = runtimeLibrary(compiled.model, runtimeExtrasOf(options));
   const linker = new Linker(options, runtime);
   linker.describesInterfaces = true;
   beginLibrary(linker, RuntimeFunction.buildComponent);

@@ -9,7 +9,7 @@ import { Linker } from "../../link/linker";
 import { OutputFile } from "../../link/patchwork";
 import { ProgramDescriptor } from "../../model/abi/program";
 import { Stub } from "../../model/abi/symbol";
-import { CodeModel } from "../../model/code-model";
+import { CodeModel, runtimeExtrasOf } from "../../model/code-model";
 import { Options } from "../../model/options";
 import { hasFailed } from "../../support/failure";
 import { CompiledModule } from "../compiled-module";
@@ -26,7 +26,7 @@ export function linkCommand(
   options: Options,
   component: ClosedComponent | null,
 ): OutputFile | null {
-  const linker = new Linker(options, runtimeLibrary(compiled.model));
+  const linker = new Linker(options, runtimeLibrary(compiled.model, runtimeExtrasOf(options)));
   if (!component) linker.runtimeDataBytes = CORE_DATA_BYTES;
   const placed = linker.addModule(compiled.complete());
   const call = options.entry !== null && !component && !hasFailed() ? resolveEntryCall(compiled.module, options) : null;
@@ -42,7 +42,7 @@ export function linkCommand(
   linker.programLinks.set(offsetof<ProgramDescriptor>("main"), main);
   linker.describesGrants = component ? component.usesWasi : compiled.module.imports.length > 0;
   if (linker.describesGrants) linker.linkRuntime(offsetof<ProgramDescriptor>("attachWasi"), RuntimeFunction.attachWasi);
-  if (linker.describesGrants && options.directories.length > 0) {
+  if (linker.describesGrants && options.guestDirectories.length > 0) {
     linker.linkRuntime(offsetof<ProgramDescriptor>("grantDirectories"), RuntimeFunction.grantDirectories);
     linker.pathStyle = component ? component.pathStyle : pathStyleOf(compiled.module);
   }

@@ -12,6 +12,7 @@ import { Image } from "../../link/image";
 import { Linker } from "../../link/linker";
 import { MOST_RELAY_BYTES, ProgramDescriptor } from "../../model/abi/program";
 import { Stub } from "../../model/abi/symbol";
+import { runtimeExtrasOf } from "../../model/code-model";
 import { Options, OutputKind } from "../../model/options";
 import { hasFailed } from "../../support/failure";
 import { CompiledModule } from "../compiled-module";
@@ -23,7 +24,7 @@ import { javaScriptFunctions } from "./javascript-interface";
 
 /** Null on failure. */
 export function linkLibrary(compiled: CompiledModule, options: Options): Image | null {
-  const runtime = runtimeLibrary(compiled.model);
+  const runtime = runtimeLibrary(compiled.model, runtimeExtrasOf(options));
   const linker = new Linker(options, runtime);
   linker.runtimeDataBytes = MODULES_DATA_BYTES;
   const layout = linker.layout;

@@ -19,6 +19,7 @@ export enum Kind {
   Size,
   ImportMode,
   Directories,
+  Embedded,
   Variables,
   Networks,
   Modules,
@@ -93,6 +94,8 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
       .sets("directories", "addDirectory"),
     flag("--read-only-dir HOST[::GUEST]", Kind.Directories, "build run", "the same, for reading alone")
       .sets("directories", "addReadOnlyDirectory"),
+    flag("--embed-dir HOST[::GUEST]", Kind.Embedded, "build run", "copy a directory into the output, where the guest can read it")
+      .sets("embed", "embedDirectory"),
     flag("--env NAME[=VALUE]", Kind.Variables, "build run", "give the guest a variable; with no value, it is read at launch")
       .sets("env", "addVariable"),
     flag("--inherit-env", Kind.Switch, "build run", "give the guest the whole environment at launch")

@@ -79,3 +79,8 @@ export function outputIsInput(path: string): string {
 export function outputLacksDirectory(path: string, directory: string): string {
   return `cannot write ${path}: there is no directory ${directory}; create it first`;
 }
+
+// Why an entry of a directory cannot be embedded.
+export const IS_SPECIAL_FILE: string = "it is a device, a pipe or a socket; move it out of the directory";
+export const IS_NOT_UTF8: string = "its name, or its target if it is a link, is not UTF-8; rename it";
+export const IS_NO_DIRECTORY: string = "it is no directory; name the one that holds it";

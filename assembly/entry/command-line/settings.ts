@@ -54,6 +54,9 @@ export class Setting {
       case Kind.Directories:
         if (!this.splitAt("::")) this.second = value;
         return "";
+      case Kind.Embedded:
+        if (!this.splitAt("::")) this.second = value;
+        return this.demand(this.text !== "" && this.second !== "", "HOST or HOST::GUEST, such as data::/data", value);
       case Kind.Variables:
         this.splitAt("=");
         return "";
@@ -69,7 +72,9 @@ export class Setting {
   /** Whether it adds to an earlier use of its flag, rather than replacing it. */
   get isCumulative(): boolean {
     const kind = this.flag.kind;
-    return [Kind.Names, Kind.Directories, Kind.Variables, Kind.Networks, Kind.Modules].indexOf(kind) >= 0;
+    return (
+      [Kind.Names, Kind.Directories, Kind.Embedded, Kind.Variables, Kind.Networks, Kind.Modules].indexOf(kind) >= 0
+    );
   }
 
   private splitAt(separator: string): boolean {

@@ -13,6 +13,7 @@ import { BAD_USAGE } from "../command-line/messages";
 import { headerPathOf } from "../command-line/outputs";
 import { targetNames } from "../target-names";
 import { CommandDriver } from "./driver";
+import { embedDirectory } from "./embedding";
 import { Input, readPreload } from "./input";
 import { checkOutput, Output, writeOutputs } from "./output";
 import { commandWords, printResult, quit, quitIfFailed } from "./process";
@@ -62,7 +63,8 @@ function optionsOf(invocation: Invocation): Options {
   const options = new Options();
   for (let i = 0; i < invocation.settings.length; i++) {
     const setting = invocation.settings[i];
-    applySetting(options, setting, setting.flag.kind === Kind.Modules ? readPreload(setting.second!) : null);
+    if (setting.flag.kind === Kind.Embedded) embedDirectory(options, setting.text, setting.second!);
+    else applySetting(options, setting, setting.flag.kind === Kind.Modules ? readPreload(setting.second!) : null);
   }
   return options;
 }

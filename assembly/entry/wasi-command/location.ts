@@ -69,10 +69,21 @@ export class Location {
     return new Location(this.directory, this.path.slice(0, this.path.lastIndexOf("/") + 1) + name);
   }
 
+  /** A path that starts in this directory. */
+  below(path: string): Location {
+    return path === "" ? this : new Location(this.directory, `${this.path}/${path}`);
+  }
+
   /** Fills `STATUS`. */
-  inspect(): Errno {
+  inspect(followsLinks: bool = true): Errno {
     if (this.directory === NO_DIRECTORY) return Errno.NotCapable;
-    return path_filestat_get(this.directory, FOLLOW_LINKS, this.bytes, this.bytes.byteLength, STATUS);
+    return path_filestat_get(
+      this.directory,
+      followsLinks ? FOLLOW_LINKS : 0,
+      this.bytes,
+      this.bytes.byteLength,
+      STATUS,
+    );
   }
 
   /** Leaves the descriptor in `RESULT`. */
@@ -81,12 +92,17 @@ export class Location {
     return path_open(this.directory, FOLLOW_LINKS, this.bytes, this.bytes.byteLength, flags, rights, 0, 0, RESULT);
   }
 
+  /** Leaves the size of the target in `RESULT`. */
+  readLink(target: usize, room: i32): Errno {
+    return path_readlink(this.directory, this.bytes, this.bytes.byteLength, target, room, RESULT);
+  }
+
   /** Where the symbolic links here lead. They must not go round in a circle. */
   followLinks(): Location {
     const target = new ArrayBuffer(LONGEST_PATH);
-    const errno = path_readlink(this.directory, this.bytes, this.bytes.byteLength, target, LONGEST_PATH, RESULT);
-    if (errno !== Errno.Success) return this;
-    return this.sibling(String.UTF8.decodeUnsafe(changetype<usize>(target), load<usize>(RESULT))).followLinks();
+    if (this.readLink(changetype<usize>(target), LONGEST_PATH) !== Errno.Success) return this;
+    const path = String.UTF8.decodeUnsafe(changetype<usize>(target), load<usize>(RESULT));
+    return (path.startsWith("/") ? Location.of(path) : this.sibling(path)).followLinks();
   }
 
   renameTo(other: Location): Errno {

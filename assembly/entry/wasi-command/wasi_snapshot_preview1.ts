@@ -23,6 +23,7 @@ export const enum Errno {
 export const enum FileType {
   Directory = 3,
   Regular = 4,
+  SymbolicLink = 7,
 }
 
 export const STANDARD_INPUT: Descriptor = 0;
@@ -32,9 +33,11 @@ export const FIRST_PREOPEN: Descriptor = 3;
 
 export const FOLLOW_LINKS: u32 = 1;
 export const OPEN_CREATE: u32 = 1;
+export const OPEN_DIRECTORY: u32 = 2;
 export const OPEN_EXCLUSIVE: u32 = 4;
 export const RIGHT_READ: u64 = 1 << 1;
 export const RIGHT_WRITE: u64 = 1 << 6;
+export const RIGHT_LIST: u64 = 1 << 14;
 
 @unmanaged
 export class IoVector {
@@ -60,6 +63,16 @@ export class FileStatus {
   changeTime: u64;
 }
 
+/** Followed by the name. */
+@unmanaged
+export class DirectoryEntry {
+  nextCookie: u64;
+  inode: u64;
+  nameSize: usize;
+  /** One byte, and padding. */
+  type: u32;
+}
+
 export declare function args_sizes_get(count: usize, bytes: usize): Errno;
 export declare function args_get(pointers: usize, bytes: usize): Errno;
 export declare function environ_sizes_get(count: usize, bytes: usize): Errno;
@@ -71,6 +84,7 @@ export declare function sched_yield(): Errno;
 export declare function fd_close(file: Descriptor): Errno;
 export declare function fd_read(file: Descriptor, vectors: IoVector, count: i32, done: usize): Errno;
 export declare function fd_write(file: Descriptor, vectors: IoVector, count: i32, done: usize): Errno;
+export declare function fd_readdir(directory: Descriptor, start: usize, room: i32, cookie: u64, used: usize): Errno;
 export declare function fd_prestat_get(directory: Descriptor, prestat: Prestat): Errno;
 export declare function fd_prestat_dir_name(directory: Descriptor, name: ArrayBuffer, size: usize): Errno;
 export declare function path_unlink_file(directory: Descriptor, path: ArrayBuffer, size: i32): Errno;
@@ -99,7 +113,7 @@ export declare function path_readlink(
   directory: Descriptor,
   path: ArrayBuffer,
   size: i32,
-  target: ArrayBuffer,
+  target: usize,
   room: i32,
   used: usize,
 ): Errno;

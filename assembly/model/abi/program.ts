@@ -1,6 +1,7 @@
 // The root of an executable's or a library's read-only records.
 
 import { ModuleDescriptor } from "./descriptors";
+import { EmbeddedFiles } from "./embedded-files";
 import { ComponentDescriptor } from "./embedder";
 import { Grants, PathStyle } from "./grants";
 import { CodeLink, Flag, Link, List } from "./record";
@@ -27,6 +28,7 @@ export class ProgramDescriptor {
   grants!: Link<Grants>;
   /** Only a component's library has one. */
   component!: Link<ComponentDescriptor>;
+  embeddedFiles!: Link<EmbeddedFiles>;
   /** The code of a command's `_start`. */
   main!: CodeLink;
   /** A command's limits, or 0. */

@@ -19,6 +19,7 @@ import {
   createWasi,
   describeDirectoryError,
   grantDirectory,
+  grantEmbedded,
   grantStream,
   indexOfPwd,
   roundOf,
@@ -38,10 +39,12 @@ export function attachSuppliedGrants(instance: InstanceHeader, grants: SuppliedG
   for (let stream = STANDARD_INPUT; stream <= STANDARD_ERROR; stream++) {
     grantStream(wasi, stream, grants.streams === null ? streamHandle(stream) : (grants.streams[stream] as Handle));
   }
+  let count = grants.directoryCount as u32;
   for (let round = 0; round < 2; round++) {
     for (let i: u64 = 0; i < grants.directoryCount; i++) grantInRound(wasi, grants.directories[i], round);
+    count += grantEmbedded(wasi, round);
   }
-  const pwd = mountGrants(wasi, grants.directoryCount as u32, variables);
+  const pwd = mountGrants(wasi, count, variables);
   if (variables[indexOfPwd(variables)] === 0) variables[indexOfPwd(variables)] = pwd;
   if (thisProgram().pathStyle === PathStyle.Blurred && wasi.workingDirectory !== null) refuseRoot(wasi);
 }

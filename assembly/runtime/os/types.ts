@@ -5,6 +5,8 @@ import { Address } from "../intrinsics";
 
 /** An open file, directory or stream. */
 export type Handle = i32;
+/** No system gives a handle from here on. To it, such a one is closed: a call fails, and a wait ends at once. */
+export const NO_SYSTEM_HANDLE: Handle = 1 << 30;
 /** A count or a `Handle`, or else a negated `ErrorCode`. */
 export type Result = i64;
 

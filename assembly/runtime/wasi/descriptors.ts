@@ -2,10 +2,11 @@
 // that the runtime opened for itself.
 
 import { copyForward } from "../intrinsics";
-import { closeFile, readStatus, setMode, setTimes } from "../os/index";
+import { setTimes } from "../os/index";
 import { ErrorCode, FileStatus, FileType, Handle, NewTimes, OpenMode, Result } from "../os/types";
 import { openRoom } from "../store/room";
 import { addressOf, onStack, sizeOf } from "../support/records";
+import { releaseFile, setModeOfFile, statusOfFile } from "./files";
 import { Descriptor, Kind, Wasi } from "./state";
 
 /** The standard streams come before it. */
@@ -51,6 +52,7 @@ export function takeNumber(wasi: Wasi, number: u32, kind: Kind, handle: Handle, 
   descriptor.rootInode = 0;
   descriptor.grant = null;
   descriptor.cookie = 0;
+  descriptor.position = 0;
   return descriptor;
 }
 
@@ -58,7 +60,7 @@ export function takeNumber(wasi: Wasi, number: u32, kind: Kind, handle: Handle, 
 export function changeMode(descriptor: Descriptor, mode: OpenMode): Result {
   const changeable = OpenMode.Append | OpenMode.NonBlocking;
   if (mode & ~(changeable | descriptor.mode)) return -ErrorCode.Invalid;
-  const result = descriptor.kind === Kind.File ? setMode(descriptor.handle, mode) : 0;
+  const result = descriptor.kind === Kind.File ? setModeOfFile(descriptor.handle, mode) : 0;
   if (result >= 0) descriptor.mode = mode | (descriptor.mode & ~changeable);
   return result;
 }
@@ -94,17 +96,17 @@ function releaseNumber(wasi: Wasi, number: u32): void {
 
 /** The standard streams stay open, so that a trap's report has its way out and no file can take their place. */
 function closeHandle(descriptor: Descriptor): Result {
-  return descriptor.kind === Kind.Stream ? 0 : closeFile(descriptor.handle);
+  return descriptor.kind === Kind.Stream ? 0 : releaseFile(descriptor.handle);
 }
 
 export function typeOfFile(handle: Handle): FileType {
   const status = onStack<FileStatus>();
-  return readStatus(handle, status) < 0 ? FileType.Unknown : status.type;
+  return statusOfFile(handle, status) < 0 ? FileType.Unknown : status.type;
 }
 
 export function inodeOfFile(handle: Handle): u64 {
   const status = onStack<FileStatus>();
-  return readStatus(handle, status) < 0 ? 0 : status.inode;
+  return statusOfFile(handle, status) < 0 ? 0 : status.inode;
 }
 
 /** @inline */

@@ -1,21 +1,12 @@
 // What a guest can do at a path: open, inspect, make, remove and rename the entries of directories.
 
 import { Address, copyForward, fill, load8, stackAllocate } from "../intrinsics";
-import {
-  closeFile,
-  createDirectoryAt,
-  createLinkAt,
-  createSymbolicLinkAt,
-  readLinkAt,
-  readStatus,
-  removeAt,
-  renameAt,
-  setTimes,
-} from "../os/index";
+import { createDirectoryAt, createLinkAt, createSymbolicLinkAt, removeAt, renameAt, setTimes } from "../os/index";
 import { ErrorCode, FileStatus, FileType, Handle, MOST_PATH_BYTES, NewTimes, OpenMode, Result } from "../os/types";
 import { addressOf, sizeOf } from "../support/records";
 import { SLASH } from "../support/text";
 import { freeNumber, MOST_DESCRIPTORS, takeNumber, typeOfFile } from "./descriptors";
+import { readLinkIn, releaseFile, statusOfFile } from "./files";
 import { closeLocation, copyPath, Last, Location } from "./location";
 import { leadsToGrant } from "./names/routing";
 import { checkRemoval } from "./names/spelling";
@@ -55,8 +46,8 @@ export function readPathStatus(
   }
   const handle = openLocation(location, follows ? OpenMode.Inspect : OpenMode.NoFollow);
   if (handle < 0) return handle;
-  const result = readStatus(handle as Handle, status);
-  closeFile(handle as Handle);
+  const result = statusOfFile(handle as Handle, status);
+  releaseFile(handle as Handle);
   return result;
 }
 
@@ -118,7 +109,7 @@ export function createSymbolicLink(contents: Address, length: u32, location: Loc
 export function readSymbolicLink(location: Location, buffer: Address, room: u32): Result {
   const text = stackAllocate(MOST_PATH_BYTES);
   let result = confineLocation(location, Last.NoFollow);
-  if (result >= 0) result = closeLocation(location, readLinkAt(location.directory, location.name, text));
+  if (result >= 0) result = closeLocation(location, readLinkIn(location.directory, location.name, text));
   if (result < 0) return result;
   if (result > 0 && load8(text) === SLASH) return -ErrorCode.NotPermitted;
   const used = min(result as u32, room);

@@ -1,7 +1,7 @@
 // Gives a guest its streams, directories and variables, for an executable and a library alike.
 
 import { Words } from "../../model/abi/record";
-import { Address, copyForward } from "../intrinsics";
+import { Address, copyForward, embedsFiles } from "../intrinsics";
 import { inheritedMode, openHostDirectory } from "../os/index";
 import { ErrorCode, Handle, OpenMode, Result, STANDARD_ERROR, STANDARD_INPUT } from "../os/types";
 import { giveUp } from "../report/print";
@@ -9,10 +9,11 @@ import { allocate, create } from "../store/allocation";
 import { Store } from "../store/records";
 import { openRoom, reserveRoom } from "../store/room";
 import { recordAt, sizeOf } from "../support/records";
-import { behindPrefix, textLength } from "../support/text";
+import { behindPrefix, textLength, textOf } from "../support/text";
 import { bytesForDescriptors, FIRST_GRANT, freeNumber, inodeOfFile, MOST_DESCRIPTORS, takeNumber } from "./descriptors";
+import { embeddedFiles, handleOfNode } from "./embedded";
 import { isWorkingDirectory, PWD } from "./names/working-directory";
-import { Grant, Kind, Wasi } from "./state";
+import { Descriptor, Grant, Kind, Wasi } from "./state";
 
 export function createWasi(store: Store): Wasi {
   const start = reserveRoom(store, bytesForDescriptors(MOST_DESCRIPTORS));
@@ -40,18 +41,44 @@ export function roundOf(guestPath: Address): i32 {
 
 /** The names must last as long as the store. */
 export function grantDirectory(wasi: Wasi, hostPath: Address, guestPath: Address, isReadOnly: bool): Result {
+  const descriptor = addGrant(wasi, hostPath, guestPath, isReadOnly);
+  const handle = openHostDirectory(hostPath);
+  if (handle >= 0) openGrant(descriptor, handle as Handle);
+  return min<Result>(handle, 0);
+}
+
+/** @inline Gives how many embedded directories belong to the round. */
+export function grantEmbedded(wasi: Wasi, round: i32): u32 {
+  if (!embedsFiles()) return 0;
+  const files = embeddedFiles();
+  let count: u32 = 0;
+  for (let root: u32 = 0; root < files.rootCount; root++) {
+    const name = files.nodes[root].name.start;
+    if (roundOf(name) !== round) continue;
+    openGrant(addGrant(wasi, textOf(""), name, true), handleOfNode(root));
+    count++;
+  }
+  return count;
+}
+
+/** @inline All that can fail comes before the directory is opened. Until then the descriptor stays closed. */
+function addGrant(wasi: Wasi, hostPath: Address, guestPath: Address, isReadOnly: bool): Descriptor {
   const number = freeNumber(wasi);
   if (number === MOST_DESCRIPTORS) giveUp("too many directories are granted");
   const grant = create(wasi.store, sizeOf<Grant>());
   grant.hostPath = hostPath;
   grant.guestPath = guestPath;
-  const handle = openHostDirectory(hostPath);
-  if (handle < 0) return handle;
-  const descriptor = takeNumber(wasi, number, Kind.Directory, handle as Handle, OpenMode.Read);
+  const descriptor = takeNumber(wasi, number, Kind.Closed, 0, OpenMode.Read);
   descriptor.grant = grant;
-  descriptor.rootInode = inodeOfFile(descriptor.handle);
   descriptor.isReadOnly = isReadOnly;
-  return 0;
+  return descriptor;
+}
+
+/** @inline */
+function openGrant(descriptor: Descriptor, handle: Handle): void {
+  descriptor.kind = Kind.Directory;
+  descriptor.handle = handle;
+  descriptor.rootInode = inodeOfFile(handle);
 }
 
 export function describeDirectoryError(result: Result): string {

@@ -3,11 +3,13 @@
 // a listing that goes straight on takes linear time and misses nothing when entries are removed on the way.
 
 import { Inline, Ref } from "../../model/abi/record";
-import { beginListing, Listing, readEntryStatus, readNextEntry } from "../os/index";
+import { beginListing, Listing, readNextEntry } from "../os/index";
 import { DirectoryEntry, FileStatus, FileType, Result } from "../os/types";
 import { onStack } from "../support/records";
 import { dotsIn, textLength, textOf } from "../support/text";
 import { inodeOfFile } from "./descriptors";
+import { isEmbedded, readEmbeddedEntry } from "./embedded";
+import { statusOfEntry } from "./files";
 import { noteListing } from "./names/spelling";
 import { Descriptor, Wasi } from "./state";
 
@@ -42,10 +44,12 @@ export function readEntry(cursor: Cursor): Result {
     describeDots(directory, cursor.cookie !== 0, entry);
     return 1;
   }
+  if (isEmbedded(directory.handle))
+    return readEmbeddedEntry(directory.handle, cursor.cookie - FIRST_STORED_COOKIE, entry);
   if (cursor.storedCookie === 0) {
     const goesOn = directory.cookie !== 0 && directory.cookie <= cursor.cookie;
     cursor.storedCookie = goesOn ? directory.cookie : FIRST_STORED_COOKIE;
-    const position = beginListing(cursor.listing, directory.handle, goesOn ? directory.cookiePosition : 0);
+    const position = beginListing(cursor.listing, directory.handle, goesOn ? directory.position : 0);
     if (position < 0) return position;
   }
   while (true) {
@@ -56,7 +60,7 @@ export function readEntry(cursor: Cursor): Result {
     remember(cursor);
   }
   const status = onStack<FileStatus>();
-  if (!entry.hasType && readEntryStatus(directory.handle, entry.name, status) >= 0) entry.type = status.type;
+  if (!entry.hasType && statusOfEntry(directory.handle, entry.name, status) >= 0) entry.type = status.type;
   return 1;
 }
 
@@ -69,7 +73,7 @@ export function passEntry(cursor: Cursor): void {
 function remember(cursor: Cursor): void {
   cursor.storedCookie++;
   cursor.directory.cookie = cursor.storedCookie;
-  cursor.directory.cookiePosition = cursor.entry.nextPosition;
+  cursor.directory.position = cursor.entry.nextPosition;
 }
 
 /** A granted directory is its own parent, like a root, however it was opened. */
@@ -79,5 +83,5 @@ function describeDots(directory: Descriptor, isParent: bool, entry: DirectoryEnt
   entry.inode = inodeOfFile(directory.handle);
   if (!isParent || entry.inode === directory.rootInode) return;
   const status = onStack<FileStatus>();
-  entry.inode = readEntryStatus(directory.handle, entry.name, status) < 0 ? 0 : status.inode;
+  entry.inode = statusOfEntry(directory.handle, entry.name, status) < 0 ? 0 : status.inode;
 }

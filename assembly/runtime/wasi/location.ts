@@ -2,9 +2,9 @@
 
 import { Bytes, Ref } from "../../model/abi/record";
 import { Address, load8, store8 } from "../intrinsics";
-import { closeFile } from "../os/index";
 import { ErrorCode, Handle, MOST_PATH_BYTES, Result } from "../os/types";
 import { behind } from "../support/records";
+import { releaseFile } from "./files";
 import { Descriptor } from "./state";
 
 /** Room for reading a link, room for links to be put before the path, and the path. */
@@ -56,7 +56,7 @@ export function moveLocation(location: Location, directory: Handle, name: Addres
 
 /** Passes on the result of what was done there. */
 export function closeLocation(location: Location, result: Result): Result {
-  if (location.directory !== location.base.handle) closeFile(location.directory);
+  if (location.directory !== location.base.handle) releaseFile(location.directory);
   return result;
 }
 

@@ -2,9 +2,9 @@
 // symbolic link, is not permitted. The system does the work where it can, and `walk` where it cannot.
 
 import { load8, store8 } from "../intrinsics";
-import { openBeneath, openEntry } from "../os/index";
 import { ErrorCode, Handle, OpenMode, Result } from "../os/types";
 import { dotsIn, SLASH, textLength } from "../support/text";
+import { openEntryIn, openPathIn } from "./files";
 import { closeLocation, endOfPath, Last, Location, moveLocation } from "./location";
 import { walk } from "./walk";
 
@@ -14,7 +14,7 @@ export function openLocation(location: Location, mode: OpenMode): Result {
   if (refusal < 0) return refusal;
   const creates = (mode & OpenMode.Create) !== 0;
   const follows = !(mode & OpenMode.NoFollow) && !(creates && mode & OpenMode.Exclusive);
-  let result = openBeneath(location.directory, location.name, follows ? mode : mode | OpenMode.NoFollow);
+  let result = openPathIn(location.directory, location.name, follows ? mode : mode | OpenMode.NoFollow);
   if (result !== -ErrorCode.NotImplemented) return result;
 
   if (creates) result = walk(location, follows ? Last.FollowOrCreate : Last.Entry);
@@ -23,7 +23,7 @@ export function openLocation(location: Location, mode: OpenMode): Result {
   const createsDirectory = load8(location.name + textLength(location.name) - 1) === SLASH;
   return closeLocation(
     location,
-    createsDirectory ? -ErrorCode.IsDirectory : openEntry(location.directory, location.name, mode),
+    createsDirectory ? -ErrorCode.IsDirectory : openEntryIn(location.directory, location.name, mode),
   );
 }
 
@@ -59,7 +59,7 @@ function openParent(location: Location): Result {
   if (name === path) return 0;
 
   store8(name - 1, 0);
-  const parent = openBeneath(location.directory, path, OpenMode.Directory);
+  const parent = openPathIn(location.directory, path, OpenMode.Directory);
   store8(name - 1, SLASH);
   if (parent >= 0) moveLocation(location, parent as Handle, name);
   return parent;

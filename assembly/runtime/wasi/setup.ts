@@ -16,6 +16,7 @@ import {
   createWasi,
   describeDirectoryError,
   grantDirectory,
+  grantEmbedded,
   grantStream,
   indexOfPwd,
   roundOf,
@@ -40,14 +41,16 @@ export function setUpWasi(store: Store, launch: Launch, grants: Grants): Wasi {
 
 /** Returns an assignment to `PWD`, or 0. Reached only through the program's descriptor, and so linked only if needed. */
 export function grantDirectories(wasi: Wasi, grants: Grants, hostVariables: Words): Address {
+  let count = grants.directories.length as u32;
   for (let round = 0; round < 2; round++) {
     for (const grant of grants.directories) {
       if (roundOf(grant.guestPath.start) !== round) continue;
       const result = grantDirectory(wasi, grant.hostPath.start, grant.guestPath.start, grant.isReadOnly);
       if (result < 0) reportDirectory(grant, result);
     }
+    count += grantEmbedded(wasi, round);
   }
-  return mountGrants(wasi, grants.directories.length, hostVariables);
+  return mountGrants(wasi, count, hostVariables);
 }
 
 /** A value that was given at build time wins over `pwd`, which may be 0, and that over the host's, which are copied. */

@@ -61,14 +61,16 @@ export class Descriptor {
   rootInode!: u64;
   /** If it is a granted directory itself. */
   grant!: OptionalRef<Grant>;
-  /** Where the last listing of a directory stopped: the guest's cookie, and the system's position for it. */
+  /** The guest's cookie for where the last listing of a directory stopped. */
   cookie!: u64;
-  cookiePosition!: u64;
+  /** The system's position for that cookie, or the position in an embedded file. */
+  position!: u64;
 }
 
 /** A granted directory's names, each ended by NUL. */
 @unmanaged
 export class Grant {
+  /** Empty for an embedded directory. */
   hostPath!: Address;
   guestPath!: Address;
 }

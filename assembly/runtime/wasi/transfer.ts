@@ -17,6 +17,7 @@ import {
 import { ErrorCode, FOREVER, Handle, OpenMode, READY_PIPE_BYTES, Result, Vector } from "../os/types";
 import { recordAt, sizeOf } from "../support/records";
 import { changeMode } from "./descriptors";
+import { isEmbedded, readEmbedded, readEmbeddedAt } from "./embedded";
 import { Descriptor, Kind } from "./state";
 
 export const enum Transfer {
@@ -50,6 +51,11 @@ export function transfer(
   offset: u64,
 ): Result {
   const handle = descriptor.handle;
+  // It cannot have been opened for writing.
+  if (isEmbedded(handle))
+    return how === Transfer.Read
+      ? readEmbedded(descriptor, vectors, count)
+      : readEmbeddedAt(handle, vectors, count, offset);
   if (mustNotBlock(descriptor) && count !== 0 && !becomesReady(handle, how, 0)) return -ErrorCode.WouldBlock;
   while (true) {
     const result = transferOnce(handle, how, vectors, count, offset);

@@ -4,10 +4,10 @@
 
 import { HalfWords } from "../../model/abi/record";
 import { Address, copyForward, load8, stackAllocate, store8 } from "../intrinsics";
-import { closeFile, openEntry, readLinkAt } from "../os/index";
 import { ErrorCode, Handle, MOST_PATH_BYTES, OpenMode, Result } from "../os/types";
 import { recordAt } from "../support/records";
 import { dotsIn, SLASH, textOf } from "../support/text";
+import { openEntryIn, readLinkIn, releaseFile } from "./files";
 import { Last, Location, moveLocation } from "./location";
 
 /** The usual limit of systems. */
@@ -41,7 +41,7 @@ export function walk(location: Location, last: Last): Result {
     const dots = dotsIn(name, end - name);
     if (dots === 2 && depth === 0) return -ErrorCode.NotPermitted;
     if (dots === 2) {
-      closeFile(directory);
+      releaseFile(directory);
       directory = parents[--depth];
     }
     if (dots !== 0) {
@@ -53,7 +53,7 @@ export function walk(location: Location, last: Last): Result {
     if (load8(next) === 0 && (last === Last.Entry || last === (hasSlash ? Last.FollowOrCreate : Last.NoFollow))) break;
     store8(end, 0);
     if (hasSlash) {
-      result = depth === MOST_DEPTH ? -ErrorCode.NameTooLong : openEntry(directory, name, OpenMode.Directory);
+      result = depth === MOST_DEPTH ? -ErrorCode.NameTooLong : openEntryIn(directory, name, OpenMode.Directory);
       if (result >= 0) {
         parents[depth++] = directory;
         directory = result as Handle;
@@ -62,7 +62,7 @@ export function walk(location: Location, last: Last): Result {
       if (result !== -ErrorCode.NotDirectory) continue;
     }
 
-    const length = readLinkAt(directory, name, buffer);
+    const length = readLinkIn(directory, name, buffer);
     // It is no link: either the last component, or not the directory that it had to be.
     if (length < 0) break;
     if (hasSlash) store8(end, SLASH);
@@ -71,9 +71,9 @@ export function walk(location: Location, last: Last): Result {
   }
 
   // The first parent is the guest's own directory.
-  for (let i: u32 = 1; i < depth; i++) closeFile(parents[i]);
+  for (let i: u32 = 1; i < depth; i++) releaseFile(parents[i]);
   if (result >= 0) moveLocation(location, directory, name);
-  else if (depth !== 0) closeFile(directory);
+  else if (depth !== 0) releaseFile(directory);
   return result;
 }
 

@@ -6,7 +6,7 @@ import { Op } from "../../../ir/graph/operator";
 import { Access, Signature, Type } from "../../../ir/graph/type";
 import { STUB_NAMES, SymbolKind, symbolFor } from "../../../model/abi/symbol";
 import { Trap } from "../../../model/abi/trap";
-import { CodeModel } from "../../../model/code-model";
+import { CodeModel, RuntimeExtra } from "../../../model/code-model";
 import { Architecture } from "../../../model/platform";
 import { FailureKind, fail } from "../../../support/failure";
 
@@ -42,6 +42,8 @@ export function buildIntrinsic(environment: Environment, name: string, signature
     stack.push(confine(environment, stack.pop(), bound));
   } else if (name === "isLibrary") {
     stack.push(environment.constant(Type.I32, i64(model.isHosted)));
+  } else if (name === "embedsFiles") {
+    stack.push(environment.constant(Type.I32, i64((model.extras & RuntimeExtra.EmbeddedFiles) !== 0)));
   } else {
     assert(name === "isArm64");
     stack.push(environment.constant(Type.I32, i64(model.platform.architecture === Architecture.Arm64)));

@@ -4,7 +4,7 @@
 
 import { Trap } from "../../../model/abi/trap";
 import { Address, copyForward, currentContext, isLibrary, load8, stackAllocate, store8 } from "../../intrinsics";
-import { isSameFile, readEntryStatus } from "../../os/index";
+import { isSameFile } from "../../os/index";
 import { FileStatus, MOST_PATH_BYTES } from "../../os/types";
 import { thisProgram } from "../../program";
 import { exitUnableToRun, printError, printPath } from "../../report/print";
@@ -12,6 +12,7 @@ import { onStack } from "../../support/records";
 import { behindPrefix, EQUALS_SIGN, SLASH, textLength, textOf } from "../../support/text";
 import { addName, addText, fail, leaveWithFailure } from "../../thread/failure";
 import { inodeOfFile } from "../descriptors";
+import { statusOfEntry } from "../files";
 import { closeLocation, Location } from "../location";
 import { Descriptor, Doubt, Mount, Naming, Wasi } from "../state";
 import { behindComponents, descriptorOfMount } from "./mounts";
@@ -30,7 +31,7 @@ export function meansAbsolute(wasi: Wasi, home: Descriptor, mount: Mount, path: 
   const isRelativeGrant = mount.naming === Naming.Relative;
   // A guest can only spell the absolute name of a relative grant if it was told that.
   const isLikelyRelative = isRelativeGrant && absolute === NO_ARGUMENT && !hasBeenTold(wasi, twin);
-  if (readEntryStatus(home.handle, twin, onStack<FileStatus>()) < 0) {
+  if (statusOfEntry(home.handle, twin, onStack<FileStatus>()) < 0) {
     if (relative > max(absolute, NEIGHBOUR)) return false;
     if (isTwinItself && absolute === NO_ARGUMENT && !isRelativeGrant && mount.doubt === Doubt.None)
       mount.doubt = Doubt.Named;
@@ -112,7 +113,7 @@ function hasParent(home: Descriptor, twin: Address): bool {
   const parent = stackAllocate(MOST_PATH_BYTES);
   copyForward(parent, twin, length);
   store8(parent + length, 0);
-  return readEntryStatus(home.handle, parent, onStack<FileStatus>()) >= 0;
+  return statusOfEntry(home.handle, parent, onStack<FileStatus>()) >= 0;
 }
 
 const ADVICE: string =

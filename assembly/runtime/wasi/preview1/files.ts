@@ -1,9 +1,10 @@
 // The calls on an open file's position, size and storage.
 
 import { store64 } from "../../intrinsics";
-import { advise, allocateSpace, seek, synchronize, synchronizeData, truncate } from "../../os/index";
+import { allocateSpace } from "../../os/index";
 import { Advice, ErrorCode, Whence } from "../../os/types";
 import { findDescriptor } from "../descriptors";
+import { adviseOnFile, seekInFile, synchronizeDataOfFile, synchronizeFile, truncateFile } from "../files";
 import { Kind } from "../state";
 import { Errno, errorOf, Guest, guestBytes, Pointer, wasiOf } from "./guest";
 
@@ -12,7 +13,7 @@ export function wasi_fd_seek(guest: Guest, number: u32, offset: i64, whence: u32
   const descriptor = findDescriptor(wasiOf(guest), number, Kind.Stream | Kind.File);
   if (descriptor === null) return ErrorCode.BadDescriptor;
   const out = guestBytes(guest, positionOut, 8);
-  const position = seek(descriptor.handle, offset, whence);
+  const position = seekInFile(descriptor, offset, whence);
   if (position >= 0) store64(out, position);
   return errorOf(position);
 }
@@ -23,17 +24,17 @@ export function wasi_fd_tell(guest: Guest, number: u32, positionOut: Pointer): E
 
 export function wasi_fd_sync(guest: Guest, number: u32): Errno {
   const descriptor = findDescriptor(wasiOf(guest), number, Kind.Any);
-  return descriptor === null ? ErrorCode.BadDescriptor : errorOf(synchronize(descriptor.handle));
+  return descriptor === null ? ErrorCode.BadDescriptor : errorOf(synchronizeFile(descriptor.handle));
 }
 
 export function wasi_fd_datasync(guest: Guest, number: u32): Errno {
   const descriptor = findDescriptor(wasiOf(guest), number, Kind.Any);
-  return descriptor === null ? ErrorCode.BadDescriptor : errorOf(synchronizeData(descriptor.handle));
+  return descriptor === null ? ErrorCode.BadDescriptor : errorOf(synchronizeDataOfFile(descriptor.handle));
 }
 
 export function wasi_fd_filestat_set_size(guest: Guest, number: u32, size: u64): Errno {
   const descriptor = findDescriptor(wasiOf(guest), number, Kind.File);
-  return descriptor === null ? ErrorCode.BadDescriptor : errorOf(truncate(descriptor.handle, size));
+  return descriptor === null ? ErrorCode.BadDescriptor : errorOf(truncateFile(descriptor.handle, size));
 }
 
 export function wasi_fd_allocate(guest: Guest, number: u32, offset: u64, length: u64): Errno {
@@ -44,5 +45,7 @@ export function wasi_fd_allocate(guest: Guest, number: u32, offset: u64, length:
 export function wasi_fd_advise(guest: Guest, number: u32, offset: u64, length: u64, advice: u32): Errno {
   if (advice > (Advice.NoReuse as u32)) return ErrorCode.Invalid;
   const descriptor = findDescriptor(wasiOf(guest), number, Kind.Stream | Kind.File);
-  return descriptor === null ? ErrorCode.BadDescriptor : errorOf(advise(descriptor.handle, offset, length, advice));
+  return descriptor === null
+    ? ErrorCode.BadDescriptor
+    : errorOf(adviseOnFile(descriptor.handle, offset, length, advice));
 }

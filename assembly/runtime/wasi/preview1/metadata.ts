@@ -1,11 +1,11 @@
 // The calls that read a file's attributes and set its times, by descriptor and by path.
 
 import { Inline, Words } from "../../../model/abi/record";
-import { readStatus } from "../../os/index";
 import { ErrorCode, FileStatus, NewTimes, Result, TimeSource } from "../../os/types";
 import { addressOfField, onStack, recordAt, sizeOf } from "../../support/records";
 import { findDescriptor, setFileTimes } from "../descriptors";
 import { readPathStatus, setPathTimes } from "../entries";
+import { statusOfFile } from "../files";
 import { Location } from "../location";
 import { Kind } from "../state";
 import { Errno, errorOf, FOLLOW_LINKS, Guest, guestBytes, guestPath, Pointer, wasiOf } from "./guest";
@@ -60,7 +60,7 @@ export function describeDescriptor(guest: Guest, number: u32, filestatOut: Point
   if (descriptor === null) return ErrorCode.BadDescriptor;
   const out = guestFilestat(guest, filestatOut, isUnstable);
   const status = onStack<FileStatus>();
-  return giveStatus(readStatus(descriptor.handle, status), status, out, isUnstable);
+  return giveStatus(statusOfFile(descriptor.handle, status), status, out, isUnstable);
 }
 
 export function wasi_path_filestat_get(

@@ -2,10 +2,11 @@
 
 import { Bytes, Items } from "../../../model/abi/record";
 import { fill, stackAllocate } from "../../intrinsics";
-import { mapPages, readableBytes, releasePages } from "../../os/index";
+import { mapPages, releasePages } from "../../os/index";
 import { Clock, ErrorCode, Readiness, Result } from "../../os/types";
 import { addressOf, behind, recordAt, sizeOf } from "../../support/records";
 import { findTransferable } from "../descriptors";
+import { readableBytesOfFile } from "../files";
 import { awaitAny, BYTES_PER_POLLABLE, Pollable } from "../poll";
 import { Wasi } from "../state";
 import { Errno, Guest, giveCount, guestBytes, Pointer, wasiOf } from "./guest";
@@ -118,7 +119,7 @@ function writeEvents(pollables: Items<Pollable>, count: u32, events: Items<Event
     event.userData = pollable.userData;
     if (pollable.descriptor === null) continue;
     event.type = (pollable.isWrite ? EventType.Write : EventType.Read) as u8;
-    event.bytes = pollable.isWrite ? 1 : readableBytes(pollable.descriptor.handle);
+    event.bytes = pollable.isWrite ? 1 : readableBytesOfFile(pollable.descriptor);
     event.flags = pollable.readiness === Readiness.HungUp ? HANGUP : 0;
   }
   return written;

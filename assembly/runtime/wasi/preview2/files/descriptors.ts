@@ -2,11 +2,11 @@
 
 import { Inline, Items } from "../../../../model/abi/record";
 import { Address } from "../../../intrinsics";
-import { advise, synchronize, synchronizeData, truncate } from "../../../os/index";
 import { ErrorCode, OpenMode, Result } from "../../../os/types";
 import { recordAt, sizeOf } from "../../../support/records";
 import { textLength } from "../../../support/text";
 import { FIRST_GRANT } from "../../descriptors";
+import { adviseOnFile, synchronizeDataOfFile, synchronizeFile, truncateFile } from "../../files";
 import { preopenedName } from "../../names/routing";
 import { Descriptor, Kind } from "../../state";
 import { isWriting, Transfer, transferAt } from "../../transfer";
@@ -114,20 +114,23 @@ export function wasi2_write_at(
 
 export function wasi2_advise(guest: Guest, rep: Rep, offset: u64, length: u64, advice: u32, out: ByteOutcome): void {
   const file = descriptorOf(guest, rep);
-  giveFileResult(out, file.kind === Kind.File ? advise(file.handle, offset, length, advice) : -ErrorCode.BadDescriptor);
+  giveFileResult(
+    out,
+    file.kind === Kind.File ? adviseOnFile(file.handle, offset, length, advice) : -ErrorCode.BadDescriptor,
+  );
 }
 
 export function wasi2_set_size(guest: Guest, rep: Rep, size: u64, out: ByteOutcome): void {
   const file = descriptorOf(guest, rep);
-  giveFileResult(out, file.kind === Kind.File ? truncate(file.handle, size) : -ErrorCode.BadDescriptor);
+  giveFileResult(out, file.kind === Kind.File ? truncateFile(file.handle, size) : -ErrorCode.BadDescriptor);
 }
 
 export function wasi2_sync(guest: Guest, rep: Rep, out: ByteOutcome): void {
-  giveFileResult(out, synchronize(descriptorOf(guest, rep).handle));
+  giveFileResult(out, synchronizeFile(descriptorOf(guest, rep).handle));
 }
 
 export function wasi2_sync_data(guest: Guest, rep: Rep, out: ByteOutcome): void {
-  giveFileResult(out, synchronizeData(descriptorOf(guest, rep).handle));
+  giveFileResult(out, synchronizeDataOfFile(descriptorOf(guest, rep).handle));
 }
 
 export function wasi2_get_flags(guest: Guest, rep: Rep, out: ByteOutcome): void {

@@ -2,11 +2,11 @@
 
 import { Inline } from "../../../../model/abi/record";
 import { Address } from "../../../intrinsics";
-import { readStatus } from "../../../os/index";
 import { ErrorCode, FileStatus, NANOSECONDS_PER_SECOND, NewTimes, Result, TimeSource } from "../../../os/types";
 import { onStack } from "../../../support/records";
 import { setFileTimes } from "../../descriptors";
 import { readPathStatus, setPathTimes } from "../../entries";
+import { statusOfFile } from "../../files";
 import { Location } from "../../location";
 import { ByteOutcome, Datetime, giveDatetime, giveWord, WordOutcome } from "../outcomes";
 import { Rep } from "../records";
@@ -76,13 +76,13 @@ function readStatusAt(
 
 export function wasi2_get_type(guest: Guest, rep: Rep, out: ByteOutcome): void {
   const status = onStack<FileStatus>();
-  const result = readStatus(descriptorOf(guest, rep).handle, status);
+  const result = statusOfFile(descriptorOf(guest, rep).handle, status);
   giveFileResult(out, result < 0 ? result : descriptorType(status.type));
 }
 
 export function wasi2_stat(guest: Guest, rep: Rep, out: StatOutcome): void {
   const status = onStack<FileStatus>();
-  giveStatus(readStatus(descriptorOf(guest, rep).handle, status), status, out);
+  giveStatus(statusOfFile(descriptorOf(guest, rep).handle, status), status, out);
 }
 
 export function wasi2_stat_at(
@@ -99,7 +99,7 @@ export function wasi2_stat_at(
 
 export function wasi2_metadata_hash(guest: Guest, rep: Rep, out: WordOutcome): void {
   const status = onStack<FileStatus>();
-  giveHash(readStatus(descriptorOf(guest, rep).handle, status), status, out);
+  giveHash(statusOfFile(descriptorOf(guest, rep).handle, status), status, out);
 }
 
 export function wasi2_metadata_hash_at(
@@ -117,8 +117,8 @@ export function wasi2_metadata_hash_at(
 export function wasi2_is_same_object(guest: Guest, rep: Rep, otherRep: Rep): u32 {
   const status = onStack<FileStatus>();
   const other = onStack<FileStatus>();
-  if (readStatus(descriptorOf(guest, rep).handle, status) < 0) return 0;
-  if (readStatus(descriptorOf(guest, otherRep).handle, other) < 0) return 0;
+  if (statusOfFile(descriptorOf(guest, rep).handle, status) < 0) return 0;
+  if (statusOfFile(descriptorOf(guest, otherRep).handle, other) < 0) return 0;
   return u32(status.device === other.device && status.inode === other.inode);
 }
 
