@@ -38,7 +38,7 @@ export class Compilation extends Build implements ModuleOperation {
   /** Set once an executable is analyzed: its guest has a way to open files, and no directory to open them in. */
   lacksDirectory: bool = false;
   private raw: Image | null = null;
-  private decoder: SourceDecoder | null = new SourceDecoder();
+  private decoder: SourceDecoder | null = null;
   protected compiled: CompiledModule | null = null;
   private component: ClosedComponent | null = null;
   /** Covers all that the fragments depend on. */
@@ -47,6 +47,7 @@ export class Compilation extends Build implements ModuleOperation {
   constructor(private readonly options: Options) {
     super();
     this.fingerprint = beginFingerprint(options);
+    this.decoder = new SourceDecoder(!options.strips);
   }
 
   feed(start: usize, size: i32): void {
@@ -69,8 +70,7 @@ export class Compilation extends Build implements ModuleOperation {
     decoder.checkOptions(this.options);
     if (module) module.checkBuildable();
     if (decoder.component) module = this.closeComponent(decoder.component!, runtime);
-    else if (!hasFailed() && !this.options.isLibrary && !decoder.isUnit)
-      module = closeProgram(module!, this.options.preloads);
+    else if (!hasFailed() && !this.options.isLibrary && !decoder.isUnit) module = closeProgram(module!, this.options);
     if (module) this.module = module;
     if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
     const component = this.component;

@@ -14,6 +14,7 @@ export function beginFingerprint(options: Options): Digest {
   digest.add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length);
   digest.addText(CodeModel.of(options).key);
   digest.addNumber(options.optimizations);
+  digest.addNumber(u32(options.strips));
   digest.addNumber(u32(options.trapsUnknownImports));
   digest.addNumber(options.osrRequests.length);
   for (let i = 0; i < options.osrRequests.length; i++) {

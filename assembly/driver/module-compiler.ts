@@ -15,7 +15,7 @@ import {
 } from "../frontend/wasm/thunks/foreign-thunks";
 import { buildEntryThunk, buildImportThunk, buildMainThunk, EntryCall } from "../frontend/wasm/thunks/thunks";
 import { OsrEntry } from "../ir/builder/osr";
-import { Graph } from "../ir/graph/graph";
+import { Graph, OriginDetail } from "../ir/graph/graph";
 import { Check } from "../model/checks";
 import { CodeModel } from "../model/code-model";
 import { enables, Optimization, Optimizations } from "../model/optimizations";
@@ -73,6 +73,7 @@ export class ModuleCompiler {
   begin(functionIndex: i32): Job | null {
     resetArena();
     const graph = this.build(functionIndex);
+    if (graph) graph.originDetail = this.originDetailOf(functionIndex);
     const target = this.module.uninterruptible.has(functionIndex) ? this.uninterruptedTarget : this.target;
     return graph ? Job.create(graph, target, this.options) : null;
   }
@@ -130,6 +131,13 @@ export class ModuleCompiler {
     return this.compile(
       isTyped ? buildTypedAdapter(this.context, typeIndex) : buildCallbackThunk(this.context, typeIndex),
     );
+  }
+
+  private originDetailOf(functionIndex: i32): OriginDetail {
+    const module = this.module;
+    if (this.options.strips || this.model.isRuntime || functionIndex < module.importedFunctionCount)
+      return OriginDetail.None;
+    return module.sourceMap.hasLines ? OriginDetail.All : OriginDetail.Traps;
   }
 
   /** The quick allocator seldom gives a phi the place of its inputs. Then locals in the frame may make far less code. */

@@ -6,7 +6,7 @@ import { ModuleDecoder } from "../frontend/wasm/module/module-decoder";
 import { quote } from "../frontend/wasm/module/wording";
 import { Fusion } from "../frontend/wasm/program/fusion";
 import { orderParts, Part } from "../frontend/wasm/program/part";
-import { Preload } from "../model/options";
+import { Options, Preload } from "../model/options";
 import { blameModule, FailureKind, fail, hasFailed, NOWHERE } from "../support/failure";
 import { isFromWasi } from "./interface/wasi-imports";
 import { validateBodies } from "./validation";
@@ -14,9 +14,10 @@ import { validateBodies } from "./validation";
 const MAX_PRELOADS: u32 = 1_000;
 
 /** Null on failure. Most commands are closed as they are. */
-export function closeProgram(main: Module, preloads: Preload[]): Module | null {
+export function closeProgram(main: Module, options: Options): Module | null {
+  const preloads = options.preloads;
   if (preloads.length === 0 && main.imports.length === main.importedFunctionCount) return main;
-  const parts = decodeParts(preloads);
+  const parts = decodeParts(preloads, !options.strips);
   parts.push(new Part(null, main));
   if (!hasFailed()) findProviders(parts);
   const fusion = new Fusion(hasFailed() ? [] : orderParts(parts));
@@ -27,11 +28,11 @@ export function closeProgram(main: Module, preloads: Preload[]): Module | null {
   return hasFailed() ? null : fusion.finish();
 }
 
-function decodeParts(preloads: Preload[]): Part[] {
+function decodeParts(preloads: Preload[], keepsSources: bool): Part[] {
   const parts: Part[] = [];
   checkLimit(preloads.length, MAX_PRELOADS, "preloaded modules", NOWHERE);
   for (let i = 0; i < preloads.length && !hasFailed(); i++) {
-    const decoder = new ModuleDecoder();
+    const decoder = new ModuleDecoder().keepSource(keepsSources);
     decoder.feed(changetype<usize>(preloads[i].bytes), preloads[i].bytes.byteLength);
     const module = decoder.finish();
     if (module) parts.push(new Part(preloads[i].name, module));

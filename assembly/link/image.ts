@@ -3,6 +3,7 @@
 
 import { CodeLayout } from "./code-layout";
 import { RecordWriter } from "./descriptors/record-writer";
+import { DwarfSections } from "./dwarf/sections";
 import { Names } from "./names";
 import { OutputFile, Patchwork } from "./patchwork";
 
@@ -44,6 +45,8 @@ export class Image {
   /** Functions of the host process, for a shared library. Writing that decides where their addresses will be. */
   importedNames: string[] = [];
   importSlotsAddress: u32 = 0;
+  /** For debuggers, with addresses as the file will count them. */
+  dwarf: DwarfSections | null = null;
   private readonly owners: Object[] = [];
 
   /** `records` have been adopted by `constants`. */

@@ -17,10 +17,11 @@ import { DataImage } from "./descriptors/data-image";
 import { EmbeddedImage } from "./descriptors/embedded-descriptor";
 import { describeInterface } from "./descriptors/interface-descriptor";
 import { ModuleDescriber } from "./descriptors/module-descriptor";
-import { beginProgram, describeCode, describeGrants } from "./descriptors/program-descriptor";
+import { beginProgram, describeCode, describeGrants, linkPositions } from "./descriptors/program-descriptor";
 import { RecordOffset, RecordWriter } from "./descriptors/record-writer";
 import { CODE_ADDRESS, IMAGE_LIMIT, Image, PART_ALIGNMENT, readOnlyAddress } from "./image";
 import { ModuleCode, RuntimeCode } from "./inputs";
+import { SourceLines } from "./lines/source-lines";
 import { Names } from "./names";
 import { Patchwork } from "./patchwork";
 
@@ -39,7 +40,7 @@ export class Linker {
   /** Of the largest static instance. */
   private instanceBytes: u32 = 0;
   private readonly modules: PlacedModule[] = [];
-  /** The modules' data, then the records. */
+  /** The modules' data, the tables of positions, and then the records. */
   private readonly constants: Patchwork = new Patchwork();
   private readonly dataImages: DataImage[] = [];
 
@@ -72,9 +73,12 @@ export class Linker {
     layout.placeReachable();
     if (hasFailed()) return null;
 
-    const names = new Names(layout);
+    const names = new Names(layout, this.options.strips);
     names.bytes.align(PART_ALIGNMENT);
     const embedded = new EmbeddedImage(this.options.embedded, this.constants);
+    const lines = new SourceLines(layout, this.options).collect();
+    const positionsOffset = this.constants.size as u32;
+    this.constants.adopt(lines.positions);
     this.constants.align(PART_ALIGNMENT);
     const namesAddress = readOnlyAddress(layout.code.size as u32);
     const dataAddress = namesAddress + (names.bytes.size as u32);
@@ -83,7 +87,14 @@ export class Linker {
     this.describeProgram(records, program, dataAddress);
     if (!this.options.embedded.isEmpty)
       embedded.describe(records, program + offsetof<ProgramDescriptor>("embeddedFiles"), dataAddress);
-    describeCode(records, program + offsetof<ProgramDescriptor>("codeRanges"), layout, names, namesAddress);
+    const ranges = describeCode(
+      records,
+      program + offsetof<ProgramDescriptor>("codeRanges"),
+      layout,
+      names,
+      namesAddress,
+    );
+    linkPositions(records, ranges, lines.tableOffsets, dataAddress + positionsOffset);
     this.constants.adopt(records.bytes);
     this.constants.align(PART_ALIGNMENT);
     if (!this.checkSize(names)) return null;
@@ -92,6 +103,7 @@ export class Linker {
     const image = new Image(layout, names, this.constants, records);
     image.instanceBytes = this.instanceBytes;
     image.retain(this.options.embedded);
+    image.dwarf = lines.dwarf;
     for (let i = 0; i < this.modules.length; i++) {
       image.retain(this.modules[i].compiled.slabs);
       image.retain(this.modules[i].compiled.module.retained);

@@ -1,10 +1,13 @@
-// The names of all placed code, each ended by NUL. Backtraces and the symbol table share them. Those that the modules
-// give come first, with controls escaped, and mostly stay in the input; the rest are made up here.
+// The names of all placed code, each ended by NUL. Backtraces and the symbol table share them. Those that can stay in
+// the input come first. The rest are demangled, have their controls escaped, or are made up here.
 
 import { STUB_NAMES, Stub, switchesStacks } from "../model/abi/symbol";
 import { ByteWriter } from "../support/byte-writer";
-import { printable } from "../support/text/printable";
+import { isPrintableAscii, makePrintable, Utf8Text } from "../support/utf8-text";
 import { CodeLayout, Placement, Role } from "./code-layout";
+import { demangleItanium } from "./demangling/itanium";
+import { demangleRust } from "./demangling/rust";
+import { mayBeMangled } from "./demangling/scanner";
 import { Patchwork } from "./patchwork";
 
 /** By `Role`, for those that are named by their index. */
@@ -21,33 +24,19 @@ export class Names {
   /** Per placement: where its name starts. */
   readonly offsets: StaticArray<u32>;
 
-  constructor(layout: CodeLayout) {
-    const placements = layout.placements;
-    this.offsets = new StaticArray<u32>(placements.length);
+  /** If it `isStripped`, all have the empty name. */
+  constructor(
+    private readonly layout: CodeLayout,
+    readonly isStripped: bool,
+  ) {
+    this.offsets = new StaticArray<u32>(layout.placements.length);
     this.bytes.pad(1);
-    let namedCount = 0;
-    for (let i = 0; i < placements.length; i++) {
-      const placement = placements[i];
-      if (!isNamedByModule(placement)) continue;
-      const names = placement.owner!.compiled.module.names;
-      this.offsets[i] = this.bytes.size as u32;
-      this.addPrintably(names.starts[placement.index], names.sizes[placement.index]);
-      this.bytes.pad(1);
-      namedCount++;
-    }
-    const invented = new ByteWriter();
-    invented.expect((placements.length - namedCount) * USUAL_INVENTED_BYTES);
-    for (let i = 0; i < placements.length; i++) {
-      if (isNamedByModule(placements[i])) continue;
-      this.offsets[i] = (this.bytes.size as u32) + invented.length;
-      inventName(invented, placements[i], layout);
-      invented.byte(0);
-    }
-    this.bytes.adopt(invented);
+    if (!isStripped) this.writeOthers(this.borrowPlainNames());
   }
 
-  /** By placement. */
+  /** By placement. A listing needs labels even if the names are stripped, so those are then made up. */
   toStrings(): string[] {
+    if (this.isStripped) return this.inventAll();
     const copy = new Patchwork();
     const bytes = new ByteWriter();
     copy.repeat(this.bytes);
@@ -62,22 +51,65 @@ export class Names {
     return strings;
   }
 
-  private addPrintably(start: usize, size: i32): void {
-    if (isPrintableAscii(start, size)) {
+  /** Returns how many are left. */
+  private borrowPlainNames(): i32 {
+    const placements = this.layout.placements;
+    let left = placements.length;
+    for (let i = 0; i < placements.length; i++) {
+      if (!isNamedByModule(placements[i])) continue;
+      const names = placements[i].owner!.compiled.module.names;
+      const start = names.starts[placements[i].index];
+      const size = names.sizes[placements[i].index];
+      if (mayBeMangled(start, size) || !isPrintableAscii(start, size)) continue;
+      this.offsets[i] = this.bytes.size as u32;
       this.bytes.borrow(start, size);
-      return;
+      this.bytes.pad(1);
+      left--;
     }
-    const escaped = String.UTF8.encode(printable(String.UTF8.decodeUnsafe(start, size)));
-    const writer = new ByteWriter();
-    writer.bytes(changetype<usize>(escaped), escaped.byteLength);
-    this.bytes.adopt(writer);
+    return left;
+  }
+
+  private writeOthers(count: i32): void {
+    const placements = this.layout.placements;
+    const written = new ByteWriter();
+    written.expect(count * USUAL_INVENTED_BYTES);
+    for (let i = 0; i < placements.length; i++) {
+      const placement = placements[i];
+      if (this.offsets[i] !== 0) continue;
+      this.offsets[i] = (this.bytes.size as u32) + written.length;
+      if (isNamedByModule(placement)) {
+        const names = placement.owner!.compiled.module.names;
+        writeReadably(written, names.starts[placement.index], names.sizes[placement.index]);
+      } else {
+        inventName(written, placement, this.layout);
+      }
+      written.byte(0);
+    }
+    this.bytes.adopt(written);
+  }
+
+  private inventAll(): string[] {
+    const strings: string[] = [];
+    const name = new ByteWriter();
+    for (let i = 0; i < this.layout.placements.length; i++, name.length = 0) {
+      inventName(name, this.layout.placements[i], this.layout);
+      strings.push(String.UTF8.decodeUnsafe(name.start, name.length));
+    }
+    return strings;
   }
 }
 
-/** Nearly all names are, and so need not be decoded. */
-function isPrintableAscii(start: usize, size: i32): bool {
-  for (let i = 0; i < size; i++) if ((load<u8>(start + i) as u32) - 0x20 >= 0x5f) return false;
-  return true;
+/** A name from a module, as backtraces and symbols give it. */
+export function readableName(start: usize, size: i32): Utf8Text {
+  const writer = new ByteWriter();
+  writeReadably(writer, start, size);
+  return Utf8Text.of(String.UTF8.decodeUnsafe(writer.start, writer.length));
+}
+
+function writeReadably(writer: ByteWriter, start: usize, size: i32): void {
+  const first = writer.length;
+  if (!demangleRust(start, size, writer) && !demangleItanium(start, size, writer)) writer.bytes(start, size);
+  makePrintable(writer, first);
 }
 
 export function isNamedByModule(placement: Placement): bool {

@@ -75,3 +75,8 @@ export function optimizationsAt(level: i32): Optimizations {
 export function enables(optimizations: Optimizations, optimization: Optimization): bool {
   return (optimizations & (1 << optimization)) !== 0;
 }
+
+/** Whether the code is as at -O0, where it helps a debugger to find the source's variables. */
+export function showsVariables(optimizations: Optimizations): bool {
+  return (optimizations & ~optimizationsAt(0)) === 0;
+}

@@ -92,6 +92,8 @@ export class Options {
   usesGuardRegions: bool = false;
   hasCompactMemories: bool = false;
   isInterruptible: bool = false;
+  /** Leaves out names, symbols and lines. */
+  strips: bool = false;
   /** Collects, and moves, at every allocation. */
   stressesCollector: bool = false;
   /** The component refuses to call a setter from then on. */
@@ -266,6 +268,10 @@ export class Options {
 
   setInterruptible(enabled: bool): void {
     this.isInterruptible = enabled;
+  }
+
+  setStrip(enabled: bool): void {
+    this.strips = enabled;
   }
 
   setGcStress(enabled: bool): void {

@@ -39,6 +39,14 @@ export function reportTrap(context: Context, outcome: Trap): void {
     writeNumber(STANDARD_ERROR, context.exception!.tagIndex);
   }
   printError("\n");
+  const memory = context.trapMemory;
+  if (memory !== null) {
+    printError("  at address 0x");
+    writeNumber(STANDARD_ERROR, context.trapAddress, 16);
+    printError(", in a memory of 0x");
+    writeNumber(STANDARD_ERROR, memory.byteLength, 16);
+    printError(" bytes\n");
+  }
   printBacktrace(context);
   exit(TRAP_STATUS);
 }

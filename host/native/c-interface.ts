@@ -117,7 +117,7 @@ export const ValueType = {
 export const CELL_BYTES = 16;
 export const TYPE_BYTES = 72;
 export const DESCRIPTION_BYTES = 104;
-export const FRAME_BYTES = 16;
+export const FRAME_BYTES = 40;
 export const MOST_FRAMES = 32;
 export const IMPORT_BYTES = 32;
 /** Offsets in a `gyre_import`. */
@@ -183,8 +183,11 @@ export function readDescription(bridge: Bridge, at: number): Description {
 
 /** A `gyre_frame`, much as V8 shows one of wasm in a stack trace. */
 export function describeFrame(bridge: Bridge, at: number): string {
-  const [place, name] = [`wasm-function[${bridge.wordAt(at)}]`, bridge.wordAt(at + 8)];
-  return name === 0 ? place : `${readCString(bridge, name).replace(/\p{Cc}/gu, "?")} (${place})`;
+  const [name, file] = [bridge.wordAt(at + 8), bridge.wordAt(at + 16)];
+  const [line, column, offset] = [24, 28, 32].map((field) => (bridge.i32[(at + field) >> 2] as number) >>> 0);
+  const inModule = `wasm-function[${bridge.wordAt(at)}]${offset ? `:0x${offset.toString(16)}` : ""}`;
+  const place = line ? `${readCString(bridge, file)}:${line}:${column}` : inModule;
+  return (name === 0 ? place : `${readCString(bridge, name)} (${place})`).replace(/\p{Cc}/gu, "?");
 }
 
 export function readCString(bridge: Bridge, address: Address): string {

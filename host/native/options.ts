@@ -6,6 +6,7 @@ const COMPILER_OPTIONS = [
   "optimizationLevel",
   "disable",
   "verify",
+  "strip",
   "guardRegions",
   "compactMemories",
   "interruptible",

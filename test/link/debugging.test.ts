@@ -1,22 +1,21 @@
 // What gdb and perf make of symbols and `.eh_frame`.
 
-import { spawn, spawnSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/files.mjs";
 import {
   buildExecutable,
   gyre,
   HOST,
-  launcherFor,
   packageDirectory,
   requireTool,
   run,
   TARGETS,
   temporaryDirectory,
 } from "../support";
+import { runGdb } from "./debugging/gdb";
 
 const SOURCES = fromRoot("test/link/debugging");
 const FRAMES = readFileSync(join(SOURCES, "frames.wat"), "utf8").replace("RESULTS", "i64 ".repeat(600));
@@ -35,22 +34,8 @@ async function buildHost(target: string, kind: string): Promise<string> {
   return join(cwd, "host");
 }
 
-/** Runs a program to a breakpoint, and then the command. A foreign one runs under qemu's gdb server. */
 async function debug(target: string, program: string, breakpoint: string, command: string): Promise<string> {
-  let start = ["set breakpoint pending on", `break ${breakpoint}`, "run"];
-  if (target !== HOST) {
-    const socket = join(temporaryDirectory(), "socket");
-    const emulator = spawn(
-      launcherFor(target)[0],
-      [...(target === "arm64" ? ["-cpu", "cortex-a53"] : []), "-g", socket, program],
-      { stdio: "ignore" },
-    );
-    onTestFinished(() => void emulator.kill("SIGKILL"));
-    while (!existsSync(socket) && emulator.exitCode === null) await setTimeout(10);
-    start = [`target remote ${socket}`, `break ${breakpoint}`, "continue"];
-  }
-  const commands = [...start, command, "kill"].flatMap((line) => ["-ex", line]);
-  const { stdout, stderr } = run("gdb-multiarch", ["-batch", "-nx", ...commands, program]);
+  const { stdout, stderr } = await runGdb(target, program, [breakpoint], [command]);
   return stdout.split("\n").slice(-20).join("\n") + stderr;
 }
 

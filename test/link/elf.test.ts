@@ -9,8 +9,8 @@ const TARGETS = [
   ["aarch64-linux", "AArch64"],
 ];
 
-test.each(TARGETS)("a program that prints one line takes under 26 KB for %s", async (target) => {
-  expect(statSync(await buildExecutable(HELLO, ["--target", target])).size).toBeLessThan(26_000);
+test.each(TARGETS)("a program that prints one line takes under 28 KB for %s", async (target) => {
+  expect(statSync(await buildExecutable(HELLO, ["--target", target])).size).toBeLessThan(28_000);
 });
 
 describe.skipIf(!requireTool("readelf")).each(TARGETS)("an executable for %s", (target, machine) => {

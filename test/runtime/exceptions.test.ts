@@ -47,7 +47,7 @@ describe.each(TARGETS)("exceptions on %s", (target) => {
     const { status, stderr } = await buildAndRun(module, { flags: ["--target", target] });
     expect(status).toBe(134);
     expect(stderr).toMatch(
-      /^wasm trap: uncaught exception with tag 1\n.*\n +0: function 0 <thrower>\n +1: function 1 <main>\n$/,
+      /^wasm trap: uncaught exception with tag 1\n.*\n +0: function 0 <thrower> \(offset 0x\w+\)\n +1: function 1 <main> \(offset 0x\w+\)\n$/,
     );
   });
 

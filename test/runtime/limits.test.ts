@@ -33,7 +33,9 @@ describe.each(TARGETS)("on %s", (target) => {
   test("a timeout ends an endless loop with a backtrace", async () => {
     expect(await runWith('(module (func $spin (export "_start") (loop (br 0))))', "--timeout", "0.5s")).toMatchObject({
       status: 134,
-      stderr: "wasm trap: interrupted\nwasm backtrace:\n   0: function 0 <spin>\n",
+      stderr: expect.stringMatching(
+        /^wasm trap: interrupted\nwasm backtrace:\n +0: function 0 <spin> \(offset 0x\w+\)\n$/,
+      ),
     });
   });
 

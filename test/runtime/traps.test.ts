@@ -4,13 +4,13 @@ import { buildAndRun, buildExecutable, runOn, TARGETS } from "../support";
 const TRAP_STATUS = 134;
 const LEVELS = ["-O0", "-O2"];
 
-// The globals keep the operands from being folded.
+// The globals keep the operands from being folded. A bad access also has its first address outside the memory.
 const TRAPS = [
   ["unreachable", "unreachable"],
-  ["out of bounds memory access", "(drop (i32.load offset=65533 (global.get $zero)))"],
-  ["out of bounds memory access", "(i64.store offset=0xffffffff (global.get $minusOne) (i64.const 1))"],
-  ["out of bounds memory access", "(memory.fill (i32.const 65536) (i32.const 0) (global.get $minusOne))"],
-  ["out of bounds memory access", "(memory.copy (i32.const 0) (global.get $minusOne) (i32.const 2))"],
+  ["out of bounds memory access", "(drop (i32.load offset=65533 (global.get $zero)))", "0x10000"],
+  ["out of bounds memory access", "(i64.store offset=0xffffffff (global.get $minusOne) (i64.const 1))", "0x1fffffffe"],
+  ["out of bounds memory access", "(memory.fill (i32.const 65536) (i32.const 0) (global.get $minusOne))", "0x10000"],
+  ["out of bounds memory access", "(memory.copy (i32.const 0) (global.get $minusOne) (i32.const 2))", "0xffffffff"],
   ["out of bounds table access", "(drop (table.get (global.get $minusOne)))"],
   ["undefined element", "(call_indirect (global.get $minusOne))"],
   ["uninitialized element", "(call_indirect (global.get $zero))"],
@@ -44,9 +44,11 @@ describe.for(TARGETS.flatMap((target) => LEVELS.map((level) => [target, level]))
 
   it("a trap prints its kind and the functions that led to it, and exits with 134", async () => {
     const executable = await buildExecutable(choosingModule(TRAPS.map(([, body]) => body)), flags);
-    for (const [i, [kind, body]] of TRAPS.entries()) {
+    for (const [i, [kind, body, address]] of TRAPS.entries()) {
       const frames = [`0: function ${i + 3} <case${i}>`, "1: function 2 <middle>", "2: function 1 <main>"];
-      const stderr = `wasm trap: ${kind}\nwasm backtrace:\n${frames.map((frame) => `   ${frame}\n`).join("")}`;
+      const access = address ? `  at address ${address}, in a memory of 0x10000 bytes\n` : "";
+      const lines = frames.map((frame) => `   ${frame} \\(offset 0x\\w+\\)\n`).join("");
+      const stderr = expect.stringMatching(`^wasm trap: ${kind}\n${access}wasm backtrace:\n${lines}$`);
       expect(runOn(target, executable, Array(i).fill("x")), body).toMatchObject({
         status: TRAP_STATUS,
         stdout: "",
@@ -60,7 +62,7 @@ describe.for(TARGETS.flatMap((target) => LEVELS.map((level) => [target, level]))
     const { status, stderr } = await buildAndRun(module, { flags });
     expect(status).toBe(TRAP_STATUS);
     expect(stderr).toMatch(
-      /^wasm trap: call stack exhausted\nwasm backtrace:\n( +\d+: function 0 <recurse>\n){32} {2}\.\.\.\n$/,
+      /^wasm trap: call stack exhausted\nwasm backtrace:\n( +\d+: function 0 <recurse> \(offset 0x\w+\)\n){32} {2}\.\.\.\n$/,
     );
   });
 
@@ -88,9 +90,11 @@ describe.for(TARGETS.flatMap((target) => LEVELS.map((level) => [target, level]))
 });
 
 describe("traps", () => {
-  it("functions without names appear by index", async () => {
+  it("functions without names appear by index, with their offsets in the module", async () => {
     const { stderr } = await buildAndRun(`(module (func unreachable) (func (export "_start") (call 0)))`);
-    expect(stderr).toBe("wasm trap: unreachable\nwasm backtrace:\n   0: function 0\n   1: function 1\n");
+    expect(stderr).toBe(
+      "wasm trap: unreachable\nwasm backtrace:\n   0: function 0 (offset 0x24)\n   1: function 1 (offset 0x28)\n",
+    );
   });
 
   it.for([

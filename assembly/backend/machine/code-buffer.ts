@@ -1,7 +1,6 @@
 // Collects one function's code. Jumps and padding are elastic: they are kept beside the other bytes, and get the least
 // size that serves when the function is complete.
 
-import { Inlining } from "../../ir/graph/graph";
 import { SymbolId } from "../../model/abi/symbol";
 import { allocate, unset } from "../../support/arena";
 import { ByteWriter } from "../../support/byte-writer";
@@ -48,7 +47,6 @@ class SymbolReference extends CodeLabel {
 @unmanaged
 class UnwindRow extends CodeLabel {
   depth: i32;
-  inlining: Inlining | null;
   landing: CodeLabel | null;
 }
 
@@ -112,8 +110,7 @@ export abstract class CodeBuffer {
 
   /** The frame's depth in words from here on. */
   setDepth(depth: i32): void {
-    const last = this.unwindRows.last;
-    if (last.depth !== depth) this.addRow(depth, last.inlining);
+    if (this.unwindRows.last.depth !== depth) this.addRow(depth, null);
     this.describeFrame(depth, FrameState.Regular);
   }
 
@@ -129,15 +126,9 @@ export abstract class CodeBuffer {
     this.frameRows.last.offset--;
   }
 
-  /** The inlined function that the code from here on belongs to. */
-  setInlining(inlining: Inlining | null): void {
-    const last = this.unwindRows.last;
-    if (last.inlining !== inlining) this.addRow(last.depth, inlining);
-  }
-
   /** Where an exception from the call that is written next resumes. Null right behind that call. */
   setLanding(landing: CodeLabel | null): void {
-    this.addRow(this.unwindRows.last.depth, this.unwindRows.last.inlining, landing);
+    this.addRow(this.unwindRows.last.depth, landing);
   }
 
   /** Pads with instructions that do nothing. */
@@ -157,19 +148,26 @@ export abstract class CodeBuffer {
     this.bytes.write<i64>(bits);
   }
 
+  /** Like `offsetOf`, it holds only once the side tables are being written. */
+  get size(): i32 {
+    return this.bytes.length + this.shifts[this.elastics.length];
+  }
+
   /** The fragment lives in the function arena. */
-  finish(poppedBytes: i32, savedRegisters: u32 = 0, more: SideTableSource | null = null): Fragment {
+  finish(
+    poppedBytes: i32,
+    savedRegisters: u32 = 0,
+    stackMaps: SideTableSource | null = null,
+    origins: SideTableSource | null = null,
+  ): Fragment {
     this.relax();
     const tables = this.sideTables;
     tables.length = 0;
     this.encodeUnwindRows(savedRegisters);
     this.encodeFrameRows(poppedBytes >> 3);
-    if (more) {
-      const header = this.beginSideTable();
-      more.write(this, tables);
-      this.endSideTable(header, more.tag);
-    }
-    const codeSize = this.bytes.length + this.shifts[this.elastics.length];
+    if (stackMaps) this.encodeSideTable(stackMaps);
+    if (origins) this.encodeSideTable(origins);
+    const codeSize = this.size;
     const relocationBytes = this.symbols.length * (offsetof<Relocation>() as i32);
     const fragment = allocate<Fragment>(relocationBytes + padded(codeSize) + tables.length + sizeof<u64>());
     fragment.relocationCount = this.symbols.length;
@@ -226,11 +224,10 @@ export abstract class CodeBuffer {
     return label;
   }
 
-  private addRow(depth: i32, inlining: Inlining | null, landing: CodeLabel | null = null): void {
+  private addRow(depth: i32, landing: CodeLabel | null): void {
     const row = allocate<UnwindRow>();
     this.bind(row);
     row.depth = depth;
-    row.inlining = inlining;
     row.landing = landing;
     this.unwindRows.push(row);
   }
@@ -320,11 +317,8 @@ export abstract class CodeBuffer {
       const row = this.unwindRows[i];
       writer.unsignedLeb(this.offsetOf(row) - previous);
       const landing = row.landing;
-      writer.unsignedLeb((row.depth << 2) | (landing ? 3 : i32(row.inlining !== null)));
-      if (landing) writer.unsignedLeb((this.offsetOf(landing) << 1) | i32(row.inlining !== null));
-      for (let inlining = row.inlining; inlining !== null; inlining = inlining!.caller) {
-        writer.unsignedLeb((inlining.functionIndex << 1) | i32(inlining.caller !== null));
-      }
+      writer.unsignedLeb((row.depth << 1) | i32(landing !== null));
+      if (landing) writer.unsignedLeb(this.offsetOf(landing));
       previous = this.offsetOf(row);
     }
     this.endSideTable(header, SideTableTag.UnwindRows);
@@ -342,6 +336,12 @@ export abstract class CodeBuffer {
       previous = offset;
     }
     this.endSideTable(header, SideTableTag.FrameRows);
+  }
+
+  private encodeSideTable(source: SideTableSource): void {
+    const header = this.beginSideTable();
+    source.write(this, this.sideTables);
+    this.endSideTable(header, source.tag);
   }
 
   /** Returns the header's offset. */

@@ -1,8 +1,8 @@
 // Writes allocated code, as far as that is alike on all targets: blocks, moves and the jumps between blocks, and behind
 // them the detours, traps, jump tables and literals that the code refers to.
 
-import { Inlining } from "../../ir/graph/graph";
-import { SwitchTable } from "../../ir/graph/node";
+import { NO_FRAME_BASE, OriginDetail } from "../../ir/graph/graph";
+import { Origin, SwitchTable } from "../../ir/graph/node";
 import { Type } from "../../ir/graph/type";
 import { Trap } from "../../model/abi/trap";
 import { Check } from "../../model/checks";
@@ -14,7 +14,7 @@ import { MachineBlock, MachineCode } from "./code";
 import { CodeBuffer, CodeLabel } from "./code-buffer";
 import { Convention } from "./convention";
 import { CODE_ALIGNMENT, Fragment } from "./fragment";
-import { PROBE_BYTES } from "./frame-areas";
+import { firstReservedWord, PROBE_BYTES } from "./frame-areas";
 import { FrameState } from "./frame-rows";
 import { Guard, IN_STATE, Instruction, Move, Opcode, Operand, Position } from "./instruction";
 import { Layout, layOut } from "./layout";
@@ -34,18 +34,19 @@ import {
   registerOf,
   WORD_BYTES,
 } from "./location";
+import { OriginTable } from "./origin-table";
 import { Provenance, Purpose } from "./provenance";
 import { StackMapTable } from "./stack-map-table";
 
 /** Only so many of the latest traps and tables are searched for an equal one. */
 const SEARCH_DEPTH: i32 = 32;
 
-/** Shared by the checks that a backtrace would show alike. */
+/** Shared by the checks that a backtrace would show alike, whether or not this output has backtraces. */
 @unmanaged
 class TrapStub extends CodeLabel {
   kind: Trap;
   hasFrame: bool;
-  inlining: Inlining | null;
+  origin: Origin;
 }
 
 /** Saves the values of a failed guard. */
@@ -107,6 +108,8 @@ export abstract class Emitter {
   private tables: Vector<JumpTable> = unset<Vector<JumpTable>>();
   private detours: Vector<Detour> = unset<Vector<Detour>>();
   private readonly stackMaps: StackMapTable = new StackMapTable();
+  private readonly origins: OriginTable = new OriginTable();
+  private originDetail: OriginDetail = OriginDetail.None;
 
   constructor(
     private readonly buffer: CodeBuffer,
@@ -168,6 +171,7 @@ export abstract class Emitter {
     this.hasFrame = false;
     this.planFrame();
     this.buffer.begin(this.depth());
+    this.beginOrigins();
     for (let i = 0; i < blocks.length; i++) this.labels[blocks[i].flow.index] = this.buffer.newLabel();
     for (let i = 0; i < blocks.length; i++) {
       this.following = i + 1 < blocks.length ? blocks[i + 1] : null;
@@ -185,7 +189,23 @@ export abstract class Emitter {
       code.poppedWords * WORD_BYTES,
       this.convention.packSaved(code.savedGeneral, code.savedVector),
       this.stackMaps.isEmpty ? null : this.stackMaps,
+      this.originDetail !== OriginDetail.None ? this.origins : null,
     );
+  }
+
+  private beginOrigins(): void {
+    const code = this.code;
+    const graph = code.schedule.graph;
+    this.originDetail = graph.originDetail;
+    const words = this.fullDepth() + code.poppedWords - firstReservedWord(code);
+    const slot = graph.frameBaseOffset !== NO_FRAME_BASE ? words * WORD_BYTES - graph.frameBaseOffset : 0;
+    this.origins.begin(this.buffer, graph, slot);
+  }
+
+  /** For the code that is written next. */
+  @inline
+  private setOrigin(origin: Origin, mayTrap: bool): void {
+    if (this.originDetail >= (mayTrap ? OriginDetail.Traps : OriginDetail.All)) this.origins.add(this.buffer, origin);
   }
 
   private emitBlock(block: MachineBlock): void {
@@ -193,6 +213,8 @@ export abstract class Emitter {
     if (this.layout.isAligned[flow.index]) this.buffer.align(CODE_ALIGNMENT);
     this.buffer.bind(this.labels[flow.index]);
     this.mark(Purpose.Block, block.start);
+    // A timeout may stop a loop that has nothing else to place it by.
+    this.setOrigin(originOf(block), flow.isLoopHeader);
     // A fork cannot change the frame for one successor alone, so that successor does. A jump does it itself.
     const isFramed = this.framed[flow.index];
     this.hasFrame = flow.index > 0 && this.framed[flow.predecessors[0].end ? flow.predecessors[0].index : flow.index];
@@ -215,17 +237,16 @@ export abstract class Emitter {
   private emitContent(block: MachineBlock): void {
     const flow = block.flow;
     const moves = this.code.moves;
-    const graph = this.code.schedule.graph;
     this.block = block;
     if (this.model.makes(Check.Interruption) && this.mayRepeat(block)) {
-      this.jumpIfInterrupted(this.trapStub(Trap.Interrupted, null));
+      this.jumpIfInterrupted(this.trapStub(Trap.Interrupted, originOf(block)));
     }
     let position = block.start + 2;
     for (let instruction = block.instructions; instruction !== null; instruction = instruction!.next) {
+      // A check traps in its stub.
+      this.setOrigin(instruction.origin, instruction.mayTrap && instruction.opcode !== Opcode.TrapIf);
       if (moves[position]) this.emitMovesAt(position, moves[position]);
       this.mark(Purpose.Instruction, position, instruction);
-      if (graph.inlinings.length > 0 && instruction.mayTrap)
-        this.buffer.setInlining(graph.inliningAt(instruction.origin));
       if ((instruction.opcode as i32) >= Opcode.FirstOfTarget) this.emitOperation(instruction);
       else this.emitCommon(instruction, position);
       if (moves[position + 1]) this.emitMovesAt(position + 1, moves[position + 1]);
@@ -264,11 +285,9 @@ export abstract class Emitter {
       case Opcode.Trap:
         this.trap(instruction.immediate as Trap);
         break;
-      case Opcode.TrapIf: {
-        const inlining = this.code.schedule.graph.inliningAt(instruction.origin);
-        this.jumpOnTest(instruction, true, this.trapStub(instruction.immediate as Trap, inlining));
+      case Opcode.TrapIf:
+        this.jumpOnTest(instruction, true, this.trapStub(instruction.immediate as Trap, instruction.origin));
         break;
-      }
       case Opcode.Guard:
         this.jumpOnTest(instruction, true, this.guardStub(changetype<Guard>(instruction)));
         break;
@@ -314,10 +333,10 @@ export abstract class Emitter {
       this.hasFrame = detour.hasFrame;
       this.buffer.bind(detour);
       this.buffer.setDepth(this.depth());
+      this.setOrigin(instruction.origin, instruction.opcode !== Opcode.Barrier);
       if (instruction.opcode === Opcode.Barrier) {
         this.heap.remember(instruction, detour.onward);
       } else {
-        this.buffer.setInlining(this.code.schedule.graph.inliningAt(instruction.origin));
         this.heap.collect(instruction);
         this.stackMaps.add(this.buffer, detour.position);
       }
@@ -356,6 +375,7 @@ export abstract class Emitter {
       const landing = this.landings[i];
       const fork: Position = landing.block.end - 2;
       this.buffer.bind(landing);
+      this.setOrigin(landing.call.origin, false);
       if (landing.call.stackWords > 0) this.reclaim((landing.call.stackWords as i32) * WORD_BYTES);
       this.buffer.setDepth(this.depth());
       this.emitMoves(this.code.moves[fork - 1]);
@@ -459,10 +479,10 @@ export abstract class Emitter {
     const guards = this.guards;
     const registers = this.convention.internal.generalArguments;
     const call = this.buffer.newLabel();
-    this.buffer.setInlining(null);
     for (let i = 0; i < guards.length; i++) {
       this.hasFrame = guards[i].hasFrame;
       this.buffer.bind(guards[i]);
+      this.setOrigin(guards[i].guard.origin, false);
       this.buffer.setDepth(this.depth());
       this.setFrame(true);
       let word = 0;
@@ -473,6 +493,7 @@ export abstract class Emitter {
       if (i + 1 < guards.length) this.jump(call);
     }
     this.buffer.bind(call);
+    this.setOrigin(0, true);
     this.move(Type.I64, stackWord(0), inRegister(RegisterClass.General, registers[0]));
     this.loadStackPointer(registers[2]);
     this.transfer(guards.last.guard, false, false);
@@ -510,7 +531,7 @@ export abstract class Emitter {
       this.hasFrame = stub.hasFrame;
       this.buffer.bind(stub);
       this.buffer.setDepth(this.depth());
-      this.buffer.setInlining(stub.inlining);
+      this.setOrigin(stub.origin, true);
       this.trap(stub.kind);
     }
   }
@@ -531,7 +552,8 @@ export abstract class Emitter {
   @inline
   private setFrame(isWanted: bool): void {
     if (isWanted === this.hasFrame) return;
-    this.buffer.setInlining(null);
+    // The stack may overflow here, where the last row is that of some unrelated instruction.
+    if (isWanted && this.originDetail === OriginDetail.Traps) this.setOrigin(0, true);
     if (isWanted && this.model.makes(Check.Stack)) this.checkStack();
     if (isWanted) this.buildFrame();
     else this.dropFrame();
@@ -540,12 +562,18 @@ export abstract class Emitter {
 
   /** A small frame may overstep the limit. A function that C calls has no context yet. */
   private checkStack(): void {
-    this.hasFrame = true;
-    const bytes = this.depth() * WORD_BYTES;
-    this.hasFrame = false;
+    const bytes = this.fullDepth() * WORD_BYTES;
     const isLarge = bytes >= PROBE_BYTES;
     if ((!isLarge && !this.code.hasCalls) || this.code.schedule.graph.signature.isForeign) return;
-    this.jumpUnlessStackHolds(isLarge ? bytes : 0, this.trapStub(Trap.StackOverflow, null));
+    this.jumpUnlessStackHolds(isLarge ? bytes : 0, this.trapStub(Trap.StackOverflow, 0));
+  }
+
+  /** What the depth will be once the frame is set up. */
+  private fullDepth(): i32 {
+    this.hasFrame = true;
+    const depth = this.depth();
+    this.hasFrame = false;
+    return depth;
   }
 
   private goTo(target: MachineBlock): void {
@@ -571,16 +599,17 @@ export abstract class Emitter {
     return stub;
   }
 
-  private trapStub(kind: Trap, inlining: Inlining | null): CodeLabel {
+  private trapStub(kind: Trap, checkOrigin: Origin): CodeLabel {
     const traps = this.traps;
+    // No backtrace shows the runtime.
+    const origin = this.model.isRuntime ? 0 : checkOrigin;
     for (let i = max(0, traps.length - SEARCH_DEPTH); i < traps.length; i++) {
-      if (traps[i].kind === kind && traps[i].hasFrame === this.hasFrame && traps[i].inlining === inlining)
-        return traps[i];
+      if (traps[i].origin === origin && traps[i].kind === kind && traps[i].hasFrame === this.hasFrame) return traps[i];
     }
     const stub = allocate<TrapStub>();
     stub.kind = kind;
     stub.hasFrame = this.hasFrame;
-    stub.inlining = inlining;
+    stub.origin = origin;
     traps.push(stub);
     return stub;
   }
@@ -589,6 +618,11 @@ export abstract class Emitter {
 /** Counted from the stack pointer, as outgoing words are. */
 function stackWord(index: i32): Location {
   return locationOf(LocationKind.Outgoing, index);
+}
+
+function originOf(block: MachineBlock): Origin {
+  const first = block.instructions;
+  return first ? first.origin : block.flow.head.origin;
 }
 
 function tableOf(block: MachineBlock): SwitchTable {

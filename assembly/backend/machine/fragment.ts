@@ -34,12 +34,10 @@ export const enum SideTableTag {
    *   the step in the code offset, from where the row holds
    *   the frame's depth in 8-byte words, doubled, plus 1 if there is a landing
    *   the landing: the offset where an exception from the call here resumes
-   *   the indices of the functions inlined here, innermost first
    *
-   * All but the step are then doubled, plus 1 if the row goes on. The depth is the distance from the stack pointer to
-   * the stack pointer before the call. The return address is the word below the latter, or, at depth 0, in the link
-   * register. After the return, the caller's stack pointer is `poppedBytes` higher still, and the caller's row for the
-   * return address allows for that.
+   * The depth is the distance from the stack pointer to the stack pointer before the call. The return address is the
+   * word below the latter, or, at depth 0, in the link register. After the return, the caller's stack pointer is
+   * `poppedBytes` higher still, and the caller's row for the return address allows for that.
    */
   UnwindRows,
   /**
@@ -58,6 +56,12 @@ export const enum SideTableTag {
    *   steps from one word of the frame to the next that holds one
    */
   StackMaps,
+  /**
+   * Only if the graph has an `OriginDetail`. LEB128 numbers: how far below the canonical frame address the frame base is
+   * kept, or 0; the number of inlinings; and for each its function's index, its first origin and its call site. Rows
+   * follow, the first for offset 0: the step in the code offset, and the signed step in the origin.
+   */
+  Origins,
 }
 
 /** Facts about the code, which only their writer and their readers understand. The bytes follow this header. */

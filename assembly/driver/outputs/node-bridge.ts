@@ -25,7 +25,7 @@ export function linkNodeBridge(platform: Platform): OutputFile | null {
   layout.placeReachable();
   if (hasFailed()) return null;
 
-  const names = new Names(layout);
+  const names = new Names(layout, false);
   names.bytes.align(PART_ALIGNMENT);
   const records = new RecordWriter(readOnlyAddress(layout.code.size as u32) + (names.bytes.size as u32));
   const data = records.addressOf(beginProgram(records, bridge.module)) + PROGRAM_DESCRIPTOR_BYTES;

@@ -30,6 +30,9 @@ export class SourceDecoder {
   private held: ByteWriter | null = new ByteWriter();
   private shell: Shell | null = null;
 
+  /** `keepsSources`: see `ModuleDecoder.keepSource`. */
+  constructor(private readonly keepsSources: bool = false) {}
+
   feed(start: usize, size: i32): void {
     const held = this.held;
     let taken = 0;
@@ -78,6 +81,8 @@ export class SourceDecoder {
 
   private release(bytes: ByteWriter): void {
     this.held = null;
+    if (this.componentDecoder) this.componentDecoder!.keepsSources = this.keepsSources;
+    else this.decoder.keepSource(this.keepsSources && !this.isUnit);
     this.pass(bytes.start, bytes.length);
   }
 

@@ -84,6 +84,8 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
       .sets("disable", "disableOptimization"),
     flag("--verify", Kind.Switch, compiling, "check the compiler's own work on every function")
       .sets("verify", "setVerification"),
+    flag("--strip", Kind.Switch, "build run", "leave out names, symbols and source lines")
+      .sets("strip", "setStrip"),
     flag("-j, --jobs N", Kind.Jobs, "build run", jobsHelp),
     flag("-q, --quiet", Kind.Switch, "build run explain", "print no progress, summary or advice"),
     flag("--no-cache", Kind.Switch, "run", "compile afresh, and keep nothing"),

@@ -19,6 +19,16 @@ export class Inlining {
   callSite: Origin;
 }
 
+/** Which instructions the compiled function notes the origins of. It has no effect on the code. */
+export const enum OriginDetail {
+  None,
+  /** Those that may trap or call: enough for a backtrace. */
+  Traps,
+  All,
+}
+
+export const NO_FRAME_BASE: i32 = -1;
+
 /** The objects that exist before any code runs, and never move. A constant may refer to one. */
 export abstract class StaticObjects {
   /** Whether the field at this offset is immutable, and holds a constant of this type and size. */
@@ -37,6 +47,9 @@ export class Graph {
   /** The first so many words of those bytes hold references, and the next so many hold `externref`s. */
   frameReferences: i32;
   frameExternals: i32;
+  /** Where those bytes hold the address from which a debugger finds the source's variables. */
+  frameBaseOffset: i32;
+  originDetail: OriginDetail;
   /** Whether the heap is accessed or allocated from. Passes that only serve objects have nothing to do otherwise. */
   usesHeap: bool;
   /** The front end keeps it alive. */
@@ -49,6 +62,7 @@ export class Graph {
     const graph = allocate<Graph>();
     graph.nodes = Vector.create<Node>(expectedNodes);
     graph.signature = signature;
+    graph.frameBaseOffset = NO_FRAME_BASE;
     graph.inlinings = Vector.create<Inlining>();
     return graph;
   }
@@ -58,6 +72,8 @@ export class Graph {
     this.frameBytes = original.frameBytes;
     this.frameReferences = original.frameReferences;
     this.frameExternals = original.frameExternals;
+    this.frameBaseOffset = original.frameBaseOffset;
+    this.originDetail = original.originDetail;
     this.staticObjects = original.staticObjects;
     this.inlinings = original.inlinings;
   }
@@ -92,17 +108,6 @@ export class Graph {
     inlining.callSite = this.origin;
     this.inlinings.push(inlining);
     return inlining;
-  }
-
-  /** Null for the function's own code. */
-  inliningAt(origin: Origin): Inlining | null {
-    let low = 0;
-    for (let high = this.inlinings.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (this.inlinings[middle].firstOrigin <= origin) low = middle + 1;
-      else high = middle;
-    }
-    return low > 0 ? this.inlinings[low - 1] : null;
   }
 
   /** Appends a node whose edges the caller then sets. */

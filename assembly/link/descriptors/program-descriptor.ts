@@ -65,24 +65,26 @@ export function describeGrants(records: RecordWriter, link: RecordOffset, option
   }
 }
 
-/** `namesAddress`: where `names` will be loaded. */
+/** `namesAddress`: where `names` will be loaded. Returns the first `CodeRange`. */
 export function describeCode(
   records: RecordWriter,
   list: RecordOffset,
   layout: CodeLayout,
   names: Names,
   namesAddress: u32,
-): void {
+): RecordOffset {
   const placements = layout.placements;
   const bytes = records.bytes;
   bytes.expect(placements.length * ((offsetof<CodeRange>() as i32) + USUAL_UNWIND_BYTES));
-  let range = records.list<CodeRange>(list, placements.length + 1);
+  const first = records.list<CodeRange>(list, placements.length + 1);
+  let range = first;
   for (let i = 0; i < placements.length; i++, range += offsetof<CodeRange>()) {
     const placement = placements[i];
     const fragment = placement.fragment;
     records.link(range + offsetof<CodeRange>("start"), placement.address);
     records.set(range + offsetof<CodeRange>("functionIndex"), guestIndex(placement));
-    if (isNamedByModule(placement)) records.link(range + offsetof<CodeRange>("name"), namesAddress + names.offsets[i]);
+    if (!names.isStripped && isNamedByModule(placement))
+      records.link(range + offsetof<CodeRange>("name"), namesAddress + names.offsets[i]);
     records.link(range + offsetof<CodeRange>("unwindInfo"), records.addressOf(bytes.length));
     const maps = fragment.sideTable(SideTableTag.StackMaps);
     bytes.unsignedLeb(fragment.poppedBytes + (maps ? HAS_STACK_MAPS : 0));
@@ -92,6 +94,20 @@ export function describeCode(
     if (maps) bytes.bytes(maps.start, maps.size);
   }
   records.link(range + offsetof<CodeRange>("start"), layout.endAddress);
+  return first;
+}
+
+/** `offsets`: by placement, from `address`, or 0. */
+export function linkPositions(
+  records: RecordWriter,
+  ranges: RecordOffset,
+  offsets: StaticArray<u32>,
+  address: u32,
+): void {
+  for (let i = 0; i < offsets.length; i++) {
+    const field = ranges + i * offsetof<CodeRange>() + offsetof<CodeRange>("positions");
+    if (offsets[i] !== 0) records.link(field, address + offsets[i]);
+  }
 }
 
 /** An import's thunk belongs to the runtime, unless it traps: then the backtrace names it. */

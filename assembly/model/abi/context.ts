@@ -2,6 +2,7 @@
 // runtime knows. A library's code keeps this record's address in a register, and C knows it as `gyre_store`.
 
 import { ExceptionRecord } from "./exception";
+import { MemoryRecord } from "./instance";
 import { FailureRef, OptionalRef, StoreRef, WideFlag } from "./record";
 
 export const CONTEXT_BYTES: u64 = 256;
@@ -42,7 +43,7 @@ export class Context {
   exception!: OptionalRef<ExceptionRecord>;
   store!: StoreRef;
 
-  // Only an open world has the rest.
+  // Only an open world has these.
   /** The last one, which the host can ask about. */
   failure!: FailureRef;
   /** Whether a timeout is set. */
@@ -51,6 +52,11 @@ export class Context {
   ownStack!: u64;
   /** The outermost `Entry`'s `hostStack`. */
   hostStackTop!: u64;
+
+  // Only an executable has these. Compiled code never reads them, so they leave the short displacements to others.
+  /** The memory that an access has left, if that is known, and the first address outside it that the access names. */
+  trapMemory!: OptionalRef<MemoryRecord>;
+  trapAddress!: u64;
 }
 
 /**

@@ -63,6 +63,12 @@ export class SuppliedGrants {
 @unmanaged
 export class BacktraceFrame {
   functionIndex!: u64;
-  /** Ended by NUL, or 0. */
+  /** These two are ended by NUL. They and the numbers behind them are 0 if unknown. */
   name!: u64;
+  file!: u64;
+  line!: u32;
+  column!: u32;
+  offset!: u32;
+  /** By the module's producer. */
+  isInlined!: Flag;
 }

@@ -70,5 +70,7 @@ export class CodeRange {
   unwindInfo!: Link<u64>;
   /** The name that the module gives the function, ended by NUL. */
   name!: Link<u64>;
+  /** See positions.ts. */
+  positions!: Link<u64>;
   functionIndex!: i32;
 }

@@ -13,7 +13,7 @@ import {
 } from "../os/index";
 import { thisProgram } from "../program";
 import { giveUp } from "../report/print";
-import { isInGuestMemory } from "../store/memory";
+import { memoryAround } from "../store/memory";
 import { isRunningGuest, recordRegisters } from "../thread/context";
 import { findCodeRange } from "../thread/frames";
 
@@ -25,7 +25,7 @@ export function relyOnFaults(context: Context): void {
 /** If the guest's code has touched a guard region, makes it go on as a failed check does, and returns 1. */
 export function claimFault(context: Context, details: EventDetails, registers: Registers): u64 {
   if (!isRunningGuest(context) || findCodeRange(context.store, programCounterOf(registers)) === null) return 0;
-  if (!isInGuestMemory(context.store, faultAddress(details))) return 0;
+  if (memoryAround(context.store, faultAddress(details)) === null) return 0;
   recordRegisters(context, registers);
   setProgramCounter(registers, context.trapExit);
   setFirstArgument(registers, Trap.MemoryOutOfBounds);

@@ -35,12 +35,33 @@ export function printBacktrace(context: Context): void {
 function printFrame(position: u32, frame: BacktraceFrame): void {
   printError(position < 10 ? "   " : "  ");
   writeNumber(STANDARD_ERROR, position);
-  printError(": function ");
-  writeNumber(STANDARD_ERROR, frame.functionIndex);
+  if (frame.isInlined) {
+    printError(": inlined");
+  } else {
+    printError(": function ");
+    writeNumber(STANDARD_ERROR, frame.functionIndex);
+  }
   if (frame.name !== 0) {
     printError(" <");
     writeBytes(STANDARD_ERROR, frame.name, textLength(frame.name));
     printError(">");
   }
+  if (frame.file !== 0) printSource(frame);
+  if (frame.offset !== 0 && !frame.isInlined) {
+    printError(" (offset 0x");
+    writeNumber(STANDARD_ERROR, frame.offset, 16);
+    printError(")");
+  }
   printError("\n");
+}
+
+function printSource(frame: BacktraceFrame): void {
+  printError(" at ");
+  writeBytes(STANDARD_ERROR, frame.file, textLength(frame.file));
+  if (frame.line === 0) return;
+  printError(":");
+  writeNumber(STANDARD_ERROR, frame.line);
+  if (frame.column === 0) return;
+  printError(":");
+  writeNumber(STANDARD_ERROR, frame.column);
 }

@@ -84,17 +84,31 @@ function choosePageSizes(memory: MemoryRecord, oldLength: u64, newLength: u64): 
     preferPageSize(memory.base + sparseBytes, memory.reservedBytes - sparseBytes, true);
 }
 
-/** Whether an address lies in the reservation of one of a store's memories. */
-export function isInGuestMemory(store: Store, address: Address): bool {
+/** The one of a store's memories in whose reservation an address lies. */
+export function memoryAround(store: Store, address: Address): MemoryRecord | null {
   for (let instance = store.newestInstance; instance !== null; instance = instance.previous) {
-    for (const descriptor of instance.module.memories)
-      if (isReservedFor(memoryAt(instance, descriptor.place), address)) return true;
+    for (const descriptor of instance.module.memories) {
+      const memory = memoryAt(instance, descriptor.place);
+      if (isReservedFor(memory, address)) return memory;
+    }
   }
-  if (!isLibrary()) return false;
+  if (!isLibrary()) return null;
   for (let item = store.newestExtern; item !== null; item = item.next) {
-    if (item.kind === EntityKind.Memory && isReservedFor(asMemory(item), address)) return true;
+    if (item.kind === EntityKind.Memory && isReservedFor(asMemory(item), address)) return asMemory(item);
   }
-  return false;
+  return null;
+}
+
+/** For an executable's report of an access that starts at an address and does not fit. */
+export function noteBadAccess(memory: MemoryRecord, address: u64): void {
+  if (isLibrary()) return;
+  memory.store.context.trapMemory = memory;
+  memory.store.context.trapAddress = max(address, memory.byteLength);
+}
+
+function trapAt(memory: MemoryRecord, address: u64): void {
+  noteBadAccess(memory, address);
+  trap(Trap.MemoryOutOfBounds);
 }
 
 function isReservedFor(memory: MemoryRecord, address: Address): bool {
@@ -104,20 +118,19 @@ function isReservedFor(memory: MemoryRecord, address: Address): bool {
 export function memoryCopyBetween(to: MemoryRecord, from: MemoryRecord, target: u64, source: u64, count: u64): void {
   const length = from.byteLength;
   const bytes = from.base + confinedStart(source, length);
-  if (!isInBounds(source, count, length) || !writeData(to, target, bytes, confinedCount(source, count, length))) {
-    trap(Trap.MemoryOutOfBounds);
-  }
+  if (!isInBounds(source, count, length)) trapAt(from, source);
+  if (!writeData(to, target, bytes, confinedCount(source, count, length))) trapAt(to, target);
 }
 
 export function memoryCopy(memory: MemoryRecord, target: u64, source: u64, count: u64): void {
   const length = memory.byteLength;
-  if (!isInBounds(max(target, source), count, length)) trap(Trap.MemoryOutOfBounds);
+  if (!isInBounds(max(target, source), count, length)) trapAt(memory, max(target, source));
   const base = memory.base;
   moveBytes(base + target, base + confinedStart(source, length), confinedCount(source, count, length));
 }
 
 export function memoryFill(memory: MemoryRecord, target: u64, value: u32, count: u64): void {
-  if (!isInBounds(target, count, memory.byteLength)) trap(Trap.MemoryOutOfBounds);
+  if (!isInBounds(target, count, memory.byteLength)) trapAt(memory, target);
   fillBytes(memory.base + target, value, count);
 }
 
@@ -150,9 +163,8 @@ export function memoryInit(
   const segment = instance.module.dataSegments[index];
   const length = segmentLength(instance, segment) as u64;
   const bytes = segment.contents.start + confinedStart(source, length);
-  if (!isInBounds(source, count, length) || !writeData(memory, target, bytes, confinedCount(source, count, length))) {
-    trap(Trap.MemoryOutOfBounds);
-  }
+  if (!isInBounds(source, count, length)) trap(Trap.MemoryOutOfBounds);
+  if (!writeData(memory, target, bytes, confinedCount(source, count, length))) trapAt(memory, target);
 }
 
 export function dataDrop(instance: InstanceHeader, index: u32): void {

@@ -15,7 +15,7 @@ import {
 } from "../os/index";
 import { FaultCause, STANDARD_ERROR } from "../os/types";
 import { printError, writeNumber } from "../report/print";
-import { isInGuestMemory } from "../store/memory";
+import { memoryAround, noteBadAccess } from "../store/memory";
 import { contextOfHandler, isInStackGuard, isRunningGuest, leaveGuest, recordRegisters } from "./context";
 
 const X64_UD2: u32 = 0x0b0f;
@@ -49,7 +49,10 @@ function failedAccess(context: Context, address: Address): Trap {
   if (isInStackGuard(context, address)) return Trap.StackOverflow;
   const heap = context.store.heap;
   if (heap !== null && heap.base === 0 && address < (NULL_GUARD_BYTES as u64)) return Trap.NullReference;
-  return isInGuestMemory(context.store, address) ? Trap.MemoryOutOfBounds : Trap.None;
+  const memory = memoryAround(context.store, address);
+  if (memory === null) return Trap.None;
+  noteBadAccess(memory, address - memory.base);
+  return Trap.MemoryOutOfBounds;
 }
 
 function reportFault(event: i32, programCounter: Address, address: Address): void {

@@ -6,7 +6,7 @@ import { Address, isLibrary, load8 } from "../intrinsics";
 import { thisProgram } from "../program";
 import { Store } from "../store/records";
 
-const HAS_LANDING: u64 = 2;
+const HAS_LANDING: u64 = 1;
 
 /** The range that holds an address. */
 export function findCodeRange(store: Store, address: Address): CodeRange | null {
@@ -54,35 +54,18 @@ export function findRow(range: CodeRange, address: Address): Address {
     start += readNumber(row);
     if (start > address) break;
     found = skipNumber(row);
-    for (row = found; isFollowed(row); ) row = skipNumber(row);
+    row = load8(found) & HAS_LANDING ? skipNumber(found) : found;
   }
   return found;
 }
 
 export function frameBytes(row: Address): u64 {
-  return (readNumber(row) >> 2) * 8;
+  return (readNumber(row) >> 1) * 8;
 }
 
 /** For the row of a call instruction: where an exception resumes, or 0. */
 export function landingOf(range: CodeRange, row: Address): Address {
-  return readNumber(row) & HAS_LANDING ? range.start.target + (readNumber(skipNumber(row)) >> 1) : 0;
-}
-
-/** The innermost function that is inlined at a row, or 0. `nextInlined` leads outwards from it. */
-export function firstInlined(row: Address): Address {
-  return nextInlined(readNumber(row) & HAS_LANDING ? skipNumber(row) : row);
-}
-
-export function nextInlined(inlined: Address): Address {
-  return isFollowed(inlined) ? skipNumber(inlined) : 0;
-}
-
-export function indexOfInlined(inlined: Address): i32 {
-  return (readNumber(inlined) >> 1) as i32;
-}
-
-function isFollowed(number: Address): bool {
-  return (load8(number) & 1) !== 0;
+  return readNumber(row) & HAS_LANDING ? range.start.target + readNumber(skipNumber(row)) : 0;
 }
 
 /** @inline */

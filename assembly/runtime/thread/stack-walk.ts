@@ -2,13 +2,14 @@
 
 import { Context } from "../../model/abi/context";
 import { BacktraceFrame } from "../../model/abi/embedding";
-import { CodeRange, NOT_A_GUEST_FUNCTION } from "../../model/abi/program";
+import { NOT_A_GUEST_FUNCTION } from "../../model/abi/program";
 import { Items } from "../../model/abi/record";
 import { Address, load64 } from "../intrinsics";
 import { addressOf, recordAt } from "../support/records";
 import { entryStackPointer } from "./context";
 import { MOST_FRAMES } from "./failure";
-import { findCodeRange, findRow, firstInlined, frameBytes, indexOfInlined, nextInlined, poppedBytes } from "./frames";
+import { findCodeRange, findRow, frameBytes, poppedBytes } from "./frames";
+import { addFrames } from "./positions";
 
 /** Writes at most `room` frames, as far as the innermost call from the host. Returns their number. */
 export function listFrames(
@@ -28,13 +29,7 @@ export function listFrames(
   while (count < room) {
     const range = findCodeRange(context.store, instruction);
     if (range === null) break;
-    if (range.functionIndex !== NOT_A_GUEST_FUNCTION) {
-      let inlined = firstInlined(findRow(range, instruction));
-      for (; inlined !== 0 && count < room; inlined = nextInlined(inlined)) {
-        describeFrame(frames[count++], findSibling(range, indexOfInlined(inlined)));
-      }
-      if (count < room) describeFrame(frames[count++], range);
-    }
+    if (range.functionIndex !== NOT_A_GUEST_FUNCTION) count = addFrames(range, instruction, frames, count, room);
     const depth = frameBytes(findRow(range, programCounter));
     const frameTop = stackPointer + depth;
     if (frameTop >= entryStackPointer(context) || (depth !== 0 && frameTop <= context.stackBottom)) break;
@@ -63,17 +58,4 @@ export function extendBacktrace(
     free,
     MOST_FRAMES - failure.frameCount,
   );
-}
-
-function describeFrame(frame: BacktraceFrame, range: CodeRange): void {
-  frame.functionIndex = range.functionIndex;
-  frame.name = range.name.isLinked ? range.name.target : 0;
-}
-
-/** The range of another function of the same module. Those lie in order, with only veneers between them. */
-function findSibling(range: CodeRange, index: i32): CodeRange {
-  const neighbours = recordAt<Items<CodeRange>>(addressOf(range));
-  let distance = (index - range.functionIndex) as i64;
-  while (neighbours[distance].functionIndex !== index) distance += distance < 0 ? -1 : 1;
-  return neighbours[distance];
 }

@@ -31,7 +31,7 @@ describe("a command", () => {
     const { status, stderr } = await buildAndRun(command("unreachable"), { flags: ["-O0"] });
     expect(status).toBe(134);
     expect(stderr).toMatch(
-      /^wasm trap: unreachable\nwasm backtrace:\n +0: function \d+ <main>\n +1: function \d+ <_start>\n$/,
+      /^wasm trap: unreachable\nwasm backtrace:\n +0: function \d+ <main> \(offset 0x\w+\)\n +1: function \d+ <_start>\n$/,
     );
   });
 

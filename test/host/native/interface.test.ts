@@ -169,7 +169,9 @@ same("a stack overflow is a RangeError", `(func (export "f") (call 0))`, (create
 test("a trap's stack starts with the guest's frames", async () => {
   const text = `(module (func $inner unreachable) (func (export "f") (call $inner) (call $inner)))`;
   const { f } = (await native.instantiate(text, {}, { disable: ["inlining"] })).instance.exports;
-  const stack = expect.stringMatching(/^.*\n {4}at inner \(wasm-function\[0\]\)\n {4}at wasm-function\[1\]\n {4}at /);
+  const stack = expect.stringMatching(
+    /^.*\n {4}at inner \(wasm-function\[0\]:0x\w+\)\n {4}at wasm-function\[1\]:0x\w+\n {4}at /,
+  );
   expect(f).toThrow(expect.objectContaining({ stack }));
 });
 

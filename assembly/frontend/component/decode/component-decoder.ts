@@ -52,6 +52,8 @@ const enum Piece {
 const LONGEST_NUMBER: i32 = 5;
 
 export class ComponentDecoder {
+  /** See `ModuleDecoder.keepSource`. */
+  keepsSources: bool = false;
   private readonly file: ComponentFile;
   private scope: Scope;
   /** Where each nested component that is open ends. */
@@ -163,7 +165,7 @@ export class ComponentDecoder {
       this.expect(Piece.Preamble, PREAMBLE_BYTES, end);
     } else if (this.section === ComponentSection.Module) {
       this.file.budget.spend(STEPS_PER_MODULE);
-      this.module = new ModuleDecoder();
+      this.module = new ModuleDecoder().keepSource(this.keepsSources);
       this.module!.startAt(this.bytesSeen as u32);
       this.expect(Piece.Module, size, end);
     } else {

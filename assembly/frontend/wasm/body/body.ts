@@ -36,6 +36,8 @@ export class Body {
   localTypes: Vector<ValueType>;
   /** Set where the environment cannot afford to keep all locals. */
   frameLocals: FrameLocals | null;
+  /** See frame-base.ts. */
+  frameBaseSetter: i32;
   inliner: Inliner;
   /** Set if it is being built in place of a call, behind which this stands. */
   callerReader: ByteReader | null;

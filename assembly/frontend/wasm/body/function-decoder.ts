@@ -29,6 +29,7 @@ import { validateAtomicInstruction } from "./atomic-instructions";
 import { Body, UNSET_LOCAL } from "./body";
 import { ControlStack } from "./control-stack";
 import { decodeExceptionInstruction } from "./exception-instructions";
+import { findFrameBaseSetter, keepFrameBase } from "./frame-base";
 import { decodeGcInstruction, decodeReferenceEquality } from "./gc-instructions";
 import { Inliner } from "./inliner";
 import { Knowledge } from "./knowledge";
@@ -139,6 +140,7 @@ export class FunctionDecoder {
     this.osrEntry = buffer ? OsrEntry.begin(environment, buffer) : null;
     const loopEntry = point ? LoopEntry.create(this.osrEntry!, point.loop) : null;
     for (let i = 0; i < count && attempt > 0; i++) body.setLocal(i, environment.locals.get(i));
+    if (!point) body.frameBaseSetter = findFrameBaseSetter(body);
     decodeBody(body, type, firstOffset, loopEntry);
     if (loopEntry) loopEntry.checkFound();
     this.isOverBudget = environment.phiBudget.isSpent;
@@ -268,6 +270,7 @@ function decodeInstructions(body: Body, control: ControlStack, originOffset: i32
         if (localTypes[local] < 0) body.markSet(local);
         const value = operands.pop(localTypes[local]);
         body.setLocal(local, value);
+        if (operands.offset === body.frameBaseSetter) keepFrameBase(body, value);
         if (opcode === Opcode.LocalTee) operands.push(localTypes[local], value);
         break;
       }

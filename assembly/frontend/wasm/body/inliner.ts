@@ -100,8 +100,7 @@ export class Inliner {
   private open(functionIndex: i32, depth: i32): ByteReader {
     const module = this.context.module;
     const start = module.bodies.starts[functionIndex - module.importedFunctionCount];
-    const fileOffset = module.codeFileOffset + ((start - module.codeStart) as i32);
     this.functions[depth] = functionIndex;
-    return this.readers[depth].open(start, this.sizeOf(functionIndex), fileOffset);
+    return this.readers[depth].open(start, this.sizeOf(functionIndex), module.offsetOfBody(functionIndex));
   }
 }

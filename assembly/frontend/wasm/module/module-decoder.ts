@@ -1,8 +1,9 @@
 // Decodes and validates everything in a module but the function bodies, from chunks of any size. Of the input it keeps
-// only code, data, names and branch hints.
+// only code, data, names, branch hints and, if asked to, the DWARF that Gyre reads.
 
 import { ByteReader } from "../../../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../../../support/failure";
+import { DEBUG_SECTION_NAMES, DebugSection } from "../../dwarf/sections";
 import { BRANCH_HINT_SECTION, readBranchHints } from "./branch-hints";
 import {
   readCodeSection,
@@ -15,11 +16,12 @@ import {
   readTableSection,
   readTagSection,
 } from "./declarations";
-import { Import, Module } from "./module";
+import { Import, Module, NO_INDEX } from "./module";
 import { nameFunctions } from "./names";
 import { SectionStream } from "./section-stream";
 import { SectionId, sectionName } from "./sections";
 import { readDataSection, readElementSection } from "./segments";
+import { Source } from "./source-map";
 import { readTypeSection } from "./type-section";
 
 export class ModuleDecoder extends SectionStream {
@@ -28,12 +30,21 @@ export class ModuleDecoder extends SectionStream {
   private readonly hintSection: ByteReader = new ByteReader();
   /** Where the custom section that is being gathered goes. */
   private customSection: ByteReader | null = null;
+  private debugSection: i32 = NO_INDEX;
+  private source: Source | null = null;
   private declaredDataCount: u32 = 0;
   private hasLinkingSection: bool = false;
 
   /** `isRuntime`: whether this is Gyre's own runtime rather than a user's module. */
   constructor(readonly isRuntime: bool = false) {
     super();
+  }
+
+  /** Before the first byte: whether backtraces and debuggers are to place code in this module and its source. */
+  keepSource(isKept: bool): ModuleDecoder {
+    this.source = null;
+    if (isKept) this.source = new Source();
+    return this;
   }
 
   /** Ends the input. Null if a failure is pending. */
@@ -46,6 +57,7 @@ export class ModuleDecoder extends SectionStream {
     if (hasFailed()) return null;
     nameFunctions(this.module, this.nameSection);
     readBranchHints(this.hintSection, this.module);
+    this.module.sourceMap.addPortion(0, this.source, this.module.memories.length > 0 ? 0 : NO_INDEX);
     return this.module;
   }
 
@@ -53,6 +65,9 @@ export class ModuleDecoder extends SectionStream {
     if (name === "linking") this.hasLinkingSection = true;
     const section = name === "name" ? this.nameSection : name === BRANCH_HINT_SECTION ? this.hintSection : null;
     this.customSection = section;
+    const source = this.source;
+    this.debugSection = source ? DEBUG_SECTION_NAMES.indexOf(name) : NO_INDEX;
+    if (this.debugSection !== NO_INDEX) return source!.sections.sizes[this.debugSection] === 0;
     return section !== null && section.atEnd;
   }
 
@@ -64,6 +79,7 @@ export class ModuleDecoder extends SectionStream {
 
   private readSection(id: SectionId, reader: ByteReader): void {
     const module = this.module;
+    const source = this.source;
     switch (id) {
       case SectionId.Type:
         readTypeSection(reader, module);
@@ -100,6 +116,10 @@ export class ModuleDecoder extends SectionStream {
         this.declaredDataCount = reader.unsigned32();
         break;
       case SectionId.Code:
+        if (source) {
+          source.codeOffset = reader.offset;
+          source.codeSize = reader.remaining as u32;
+        }
         readCodeSection(reader, module);
         break;
       case SectionId.Data:
@@ -107,7 +127,8 @@ export class ModuleDecoder extends SectionStream {
         break;
       case SectionId.Custom:
         // Names and hints may come before their functions, so they wait for the end.
-        this.customSection!.open(reader.cursor, reader.remaining, reader.offset);
+        if (this.customSection) this.customSection!.open(reader.cursor, reader.remaining, reader.offset);
+        else source!.sections.set(this.debugSection as DebugSection, reader.cursor, reader.remaining as u32);
         reader.cursor = reader.end;
         break;
     }

@@ -6,6 +6,7 @@ import { ConstructionKind } from "../../../model/abi/construction";
 import { HeapType } from "../../../model/abi/type-bits";
 import { Feature, refuse } from "./features";
 import { Privilege, PrivilegeKind } from "./privilege";
+import { SourceMap } from "./source-map";
 
 /** Those that need no more than a code of the binary format. abi/type-bits.ts has the other references. */
 export const enum ValueType {
@@ -241,6 +242,8 @@ export class Module {
   /** The address and the file offset of the code section's content. */
   codeStart: usize = 0;
   codeFileOffset: i32 = 0;
+  /** For the offsets that count from there. */
+  sourceMap: SourceMap = new SourceMap();
   /** Per function: its UTF-8 name from the name section, of size 0 if it has none. */
   readonly names: Spans = new Spans();
   /** Per imported function of an executable: the `RuntimeFunction` that it calls, or a `Binding`. */
@@ -305,6 +308,13 @@ export class Module {
 
   get functionCount(): i32 {
     return this.functionTypes.length;
+  }
+
+  /** Where the body of a defined function starts, counted like `codeFileOffset`. */
+  offsetOfBody(functionIndex: i32): i32 {
+    return (
+      this.codeFileOffset + ((this.bodies.starts[functionIndex - this.importedFunctionCount] - this.codeStart) as i32)
+    );
   }
 
   /** Whether a function is a privilege, and so is never called. */

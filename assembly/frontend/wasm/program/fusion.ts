@@ -16,7 +16,7 @@ import {
   MAX_TABLES,
   MAX_TAGS,
 } from "../module/limits";
-import { Export, ExternalKind, Initializer, Module, ValueType } from "../module/module";
+import { Export, ExternalKind, Initializer, Module, NO_INDEX, ValueType } from "../module/module";
 import { Constants } from "./constants";
 import { typeOfEntity } from "./entity-type";
 import { describeFunctions } from "./functions";
@@ -157,6 +157,8 @@ export class Fusion {
     for (let i = 0; i < this.parts.length; i++) {
       const module = this.parts[i].module;
       const renumberer = new Renumberer(program, this.parts[i], code);
+      const memory = module.memories.length > 0 ? this.parts[i].indexOf(ExternalKind.Memory, 0) : NO_INDEX;
+      program.sourceMap.addPortion(code.length, module.sourceMap.sourceAt(0), memory);
       code.expect(codeBytesOf(module) as i32);
       for (let body = 0; body < module.bodies.sizes.length; body++) {
         bodies.starts.push(code.length);
@@ -164,6 +166,7 @@ export class Fusion {
       }
     }
     const end = code.length;
+    program.sourceMap.addPortion(end, null, NO_INDEX);
     if (plan.finish(code)) bodies.starts.push(end);
     for (let i = 0; i < bodies.starts.length; i++) {
       bodies.sizes.push(
@@ -180,6 +183,7 @@ export class Fusion {
     plan.finish(new ByteWriter());
     program.bodies = module.bodies;
     program.branchHints = module.branchHints;
+    program.sourceMap = module.sourceMap;
     program.codeStart = module.codeStart;
     program.codeFileOffset = module.codeFileOffset;
   }

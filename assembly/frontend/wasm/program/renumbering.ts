@@ -22,18 +22,21 @@ export class Renumberer {
     this.skimmer = new Skimmer(opcodesThatChange(part));
   }
 
-  /** Appends a body to `code`, and gives the program its branch hints by their offsets there. */
+  /** Appends a body to `code`, and gives the program its branch hints and its source by their offsets there. */
   copyBody(index: i32): void {
     const module = this.part.module;
     const hints = module.branchHints;
     const start = module.bodies.starts[index];
     const fileOffset = module.codeFileOffset + ((start - module.codeStart) as i32);
     const reader = this.reader.open(start, module.bodies.sizes[index], fileOffset);
+    const hasSource = module.sourceMap.sourceAt(0) !== null;
+    if (hasSource) this.program.sourceMap.align(this.code.length, fileOffset);
     for (let groups = this.copyNumber(); groups > 0; groups--) {
       this.copyNumber();
       this.copyType();
     }
     while (!reader.atEnd) {
+      if (hasSource) this.program.sourceMap.align(this.code.length, reader.offset);
       const unchanged = reader.cursor;
       if (this.skimmer.skim(reader)) this.copyFrom(unchanged);
       if (reader.atEnd) break;

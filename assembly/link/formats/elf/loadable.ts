@@ -5,12 +5,13 @@
 //   .dynstr, .dynsym, .gnu.hash, .rela.dyn              the same; these and the next only in a shared library
 //   .got, .dynamic                                      written by the loader alone
 //   .data, .bss                                         only in an executable: its static instance
-//   .strtab, .symtab, .shstrtab                         not loaded
+//   .debug_*, .strtab, .symtab, .shstrtab               not loaded; a stripped file has only the last
 
 import { INSTANCE_HEADER_BYTES } from "../../../model/abi/instance";
 import { FrameTable } from "../../frame-table";
 import { CODE_LINE_BYTES, Image, PART_ALIGNMENT } from "../../image";
 import { OutputFile } from "../../patchwork";
+import { addDebugSections } from "./debug";
 import { DynamicLinking } from "./dynamic";
 import { ElfFile, FileType, Permissions, SectionFlags, SectionType, SegmentType } from "./file";
 import { machineOf } from "./relocation-types";
@@ -38,7 +39,8 @@ export function writeLoadable(image: Image, type: FileType): OutputFile {
   file.pointTo(SegmentType.Note, Permissions.Read, buildId);
   file.forbidCodeOnStack();
 
-  new SymbolTable(image).addTo(file, code, constants, names);
+  addDebugSections(file, image.dwarf);
+  if (!image.names.isStripped) new SymbolTable(image).addTo(file, code, constants, names);
   return file.finish(image.newFile(), image.entry);
 }
 

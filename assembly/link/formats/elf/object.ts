@@ -5,6 +5,7 @@ import { FieldKind, Fixups } from "../../fixups";
 import { FrameTable } from "../../frame-table";
 import { CODE_ADDRESS, CODE_LINE_BYTES, Image, PART_ALIGNMENT } from "../../image";
 import { OutputFile } from "../../patchwork";
+import { addDebugSections, relocateDebugSections } from "./debug";
 import { ElfFile, FileType, Section, SectionFlags, SectionType } from "./file";
 import { machineOf, relocationType } from "./relocation-types";
 import { Home, RELOCATION_BYTES, SymbolInfo, SymbolTable, writeRelocation } from "./symbols";
@@ -17,12 +18,18 @@ export function writeObject(image: Image): OutputFile {
   const rodata = file.add(".rodata", SectionType.Bits, SectionFlags.ReadOnly, PART_ALIGNMENT, image.readOnlyParts());
   const ehFrame = file.addBytes(".eh_frame", SectionType.Bits, SectionFlags.ReadOnly, 4, frames.bytes);
   file.forbidCodeOnStack();
+  const dwarf = image.dwarf;
+  const debugSections = addDebugSections(file, dwarf);
 
   const code = new Home(text, CODE_ADDRESS);
   const constants = new Home(rodata, image.namesAddress);
   const symbols = new SymbolTable(image);
   const codeSymbol = symbols.add(0, SymbolInfo.Section, text.index, 0, 0);
   const constantsSymbol = symbols.add(0, SymbolInfo.Section, rodata.index, 0, 0);
+  const debugSymbols: i32[] = [];
+  for (let i = 0; i < debugSections.length; i++)
+    debugSymbols.push(symbols.add(0, SymbolInfo.Section, debugSections[i].index, 0, 0));
+  debugSymbols.push(codeSymbol);
   const symbolSection = symbols.addTo(file, code, constants, null);
 
   const inCode = new ByteWriter();
@@ -54,6 +61,11 @@ export function writeObject(image: Image): OutputFile {
   addRelocations(file, text, inCode, symbolSection);
   addRelocations(file, rodata, inConstants, symbolSection);
   addRelocations(file, ehFrame, inFrames, symbolSection);
+  if (dwarf) {
+    const inDebug = relocateDebugSections(dwarf, machine, debugSymbols);
+    for (let i = 0; i < inDebug.length; i++)
+      if (inDebug[i].length > 0) addRelocations(file, debugSections[i], inDebug[i], symbolSection);
+  }
   return file.finish(image.newFile(), 0);
 }
 

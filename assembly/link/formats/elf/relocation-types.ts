@@ -7,8 +7,12 @@ import { Image } from "../../image";
 const EM_X86_64: u16 = 62;
 export const EM_AARCH64: u16 = 183;
 
+const R_X86_64_64: u32 = 1;
 const R_X86_64_PC32: u32 = 2;
 const R_X86_64_GLOB_DAT: u32 = 6;
+const R_X86_64_32: u32 = 10;
+const R_AARCH64_ABS64: u32 = 257;
+const R_AARCH64_ABS32: u32 = 258;
 const R_AARCH64_PREL32: u32 = 261;
 const R_AARCH64_ADR_PREL_PG_HI21: u32 = 275;
 const R_AARCH64_ADD_ABS_LO12_NC: u32 = 277;
@@ -26,4 +30,10 @@ export function relocationType(machine: u16, kind: FieldKind): u32 {
 /** For a word that receives an imported symbol's address. */
 export function slotRelocationType(machine: u16): u32 {
   return machine === EM_X86_64 ? R_X86_64_GLOB_DAT : R_AARCH64_GLOB_DAT;
+}
+
+/** For a field of 64 bits, or of 32, that receives a symbol's value. */
+export function absoluteRelocationType(machine: u16, isWide: bool): u32 {
+  if (machine === EM_X86_64) return isWide ? R_X86_64_64 : R_X86_64_32;
+  return isWide ? R_AARCH64_ABS64 : R_AARCH64_ABS32;
 }

@@ -62,7 +62,7 @@ export class SymbolTable {
     const image = this.image;
     const placements = image.layout.placements;
     this.bytes.reserve(this.bytes.length + (placements.length + image.publicSymbols.length) * SYMBOL_BYTES);
-    for (let i = 0; i < placements.length; i++) {
+    for (let i = 0; i < placements.length && !image.names.isStripped; i++) {
       const value = placements[i].address - code.bias;
       const size = placements[i].fragment.codeSize;
       this.add(image.names.offsets[i], SymbolInfo.LocalFunction, code.section.index, value, size);

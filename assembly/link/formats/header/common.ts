@@ -59,6 +59,11 @@ typedef struct gyre_description {
 typedef struct gyre_frame {
   size_t function_index;
   const char *name; /* null if the module gives none */
+  const char *file; /* null if the module's DWARF gives none; the next three are 0 if unknown */
+  uint32_t line;
+  uint32_t column;
+  uint32_t offset; /* of the instruction, in the module's file */
+  uint32_t is_inlined; /* by the module's producer, into the function of that index */
 } gyre_frame;
 
 /* The results replace the arguments. Any status but GYRE_OK ends the guest's call. */

@@ -1,0 +1,124 @@
+// Where in its source each part of a function's code comes from: `SideTableTag.Origins`, gathered as the code is
+// written, and read back.
+
+import { Graph } from "../../ir/graph/graph";
+import { Origin } from "../../ir/graph/node";
+import { unset } from "../../support/arena";
+import { ByteReader } from "../../support/byte-reader";
+import { ByteWriter } from "../../support/byte-writer";
+import { RecordList } from "../../support/record-list";
+import { CodeBuffer, CodeLabel, SideTableSource } from "./code-buffer";
+import { Fragment, SideTableTag } from "./fragment";
+
+@unmanaged
+class OriginRow extends CodeLabel {
+  origin!: Origin;
+}
+
+export class OriginTable extends SideTableSource {
+  private graph: Graph = unset<Graph>();
+  private frameBaseSlot: i32 = 0;
+  private readonly rows: RecordList<OriginRow> = new RecordList<OriginRow>();
+  private current: Origin = 0;
+
+  constructor() {
+    super(SideTableTag.Origins);
+  }
+
+  /** The buffer is still empty. */
+  begin(buffer: CodeBuffer, graph: Graph, frameBaseSlot: i32): void {
+    this.graph = graph;
+    this.frameBaseSlot = frameBaseSlot;
+    this.rows.truncate(0);
+    this.current = -1;
+    this.add(buffer, 0);
+  }
+
+  /** For the code that is written next. */
+  @inline
+  add(buffer: CodeBuffer, origin: Origin): void {
+    if (origin === this.current) return;
+    const row = this.rows.add();
+    buffer.bind(row);
+    row.origin = origin;
+    this.current = origin;
+  }
+
+  write(buffer: CodeBuffer, writer: ByteWriter): void {
+    const inlinings = this.graph.inlinings;
+    const rows = this.rows;
+    writer.unsignedLeb(this.frameBaseSlot);
+    writer.unsignedLeb(inlinings.length);
+    for (let i = 0; i < inlinings.length; i++) {
+      writer.unsignedLeb(inlinings[i].functionIndex);
+      writer.unsignedLeb(inlinings[i].firstOrigin);
+      writer.unsignedLeb(inlinings[i].callSite);
+    }
+    for (let i = 0, offset = 0, previousOffset = 0, previousOrigin = 0; i < rows.length; i++) {
+      const next = i + 1 < rows.length ? buffer.offsetOf(rows.at(i + 1)) : buffer.size;
+      if (next === offset) continue;
+      writer.unsignedLeb(offset - previousOffset);
+      writer.signedLeb(rows.at(i).origin - previousOrigin);
+      previousOffset = offset;
+      previousOrigin = rows.at(i).origin;
+      offset = next;
+    }
+  }
+}
+
+/** A function whose body lies in place of a call. Its origins end where those of the next begin. */
+@unmanaged
+export class InlinedBody {
+  firstOrigin!: Origin;
+  functionIndex!: i32;
+  /** It lies in the function's own code, or in an earlier body. */
+  callSite!: Origin;
+}
+
+export const OWN_CODE: i32 = -1;
+
+export class OriginReader {
+  frameBaseSlot: i32 = 0;
+  readonly bodies: RecordList<InlinedBody> = new RecordList<InlinedBody>();
+  /** The row at hand, which holds up to the next one's offset. None is empty. */
+  offset: u32 = 0;
+  origin: Origin = 0;
+  private readonly reader: ByteReader = new ByteReader();
+  private lastBody: i32 = 0;
+
+  /** Whether the fragment has origins. It then stands before the first row. */
+  open(fragment: Fragment): bool {
+    const table = fragment.sideTable(SideTableTag.Origins);
+    if (!table) return false;
+    const reader = this.reader.open(table.start, table.size, 0);
+    this.frameBaseSlot = reader.unsigned32();
+    this.bodies.truncate(0);
+    for (let left = reader.unsigned32(); left > 0 && !reader.atEnd; left--) {
+      const body = this.bodies.add();
+      body.functionIndex = reader.unsigned32();
+      body.firstOrigin = reader.unsigned32();
+      body.callSite = reader.unsigned32();
+    }
+    this.offset = 0;
+    this.origin = 0;
+    return true;
+  }
+
+  /** Goes to the next row, if there is one. */
+  @inline
+  next(): bool {
+    const reader = this.reader;
+    if (reader.atEnd) return false;
+    this.offset += reader.unsigned32();
+    this.origin += reader.signed(32) as i32;
+    return true;
+  }
+
+  /** An index of `bodies` that is less than `end`, or `OWN_CODE`. */
+  @inline
+  bodyAt(origin: Origin, end: i32 = this.bodies.length): i32 {
+    if (end === 0) return OWN_CODE;
+    this.lastBody = this.bodies.search(origin, this.lastBody, 0, end);
+    return this.lastBody;
+  }
+}

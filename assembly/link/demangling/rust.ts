@@ -1,0 +1,85 @@
+// Rust's mangled names. The legacy scheme looks like a nested name of C++, whose last part is a hash.
+
+import { ByteWriter } from "../../support/byte-writer";
+import { RustV0 } from "./rust-v0";
+import { code, hexadecimalDigit, mayBeMangled, Scanner } from "./scanner";
+
+/** An `h` and 16 digits. */
+const HASH_BYTES: i32 = 17;
+/** Each stands between two dollar signs for the character in its place in `ESCAPED`. */
+const ESCAPES: string[] = ["SP", "BP", "RF", "LT", "GT", "LP", "RP", "C"];
+const ESCAPED: string = "@*&<>(),";
+const HIGHEST_CODE_POINT: i32 = 0x10_ffff;
+
+const scanner = new Scanner();
+const v0 = new RustV0(scanner);
+
+/** Appends the readable name, without hashes, if it is one of Rust's. That may hold controls. */
+export function demangleRust(start: usize, size: i32, out: ByteWriter): bool {
+  if (!mayBeMangled(start, size)) return false;
+  const length = out.length;
+  scanner.open(start, size);
+  if (scanner.takes("_R")) v0.writeName(out);
+  else writeLegacyName(out);
+  if (!scanner.isComplete) out.length = length;
+  return scanner.isComplete;
+}
+
+function writeLegacyName(out: ByteWriter): void {
+  const end = scanner.end;
+  scanner.expect("_ZN");
+  for (let count = 0; !scanner.hasFailed; count++) {
+    const size = scanner.decimal();
+    const start = scanner.at;
+    if (!scanner.skip(size)) return;
+    if (scanner.takes("E")) {
+      if (count === 0 || !isHash(start, size)) scanner.hasFailed = true;
+      return;
+    }
+    if (count > 0) out.ascii("::");
+    scanner.end = scanner.at;
+    scanner.at = start;
+    writeLegacyPart(out);
+    scanner.end = end;
+  }
+}
+
+/** The scanner ends where the part does. */
+function writeLegacyPart(out: ByteWriter): void {
+  if (scanner.peek(1) === code("$")) scanner.takes("_");
+  while (scanner.peek() !== 0) {
+    const next = scanner.next();
+    if (next === code("$")) writeEscape(out);
+    else if (next === code(".") && scanner.takes(".")) out.ascii("::");
+    else out.byte(next);
+  }
+  if (scanner.at !== scanner.end) scanner.hasFailed = true;
+}
+
+function writeEscape(out: ByteWriter): void {
+  if (scanner.takes("u")) {
+    let point = 0;
+    while (hexadecimalDigit(scanner.peek()) >= 0 && point <= HIGHEST_CODE_POINT)
+      point = point * 16 + hexadecimalDigit(scanner.next());
+    if (point < 0x80) out.byte(point);
+    else if (point <= HIGHEST_CODE_POINT) writeCharacter(out, point);
+    else scanner.hasFailed = true;
+  } else {
+    let index = 0;
+    while (index < ESCAPES.length && !scanner.takes(ESCAPES[index])) index++;
+    if (index < ESCAPES.length) out.byte(ESCAPED.charCodeAt(index));
+    else scanner.hasFailed = true;
+  }
+  scanner.expect("$");
+}
+
+function writeCharacter(out: ByteWriter, point: i32): void {
+  const bytes = String.UTF8.encode(String.fromCodePoint(point));
+  out.bytes(changetype<usize>(bytes), bytes.byteLength);
+}
+
+function isHash(start: usize, size: i32): bool {
+  if (size !== HASH_BYTES || load<u8>(start) !== code("h")) return false;
+  for (let i = 1; i < size; i++) if (hexadecimalDigit(load<u8>(start + i)) < 0) return false;
+  return true;
+}
