@@ -13,9 +13,11 @@ const PAGES = ["README.md", "bench/README.md", ...readdirSync(fromRoot("docs")).
 );
 /** By page: the test that runs its blocks, or those that match. */
 const ELSEWHERE: Record<string, [test: string, blocks?: RegExp]> = {
+  "docs/component-libraries.md": ["test/runtime/library/component-header.test.ts"],
   "docs/contributing.md": ["test/hosts/contributing.test.ts"],
   "docs/embedding.md": ["test/hosts/workspace.ts"],
   "docs/jit-tutorial.md": ["test/engine/tutorial.test.ts", /^js/],
+  "docs/libgyre.md": ["test/hosts/libgyre.test.ts"],
   "docs/libraries.md": ["test/hosts/libraries.test.ts", /\.py/],
   "docs/native.md": ["test/hosts/native.test.ts", /sql\.mjs|pglite/],
   "docs/runtime.md": ["test/runtime/wasi/working-directory.test.ts", /go test -exec/],

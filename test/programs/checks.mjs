@@ -8,6 +8,8 @@ import { installCorpus, listPrograms, runChecked, stageJob } from "../../bench/c
 import { fromRoot } from "../../scripts/files.mjs";
 import { buildAndLoad } from "./compile-only.mjs";
 import { COMPONENT_CHECKS } from "./components/checks.mjs";
+import { LIBRARY_CHECKS } from "./components/libraries.mjs";
+import { LIBGYRE_CHECKS } from "./libgyre/checks.mjs";
 import { missingTool } from "./skip.mjs";
 
 /** @import { Contender, Job } from "../../bench/contenders/contender.mjs" */
@@ -127,7 +129,7 @@ function goCheck(name) {
 export const CHECKS = Object.fromEntries([
   ...readdirSync(SOURCES).flatMap((file) => ["-O0", "-O2"].map((level) => [`${file}${level}`, cCheck(file, level)])),
   ...GO_PACKAGES.map((name) => [`go/${name}`, goCheck(name)]),
-  ...Object.entries(COMPONENT_CHECKS),
+  ...Object.entries({ ...COMPONENT_CHECKS, ...LIBRARY_CHECKS, ...LIBGYRE_CHECKS }),
   ...listPrograms().map((program) => [
     program.name,
     program.workload ? corpusCheck(program, program.workload) : compileOnlyCheck(program.path),

@@ -73,7 +73,10 @@ export class ExportedFunctions {
     for (let i = 0; i < names.length; i++) refuseLaterWasi(names[i]);
     const advice = this.all.length > 0 ? "call one with `gyre run --invoke 'NAME(ARGUMENTS)'`, or " : "";
     const problem = "the component exports no wasi:cli/run for the executable to run";
-    fail(FailureKind.Unlinkable, `${problem}; ${this.describe()}; ${advice}build it as a WASI command`);
+    fail(
+      FailureKind.Unlinkable,
+      `${problem}; ${this.describe()}; ${advice}build it as a WASI command, or as a library`,
+    );
     return null;
   }
 

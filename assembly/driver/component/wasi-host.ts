@@ -67,7 +67,10 @@ export class Lack {
 /** An unknown interface is named once, for all its members. */
 function lackOf(wanted: Wanted, importName: string, title: string): Lack {
   if (wanted.offer) return new Lack(title, "Gyre's WASI 0.2 has no such member");
-  return new Lack(importName, `${ONLY_WASI}; compose the component with one that exports the rest`);
+  return new Lack(
+    importName,
+    `${ONLY_WASI}; compose the component with one that exports the rest, or make a library of it`,
+  );
 }
 
 export class WasiHost extends Host {

@@ -28,7 +28,7 @@ export function allCommands(isWasi: boolean, targets: string[]): Command[] {
   return [
     {
       name: "build",
-      summary: "Compile a module or component to a static executable, or a module to a library",
+      summary: "Compile a module or component to a static executable or a library",
       usage: "IN -o OUT [FLAG...]",
       details: `${aboutInput}\nThe executable reaches only the directories and variables granted here.`,
       example: "python.wasm -o python --dir . && ./python script.py",

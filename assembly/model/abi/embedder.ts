@@ -36,6 +36,9 @@ export class CallState {
   isBusy!: Flag;
   /** What is being checked: an argument, counted from 1, or the result of the callback with the negated index. */
   subject!: i32;
+  /** The first of the host's objects in a value that has been checked. They are listed in the order in which they will pass. */
+  firstOffered!: u32;
+  lastOffered!: u32;
   /** A copy of `X_imports`. */
   imports!: Ref<Words>;
   /** `STAGED_BYTES` for an export's result, and as many behind them for a callback's. */

@@ -30,9 +30,6 @@ export class Embedding extends CallState {
   capacity!: u32;
   highestIndex!: u32;
   firstFree!: u32;
-  /** The objects in a value that has been checked, in the order in which it will pass. */
-  firstOffered!: u32;
-  lastOffered!: u32;
   /** The objects that the running call has borrowed. */
   firstLent!: u32;
   /** Those on their way back to the host. If they never arrive, they are destroyed with the store. */

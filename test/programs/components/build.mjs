@@ -122,6 +122,15 @@ const COMPONENTS = {
     build: (output) => buildPython("work", wasiWit(), `wasi:cli/command@${WASI}`, output),
   },
   "javascript-work": { sources: ["work.js"], build: (output) => buildJavaScript("work", output) },
+  "rust-ledger": {
+    sources: ["ledger.rs", "ledger.wit"],
+    build: (output) =>
+      buildRust("ledger", output, ["--crate-type=cdylib", `-Clink-arg=--component-type=${source("ledger.wit")}`]),
+  },
+  "python-ledger": {
+    sources: ["books.py", "ledger.wit"],
+    build: (output) => buildPython("books", source("ledger.wit"), "ledger", output),
+  },
   composition: { sources: ["words.rs", "counting.py", "words.wit", "../compose.mjs"], build: buildComposition },
 };
 

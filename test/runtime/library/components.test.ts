@@ -17,6 +17,12 @@ describe.each(C_TARGETS)("on %s", (target) => {
     objects = [
       await writeLibrary(directory, read("relay.wat"), { target, prefix: "alpha", interruptible: true }),
       await writeLibrary(directory, read("system.wat"), { target, prefix: "system", unknownImports: "trap" }),
+      await writeLibrary(directory, read("moving.wat"), {
+        target,
+        prefix: "moving",
+        gcStress: true,
+        guardRegions: true,
+      }),
     ];
   });
   afterAll(() => rmSync(directory, { recursive: true }));

@@ -1,4 +1,5 @@
 #include "host.h"
+#include "moving.h"
 
 #define UNKNOWN "argument 1 is refused: a handle that has been dropped or given away, or is not this instance's"
 #define IN_USE "is refused: a handle that the call both takes and uses again"
@@ -145,4 +146,21 @@ CASE("an interruption ends a guest's loop, and never a free") {
   guest = create();
   OK(alpha_store_set_timeout(store, 1000000));
   EQUAL(alpha_spin(guest), GYRE_INTERRUPTED);
+}
+
+static gyre_status collect(void *other, moving_instance *instance) {
+  pings++;
+  return moving_allocate(other, 7);
+}
+
+static void collect_in_destructor(void *other, moving_instance *instance, moving_thing_t *thing) {
+  OK(collect(other, instance));
+}
+
+CASE("a guest's objects move while it waits for a callback or a destructor") {
+  moving_instance *guest, *other;
+  OK(moving_instance_create(store, &(moving_imports){.import_visit = collect}, NULL, &other));
+  OK(moving_instance_create(store, &(moving_imports){other, collect_in_destructor, collect}, NULL, &guest));
+  GIVES(moving_hold(guest, (moving_thing_t *)&pings, &result), 42);
+  EQUAL(pings, 2);
 }

@@ -37,6 +37,11 @@ export class CallStateAccess {
     this.set(offsetof<CallState>("isBusy"), i32(isBusy));
   }
 
+  /** A stack overflow amid the checks of an earlier call may have left some. */
+  forgetOffers(): void {
+    this.set(offsetof<CallState>("firstOffered"), 0);
+  }
+
   setSubject(subject: i32): void {
     this.set(offsetof<CallState>("subject"), subject);
   }

@@ -58,6 +58,7 @@ export function callEmbedder(
   failCallback(glue, code.get(status).open(Opcode.If), callee, status).end();
   if (resultType) {
     if (resultType.has(Trait.Constraints)) state.setSubject(-callee.index);
+    if (resultType.has(Trait.Resources)) state.forgetOffers();
     checkValue(glue, code, resultType, answer);
     if (resultPointer !== NO_INDEX) checkSpilled(code, result.side, resultPointer, resultType);
     transfer(glue, code, resultType, answer, result);

@@ -65,6 +65,7 @@ export class ExportEntry extends EmbedderEntry {
     const side = Side.embedder(glue, false);
     const state = new CallStateAccess(glue, code);
     state.refuseIfBusy();
+    if (type.parameters.has(Trait.Resources)) state.forgetOffers();
     const parameters = Place.ofParameters(side, checkArguments(glue, code, state, type.parameters));
     let target = Place.onStack(side);
     if (resultType) {

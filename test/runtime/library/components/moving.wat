@@ -1,0 +1,22 @@
+;; Holds an object across a callback and across a destructor of its host's, in which another instance may collect.
+(component
+  (import "thing" (type $thing (sub resource)))
+  (import "visit" (func $visit))
+  (core func $visit (canon lower (func $visit)))
+  (core func $drop (canon resource.drop $thing))
+  (core module $Main
+    (import "" "visit" (func $visit))
+    (import "" "drop" (func $drop (param i32)))
+    (type $box (struct (field (mut i32))))
+    (global $latest (mut (ref null $box)) (ref.null $box))
+    (func $allocate (export "allocate") (param i32) (global.set $latest (struct.new $box (local.get 0))))
+    (func (export "hold") (param $thing i32) (result i32) (local $held (ref null $box))
+      (call $allocate (i32.const 42))
+      (local.set $held (global.get $latest))
+      (call $visit)
+      (call $drop (local.get $thing))
+      (if (i32.eqz (ref.eq (local.get $held) (global.get $latest))) (then unreachable))
+      (struct.get $box 0 (local.get $held))))
+  (core instance $main (instantiate $Main (with "" (instance (export "visit" (func $visit)) (export "drop" (func $drop))))))
+  (func (export "allocate") (param "value" s32) (canon lift (core func $main "allocate")))
+  (func (export "hold") (param "thing" (own $thing)) (result s32) (canon lift (core func $main "hold"))))
