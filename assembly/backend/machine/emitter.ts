@@ -41,7 +41,7 @@ import { StackMapTable } from "./stack-map-table";
 /** Only so many of the latest traps and tables are searched for an equal one. */
 const SEARCH_DEPTH: i32 = 32;
 
-/** Shared by the checks that a backtrace would show alike, whether or not this output has backtraces. */
+/** Shared by the checks that a backtrace would show alike. */
 @unmanaged
 class TrapStub extends CodeLabel {
   kind: Trap;
@@ -601,8 +601,9 @@ export abstract class Emitter {
 
   private trapStub(kind: Trap, checkOrigin: Origin): CodeLabel {
     const traps = this.traps;
-    // No backtrace shows the runtime.
-    const origin = this.model.isRuntime ? 0 : checkOrigin;
+    // No backtrace shows the runtime, or the place of a check in a stripped library, which has one for each access.
+    const isStrippedLibrary = this.originDetail === OriginDetail.None && this.model.makes(Check.Bounds);
+    const origin = this.model.isRuntime || isStrippedLibrary ? 0 : checkOrigin;
     for (let i = max(0, traps.length - SEARCH_DEPTH); i < traps.length; i++) {
       if (traps[i].origin === origin && traps[i].kind === kind && traps[i].hasFrame === this.hasFrame) return traps[i];
     }
