@@ -2,17 +2,20 @@
 // then the fragments as they are.
 
 import { Fragment, padded, Relocation } from "../backend/machine/fragment";
+import { OriginReader } from "../backend/machine/origin-table";
 import { Module } from "../frontend/wasm/module/module";
 import { Stub, SymbolId, SymbolKind, symbolIndex, symbolKind } from "../model/abi/symbol";
 import { ByteWriter } from "../support/byte-writer";
 import { Digest } from "../support/digest";
-import { FailureKind, fail } from "../support/failure";
+import { FailureKind, fail, takeFailure } from "../support/failure";
 import { MOST_LIST_BYTES } from "../support/list-limit";
 import { CompiledModule } from "./compiled-module";
 import { runtimeModule } from "./runtime-library";
 
 /** No relocation patches more than this. */
 const FIELD_BYTES: i32 = 4;
+
+const origins = new OriginReader();
 
 @unmanaged
 class BatchHeader {
@@ -82,7 +85,7 @@ function isWellFormed(header: BatchHeader, end: usize, module: Module): bool {
   let cursor = changetype<usize>(header) + offsetof<BatchHeader>();
   for (let i = 0; i < header.count; i++) {
     const fragment = changetype<Fragment>(cursor);
-    if (!fitsIn(fragment, end - cursor)) return false;
+    if (!fitsIn(fragment, end - cursor) || !hasKnownOrigins(fragment, header.first + i, module)) return false;
     for (let j = 0; j < fragment.relocationCount; j++) {
       const relocation = fragment.relocation(j);
       const isInCode = relocation.offset >= 0 && relocation.offset <= fragment.codeSize - FIELD_BYTES;
@@ -101,6 +104,17 @@ function fitsIn(fragment: Fragment, room: usize): bool {
   const relocationBytes = (fragment.relocationCount as u64) * (offsetof<Relocation>() as u64);
   const size = relocationBytes + (fragment.codeSize as u64) + (tablesSize as u64);
   return size <= (((room - offsetof<Fragment>()) & ~3) as u64) && fragment.hasRequiredTables;
+}
+
+/** The linker looks up the bodies that they lie in. */
+function hasKnownOrigins(fragment: Fragment, functionIndex: i32, module: Module): bool {
+  if (!origins.open(fragment)) return true;
+  if (takeFailure() || functionIndex < module.importedFunctionCount) return false;
+  for (let i = 0; i < origins.bodies.length; i++) {
+    const inlined = origins.bodies.at(i).functionIndex;
+    if (inlined < module.importedFunctionCount || inlined >= module.functionCount) return false;
+  }
+  return true;
 }
 
 function exists(symbol: SymbolId, module: Module): bool {

@@ -147,3 +147,4 @@ export const enum Operation {
 export const COMPILE_UNIT_TYPE: u32 = 1;
 export const FLOAT_ENCODING: u32 = 4;
 export const C99_LANGUAGE: u32 = 0x0c;
+export const RUST_LANGUAGE: u32 = 0x1c;

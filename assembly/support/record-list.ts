@@ -2,6 +2,9 @@
 
 import { ByteWriter } from "./byte-writer";
 
+const DIGIT_BITS: u32 = 11;
+const DIGIT_MASK: u32 = (1 << DIGIT_BITS) - 1;
+
 export class RecordList<T> {
   length: i32 = 0;
   private readonly bytes: ByteWriter = new ByteWriter();
@@ -38,7 +41,7 @@ export class RecordList<T> {
    * For records that ascend by their first field, a `u32`: the last from `first` up to `end` where that is at most
    * `key`, or else `first - 1`. The nearer the answer is to `hint`, the sooner it is found.
    */
-  search(key: u32, hint: i32, first: i32 = 0, end: i32 = this.length): i32 {
+  searchBetween(key: u32, hint: i32, first: i32, end: i32): i32 {
     if (first === end) return first - 1;
     let low = min(max(hint, first), end - 1);
     let high = low + 1;
@@ -58,11 +61,37 @@ export class RecordList<T> {
     return low;
   }
 
-  /** The indices, in the lower halves of the numbers, by ascending first field and else as they are. */
-  order(): Uint64Array {
-    const keys = new Uint64Array(this.length);
-    for (let i = 0; i < this.length; i++) keys[i] = ((this.keyAt(i) as u64) << 32) | (i as u64);
-    return keys.sort();
+  /** The same among all. Most searches end at the hint. */
+  @inline
+  search(key: u32, hint: i32): i32 {
+    const isAtHint = hint >= 0 && hint + 1 < this.length && this.keyAt(hint) <= key && this.keyAt(hint + 1) > key;
+    return isAtHint ? hint : this.searchBetween(key, hint, 0, this.length);
+  }
+
+  /** The indices by ascending first field, and else as they are: a radix sort. */
+  order(): StaticArray<i32> {
+    let order = new StaticArray<i32>(this.length);
+    let sorted = new StaticArray<i32>(this.length);
+    const starts = new StaticArray<i32>(DIGIT_MASK + 2);
+    let usedBits: u32 = 0;
+    for (let i = 0; i < this.length; i++) {
+      order[i] = i;
+      usedBits |= this.keyAt(i);
+    }
+    for (let shift: u32 = 0; shift < 32 - clz(usedBits); shift += DIGIT_BITS) {
+      starts.fill(0);
+      for (let i = 0; i < this.length; i++) starts[((this.keyAt(i) >> shift) & DIGIT_MASK) + 1] += 1;
+      for (let digit = 1; digit < starts.length; digit++) starts[digit] += starts[digit - 1];
+      for (let i = 0; i < this.length; i++) {
+        const digit = (this.keyAt(order[i]) >> shift) & DIGIT_MASK;
+        sorted[starts[digit]] = order[i];
+        starts[digit] += 1;
+      }
+      const spare = order;
+      order = sorted;
+      sorted = spare;
+    }
+    return order;
   }
 
   @inline

@@ -35,10 +35,23 @@ export class Utf8Text {
 
 export const NO_TEXT: Utf8Text = new Utf8Text(0, 0);
 
+const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+
 /** Nearly all names are, and so need not be decoded. */
 export function isPrintableAscii(start: usize, size: i32): bool {
-  for (let i = 0; i < size; i++) if ((load<u8>(start + i) as u32) - 0x20 >= 0x5f) return false;
-  return true;
+  return printablePrefix(start, size) === size;
+}
+
+/** How many of the first `size` bytes are printable ASCII, before one that is not. */
+export function printablePrefix(start: usize, size: i32): i32 {
+  let count = 0;
+  for (; count + 8 <= size; count += 8) {
+    const word = load<u64>(start + count);
+    // The top bit of a byte gets set if that is below a space, or from DEL on.
+    if (((word - 0x20 * EACH_BYTE) | (word + EACH_BYTE) | word) & (0x80 * EACH_BYTE)) break;
+  }
+  while (count < size && (load<u8>(start + count) as u32) - 0x20 < 0x5f) count++;
+  return count;
 }
 
 /** Escapes the controls in what a writer has from `first` on. */

@@ -205,7 +205,8 @@ export abstract class Emitter {
   /** For the code that is written next. */
   @inline
   private setOrigin(origin: Origin, mayTrap: bool): void {
-    if (this.originDetail >= (mayTrap ? OriginDetail.Traps : OriginDetail.All)) this.origins.add(this.buffer, origin);
+    if (this.originDetail >= (mayTrap ? OriginDetail.Traps : OriginDetail.All))
+      this.origins.add(this.buffer, origin, mayTrap);
   }
 
   private emitBlock(block: MachineBlock): void {
@@ -552,8 +553,8 @@ export abstract class Emitter {
   @inline
   private setFrame(isWanted: bool): void {
     if (isWanted === this.hasFrame) return;
-    // The stack may overflow here, where the last row is that of some unrelated instruction.
-    if (isWanted && this.originDetail === OriginDetail.Traps) this.setOrigin(0, true);
+    // The stack may overflow here. Unless all instructions have rows, the last is that of some unrelated one.
+    if (isWanted) this.setOrigin(this.originDetail === OriginDetail.All ? this.origins.current : 0, true);
     if (isWanted && this.model.makes(Check.Stack)) this.checkStack();
     if (isWanted) this.buildFrame();
     else this.dropFrame();

@@ -59,7 +59,8 @@ export const enum SideTableTag {
   /**
    * Only if the graph has an `OriginDetail`. LEB128 numbers: how far below the canonical frame address the frame base is
    * kept, or 0; the number of inlinings; and for each its function's index, its first origin and its call site. Rows
-   * follow, the first for offset 0: the step in the code offset, and the signed step in the origin.
+   * follow, the first for offset 0: the step in the code offset, doubled, plus 1 if the code may trap or call; and the
+   * signed step in the origin.
    */
   Origins,
 }

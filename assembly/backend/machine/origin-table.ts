@@ -13,13 +13,16 @@ import { Fragment, SideTableTag } from "./fragment";
 @unmanaged
 class OriginRow extends CodeLabel {
   origin!: Origin;
+  /** 1 or 0. */
+  mayTrap!: i32;
 }
 
 export class OriginTable extends SideTableSource {
   private graph: Graph = unset<Graph>();
   private frameBaseSlot: i32 = 0;
   private readonly rows: RecordList<OriginRow> = new RecordList<OriginRow>();
-  private current: Origin = 0;
+  /** Of the last row. */
+  current: Origin = 0;
 
   constructor() {
     super(SideTableTag.Origins);
@@ -31,17 +34,20 @@ export class OriginTable extends SideTableSource {
     this.frameBaseSlot = frameBaseSlot;
     this.rows.truncate(0);
     this.current = -1;
-    this.add(buffer, 0);
+    this.add(buffer, 0, true);
   }
 
   /** For the code that is written next. */
   @inline
-  add(buffer: CodeBuffer, origin: Origin): void {
-    if (origin === this.current) return;
-    const row = this.rows.add();
-    buffer.bind(row);
-    row.origin = origin;
-    this.current = origin;
+  add(buffer: CodeBuffer, origin: Origin, mayTrap: bool): void {
+    if (origin !== this.current) {
+      const row = this.rows.add();
+      buffer.bind(row);
+      row.origin = origin;
+      row.mayTrap = 0;
+      this.current = origin;
+    }
+    this.rows.last.mayTrap |= i32(mayTrap);
   }
 
   write(buffer: CodeBuffer, writer: ByteWriter): void {
@@ -57,7 +63,7 @@ export class OriginTable extends SideTableSource {
     for (let i = 0, offset = 0, previousOffset = 0, previousOrigin = 0; i < rows.length; i++) {
       const next = i + 1 < rows.length ? buffer.offsetOf(rows.at(i + 1)) : buffer.size;
       if (next === offset) continue;
-      writer.unsignedLeb(offset - previousOffset);
+      writer.unsignedLeb(((offset - previousOffset) << 1) | rows.at(i).mayTrap);
       writer.signedLeb(rows.at(i).origin - previousOrigin);
       previousOffset = offset;
       previousOrigin = rows.at(i).origin;
@@ -83,6 +89,8 @@ export class OriginReader {
   /** The row at hand, which holds up to the next one's offset. None is empty. */
   offset: u32 = 0;
   origin: Origin = 0;
+  /** Or call, so that a backtrace may show it. */
+  mayTrap: bool = false;
   private readonly reader: ByteReader = new ByteReader();
   private lastBody: i32 = 0;
 
@@ -109,16 +117,19 @@ export class OriginReader {
   next(): bool {
     const reader = this.reader;
     if (reader.atEnd) return false;
-    this.offset += reader.unsigned32();
+    const step = reader.unsigned32();
+    this.offset += step >> 1;
+    this.mayTrap = (step & 1) !== 0;
     this.origin += reader.signed(32) as i32;
     return true;
   }
 
-  /** An index of `bodies` that is less than `end`, or `OWN_CODE`. */
+  /** An index of `bodies`, or `OWN_CODE`. */
   @inline
-  bodyAt(origin: Origin, end: i32 = this.bodies.length): i32 {
-    if (end === 0) return OWN_CODE;
-    this.lastBody = this.bodies.search(origin, this.lastBody, 0, end);
+  bodyAt(origin: Origin): i32 {
+    const bodies = this.bodies;
+    if (bodies.length === 0 || origin < bodies.at(0).firstOrigin) return OWN_CODE;
+    this.lastBody = bodies.search(origin, this.lastBody);
     return this.lastBody;
   }
 }

@@ -48,14 +48,12 @@ export class Cursor {
   }
 
   /** Of more than eight bytes, the first eight. */
+  @inline
   fixed(bytes: u32): u64 {
     const start = this.at;
-    if ((bytes as usize) > this.end - start) return this.abandon();
+    if (bytes - 1 >= 8 || this.end - start < 8) return this.fixedByBytes(bytes);
     this.at = start + bytes;
-    if (bytes === 4) return load<u32>(start);
-    let value: u64 = 0;
-    for (let i = min<u32>(bytes, 8); i > 0; i--) value = (value << 8) | load<u8>(start + i - 1);
-    return value;
+    return load<u64>(start) & (u64.MAX_VALUE >> (64 - 8 * bytes));
   }
 
   @inline
@@ -73,6 +71,15 @@ export class Cursor {
     const start = this.at;
     while (this.byte() !== 0);
     return this.isBroken ? 0 : start;
+  }
+
+  private fixedByBytes(bytes: u32): u64 {
+    const start = this.at;
+    if ((bytes as usize) > this.end - start) return this.abandon();
+    this.at = start + bytes;
+    let value: u64 = 0;
+    for (let i = min<u32>(bytes, 8); i > 0; i--) value = (value << 8) | load<u8>(start + i - 1);
+    return value;
   }
 
   private finishNumber(first: u32, isSigned: bool): u64 {

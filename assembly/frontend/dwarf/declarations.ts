@@ -2,6 +2,7 @@
 
 import { Attribute, Operation, Tag } from "../../model/dwarf";
 import { Namespace, POINTER_ENCODING, Routine, ScalarType, SourceVariable } from "../../model/source";
+import { ABSENT, NumberMap } from "../../support/number-map";
 import { NO_TEXT } from "../../support/utf8-text";
 import { Cursor } from "./cursor";
 import { EntryReader, NO_ENTRY } from "./entries";
@@ -18,8 +19,9 @@ const ITANIUM_PREFIX: u16 = 0x5a5f;
 const RUST_PREFIX: u16 = 0x525f;
 
 export class Declarations {
+  private readonly routines: Routine[] = [];
   /** These three go by entry, or by container. */
-  private readonly routines: Map<u32, Routine> = new Map<u32, Routine>();
+  private readonly routineIndices: NumberMap = new NumberMap();
   private readonly types: Map<u32, ScalarType | null> = new Map<u32, ScalarType | null>();
   private readonly namespaces: Map<i32, Namespace | null> = new Map<i32, Namespace | null>();
   private readonly expression: Cursor;
@@ -33,10 +35,9 @@ export class Declarations {
   }
 
   routineAt(entry: u32): Routine {
-    if (this.routines.has(entry)) return this.routines.get(entry);
-    const routine = this.readRoutine(entry);
-    this.routines.set(entry, routine);
-    return routine;
+    let index = this.routineIndices.get(entry);
+    if (index === ABSENT) index = this.routineIndices.add(entry, this.routines.push(this.readRoutine(entry)) - 1);
+    return this.routines[index];
   }
 
   /** Those that have names, the last first. */

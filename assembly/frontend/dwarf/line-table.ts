@@ -9,6 +9,8 @@ import { readValue } from "./forms";
 import { DebugSection } from "./sections";
 
 const HIGHEST_OPCODE: u32 = 255;
+/** Of the table, and of the code. Room that stays untouched costs less than outgrown lists do. */
+const LEAST_USUAL_ROW_BYTES: u32 = 4;
 
 @unmanaged
 export class LineRow {
@@ -58,6 +60,7 @@ export class LineTable {
   ) {
     this.files = new Files(entries.budget);
     this.cursor = new Cursor(entries.sections);
+    this.rows.expect(min(entries.sections.sizes[DebugSection.Lines], codeSize) / LEAST_USUAL_ROW_BYTES);
   }
 
   /** For the unit at hand. */
@@ -80,7 +83,7 @@ export class LineTable {
     for (let i = 0; i < order.length; i++)
       memory.copy(
         changetype<usize>(sorted.add()),
-        changetype<usize>(this.sequences.at(order[i] as i32)),
+        changetype<usize>(this.sequences.at(order[i])),
         offsetof<Sequence>(),
       );
     this.sequences = sorted;
@@ -91,7 +94,7 @@ export class LineTable {
     if (index < 0 || address >= this.sequences.at(index).end) return null;
     const sequence = this.sequences.at(index);
     this.lastSequence = index;
-    this.lastRow = this.rows.search(address, this.lastRow, sequence.firstRow, sequence.endRow);
+    this.lastRow = this.rows.searchBetween(address, this.lastRow, sequence.firstRow, sequence.endRow);
     return this.rows.at(this.lastRow);
   }
 
@@ -107,7 +110,7 @@ export class LineTable {
     const rows = this.rows;
     const sequence = this.sequenceOf(start, end);
     if (!sequence) return 0;
-    const first = rows.search(start - 1, this.lastRow, sequence.firstRow, sequence.endRow) + 1;
+    const first = rows.searchBetween(start - 1, this.lastRow, sequence.firstRow, sequence.endRow) + 1;
     for (let i = first; i < sequence.endRow && rows.at(i).address < end; i++)
       if (rows.at(i).endsPrologue) return rows.at(i).address;
     return 0;

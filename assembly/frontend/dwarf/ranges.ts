@@ -35,6 +35,11 @@ export class RangeMap {
     this.cursor = new Cursor(entries.sections);
   }
 
+  /** Makes room for so many ranges. */
+  expect(count: i32): void {
+    this.claims.expect(count);
+  }
+
   /** Gives a scope the addresses of the entry at hand, and returns whether it has any. Outer scopes come first. */
   claim(scope: i32): bool {
     const entries = this.entries;
@@ -59,15 +64,15 @@ export class RangeMap {
     const open: i32[] = [];
     this.segments.expect(2 * order.length);
     for (let i = 0; i <= order.length; i++) {
-      const start = i < order.length ? claims.at(order[i] as i32).start : u32.MAX_VALUE;
+      const start = i < order.length ? claims.at(order[i]).start : u32.MAX_VALUE;
       while (open.length > 0 && claims.at(open[open.length - 1]).end <= start) {
         const end = claims.at(open.pop()).end;
         this.addSegment(end, open.length > 0 ? claims.at(open[open.length - 1]).scope : NO_SCOPE);
       }
       if (i === order.length) break;
-      const claim = claims.at(order[i] as i32);
+      const claim = claims.at(order[i]);
       if (open.length > 0) claim.end = min(claim.end, claims.at(open[open.length - 1]).end);
-      open.push(order[i] as i32);
+      open.push(order[i]);
       this.addSegment(start, claim.scope);
     }
   }

@@ -7,11 +7,14 @@ import { Abbreviation } from "./abbreviations";
 import { Cursor } from "./cursor";
 import { EntryReader, NO_ENTRY } from "./entries";
 import { NO_SCOPE, RangeMap } from "./ranges";
+import { DebugSection } from "./sections";
 
 /** Deeper ones count as part of those around them. Rust's iterators reach some 50. */
 const MOST_SCOPE_DEPTH: i32 = 128;
 const MOST_CONTAINER_DEPTH: i32 = 32;
 const MOST_ENTRY_DEPTH: i32 = 1 << 16;
+/** For each scope. Its entry takes four times as many. */
+const LEAST_USUAL_CODE_BYTES: u32 = 16;
 const LOCAL_PLACE: u64 = 0;
 
 /** For a container, a variable or a local. */
@@ -78,6 +81,9 @@ export class Scopes {
   ) {
     this.ranges = new RangeMap(entries, codeSize);
     this.expression = new Cursor(entries.sections);
+    const expected = min(entries.sections.sizes[DebugSection.Info] / 4, codeSize) / LEAST_USUAL_CODE_BYTES;
+    this.list.expect(expected);
+    this.ranges.expect(2 * expected);
   }
 
   /** The reader stands behind a unit's first entry. */

@@ -9,6 +9,9 @@ const HASH_BYTES: i32 = 17;
 /** Each stands between two dollar signs for the character in its place in `ESCAPED`. */
 const ESCAPES: string[] = ["SP", "BP", "RF", "LT", "GT", "LP", "RP", "C"];
 const ESCAPED: string = "@*&<>(),";
+const DOLLAR: i32 = 0x24;
+const DOT: i32 = 0x2e;
+const UNDERSCORE: i32 = 0x5f;
 const HIGHEST_CODE_POINT: i32 = 0x10_ffff;
 
 const scanner = new Scanner();
@@ -46,14 +49,25 @@ function writeLegacyName(out: ByteWriter): void {
 
 /** The scanner ends where the part does. */
 function writeLegacyPart(out: ByteWriter): void {
-  if (scanner.peek(1) === code("$")) scanner.takes("_");
-  while (scanner.peek() !== 0) {
-    const next = scanner.next();
-    if (next === code("$")) writeEscape(out);
-    else if (next === code(".") && scanner.takes(".")) out.ascii("::");
-    else out.byte(next);
+  if (scanner.peek() === UNDERSCORE && scanner.peek(1) === DOLLAR) scanner.at++;
+  for (copyPlainRun(out); scanner.at < scanner.end && !scanner.hasFailed; copyPlainRun(out)) {
+    if (scanner.next() === DOLLAR) writeEscape(out);
+    else out.ascii(scanner.takes(".") ? "::" : ".");
   }
-  if (scanner.at !== scanner.end) scanner.hasFailed = true;
+}
+
+/** @inline Up to the next dollar sign or dot. Names are many, so this does without the scanner's checks. */
+function copyPlainRun(out: ByteWriter): void {
+  const end = scanner.end;
+  let at = scanner.at;
+  let target = out.extend((end - at) as i32);
+  for (; at < end; at++) {
+    const byte = load<u8>(at) as i32;
+    if (byte === DOLLAR || byte === DOT) break;
+    store<u8>(target++, byte);
+  }
+  out.length -= (end - at) as i32;
+  scanner.at = at;
 }
 
 function writeEscape(out: ByteWriter): void {

@@ -10,7 +10,7 @@ const MOST_STEPS: i32 = 1 << 16;
 
 /** @inline The code of a character. */
 export function code(character: string): i32 {
-  return character.charCodeAt(0);
+  return load<u16>(changetype<usize>(character));
 }
 
 /** Negative unless it is one, in lower case. */
@@ -61,8 +61,13 @@ export class Scanner {
   }
 
   /** Passes the text if it comes next. */
+  @inline
   takes(text: string): bool {
-    for (let i = 0; i < text.length; i++) if (this.peek(i) !== text.charCodeAt(i)) return false;
+    return this.peek() === code(text) && this.takesRest(text);
+  }
+
+  private takesRest(text: string): bool {
+    for (let i = 1; i < text.length; i++) if (this.peek(i) !== text.charCodeAt(i)) return false;
     this.at += text.length;
     return true;
   }

@@ -3,6 +3,7 @@
 import { ExtendedLineOpcode, Form, LineContent, LineOpcode } from "../../model/dwarf";
 import { SourceUnit } from "../../model/source";
 import { ByteWriter } from "../../support/byte-writer";
+import { ABSENT, keyOf, NumberMap } from "../../support/number-map";
 import { NO_TEXT, Utf8Text } from "../../support/utf8-text";
 import { ADDRESS_BYTES, beginLength, DWARF_VERSION, DwarfSection, DwarfSections, endLength } from "./sections";
 
@@ -19,7 +20,7 @@ export class LineProgram {
   private readonly program: ByteWriter = new ByteWriter();
   private readonly addressFields: i32[] = [];
   private readonly files: Utf8Text[] = [];
-  private readonly fileNumbers: Map<Utf8Text, i32> = new Map<Utf8Text, i32>();
+  private readonly fileNumbers: NumberMap = new NumberMap();
 
   // The registers of the machine that will run it.
   private offset: u32 = 0;
@@ -40,13 +41,13 @@ export class LineProgram {
     this.addressFields.length = 0;
     this.files.length = 0;
     this.fileNumbers.clear();
-    this.fileNumbers.set(NO_TEXT, 0);
-    this.fileNumbers.set(unit.path, this.files.push(unit.path) - 1);
+    this.numberOf(unit.path);
   }
 
   numberOf(file: Utf8Text): i32 {
-    if (!this.fileNumbers.has(file)) this.fileNumbers.set(file, this.files.push(file) - 1);
-    return this.fileNumbers.get(file);
+    const number = this.fileNumbers.get(keyOf(file));
+    if (number !== ABSENT) return number;
+    return file === NO_TEXT && this.files.length > 0 ? 0 : this.fileNumbers.add(keyOf(file), this.files.push(file) - 1);
   }
 
   beginSequence(address: u64): void {

@@ -4,11 +4,12 @@
 //   finish
 //
 // Functions and rows come by ascending address. A routine and a type get their entries where a unit first needs them,
-// so all references stay inside the unit. Texts, routines and types are told apart by identity.
+// so all references stay inside the unit. Texts, routines and types are told apart by identity, and must outlive the writer.
 
-import { COMPILE_UNIT_TYPE, FLOAT_ENCODING, Operation } from "../../model/dwarf";
+import { COMPILE_UNIT_TYPE, FLOAT_ENCODING, Operation, RUST_LANGUAGE } from "../../model/dwarf";
 import { Namespace, POINTER_ENCODING, Routine, ScalarType, SourceUnit, SourceVariable } from "../../model/source";
 import { ByteWriter } from "../../support/byte-writer";
+import { ABSENT, keyOf, NumberMap } from "../../support/number-map";
 import { Utf8Text } from "../../support/utf8-text";
 import { LineProgram } from "./line-program";
 import { END, FUNCTION_SCOPE, OutputScope, ScopeId, ScopeTree } from "./scope-tree";
@@ -35,8 +36,8 @@ export class DwarfWriter {
   private unitAddress: u64 = 0;
   private unitSizeField: i32 = 0;
   /** These two give offsets in the unit. */
-  private readonly routines: Map<Routine, i32> = new Map<Routine, i32>();
-  private readonly types: Map<ScalarType, i32> = new Map<ScalarType, i32>();
+  private readonly routines: NumberMap = new NumberMap();
+  private readonly types: NumberMap = new NumberMap();
 
   private address: u64 = 0;
   private codeSize: u32 = 0;
@@ -53,6 +54,13 @@ export class DwarfWriter {
     this.rangeLists.write<u16>(DWARF_VERSION);
     this.rangeLists.write<u16>(ADDRESS_BYTES as u16); // and no segments
     this.rangeLists.write<u32>(0); // no table of offsets
+  }
+
+  /** Makes room for what so much code may need. Room that stays untouched costs less than outgrown buffers do. */
+  expect(codeBytes: i32): void {
+    this.info.expect(3 * codeBytes);
+    this.rangeLists.expect(codeBytes / 2);
+    this.sections.contents[DwarfSection.Lines].expect(codeBytes);
   }
 
   /** About the bytes that it holds. */
@@ -92,7 +100,7 @@ export class DwarfWriter {
     this.variables.length = 0;
     this.lines.beginSequence(address);
     this.tree.begin();
-    this.tree.scopes.at(FUNCTION_SCOPE).routine = this.entryOfRoutine(routine);
+    this.tree.scopes.at(FUNCTION_SCOPE).routine = this.entryOfRoutine(routine, false);
   }
 
   addBlock(parent: ScopeId): ScopeId {
@@ -103,7 +111,7 @@ export class DwarfWriter {
   addInlinedCall(parent: ScopeId, routine: Routine, file: Utf8Text, line: u32, column: u32): ScopeId {
     const id = this.tree.add(parent);
     const scope = this.tree.scopes.at(id);
-    scope.routine = this.entryOfRoutine(routine);
+    scope.routine = this.entryOfRoutine(routine, true);
     scope.callFile = this.lines.numberOf(file);
     scope.callLine = line;
     scope.callColumn = column;
@@ -181,12 +189,14 @@ export class DwarfWriter {
     endLength(ranges, length);
   }
 
-  private entryOfRoutine(routine: Routine): i32 {
-    if (this.routines.has(routine)) return this.routines.get(routine);
+  private entryOfRoutine(routine: Routine, isInlined: bool): i32 {
+    const known = this.routines.get(keyOf(routine));
+    if (known !== ABSENT) return known;
     const info = this.info;
     const depth = this.openNamespace(routine.namespace);
     const entry = info.length - this.unitOffset;
-    const isMangled = routine.linkageName.size > 0;
+    // gdb ignores those of Rust, which would be a third of all for what is inlined.
+    const isMangled = routine.linkageName.size > 0 && !(isInlined && this.unit!.language === RUST_LANGUAGE);
     writeShape(info, isMangled ? EntryShape.MangledRoutine : EntryShape.Routine);
     routine.name.writeTo(info);
     info.unsignedLeb(this.lines.numberOf(routine.file));
@@ -194,8 +204,7 @@ export class DwarfWriter {
     info.byte(WAS_INLINED);
     if (isMangled) routine.linkageName.writeTo(info);
     info.zeros(depth);
-    this.routines.set(routine, entry);
-    return entry;
+    return this.routines.add(keyOf(routine), entry);
   }
 
   /** Returns the number of entries that it has opened, which whoever made the namespace has bounded. */
@@ -208,9 +217,9 @@ export class DwarfWriter {
   }
 
   private addType(type: ScalarType): void {
-    if (this.types.has(type)) return;
+    if (this.types.get(keyOf(type)) !== ABSENT) return;
     const info = this.info;
-    this.types.set(type, info.length - this.unitOffset);
+    this.types.add(keyOf(type), info.length - this.unitOffset);
     writeShape(info, type.encoding === POINTER_ENCODING ? EntryShape.Pointer : EntryShape.BaseType);
     info.byte(type.bytes);
     if (type.encoding === POINTER_ENCODING) return;
@@ -254,7 +263,7 @@ export class DwarfWriter {
     else writeShape(info, variable.isParameter ? EntryShape.HiddenParameter : EntryShape.HiddenVariable);
     variable.name.writeTo(info);
     if (!isShown) return;
-    info.write<i32>(this.types.get(type!));
+    info.write<i32>(this.types.get(keyOf(type!)));
     const expression = beginExpression(info, Operation.FrameBaseOffset);
     info.signedLeb(variable.offset);
     endExpression(info, expression);

@@ -41,12 +41,15 @@ export class Frame {
   /** What it is called in the table for backtraces and in the output's DWARF, or 0 so far. */
   record: i32;
   outputScope: i32;
+  private knownRoutine: Routine | null;
 
   /** Null if the producer does not tell. */
   get routine(): Routine | null {
-    if (this.scope === NO_SCOPE) return null;
-    const debugInfo = this.body.debugInfo!;
-    return debugInfo.declarations.routineAt(debugInfo.scopes.list.at(this.scope).entry);
+    if (this.scope !== NO_SCOPE && !this.knownRoutine) {
+      const debugInfo = this.body.debugInfo!;
+      this.knownRoutine = debugInfo.declarations.routineAt(debugInfo.scopes.list.at(this.scope).entry);
+    }
+    return this.knownRoutine;
   }
 }
 
@@ -99,7 +102,7 @@ export class Locator {
     for (let i = 0; i < origins.bodies.length; i++) {
       const inlined = origins.bodies.at(i);
       const frame = this.addBody(i, inlined.functionIndex, inlined.firstOrigin);
-      this.locateIn(this.bodies[origins.bodyAt(inlined.callSite, i) + 1], inlined.callSite);
+      this.locateIn(this.bodies[min(origins.bodyAt(inlined.callSite) + 1, i)], inlined.callSite);
       frame.parent = this.frame;
       frame.callOffset = this.offset;
       frame.callFile = this.file;

@@ -3,6 +3,7 @@
 import { CHANGES_FRAME, HAS_LINES, OUTERMOST } from "../../model/abi/positions";
 import { Namespace, Routine } from "../../model/source";
 import { ByteWriter } from "../../support/byte-writer";
+import { ABSENT, keyOf, NumberMap } from "../../support/number-map";
 import { makePrintable, NO_TEXT, Utf8Text } from "../../support/utf8-text";
 import { demangleRust } from "../demangling/rust";
 import { Frame, FrameKind, Locator } from "./locator";
@@ -10,8 +11,8 @@ import { Frame, FrameKind, Locator } from "./locator";
 export class PositionTables {
   readonly bytes: ByteWriter = new ByteWriter();
   /** These two give offsets in `bytes`. */
-  private readonly files: Map<Utf8Text, i32> = new Map<Utf8Text, i32>();
-  private readonly names: Map<Routine, i32> = new Map<Routine, i32>();
+  private readonly files: NumberMap = new NumberMap();
+  private readonly names: NumberMap = new NumberMap();
 
   // The function at hand. Its rows wait here, while its frames and new texts go to `bytes`.
   private readonly rows: ByteWriter = new ByteWriter();
@@ -101,19 +102,19 @@ export class PositionTables {
 
   private offsetOfFile(file: Utf8Text): i32 {
     if (file === NO_TEXT) return 0;
-    if (this.files.has(file)) return this.files.get(file);
-    const offset = this.bytes.length;
-    this.files.set(file, offset);
+    const known = this.files.get(keyOf(file));
+    if (known !== ABSENT) return known;
+    const offset = this.files.add(keyOf(file), this.bytes.length);
     file.writeTo(this.bytes);
     return offset;
   }
 
   /** Rust's mangled names tell what an `impl` is for, which its namespaces do not. */
   private offsetOfName(routine: Routine): i32 {
-    if (this.names.has(routine)) return this.names.get(routine);
+    const known = this.names.get(keyOf(routine));
+    if (known !== ABSENT) return known;
     const bytes = this.bytes;
-    const offset = bytes.length;
-    this.names.set(routine, offset);
+    const offset = this.names.add(keyOf(routine), bytes.length);
     if (demangleRust(routine.linkageName.start, routine.linkageName.size, bytes)) {
       makePrintable(bytes, offset);
     } else {

@@ -13,6 +13,7 @@ import { PositionTables } from "./position-tables";
 /** For each of the two. Frames may nest and names be long, so a small input could ask for any amount. */
 const MOST_BYTES: i32 = 192 << 20;
 const ROWS_PER_CHECK: i32 = 16;
+const MOST_EXPECTED_BYTES: i32 = 32 << 20;
 
 export class SourceLines {
   /** By placement: where its table lies in `positions`, or 0. */
@@ -52,7 +53,8 @@ export class SourceLines {
     const describer = this.beginDescription(placement);
     tables.begin(locator.module.sourceMap.hasLines);
     for (let rows = 0; locator.next(); rows++) {
-      tables.addRow(locator);
+      // A timeout may stop any instruction.
+      if (locator.origins.mayTrap || this.options.timeoutMicroseconds !== 0) tables.addRow(locator);
       if (describer) describer.addRow();
       if (rows % ROWS_PER_CHECK === ROWS_PER_CHECK - 1 && this.isFull) break;
     }
@@ -68,7 +70,12 @@ export class SourceLines {
   /** Null if debuggers are told nothing of the function. */
   private beginDescription(placement: Placement): Describer | null {
     if (!this.locator.unit || !hasDebugSections(this.options)) return null;
-    if (!this.describer) this.describer = new Describer(this.locator);
+    if (!this.describer) {
+      const codeBytes = min(this.layout.code.size as i32, MOST_EXPECTED_BYTES);
+      this.describer = new Describer(this.locator);
+      this.describer!.writer.expect(codeBytes);
+      this.positions.expect(2 * codeBytes);
+    }
     const bias = this.options.output === OutputKind.Object ? CODE_ADDRESS : BASE_ADDRESS;
     this.describer!.begin(placement.address - bias, placement.fragment.codeSize);
     return this.describer;

@@ -155,6 +155,15 @@ describe.skipIf(!hasTools)("a module with DWARF", () => {
     });
   });
 
+  test("a timeout has the line of a loop that can neither trap nor call", async () => {
+    const [frame] = backtraceOf(
+      HOST,
+      await build(readFileSync(modules[2]), { timeoutMilliseconds: 100 }),
+      TRAPS.length + 1,
+    );
+    expect(frame).toMatchObject({ name: "main", position: expect.stringContaining(`${placeOf("spin")}:`) });
+  });
+
   test("a library's trap has lines", async () => {
     const { instantiate } = await importBuilt("native/index.js");
     const { instance } = await instantiate(readFileSync(modules[2]), {}, { unknownImports: "trap" });

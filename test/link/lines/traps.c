@@ -55,7 +55,9 @@ int main(int count, char **words) {
     return divide(count, zero, 1 + zero) + 1; // by first
   case 5:
     return divide(count, 1 + zero, zero) + 2; // by second
-  default:
+  case 6:
     __builtin_trap(); // trap
+  default:
+    for (unsigned state = count;; state = state * state * 2) if (state == far + 1) return 3; // spin
   }
 }
