@@ -5,13 +5,14 @@ import { Campaign, type Fuzzer } from "./campaign.js";
 import { helpFor, type Plan, planOf } from "./command-line.js";
 import { values } from "./components/values.js";
 import { stillServes } from "./damage/component.js";
+import { dwarf } from "./damage/dwarf.js";
 import { flags } from "./damage/flags.js";
 import { components, modules, trees } from "./damage/inputs.js";
 import { differential } from "./differential/fuzzer.js";
 import { Judge } from "./judge.js";
 import { wasi } from "./wasi/fuzzer.js";
 
-const FUZZERS: Record<string, Fuzzer> = { differential, modules, components, values, trees, flags, wasi };
+const FUZZERS: Record<string, Fuzzer> = { differential, modules, components, values, trees, dwarf, flags, wasi };
 const BAD_USAGE = 2;
 
 function readPlan(): Plan {

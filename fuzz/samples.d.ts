@@ -20,6 +20,8 @@ declare module "#samples" {
   export type Invocation = [name: string, ...values: (number | bigint)[]];
   export function randomProgram(seed: number): { module: string; invocations: Invocation[] };
   export function randomUnit(seed: number): Uint8Array;
+  export const MANGLED_NAMES: [mangled: string, readable: string][];
+  export const WITHOUT_WASM_OPT: NodeJS.ProcessEnv;
   export function leb(value: number): number[];
   export function componentScripts(): string[];
   export function locateSpecTests(): string;

@@ -6,7 +6,7 @@ import { findRecentNode } from "../../bench/install.mjs";
 import { Campaign } from "../../fuzz/campaign";
 import { shrink } from "../../fuzz/shrink";
 import { buildFuzzer } from "../../scripts/fuzzer.mjs";
-import { COMPONENT_MODEL, demand, requireSpecTests, requireSuite, run, TARGETS } from "../support";
+import { COMPONENT_MODEL, demand, requireSpecTests, requireSuite, requireTool, run, TARGETS } from "../support";
 
 function requireWasmtime(): boolean {
   try {
@@ -104,6 +104,12 @@ describe.skipIf(!requireWasmtime())("a short run", () => {
   test("finds no damaged tree that harms the component", async () => {
     const { accepted, invalid, malformed } = await tallyOf("trees --count 800");
     expect(Math.min(accepted, invalid, malformed)).toBeGreaterThan(50);
+  });
+
+  test.skipIf(!requireTool("clang-19"))("finds no damaged DWARF that stops a build or changes its code", async () => {
+    const tally = await tallyOf("dwarf --count 100");
+    expect(tally["with lines"]).toBeGreaterThan(50);
+    expect(tally["without lines"]).toBeGreaterThan(0);
   });
 
   test("finds both versions of WASI keeping to their grants, and agreeing", async () => {

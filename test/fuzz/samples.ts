@@ -11,6 +11,8 @@ import { COUNTDOWN, Program, WATCH } from "../frontend/trees/trees";
 import { COMPONENT_MODEL, componentScriptsIn, locateSuite, SPECIFICATION } from "../support";
 
 export { bitsOf, OPERATORS } from "../codegen/numeric";
+export { WITHOUT_WASM_OPT } from "../link/lines/clang";
+export { MANGLED_NAMES } from "../link/lines/mangled-names";
 export { leb } from "../support";
 export { Choices };
 
