@@ -100,7 +100,8 @@ async function run(campaign: Campaign, seeds: number[]): Promise<void> {
     if (!problem) {
       const object = await library.compile(input, options);
       campaign.count(Buffer.from(object).includes(".debug_line") ? "with lines" : "without lines");
-      if (Buffer.compare(codeOf(object), expected) !== 0) problem = "the code differs from that of the module without DWARF";
+      if (Buffer.compare(codeOf(object), expected) !== 0)
+        problem = "the code differs from that of the module without DWARF";
     }
     if (!problem) continue;
     campaign.fail(seed, "", problem);

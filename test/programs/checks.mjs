@@ -10,6 +10,7 @@ import { buildAndLoad } from "./compile-only.mjs";
 import { COMPONENT_CHECKS } from "./components/checks.mjs";
 import { LIBRARY_CHECKS } from "./components/libraries.mjs";
 import { LIBGYRE_CHECKS } from "./libgyre/checks.mjs";
+import { LINES_CHECKS } from "./lines/checks.mjs";
 import { missingTool } from "./skip.mjs";
 
 /** @import { Contender, Job } from "../../bench/contenders/contender.mjs" */
@@ -129,7 +130,7 @@ function goCheck(name) {
 export const CHECKS = Object.fromEntries([
   ...readdirSync(SOURCES).flatMap((file) => ["-O0", "-O2"].map((level) => [`${file}${level}`, cCheck(file, level)])),
   ...GO_PACKAGES.map((name) => [`go/${name}`, goCheck(name)]),
-  ...Object.entries({ ...COMPONENT_CHECKS, ...LIBRARY_CHECKS, ...LIBGYRE_CHECKS }),
+  ...Object.entries({ ...COMPONENT_CHECKS, ...LIBRARY_CHECKS, ...LIBGYRE_CHECKS, ...LINES_CHECKS }),
   ...listPrograms().map((program) => [
     program.name,
     program.workload ? corpusCheck(program, program.workload) : compileOnlyCheck(program.path),

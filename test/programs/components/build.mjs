@@ -33,7 +33,7 @@ export function wasmtimeEnvironment() {
 }
 
 /** @param {string} name @param {string} version @param {string} proof */
-function pythonTool(name, version, proof) {
+export function pythonTool(name, version, proof) {
   return tool(`${name}-${version}`, proof, (target) =>
     execute("python3", ["-m", "pip", "install", "--target", target, `${name}==${version}`]),
   );
@@ -56,7 +56,7 @@ function wasiWit() {
   return join(crate, "vendor/wasip2/wit");
 }
 
-function rustCompiler() {
+export function rustCompiler() {
   const { stdout } = spawnSync("rustc", ["--print", "target-libdir", "--target", "wasm32-wasip2"], {
     encoding: "utf8",
   });
