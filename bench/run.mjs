@@ -50,7 +50,8 @@ if (values.help) {
   process.exit();
 }
 
-const flags = buildFlags(values);
+// The peers pass over DWARF too.
+const flags = [...buildFlags(values), "--strip"];
 const limits = values["peer-compile-rounds"] ? { mostCompileRounds: parseRounds(values["peer-compile-rounds"]) } : {};
 
 /** @type {Record<string, () => import("./contenders/contender.mjs").Contender>} */
