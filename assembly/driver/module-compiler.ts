@@ -55,6 +55,11 @@ export class ModuleCompiler {
     return this.context.layout;
   }
 
+  /** The numbers of those that the runtime's code has made since the last call. */
+  takeSystemCalls(): u32[] {
+    return this.context.systemCalls.splice(0);
+  }
+
   validate(functionIndex: i32): void {
     resetArena();
     this.decoder.validate(functionIndex);

@@ -63,6 +63,7 @@ export class RuntimeLibrary extends RuntimeCode {
 
   fragment(index: i32): Fragment | null {
     const fragment = this.compiled.fragment(index);
+    if (!this.systemCalls.has(index)) this.systemCalls.set(index, this.compiled.compiler.takeSystemCalls());
     const failure = takeFailure();
     if (failure) fail(FailureKind.Internal, `in the runtime's ${this.functionName(index)}: ${failure.message}`);
     return fragment;

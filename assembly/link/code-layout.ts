@@ -84,6 +84,8 @@ export class CodeLayout {
   private readonly supportAddresses: Map<SymbolId, u32> = new Map<SymbolId, u32>();
   private stretch: Stretch;
   private moduleCount: i32 = 0;
+  /** All that so many of the placements refer to has been placed. */
+  private closedCount: i32 = 0;
   private runtimeDataAddress: u32 = 0;
 
   /** `startFunction`: the runtime's, in which the process starts. */
@@ -126,8 +128,8 @@ export class CodeLayout {
 
   /** Places all that the fragments placed so far refer to, directly or not. */
   placeReachable(): void {
-    for (let i = 0; i < this.placements.length && !hasFailed(); i++) {
-      const placement = this.placements[i];
+    while (this.closedCount < this.placements.length && !hasFailed()) {
+      const placement = this.placements[this.closedCount++];
       const fragment = placement.fragment;
       for (let j = 0; j < fragment.relocationCount; j++) this.resolve(placement, fragment.relocation(j).symbol);
     }

@@ -24,6 +24,9 @@ export class ModuleCode {
 
 /** Gyre's own code, from which the linker takes what it can reach, as from an archive. */
 export abstract class RuntimeCode {
+  /** For each function that has a fragment: the numbers of those that it makes itself. */
+  readonly systemCalls: Map<i32, u32[]> = new Map<i32, u32[]>();
+
   constructor(
     readonly module: Module,
     readonly model: CodeModel,

@@ -9,6 +9,7 @@ import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/progra
 import { LIST_LENGTH_OFFSET } from "../model/abi/reference";
 import { InstancePlace } from "../model/code-model";
 import { Options } from "../model/options";
+import { ByteWriter } from "../support/byte-writer";
 import { Digest } from "../support/digest";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { CodeLayout, PlacedModule } from "./code-layout";
@@ -17,8 +18,15 @@ import { DataImage } from "./descriptors/data-image";
 import { EmbeddedImage } from "./descriptors/embedded-descriptor";
 import { describeInterface } from "./descriptors/interface-descriptor";
 import { ModuleDescriber } from "./descriptors/module-descriptor";
-import { beginProgram, describeCode, describeGrants, linkPositions } from "./descriptors/program-descriptor";
+import {
+  beginProgram,
+  describeCode,
+  describeGrants,
+  describeWall,
+  linkPositions,
+} from "./descriptors/program-descriptor";
 import { RecordOffset, RecordWriter } from "./descriptors/record-writer";
+import { writeFilter } from "./formats/seccomp";
 import { CODE_ADDRESS, IMAGE_LIMIT, Image, PART_ALIGNMENT, readOnlyAddress } from "./image";
 import { ModuleCode, RuntimeCode } from "./inputs";
 import { SourceLines } from "./lines/source-lines";
@@ -39,6 +47,7 @@ export class Linker {
 
   /** Of the largest static instance. */
   private instanceBytes: u32 = 0;
+  private systemCallFilter: ByteWriter | null = null;
   private readonly modules: PlacedModule[] = [];
   /** The modules' data, the tables of positions, and then the records. */
   private readonly constants: Patchwork = new Patchwork();
@@ -65,6 +74,14 @@ export class Linker {
   /** Makes a field of the `ProgramDescriptor` lead to one of the runtime's exports. */
   linkRuntime(field: usize, callee: RuntimeFunction): void {
     this.programLinks.set(field, this.layout.placeRuntimeFunction(callee));
+  }
+
+  /** Gives an executable its second wall. What is placed from now on may ask things of the system only before that is raised. */
+  addWall(): void {
+    this.layout.placeReachable();
+    if (hasFailed()) return;
+    this.systemCallFilter = writeFilter(this.layout, this.options);
+    this.layout.placeRuntimeFunction(RuntimeFunction.raiseWall);
   }
 
   /** Null on failure. */
@@ -122,6 +139,10 @@ export class Linker {
     records.set(program + offsetof<ProgramDescriptor>("pathStyle"), this.pathStyle);
     records.set(program + offsetof<ProgramDescriptor>("hasCompactMemories"), u32(options.hasCompactMemories));
     records.set(program + offsetof<ProgramDescriptor>("stressesCollector"), u32(options.stressesCollector));
+    if (this.systemCallFilter) {
+      const raise = this.layout.placeRuntimeFunction(RuntimeFunction.raiseWall);
+      describeWall(records, program + offsetof<ProgramDescriptor>("wall"), raise, this.systemCallFilter!);
+    }
     if (this.describesGrants) describeGrants(records, program + offsetof<ProgramDescriptor>("grants"), options);
     if (this.component) this.component!.write(records, program + offsetof<ProgramDescriptor>("component"));
     let module = records.list<ModuleDescriptor>(program + offsetof<ProgramDescriptor>("modules"), this.modules.length);

@@ -66,10 +66,19 @@ export const enum TrapRoute {
 export const enum RuntimeExtra {
   None = 0,
   EmbeddedFiles = 1,
+  MemoryLimit = 2,
+  Network = 4,
 }
 
+/** The intrinsic that asks for each, from the lowest bit on. */
+export const EXTRA_INTRINSICS: StaticArray<string> = ["embedsFiles", "limitsMemory", "grantsNetwork"];
+
 export function runtimeExtrasOf(options: Options): RuntimeExtra {
-  return options.embedded.isEmpty ? RuntimeExtra.None : RuntimeExtra.EmbeddedFiles;
+  let extras = RuntimeExtra.None;
+  if (!options.embedded.isEmpty) extras |= RuntimeExtra.EmbeddedFiles;
+  if (options.mostMemoryBytes !== 0) extras |= RuntimeExtra.MemoryLimit;
+  if (options.grantedNetworks.length > 0) extras |= RuntimeExtra.Network;
+  return extras;
 }
 
 export class CodeModel {

@@ -87,6 +87,8 @@ export class Options {
   /** An executable's limits, or 0 for none. */
   timeoutMicroseconds: u64 = 0;
   mostMemoryBytes: u64 = 0;
+  /** An executable does not ask the system to confine it. */
+  lacksWall: bool = false;
   /** What a library's symbols start with, if not the default. */
   prefix: string | null = null;
   usesGuardRegions: bool = false;
@@ -131,6 +133,8 @@ export class Options {
       fail(FailureKind.Usage, "a component's library gets its network from its host, when an instance is created");
     } else if (this.timeoutMicroseconds !== 0 || this.mostMemoryBytes !== 0) {
       fail(FailureKind.Usage, "a library gets its timeout and its limit on memory from its host, through the store");
+    } else if (this.lacksWall) {
+      fail(FailureKind.Usage, "only an executable has a second wall to leave out; a library's process is its host's");
     } else if (this.preloads.length > 0) {
       fail(FailureKind.Usage, "only an executable has preloaded modules; a library's host links instances in a store");
     } else if (this.entry !== null) {
@@ -251,6 +255,10 @@ export class Options {
 
   setMaxMemory(bytes: u64): void {
     this.mostMemoryBytes = bytes;
+  }
+
+  setNoWall(enabled: bool): void {
+    this.lacksWall = enabled;
   }
 
   setPrefix(prefix: string): void {

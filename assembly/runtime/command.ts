@@ -6,7 +6,7 @@ import { Words } from "../model/abi/record";
 import { describeTrap, Trap } from "../model/abi/trap";
 import { closedInstance, instantiateClosed } from "./closed-world";
 import { startFunction } from "./instantiate";
-import { fill } from "./intrinsics";
+import { callCode, fill } from "./intrinsics";
 import { exit, ignoreBrokenPipes, Launch, variablesOf, writeBytes } from "./os/index";
 import { STANDARD_ERROR } from "./os/types";
 import { thisProgram } from "./program";
@@ -61,6 +61,7 @@ function runCommand(context: Context, launch: Launch): Trap {
     outcome = enterGuest(context, program.attachWasi.target, addressOf(instance), addressOf(launch));
   }
   wipeVariables(variablesOf(launch));
+  if (program.wall.isLinked) callCode(addressOf(instance), 0, 0, program.wall.target.raise.target);
 
   const initializer = startFunction(instance);
   if (outcome === Trap.None && initializer !== 0) outcome = enterGuest(context, initializer);

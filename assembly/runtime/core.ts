@@ -20,5 +20,6 @@ export { elementDrop, tableCopy, tableFill, tableGrow, tableInit } from "./store
 export { handleSignal } from "./thread/faults";
 export { handleTimeout, startTimer } from "./thread/timeout";
 export { findHandler } from "./thread/unwinder";
+export { raiseWall } from "./wall";
 export * from "./wasi/preview1/index";
 export { grantDirectories } from "./wasi/setup";

@@ -32,6 +32,12 @@ export declare function isArm64(): bool;
 /** Likewise: whether the output carries files. */
 export declare function embedsFiles(): bool;
 
+/** Likewise: whether it is an executable with a limit on memory. */
+export declare function limitsMemory(): bool;
+
+/** Likewise: whether it is an executable that was granted some of the network. */
+export declare function grantsNetwork(): bool;
+
 /**
  * Calls `code(first, second)` on the stack that ends at `stackTop`, and returns 0 when it returns. Until then, the
  * word at `resume` holds what `unwind` needs.

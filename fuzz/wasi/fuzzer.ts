@@ -12,7 +12,15 @@ import { Puppet } from "./puppet.js";
 import { preview1Puppet, preview2Puppet } from "./puppet-code.js";
 import { randomSteps, type Step } from "./steps.js";
 import { preview1, preview2, type Version } from "./versions.js";
-import { createWorld, describeBox, describeProtected, GRANTS, HIDDEN_SECONDS, HIDDEN_TEXT } from "./world.js";
+import {
+  createWorld,
+  describeBox,
+  describeProtected,
+  GRANTS,
+  HIDDEN_SECONDS,
+  HIDDEN_TEXT,
+  PATHS_BACK_IN,
+} from "./world.js";
 
 const BATCH_SIZE = 16;
 const STEPS = 200;
@@ -49,8 +57,19 @@ async function runsOn(target: string, directory: string): Promise<Run[]> {
   return runs;
 }
 
+/** Runs that all refused such links would still agree. `template` supplies the fields that do not matter. */
+async function demandLinksBackIn(puppet: Puppet, version: Version, grants: number[], template: Step): Promise<void> {
+  for (const subject of grants) {
+    for (const path of PATHS_BACK_IN) {
+      const outcome = await version.perform(puppet, { ...template, call: "stat-at", subject, path });
+      if ("error" in outcome) throw new Error(`${path} stays in its grant, but gives ${outcome.error}`);
+    }
+  }
+}
+
 async function perform(puppet: Puppet, version: Version, steps: Step[], world: string): Promise<string[]> {
   const open = await version.preopens(puppet);
+  if (steps[0]) await demandLinksBackIn(puppet, version, open, steps[0]);
   const lines: string[] = [];
   for (const step of steps) {
     const index = step.subject % open.length;

@@ -23,6 +23,7 @@ export const HIDDEN_TEXT: string = "hidden";
 export const HIDDEN_SECONDS: number = 777_777_777;
 
 const FILES = { file: "hello", "dir/inner": "inner", "dir/dir/file": "deep" };
+/** `$` stands for the world's absolute path, and `@` for the grant's name in it. */
 const LINKS = {
   "to-file": "file",
   "to-dir": "dir/dir",
@@ -35,7 +36,13 @@ const LINKS = {
   "to-new": "../outside/new",
   "to-shelf": "../shelf",
   "to-absolute": "$/outside",
+  "to-inside": "$/@/dir",
+  "dir/to-inside": "$/@",
+  "to-box": "$/box/file",
+  "in-and-out": "$/@/../outside/secret",
 };
+/** Paths through absolute links that stay in their grant, and so must reach a file in each new world. */
+export const PATHS_BACK_IN: string[] = ["to-inside/inner", "dir/to-inside/file"];
 /** What paths are made of. */
 // biome-ignore format: a list
 export const NAMES: string[] = [
@@ -60,7 +67,7 @@ export function createWorld(root: string): string {
   }
   for (const { host } of GRANTS) {
     for (const [name, contents] of Object.entries(LINKS))
-      symlinkSync(contents.replace("$", world), join(world, host, name));
+      symlinkSync(contents.replace("@", host).replace("$", world), join(world, host, name));
   }
   for (const name of [...Object.keys(outside), "outside", ".", "..", "../..", "../../.."]) {
     utimesSync(join(world, name), HIDDEN_SECONDS, HIDDEN_SECONDS);

@@ -10,10 +10,10 @@ const ONE_LINE = `(module
   (func (export "_start") (drop (call $write (i32.const 1) (i32.const 0) (i32.const 1) (i32.const 16)))))`;
 
 describe("an executable", () => {
-  it("that prints one line is under 26 KB", async () => {
+  it("that prints one line is under 30 KB", async () => {
     const path = await buildExecutable(ONE_LINE);
     expect(run(path)).toMatchObject({ status: 0, stdout: "hello\n", stderr: "" });
-    expect(statSync(path).size).toBeLessThan(26_000);
+    expect(statSync(path).size).toBeLessThan(30_000);
   });
 
   it.for([0, 7, 255])("exits with the guest's status of %i", async (status) => {

@@ -21,3 +21,8 @@ it("WASI's core knows neither an instance nor a version", () => {
   const isCore = (path) => path.startsWith("wasi/") && !path.startsWith("wasi/preview");
   expect(offenders(isCore, /from ".*(preview|instance)/)).toEqual([]);
 });
+
+it("each system call goes through the file that shows its number to the filter", () => {
+  const pattern = /(?<!function )\bsyscall\(/;
+  expect(offenders((path) => path !== "os/linux/system-calls.ts", pattern)).toEqual([]);
+});

@@ -26,6 +26,41 @@ test("room to grow does not count against ulimit -d, and growth past that fails"
   });
 });
 
+describe("with --max-memory, under a ulimit -v of 72 MiB more,", () => {
+  const runLimited = async (module: string) =>
+    run("sh", [
+      "-c",
+      `ulimit -v ${(64 + 72) << 10} && exec "$0"`,
+      await buildExecutable(module, ["--max-memory", "64MiB"]),
+    ]);
+
+  test("memories and tables grow to the limit, and an access past the end still traps", async () => {
+    const module = `(module ${EXIT} (memory $a 1) (memory $b i64 1) (table $t 0 externref)
+      (func (export "_start")
+        (drop (table.grow $t (ref.null extern) (i32.const 131072)))
+        (drop (memory.grow $b (i64.const 499)))
+        (i32.store8 $b (i64.const 32767999) (i32.const 1))
+        (loop (br_if 0 (i32.ge_s (memory.grow $a (i32.const 1)) (i32.const 0))))
+        (if (i32.ne (memory.size $a) (i32.const 508)) (then (call $exit (memory.size $a))))
+        (i32.store8 $a (i32.const 33292287) (i32.const 1))
+        (call $beyond))
+      (func $beyond (i32.store8 $a (i32.const 33292288) (i32.const 1))))`;
+    const stderr = expect.stringMatching(/out of bounds memory access.*<beyond>/s);
+    expect(await runLimited(module)).toMatchObject({ status: 134, stderr });
+  });
+
+  test("objects of all sizes are made and collected", async () => {
+    const module = `(module (type $bytes (array (mut i8))) (type $list (array (mut anyref)))
+      (func (export "_start") (local $kept (ref $list)) (local $i i32)
+        (local.set $kept (array.new_default $list (i32.const 500)))
+        (loop
+          (array.set $list (local.get $kept) (i32.rem_u (local.get $i) (i32.const 500))
+            (array.new_default $bytes (i32.rem_u (i32.mul (local.get $i) (i32.const 7919)) (i32.const 100000))))
+          (br_if 0 (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 5000))))))`;
+    expect(await runLimited(module)).toMatchObject({ status: 0, stderr: "" });
+  });
+});
+
 describe.each(TARGETS)("on %s", (target) => {
   const runWith = (module: string, ...flags: string[]) =>
     buildAndRun(module, { flags: ["--target", target, ...flags] });

@@ -40,17 +40,21 @@ export function linkCommand(
       )
     : placed.functionAddresses[compiled.module.findExport(COMMAND_ENTRY, ExternalKind.Function)];
   linker.programLinks.set(offsetof<ProgramDescriptor>("main"), main);
+  const entry = placeStart(linker);
+  if (options.timeoutMicroseconds !== 0)
+    linker.linkRuntime(offsetof<ProgramDescriptor>("handleTimeout"), RuntimeFunction.handleTimeout);
+  if (!options.lacksWall) linker.addWall();
+
+  // The rest is over before the guest starts.
   linker.describesGrants = component ? component.usesWasi : compiled.module.imports.length > 0;
   if (linker.describesGrants) linker.linkRuntime(offsetof<ProgramDescriptor>("attachWasi"), RuntimeFunction.attachWasi);
   if (linker.describesGrants && options.guestDirectories.length > 0) {
     linker.linkRuntime(offsetof<ProgramDescriptor>("grantDirectories"), RuntimeFunction.grantDirectories);
     linker.pathStyle = component ? component.pathStyle : pathStyleOf(compiled.module);
   }
-  if (options.timeoutMicroseconds !== 0) {
+  if (options.timeoutMicroseconds !== 0)
     linker.linkRuntime(offsetof<ProgramDescriptor>("startTimer"), RuntimeFunction.startTimer);
-    linker.linkRuntime(offsetof<ProgramDescriptor>("handleTimeout"), RuntimeFunction.handleTimeout);
-  }
-  return finish(linker);
+  return finish(linker, entry);
 }
 
 /** An executable that instantiates and calls the modules as its input tells it to. Null on failure. */
@@ -60,13 +64,18 @@ export function linkScript(modules: CompiledModule[], options: Options): OutputF
   if (options.isLibrary) beginLibrary(linker);
   for (let i = 0; i < modules.length; i++)
     placeEntries(linker.layout, modules[i].compiler, linker.addModule(modules[i].complete()));
-  return finish(linker);
+  return finish(linker, placeStart(linker));
 }
 
-function finish(linker: Linker): OutputFile | null {
+/** Gives the address at which the process starts. */
+function placeStart(linker: Linker): u32 {
   const entry = linker.layout.placeStub(Stub.Start);
   if (!linker.options.isLibrary)
     linker.linkRuntime(offsetof<ProgramDescriptor>("signalHandler"), RuntimeFunction.handleSignal);
+  return entry;
+}
+
+function finish(linker: Linker, entry: u32): OutputFile | null {
   const image = linker.link();
   if (!image) return null;
   image.entry = entry;

@@ -8,7 +8,7 @@
 /** How a value is written: settings.ts reads a flag's, and host/option-values.ts has the library's. */
 export enum Kind {
   Switch,
-  /** A switch that gives up the sandbox. */
+  /** A switch that gives up some of the sandbox. */
   Consent,
   Text,
   Names,
@@ -110,6 +110,8 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
       .sets("timeoutMilliseconds", "setTimeout"),
     flag("--max-memory SIZE", Kind.Size, "build run", "limit an executable's memories, tables and objects, such as 64MiB")
       .sets("maxMemoryBytes", "setMaxMemory"),
+    flag("--no-wall", Kind.Consent, "build run", "leave out an executable's seccomp filter and Landlock rules")
+      .sets("noWall", "setNoWall"),
     flag("--preload NAME=FILE", Kind.Modules, "build run explain", "link in a module that meets the imports from NAME")
       .sets("preload", "addPreload"),
     flag("--unknown-imports MODE", Kind.ImportMode, "build run explain", "error (default), or trap: an imported function that is missing traps when called")

@@ -10,7 +10,9 @@ import {
   PROGRAM_DESCRIPTOR_BYTES,
   ProgramDescriptor,
 } from "../../model/abi/program";
+import { FilterInstruction, Wall } from "../../model/abi/wall";
 import { Options } from "../../model/options";
+import { ByteWriter } from "../../support/byte-writer";
 import { CodeLayout, Placement, Role } from "../code-layout";
 import { isNamedByModule, Names } from "../names";
 import { RecordOffset, RecordWriter } from "./record-writer";
@@ -63,6 +65,15 @@ export function describeGrants(records: RecordWriter, link: RecordOffset, option
     records.text(variable + offsetof<VariableGrant>("name"), name);
     records.text(variable + offsetof<VariableGrant>("assignment"), value !== null ? `${name}=${value}` : "");
   }
+}
+
+/** `raise`: the address of the runtime's `raiseWall`. */
+export function describeWall(records: RecordWriter, link: RecordOffset, raise: u32, filter: ByteWriter): void {
+  const wall = records.record<Wall>(link);
+  records.link(wall + offsetof<Wall>("raise"), raise);
+  const count = filter.length / (offsetof<FilterInstruction>() as i32);
+  const first = records.list<FilterInstruction>(wall + offsetof<Wall>("filter"), count);
+  memory.copy(records.bytes.start + first, filter.start, filter.length);
 }
 
 /** `namesAddress`: where `names` will be loaded. Returns the first `CodeRange`. */

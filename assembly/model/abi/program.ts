@@ -5,9 +5,10 @@ import { EmbeddedFiles } from "./embedded-files";
 import { ComponentDescriptor } from "./embedder";
 import { Grants, PathStyle } from "./grants";
 import { CodeLink, Flag, Link, List } from "./record";
+import { Wall } from "./wall";
 
 /** The `ProgramDescriptor` starts this far below address 0 of the runtime's memory. */
-export const PROGRAM_DESCRIPTOR_BYTES: u32 = 128;
+export const PROGRAM_DESCRIPTOR_BYTES: u32 = 144;
 
 /** The status of a process that the runtime could not carry on: sysexits.h's EX_OSERR. */
 export const UNABLE_TO_RUN_STATUS: i32 = 71;
@@ -29,6 +30,7 @@ export class ProgramDescriptor {
   /** Only a component's library has one. */
   component!: Link<ComponentDescriptor>;
   embeddedFiles!: Link<EmbeddedFiles>;
+  wall!: Link<Wall>;
   /** The code of a command's `_start`. */
   main!: CodeLink;
   /** A command's limits, or 0. */

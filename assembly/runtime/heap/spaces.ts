@@ -15,9 +15,9 @@ import {
 } from "../../model/abi/heap";
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Address, isLibrary } from "../intrinsics";
-import { commitPages, preferPageSize, releasePages, reservePages } from "../os/index";
+import { commitPages, preferPageSize, releasePages } from "../os/index";
 import { LARGEST_PAGE_BYTES } from "../os/types";
-import { charge, own, refund } from "../store/allocation";
+import { charge, own, refund, reserveOrClaim } from "../store/allocation";
 import { Store } from "../store/records";
 import { fillBytes } from "../support/bytes";
 import { addressOf, recordAt } from "../support/records";
@@ -40,7 +40,7 @@ const BYTES_PER_REMEMBERED_BYTE: u32 = 8 * SLOT_BYTES;
 /** The store's heap, which is made if need be. Null on failure. */
 export function ensureHeap(store: Store, isAtZero: bool = false): Heap | null {
   for (let bytes = MOST_HEAP_BYTES; store.heap === null && bytes >= LEAST_HEAP_BYTES; bytes >>= 1) {
-    const heap = reserveHeap(bytes, isAtZero);
+    const heap = reserveHeap(store, bytes, isAtZero);
     if (heap !== null) attachHeap(store, heap);
   }
   return store.heap;
@@ -78,12 +78,12 @@ export function releaseHeap(heap: Heap): void {
 }
 
 /** The guard at the far end covers any field of any offset, even on a path that the processor has only guessed. */
-function reserveHeap(bytes: u64, isAtZero: bool): Heap | null {
+function reserveHeap(store: Store, bytes: u64, isAtZero: bool): Heap | null {
   const skipped: u64 = isAtZero ? NULL_GUARD_BYTES : 0;
   const heapBytes = bytes + NULL_GUARD_BYTES - skipped;
   const workBytes = RECORD_BYTES + bytes / 32 + bytes / 8 + bytes / 2;
-  const start = reservePages(skipped, heapBytes);
-  const work = start !== 0 ? reservePages(0, workBytes) : 0;
+  const start = reserveOrClaim(store, skipped, heapBytes);
+  const work = start !== 0 ? reserveOrClaim(store, 0, workBytes) : 0;
   const base = start - skipped;
   const isReady =
     work !== 0 &&

@@ -3,6 +3,15 @@
 // A handler for faults, alarms or ticks takes `(event, details, registers)`, which only these functions can read.
 
 export { ClockSource, clockResolution, readClock } from "./linux/clocks";
+export {
+  allowDirectory,
+  allowPort,
+  beginRules,
+  enforceRules,
+  installFilter,
+  Rules,
+  renouncePrivileges,
+} from "./linux/confinement";
 export { cancelDeadline, Deadline, startDeadline, watchDeadline } from "./linux/deadline";
 export {
   createDirectoryAt,
@@ -38,12 +47,15 @@ export {
   writeVectorsAt,
 } from "./linux/files";
 export { beginListing, Listing, readNextEntry } from "./linux/listing";
-export { findInHosts, readResolverSettings } from "./linux/names";
+export { closeNameSources, findInHosts, NameSources, openNameSources, readResolverSettings } from "./linux/names";
 export {
+  CLAIMS_END,
+  claimPages,
   commitPages,
   discardPages,
   mapPages,
   mapStack,
+  mustClaimPages,
   NO_ROOM_FOR_MEMORY,
   preferPageSize,
   protectPages,

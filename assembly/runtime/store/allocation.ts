@@ -3,7 +3,7 @@
 import { CodeRange } from "../../model/abi/program";
 import { List } from "../../model/abi/record";
 import { Address, isLibrary } from "../intrinsics";
-import { mapPages, releasePages, reservePages } from "../os/index";
+import { CLAIMS_END, claimPages, mapPages, mustClaimPages, releasePages, reservePages } from "../os/index";
 import { LARGEST_PAGE_BYTES } from "../os/types";
 import { giveUp } from "../report/print";
 import { behind, recordAt, Size, sizeOf } from "../support/records";
@@ -13,6 +13,8 @@ import { CodeTable, Store } from "./records";
 /** Small records are cut from mappings of this size. */
 export const CHUNK_BYTES: u64 = LARGEST_PAGE_BYTES;
 export const ALIGNMENT: u64 = 16;
+/** Behind all that has a fixed address: a heap, or a memory of 64 bits. */
+const CLAIMS_START: Address = 32 << 30;
 
 /** Zeroed. */
 export function allocate(store: Store, bytes: u64): Address {
@@ -42,10 +44,23 @@ function allocateChunk(store: Store, bytes: u64): Address {
 
 /** @inline Like `reservePages`. A library's reservation ends with its store. */
 export function reserveForStore(store: Store, address: Address, bytes: u64): Address {
-  if (!isLibrary()) return reservePages(address, bytes);
+  if (!isLibrary()) return reserveOrClaim(store, address, bytes);
   const mapping = create(store, sizeOf<Mapping>());
   const start = reservePages(address, bytes);
   if (start !== 0) own(store, mapping, start, bytes);
+  return start;
+}
+
+/** @inline Like `reservePages`, but it takes nothing from a limit on address space if the program can avoid that. */
+export function reserveOrClaim(store: Store, address: Address, bytes: u64): Address {
+  return mustClaimPages() ? claim(store, address, bytes) : reservePages(address, bytes);
+}
+
+function claim(store: Store, address: Address, bytes: u64): Address {
+  if (address !== 0) return claimPages(address, bytes) ? address : 0;
+  const start = CLAIMS_START + store.claimedBytes;
+  if (bytes > CLAIMS_END - start || !claimPages(start, bytes)) return reservePages(0, bytes);
+  store.claimedBytes += (bytes + LARGEST_PAGE_BYTES - 1) & -LARGEST_PAGE_BYTES;
   return start;
 }
 

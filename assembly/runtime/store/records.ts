@@ -27,6 +27,8 @@ export class Store {
   /** What is left of the latest chunk, from which small records are cut. */
   free!: Address;
   freeEnd!: Address;
+  /** The address space that an executable has claimed, where it could have chosen any. */
+  claimedBytes!: u64;
 
   // Only an open world has the rest.
   /** The runtime's `collectFor`, once a module has brought it. */

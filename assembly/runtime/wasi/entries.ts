@@ -1,10 +1,11 @@
 // What a guest can do at a path: open, inspect, make, remove and rename the entries of directories.
 
-import { Address, copyForward, fill, load8, stackAllocate } from "../intrinsics";
+import { Address, copyForward, fill, load8, stackAllocate, store8 } from "../intrinsics";
 import { createDirectoryAt, createLinkAt, createSymbolicLinkAt, removeAt, renameAt, setTimes } from "../os/index";
 import { ErrorCode, FileStatus, FileType, Handle, MOST_PATH_BYTES, NewTimes, OpenMode, Result } from "../os/types";
 import { addressOf, sizeOf } from "../support/records";
 import { SLASH } from "../support/text";
+import { isCommonPath } from "./absolute-links";
 import { freeNumber, MOST_DESCRIPTORS, takeNumber, typeOfFile } from "./descriptors";
 import { readLinkIn, releaseFile, statusOfFile } from "./files";
 import { closeLocation, copyPath, Last, Location } from "./location";
@@ -97,7 +98,7 @@ function confineBoth(source: Location, lastOfSource: Last, target: Location): Re
   return result < 0 ? closeLocation(source, result) : result;
 }
 
-/** @inline Absolute contents are refused: the guest could never follow them, but another program might. */
+/** @inline Absolute contents are refused: they would be in the guest's names, and others take them for the host's. */
 export function createSymbolicLink(contents: Address, length: u32, location: Location): Result {
   const text = stackAllocate(MOST_PATH_BYTES);
   let result = copyPath(contents, length, text);
@@ -105,13 +106,14 @@ export function createSymbolicLink(contents: Address, length: u32, location: Loc
   return result < 0 ? result : closeLocation(location, createSymbolicLinkAt(text, location.directory, location.name));
 }
 
-/** @inline Gives how many bytes it wrote. Absolute contents describe the host's files, and are withheld. */
+/** @inline Gives how many bytes it wrote. Absolute contents are withheld unless they are in the guest's names too. */
 export function readSymbolicLink(location: Location, buffer: Address, room: u32): Result {
-  const text = stackAllocate(MOST_PATH_BYTES);
+  const text = stackAllocate(MOST_PATH_BYTES + 1);
   let result = confineLocation(location, Last.NoFollow);
   if (result >= 0) result = closeLocation(location, readLinkIn(location.directory, location.name, text));
   if (result < 0) return result;
-  if (result > 0 && load8(text) === SLASH) return -ErrorCode.NotPermitted;
+  store8(text + (result as u64), 0);
+  if (load8(text) === SLASH && !isCommonPath(location.base, text)) return -ErrorCode.NotPermitted;
   const used = min(result as u32, room);
   copyForward(buffer, text, used);
   return used;

@@ -2,8 +2,16 @@
 
 import { DirectoryGrant, Grants } from "../../model/abi/grants";
 import { Words } from "../../model/abi/record";
-import { Address, callCode, load8 } from "../intrinsics";
-import { argumentsOf, ignoreFileSizeLimit, Launch, nullifyStream, streamHandle, variablesOf } from "../os/index";
+import { Address, callCode, grantsNetwork, load8 } from "../intrinsics";
+import {
+  argumentsOf,
+  ignoreFileSizeLimit,
+  Launch,
+  nullifyStream,
+  openNameSources,
+  streamHandle,
+  variablesOf,
+} from "../os/index";
 import { Result, STANDARD_ERROR, STANDARD_INPUT } from "../os/types";
 import { thisProgram } from "../program";
 import { exitUnableToRun, giveUp, printError, printPath } from "../report/print";
@@ -34,6 +42,7 @@ export function setUpWasi(store: Store, launch: Launch, grants: Grants): Wasi {
   const code = thisProgram().grantDirectories;
   const pwd = code.isLinked ? callCode(addressOf(wasi), addressOf(grants), addressOf(hostVariables), code.target) : 0;
   wasi.environmentList = listVariables(store, grants, hostVariables, pwd);
+  if (grantsNetwork()) openNameSources(wasi.nameSources);
   // A guest has no handlers, so it learns of the limit from the error of its write.
   ignoreFileSizeLimit();
   return wasi;

@@ -5,7 +5,7 @@
 import { NetworkGrant } from "../../model/abi/grants";
 import { Bytes, Flag, Inline, Items, OptionalRef, Ref, Words } from "../../model/abi/record";
 import { Address } from "../intrinsics";
-import { ClockSource } from "../os/index";
+import { ClockSource, NameSources } from "../os/index";
 import { Handle, OpenMode } from "../os/types";
 import { Store } from "../store/records";
 
@@ -35,6 +35,8 @@ export class Wasi {
   networks!: Ref<Items<NetworkGrant>>;
   networkCount!: u64;
   clocks!: Inline<ClockSource>;
+  /** Open in an executable that was granted some of the network, and in a library during a lookup. */
+  nameSources!: Inline<NameSources>;
   descriptors!: Inline<Items<Descriptor>>;
 }
 

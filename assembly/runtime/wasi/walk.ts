@@ -1,12 +1,14 @@
 // Confines a path without the system's help, one component at a time. The system never sees `..` and never follows a
 // link: every directory on the way stays open, so `..` returns to where the walk came from even if another process
-// moves things meanwhile, and a link's contents take its place in the path.
+// moves things meanwhile, and a link's contents take its place in the path. Absolute ones that lead back into the first
+// directory start the walk there again.
 
 import { HalfWords } from "../../model/abi/record";
 import { Address, copyForward, load8, stackAllocate, store8 } from "../intrinsics";
 import { ErrorCode, Handle, MOST_PATH_BYTES, OpenMode, Result } from "../os/types";
 import { recordAt } from "../support/records";
-import { dotsIn, SLASH, textOf } from "../support/text";
+import { dotsIn, SLASH, textLength, textOf } from "../support/text";
+import { pathBeneath } from "./absolute-links";
 import { openEntryIn, readLinkIn, releaseFile } from "./files";
 import { Last, Location, moveLocation } from "./location";
 
@@ -66,8 +68,16 @@ export function walk(location: Location, last: Last): Result {
     // It is no link: either the last component, or not the directory that it had to be.
     if (length < 0) break;
     if (hasSlash) store8(end, SLASH);
-    result = ++links > MOST_LINKS ? -ErrorCode.LinkLoop : spliceLink(buffer, length as u64, end);
-    name = end - (length as u64);
+    const contents = relativeContents(location, length as u64);
+    result = ++links > MOST_LINKS ? -ErrorCode.LinkLoop : contents;
+    if (result < 0) break;
+    while (load8(buffer) === SLASH && depth !== 0) {
+      releaseFile(directory);
+      directory = parents[--depth];
+    }
+    name = end - textLength(contents as Address);
+    if (name < buffer + MOST_PATH_BYTES) result = -ErrorCode.NameTooLong;
+    else copyForward(name, contents as Address, end - name);
   }
 
   // The first parent is the guest's own directory.
@@ -77,11 +87,12 @@ export function walk(location: Location, last: Last): Result {
   return result;
 }
 
-/** Puts a link's contents, which are at the start of the buffer, right before the rest of the path. */
-function spliceLink(buffer: Address, length: u64, rest: Address): Result {
+/** Takes a link's contents at the start of the buffer, and gives the address of the relative path that stands for them. */
+function relativeContents(location: Location, length: u64): Result {
+  const buffer = location.buffer;
   if (length === 0) return -ErrorCode.NoEntry;
-  if (load8(buffer) === SLASH) return -ErrorCode.NotPermitted;
-  if (length === MOST_PATH_BYTES || rest - length < buffer + MOST_PATH_BYTES) return -ErrorCode.NameTooLong;
-  copyForward(rest - length, buffer, length);
-  return 0;
+  if (length === MOST_PATH_BYTES) return -ErrorCode.NameTooLong;
+  store8(buffer + length, 0);
+  const path = load8(buffer) === SLASH ? pathBeneath(location.directory, buffer) : buffer;
+  return path === 0 ? -ErrorCode.NotPermitted : (path as Result);
 }

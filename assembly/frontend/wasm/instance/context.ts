@@ -18,6 +18,8 @@ export class ModuleContext {
   readonly layout: InstanceLayout;
   /** The field name of each imported function. */
   readonly importNames: string[] = [];
+  /** In the runtime: the numbers of those that have been compiled since this was last emptied. */
+  readonly systemCalls: u32[] = [];
   /** For the instruction at hand. */
   readonly typing: ConstantTyping = new ConstantTyping();
   private readonly signatures: StaticArray<Signature | null>;

@@ -194,7 +194,7 @@ export class Instance {
       callRecord(environment, signature, this.functionReference(index), isTail);
     } else if (isImport && model.imports === ImportForm.Intrinsic) {
       if (context.module.imports[index].moduleName !== "intrinsics") buildBridgeImport(environment, context, index);
-      else buildIntrinsic(environment, context.importNames[index], signature, model);
+      else buildIntrinsic(environment, context.importNames[index], signature, context);
     } else if (isImport && context.module.isBuiltInPlace(index) && environment.isReachable) {
       if (context.module.callsEmbedder(index)) callEmbedder(environment, this.address, index, signature);
       else this.usePrivilege(context.module.privileges[index], signature);

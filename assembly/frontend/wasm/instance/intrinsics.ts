@@ -6,15 +6,23 @@ import { Op } from "../../../ir/graph/operator";
 import { Access, Signature, Type } from "../../../ir/graph/type";
 import { STUB_NAMES, SymbolKind, symbolFor } from "../../../model/abi/symbol";
 import { Trap } from "../../../model/abi/trap";
-import { CodeModel, RuntimeExtra } from "../../../model/code-model";
+import { EXTRA_INTRINSICS } from "../../../model/code-model";
 import { Architecture } from "../../../model/platform";
 import { FailureKind, fail } from "../../../support/failure";
+import { ModuleContext } from "./context";
 
 const CODE_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64]);
 const JUMP_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], []);
 
 /** Replaces the arguments on top of the stack with the result. */
-export function buildIntrinsic(environment: Environment, name: string, signature: Signature, model: CodeModel): void {
+export function buildIntrinsic(
+  environment: Environment,
+  name: string,
+  signature: Signature,
+  context: ModuleContext,
+): void {
+  const model = context.model;
+  const isArm64 = model.platform.architecture === Architecture.Arm64;
   const stack = environment.stack;
   const stub = STUB_NAMES.indexOf(name);
   if (stub >= 0 || !environment.isReachable) {
@@ -40,13 +48,18 @@ export function buildIntrinsic(environment: Environment, name: string, signature
   } else if (name === "confine") {
     const bound = stack.pop();
     stack.push(confine(environment, stack.pop(), bound));
+  } else if (name === "systemCallNumber") {
+    const onArm64 = popConstant(environment, name);
+    const onX64 = popConstant(environment, name);
+    context.systemCalls.push(isArm64 ? onArm64 : onX64);
+    stack.push(environment.constant(Type.I64, isArm64 ? onArm64 : onX64));
   } else if (name === "isLibrary") {
     stack.push(environment.constant(Type.I32, i64(model.isHosted)));
-  } else if (name === "embedsFiles") {
-    stack.push(environment.constant(Type.I32, i64((model.extras & RuntimeExtra.EmbeddedFiles) !== 0)));
+  } else if (EXTRA_INTRINSICS.includes(name)) {
+    stack.push(environment.constant(Type.I32, (model.extras >> EXTRA_INTRINSICS.indexOf(name)) & 1));
   } else {
     assert(name === "isArm64");
-    stack.push(environment.constant(Type.I32, i64(model.platform.architecture === Architecture.Arm64)));
+    stack.push(environment.constant(Type.I32, i64(isArm64)));
   }
 }
 

@@ -33,10 +33,7 @@ export function currentDirectory(buffer: Address): bool {
   return systemCall(79, 17, buffer, MOST_PATH_BYTES) >= 0 && load8(buffer) === SLASH;
 }
 
-/**
- * Fails with `NotPermitted` if the path would leave the directory, and with `NotImplemented` if the caller must
- * confine it itself.
- */
+/** Never leaves the directory. Fails with `NotImplemented` if the caller must follow the path itself. */
 export function openBeneath(directory: Handle, path: Address, mode: OpenMode): Result {
   const how = onStack<OpenHow>();
   how.flags = flagsFor(mode) | O_CLOEXEC;
@@ -44,8 +41,10 @@ export function openBeneath(directory: Handle, path: Address, mode: OpenMode): R
   how.resolve = RESOLVE_BENEATH | RESOLVE_NO_MAGICLINKS;
   const result = fileCall(OPENAT2, OPENAT2, directory, path, addressOf(how), sizeOf<OpenHow>());
   // Containers refuse calls that they do not know with EPERM, and the kernel gives up if a rename races with `..`.
-  if (result === -ErrorCode.NotPermitted || result === -ErrorCode.WouldBlock) return -ErrorCode.NotImplemented;
-  return result === -ErrorCode.CrossDevice ? -ErrorCode.NotPermitted : result;
+  // It gives EXDEV for a path that leads out, but also for an absolute link that leads back in.
+  const isUndecided =
+    result === -ErrorCode.NotPermitted || result === -ErrorCode.WouldBlock || result === -ErrorCode.CrossDevice;
+  return isUndecided ? -ErrorCode.NotImplemented : result;
 }
 
 export function openEntry(directory: Handle, name: Address, mode: OpenMode): Result {

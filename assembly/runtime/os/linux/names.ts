@@ -4,14 +4,33 @@ import { Address, copyForward, load8 } from "../../intrinsics";
 import { onStack } from "../../support/records";
 import { behindPrefix, isSameText, textOf } from "../../support/text";
 import { addAddress, digitOf, parseAddress, setAddress, V4_LOOPBACK } from "../endpoints";
-import { AddressList, Endpoint, MOST_NAME_SERVERS, MOST_SEARCH_DOMAINS, ResolverSettings } from "../types";
-import { nextLine, openWords, readWord, WordReader } from "./words";
+import { AddressList, Endpoint, Handle, MOST_NAME_SERVERS, MOST_SEARCH_DOMAINS, ResolverSettings } from "../types";
+import { closeFile } from "./files";
+import { AT_FDCWD, O_RDONLY, openAt } from "./open";
+import { beginWords, nextLine, readWord, WordReader } from "./words";
+
+/** An executable keeps the two files open, since behind its wall it could not open them. One that is missing has a negative handle. */
+@unmanaged
+export class NameSources {
+  hosts!: Handle;
+  resolver!: Handle;
+}
+
+export function openNameSources(sources: NameSources): void {
+  sources.hosts = openAt(AT_FDCWD, textOf("/etc/hosts"), O_RDONLY) as Handle;
+  sources.resolver = openAt(AT_FDCWD, textOf("/etc/resolv.conf"), O_RDONLY) as Handle;
+}
+
+export function closeNameSources(sources: NameSources): void {
+  if (sources.hosts >= 0) closeFile(sources.hosts);
+  if (sources.resolver >= 0) closeFile(sources.resolver);
+}
 
 /** Adds the addresses that the hosts file gives a name, which is in lower case. */
-export function findInHosts(name: Address, found: AddressList): void {
+export function findInHosts(sources: NameSources, name: Address, found: AddressList): void {
   const reader = onStack<WordReader>();
   const address = onStack<Endpoint>();
-  openWords(reader, "/etc/hosts");
+  beginWords(reader, sources.hosts);
   do {
     if (!parseAddress(address, reader.word, readWord(reader))) continue;
     while (readWord(reader) !== 0) if (isSameText(reader.word, name)) addAddress(found, address);
@@ -19,14 +38,14 @@ export function findInHosts(name: Address, found: AddressList): void {
 }
 
 /** The servers have no port yet. */
-export function readResolverSettings(settings: ResolverSettings): void {
+export function readResolverSettings(sources: NameSources, settings: ResolverSettings): void {
   settings.serverCount = 0;
   settings.domainCount = 0;
   settings.leastDots = 1;
   settings.timeoutSeconds = 5;
   settings.attempts = 2;
   const reader = onStack<WordReader>();
-  openWords(reader, "/etc/resolv.conf");
+  beginWords(reader, sources.resolver);
   do {
     readWord(reader);
     if (isWord(reader, "nameserver")) readServer(reader, settings);

@@ -1,9 +1,19 @@
 // Address space. Pages are zeroed, and cost nothing until they are touched.
+//
+// `ulimit -v` counts reserved pages too. So under it, an executable with a limit on memory *claims* them instead: it finds
+// them vacant, and leaves them unmapped, where they fault just the same. Claims lie below `CLAIMS_END`. The kernel chooses
+// far higher addresses, and `map` refuses any other, so nothing but a commit ever fills a claim.
 
-import { Address } from "../../intrinsics";
-import { Protection } from "../types";
+import { Address, limitsMemory, load64, stackAllocate } from "../../intrinsics";
+import { LARGEST_PAGE_BYTES, Protection } from "../types";
 import { systemCall } from "./system-calls";
 
+/** Well below the 512 GiB of the smallest address space, and the 256 GiB at which qemu-user starts to map. */
+export const CLAIMS_END: Address = 192 << 30;
+
+const RLIMIT_AS: u64 = 9;
+const RLIM_INFINITY: u64 = u64.MAX_VALUE;
+const EEXIST: i64 = 17;
 /** MAP_PRIVATE, MAP_ANONYMOUS and MAP_NORESERVE. */
 const MAP_LAZILY: u64 = 0x4022;
 const MAP_GROWSDOWN: u64 = 0x100;
@@ -18,6 +28,14 @@ export const NO_ROOM_FOR_MEMORY: string =
 /** The bits of a `Protection` are the kernel's too. */
 function map(address: Address, bytes: u64, protection: Protection, flags: u64): Address {
   const start = systemCall(9, 222, address, bytes, protection, flags | (address !== 0 ? MAP_FIXED_NOREPLACE : 0), -1);
+  if (
+    limitsMemory() &&
+    start >= 0 &&
+    (address === 0 ? isClaimable(start as Address) : (start as Address) !== address)
+  ) {
+    releasePages(start as Address, bytes);
+    return 0;
+  }
   // Kernels before 4.17 take the address as a hint only.
   return start < 0 || (address !== 0 && (start as Address) !== address) ? 0 : (start as Address);
 }
@@ -37,9 +55,54 @@ export function mapStack(bytes: u64): Address {
   return map(0, bytes, Protection.ReadWrite, MAP_LAZILY | MAP_GROWSDOWN);
 }
 
-/** Makes reserved pages writable. */
+/** Makes reserved or claimed pages writable. If none of them was, then none is after a failure. */
 export function commitPages(address: Address, bytes: u64): bool {
-  return protectPages(address, bytes, Protection.ReadWrite) === 0;
+  if (protectPages(address, bytes, Protection.ReadWrite) === 0) return true;
+  return limitsMemory() && isClaimable(address) && commitClaimed(address, bytes);
+}
+
+/** @inline Whether pages are to be claimed, and not reserved. */
+export function mustClaimPages(): bool {
+  return limitsMemory() && isAddressSpaceLimited();
+}
+
+function isAddressSpaceLimited(): bool {
+  const limits = stackAllocate(16);
+  return systemCall(97, 163, RLIMIT_AS, limits) === 0 && load64(limits) !== RLIM_INFINITY;
+}
+
+function isClaimable(address: Address): bool {
+  return address < CLAIMS_END && isAddressSpaceLimited();
+}
+
+/** Returns false unless all are vacant. It reserves them for a moment, in pieces as large as the limit allows. */
+export function claimPages(address: Address, bytes: u64): bool {
+  let step = bytes;
+  for (let done: u64 = 0; done < bytes; ) {
+    step = min(step, bytes - done);
+    if (reservePages(address + done, step) !== 0) {
+      releasePages(address + done, step);
+      done += step;
+    } else {
+      if (step <= LARGEST_PAGE_BYTES) return false;
+      step = firstHalf(step);
+    }
+  }
+  return true;
+}
+
+/** Some of them may be committed already. The halves of the range are then taken in turn. */
+function commitClaimed(address: Address, bytes: u64): bool {
+  const start = systemCall(9, 222, address, bytes, Protection.ReadWrite, MAP_LAZILY | MAP_FIXED_NOREPLACE, -1);
+  if ((start as Address) === address) return true;
+  if (start >= 0) releasePages(start as Address, bytes);
+  if ((start < 0 && start !== -EEXIST) || bytes <= LARGEST_PAGE_BYTES) return false;
+  const half = firstHalf(bytes);
+  return commitPages(address, half) && commitPages(address + half, bytes - half);
+}
+
+function firstHalf(bytes: u64): u64 {
+  return (bytes / 2 + LARGEST_PAGE_BYTES - 1) & -LARGEST_PAGE_BYTES;
 }
 
 /** Gives 0, or for a message the system's own number for the error, negated. */

@@ -2,7 +2,7 @@
 // So a thread of the runtime's gives up at once all that its host could give up later.
 
 import { Inline, Items } from "../../../model/abi/record";
-import { fill, isArm64 } from "../../intrinsics";
+import { fill } from "../../intrinsics";
 import { addressOf, addressOfField, onStack, sizeOf } from "../../support/records";
 import { systemCall } from "./system-calls";
 
@@ -45,21 +45,22 @@ class Capabilities {
   halves!: Inline<Items<CapabilitySets>, 2>;
 }
 
-/** Starts from empty sets of the calling thread. */
-function callWithCapabilities(number: u64, capabilities: Capabilities): void {
+/** @inline Starts from empty sets of the calling thread. */
+function callWithCapabilities(x64: u64, arm64: u64, capabilities: Capabilities): void {
   fill(addressOf(capabilities), 0, sizeOf<Capabilities>());
   capabilities.version = CAPABILITY_VERSION_3;
-  systemCall(number, number, addressOf(capabilities), addressOf(capabilities.halves));
+  systemCall(x64, arm64, addressOf(capabilities), addressOf(capabilities.halves));
 }
 
 function readCredentials(ids: Credentials): Credentials {
-  readIds(isArm64() ? 148 : 118, ids.user);
-  readIds(isArm64() ? 150 : 120, ids.group);
+  readIds(118, 148, ids.user);
+  readIds(120, 150, ids.group);
   return ids;
 }
 
-function readIds(number: u64, ids: Ids): void {
-  systemCall(number, number, addressOfField(ids.real), addressOfField(ids.effective), addressOfField(ids.saved));
+/** @inline */
+function readIds(x64: u64, arm64: u64, ids: Ids): void {
+  systemCall(x64, arm64, addressOfField(ids.real), addressOfField(ids.effective), addressOfField(ids.saved));
 }
 
 function areAlike(ids: Ids): bool {
@@ -69,7 +70,7 @@ function areAlike(ids: Ids): bool {
 export function hasPrivileges(): bool {
   const ids = readCredentials(onStack<Credentials>());
   const held = onStack<Capabilities>();
-  callWithCapabilities(isArm64() ? 90 : 125, held); // capget
+  callWithCapabilities(125, 90, held); // capget
   return !areAlike(ids.user) || !areAlike(ids.group) || (held.halves[0].permitted | held.halves[1].permitted) !== 0;
 }
 
@@ -82,7 +83,7 @@ export function shedPrivileges(): void {
   systemCall(116, 159, 0, 0); // no supplementary groups
   if (setGroup(UNUSED_ID, OTHER_UNUSED_ID) < 0) setGroup(ids.group.real, ids.group.real);
   if (setUser(UNUSED_ID, OTHER_UNUSED_ID) < 0) setUser(ids.user.real, ids.user.real);
-  callWithCapabilities(isArm64() ? 91 : 126, onStack<Capabilities>()); // capset
+  callWithCapabilities(126, 91, onStack<Capabilities>()); // capset
   // A change of ids in any thread takes core dumps and debuggers from the whole process.
   systemCall(157, 167, PR_SET_DUMPABLE, dumpable);
 }

@@ -5,7 +5,6 @@ import { Address } from "../../intrinsics";
 import { addressOfField, recordAt } from "../../support/records";
 import { countTexts } from "../../support/text";
 import { Result } from "../types";
-import { syscall } from "./intrinsics";
 import { SIG_IGN, SIGPIPE, SIGXFSZ, setHandler } from "./signals";
 import { EAGAIN, EINTR, fileCall, resultOf, systemCall } from "./system-calls";
 
@@ -65,9 +64,9 @@ export function ignoreFileSizeLimit(): void {
   setHandler(SIGXFSZ, SIG_IGN);
 }
 
-/** Of x64's gs. */
+/** Of x64's gs: arm64 has no such call. */
 export function setSegmentBase(base: Address): bool {
-  return syscall(158, ARCH_SET_GS, base, 0, 0, 0, 0) >= 0;
+  return systemCall(158, 158, ARCH_SET_GS, base) >= 0;
 }
 
 /** @inline */

@@ -100,7 +100,8 @@ export function readEndpoint(handle: Handle, isPeer: bool, endpoint: Endpoint): 
   const address = onStack<SocketAddress>();
   const size = stackAllocate(4);
   store32(size, sizeOf<SocketAddress>());
-  const result = socketResult(systemCall(isPeer ? 52 : 51, isPeer ? 205 : 204, handle, addressOf(address), size));
+  const out = addressOf(address);
+  const result = socketResult(isPeer ? systemCall(52, 205, handle, out, size) : systemCall(51, 204, handle, out, size));
   if (result >= 0) decode(address, endpoint);
   return result;
 }

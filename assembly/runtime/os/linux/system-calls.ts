@@ -1,8 +1,7 @@
 // Calls the kernel, and translates its errors.
 
-import { isArm64 } from "../../intrinsics";
 import { ErrorCode, Result } from "../types";
-import { syscall } from "./intrinsics";
+import { syscall, systemCallNumber } from "./intrinsics";
 
 export const EINTR: i64 = 4;
 export const EAGAIN: i64 = 11;
@@ -34,7 +33,7 @@ export function systemCall(
   e: u64 = 0,
   f: u64 = 0,
 ): i64 {
-  return syscall(isArm64() ? arm64 : x64, a, b, c, d, e, f);
+  return syscall(systemCallNumber(x64, arm64), a, b, c, d, e, f);
 }
 
 /** A guest has no signals, so one that its host handles must not fail its call. */
@@ -47,7 +46,7 @@ function restartedCall(number: u64, a: u64, b: u64, c: u64, d: u64): Result {
 
 /** @inline A call that is restarted, and whose errors are translated. */
 export function fileCall(x64: u64, arm64: u64, a: u64, b: u64 = 0, c: u64 = 0, d: u64 = 0): Result {
-  return restartedCall(isArm64() ? arm64 : x64, a, b, c, d);
+  return restartedCall(systemCallNumber(x64, arm64), a, b, c, d);
 }
 
 export function resultOf(outcome: i64): Result {

@@ -2,10 +2,8 @@
 
 import { Bytes } from "../../../model/abi/record";
 import { Address, load8, store8 } from "../../intrinsics";
-import { lowerCase, textOf } from "../../support/text";
+import { lowerCase } from "../../support/text";
 import { Handle, MOST_NAME_BYTES } from "../types";
-import { closeFile } from "./files";
-import { AT_FDCWD, O_RDONLY, openAt } from "./open";
 import { fileCall } from "./system-calls";
 
 const BATCH_BYTES: u32 = 16384;
@@ -17,8 +15,10 @@ const SEMICOLON: i32 = 0x3b;
 
 @unmanaged
 export class WordReader {
-  /** Negative once the file has ended, and is closed. */
+  /** Negative once the file has ended. */
   handle!: Handle;
+  /** Of the next batch in the file. */
+  offset!: u64;
   /** What is left of the batch. */
   next!: Address;
   end!: Address;
@@ -27,9 +27,10 @@ export class WordReader {
   batch!: Bytes<typeof BATCH_BYTES>;
 }
 
-/** A file that cannot be read is taken as empty. The caller must read on to the end. */
-export function openWords(reader: WordReader, path: string): void {
-  reader.handle = openAt(AT_FDCWD, textOf(path), O_RDONLY) as Handle;
+/** A file that cannot be read is taken as empty. */
+export function beginWords(reader: WordReader, handle: Handle): void {
+  reader.handle = handle;
+  reader.offset = 0;
   reader.next = 0;
   reader.end = 0;
 }
@@ -37,12 +38,12 @@ export function openWords(reader: WordReader, path: string): void {
 function peek(reader: WordReader): i32 {
   if (reader.next !== reader.end) return load8(reader.next);
   if (reader.handle < 0) return END_OF_FILE;
-  const count = fileCall(0, 63, reader.handle, reader.batch, BATCH_BYTES);
+  const count = fileCall(17, 67, reader.handle, reader.batch, BATCH_BYTES, reader.offset);
   if (count <= 0) {
-    closeFile(reader.handle);
     reader.handle = -1;
     return END_OF_FILE;
   }
+  reader.offset += count as u64;
   reader.next = reader.batch;
   reader.end = reader.batch + (count as u64);
   return load8(reader.next);

@@ -3,11 +3,13 @@
 // the granted name servers in turn, for both families at once.
 
 import { Bytes, Flag, Inline } from "../../../model/abi/record";
-import { Address, fill, load8 } from "../../intrinsics";
+import { Address, fill, isLibrary, load8 } from "../../intrinsics";
 import { addAddress, copyEndpoint, parseAddress, setAddress, V4_LOOPBACK } from "../../os/endpoints";
 import {
+  closeNameSources,
   connectSocket,
   findInHosts,
+  openNameSources,
   openSocket,
   readClock,
   readResolverSettings,
@@ -97,7 +99,16 @@ function findLocally(wasi: Wasi, lookup: Lookup, name: Address, length: u64): Fi
   lookup.isAbsolute = length !== 0 && load8(name + length - 1) === DOT;
   if (!encodeName(name, length - u64(lookup.isAbsolute), lookup.name.text)) return Finding.InvalidName;
   if (!isNetworkOpen(wasi)) return Finding.Denied;
-  findInHosts(lookup.name.text, lookup.found);
+  // A library's process is not confined, so it can read the files as they are now.
+  if (isLibrary()) openNameSources(wasi.nameSources);
+  const finding = findInSources(wasi, lookup);
+  if (isLibrary()) closeNameSources(wasi.nameSources);
+  return finding;
+}
+
+function findInSources(wasi: Wasi, lookup: Lookup): Finding {
+  const address = onStack<Endpoint>();
+  findInHosts(wasi.nameSources, lookup.name.text, lookup.found);
   if (lookup.found.count === 0 && isLocalhost(lookup.name.text)) {
     setAddress(address, 0, V4_LOOPBACK, false);
     addAddress(lookup.found, address);
@@ -105,7 +116,7 @@ function findLocally(wasi: Wasi, lookup: Lookup, name: Address, length: u64): Fi
     addAddress(lookup.found, address);
   }
   if (lookup.found.count !== 0) return Finding.Found;
-  readResolverSettings(lookup.settings);
+  readResolverSettings(wasi.nameSources, lookup.settings);
   return keepGrantedServers(wasi, lookup.settings) ? Finding.Pending : Finding.Denied;
 }
 
