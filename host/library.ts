@@ -125,6 +125,18 @@ export class Library {
     }
   }
 
+  /** JSON. */
+  async outline(source: Source): Promise<string> {
+    const core = await this.core();
+    const outline = core.call(() => new core.compiler.Outline());
+    try {
+      await this.feed(core, outline, source);
+      return core.call(() => outline.describe());
+    } finally {
+      core.drop(outline);
+    }
+  }
+
   async describeOsrEntry(source: Source, name: string, options: CompileOptions): Promise<OsrValue[]> {
     const { core, compilation } = await this.link(source, options, ANALYZE_ONLY);
     try {

@@ -1,5 +1,5 @@
 // The text parser and printer of wasm-tools, called through its canonical ABI. Its generated bindings would bring half a megabyte of
-// JavaScript and a WASI shim, for two functions between a string and bytes.
+// JavaScript and a WASI shim, for three functions between a string and bytes.
 
 import { instantiateCore } from "./core.js";
 import { engine } from "./engine.js";
@@ -7,6 +7,7 @@ import { GyreError } from "./error.js";
 
 const PARSE = "local:wasm-tools/tools#parse";
 const PRINT = "local:wasm-tools/tools#print";
+const WIT = "local:wasm-tools/tools#component-wit";
 const ERRNO_SUCCESS = 0;
 const ERRNO_BAD_DESCRIPTOR = 8;
 
@@ -20,6 +21,8 @@ interface ParserExports {
   /** Likewise of a `result<string, string>`. */
   [PRINT](start: number, size: number): number;
   "cabi_post_local:wasm-tools/tools#print"(result: number): void;
+  [WIT](start: number, size: number): number;
+  "cabi_post_local:wasm-tools/tools#component-wit"(result: number): void;
 }
 
 export class TextParser {
@@ -42,7 +45,20 @@ export class TextParser {
     return text;
   }
 
-  private invoke(name: typeof PARSE | typeof PRINT, input: Uint8Array): { isError: boolean; bytes: Uint8Array } {
+  /** Nothing for a component that WIT cannot describe, such as one that exports a module. */
+  witOf(component: Uint8Array): string | undefined {
+    try {
+      const { isError, bytes } = this.invoke(WIT, component);
+      return isError ? undefined : new TextDecoder().decode(bytes);
+    } catch {
+      return undefined;
+    }
+  }
+
+  private invoke(
+    name: typeof PARSE | typeof PRINT | typeof WIT,
+    input: Uint8Array,
+  ): { isError: boolean; bytes: Uint8Array } {
     this.instance ??= instantiate(this.module);
     const parser = this.instance;
     try {

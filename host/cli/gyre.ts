@@ -20,6 +20,8 @@ const COMMANDS = {
   check: () => import("./check.js"),
   explain: () => import("./explain.js"),
   wast: () => import("./wast.js"),
+  inspect: () => import("./inspect.js"),
+  completion: () => import("./completion.js"),
 } satisfies Record<string, () => Promise<{ execute(job: Job): Promise<number> }>>;
 
 async function main(words: string[]): Promise<number> {

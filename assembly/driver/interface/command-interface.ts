@@ -12,8 +12,15 @@ import { fitsBinding, wasiBinding } from "./wasi-imports";
 
 export const COMMAND_ENTRY: string = "_start";
 
-/** Also binds each import to the runtime's function that serves it. */
 export function checkCommand(module: Module, runtime: Module, options: Options): void {
+  checkImports(module, runtime, options);
+  if (options.entry !== null) resolveEntryCall(module, options);
+  else checkEntry(module);
+  if (options.guestDirectories.length > 1) checkDirectoryNames(pathStyleOf(module), options.guestDirectories);
+}
+
+/** Also binds each import to the runtime's function that serves it. */
+export function checkImports(module: Module, runtime: Module, options: Options): void {
   const unmet = new UnmetImports(module, runtime, options.preloads);
   for (let i = 0; i < module.imports.length && !hasFailed(); i++) {
     const entry = module.imports[i];
@@ -30,9 +37,6 @@ export function checkCommand(module: Module, runtime: Module, options: Options):
     }
   }
   unmet.refuse();
-  if (options.entry !== null) resolveEntryCall(module, options);
-  else checkEntry(module);
-  if (options.guestDirectories.length > 1) checkDirectoryNames(pathStyleOf(module), options.guestDirectories);
 }
 
 /** Emscripten's standalone output calls this after `memory.grow`, for hosts that keep views of the memory. */
@@ -41,7 +45,7 @@ function isGrowthNotice(module: Module, entry: Import): bool {
   return entry.kind === ExternalKind.Function && module.typeOfFunction(entry.index).results.length === 0;
 }
 
-function checkEntry(module: Module): void {
+export function checkEntry(module: Module): void {
   const index = module.findExport(COMMAND_ENTRY, ExternalKind.Function);
   if (index === NO_INDEX) {
     const isReactor = module.findExport(REACTOR_ENTRY, ExternalKind.Function) !== NO_INDEX;

@@ -2,12 +2,16 @@
 
 import { allFlags, Flag } from "./flags";
 
-export const enum Operands {
+export enum Operands {
   Input,
   Inputs,
   /** One input and then arguments for the guest, flags among them. */
   InputAndArguments,
+  /** One of `SHELLS`. */
+  Shell,
 }
+
+export const SHELLS: string[] = ["bash", "zsh", "fish"];
 
 export class Command {
   name!: string;
@@ -74,6 +78,26 @@ export function allCommands(isWasi: boolean, targets: string[]): Command[] {
       example: "-O0 testsuite/*.wast",
       flags: flagsOf("wast", flags),
       operands: Operands.Inputs,
+      needsJavaScript: true,
+    },
+    {
+      name: "inspect",
+      summary: "List what a module or component holds and needs, and whether it can be built",
+      usage: "IN [--json]",
+      details: `${aboutInput}\nIt tells of imports, exports, features, sections and the largest functions.`,
+      example: "app.wasm",
+      flags: flagsOf("inspect", flags),
+      operands: Operands.Input,
+      needsJavaScript: true,
+    },
+    {
+      name: "completion",
+      summary: "Print a script that makes a shell complete these commands and their flags",
+      usage: SHELLS.join("|"),
+      details: "Have the shell's start-up file run what it prints.",
+      example: "fish | source",
+      flags: flagsOf("completion", flags),
+      operands: Operands.Shell,
       needsJavaScript: true,
     },
   ];

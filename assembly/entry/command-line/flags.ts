@@ -88,6 +88,7 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
       .sets("strip", "setStrip"),
     flag("-j, --jobs N", Kind.Jobs, "build run", jobsHelp),
     flag("-q, --quiet", Kind.Switch, "build run explain", "print no progress, summary or advice"),
+    flag("--json", Kind.Switch, "inspect", "print JSON"),
     flag("--no-cache", Kind.Switch, "run", "compile afresh, and keep nothing"),
     flag("--timings", Kind.Switch, "build run", "print the time that each pass takes to standard error"),
     flag("--dump-after PASS[,PASS]", Kind.Names, "build", "print a function after these, or all"),
@@ -135,6 +136,6 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
       .sets("interruptible", "setInterruptible"),
     flag("", Kind.OsrEntries, "", "More exports for a library. Each runs the rest of a function from one of its loops.")
       .sets("osrEntries", "addOsrEntry"),
-    flag("-h, --help", Kind.Switch, `check ${compiling}`, "show this help"),
+    flag("-h, --help", Kind.Switch, `check ${compiling} inspect completion`, "show this help"),
   ];
 }

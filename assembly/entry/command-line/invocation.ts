@@ -1,7 +1,7 @@
 // Reads the command line's words into what they ask for.
 
 import { suggest } from "../../support/text/suggestions";
-import { allCommands, Command, Operands } from "./commands";
+import { allCommands, Command, Operands, SHELLS } from "./commands";
 import { Flag, Kind } from "./flags";
 import { helpFor, overview } from "./help";
 import { headerPathOf } from "./outputs";
@@ -118,7 +118,9 @@ class Parser {
         if (invocation.problem !== "" || invocation.reply !== "") return;
       }
     }
-    if (operands.length === 0) {
+    if (command.operands === Operands.Shell) {
+      if (operands.length !== 1 || !SHELLS.includes(operands[0])) this.refuse(`name one shell: ${SHELLS.join(", ")}`);
+    } else if (operands.length === 0) {
       this.refuse("no input file given");
     } else if (operands.length > 1 && command.operands === Operands.Input) {
       this.refuse(`unexpected argument "${operands[1]}": ${command.name} takes one input`);

@@ -3,6 +3,8 @@
 import { Flag, Kind } from "./flags";
 import { EMITTED_KINDS } from "./outputs";
 
+export const LEVELS: string[] = ["0", "1", "2"];
+export const IMPORT_MODES: string[] = ["error", "trap"];
 const MOST_JOBS: i32 = 256;
 const TIME_UNITS: string[] = ["ms", "s", "m", "h", ""];
 const MILLISECONDS: number[] = [1, 1000, 60_000, 3_600_000, 1000];
@@ -34,7 +36,7 @@ export class Setting {
       case Kind.Emit:
         return this.demand(EMITTED_KINDS.indexOf(value) >= 0, EMITTED_KINDS.join(", "), value);
       case Kind.Level:
-        this.amount = ["0", "1", "2"].indexOf(value);
+        this.amount = LEVELS.indexOf(value);
         return this.amount < 0 ? `no optimization level "${value}": choose 0, 1 or 2` : "";
       case Kind.Jobs: {
         const count = parseInt(value, 10) as i32;
@@ -49,7 +51,7 @@ export class Setting {
         this.amount = parseQuantity(value, SIZE_UNITS, BYTES);
         return this.demand(this.amount > 0, "a size such as 65536, 64MiB or 1GiB", value);
       case Kind.ImportMode:
-        this.amount = ["error", "trap"].indexOf(value);
+        this.amount = IMPORT_MODES.indexOf(value);
         return this.demand(this.amount >= 0, "error or trap", value);
       case Kind.Directories:
         if (!this.splitAt("::")) this.second = value;

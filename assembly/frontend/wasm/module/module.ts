@@ -277,6 +277,11 @@ export class Module {
     if (this.refusedOffset !== NO_INDEX) refuse(this.refusedFeature, this.refusedOffset);
   }
 
+  /** For a caller that only looks for what else a build would refuse. */
+  forgetRefusal(): void {
+    this.refusedOffset = NO_INDEX;
+  }
+
   /** The type of a block with one result. The module keeps it alive. */
   blockType(result: ValueType): FunctionType {
     if (!this.blockTypes.has(result)) this.blockTypes.set(result, new FunctionType(NO_TYPES, [result]));
