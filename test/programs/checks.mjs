@@ -3,6 +3,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { buildDirectory } from "../../bench/contenders/gyre.mjs";
 import { wasmtime } from "../../bench/contenders/wasmtime.mjs";
 import { installCorpus, listPrograms, runChecked, stageJob } from "../../bench/corpus.mjs";
 import { fromRoot } from "../../scripts/files.mjs";
@@ -11,6 +12,7 @@ import { COMPONENT_CHECKS } from "./components/checks.mjs";
 import { LIBRARY_CHECKS } from "./components/libraries.mjs";
 import { LIBGYRE_CHECKS } from "./libgyre/checks.mjs";
 import { LINES_CHECKS } from "./lines/checks.mjs";
+import { followRecipe, RECIPE_TITLES } from "./recipes.mjs";
 import { missingTool } from "./skip.mjs";
 
 /** @import { Contender, Job } from "../../bench/contenders/contender.mjs" */
@@ -126,11 +128,20 @@ function goCheck(name) {
   };
 }
 
+/** @param {string} title @returns {Check} */
+function recipeCheck(title) {
+  return async (_gyre, scratch) => {
+    await followRecipe(title, scratch, join(buildDirectory(), "cli/gyre.js"));
+    return "the program greets";
+  };
+}
+
 /** @type {Record<string, Check>} */
 export const CHECKS = Object.fromEntries([
   ...readdirSync(SOURCES).flatMap((file) => ["-O0", "-O2"].map((level) => [`${file}${level}`, cCheck(file, level)])),
   ...GO_PACKAGES.map((name) => [`go/${name}`, goCheck(name)]),
   ...Object.entries({ ...COMPONENT_CHECKS, ...LIBRARY_CHECKS, ...LIBGYRE_CHECKS, ...LINES_CHECKS }),
+  ...RECIPE_TITLES.map((title) => [`recipe/${title.toLowerCase().replaceAll(" ", "-")}`, recipeCheck(title)]),
   ...listPrograms().map((program) => [
     program.name,
     program.workload ? corpusCheck(program, program.workload) : compileOnlyCheck(program.path),

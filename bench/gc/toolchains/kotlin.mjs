@@ -27,9 +27,14 @@ function download(directory) {
   execFileSync("mvn", ["--quiet", "--batch-mode", ...goal], { cwd: directory, stdio: ["ignore", 2, 2] });
 }
 
+/** @returns {string} The directory of the compiler's jars and the standard library. */
+export function kotlinLibraries() {
+  return join(installOnce(`kotlin-${VERSION}`, download), "lib");
+}
+
 /** @type {import("../programs.mjs").Compiler} */
 export async function compileKotlin(sources, scratch) {
-  const libraries = join(installOnce(`kotlin-${VERSION}`, download), "lib");
+  const libraries = kotlinLibraries();
   const standardLibrary = join(libraries, `kotlin-stdlib-wasm-wasi-${VERSION}.klib`);
   const command = [...JAVA_FLAGS, "-cp", join(libraries, "*"), DRIVER, standardLibrary, scratch, ...sources];
   execFileSync("java", command, { stdio: ["ignore", 2, 2] });
