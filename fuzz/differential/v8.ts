@@ -4,7 +4,7 @@ import { REFUSED } from "../judge.js";
 import { endsWithin } from "../watchdog.js";
 
 const SECONDS_PER_MODULE = 2;
-/** V8's other messages each stand for several traps. */
+/** V8's other messages each stand for several traps. It checks an element segment before the array that it fills. */
 const TRAPS: Record<string, string> = {
   unreachable: "UNREACHABLE",
   "memory access out of bounds": "MEMORY_OUT_OF_BOUNDS",
@@ -14,7 +14,6 @@ const TRAPS: Record<string, string> = {
   "dereferencing a null pointer": "NULL_REFERENCE",
   "illegal cast": "CAST_FAILURE",
   "data segment out of bounds": "MEMORY_OUT_OF_BOUNDS",
-  "element segment out of bounds": "TABLE_OUT_OF_BOUNDS",
   "array element access out of bounds": "ARRAY_OUT_OF_BOUNDS",
 };
 

@@ -32,6 +32,19 @@ const WIDE_MEMORY = `(module
 (assert_return (invoke "above" (i64.const 4)) (i32.const 7))
 (assert_return (invoke "load" (i64.const 8)) (i32.const 0))`;
 
+// An exception from a tail call passes the handlers of the function that made it, and no others.
+const TAIL_CALL_IN_TRY = `(module
+  (tag $tag) (type $plain (func)) (table funcref (elem $throw $throw))
+  (func $throw (throw $tag))
+  (func $direct (block $own (try_table (catch_all $own) (return_call $throw))))
+  (func $indirect (param i32) (return_call_indirect (type $plain) (local.get 0)))
+  (func (export "direct") (result i32)
+    (block $caught (try_table (catch $tag $caught) (call $direct)) (return (i32.const 0))) (i32.const 1))
+  (func (export "indirect") (param i32) (result i32)
+    (block $caught (try_table (catch $tag $caught) (call $indirect (local.get 0))) (return (i32.const 0))) (i32.const 1)))
+(assert_return (invoke "direct") (i32.const 1))
+(assert_return (invoke "indirect" (i32.const 1)) (i32.const 1))`;
+
 // Immediates of 11 look like `end` to a scan that misses them.
 const LOOP = `(module
   ${Array.from({ length: 12 }, (_, i) => `(type (func (param ${"f32 ".repeat(i)})))`).join(" ")}
@@ -57,6 +70,7 @@ const COMPUTED = `(module
 
 describe.each([
   ["a 64-bit memory grows past 4 GiB, and no address or size wraps", WIDE_MEMORY],
+  ["a tail call that is inlined into a try throws to that try", TAIL_CALL_IN_TRY],
   ["a loop finds its assignments behind reference types and memory indices", LOOP],
   ["constant expressions compute with imported globals", COMPUTED],
 ])("%s", (_name, script) => {

@@ -30,7 +30,7 @@ export class Scope {
   /** Of a type: how many are still to be read. */
   declarationsLeft: i32 = 0;
   /** The resource types that are new in each instance: its own, those of its children, and those that it hides. */
-  readonly generated: Type[] = [];
+  readonly generated: Type[];
   /** Those that it defines itself. */
   readonly localResources: Set<Type> = new Set<Type>();
   private readonly spaces: Entity[][] = [];
@@ -49,7 +49,9 @@ export class Scope {
     this.depth = parent ? parent.depth + 1 : 0;
     this.imports = new Namespace(component.imports, "import");
     this.exports = new Namespace(component.exports, "export");
-    this.visibility = new Visibility(budget);
+    const generated: Type[] = [];
+    this.generated = generated;
+    this.visibility = new Visibility(generated, budget);
     for (let sort = 0; sort < Sort.Count; sort++) this.spaces.push([]);
   }
 

@@ -8,13 +8,21 @@ export class Visibility {
   private readonly imported: Set<Type> = new Set<Type>();
   /** The imported ones too. */
   private readonly exported: Set<Type> = new Set<Type>();
+  /** The first so many of `generated`. */
+  private readonly ownResources: Set<Type> = new Set<Type>();
+  private ownCount: i32 = 0;
 
-  constructor(private readonly budget: Budget) {}
+  /** `generated`: the resource types that each instance makes anew, which no import can know. The list grows. */
+  constructor(
+    private readonly generated: Type[],
+    private readonly budget: Budget,
+  ) {}
 
   /** Names the types that the entity brings. Returns the first that it mentions and that has no name, if there is one. */
   admit(root: Entity, isImport: bool): Type | null {
     const named = isImport ? this.imported : this.exported;
     const pending: Entity[] = [root];
+    while (this.ownCount < this.generated.length) this.ownResources.add(this.generated[this.ownCount++]);
     while (pending.length > 0 && this.budget.spend(1)) {
       const entity = pending.pop();
       if (entity.sort === Sort.Instance) {
@@ -25,6 +33,8 @@ export class Visibility {
       const nameless = this.findNameless(entity.type, named);
       if (nameless) return nameless;
       if (entity.sort !== Sort.Type) continue;
+      if (isImport && entity.type.kind === TypeKind.Resource && this.ownResources.has(entity.type.origin!))
+        return entity.type;
       named.add(entity.type);
       this.exported.add(entity.type);
     }

@@ -59,6 +59,11 @@ export class ControlStack {
     return this.constructs[0].labelTypes;
   }
 
+  /** Where an exception goes that leaves the function: set only if that is inlined into a try. */
+  get outermostHandler(): Label | null {
+    return this.constructs[0].handler;
+  }
+
   beginTry(kind: Opcode, type: FunctionType, clauses: Vector<Clause>): void {
     const construct = this.enter(kind, type);
     construct.attempt = Try.begin(this.body, type.parameters.length, type.results.length, clauses);

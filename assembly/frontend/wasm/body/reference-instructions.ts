@@ -1,6 +1,7 @@
 // Validates and builds the instructions that make and test references, and the calls through them.
 
 import { compareWithConstant } from "../../../ir/builder/fold";
+import { forkOnThrow } from "../../../ir/builder/try";
 import { Condition } from "../../../ir/graph/condition";
 import { Node } from "../../../ir/graph/node";
 import { Type, unsignedBits } from "../../../ir/graph/type";
@@ -134,5 +135,7 @@ export function decodeTailCall(body: Body, control: ControlStack, opcode: Opcode
     body.instance.callReference(index, callee, isTail);
   }
   operands.retype(operands.height, type.results);
+  const handler = control.outermostHandler;
+  if (handler !== null && (direct === NO_INDEX || !module.isBuiltInPlace(direct))) forkOnThrow(environment, handler);
   if (!hasFailed()) control.return();
 }

@@ -72,3 +72,13 @@
 (component instance $i $Loans)
 (invoke "new" (u32.const 5))
 (assert_trap (invoke "both" (u32.const 1) (u32.const 1)) "cannot remove an owned resource while it is borrowed")
+
+;; No import can be a resource type that the component itself makes.
+(assert_invalid
+  (component (type $own (resource (rep i32))) (import "own" (type (eq $own))))
+  "no earlier import has named")
+(assert_invalid
+  (component (type (component
+    (export "own" (type $own (sub resource)))
+    (import "instance" (instance (export "same" (type (eq $own))))))))
+  "no earlier import has named")
