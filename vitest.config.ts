@@ -7,6 +7,12 @@ import { findRecentNode } from "./bench/install.mjs";
 const TIMEOUT_MILLISECONDS = 600_000;
 
 export default defineConfig({
+  // The build puts these beside the hosts, whose sources some tests import.
+  resolve: {
+    alias: [
+      { find: /^\.\.\/(model\/.*)\.js$/, replacement: fileURLToPath(new URL("assembly/$1.ts", import.meta.url)) },
+    ],
+  },
   test: {
     include: ["test/**/*.test.ts"],
     // These need browsers and other runtimes, and have their own script.

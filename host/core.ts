@@ -19,6 +19,7 @@ export function instantiateCore(module: WebAssembly.Module, imports?: WebAssembl
 
 export class Core extends Component {
   readonly compiler: Interfaces["compiler"] = this.interfaces.compiler;
+  readonly hosts: Interfaces["hosts"] = this.interfaces.hosts;
   readonly jit: Interfaces["jit"] = this.interfaces.jit;
   readonly scripts: Interfaces["scripts"] = this.interfaces.scripts;
 

@@ -5,6 +5,7 @@ import { hookAllocator } from "./allocator.mjs";
 import { cached, digestOfFiles } from "./cache.mjs";
 import { BuildError } from "./errors.mjs";
 import { fromRoot, ROOT, readTree, writeWhole } from "./files.mjs";
+import { operatorFunctions } from "./tree-operators.mjs";
 
 export { BuildError };
 
@@ -39,6 +40,7 @@ export async function compileAssemblyScript(entry, flags) {
 
 /** The compiler carries the runtime and the Node bridge as wasm, and compiles them for the target at hand. */
 export async function generateRuntimeModule() {
+  writeWhole(fromRoot("build/generated/tree-operators.ts"), Buffer.from(await operatorFunctions()));
   for (const [name, folder] of Object.entries({ runtime: "runtime", bridge: "runtime/bridge" })) {
     const module = await compileAssemblyScript(`assembly/${folder}/index.ts`, ["--target", "runtime"]);
     const constant = `export const ${name.toUpperCase()}_MODULE: StaticArray<u8> = [${module.join()}];`;
@@ -54,8 +56,11 @@ export async function generateRuntimeModule() {
 
 /** @param {Uint8Array} runtime */
 async function dataExtents(runtime) {
-  const [core, modules] = [await dataBytesOf("core.ts", runtime), await dataBytesOf("modules.ts", runtime)];
-  return `export const CORE_DATA_BYTES: i32 = ${core};\nexport const MODULES_DATA_BYTES: i32 = ${modules};\n`;
+  const lines = [];
+  for (const part of ["core", "modules", "components"]) {
+    lines.push(`export const ${part.toUpperCase()}_DATA_BYTES: i32 = ${await dataBytesOf(`${part}.ts`, runtime)};\n`);
+  }
+  return lines.join("");
 }
 
 /** How much of the runtime's memory a part uses, as seen by compiling that alone. @param {string} file @param {Uint8Array} runtime */
@@ -83,7 +88,8 @@ function enumOfFunctions(runtime) {
 /** @param {Uint8Array} bytes A module that imports only intrinsics. */
 function exportsOf(bytes) {
   const intrinsics = new Proxy({}, { get: () => () => {} });
-  return new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(bytes)), { intrinsics }).exports;
+  const imports = new Proxy({}, { get: () => intrinsics });
+  return new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(bytes)), imports).exports;
 }
 
 /** @param {Uint8Array} bytes */

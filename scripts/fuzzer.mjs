@@ -21,7 +21,9 @@ export async function bundleFuzzer(built, file) {
     // Scripts find their files by their own place, so they stay there.
     if (path.endsWith(".mjs")) return { id: path, external: "absolute" };
     const inHost = relative(fromRoot("host"), path);
-    if (inHost.startsWith("..") || !importer.startsWith(fromRoot("fuzz"))) return undefined;
+    // Only the build has what the hosts share with the compiler.
+    if (inHost.startsWith("..") || !(importer.startsWith(fromRoot("fuzz")) || inHost.startsWith("model/")))
+      return undefined;
     return { id: join(built, inHost), external: "absolute" };
   };
   await bundle({

@@ -1,4 +1,4 @@
-// Turns host/, and the command line's grammar that it shares with the WASI command, into JavaScript and declarations.
+// Turns host/, and the parts of assembly/ that it shares, such as the command line's grammar, into JavaScript and declarations.
 // Checking them is the lint's job.
 
 import { readFileSync } from "node:fs";
@@ -8,7 +8,7 @@ import { fromRoot, readTree } from "./files.mjs";
 /** @import { Files } from "./files.mjs" */
 
 /** These parts of assembly/ are written so that both asc and tsc compile them. */
-const SHARED = ["entry/command-line/", "support/text/", "support/list-limit.ts"];
+const SHARED = ["entry/command-line/", "support/text/", "support/list-limit.ts", "model/trees/"];
 
 /** @type {string} */
 export const VERSION = JSON.parse(readFileSync(fromRoot("package.json"), "utf8")).version;
@@ -27,10 +27,11 @@ export function buildSharedSources() {
   return transpile("shared sources", { ...Object.fromEntries(sources), "version.ts": Buffer.from(VERSION_SOURCE) });
 }
 
-/** Gives imports the extension that JavaScript needs, and numbers their type there. @param {Uint8Array} source */
+/** Gives imports the extension that JavaScript needs, numbers their type there, and enums an object. @param {Uint8Array} source */
 function asTypeScript(source) {
   const text = Buffer.from(source).toString();
-  return Buffer.from(text.replace(/(from "\.[\w./-]+)"/g, '$1.js"').replace(/\b(i32|f64)\b/g, "number"));
+  const typed = text.replace(/\b(i32|u32|f64)\b/g, "number").replaceAll("const enum", "enum");
+  return Buffer.from(typed.replace(/(from "\.[\w./-]+)"/g, '$1.js"'));
 }
 
 /** @param {string} name @param {Files} sources @returns {Promise<Files>} */

@@ -4,6 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { archive } from "./archive.mjs";
+import { fromRoot } from "./files.mjs";
+import { operatorDeclarations } from "./tree-operators.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
@@ -20,15 +22,26 @@ const OPTIONS = { prefix: "gyre", strip: true, disable: ["inlining", "peeling", 
  * @returns {Promise<Files>} `gyre.h`, and `libgyre.a` or `libgyre.so` for each kind.
  */
 export async function buildLibgyre(packageDirectory, target, kinds = ["obj", "so"]) {
-  const { compileLibrary } = await import(pathToFileURL(join(packageDirectory, "node/index.js")).href);
+  const { library } = await import(pathToFileURL(join(packageDirectory, "node/library.js")).href);
+  const { hosts } = await library.core();
+  const layer = readFileSync(fromRoot("assembly/runtime/jit/c/jit.h"), "utf8").replace(
+    "/* OPERATORS */",
+    await operatorDeclarations(),
+  );
   const component = readFileSync(join(packageDirectory, "gyre.wasm"));
   /** @type {Files} */
   const files = {};
   for (const emit of kinds) {
-    const { code, header } = await compileLibrary(component, { emit, target, ...OPTIONS });
-    files["gyre.h"] = Buffer.from(header);
-    if (emit === "so") files["libgyre.so"] = Buffer.from(code);
-    else files["libgyre.a"] = archive("gyre.o", Buffer.from(code));
+    const { core, compilation } = await library.link(
+      component,
+      { emit, target, ...OPTIONS },
+      { adjust: hosts.addJitLayer },
+    );
+    const code = Buffer.concat([...core.output(compilation)]);
+    files["gyre.h"] = Buffer.concat([...core.header(compilation), Buffer.from(`\n${layer}`)]);
+    core.drop(compilation);
+    if (emit === "so") files["libgyre.so"] = code;
+    else files["libgyre.a"] = archive("gyre.o", code);
   }
   return files;
 }

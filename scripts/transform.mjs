@@ -1,7 +1,8 @@
-// Decorators on top-level functions are not TypeScript, so Gyre writes them as tags in doc comments, and this asc
+// Decorators on top-level functions and constants are not TypeScript, so Gyre writes them as tags in doc comments, and this asc
 // transform applies them. The last two are for the sources that component-exports.mjs writes.
 //
 //   @inline                  inlines the function everywhere
+//   @lazy                    gives a constant its place in memory where it is first used, and none if it never is
 //   @witExport NAME          exports it as NAME, which is no identifier
 //   @witImport MODULE NAME   binds a `declare function` to that import
 
@@ -10,16 +11,16 @@ import binaryen from "assemblyscript/binaryen";
 import { Transform } from "assemblyscript/transform";
 import { demandPatchSite } from "./patch.mjs";
 
-/** @import { FunctionDeclaration, Parser, Source } from "assemblyscript" */
+/** @import { DeclarationStatement, FunctionDeclaration, Parser, Source, Statement, VariableStatement } from "assemblyscript" */
 /** @typedef {Parameters<NonNullable<Transform["afterCompile"]>>[0]} BinaryenModule */
 
-/** @param {Source} source @param {FunctionDeclaration} declaration @returns {string} */
-function docComment(source, declaration) {
-  const before = source.text.slice(0, declaration.range.start).trimEnd();
+/** @param {Source} source @param {Statement} statement @returns {string} */
+function docComment(source, statement) {
+  const before = source.text.slice(0, statement.range.start).trimEnd();
   return before.endsWith("*/") ? before.slice(before.lastIndexOf("/*")) : "";
 }
 
-/** @param {FunctionDeclaration} declaration @param {string} name @param {string[]} strings */
+/** @param {DeclarationStatement} declaration @param {string} name @param {string[]} strings */
 function decorate(declaration, name, strings) {
   const { range } = declaration;
   const literals = strings.map((text) => Node.createStringLiteralExpression(text, range));
@@ -35,6 +36,8 @@ export class DocTagTransform extends Transform {
   afterParse(parser) {
     for (const source of parser.sources.filter((source) => !source.isLibrary)) {
       for (const statement of source.statements) {
+        if (statement.kind === NodeKind.Variable && /\s@lazy\b/.test(docComment(source, statement)))
+          decorate(/** @type {VariableStatement} */ (statement).declarations[0], "lazy", []);
         if (statement.kind !== NodeKind.FunctionDeclaration) continue;
         const declaration = /** @type {FunctionDeclaration} */ (statement);
         this.#applyTags(declaration, docComment(source, declaration));

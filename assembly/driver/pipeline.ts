@@ -18,6 +18,7 @@ import { removeArrayChecks } from "../optimize/array-bounds";
 import { eliminateBranches } from "../optimize/branch-elimination";
 import { removeDeadCode } from "../optimize/dead-code";
 import { replaceObjects } from "../optimize/escape-analysis";
+import { replaceRecords } from "../optimize/fresh-records";
 import { eliminateLoads } from "../optimize/load-elimination";
 import { copyLoops } from "../optimize/loop-copies";
 import { removeLoopExits } from "../optimize/loop-exits";
@@ -128,7 +129,7 @@ export class Job {
 
   replaceObjects(): void {
     for (let round = 0; round < MOST_ESCAPE_ROUNDS && !hasFailed(); round++) {
-      const graph = replaceObjects(this.graph);
+      const graph = this.graph.hasRecords ? replaceRecords(this.graph) : replaceObjects(this.graph);
       if (!graph) return;
       this.adopt(graph);
     }

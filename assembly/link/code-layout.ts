@@ -81,6 +81,10 @@ export class CodeLayout {
   /** This executable's own copies of entries, stubs and the runtime's functions. */
   readonly slabs: Slabs = new Slabs();
   importSlotsAddress: u32 = 0;
+  /** What `SymbolKind.Instance` stands for, or 0 as long as that is not known. */
+  instanceAddress: u32 = 0;
+  /** By the index of a `SymbolKind.Published`. */
+  readonly publishedAddresses: Map<i32, u32> = new Map<i32, u32>();
   private readonly supportAddresses: Map<SymbolId, u32> = new Map<SymbolId, u32>();
   private stretch: Stretch;
   private moduleCount: i32 = 0;
@@ -159,6 +163,7 @@ export class CodeLayout {
 
   /** The instance lies behind all that a file loads, so its address is known last. */
   relocateInstance(address: u32): void {
+    this.instanceAddress = address;
     const target = this.runtime.target;
     for (let i = 0; i < this.placements.length; i++) {
       const placement = this.placements[i];
@@ -183,7 +188,8 @@ export class CodeLayout {
     if (kind === SymbolKind.Function && owner) return owner.functionAddresses[symbolIndex(symbol)];
     if (kind === SymbolKind.Entry) return owner!.entryAddresses.get(symbolIndex(symbol));
     if (kind === SymbolKind.RuntimeData) return this.runtimeDataAddress;
-    if (kind === SymbolKind.Instance) return 0;
+    if (kind === SymbolKind.Instance) return this.instanceAddress;
+    if (kind === SymbolKind.Published) return this.publishedAddresses.get(symbolIndex(symbol));
     if (kind === SymbolKind.ImportSlots) return this.importSlotsAddress;
     return kind === SymbolKind.Stub ? this.placeSupport(symbol) : this.placeRuntimeFunction(symbolIndex(symbol));
   }

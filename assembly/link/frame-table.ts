@@ -40,10 +40,8 @@ const NOWHERE: i32 = -1;
 
 export class FrameTable {
   readonly bytes: ByteWriter = new ByteWriter();
-  /** By placement: the offset of the field that leads to its code, which is 0 until `resolve`. */
-  readonly startFields: StaticArray<i32>;
-  private readonly placements: Placement[];
-  private readonly columns: FrameColumns;
+  /** By fragment: the offset of the field that leads to its code, which starts as 0. */
+  readonly startFields: i32[] = [];
 
   // The rules in force.
   private base: u8 = 0;
@@ -53,61 +51,25 @@ export class FrameTable {
 
   private cursor: usize = 0;
 
-  constructor(layout: CodeLayout) {
-    this.placements = layout.placements;
-    this.columns = layout.runtime.target.frameColumns();
-    this.startFields = new StaticArray<i32>(layout.placements.length);
-    this.bytes.expect(this.placements.length * USUAL_ENTRY_BYTES);
+  constructor(private readonly columns: FrameColumns) {
     this.writeCommonEntry();
-    for (let i = 0; i < this.placements.length; i++) {
-      this.startFields[i] = this.bytes.length + START_FIELD;
-      this.writeEntry(this.placements[i].fragment);
-    }
+  }
+
+  static of(layout: CodeLayout): FrameTable {
+    const table = new FrameTable(layout.runtime.target.frameColumns());
+    table.bytes.expect(layout.placements.length * USUAL_ENTRY_BYTES);
+    for (let i = 0; i < layout.placements.length; i++) table.add(layout.placements[i].fragment);
+    return table;
   }
 
   get indexSize(): i32 {
-    return INDEX_HEADER_BYTES + this.placements.length * INDEX_ENTRY_BYTES;
+    return INDEX_HEADER_BYTES + this.startFields.length * INDEX_ENTRY_BYTES;
   }
 
-  /** Ends a table that no linker will add to, and returns its index, `.eh_frame_hdr`, which lies right before it. */
-  resolve(indexAddress: u32): ByteWriter {
-    const address = indexAddress + this.indexSize;
-    const index = new ByteWriter();
-    index.reserve(this.indexSize);
-    index.byte(1); // version
-    index.byte(RELATIVE_TO_FIELD_32);
-    index.byte(UNSIGNED_32);
-    index.byte(RELATIVE_TO_INDEX_32);
-    index.write<u32>(this.indexSize - index.length);
-    index.write<u32>(this.placements.length);
-    for (let i = 0; i < this.placements.length; i++) {
-      const field = this.startFields[i];
-      this.bytes.patch<u32>(field, this.placements[i].address - address - field);
-      index.write<u32>(this.placements[i].address - indexAddress);
-      index.write<u32>(this.indexSize + field - START_FIELD);
-    }
-    this.bytes.write<u32>(0);
-    return index;
-  }
-
-  private writeCommonEntry(): void {
-    const bytes = this.bytes;
-    const columns = this.columns;
-    bytes.write<u64>(0); // the length, and the mark of a common entry
-    bytes.write<u32>(0x0052_7a01); // version 1, "zR": the encoding of addresses follows
-    bytes.byte(1); // code counts in bytes
-    bytes.byte(-WORD_BYTES & 0x7f); // data in words, downwards
-    bytes.byte(columns.returnAddress);
-    bytes.byte(1);
-    bytes.byte(RELATIVE_TO_FIELD_32);
-    this.defineFrameAddress(columns.stackPointer, columns.entryDepth);
-    if (columns.entryDepth > 0) this.store(columns.returnAddress, columns.entryDepth);
-    this.endEntry(0);
-  }
-
-  private writeEntry(fragment: Fragment): void {
+  add(fragment: Fragment): void {
     const bytes = this.bytes;
     const start = bytes.length;
+    this.startFields.push(start + START_FIELD);
     bytes.write<u32>(0);
     bytes.write<u32>(bytes.length);
     bytes.write<u32>(0);
@@ -132,6 +94,47 @@ export class FrameTable {
       this.writeRow(row >> FRAME_STATE_BITS, state, saved, fragment.poppedBytes / WORD_BYTES);
     }
     this.endEntry(start);
+  }
+
+  /** Tells an entry where its code starts, counted from the table's own start. */
+  locate(entry: i32, distance: u32): void {
+    this.bytes.patch<u32>(this.startFields[entry], distance - this.startFields[entry]);
+  }
+
+  /** Ends a table that no linker will add to, and returns its index, `.eh_frame_hdr`, which lies right before it. */
+  resolve(indexAddress: u32, placements: Placement[]): ByteWriter {
+    const address = indexAddress + this.indexSize;
+    const index = new ByteWriter();
+    index.reserve(this.indexSize);
+    index.byte(1); // version
+    index.byte(RELATIVE_TO_FIELD_32);
+    index.byte(UNSIGNED_32);
+    index.byte(RELATIVE_TO_INDEX_32);
+    index.write<u32>(this.indexSize - index.length);
+    index.write<u32>(placements.length);
+    for (let i = 0; i < placements.length; i++) {
+      const field = this.startFields[i];
+      this.locate(i, placements[i].address - address);
+      index.write<u32>(placements[i].address - indexAddress);
+      index.write<u32>(this.indexSize + field - START_FIELD);
+    }
+    this.bytes.write<u32>(0);
+    return index;
+  }
+
+  private writeCommonEntry(): void {
+    const bytes = this.bytes;
+    const columns = this.columns;
+    bytes.write<u64>(0); // the length, and the mark of a common entry
+    bytes.write<u32>(0x0052_7a01); // version 1, "zR": the encoding of addresses follows
+    bytes.byte(1); // code counts in bytes
+    bytes.byte(-WORD_BYTES & 0x7f); // data in words, downwards
+    bytes.byte(columns.returnAddress);
+    bytes.byte(1);
+    bytes.byte(RELATIVE_TO_FIELD_32);
+    this.defineFrameAddress(columns.stackPointer, columns.entryDepth);
+    if (columns.entryDepth > 0) this.store(columns.returnAddress, columns.entryDepth);
+    this.endEntry(0);
   }
 
   private writeRow(words: i32, state: FrameState, saved: u32, poppedWords: i32): void {

@@ -47,6 +47,8 @@ export class Image {
   importSlotsAddress: u32 = 0;
   /** For debuggers, with addresses as the file will count them. */
   dwarf: DwarfSections | null = null;
+  /** If it has a JIT: the function through which that notifies debuggers. The file then has a list for them. */
+  debuggerHook: u32 = 0;
   private readonly owners: Object[] = [];
 
   /** `records` have been adopted by `constants`. */

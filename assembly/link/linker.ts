@@ -1,7 +1,7 @@
 // Joins compiled modules, the parts of the runtime that they need, and the records that drive it, into an image.
 
 import { RuntimeFunction } from "../../build/generated/runtime-functions";
-import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
+import { COMPONENTS_DATA_BYTES, RUNTIME_MODULE } from "../../build/generated/runtime-module";
 import { definesObjects } from "../frontend/wasm/module/module";
 import { ModuleDescriptor } from "../model/abi/descriptors";
 import { PathStyle } from "../model/abi/grants";
@@ -43,7 +43,7 @@ export class Linker {
   pathStyle: PathStyle = PathStyle.Direct;
   faultRelayBytes: u32 = 0;
   /** The most of the runtime's constants that the linked code can need. */
-  runtimeDataBytes: i32 = i32.MAX_VALUE;
+  runtimeDataBytes: i32 = COMPONENTS_DATA_BYTES;
 
   /** Of the largest static instance. */
   private instanceBytes: u32 = 0;

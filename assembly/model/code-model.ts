@@ -60,6 +60,12 @@ export const enum TrapRoute {
   Fault,
   /** By a call of `Context.trapExit`, which leaves the host's handlers alone. */
   Context,
+  /** By returning the trap as a status, once `SessionState.onTrap` has seen the stack. */
+  Status,
+}
+
+export class SessionPlace {
+  constructor(readonly stateAddress: u64) {}
 }
 
 /** Bits: what the runtime is compiled with only for the outputs that need it. To the runtime each is a constant. */
@@ -93,6 +99,8 @@ export class CodeModel {
     readonly isHosted: bool,
     readonly checks: Checks,
     readonly extras: RuntimeExtra = RuntimeExtra.None,
+    /** Set for a JIT, whose code knows where its state is. */
+    readonly session: SessionPlace | null = null,
   ) {}
 
   /** For the module of an executable or of a library. */
@@ -157,7 +165,7 @@ export class CodeModel {
   }
 
   /** For a JIT's code, whose front end has the host's addresses as constants. */
-  static session(platform: Platform): CodeModel {
+  static forSession(platform: Platform, stateAddress: u64): CodeModel {
     return new CodeModel(
       platform,
       InstancePlace.None,
@@ -167,6 +175,8 @@ export class CodeModel {
       ImportForm.Record,
       true,
       Check.Stack,
+      RuntimeExtra.None,
+      new SessionPlace(stateAddress),
     );
   }
 
@@ -176,6 +186,7 @@ export class CodeModel {
   }
 
   get traps(): TrapRoute {
+    if (this.session) return TrapRoute.Status;
     return this.isHosted ? TrapRoute.Context : TrapRoute.Fault;
   }
 

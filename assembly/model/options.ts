@@ -79,6 +79,8 @@ export class Options {
   trapsUnknownImports: bool = false;
   /** The input may be a unit of trees, whose code no sandbox holds. */
   trustsTrees: bool = false;
+  /** Only the linker reads it, and only for libgyre. */
+  addsJitLayer: bool = false;
   /** The export to call in place of `_start`, and its arguments as text. */
   entry: string | null = null;
   readonly entryArguments: string[] = [];

@@ -3,8 +3,9 @@
 
 import { jumpWhen, LoopBuilder } from "../ir/builder/control";
 import { Environment } from "../ir/builder/environment";
+import { addressOfExternal, bitsOfExternal, makeExternal, markRecord } from "../ir/builder/externals";
 import { binary, choose, compare, foldCondition, unary } from "../ir/builder/fold";
-import { deoptimizeIf } from "../ir/builder/frame-state";
+import { deoptimizeIf, stateValues } from "../ir/builder/frame-state";
 import { Label } from "../ir/builder/label";
 import { allocateObject, asLoaded, loadField, storeField } from "../ir/builder/objects";
 import { jumpByIndex } from "../ir/builder/switch";
@@ -24,10 +25,13 @@ import {
   SAME_BITS,
   UNPLACED,
 } from "../ir/graph/operator";
+import { allocatorOf, firstFieldOffset, numberOfRecord, packRecord } from "../ir/graph/record";
 import { Type } from "../ir/graph/type";
 import { allocate } from "../support/arena";
 import { Slice, Vector } from "../support/vector";
 import { Lineage, PEELED } from "./lineage";
+
+const NO_NODE: Node | null = null;
 
 /** How to copy a marked loop that has no loop inside. */
 @unmanaged
@@ -51,6 +55,11 @@ export class CopyPlan {
    * writes, and 1 for the allocation itself.
    */
   fieldLocals: Slice<i32> | null;
+  /**
+   * Likewise for a tree's records, whose own number is that of their first field. The parts of frame states that hold
+   * one have 1, and what calls its allocator has -1.
+   */
+  recordLocals: Slice<i32> | null;
   /** The types of those locals. */
   localTypes: Vector<Type>;
   /** Those of them that are written behind their object's allocation, and so may change in a loop. */
@@ -86,6 +95,8 @@ class Copier {
   private loops: Slice<LoopBuilder | null>;
   /** Those of the last call. */
   private results: Slice<Node>;
+  /** By old id of a record or of a part of a state: the check for which it has last been described. */
+  private describedFor: Slice<Node | null>;
 
   run(flow: ControlFlow, plan: CopyPlan): Graph {
     const graph = flow.graph;
@@ -98,6 +109,10 @@ class Copier {
     this.copies = Slice.create<Node | null>(graph.nodes.length);
     this.labels = Slice.create<Label | null>(blocks.length);
     this.loops = Slice.create<LoopBuilder | null>(blocks.length);
+    if (plan.recordLocals) {
+      this.describedFor = Slice.create<Node | null>(graph.nodes.length);
+      this.environment.graph.unmadeRecordCount += plan.localTypes.length;
+    }
     this.listNodes(flow);
     this.copyContent(blocks[0]);
     for (let i = 1; i < blocks.length; i++) {
@@ -196,6 +211,7 @@ class Copier {
     for (; node !== null && environment.isReachable; node = this.next[node!.id]) {
       environment.graph.origin = node.origin;
       if (node.is(ON_OBJECT)) this.copies[node.id] = this.copyFieldAccess(node);
+      else if (this.belongsToRecord(node)) this.copies[node.id] = this.replaceInRecord(node);
       else this.copies[node.id] = node.is(FLOATING) ? this.copyFloating(node) : this.copyPinned(node);
       if (lineage) lineage.attribute(node, environment.graph);
     }
@@ -250,6 +266,7 @@ class Copier {
     const b = this.inputCopy(node, 1);
     if (node.is(INTEGER_BINARY)) return binary(environment, op, a!, b!);
     if (node.is(INTEGER_UNARY | SAME_BITS)) return unary(environment, op, node.type, a!);
+    if (op === Op.ExternalBits) return bitsOfExternal(environment, a!);
     if (op === Op.Compare) return compare(environment, node.condition, a!, b!);
     if (op === Op.Select) return choose(environment, a!, b!, this.copyOf(node.input(2)));
     return environment.floating(op, node.type, node.variant, node.immediate, a, b, this.inputCopy(node, 2));
@@ -274,6 +291,54 @@ class Copier {
     return null;
   }
 
+  @inline
+  private belongsToRecord(node: Node): bool {
+    const locals = this.plan.recordLocals;
+    return locals !== null && locals[node.id] !== 0;
+  }
+
+  private replaceInRecord(node: Node): Node | null {
+    const environment = this.environment;
+    const local = this.plan.recordLocals![node.id] - 1;
+    if (node.op === Op.Load && local >= 0) return environment.locals.get(local).resolved;
+    if (node.op === Op.Store) environment.locals.set(local, this.copyOf(node.lastInput));
+    if (node.isCall) {
+      // The allocator has not failed, and its result has no use.
+      this.results = Slice.create<Node>(2);
+      this.results[0] = environment.constant(Type.I32, 0);
+    }
+    return null;
+  }
+
+  /** Stores are not undone, so a state has a record's fields as they are at the check, and not at its checkpoint. */
+  private copyState(state: Node, check: Node): Node {
+    if (!this.belongsToRecord(state) || (!state.isState && state.op !== Op.Record)) return this.copyOf(state);
+    if (this.describedFor[state.id] === check) return this.copies[state.id]!;
+    const a = state.isState ? this.copyState(state.left, check) : this.copyFields(state);
+    const b = state.inputCount > 1 ? this.copyState(state.right, check) : NO_NODE;
+    const c = state.inputCount > 2 ? this.copyState(state.lastInput, check) : NO_NODE;
+    const number = this.environment.graph.unmadeRecordCount - this.plan.recordLocals![state.id];
+    const detail = state.isState ? state.immediate : packRecord(allocatorOf(state), firstFieldOffset(state), number);
+    this.describedFor[state.id] = check;
+    this.copies[state.id] = this.environment.floating(
+      state.isState ? state.op : Op.UnmadeRecord,
+      state.type,
+      0,
+      detail,
+      a,
+      b,
+      c,
+    );
+    return this.copies[state.id]!;
+  }
+
+  private copyFields(record: Node): Node {
+    const first = this.plan.recordLocals![record.id] - 1;
+    const fields = Vector.create<Node | null>();
+    for (let i = 0; i < numberOfRecord(record); i++) fields.push(this.environment.locals.get(first + i));
+    return stateValues(this.environment, fields);
+  }
+
   private copyPinned(node: Node): Node | null {
     const environment = this.environment;
     switch (node.op) {
@@ -283,6 +348,12 @@ class Copier {
         return this.results[node.index];
       case Op.Threw:
         return environment.threw();
+      case Op.ExternalAddress:
+        return addressOfExternal(environment, this.copyOf(node.left));
+      case Op.MakeExternal:
+        return makeExternal(environment, this.copyOf(node.left));
+      case Op.Record:
+        return markRecord(environment, this.copyOf(node.left), node.immediate);
       case Op.Call:
       case Op.CallIndirect:
         return this.copyCall(node);
@@ -294,12 +365,19 @@ class Copier {
         environment.trapIf(foldCondition(this.copyOf(node.left)), node.trap);
         return null;
       case Op.Guard:
-        deoptimizeIf(environment, this.copyOf(node.left), this.copyOf(node.right), causeOf(node), reasonOf(node));
+        deoptimizeIf(
+          environment,
+          this.copyOf(node.left),
+          this.copyState(node.right, node),
+          causeOf(node),
+          reasonOf(node),
+        );
         return null;
       default: {
         const a = this.copyOf(node.left);
         const b = this.inputCopy(node, 1);
-        return environment.effectful(node.op, node.type, node.variant, node.immediate, a, b, this.inputCopy(node, 2));
+        const c = node.inputCount > 2 ? this.copyState(node.lastInput, node) : NO_NODE;
+        return environment.effectful(node.op, node.type, node.variant, node.immediate, a, b, c);
       }
     }
   }

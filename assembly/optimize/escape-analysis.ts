@@ -13,9 +13,9 @@ import { Slice, Vector } from "../support/vector";
 import { CopyPlan, copyGraph } from "./copier";
 
 /** The locals of one round. Each may need a phi at every merge. */
-const MOST_LOCALS: i32 = 256;
+export const MOST_LOCALS: i32 = 256;
 /** So many of them may be written behind their allocation. Each of those gets a phi in every loop at first. */
-const MOST_CHANGING_LOCALS: i32 = 48;
+export const MOST_CHANGING_LOCALS: i32 = 48;
 /** The fields of a larger object would not stay in registers. */
 const MOST_OBJECT_BYTES: i64 = 128;
 

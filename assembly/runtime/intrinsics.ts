@@ -64,6 +64,12 @@ export declare function collectHere(base: Address): void;
 /** Calls a function of C, or of the runtime, that takes up to three words. */
 export declare function callCode(a: u64, b: u64, c: u64, code: Address): u64;
 
+/** Swaps a word of 32 bits atomically, in order with all accesses around it. */
+export declare function exchange(word: Address, value: u32): u32;
+
+/** Makes the processor fetch what was just written there. */
+export declare function synchronizeCode(start: Address, end: Address): void;
+
 /** Copies in ascending order with the processor's block move, which is slow to start. */
 export declare function copyForward(target: Address, source: Address, count: u64): void;
 

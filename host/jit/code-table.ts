@@ -1,5 +1,5 @@
-// Which code each function's calls reach, and how long code lives. Code that has been replaced or invalidated may
-// still have frames on the stack, so it is freed only when no native call is under way.
+// The objects that stand for a JIT's functions and code. Code that has been replaced may still be invalidated while it
+// has frames, so it is discarded only when no native call is under way.
 
 import type { Address } from "../native/bridge.js";
 import type { Code, JitFunction } from "./code.js";
@@ -7,45 +7,48 @@ import type { Machine } from "./machine.js";
 
 export class CodeTable {
   readonly functions: JitFunction[] = [];
-  /** All that has not been freed. */
-  private readonly codes = new Set<Code>();
+  // By their handles. The code is all that has not been discarded.
+  private readonly callables = new Map<Address, JitFunction>();
+  private readonly codes = new Map<Address, Code>();
   private readonly retired = new Set<Code>();
 
   constructor(private readonly machine: Machine) {}
 
   addFunction(declared: JitFunction): void {
     this.functions.push(declared);
-    this.route(declared, undefined);
+    this.callables.set(declared.handle, declared);
   }
 
   /** Without a function, nothing calls it but the host. */
   addCode(code: Code, owner?: JitFunction): void {
     const replaced = owner?.code;
-    this.codes.add(code);
-    if (owner) this.route(owner, code);
+    this.codes.set(code.handle, code);
+    if (owner) owner.code = code;
     if (replaced) this.retire(replaced);
   }
 
-  /** The address lies in code that is running. */
-  codeAt(address: Address): Code {
-    return [...this.codes].find((code) => code.address <= address && address < code.address + code.size) as Code;
+  functionOf(handle: Address): JitFunction {
+    return this.callables.get(handle) as JitFunction;
+  }
+
+  codeOf(handle: Address): Code {
+    return this.codes.get(handle) as Code;
   }
 
   invalidate(code: Code): void {
-    if (!this.codes.has(code)) return;
+    if (this.codes.get(code.handle) !== code) return;
     const owner = this.functions[code.body.owner.index] as JitFunction;
-    this.machine.setWatch(code.watch, true);
-    if (owner.code === code) this.route(owner, undefined);
+    this.machine.ask("invalidateCode", code.handle);
+    if (owner.code === code) owner.code = undefined;
     this.retire(code);
   }
 
   /** To be called as a native call ends. */
   sweep(): void {
     if (this.retired.size === 0 || this.machine.isRunning) return;
-    for (const code of this.retired) {
-      this.machine.heap.free(code);
-      this.machine.freeWatch(code.watch);
-      this.codes.delete(code);
+    for (const { handle } of this.retired) {
+      this.machine.ask("discardCode", handle);
+      this.codes.delete(handle);
     }
     this.retired.clear();
   }
@@ -53,11 +56,7 @@ export class CodeTable {
   /** The machine is gone. */
   clear(): void {
     this.codes.clear();
-  }
-
-  private route(owner: JitFunction, code: Code | undefined): void {
-    owner.code = code;
-    this.machine.redirect(owner.index, code?.address ?? owner.callback);
+    this.retired.clear();
   }
 
   private retire(code: Code): void {

@@ -3,25 +3,32 @@
 import type { Address } from "../native/bridge.js";
 import type { Body } from "../tree/body.js";
 import { Declaration } from "../tree/declaration.js";
-import type { Type, ValueType } from "../tree/kinds.js";
-import type { Value, ValueOf, ValuesOf } from "./cells.js";
-import type { Piece } from "./code-heap.js";
+import type { Results, ValueType } from "../tree/types.js";
+import type { Outcome, ResultOf, Value, ValuesOf } from "./cells.js";
 
-export type HostBody<Parameters extends readonly ValueType[], Result extends Type> = (
+/** Installed code. */
+export interface Piece {
+  /** Of its record in the native layer. */
+  readonly handle: Address;
+  readonly address: Address;
+  readonly size: number;
+}
+
+export type HostBody<Parameters extends readonly ValueType[], Result extends Results> = (
   context: Address,
   ...args: ValuesOf<Parameters>
-) => Result extends "none" ? unknown : ValueOf<Result>;
+) => Result extends "none" ? unknown : ResultOf<Result>;
 
 export class JitFunction<
   Parameters extends readonly ValueType[] = readonly ValueType[],
-  Result extends Type = Type,
+  Result extends Results = Results,
 > extends Declaration<Parameters, Result> {
   /** Where its calls go, if not to the host's body. */
   code: Code | undefined = undefined;
-  /** @internal The code that calls the host's body. */
-  callback: Address = 0;
-  /** @internal */
-  invoker: Address = 0;
+  /** @internal Of its record in the native layer. */
+  handle: Address = 0;
+  /** @internal Without and with a context. */
+  readonly pointers: Address[] = [];
 
   constructor(
     home: object,
@@ -32,23 +39,25 @@ export class JitFunction<
     /** What `address()` gives in a tree, and what a closure of it starts with. */
     readonly reference: Address,
     readonly hostBody: HostBody<Parameters, Result> | undefined,
+    contextType: "address" | "ref",
   ) {
-    super(home, index, name, parameters, result);
+    super(home, index, name, parameters, result, contextType);
   }
 }
 
 export class Code implements Piece {
+  /** @internal */
+  readonly handle: Address;
   readonly address: Address;
   readonly size: number;
   isValid = true;
 
   constructor(
     readonly body: Body,
-    { address, size }: Piece,
-    /** @internal */
-    readonly watch: number,
+    { handle, address, size }: Piece,
     private readonly table: { invalidate(code: Code): void },
   ) {
+    this.handle = handle;
     this.address = address;
     this.size = size;
   }
@@ -72,16 +81,15 @@ export class Entry extends Code {
   readonly locals: readonly number[];
   readonly stack: readonly ValueType[];
   /** Runs the rest of the function, and gives its result. */
-  readonly enter: (state: EntryState) => Value | undefined;
+  readonly enter: (state: EntryState) => Outcome;
 
   constructor(
     body: Body,
     piece: Piece,
-    watch: number,
     table: { invalidate(code: Code): void },
     { locals, stack, enter }: Pick<Entry, "locals" | "stack" | "enter">,
   ) {
-    super(body, piece, watch, table);
+    super(body, piece, table);
     this.locals = locals;
     this.stack = stack;
     this.enter = enter;

@@ -1,12 +1,15 @@
-// Reads what a failed guard hands over: docs/trees.md gives the layout.
+// Reads the frames that the native layer has decoded from a failure.
 
-import type { Bridge } from "../native/bridge.js";
+import type { Address } from "../native/bridge.js";
 import type { Declaration } from "../tree/declaration.js";
-import { TYPES_BY_CODE, type Type } from "../tree/kinds.js";
-import { CELL_BYTES, readCell, type Value } from "./cells.js";
+import { TYPES_BY_CODE, type Type } from "../tree/types.js";
+import { CELL_BYTES, type Value } from "./cells.js";
+import type { Code } from "./code.js";
+import type { CodeTable } from "./code-table.js";
+import { EXIT, FRAME } from "./layout.js";
+import { type Machine, wordOf } from "./machine.js";
 
 const CAUSES = ["guard", "return", "throw"] as const;
-const INDEX_SHIFT = 8;
 
 /** One activation. Here an i64 is a bigint, even if it was declared as an address. */
 export interface Frame {
@@ -20,7 +23,9 @@ export interface Frame {
   stack: Value[];
 }
 
-export interface Failure {
+export interface Exit {
+  /** The code that gave up. It stays in use until it is invalidated or replaced. */
+  code: Code;
   /**
    * After a `guard`, the innermost frame is at the start of a checkpoint. After a `return` or a `throw` it is behind a
    * call, and has the result or the exception on top of its stack.
@@ -32,28 +37,41 @@ export interface Failure {
   frames: Frame[];
 }
 
-/** `values` is an offset in the bridge's stack. */
-export function readFailure(
-  bridge: Bridge,
-  functions: readonly Declaration[],
-  description: Uint32Array,
-  values: number,
-): Failure {
-  let position = 0;
-  let cell = values - CELL_BYTES;
-  const next = (): number => description[position++] as number;
-  const list = (): Value[] => {
-    const read: Value[] = [];
-    for (let left = next(); left > 0; left--) {
-      const word = next();
-      cell += CELL_BYTES;
-      read[word >>> INDEX_SHIFT] = readCell(bridge, cell, TYPES_BY_CODE[word & 0xff] as Type) as Value;
-    }
-    return read;
+export function readExit(machine: Machine, table: CodeTable, address: Address): Exit {
+  const exit = machine.read(address, EXIT.size);
+  const count = wordOf(exit, EXIT.frameCount);
+  const frames = machine.read(wordOf(exit, EXIT.frames), count * CELL_BYTES);
+  return {
+    code: table.codeOf(wordOf(exit, EXIT.code)),
+    cause: CAUSES[exit.getUint32(EXIT.cause, true)] as Exit["cause"],
+    reason: exit.getUint32(EXIT.reason, true),
+    frames: Array.from({ length: count }, (_, i) => readFrame(machine, table, wordOf(frames, i * CELL_BYTES))),
   };
-  const frame = (): Frame => {
-    const [index, point, locals, [context, ...stack]] = [next(), next(), list(), list()];
-    return { function: functions[index] as Declaration, point, context: Number(context), locals, stack };
+}
+
+function readFrame(machine: Machine, table: CodeTable, address: Address): Frame {
+  const head = machine.read(address, FRAME.size);
+  const localCount = wordOf(head, FRAME.localCount);
+  const count = localCount + wordOf(head, FRAME.stackCount);
+  // The types follow the values, behind that of the context.
+  const slots = machine.read(address + FRAME.size, count * (CELL_BYTES + 1) + 1);
+  const frame: Frame = {
+    function: table.functionOf(wordOf(head, FRAME.function)),
+    point: wordOf(head, FRAME.point),
+    context: wordOf(head, FRAME.context),
+    locals: [],
+    stack: [],
   };
-  return { cause: CAUSES[next()] as Failure["cause"], reason: next(), frames: Array.from({ length: next() }, frame) };
+  for (let i = 0; i < count; i++) {
+    const type = TYPES_BY_CODE[slots.getUint8(count * CELL_BYTES + 1 + i)] as Type;
+    if (i >= localCount) frame.stack.push(valueAt(slots, i * CELL_BYTES, type));
+    else if (type !== "none") frame.locals[i] = valueAt(slots, i * CELL_BYTES, type);
+  }
+  return frame;
+}
+
+function valueAt(slots: DataView, offset: number, type: Type): Value {
+  if (type === "i32") return slots.getInt32(offset, true);
+  if (type === "f32") return slots.getFloat32(offset, true);
+  return type === "f64" ? slots.getFloat64(offset, true) : slots.getBigInt64(offset, true);
 }

@@ -3,7 +3,8 @@
 export { GyreError } from "../error.js";
 export { Trap } from "../native/trap.js";
 export * from "../tree/index.js";
+export type { Position } from "./backtrace.js";
 export { Thrown, type Value } from "./cells.js";
 export type { Code, Entry, EntryState, JitFunction } from "./code.js";
-export type { Frame } from "./frames.js";
-export { createJit, type Exit, type Jit, type JitOptions } from "./jit.js";
+export type { Exit, Frame } from "./frames.js";
+export { createJit, type Jit, type JitOptions } from "./jit.js";

@@ -3,23 +3,36 @@
 import type { Code as Compiled, Session } from "../component/interfaces/gyre-compiler-jit.js";
 import type { Core } from "../core.js";
 import { GyreError } from "../error.js";
+import { MAX_RESULTS } from "../model/trees/limits.js";
 import type { Address } from "../native/bridge.js";
+import { STATUSES } from "../native/c-interface.js";
 import { library } from "../native/compiler.js";
 import { disposedError, Resource } from "../native/disposal.js";
 import { checkOptionNames } from "../native/options.js";
-import { addToPerfMap } from "../native/perf-map.js";
 import type { CompileOptions } from "../options.js";
 import type { Body } from "../tree/body.js";
 import type { Declaration } from "../tree/declaration.js";
-import { TYPES_BY_CODE, type Type, type ValueType } from "../tree/kinds.js";
 import type { Label } from "../tree/node.js";
 import { type BodyOptions, Records } from "../tree/records.js";
-import { CELL_BYTES, readCell, type Value, type ValueOf, type ValuesOf, writeCell } from "./cells.js";
-import { Code, Entry, type EntryState, type HostBody, JitFunction } from "./code.js";
-import type { Piece } from "./code-heap.js";
+import { type Results, TYPES_BY_CODE, type Type, type ValueType } from "../tree/types.js";
+import { type Position, readPositions, trapFor } from "./backtrace.js";
+import {
+  CELL_BYTES,
+  type Outcome,
+  type ResultOf,
+  readCell,
+  readResults,
+  Thrown,
+  type Value,
+  type ValuesOf,
+  writeCell,
+  writeResults,
+} from "./cells.js";
+import { Code, Entry, type EntryState, type HostBody, JitFunction, type Piece } from "./code.js";
 import { CodeTable } from "./code-table.js";
-import { type Failure, readFailure } from "./frames.js";
-import { COUNTDOWN_OFFSET, Machine } from "./machine.js";
+import { type Exit, type Frame, readExit } from "./frames.js";
+import { COUNTDOWN_OFFSET, FRAME, JitFlag, MOST_TRAP_POSITIONS } from "./layout.js";
+import { Machine, THREW } from "./machine.js";
 
 const DEFAULT_MEMORY_BYTES = 1 << 24;
 const DEFAULT_STACK_BYTES = 8 << 20;
@@ -34,12 +47,12 @@ const OPTION_NAMES = [
   "deoptimize",
   "countGuards",
   "perfMap",
+  "debugger",
+  "traceContexts",
+  "traceExceptions",
 ];
-
-export interface Exit extends Failure {
-  /** The code that gave up. It stays in use until it is invalidated or replaced. */
-  code: Code;
-}
+const DEFAULT_BACKTRACE_LENGTH = 100;
+const STACK_OVERFLOW = STATUSES.indexOf("stack-overflow");
 
 export interface JitOptions extends Pick<CompileOptions, "optimizationLevel" | "disable" | "verify"> {
   /** The size of `memory`: 16 MiB by default. Pages cost nothing until they are touched. */
@@ -47,11 +60,17 @@ export interface JitOptions extends Pick<CompileOptions, "optimizationLevel" | "
   /** How deep native calls may go: 8 MiB by default. */
   stackBytes?: number;
   /** Finishes all the frames of an exit, and gives the result of the outermost. */
-  deoptimize?(exit: Exit): Value | undefined;
+  deoptimize?(exit: Exit): Outcome;
   /** Makes guards count, for `failGuardAfter`. That slows them down. */
   countGuards?: boolean;
   /** Names the code in /tmp/perf-PID.map. */
   perfMap?: boolean;
+  /** Tells gdb of the code, with its names and lines. */
+  debugger?: boolean;
+  /** Makes contexts and closures `ref`s. */
+  traceContexts?: boolean;
+  /** Likewise for exceptions. */
+  traceExceptions?: boolean;
 }
 
 /** Needs Linux on x64 or arm64. */
@@ -76,8 +95,8 @@ export class Jit extends Resource {
   private readonly machine: Machine;
   private readonly session: Session;
   private readonly table: CodeTable;
-  /** By signature. */
-  private readonly invokers = new Map<string, Address>();
+  /** Those that are being deoptimized, by their addresses. */
+  private readonly exits = new Map<Address, Exit>();
   private isDisposed = false;
 
   constructor(
@@ -88,7 +107,11 @@ export class Jit extends Resource {
     const { optimizationLevel, disable, verify } = options;
     const memoryBytes = checkSize("memoryBytes", options.memoryBytes ?? DEFAULT_MEMORY_BYTES);
     const stackBytes = checkSize("stackBytes", options.stackBytes ?? DEFAULT_STACK_BYTES);
-    this.machine = new Machine(memoryBytes, stackBytes, (index, cells) => this.serve(index, cells));
+    const flags =
+      (options.traceContexts ? JitFlag.tracesContexts : 0) |
+      (options.traceExceptions ? JitFlag.tracesExceptions : 0) |
+      (options.perfMap ? JitFlag.writesPerfMap : 0);
+    this.machine = new Machine(memoryBytes, stackBytes, flags, (index, cells) => this.serve(index, cells));
     this.memory = this.machine.memory;
     this.memoryAddress = this.machine.memoryAddress;
     this.table = new CodeTable(this.machine);
@@ -98,30 +121,44 @@ export class Jit extends Resource {
       { optimizationLevel, disable, verify },
       (own) => new core.jit.Session(own, ...addresses),
     );
-    if (!this.machine.start(this.ask((session) => session.runtime()))) {
-      throw new GyreError({ kind: "unsupported", message: "native code needs an x86-64-v3 processor (AVX2, BMI2)" });
-    }
-    const handler = this.declare("deoptimize", ["address", "address"], "i64");
+    this.ask((session) => session.setDebugging(options.debugger ?? false));
+    this.add(new Records().references(options.traceContexts ?? false, options.traceExceptions ?? false));
+    const handler = this.declare("deoptimize", ["address", "address"], Array<ValueType>(MAX_RESULTS).fill("i64"));
     if (options.deoptimize) this.add(new Records().deoptimizer(handler));
   }
 
   /** The bytes of native code in use. */
   get codeBytes(): number {
-    return this.machine.heap.usedBytes;
+    return this.isDisposed ? 0 : this.machine.ask("codeBytesOf", this.machine.jit);
   }
 
   /** `hostBody` runs whenever the function has no native code. */
-  declare<const Parameters extends readonly ValueType[], Result extends Type>(
+  declare<const Parameters extends readonly ValueType[], const Result extends Results>(
     name: string,
     parameters: Parameters,
     result: Result,
     hostBody?: HostBody<Parameters, Result>,
   ): JitFunction<Parameters, Result> {
     const index = this.table.functions.length;
-    const declared = new JitFunction(this, index, name, parameters, result, this.machine.referenceTo(index), hostBody);
+    const { machine } = this;
+    const contextType = this.options.traceContexts ? "ref" : "address";
+    const declared = new JitFunction(
+      this,
+      index,
+      name,
+      parameters,
+      result,
+      machine.referenceTo(index),
+      hostBody,
+      contextType,
+    );
     this.add(new Records().function(declared, false));
-    const callback = this.ask((session) => session.callback(index));
-    declared.callback = this.place(`${name} (host)`, callback).address;
+    declared.handle = machine.hand(
+      "addFunction",
+      machine.jit,
+      this.ask((session) => session.callback(index)),
+    );
+    machine.ask("setBody", declared.handle, machine.bridge.callbackAddress, index);
     this.table.addFunction(declared as unknown as JitFunction);
     return declared;
   }
@@ -129,8 +166,8 @@ export class Jit extends Resource {
   /** From now on all calls of the body's function reach this code. Frames of its earlier code run on. */
   compile(body: Body): Code {
     const owner = this.own(body.owner);
-    const [compiled, watch] = this.addBody((options) => new Records().body(body, options));
-    const code = new Code(body, this.place(owner.name, compiled.bytes), watch, this.table);
+    const [piece] = this.install((options) => new Records().body(body, options));
+    const code = new Code(body, piece, this.table);
     this.table.addCode(code, owner);
     return code;
   }
@@ -138,8 +175,8 @@ export class Jit extends Resource {
   /** Code that runs the rest of a function from the header of one of its loops. */
   compileEntry(body: Body, loop: Label): Entry {
     const owner = this.own(body.owner);
-    const [compiled, watch] = this.addBody((options) => new Records().entry(owner.index, body, loop, options));
-    const entry: Entry = new Entry(body, this.place(`${owner.name} (entry)`, compiled.bytes), watch, this.table, {
+    const [piece, compiled] = this.install((options) => new Records().entry(owner.index, body, loop, options));
+    const entry: Entry = new Entry(body, piece, this.table, {
       locals: Array.from(compiled.liveLocals),
       stack: Array.from(compiled.stackTypes, (code) => TYPES_BY_CODE[code] as ValueType),
       enter: (state) => this.enter(entry, state),
@@ -148,36 +185,86 @@ export class Jit extends Resource {
     return entry;
   }
 
-  call<Parameters extends readonly ValueType[], Result extends Type>(
+  call<Parameters extends readonly ValueType[], Result extends Results>(
     callee: JitFunction<Parameters, Result>,
     context: Address,
     ...args: ValuesOf<Parameters>
-  ): ValueOf<Result> {
+  ): ResultOf<Result> {
     const { machine } = this;
     const { bridge } = machine;
     const { top } = bridge;
     const own = this.own(callee);
     const { parameters } = own;
     if (args.length !== parameters.length) throw misuse(`"${own.name}" takes a context and ${parameters.length} more`);
-    own.invoker ||= this.invokerFor(own, false);
     try {
-      const cells = machine.pushCells(1 + parameters.length);
+      const cells = this.pushCells(MAX_RESULTS + parameters.length);
       bridge.setWord(cells, context);
       for (let i = 0; i < parameters.length; i++) {
         writeCell(bridge, cells + (1 + i) * CELL_BYTES, parameters[i] as Type, args[i]);
       }
-      return machine.invoke(own.invoker, own.code?.address ?? own.callback, cells, own.result) as ValueOf<Result>;
+      const status = bridge.run(machine, bridge.jit.callFunction, own.handle, bridge.stackAddress + cells);
+      return this.conclude(status, cells, own.result) as ResultOf<Result>;
     } finally {
       bridge.top = top;
       this.table.sweep();
     }
   }
 
+  /** The address of a plain C function that calls this one. Only C that the JIT's code has called may call it. */
+  pointer(callee: Pick<Declaration, "index" | "name">, { context = false }: { context?: boolean } = {}): Address {
+    const { machine } = this;
+    const { index, pointers } = this.own(callee);
+    pointers[Number(context)] ??= machine.pieceOf(
+      machine.hand(
+        "addThunk",
+        machine.jit,
+        this.ask((session) => session.pointer(index, context)),
+      ),
+    ).address;
+    return pointers[Number(context)] as Address;
+  }
+
+  /** Throws what has made such a function fail, if one has since the last time. */
+  rethrow(): void {
+    const machine = this.openMachine();
+    machine.bridge.withRecord(CELL_BYTES, (cell) =>
+      this.conclude(machine.ask("takeStatus", machine.jit, machine.bridge.stackAddress + cell), cell, "none"),
+    );
+  }
+
+  /** Replaces each reference that the code under way still needs. The frames of exits follow. */
+  visitRoots(visit: (reference: bigint) => bigint): void {
+    const machine = this.openMachine();
+    const { bridge } = machine;
+    const count = machine.ask("listRoots", machine.jit, 0, 0);
+    bridge.withRecord(count * CELL_BYTES, (roots) => {
+      machine.ask("listRoots", machine.jit, bridge.stackAddress + roots, count);
+      for (let i = 0; i < count; i++) {
+        const root = bridge.wordAt(roots + i * CELL_BYTES);
+        const moved = BigInt64Array.of(visit(machine.read(root, CELL_BYTES).getBigInt64(0, true)));
+        bridge.write(root, new Uint8Array(moved.buffer));
+      }
+    });
+    for (const [address, { frames }] of this.exits) {
+      for (const [i, { context, locals, stack }] of readExit(machine, this.table, address).frames.entries()) {
+        const frame = frames[i] as Frame;
+        frame.context = context;
+        Object.assign(frame.locals, locals);
+        Object.assign(frame.stack, stack);
+      }
+    }
+  }
+
+  /** The activations of the code under way, from the innermost. */
+  backtrace(most: number = DEFAULT_BACKTRACE_LENGTH): Position[] {
+    return readPositions(this.openMachine(), this.table, "listPositions", checkSize("most", most));
+  }
+
   /** Makes one guard fail: the `count`th that runs from now on. 0 calls that off. */
   failGuardAfter(count: number): void {
-    if (this.isDisposed) throw disposedError("JIT");
+    const machine = this.openMachine();
     if (!this.options.countGuards) throw misuse("failGuardAfter needs the option countGuards");
-    this.machine.setCountdown(count);
+    machine.ask("failGuardAfter", machine.jit, count);
   }
 
   /** Frees the code and the memory, and detaches `memory`. */
@@ -190,7 +277,7 @@ export class Jit extends Resource {
     this.core.drop(this.session);
   }
 
-  private enter(entry: Entry, { context = 0, locals = [], stack = [] }: EntryState): Value | undefined {
+  private enter(entry: Entry, { context = 0, locals = [], stack = [] }: EntryState): Outcome {
     const { machine } = this;
     const { bridge } = machine;
     const { top } = bridge;
@@ -198,22 +285,50 @@ export class Jit extends Resource {
     const owner = this.own(entry.body.owner);
     if (!entry.isValid) throw misuse(`this entry of "${owner.name}" has been invalidated`);
     if (stack.length !== entry.stack.length) throw misuse(`the entry needs ${entry.stack.length} values on the stack`);
-    const invoker = this.invokerFor(owner, true);
     try {
-      // The entry's own context and argument, and then its buffer.
-      const cells = machine.pushCells(3 + localTypes.length + stack.length);
-      const buffer = cells + 2 * CELL_BYTES;
-      const write = (index: number, type: Type, value: unknown): void =>
-        writeCell(bridge, buffer + (1 + index) * CELL_BYTES, type, value);
-      bridge.setWord(cells + CELL_BYTES, bridge.stackAddress + buffer);
-      bridge.setWord(buffer, context);
-      for (const index of entry.locals) write(index, localTypes[index] as Type, locals[index] ?? 0);
-      for (const [index, type] of entry.stack.entries()) write(localTypes.length + index, type, stack[index]);
-      return machine.invoke(invoker, entry.address, cells, owner.result);
+      const results = this.pushCells(MAX_RESULTS + FRAME.size / CELL_BYTES + localTypes.length + stack.length);
+      const frame = results + MAX_RESULTS * CELL_BYTES;
+      const slot = (index: number): number => frame + FRAME.size + index * CELL_BYTES;
+      bridge.setWord(frame + FRAME.localCount, localTypes.length);
+      bridge.setWord(frame + FRAME.stackCount, stack.length);
+      bridge.setWord(frame + FRAME.locals, bridge.stackAddress + slot(0));
+      bridge.setWord(frame + FRAME.stack, bridge.stackAddress + slot(localTypes.length));
+      bridge.setWord(frame + FRAME.context, context);
+      for (const index of entry.locals) writeCell(bridge, slot(index), localTypes[index] as Type, locals[index] ?? 0);
+      for (const [index, type] of entry.stack.entries())
+        writeCell(bridge, slot(localTypes.length + index), type, stack[index]);
+      const status = bridge.run(
+        machine,
+        bridge.jit.enterCode,
+        entry.handle,
+        bridge.stackAddress + frame,
+        bridge.stackAddress + results,
+      );
+      return this.conclude(status, results, owner.result);
     } finally {
       bridge.top = top;
       this.table.sweep();
     }
+  }
+
+  /** Makes room on the stack, and gives its offset. The caller puts `bridge.top` back. */
+  private pushCells(count: number): number {
+    const { machine } = this;
+    const { bridge } = machine;
+    if (!machine.isRunning && bridge.room < machine.stackBytes) throw trapFor(STACK_OVERFLOW, []);
+    bridge.top -= ((count + 1) >> 1) * 2 * CELL_BYTES;
+    return bridge.top;
+  }
+
+  private conclude(status: number, cells: number, results: Results): Outcome {
+    const { machine } = this;
+    if (status === 0) return readResults(machine.bridge, cells, results);
+    if (status === THREW) throw new Thrown(readCell(machine.bridge, cells, "i64") as bigint);
+    const { thrown } = machine;
+    machine.thrown = undefined;
+    // An allocator's error has become a trap on its way.
+    if (status === machine.failureStatus || thrown !== undefined) throw thrown;
+    throw trapFor(status, readPositions(machine, this.table, "listTrapPositions", MOST_TRAP_POSITIONS));
   }
 
   private serve(index: number, cells: number): void {
@@ -225,39 +340,34 @@ export class Jit extends Resource {
     const { name, parameters, result, hostBody } = this.table.functions[index] as JitFunction;
     if (!hostBody) throw misuse(`"${name}" was called, but has neither code nor a host body`);
     const args = parameters.map((type, i) => readCell(bridge, cells + (1 + i) * CELL_BYTES, type) as Value);
-    writeCell(bridge, cells, result, hostBody(bridge.wordAt(cells), ...args));
+    writeResults(bridge, cells, result, hostBody(bridge.wordAt(cells), ...args));
   }
 
   private deoptimize(cells: number): void {
     const { bridge } = this.machine;
-    const description = bridge.wordAt(cells + CELL_BYTES);
-    const values = bridge.wordAt(cells + 2 * CELL_BYTES) - bridge.stackAddress;
-    const code = this.table.codeAt(description);
-    const failure = readFailure(bridge, this.table.functions, this.machine.wordsOf(code, description), values);
-    writeCell(bridge, cells, code.body.owner.result, this.options.deoptimize?.({ ...failure, code }));
-  }
-
-  private addBody(record: (options: BodyOptions) => Records): [Compiled, watch: number] {
-    const watch = this.machine.takeWatch();
+    const address = bridge.wordAt(cells + CELL_BYTES);
+    const exit = readExit(this.machine, this.table, address);
+    this.exits.set(address, exit);
     try {
-      return [this.add(record({ watch, countdown: this.options.countGuards ? COUNTDOWN_OFFSET : undefined })), watch];
-    } catch (error) {
-      this.machine.freeWatch(watch);
-      throw error;
+      writeResults(bridge, cells, exit.code.body.owner.result, this.options.deoptimize?.(exit));
+    } finally {
+      this.exits.delete(address);
     }
   }
 
-  private invokerFor({ index, parameters, result }: JitFunction, isForEntry: boolean): Address {
-    const key = `${isForEntry ? "address" : parameters}:${result}`;
-    let invoker = this.invokers.get(key);
-    if (invoker === undefined) {
-      invoker = this.place(
-        `invoke ${key}`,
-        this.ask((session) => session.invoker(index, isForEntry)),
-      ).address;
-      this.invokers.set(key, invoker);
-    }
-    return invoker;
+  private install(record: (options: BodyOptions) => Records): [Piece, Compiled] {
+    const countdown = this.options.countGuards ? COUNTDOWN_OFFSET : undefined;
+    let compiled: Compiled | undefined;
+    const piece = this.machine.install((watch) => {
+      compiled = this.add(record({ watch, countdown }));
+      return compiled.bytes;
+    });
+    return [piece, compiled as Compiled];
+  }
+
+  private openMachine(): Machine {
+    if (this.isDisposed) throw disposedError("JIT");
+    return this.machine;
   }
 
   private own(declaration: Pick<Declaration, "index" | "name">): JitFunction {
@@ -265,12 +375,6 @@ export class Jit extends Resource {
     if (this.isDisposed) throw disposedError("JIT");
     if (own !== declaration) throw misuse(`"${declaration.name}" was not declared by this JIT`);
     return own as JitFunction;
-  }
-
-  private place(name: string, bytes: Uint8Array): Piece {
-    const piece = this.machine.heap.add(bytes);
-    if (this.options.perfMap) addToPerfMap(piece.address, [{ name, offset: 0, size: piece.size }]);
-    return piece;
   }
 
   private add(records: Records): Compiled {

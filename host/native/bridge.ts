@@ -45,7 +45,34 @@ export interface Caller {
   outermostLevel: number;
 }
 
-interface AddOn {
+/** The addresses of the functions of assembly/runtime/jit/. */
+export type JitFunctions = Readonly<
+  Record<
+    | "openJit"
+    | "closeJit"
+    | "addFunction"
+    | "setBody"
+    | "failGuardAfter"
+    | "codeBytesOf"
+    | "addThunk"
+    | "beginCode"
+    | "stageCode"
+    | "installCode"
+    | "invalidateCode"
+    | "discardCode"
+    | "callFunction"
+    | "enterCode"
+    | "takeStatus"
+    | "listPositions"
+    | "listTrapPositions"
+    | "listRoots"
+    | "mayStopJit"
+    | "textLength",
+    Address
+  >
+>;
+
+interface AddOn extends JitFunctions {
   stack: ArrayBuffer;
   call(): void;
   enter(doNothing: () => void, serve: () => void): void;
@@ -85,6 +112,7 @@ export class Bridge {
   readonly callbackAddress: Address;
   readonly pageBytes: number;
   readonly holdings: Holdings;
+  readonly jit: JitFunctions;
   /** By level. Those from the present depth on are left from a script that the engine ended. */
   private readonly callers: (Caller | undefined)[] = [];
 
@@ -97,6 +125,7 @@ export class Bridge {
     this.stackAddress = this.f64[STACK_ADDRESS] as number;
     this.callbackAddress = this.f64[CALLBACK_ADDRESS] as number;
     this.holdings = new Holdings(addOn.stack);
+    this.jit = addOn;
     this.top = STACK_BYTES;
     // The system refuses an address inside a page. These lie in the mailbox's, whose protection stays as it is.
     const startsPage = (size: number): boolean =>

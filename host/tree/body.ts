@@ -1,13 +1,10 @@
 // A function's tree, flattened: each node is three words, and is followed by its children.
 
 import { GyreError } from "../error.js";
-import { Kind, TYPE_CODES, type Type, type ValueType } from "./kinds.js";
+import { FIRST_BREAK, Kind } from "../model/trees/format.js";
+import { MAX_CHILDREN, MAX_NODES } from "../model/trees/limits.js";
 import { fitsBits, type Label, Node } from "./node.js";
-
-const MOST_CHILDREN = 0xffff;
-/** The compiler's limit. Nodes that are used again and again could add up to far more. */
-const MOST_NODES = 1_000_000;
-const FIRST_BREAK = 4;
+import { type Results, TYPE_CODES, type ValueType } from "./types.js";
 
 export interface Jump {
   label: Label;
@@ -19,7 +16,7 @@ export interface Signature {
   readonly index: number;
   readonly name: string;
   readonly parameters: readonly ValueType[];
-  readonly result: Type;
+  readonly result: Results;
 }
 
 export class Body {
@@ -33,6 +30,8 @@ export class Body {
     readonly owner: Signature,
     readonly localTypes: readonly ValueType[],
     root: Node,
+    /** What its positions lie in. */
+    readonly file: string = "",
   ) {
     const pending = [root];
     while (pending.length > 0) {
@@ -65,11 +64,11 @@ export class Body {
   }
 
   private append({ kind, type, flags, children, a, b, label, home }: Node): void {
-    if (children.length > MOST_CHILDREN || this.nodeCount === MOST_NODES) {
-      const message = `"${this.owner.name}" has over ${MOST_NODES} nodes, or one with over ${MOST_CHILDREN} children`;
+    if (children.length > MAX_CHILDREN || this.nodeCount === MAX_NODES) {
+      const message = `"${this.owner.name}" has over ${MAX_NODES} nodes, or one with over ${MAX_CHILDREN} children`;
       throw new GyreError({ kind: "limit", message });
     }
-    const isJump = kind === Kind.break || kind === Kind.continue;
+    const isJump = kind === Kind.Break || kind === Kind.Continue;
     if (home && home !== this.localTypes && home !== this.owner.home)
       throw this.invalid(`names another body's local, or a function of another unit or JIT, in node ${this.nodeCount}`);
     if (!fitsBits(a, 32) || !fitsBits(b, 32))

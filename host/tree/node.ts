@@ -2,7 +2,8 @@
 // refuses only what the format would lose; the compiler checks the rest, and names the node.
 
 import { GyreError } from "../error.js";
-import { Kind, type Type, type ValueType } from "./kinds.js";
+import { Kind } from "../model/trees/format.js";
+import type { Type, ValueType } from "./types.js";
 
 /** A plain number takes the type of what it is used with. */
 export type Operand = Node | number | bigint;
@@ -41,7 +42,7 @@ export function constant(type: Type, value: number | bigint): Node {
   else if (type === "f32") bits.setFloat32(0, Number(value), true);
   else if (type === "i32") bits.setInt32(0, Number(value), true);
   else bits.setBigInt64(0, BigInt(value), true);
-  return new Node(Kind.constant, type, NO_CHILDREN, { a: bits.getUint32(0, true), b: bits.getUint32(4, true) });
+  return new Node(Kind.Constant, type, NO_CHILDREN, { a: bits.getUint32(0, true), b: bits.getUint32(4, true) });
 }
 
 export function operand(value: Operand, type: Type): Node {
@@ -70,199 +71,204 @@ export class Node {
   }
 
   add(right: Operand): Node {
-    return this.binary(Kind.add, right);
+    return this.binary(Kind.Add, right);
   }
 
   sub(right: Operand): Node {
-    return this.binary(Kind.subtract, right);
+    return this.binary(Kind.Subtract, right);
   }
 
   mul(right: Operand): Node {
-    return this.binary(Kind.multiply, right);
+    return this.binary(Kind.Multiply, right);
   }
 
   div(right: Operand): Node {
-    return this.binary(Kind.divide, right);
+    return this.binary(Kind.Divide, right);
   }
 
   divU(right: Operand): Node {
-    return this.binary(Kind.divideUnsigned, right);
+    return this.binary(Kind.DivideUnsigned, right);
   }
 
   rem(right: Operand): Node {
-    return this.binary(Kind.remainder, right);
+    return this.binary(Kind.Remainder, right);
   }
 
   remU(right: Operand): Node {
-    return this.binary(Kind.remainderUnsigned, right);
+    return this.binary(Kind.RemainderUnsigned, right);
   }
 
   and(right: Operand): Node {
-    return this.binary(Kind.and, right);
+    return this.binary(Kind.And, right);
   }
 
   or(right: Operand): Node {
-    return this.binary(Kind.or, right);
+    return this.binary(Kind.Or, right);
   }
 
   xor(right: Operand): Node {
-    return this.binary(Kind.xor, right);
+    return this.binary(Kind.Xor, right);
   }
 
   shl(right: Operand): Node {
-    return this.binary(Kind.shiftLeft, right);
+    return this.binary(Kind.ShiftLeft, right);
   }
 
   shr(right: Operand): Node {
-    return this.binary(Kind.shiftRight, right);
+    return this.binary(Kind.ShiftRight, right);
   }
 
   shrU(right: Operand): Node {
-    return this.binary(Kind.shiftRightUnsigned, right);
+    return this.binary(Kind.ShiftRightUnsigned, right);
   }
 
   rotl(right: Operand): Node {
-    return this.binary(Kind.rotateLeft, right);
+    return this.binary(Kind.RotateLeft, right);
   }
 
   rotr(right: Operand): Node {
-    return this.binary(Kind.rotateRight, right);
+    return this.binary(Kind.RotateRight, right);
   }
 
   min(right: Operand): Node {
-    return this.binary(Kind.minimum, right);
+    return this.binary(Kind.Minimum, right);
   }
 
   max(right: Operand): Node {
-    return this.binary(Kind.maximum, right);
+    return this.binary(Kind.Maximum, right);
   }
 
   copySign(right: Operand): Node {
-    return this.binary(Kind.copySign, right);
+    return this.binary(Kind.CopySign, right);
   }
 
   /** In a checkpoint, a signed overflow fails as a guard does. Elsewhere it traps. */
   addChecked(right: Operand, reason = 0): Node {
-    return this.binary(Kind.addChecked, right, reason);
+    return this.binary(Kind.AddChecked, right, reason);
   }
 
   subChecked(right: Operand, reason = 0): Node {
-    return this.binary(Kind.subtractChecked, right, reason);
+    return this.binary(Kind.SubtractChecked, right, reason);
   }
 
   mulChecked(right: Operand, reason = 0): Node {
-    return this.binary(Kind.multiplyChecked, right, reason);
+    return this.binary(Kind.MultiplyChecked, right, reason);
   }
 
   neg(): Node {
-    return new Node(Kind.negate, this.type, [this]);
+    return new Node(Kind.Negate, this.type, [this]);
   }
 
   abs(): Node {
-    return new Node(Kind.absolute, this.type, [this]);
+    return new Node(Kind.Absolute, this.type, [this]);
   }
 
   sqrt(): Node {
-    return new Node(Kind.squareRoot, this.type, [this]);
+    return new Node(Kind.SquareRoot, this.type, [this]);
   }
 
   floor(): Node {
-    return new Node(Kind.floor, this.type, [this]);
+    return new Node(Kind.Floor, this.type, [this]);
   }
 
   ceil(): Node {
-    return new Node(Kind.ceiling, this.type, [this]);
+    return new Node(Kind.Ceiling, this.type, [this]);
   }
 
   trunc(): Node {
-    return new Node(Kind.truncate, this.type, [this]);
+    return new Node(Kind.Truncate, this.type, [this]);
   }
 
   nearest(): Node {
-    return new Node(Kind.nearest, this.type, [this]);
+    return new Node(Kind.Nearest, this.type, [this]);
   }
 
   clz(): Node {
-    return new Node(Kind.leadingZeros, this.type, [this]);
+    return new Node(Kind.LeadingZeros, this.type, [this]);
   }
 
   ctz(): Node {
-    return new Node(Kind.trailingZeros, this.type, [this]);
+    return new Node(Kind.TrailingZeros, this.type, [this]);
   }
 
   popcnt(): Node {
-    return new Node(Kind.populationCount, this.type, [this]);
+    return new Node(Kind.PopulationCount, this.type, [this]);
   }
 
   eq(right: Operand): Node {
-    return this.test(Kind.equal, right);
+    return this.test(Kind.Equal, right);
   }
 
   ne(right: Operand): Node {
-    return this.test(Kind.notEqual, right);
+    return this.test(Kind.NotEqual, right);
   }
 
   lt(right: Operand): Node {
-    return this.test(Kind.less, right);
+    return this.test(Kind.Less, right);
   }
 
   le(right: Operand): Node {
-    return this.test(Kind.lessOrEqual, right);
+    return this.test(Kind.LessOrEqual, right);
   }
 
   gt(right: Operand): Node {
-    return this.test(Kind.greater, right);
+    return this.test(Kind.Greater, right);
   }
 
   ge(right: Operand): Node {
-    return this.test(Kind.greaterOrEqual, right);
+    return this.test(Kind.GreaterOrEqual, right);
   }
 
   ltU(right: Operand): Node {
-    return this.test(Kind.lessUnsigned, right);
+    return this.test(Kind.LessUnsigned, right);
   }
 
   leU(right: Operand): Node {
-    return this.test(Kind.lessOrEqualUnsigned, right);
+    return this.test(Kind.LessOrEqualUnsigned, right);
   }
 
   gtU(right: Operand): Node {
-    return this.test(Kind.greaterUnsigned, right);
+    return this.test(Kind.GreaterUnsigned, right);
   }
 
   geU(right: Operand): Node {
-    return this.test(Kind.greaterOrEqualUnsigned, right);
+    return this.test(Kind.GreaterOrEqualUnsigned, right);
   }
 
   andThen(right: Operand): Node {
-    return this.test(Kind.andThen, right);
+    return this.test(Kind.AndThen, right);
   }
 
   orElse(right: Operand): Node {
-    return this.test(Kind.orElse, right);
+    return this.test(Kind.OrElse, right);
   }
 
   /** 1 for zero, and 0 for any other integer. */
   not(): Node {
-    return new Node(Kind.not, "i32", [this]);
+    return new Node(Kind.Not, "i32", [this]);
   }
 
   /** Takes integers as signed. A float that does not fit an integer saturates, and NaN gives 0. */
   to(type: ValueType): Node {
-    return new Node(Kind.convert, type, [this]);
+    return new Node(Kind.Convert, type, [this]);
   }
 
   toUnsigned(type: ValueType): Node {
-    return new Node(Kind.convertUnsigned, type, [this]);
+    return new Node(Kind.ConvertUnsigned, type, [this]);
   }
 
   /** From a float to a signed integer, in one instruction. Gives any value if that does not fit. */
   truncateTo(type: ValueType): Node {
-    return new Node(Kind.convertInRange, type, [this]);
+    return new Node(Kind.ConvertInRange, type, [this]);
   }
 
   bitsAs(type: ValueType): Node {
-    return new Node(Kind.reinterpret, type, [this]);
+    return new Node(Kind.Reinterpret, type, [this]);
+  }
+
+  /** Of a `ref`: all its bits, which hold until the next call. `bitsAs` gives only what no move changes, such as a tag. */
+  address(): Node {
+    return new Node(Kind.Address, "address", [this]);
   }
 
   private binary(kind: Kind, right: Operand, a = 0): Node {
@@ -277,7 +283,7 @@ export class Node {
 /** As an expression, a local is its value. */
 export class Local extends Node {
   constructor(type: ValueType, index: number, home: object) {
-    super(Kind.get, type, NO_CHILDREN, { a: index, home });
+    super(Kind.Get, type, NO_CHILDREN, { a: index, home });
   }
 
   get index(): number {
@@ -285,6 +291,6 @@ export class Local extends Node {
   }
 
   set(value: Operand): Node {
-    return new Node(Kind.set, "none", [operand(value, this.type)], { a: this.a, home: this.home });
+    return new Node(Kind.Set, "none", [operand(value, this.type)], { a: this.a, home: this.home });
   }
 }

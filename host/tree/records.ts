@@ -1,12 +1,18 @@
 // Writes the records of a unit.
 
+import {
+  NO_OFFSET,
+  RecordKind,
+  TRACES_CONTEXTS,
+  TRACES_EXCEPTIONS,
+  UNIT_MAGIC,
+  UNIT_VERSION,
+} from "../model/trees/format.js";
 import type { Body, Signature } from "./body.js";
-import { TYPE_CODES, type Type } from "./kinds.js";
 import type { Label } from "./node.js";
+import { TYPE_CODES, type Type } from "./types.js";
 
-const HEADER = [0x7479_6700, 1];
-const RecordKind = { function: 1, import: 2, body: 3, entry: 4, deoptimizer: 5, memory: 6, data: 7 };
-const NO_OFFSET = 0x8000_0000;
+const HEADER = [UNIT_MAGIC, UNIT_VERSION];
 const encoder = new TextEncoder();
 
 /** Offsets in the memory. */
@@ -28,7 +34,11 @@ function typesField(types: readonly Type[]): number[] {
 }
 
 function signatureFields({ name, result, parameters }: Signature): number[][] {
-  return [bytesField(encoder.encode(name)), [TYPE_CODES[result]], typesField(parameters)];
+  return [
+    bytesField(encoder.encode(name)),
+    typeof result === "string" ? [TYPE_CODES[result]] : typesField(result),
+    typesField(parameters),
+  ];
 }
 
 function bodyFields(body: Body, { watch = NO_OFFSET, countdown = NO_OFFSET }: BodyOptions): number[][] {
@@ -37,33 +47,39 @@ function bodyFields(body: Body, { watch = NO_OFFSET, countdown = NO_OFFSET }: Bo
 
 export class Records {
   private readonly pieces: (readonly number[])[] = [HEADER];
+  private file = "";
 
   function(signature: Signature, isExported: boolean): this {
-    return this.add(RecordKind.function, [[Number(isExported)], ...signatureFields(signature)]);
+    const kind = typeof signature.result === "string" ? RecordKind.Function : RecordKind.FunctionWithResults;
+    return this.add(kind, [[Number(isExported)], ...signatureFields(signature)]);
   }
 
   import(module: string, signature: Signature): this {
-    return this.add(RecordKind.import, [bytesField(encoder.encode(module)), ...signatureFields(signature)]);
+    return this.add(RecordKind.Import, [bytesField(encoder.encode(module)), ...signatureFields(signature)]);
   }
 
   body(body: Body, options: BodyOptions): this {
-    return this.add(RecordKind.body, bodyFields(body, options));
+    return this.source(body).add(RecordKind.Body, bodyFields(body, options));
   }
 
   entry(functionIndex: number, body: Body, loop: Label, options: BodyOptions): this {
-    return this.add(RecordKind.entry, [[functionIndex, body.indexOf(loop)], ...bodyFields(body, options)]);
+    return this.source(body).add(RecordKind.Entry, [[functionIndex, body.indexOf(loop)], ...bodyFields(body, options)]);
   }
 
   deoptimizer(handler: Signature): this {
-    return this.add(RecordKind.deoptimizer, [[handler.index]]);
+    return this.add(RecordKind.Deoptimizer, [[handler.index]]);
+  }
+
+  references(contexts: boolean, exceptions: boolean): this {
+    return this.add(RecordKind.References, [[(contexts ? TRACES_CONTEXTS : 0) | (exceptions ? TRACES_EXCEPTIONS : 0)]]);
   }
 
   memory(pages: number): this {
-    return this.add(RecordKind.memory, [[pages]]);
+    return this.add(RecordKind.Memory, [[pages]]);
   }
 
   data(offset: number, bytes: Uint8Array): this {
-    return this.add(RecordKind.data, [[offset], bytesField(bytes)]);
+    return this.add(RecordKind.Data, [[offset], bytesField(bytes)]);
   }
 
   encode(): Uint8Array<ArrayBuffer> {
@@ -74,6 +90,12 @@ export class Records {
       offset += piece.length;
     }
     return new Uint8Array(words.buffer);
+  }
+
+  private source({ file }: Body): this {
+    if (file === this.file) return this;
+    this.file = file;
+    return this.add(RecordKind.Source, [bytesField(encoder.encode(file))]);
   }
 
   private add(kind: number, fields: number[][]): this {

@@ -15,6 +15,8 @@ export {
   guard,
   if,
   label,
+  position,
+  receive,
   return,
   scope,
   sequence,

@@ -3,9 +3,9 @@
 import { GyreError } from "../error.js";
 import type { Body, Signature } from "./body.js";
 import { Declaration } from "./declaration.js";
-import type { Type, ValueType } from "./kinds.js";
 import type { Label } from "./node.js";
 import { type BodyOptions, Records } from "./records.js";
+import type { Results, Type, ValueType } from "./types.js";
 
 const PAGE_BYTES = 65536;
 
@@ -17,7 +17,7 @@ export class Unit {
     this.records.memory(Math.ceil(memoryBytes / PAGE_BYTES));
   }
 
-  declare<const Parameters extends readonly ValueType[], Result extends Type>(
+  declare<const Parameters extends readonly ValueType[], const Result extends Results>(
     name: string,
     parameters: Parameters,
     result: Result,
@@ -52,7 +52,7 @@ export class Unit {
     options: BodyOptions & { export?: boolean } = {},
   ): Declaration<["address"]> {
     this.checkOwn(body.owner);
-    const declaration = this.declare<["address"], Type>(name, ["address"], body.owner.result, options);
+    const declaration = this.declare<["address"], Results>(name, ["address"], body.owner.result, options);
     this.records.entry(declaration.index, body, loop, options);
     return declaration;
   }

@@ -3,6 +3,7 @@
 import { isWord, Type, unsignedBits } from "../../ir/graph/type";
 import { repeated } from "../../ir/graph/vector-operations";
 import { Context } from "../../model/abi/context";
+import { SESSION_OFFSET, SessionState } from "../../model/abi/session";
 import { Trap } from "../../model/abi/trap";
 import { Check } from "../../model/checks";
 import { CodeModel, TrapRoute } from "../../model/code-model";
@@ -51,6 +52,8 @@ import { countPieces, floatImmediate, NO_FORM } from "./immediates";
 import { ADDRESS_SCRATCH, CALL_TARGET, CONTEXT, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
 import { Shape } from "./shapes";
 
+/** Caller-saved, and neither an argument nor the target of a call. */
+const EXIT_TEMPORARY: Register = 9;
 /** A float of more 16-bit pieces than this is loaded rather than built. */
 const MOST_FLOAT_PIECES: i32 = 2;
 
@@ -171,9 +174,24 @@ export class Arm64Emitter extends Emitter {
   protected jumpUnlessStackHolds(bytes: i32, target: CodeLabel): void {
     const assembler = this.assembler;
     if (bytes > 0) assembler.addImmediate(ADD | WIDE, ADDRESS_SCRATCH, SP, -bytes);
-    this.loadFromContext(offsetof<Context>("stackLimit"));
+    if (this.model.session) this.loadFromState(SESSION_OFFSET + offsetof<SessionState>("stackLimit"), SCRATCH);
+    else this.loadFromContext(offsetof<Context>("stackLimit"));
     assembler.encode(extended(SUBS | WIDE, Extension.None, 0), ZERO, bytes > 0 ? ADDRESS_SCRATCH : SP, SCRATCH);
     assembler.reach(B_CONDITION | ConditionCode.Less, target);
+  }
+
+  protected noteExit(returnAddress: CodeLabel): void {
+    const assembler = this.assembler;
+    this.loadLabel(returnAddress, EXIT_TEMPORARY);
+    assembler.moveImmediate(SCRATCH, this.model.session!.stateAddress);
+    assembler.access(STR_X, EXIT_TEMPORARY, SCRATCH, offsetof<Context>("exitReturnAddress") as i64, ADDRESS_SCRATCH);
+    this.loadStackPointer(EXIT_TEMPORARY);
+    assembler.access(STR_X, EXIT_TEMPORARY, SCRATCH, offsetof<Context>("exitStackPointer") as i64, ADDRESS_SCRATCH);
+  }
+
+  protected loadFromState(offset: usize, target: Register): void {
+    this.assembler.moveImmediate(target, this.model.session!.stateAddress);
+    this.assembler.access(STR_X | LOAD, target, target, offset as i64, target);
   }
 
   protected jumpIfInterrupted(target: CodeLabel): void {

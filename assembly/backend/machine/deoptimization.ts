@@ -1,10 +1,20 @@
 // Flattens a guard's frame state into the values that its stub saves and the words that describe them.
 
-import { causeOf, functionOf, indexOfValue, pointOf, reasonOf, StatePart } from "../../ir/graph/frame-state";
+import {
+  causeOf,
+  codeOfType,
+  functionOf,
+  indexOfValue,
+  pointOf,
+  reasonOf,
+  StatePart,
+} from "../../ir/graph/frame-state";
 import { Node } from "../../ir/graph/node";
 import { Op } from "../../ir/graph/operator";
+import { allocatorOf, firstFieldOffset } from "../../ir/graph/record";
 import { VALUE_INDEX_SHIFT } from "../../model/abi/deoptimization";
 import { SymbolId } from "../../model/abi/symbol";
+import { TypeCode } from "../../model/trees/format";
 import { allocate } from "../../support/arena";
 import { Vector } from "../../support/vector";
 
@@ -13,6 +23,8 @@ export class Deoptimization {
   deoptimizer: SymbolId;
   values: Vector<Node>;
   description: Vector<u32>;
+  /** Each comes behind those that its fields hold. */
+  private records: Vector<Node>;
 
   static describe(check: Node, state: Node): Deoptimization {
     const exit = allocate<Deoptimization>();
@@ -23,10 +35,13 @@ export class Deoptimization {
     exit.values = Vector.create<Node>();
     exit.values.push(outer.left);
     exit.description = Vector.create<u32>();
+    exit.records = Vector.create<Node>();
     exit.description.push(causeOf(check));
     exit.description.push(reasonOf(check));
     exit.description.push(frames.length);
     while (frames.length > 0) exit.addFrame(frames.pop());
+    exit.description.push(exit.records.length);
+    for (let i = 0; i < exit.records.length; i++) exit.addRecord(exit.records[i]);
     return exit;
   }
 
@@ -37,23 +52,52 @@ export class Deoptimization {
     this.addList(state.input(StatePart.Stack));
   }
 
+  private addRecord(record: Node): void {
+    this.description.push(allocatorOf(record));
+    this.description.push(firstFieldOffset(record));
+    this.addList(record.left);
+  }
+
   private addList(values: Node): void {
     const countAt = this.description.length;
     this.description.push(0);
-    this.addValues(values);
-    this.description[countAt] = this.description.length - countAt - 1;
+    const count = this.addValues(values);
+    this.description[countAt] = count;
   }
 
-  /** Recurses only as deep as the logarithm of the list's length. */
-  private addValues(values: Node): void {
+  /** Returns their number. Recurses only as deep as the logarithm of that. */
+  private addValues(values: Node): i32 {
+    let count = 0;
     for (let i = 0; i < values.inputCount; i++) {
       const input = values.input(i);
       if (input.op === Op.StateValues) {
-        this.addValues(input);
-      } else {
-        this.values.push(input);
-        this.description.push((indexOfValue(values, i) << VALUE_INDEX_SHIFT) | input.type);
+        count += this.addValues(input);
+        continue;
       }
+      const isUnmade = input.op === Op.UnmadeRecord;
+      this.description.push(
+        (indexOfValue(values, i) << VALUE_INDEX_SHIFT) | (isUnmade ? TypeCode.Unmade : codeOfType(input.type)),
+      );
+      if (isUnmade) this.description.push(this.placeOf(input));
+      else this.values.push(input);
+      count++;
+    }
+    return count;
+  }
+
+  /** Records lie inside each other only as deep as escape analysis has rounds. */
+  private placeOf(record: Node): i32 {
+    for (let i = 0; i < this.records.length; i++) if (this.records[i].immediate === record.immediate) return i;
+    this.placeAllIn(record.left);
+    this.records.push(record);
+    return this.records.length - 1;
+  }
+
+  private placeAllIn(values: Node): void {
+    for (let i = 0; i < values.inputCount; i++) {
+      const input = values.input(i);
+      if (input.op === Op.StateValues) this.placeAllIn(input);
+      else if (input.op === Op.UnmadeRecord) this.placeOf(input);
     }
   }
 }

@@ -4,19 +4,21 @@
 import { NO_FRAME_BASE, OriginDetail } from "../../ir/graph/graph";
 import { Origin, SwitchTable } from "../../ir/graph/node";
 import { Type } from "../../ir/graph/type";
+import { SESSION_OFFSET, SessionState } from "../../model/abi/session";
 import { Trap } from "../../model/abi/trap";
 import { Check } from "../../model/checks";
-import { CodeModel } from "../../model/code-model";
+import { CodeModel, TrapRoute } from "../../model/code-model";
 import { Optimizations } from "../../model/optimizations";
 import { allocate, unset } from "../../support/arena";
 import { Slice, Vector } from "../../support/vector";
+import { CallSiteTable } from "./call-site-table";
 import { MachineBlock, MachineCode } from "./code";
-import { CodeBuffer, CodeLabel } from "./code-buffer";
+import { CodeBuffer, CodeLabel, SideTableSource } from "./code-buffer";
 import { Convention } from "./convention";
 import { CODE_ALIGNMENT, Fragment } from "./fragment";
 import { firstReservedWord, PROBE_BYTES } from "./frame-areas";
 import { FrameState } from "./frame-rows";
-import { Guard, IN_STATE, Instruction, Move, Opcode, Operand, Position } from "./instruction";
+import { CallKind, Guard, IN_STATE, Instruction, Move, Opcode, Operand, Position } from "./instruction";
 import { Layout, layOut } from "./layout";
 import { LiteralPool } from "./literal-pool";
 import {
@@ -110,6 +112,7 @@ export abstract class Emitter {
   private readonly stackMaps: StackMapTable = new StackMapTable();
   private readonly origins: OriginTable = new OriginTable();
   private originDetail: OriginDetail = OriginDetail.None;
+  private readonly callSites: CallSiteTable = new CallSiteTable();
 
   constructor(
     private readonly buffer: CodeBuffer,
@@ -142,6 +145,9 @@ export abstract class Emitter {
   /** These two read the context, and may change only the scratch registers and the flags. */
   protected abstract jumpUnlessStackHolds(bytes: i32, target: CodeLabel): void;
   protected abstract jumpIfInterrupted(target: CodeLabel): void;
+  /** These two serve a JIT, right before a call of C. The first may change any register that is no argument's or the target's. */
+  protected abstract noteExit(returnAddress: CodeLabel): void;
+  protected abstract loadFromState(offset: usize, target: Register): void;
   /** The frame is gone by now. */
   protected abstract returnToCaller(): void;
   /** Calls or, for a tail call, jumps to the callee. */
@@ -169,7 +175,9 @@ export abstract class Emitter {
     this.detours = Vector.create<Detour>();
     this.stackMaps.begin(code);
     this.hasFrame = false;
+    if (this.model.traps === TrapRoute.Status && hasTraps(code)) code.hasCalls = true;
     this.planFrame();
+    if (this.model.session) this.callSites.begin(code, this.fullDepth());
     this.buffer.begin(this.depth());
     this.beginOrigins();
     for (let i = 0; i < blocks.length; i++) this.labels[blocks[i].flow.index] = this.buffer.newLabel();
@@ -181,16 +189,22 @@ export abstract class Emitter {
     this.emitLandings();
     this.emitDetours();
     if (this.guards.length > 0) this.emitGuardStubs();
-    this.emitTraps();
+    if (this.model.traps === TrapRoute.Status) this.emitReturningTraps();
+    else this.emitTraps();
     this.literals.write(this.buffer);
     this.emitDescriptions();
     this.emitTables();
     return this.buffer.finish(
       code.poppedWords * WORD_BYTES,
       this.convention.packSaved(code.savedGeneral, code.savedVector),
-      this.stackMaps.isEmpty ? null : this.stackMaps,
+      this.rootTable,
       this.originDetail !== OriginDetail.None ? this.origins : null,
     );
+  }
+
+  private get rootTable(): SideTableSource | null {
+    if (this.model.session) return this.callSites;
+    return this.stackMaps.isEmpty ? null : this.stackMaps;
   }
 
   private beginOrigins(): void {
@@ -279,12 +293,17 @@ export abstract class Emitter {
         else this.moveConstant(instruction.first.type, instruction.immediate, instruction.first.location);
         break;
       }
+      case Opcode.Copy:
+        if (instruction.first.location !== instruction.second.location)
+          this.move(Type.I64, instruction.second.location, instruction.first.location);
+        break;
       case Opcode.Return:
         this.setFrame(false);
         this.returnToCaller();
         break;
       case Opcode.Trap:
-        this.trap(instruction.immediate as Trap);
+        if (this.model.traps !== TrapRoute.Status) this.trap(instruction.immediate as Trap);
+        else this.jump(this.trapStub(instruction.immediate as Trap, instruction.origin));
         break;
       case Opcode.TrapIf:
         this.jumpOnTest(instruction, true, this.trapStub(instruction.immediate as Trap, instruction.origin));
@@ -348,12 +367,25 @@ export abstract class Emitter {
   private emitCall(call: Instruction, position: Position): void {
     const hasHandler = call.next !== null && call.next!.opcode === Opcode.Fork;
     if (hasHandler) this.buffer.setLanding(this.landingFor(call));
-    this.transfer(call, call.opcode === Opcode.CallIndirect, false);
-    this.stackMaps.add(this.buffer, position);
+    if (this.model.session) {
+      this.emitSessionCall(call, position);
+    } else {
+      this.transfer(call, call.opcode === Opcode.CallIndirect, false);
+      this.stackMaps.add(this.buffer, position);
+    }
     if (hasHandler) this.buffer.setLanding(null);
     if (call.stackWords === 0) return;
     this.buffer.describeReturn(this.depth() - (call.stackWords as i32));
     this.reclaim((call.stackWords as i32) * WORD_BYTES);
+  }
+
+  private emitSessionCall(call: Instruction, position: Position): void {
+    const returnAddress = this.buffer.newLabel();
+    const maps = this.code.stackMaps;
+    if (call.immediate !== CallKind.Internal) this.noteExit(returnAddress);
+    this.transfer(call, call.opcode === Opcode.CallIndirect, false);
+    this.buffer.bind(returnAddress);
+    this.callSites.add(returnAddress, call.origin, call.stackWords, maps ? maps[position >> 1] : null);
   }
 
   private landingFor(call: Instruction): CodeLabel {
@@ -498,6 +530,7 @@ export abstract class Emitter {
     this.move(Type.I64, stackWord(0), inRegister(RegisterClass.General, registers[0]));
     this.loadStackPointer(registers[2]);
     this.transfer(guards.last.guard, false, false);
+    if (this.model.session) this.callSites.add(this.buffer.labelHere(), 0);
     this.setFrame(false);
     this.returnToCaller();
   }
@@ -535,6 +568,44 @@ export abstract class Emitter {
       this.setOrigin(stub.origin, true);
       this.trap(stub.kind);
     }
+  }
+
+  /** Each notes an exit of its own. Then all call `SessionState.onTrap`, and return the status that it gives. */
+  private emitReturningTraps(): void {
+    if (this.traps.length === 0) return;
+    const convention = this.convention;
+    const registers = convention.foreign.generalArguments;
+    const call = this.buffer.newLabel();
+    for (let i = 0; i < this.traps.length; i++) {
+      const stub = this.traps[i];
+      this.hasFrame = stub.hasFrame;
+      this.buffer.bind(stub);
+      this.buffer.setDepth(this.depth());
+      // There may be no room for a large frame, and so this one has no backtrace.
+      if (stub.kind === Trap.StackOverflow && this.fullDepth() * WORD_BYTES >= PROBE_BYTES) {
+        this.moveConstant(
+          Type.I32,
+          stub.kind,
+          inRegister(RegisterClass.General, convention.internal.generalResults[0]),
+        );
+        this.returnToCaller();
+        continue;
+      }
+      if (!stub.hasFrame) this.buildFrame();
+      const site = this.buffer.labelHere();
+      this.callSites.add(site, stub.origin);
+      this.noteExit(site);
+      this.moveConstant(Type.I32, stub.kind, inRegister(RegisterClass.General, registers[0]));
+      this.jump(call);
+    }
+    this.hasFrame = true;
+    this.buffer.bind(call);
+    this.buffer.setDepth(this.depth());
+    this.moveConstant(Type.I64, this.model.session!.stateAddress, inRegister(RegisterClass.General, registers[1]));
+    this.loadFromState(SESSION_OFFSET + offsetof<SessionState>("onTrap"), convention.callTarget);
+    this.transfer(allocate<Instruction>(), true, false);
+    this.setFrame(false);
+    this.returnToCaller();
   }
 
   private emitTables(): void {
@@ -625,6 +696,15 @@ function stackWord(index: i32): Location {
 function originOf(block: MachineBlock): Origin {
   const first = block.instructions;
   return first ? first.origin : block.flow.head.origin;
+}
+
+function hasTraps(code: MachineCode): bool {
+  for (let i = 0; i < code.blocks.length; i++) {
+    for (let next = code.blocks[i].instructions; next !== null; next = next!.next) {
+      if (next.opcode === Opcode.Trap || next.opcode === Opcode.TrapIf) return true;
+    }
+  }
+  return false;
 }
 
 function tableOf(block: MachineBlock): SwitchTable {

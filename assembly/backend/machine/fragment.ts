@@ -63,6 +63,8 @@ export const enum SideTableTag {
    * signed step in the origin.
    */
   Origins,
+  /** In a JIT, in place of stack maps: a `FrameFacts`, and then a `SiteFacts` for each call, by ascending offset. */
+  CallSites,
 }
 
 /** Facts about the code, which only their writer and their readers understand. The bytes follow this header. */

@@ -102,6 +102,9 @@ export const enum Opcode {
   Entry,
   /** `immediate` holds the bits, unless there are `wideBits`. */
   LoadConstant,
+  /** Defines a value with the bits of its one use. */
+  Copy,
+  /** `immediate` is a `CallKind`. */
   Call,
   /** The code's address is the last use. */
   CallIndirect,
@@ -127,6 +130,12 @@ export const enum Opcode {
    */
   Barrier,
   FirstOfTarget,
+}
+
+export const enum CallKind {
+  Internal,
+  Foreign,
+  Variadic,
 }
 
 /** Which registers hold nothing of use after an instruction, but for its results. */

@@ -9,6 +9,7 @@ export abstract class Names {
   constructor() {
     this.opcodes.set(Opcode.Entry, "entry");
     this.opcodes.set(Opcode.LoadConstant, "load_constant");
+    this.opcodes.set(Opcode.Copy, "copy");
     this.opcodes.set(Opcode.Call, "call");
     this.opcodes.set(Opcode.CallIndirect, "call_indirect");
     this.opcodes.set(Opcode.TailCall, "tail_call");

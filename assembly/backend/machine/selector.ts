@@ -16,7 +16,18 @@ import { Schedule } from "../schedule/schedule";
 import { MachineBlock, MachineCode } from "./code";
 import { Convention, Passing } from "./convention";
 import { Deoptimization } from "./deoptimization";
-import { Clobber, Guard, Instruction, Opcode, Operand, Policy, VirtualRegister, WideBits } from "./instruction";
+import {
+  CallKind,
+  Clobber,
+  Guard,
+  Instruction,
+  Opcode,
+  Operand,
+  Policy,
+  Tie,
+  VirtualRegister,
+  WideBits,
+} from "./instruction";
 import { inRegister, Location, LocationKind, locationOf, RegisterClass } from "./location";
 import { Provenance } from "./provenance";
 
@@ -301,6 +312,16 @@ export abstract class Selector {
         this.selectOperation(node);
         if (needsBarrier(node)) this.selectBarrier(node);
         break;
+      case Op.ExternalAddress:
+      case Op.ExternalBits:
+      case Op.MakeExternal:
+      case Op.Record: {
+        const copy = this.emit(Opcode.Copy);
+        copy.tie = Tie.First as u8;
+        this.define(copy, node);
+        this.use(copy, node.left, Policy.UseAny);
+        break;
+      }
       case Op.ReferenceBits:
       case Op.SmallReference: {
         // Any input but a constant stands in for them.
@@ -436,6 +457,11 @@ export abstract class Selector {
     const signature = node.signature;
     const instruction = this.emit(node.op === Op.Call ? Opcode.Call : Opcode.CallIndirect);
     instruction.clobber = Clobber.CallerSaved as u8;
+    instruction.immediate = signature.isVariadic
+      ? CallKind.Variadic
+      : signature.isForeign
+        ? CallKind.Foreign
+        : CallKind.Internal;
     instruction.symbol = node.symbol;
 
     const results = this.passResults(signature, LocationKind.Outgoing);

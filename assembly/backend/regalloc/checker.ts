@@ -183,6 +183,8 @@ class Checker {
       const value = this.state.get(cell);
       if (value <= NOTHING || this.code.tracedType(value) !== type)
         this.reject("lists what is no reference in a stack map");
+      if (isRegister(locations[i]) && this.code.schedule.graph.spillsReferences)
+        this.reject("keeps a reference in a register across a call");
       this.stamps[cell] = this.stamp;
     }
   }

@@ -131,7 +131,7 @@ export class GreedyAllocator {
       interval.range = range;
       range.last = interval;
       range.length += end - start;
-      range.forbidden |= timeline.clobbers(this.file, range.group.isWide, start, end);
+      range.forbidden |= timeline.clobbers(this.file, range.group.isLostInCalls, start, end);
       if (timeline.crossesCall(start, end)) range.callCost += timeline.callCost(start, end);
       for (let use = interval.firstUse; use !== null && use.position < end; use = use!.nextOfValue) {
         useCost += use.cost;
@@ -222,7 +222,7 @@ export class GreedyAllocator {
       if (group.isSpilled) continue;
       let usable = this.occupancy.isSpent ? 0 : this.file.callerSaved | this.saved;
       for (let interval = range.first; interval !== null && usable !== 0; interval = interval!.next) {
-        usable &= ~this.timeline.clobbers(this.file, group.isWide, interval.start, interval.end);
+        usable &= ~this.timeline.clobbers(this.file, group.isLostInCalls, interval.start, interval.end);
       }
       group.isSpilled = !this.tryEach(range, usable & setOfOne(group.register)) && !this.tryEach(range, usable);
     }

@@ -44,7 +44,8 @@ function startGroup(timeline: Timeline, lifetime: Lifetime): void {
   group.cursor = lifetime.firstInterval;
   group.end = last.end;
   group.registerClass = classOfType(lifetime.type);
-  group.isWide = lifetime.type === Type.V128;
+  group.isLostInCalls =
+    lifetime.type === Type.V128 || (lifetime.type === Type.External && timeline.code.schedule.graph.spillsReferences);
   group.register = NO_REGISTER;
   group.isTemporary = !lifetime.isGlobal && !timeline.crossesCall(last.start, last.end);
   lifetime.group = group;
@@ -95,6 +96,7 @@ function join(first: Group, second: Group, budget: Budget): bool {
   early.index = large.index;
   early.count += late.count;
   early.end = max(early.end, late.end);
+  early.isLostInCalls = early.isLostInCalls || late.isLostInCalls;
   early.isTemporary = early.isTemporary && late.isTemporary;
   if (!early.partner) early.partner = late.partner;
   return true;

@@ -88,8 +88,8 @@ export class Group {
   index: IntervalIndex | null;
   end: Position;
   registerClass: RegisterClass;
-  /** Its values are vectors. Only values of one type join. */
-  isWide: bool;
+  /** No register keeps its values across a call: they are vectors, or references that must be spilled. */
+  isLostInCalls: bool;
   /** The register that one of its ranges got last. */
   register: Register;
   /** A group that it is copied to or from. */

@@ -224,7 +224,7 @@ export class Splitter {
       const from = max(part.start, start);
       const to = min(part.end, end);
       free = this.occupancy.freeAmong(
-        free & ~this.timeline.clobbers(this.file, part.range.group.isWide, from, to),
+        free & ~this.timeline.clobbers(this.file, part.range.group.isLostInCalls, from, to),
         from,
         to,
       );

@@ -95,8 +95,8 @@ export class Timeline {
   }
 
   @inline
-  clobbers(file: RegisterFile, isWide: bool, start: Position, end: Position): RegisterSet {
-    if (this.crossesCall(start, end)) return isWide ? file.callerSaved | file.calleeSaved : file.callerSaved;
+  clobbers(file: RegisterFile, isLostInCalls: bool, start: Position, end: Position): RegisterSet {
+    if (this.crossesCall(start, end)) return isLostInCalls ? file.callerSaved | file.calleeSaved : file.callerSaved;
     return this.arithmeticBefore[end >> 1] > this.arithmeticBefore[(start + 1) >> 1] ? file.arithmeticClobbers : 0;
   }
 

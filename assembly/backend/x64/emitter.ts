@@ -2,6 +2,7 @@
 
 import { isWord, Type, unsignedBits } from "../../ir/graph/type";
 import { Context } from "../../model/abi/context";
+import { SESSION_OFFSET, SessionState } from "../../model/abi/session";
 import { Trap } from "../../model/abi/trap";
 import { Check } from "../../model/checks";
 import { CodeModel, TrapRoute } from "../../model/code-model";
@@ -9,7 +10,7 @@ import { CodeLabel } from "../machine/code-buffer";
 import { Convention } from "../machine/convention";
 import { Emitter } from "../machine/emitter";
 import { FrameState } from "../machine/frame-rows";
-import { Instruction, Operand } from "../machine/instruction";
+import { CallKind, Instruction, Operand } from "../machine/instruction";
 import { LiteralPool } from "../machine/literal-pool";
 import {
   classOfRegister,
@@ -55,11 +56,13 @@ import {
 import { Frame } from "./frame";
 import { X64HeapWriter } from "./heap-writer";
 import { AT_LABEL, absolute, at, atLabel, fits32, HAS_BASE, IN_INSTANCE, indexed, isMemory, Place } from "./place";
-import { CONTEXT, RAX, RDI, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
+import { CONTEXT, R10, RAX, RDI, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
 import { Shape } from "./shapes";
 import { VMOVDDUP, VPCMPEQD } from "./vector-forms";
 
 const UD2: u32 = 0x0b0f;
+/** System V: a variadic callee learns from al how many vector registers may hold its arguments, at most. */
+const VECTOR_ARGUMENT_BOUND: i64 = 8;
 const CDQ: u32 = 0x99;
 const CQO: u32 = 0x9948;
 
@@ -191,9 +194,29 @@ export class X64Emitter extends Emitter {
 
   protected jumpUnlessStackHolds(bytes: i32, target: CodeLabel): void {
     const assembler = this.assembler;
-    if (bytes > 0) assembler.encode(LEA | WIDE, SCRATCH, at(RSP, -bytes));
-    assembler.encode(CMP | WIDE, bytes > 0 ? SCRATCH : RSP, at(CONTEXT, offsetof<Context>("stackLimit") as i32));
+    const limit = this.model.session
+      ? this.reachState(SESSION_OFFSET + offsetof<SessionState>("stackLimit"))
+      : at(CONTEXT, offsetof<Context>("stackLimit") as i32);
+    if (bytes > 0) assembler.encode(MOV | WIDE, SCRATCH, limit);
+    if (bytes > 0) assembler.apply(withImmediate(ADD | WIDE), SCRATCH, bytes);
+    assembler.encode(CMP | WIDE, RSP, bytes > 0 ? SCRATCH : limit);
     assembler.jump(ConditionCode.Less, target);
+  }
+
+  protected noteExit(returnAddress: CodeLabel): void {
+    this.assembler.encode(MOV_STORE | WIDE, RSP, this.reachState(offsetof<Context>("exitStackPointer")));
+    this.loadLabel(returnAddress, R10);
+    this.assembler.encode(MOV_STORE | WIDE, R10, at(SCRATCH, offsetof<Context>("exitReturnAddress") as i32));
+  }
+
+  protected loadFromState(offset: usize, target: Register): void {
+    this.assembler.encode(MOV | WIDE, target, this.reachState(offset));
+  }
+
+  /** Through the scratch register. */
+  private reachState(offset: usize): Place {
+    this.assembler.moveImmediate(SCRATCH, this.model.session!.stateAddress);
+    return at(SCRATCH, offset as i32);
   }
 
   /** The word is 0 or all ones. A comparison with a register fuses with its jump, unlike one with an immediate. */
@@ -207,8 +230,15 @@ export class X64Emitter extends Emitter {
   }
 
   protected transfer(instruction: Instruction, isIndirect: bool, isTail: bool): void {
-    if (isIndirect) this.assembler.apply(isTail ? JMP_INDIRECT : CALL_INDIRECT, RAX);
-    else this.assembler.call(instruction.symbol, isTail);
+    if (!isIndirect) {
+      this.assembler.call(instruction.symbol, isTail);
+    } else if (instruction.immediate !== CallKind.Variadic) {
+      this.assembler.apply(isTail ? JMP_INDIRECT : CALL_INDIRECT, RAX);
+    } else {
+      this.assembler.encode(MOV | WIDE, SCRATCH, RAX);
+      this.assembler.moveImmediate(RAX, VECTOR_ARGUMENT_BOUND);
+      this.assembler.apply(CALL_INDIRECT, SCRATCH);
+    }
   }
 
   protected reclaim(bytes: i32): void {

@@ -60,6 +60,7 @@ export const MUL_WIDE: Form = 0xf7 | (4 * DIGIT);
 export const IMUL_WIDE: Form = 0xf7 | (5 * DIGIT);
 export const DIV: Form = 0xf7 | (6 * DIGIT);
 export const IDIV: Form = 0xf7 | (7 * DIGIT);
+export const XCHG: Form = 0x87;
 export const BTS: Form = MAP_0F | 0xab;
 export const IMUL: Form = MAP_0F | 0xaf;
 export const IMUL_IMMEDIATE: Form = 0x69 | IMMEDIATE_8_OR_32;

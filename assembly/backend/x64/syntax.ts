@@ -94,7 +94,10 @@ function defineFamilies(): void {
 }
 
 function defineIntegers(): void {
-  define(0, "88:mov:bl 89:mov:mr 8b:mov:rm c6:mov:bi c7:mov:mI 63:movsxd:rd 8d:lea:ra 69:imul:rmI 6b:imul:rmi");
+  define(
+    0,
+    "87:xchg:mr 88:mov:bl 89:mov:mr 8b:mov:rm c6:mov:bi c7:mov:mI 63:movsxd:rd 8d:lea:ra 69:imul:rmI 6b:imul:rmi",
+  );
   define(0, "84:test:bl 85:test:mr f6/0:test:bu f7/0:test:mI f7/2:not:m f7/3:neg:m f7/4:mul:m f7/5:imul:m");
   define(0, "f7/6:div:m f7/7:idiv:m c1/4:shl:mu c1/5:shr:mu c1/7:sar:mu 99:cdq 90:nop cc:int3");
   define(0, "e8:call:J e9:jmp:J eb:jmp:j ff/2:call:q ff/4:jmp:q ff/6:push:q c3:ret c2:ret:k");

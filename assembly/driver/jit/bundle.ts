@@ -3,27 +3,69 @@
 
 import { CODE_ALIGNMENT, Fragment } from "../../backend/machine/fragment";
 import { Target } from "../../backend/machine/target";
-import { SymbolId } from "../../model/abi/symbol";
+import { STUB_NAMES, Stub, SymbolId, SymbolKind, symbolFor } from "../../model/abi/symbol";
 import { ByteWriter } from "../../support/byte-writer";
 
-/** The first fragment comes first. `symbols` names the others. */
-export function bundle(target: Target, fragments: Fragment[], symbols: SymbolId[]): ArrayBuffer {
-  const code = new ByteWriter();
-  const starts = new StaticArray<i32>(fragments.length);
-  for (let i = 0; i < fragments.length; i++) {
-    code.align(CODE_ALIGNMENT, target.codeFiller);
-    starts[i] = code.length;
-    code.bytes(fragments[i].code, fragments[i].codeSize);
+const NO_SYMBOL: SymbolId = u32.MAX_VALUE;
+
+export const enum PartRole {
+  Tree,
+  /** A thunk that the host calls. */
+  Entry,
+  Other,
+}
+
+export class Part {
+  constructor(
+    readonly fragment: Fragment,
+    readonly start: i32,
+    readonly role: PartRole,
+    /** For debuggers. */
+    readonly name: string,
+  ) {}
+}
+
+export class Bundle {
+  readonly parts: Part[] = [];
+  readonly bytes: ByteWriter = new ByteWriter();
+  private readonly starts: Map<SymbolId, i32> = new Map<SymbolId, i32>();
+
+  constructor(readonly target: Target) {}
+
+  /** Returns where it starts. The fragment must last as long as the bundle is used. */
+  add(fragment: Fragment, role: PartRole, name: string, symbol: SymbolId = NO_SYMBOL): i32 {
+    this.bytes.align(CODE_ALIGNMENT, this.target.codeFiller);
+    const start = this.bytes.length;
+    this.bytes.bytes(fragment.code, fragment.codeSize);
+    this.parts.push(new Part(fragment, start, role, name));
+    this.starts.set(symbol, start);
+    return start;
   }
-  for (let i = 0; i < fragments.length; i++) {
-    for (let j = 0; j < fragments[i].relocationCount; j++) {
-      const relocation = fragments[i].relocation(j);
-      const field = starts[i] + relocation.offset;
-      assert(symbols.includes(relocation.symbol));
-      target.relocate(relocation.kind, code.start + field, field, starts[1 + symbols.indexOf(relocation.symbol)]);
+
+  addStub(stub: Stub): void {
+    this.add(
+      this.target.stub(stub, 0),
+      PartRole.Other,
+      `gyre_stub_${STUB_NAMES[stub]}`,
+      symbolFor(SymbolKind.Stub, stub),
+    );
+  }
+
+  /** Once all parts are there. */
+  relocate(): void {
+    for (let i = 0; i < this.parts.length; i++) {
+      const part = this.parts[i];
+      for (let j = 0; j < part.fragment.relocationCount; j++) {
+        const relocation = part.fragment.relocation(j);
+        const field = part.start + relocation.offset;
+        this.target.relocate(relocation.kind, this.bytes.start + field, field, this.starts.get(relocation.symbol));
+      }
     }
   }
-  const bytes = new ArrayBuffer(code.length);
-  memory.copy(changetype<usize>(bytes), code.start, code.length);
-  return bytes;
+
+  toBuffer(): ArrayBuffer {
+    const buffer = new ArrayBuffer(this.bytes.length);
+    memory.copy(changetype<usize>(buffer), this.bytes.start, this.bytes.length);
+    return buffer;
+  }
 }

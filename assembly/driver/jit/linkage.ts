@@ -6,14 +6,10 @@ import { Declaration, Unit } from "../../frontend/trees/unit";
 import { Environment } from "../../ir/builder/environment";
 import { Node } from "../../ir/graph/node";
 import { Access, AliasClass, Signature, Type } from "../../ir/graph/type";
-import { CONTEXT_BYTES } from "../../model/abi/context";
+import { FUNCTIONS_OFFSET, UNIT_WORDS_OFFSET } from "../../model/abi/session";
 import { SymbolId, SymbolKind, symbolFor } from "../../model/abi/symbol";
 
-// Offsets in the state, which starts with a `Context`. Only the last is public.
-export const CALLBACK_OFFSET: u32 = CONTEXT_BYTES as u32;
-const EXCEPTION_OFFSET: u32 = CALLBACK_OFFSET + 8;
-const FUNCTIONS_OFFSET: u64 = 4096;
-const WORD_BYTES: u64 = 8;
+const WORD_BYTES: u32 = 8;
 
 /** The one function of its own that a piece of a session's code may call: a copy of it follows that code. */
 export const DEOPTIMIZER: SymbolId = symbolFor(SymbolKind.Function, 0);
@@ -23,7 +19,7 @@ export class SessionLinkage extends Linkage {
     private readonly stateAddress: u64,
     private readonly memoryAddress: u64,
   ) {
-    super(new Unit(), false);
+    super(new Unit(true), false, true);
   }
 
   state(environment: Environment): Node {
@@ -39,24 +35,35 @@ export class SessionLinkage extends Linkage {
     return environment.constant(Type.I64, this.memoryAddress);
   }
 
-  loadException(environment: Environment): Node {
-    return environment.load(Type.I64, Access.Whole, this.state(environment), EXCEPTION_OFFSET, AliasClass.Globals);
+  protected loadWord(environment: Environment, index: i32): Node {
+    const offset = UNIT_WORDS_OFFSET + index * WORD_BYTES;
+    return environment.load(Type.I64, Access.Whole, this.state(environment), offset, AliasClass.Globals);
   }
 
-  storeException(environment: Environment, exception: Node): void {
-    environment.store(Access.Whole, this.state(environment), EXCEPTION_OFFSET, exception, AliasClass.Globals);
+  protected storeWord(environment: Environment, index: i32, bits: Node): void {
+    environment.store(
+      Access.Whole,
+      this.state(environment),
+      UNIT_WORDS_OFFSET + index * WORD_BYTES,
+      bits,
+      AliasClass.Globals,
+    );
   }
 
   reference(environment: Environment, callee: Declaration): Node {
-    return environment.constant(Type.I64, this.stateAddress + FUNCTIONS_OFFSET + (callee.index as u64) * WORD_BYTES);
+    return environment.constant(Type.I64, this.stateAddress + ((FUNCTIONS_OFFSET + callee.index * WORD_BYTES) as u64));
   }
 
-  call(environment: Environment, callee: Declaration): void {
-    this.callReference(environment, this.signatureOf(callee), this.reference(environment, callee));
+  call(environment: Environment, callee: Declaration, isTail: bool): void {
+    this.callReference(environment, this.signatureOf(callee), this.reference(environment, callee), isTail);
   }
 
-  callReference(environment: Environment, signature: Signature, reference: Node): void {
-    environment.callIndirect(signature, environment.load(Type.I64, Access.Whole, reference, 0, AliasClass.Tables));
+  callReference(environment: Environment, signature: Signature, reference: Node, isTail: bool): void {
+    environment.callIndirect(
+      signature,
+      environment.load(Type.I64, Access.Whole, reference, 0, AliasClass.Tables),
+      isTail,
+    );
   }
 
   deoptimizer(_result: Type): SymbolId {

@@ -3,23 +3,25 @@
 
 import { Fragment } from "../../backend/machine/fragment";
 import { Target } from "../../backend/machine/target";
-import { ENTRY_PARAMETERS, TreeFrontEnd } from "../../frontend/trees/front-end";
+import { ENTRY_PARAMETERS, SourcePosition, TreeFrontEnd } from "../../frontend/trees/front-end";
 import { Body, Declaration, Unit } from "../../frontend/trees/unit";
 import { UnitDecoder } from "../../frontend/trees/unit-decoder";
 import { EntryPlace } from "../../ir/builder/osr";
-import { Graph } from "../../ir/graph/graph";
+import { codeOfType } from "../../ir/graph/frame-state";
+import { Graph, OriginDetail } from "../../ir/graph/graph";
 import { Type } from "../../ir/graph/type";
 import { Slabs } from "../../link/slabs";
-import { SymbolId } from "../../model/abi/symbol";
+import { Stub } from "../../model/abi/symbol";
 import { CodeModel } from "../../model/code-model";
 import { Options } from "../../model/options";
 import { resetArena } from "../../support/arena";
 import { blameFunction, FailureKind, fail, hasFailed } from "../../support/failure";
 import { Job } from "../pipeline";
 import { targetFor } from "../targets";
-import { bundle } from "./bundle";
+import { Bundle, PartRole } from "./bundle";
 import { DEOPTIMIZER, SessionLinkage } from "./linkage";
-import { buildCallback, buildInvoker, buildStart, RUNTIME_STUBS, stubSymbol } from "./thunks";
+import { PieceWriter } from "./piece";
+import { buildCallback, buildInvoker, buildPointer, buildStart, buildTrapHook, TRAP_HOOK_SYMBOL } from "./thunks";
 
 export class Code {
   bytes: ArrayBuffer = new ArrayBuffer(0);
@@ -41,8 +43,11 @@ export class Session {
   private readonly frontEnd: TreeFrontEnd;
   private readonly target: Target;
   private readonly slabs: Slabs = new Slabs();
+  private servesDebuggers: bool = false;
   /** By the index of the unit's deoptimizer and the type of the result. */
-  private readonly deoptimizers: Map<i32, Fragment> = new Map<i32, Fragment>();
+  private readonly deoptimizers: Map<string, Fragment> = new Map<string, Fragment>();
+  /** By their parameters and results. */
+  private readonly invokers: Map<string, Fragment> = new Map<string, Fragment>();
 
   constructor(
     private readonly options: Options,
@@ -52,7 +57,11 @@ export class Session {
     const linkage = new SessionLinkage(stateAddress, memoryAddress);
     this.linkage = linkage;
     this.frontEnd = new TreeFrontEnd(linkage, options.optimizations);
-    this.target = targetFor(CodeModel.session(options.platform));
+    this.target = targetFor(CodeModel.forSession(options.platform, stateAddress));
+  }
+
+  setDebugging(isEnabled: bool): void {
+    this.servesDebuggers = isEnabled;
   }
 
   /** Takes a unit's declarations, and compiles its body or entry if it has one. */
@@ -60,6 +69,8 @@ export class Session {
     const unit = this.linkage.unit;
     const functionCount = unit.functions.length;
     const deoptimizer = unit.deoptimizer;
+    const contextType = unit.contextType;
+    const exceptionType = unit.exceptionType;
     const decoder = new SessionDecoder(unit);
     const code = new Code();
     decoder.decode(start, size);
@@ -68,6 +79,8 @@ export class Session {
     if (hasFailed()) {
       unit.functions.length = functionCount;
       unit.deoptimizer = deoptimizer;
+      unit.contextType = contextType;
+      unit.exceptionType = exceptionType;
       unit.memoryPages = 0;
       unit.data.length = 0;
     }
@@ -75,64 +88,107 @@ export class Session {
   }
 
   runtime(): ArrayBuffer {
-    resetArena();
-    const start = this.finish(buildStart(this.linkage));
-    if (!start) return new ArrayBuffer(0);
-    const fragments: Fragment[] = [start];
-    const symbols: SymbolId[] = [];
-    for (let i = 0; i < RUNTIME_STUBS.length; i++) {
-      fragments.push(this.target.stub(RUNTIME_STUBS[i], 0));
-      symbols.push(stubSymbol(RUNTIME_STUBS[i]));
-    }
-    return bundle(this.target, fragments, symbols);
+    const bundle = this.beginBundle();
+    this.addGraph(bundle, buildStart(this.linkage), PartRole.Other, "start");
+    const hook = this.finish(buildTrapHook());
+    if (!hook || hasFailed()) return new ArrayBuffer(0);
+    bundle.add(hook, PartRole.Other, "trap", TRAP_HOOK_SYMBOL);
+    bundle.addStub(Stub.Enter);
+    bundle.addStub(Stub.IsProcessorSupported);
+    bundle.relocate();
+    return bundle.toBuffer();
   }
 
   invoker(index: u32, isForEntry: bool): ArrayBuffer {
     const callee = this.find(index);
     if (!callee) return new ArrayBuffer(0);
-    const signature = this.linkage.signature(isForEntry ? ENTRY_PARAMETERS : callee.parameters, callee.result);
-    resetArena();
-    return this.compileThunk(buildInvoker(this.linkage, signature));
+    const bundle = this.beginBundle();
+    return this.seal(bundle, callee, `${callee.name} (call)`, this.addInvoker(bundle, callee, isForEntry));
   }
 
   callback(index: u32): ArrayBuffer {
     const callee = this.find(index);
-    resetArena();
-    return callee ? this.compileThunk(buildCallback(this.linkage, callee)) : new ArrayBuffer(0);
+    if (!callee) return new ArrayBuffer(0);
+    const bundle = this.beginBundle();
+    const label = `${callee.name} (host)`;
+    this.addGraph(bundle, buildCallback(this.linkage, callee), PartRole.Other, label);
+    return this.seal(bundle, callee, label, this.addInvoker(bundle, callee, false));
+  }
+
+  pointer(index: u32, takesContext: bool): ArrayBuffer {
+    const callee = this.find(index);
+    if (callee !== null && callee.results.length > 1)
+      fail(FailureKind.Usage, `"${callee.name}" has several results, as no function of C does`);
+    if (!callee || hasFailed()) return new ArrayBuffer(0);
+    const bundle = this.beginBundle();
+    const label = `${callee.name} (from C)`;
+    this.addGraph(bundle, buildPointer(this.linkage, callee, takesContext), PartRole.Entry, label);
+    return this.seal(bundle, callee, label, 0);
   }
 
   private compile(body: Body, code: Code): void {
-    resetArena();
+    const owner = body.owner;
+    const bundle = this.beginBundle();
     const graph = this.frontEnd.build(body);
-    const fragment = graph ? this.finish(graph) : null;
-    const fragments: Fragment[] = [];
-    if (fragment) fragments.push(fragment);
-    if (fragment !== null && fragment.relocationCount > 0) this.addDeoptimizer(fragments, body.owner.result);
-    blameFunction(body.owner.index);
+    if (graph !== null && this.servesDebuggers) graph.originDetail = OriginDetail.All;
+    if (graph) this.addGraph(bundle, graph, PartRole.Tree, owner.name);
+    if (!hasFailed() && bundle.parts[0].fragment.relocationCount > 0) this.addDeoptimizer(bundle, owner.result);
+    const invoker = body.isEntry && !hasFailed() ? this.addInvoker(bundle, owner, true) : 0;
+    blameFunction(owner.index);
     if (hasFailed()) return;
-    code.bytes = bundle(this.target, fragments, [DEOPTIMIZER]);
+    const piece = this.beginPiece(bundle, owner, labelOf(this.frontEnd.start), invoker);
     const entry = this.frontEnd.entry;
+    if (entry) piece.describeEntry(entry, body.localTypes.length);
     for (let i = 0; entry !== null && i < entry.values.length; i++) {
       const value = entry.values[i];
       if (value.place === EntryPlace.Local) code.liveLocals.push(value.index);
-      if (value.place === EntryPlace.Stack) code.stackTypes.push(value.type);
+      if (value.place === EntryPlace.Stack) code.stackTypes.push(codeOfType(value.type));
     }
-    if (!body.isEntry) body.owner.body = body;
+    code.bytes = piece.finish();
+    if (!body.isEntry) owner.body = body;
   }
 
-  private addDeoptimizer(fragments: Fragment[], result: Type): void {
-    const key = this.linkage.unit.deoptimizer * (Type.F64 + 1) + result;
-    if (!this.deoptimizers.has(key)) {
-      const fragment = this.finish(this.frontEnd.buildDeoptimizer(result));
-      if (!fragment) return;
-      this.deoptimizers.set(key, this.slabs.keep(fragment));
-    }
-    fragments.push(this.deoptimizers.get(key));
+  private beginBundle(): Bundle {
+    resetArena();
+    return new Bundle(this.target);
   }
 
-  private compileThunk(graph: Graph): ArrayBuffer {
+  private addGraph(bundle: Bundle, graph: Graph, role: PartRole, name: string): void {
     const fragment = this.finish(graph);
-    return fragment ? bundle(this.target, [fragment], []) : new ArrayBuffer(0);
+    if (fragment) bundle.add(fragment, role, name);
+  }
+
+  private addDeoptimizer(bundle: Bundle, result: Type): void {
+    const key = `${this.linkage.unit.deoptimizer}:${result}`;
+    if (!this.deoptimizers.has(key)) this.keep(this.deoptimizers, key, this.frontEnd.buildDeoptimizer(result));
+    if (!hasFailed()) bundle.add(this.deoptimizers.get(key), PartRole.Other, "gyre_deoptimize", DEOPTIMIZER);
+  }
+
+  /** Returns where it starts. */
+  private addInvoker(bundle: Bundle, callee: Declaration, isForEntry: bool): i32 {
+    const parameters = isForEntry ? ENTRY_PARAMETERS : callee.parameters;
+    const key = `${parameters.join("")}:${callee.results.join("")}`;
+    if (!this.invokers.has(key)) this.keep(this.invokers, key, buildInvoker(this.linkage, parameters, callee.results));
+    if (hasFailed()) return 0;
+    const start = bundle.add(this.invokers.get(key), PartRole.Entry, "gyre_invoke");
+    bundle.addStub(Stub.Leave);
+    return start;
+  }
+
+  private keep(cache: Map<string, Fragment>, key: string, graph: Graph): void {
+    const fragment = this.finish(graph);
+    if (fragment) cache.set(key, this.slabs.keep(fragment));
+  }
+
+  private beginPiece(bundle: Bundle, owner: Declaration, label: string, invoker: i32): PieceWriter {
+    const piece = new PieceWriter(bundle, this.frontEnd);
+    piece.describeFunction(owner, label, invoker);
+    if (this.servesDebuggers) piece.describeToDebuggers(this.options.platform.architecture);
+    return piece;
+  }
+
+  private seal(bundle: Bundle, owner: Declaration, label: string, invoker: i32): ArrayBuffer {
+    return hasFailed() ? new ArrayBuffer(0) : this.beginPiece(bundle, owner, label, invoker).finish();
   }
 
   private finish(graph: Graph): Fragment | null {
@@ -145,6 +201,12 @@ export class Session {
     fail(FailureKind.Usage, `function ${index} is not among the session's ${functions.length}`);
     return null;
   }
+}
+
+function labelOf(start: SourcePosition): string {
+  const body = start.body;
+  const name = body.isEntry ? `${body.owner.name} (entry)` : body.owner.name;
+  return start.line > 0 ? `${name} ${body.file}:${start.line}` : name;
 }
 
 function checkRecords(unit: Unit, firstNew: i32, bodyCount: i32): void {

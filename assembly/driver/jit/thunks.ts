@@ -1,28 +1,33 @@
 // The graphs of the functions in which a session's code meets its host. Values cross in cells of 8 bytes: the context
-// and the arguments on the way in, and the result or the exception, in the first, on the way out.
+// and the arguments on the way in, and the results or the exception on the way out.
 
+import { toBits } from "../../frontend/trees/arithmetic";
 import { THUNK_NODES } from "../../frontend/trees/front-end";
+import { EXCEPTION_WORD, THREW } from "../../frontend/trees/linkage";
 import { Declaration } from "../../frontend/trees/unit";
 import { IfBuilder } from "../../ir/builder/control";
 import { Environment } from "../../ir/builder/environment";
-import { choose, compareWithConstant, unary } from "../../ir/builder/fold";
+import { binary, choose, compareWithConstant, unary } from "../../ir/builder/fold";
 import { Condition } from "../../ir/graph/condition";
 import { Graph } from "../../ir/graph/graph";
+import { Node } from "../../ir/graph/node";
 import { Likelihood, Op } from "../../ir/graph/operator";
 import { Access, Signature, Type } from "../../ir/graph/type";
 import { Context } from "../../model/abi/context";
+import { SESSION_OFFSET, SessionState } from "../../model/abi/session";
 import { Stub, SymbolId, SymbolKind, symbolFor } from "../../model/abi/symbol";
-import { Trap } from "../../model/abi/trap";
-import { CALLBACK_OFFSET, SessionLinkage } from "./linkage";
+import { SessionLinkage } from "./linkage";
 
 const CELL_BYTES: i32 = 8;
 const START = new Signature([Type.I64, Type.I64], [Type.I64], true);
 const PROCESSOR_TEST = new Signature([], [Type.I32]);
-const INVOKER = new Signature([Type.I64, Type.I64], []);
+const INVOKER = new Signature([Type.I64, Type.I64], [], true);
+const LEAVE = new Signature([Type.I32], []);
 const CALLBACK = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64], true);
+const TRAP_HOOK = new Signature([Type.I64], [Type.I64], true);
 
-/** Those that `buildStart` refers to. */
-export const RUNTIME_STUBS: StaticArray<Stub> = [Stub.Enter, Stub.Leave, Stub.IsProcessorSupported];
+/** What `buildTrapHook` makes. */
+export const TRAP_HOOK_SYMBOL: SymbolId = symbolFor(SymbolKind.Function, 1);
 
 export function stubSymbol(stub: Stub): SymbolId {
   return symbolFor(SymbolKind.Stub, stub);
@@ -33,11 +38,14 @@ export function buildStart(linkage: SessionLinkage): Graph {
   const environment = Environment.create(START, 0, THUNK_NODES);
   const callback = environment.parameter(0);
   const stackBytes = environment.parameter(1);
-  const state = linkage.state(environment);
-  const leave = environment.symbolAddress(stubSymbol(Stub.Leave));
-  environment.store(Access.Whole, state, CALLBACK_OFFSET, callback);
-  environment.store(Access.Whole, state, offsetof<Context>("stackBytes") as u32, stackBytes);
-  environment.store(Access.Whole, state, offsetof<Context>("trapExit") as u32, leave);
+  setState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("callback"), callback);
+  setState(
+    linkage,
+    environment,
+    SESSION_OFFSET + offsetof<SessionState>("onTrap"),
+    environment.symbolAddress(TRAP_HOOK_SYMBOL),
+  );
+  setState(linkage, environment, offsetof<Context>("stackBytes"), stackBytes);
   environment.call(PROCESSOR_TEST, stubSymbol(Stub.IsProcessorSupported));
   const enter = environment.symbolAddress(stubSymbol(Stub.Enter));
   environment.stack.push(choose(environment, environment.stack.pop(), enter, environment.constant(Type.I64, 0)));
@@ -45,21 +53,76 @@ export function buildStart(linkage: SessionLinkage): Graph {
   return environment.finish();
 }
 
-/** `invoker(code, cells)`: calls code of the signature. */
-export function buildInvoker(linkage: SessionLinkage, signature: Signature): Graph {
-  const environment = Environment.create(INVOKER, 0, THUNK_NODES);
+/** For a host that takes no backtraces. */
+export function buildTrapHook(): Graph {
+  const environment = Environment.create(TRAP_HOOK, 0, THUNK_NODES);
+  environment.stack.push(environment.parameter(0));
+  environment.return();
+  return environment.finish();
+}
+
+/** `invoker(code, cells)`, which `Stub.Enter` calls: calls code with these parameters and results. */
+export function buildInvoker(
+  linkage: SessionLinkage,
+  parameters: StaticArray<Type>,
+  results: StaticArray<Type>,
+): Graph {
+  const signature = linkage.signature(parameters, results.length > 0 ? results[0] : Type.None);
+  const environment = beginThunk(INVOKER);
   const stack = environment.stack;
   const code = environment.parameter(0);
   const cells = environment.parameter(1);
+  const outerExit = beginEntry(linkage, environment);
   for (let i = 0; i < signature.parameters.length; i++) {
     stack.push(environment.load(signature.parameters[i], Access.Whole, cells, i * CELL_BYTES));
   }
   environment.callIndirect(signature, code);
-  if (stack.length > 1) environment.store(Access.Whole, cells, 0, stack.pop());
-  const threw = IfBuilder.begin(environment, stack.pop(), Likelihood.Unlikely, 0, 0);
-  environment.store(Access.Whole, cells, 0, linkage.loadException(environment));
-  environment.trap(Trap.UncaughtException);
-  threw.end(environment);
+  endEntry(linkage, environment, outerExit);
+  const status = stack[0];
+  const failed = IfBuilder.begin(environment, status, Likelihood.Unlikely, 0, 0);
+  environment.store(Access.Whole, cells, 0, exceptionOrZero(linkage, environment, status));
+  stack.push(status);
+  environment.call(LEAVE, stubSymbol(Stub.Leave));
+  failed.end(environment);
+  for (let i = 0; i < results.length; i++) {
+    environment.store(
+      Access.Whole,
+      cells,
+      i * CELL_BYTES,
+      i === 0 ? stack[1] : linkage.receive(environment, i, results[i]),
+    );
+  }
+  environment.return();
+  return environment.finish();
+}
+
+/** A plain C function that calls whatever code the callee has. It gives 0 if that fails. */
+export function buildPointer(linkage: SessionLinkage, callee: Declaration, takesContext: bool): Graph {
+  const all = linkage.signatureOf(callee).parameters;
+  const types = all.slice<StaticArray<Type>>(i32(!takesContext));
+  const widened = types.slice<StaticArray<Type>>();
+  for (let i = 0; i < types.length; i++) if (types[i] === Type.I32) widened[i] = Type.I64;
+  const environment = beginThunk(linkage.keep(new Signature(widened, callee.results, true)));
+  const stack = environment.stack;
+  for (let i = 0; i < types.length; i++) stack.push(environment.parameter(i));
+  for (let i = 0; i < types.length; i++)
+    if (types[i] === Type.I32) stack[i] = unary(environment, Op.Wrap, Type.I32, stack[i]);
+  if (!takesContext) environment.insertBelow(types.length, environment.constant(all[0], 0));
+  const outerExit = beginEntry(linkage, environment);
+  linkage.call(environment, callee, false);
+  endEntry(linkage, environment, outerExit);
+  const status = stack[0];
+  const failed = IfBuilder.begin(environment, status, Likelihood.Unlikely, 0, 0);
+  setState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("pendingStatus"), toBits(environment, status));
+  setState(
+    linkage,
+    environment,
+    SESSION_OFFSET + offsetof<SessionState>("pendingException"),
+    exceptionOrZero(linkage, environment, status),
+  );
+  if (callee.result !== Type.None) stack.push(environment.constant(callee.result, 0));
+  environment.return();
+  failed.end(environment);
   environment.return();
   return environment.finish();
 }
@@ -67,27 +130,92 @@ export function buildInvoker(linkage: SessionLinkage, signature: Signature): Gra
 /** Stands in for a function, and has the host's `callback(index, state, cells)` do its work. */
 export function buildCallback(linkage: SessionLinkage, callee: Declaration): Graph {
   const signature = linkage.signatureOf(callee);
-  const environment = Environment.create(signature, 0, THUNK_NODES);
+  const results = callee.results;
+  const environment = beginThunk(signature);
   const stack = environment.stack;
-  const state = linkage.state(environment);
   for (let i = 0; i < signature.parameters.length; i++) stack.push(environment.parameter(i));
-  const cells = environment.reserveFrameBytes(stack.length * CELL_BYTES);
+  const cells = environment.reserveFrameBytes(max(stack.length, results.length) * CELL_BYTES);
   while (stack.length > 0) environment.store(Access.Whole, cells, (stack.length - 1) * CELL_BYTES, stack.pop());
   stack.push(environment.constant(Type.I64, callee.index));
-  stack.push(state);
+  stack.push(linkage.state(environment));
   stack.push(cells);
-  environment.callIndirect(CALLBACK, environment.load(Type.I64, Access.Whole, state, CALLBACK_OFFSET));
+  environment.callIndirect(
+    CALLBACK,
+    getState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("callback")),
+  );
 
   const status = unary(environment, Op.Wrap, Type.I32, stack.pop());
   const failed = IfBuilder.begin(environment, status, Likelihood.Unlikely, 0, 0);
-  environment.trapIf(
-    compareWithConstant(environment, Condition.NotEqual, status, Trap.UncaughtException),
-    Trap.HostError,
-  );
-  linkage.storeException(environment, environment.load(Type.I64, Access.Whole, cells, 0));
+  linkage.handOver(environment, EXCEPTION_WORD, environment.load(Type.I64, Access.Whole, cells, 0));
   failed.end(environment);
-  stack.push(compareWithConstant(environment, Condition.NotEqual, status, 0));
+  for (let i = 1; i < results.length; i++)
+    linkage.handOver(environment, i, environment.load(results[i], Access.Whole, cells, i * CELL_BYTES));
+  stack.push(status);
   if (callee.result !== Type.None) stack.push(environment.load(callee.result, Access.Whole, cells, 0));
   environment.return();
   return environment.finish();
+}
+
+function beginThunk(signature: Signature): Environment {
+  const environment = Environment.create(signature, 0, THUNK_NODES);
+  environment.graph.spillsReferences = true;
+  return environment;
+}
+
+/** Keeps the exit that led to the host in the first reserved bytes, where a walk goes on from it. Gives their address. */
+function beginEntry(linkage: SessionLinkage, environment: Environment): Node {
+  const outerExit = environment.reserveFrameBytes(2 * CELL_BYTES);
+  const stackPointer = getState(linkage, environment, offsetof<Context>("exitStackPointer"));
+  environment.store(Access.Whole, outerExit, 0, stackPointer);
+  environment.store(
+    Access.Whole,
+    outerExit,
+    CELL_BYTES,
+    getState(linkage, environment, offsetof<Context>("exitReturnAddress")),
+  );
+  const isOutermost = compareWithConstant(environment, Condition.Equal, stackPointer, 0);
+  const outermost = IfBuilder.begin(environment, isOutermost, Likelihood.Unknown, 0, 0);
+  const limit = binary(
+    environment,
+    Op.Subtract,
+    outerExit,
+    getState(linkage, environment, offsetof<Context>("stackBytes")),
+  );
+  setState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("stackLimit"), limit);
+  outermost.end(environment);
+  return outerExit;
+}
+
+function endEntry(linkage: SessionLinkage, environment: Environment, outerExit: Node): void {
+  setState(
+    linkage,
+    environment,
+    offsetof<Context>("exitStackPointer"),
+    environment.load(Type.I64, Access.Whole, outerExit, 0),
+  );
+  setState(
+    linkage,
+    environment,
+    offsetof<Context>("exitReturnAddress"),
+    environment.load(Type.I64, Access.Whole, outerExit, CELL_BYTES),
+  );
+}
+
+/** After a trap, the word may hold a reference that has long been stale. */
+function exceptionOrZero(linkage: SessionLinkage, environment: Environment, status: Node): Node {
+  const exception = linkage.receive(environment, EXCEPTION_WORD, Type.I64);
+  return choose(
+    environment,
+    compareWithConstant(environment, Condition.Equal, status, THREW),
+    exception,
+    environment.constant(Type.I64, 0),
+  );
+}
+
+function getState(linkage: SessionLinkage, environment: Environment, offset: usize): Node {
+  return environment.load(Type.I64, Access.Whole, linkage.state(environment), offset as u32);
+}
+
+function setState(linkage: SessionLinkage, environment: Environment, offset: usize, value: Node): void {
+  environment.store(Access.Whole, linkage.state(environment), offset as u32, value);
 }

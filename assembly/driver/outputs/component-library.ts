@@ -14,6 +14,7 @@ import { CompiledModule } from "../compiled-module";
 import { ComponentLibrary } from "../component/library";
 import { ModuleCompiler } from "../module-compiler";
 import { runtimeLibrary } from "../runtime-library";
+import { placeJitLayer } from "./jit-layer";
 import { beginLibrary, linkWithSymbols, placeInterface } from "./library";
 
 /** Null on failure. */
@@ -40,7 +41,10 @@ export function linkComponentLibrary(
   const names = component.declarations.symbols.slice();
   const addresses = placeThunks(linker, compiled.compiler, placed, component);
   placeInterface(linker, runtime, interfaceFunctions(options, true), names, addresses);
-  return linkWithSymbols(linker, names, addresses);
+  const debuggerHook = options.addsJitLayer ? placeJitLayer(linker, names, addresses) : 0;
+  const image = linkWithSymbols(linker, names, addresses);
+  if (image) image.debuggerHook = debuggerHook;
+  return image;
 }
 
 /** Gives their addresses. Entries that share their code share their thunk. */

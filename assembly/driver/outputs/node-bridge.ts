@@ -32,6 +32,7 @@ export function linkNodeBridge(platform: Platform): OutputFile | null {
   records.bytes.align(PART_ALIGNMENT);
   const image = new Image(layout, names, Patchwork.of(records.bytes), records);
   image.publish(ENTRY, entry, layout.placements[0].fragment.codeSize);
+  image.debuggerHook = layout.placeRuntimeFunction(bridge.exportedFunction("notifyDebugger"));
   image.importedNames = foreignNames(bridge.module);
 
   // The file only borrows the code, which can therefore wait for the address of the slots.

@@ -1,22 +1,26 @@
 // Presents a unit of trees to the linker as a wasm module, so that it gets every kind of output. The module has the
 // unit's imports, memory and exports, and a function for each tree, whose body is a stand-in that is never compiled.
 
+import { EXCEPTION_WORD } from "../../frontend/trees/linkage";
+import { resultList } from "../../frontend/trees/types";
 import { Declaration, NONE, Unit } from "../../frontend/trees/unit";
 import { ExternalKind, ValueType } from "../../frontend/wasm/module/module";
 import { SectionId } from "../../frontend/wasm/module/sections";
 import { Opcode } from "../../frontend/wasm/scan/opcodes";
-import { Type } from "../../ir/graph/type";
+import { bitWidth, isFloat, Type } from "../../ir/graph/type";
+import { MAX_RESULTS } from "../../model/trees/limits";
 import { ByteWriter } from "../../support/byte-writer";
 
 /** The exports that every unit has. An exception that leaves an exported function has that tag. */
 export const MEMORY_EXPORT: string = "memory";
 export const TAG_EXPORT: string = "exception";
-/** The global that holds the exception in flight. */
-export const EXCEPTION_GLOBAL: i32 = 0;
 
 const PREAMBLE: u64 = 0x1_6d73_6100;
 const FUNCTION_TYPE: u32 = 0x60;
 const EMPTY_BLOCK_TYPE: u32 = 0x40;
+const I32_WRAP_I64: u32 = 0xa7;
+const F32_REINTERPRET_I32: u32 = 0xbe;
+const F64_REINTERPRET_I64: u32 = 0xbf;
 const FUNCTION_NAMES: u32 = 1;
 const NO_TYPES: StaticArray<Type> = [];
 /** One for each type of result. */
@@ -47,6 +51,11 @@ class Section extends ByteWriter {
 
   valueType(type: Type): void {
     this.byte(ValueType.I32 - (type - Type.I32));
+  }
+
+  valueTypes(types: StaticArray<Type>): void {
+    this.unsignedLeb(types.length);
+    for (let i = 0; i < types.length; i++) this.valueType(types[i]);
   }
 
   section(id: u32, content: Section): void {
@@ -97,10 +106,10 @@ export class Shell {
     for (let i = 0, imported = 0; i < declarations.length; i++) {
       const declaration = declarations[i];
       const body = declaration.importModule !== null ? callOfImport(declaration, imported++) : standIn();
-      this.addFunction(declaration.name, this.addType(declaration.parameters, declaration.result, true), body);
+      this.addFunction(declaration.name, this.addTypeOfTree(declaration), body);
     }
     for (let i = 0; this.unit.deoptimizer !== NONE && i < DEOPTIMIZER_COUNT; i++) {
-      this.addFunction("deoptimize", this.addType(NO_TYPES, Type.None, false), standIn());
+      this.addFunction("deoptimize", this.addType(NO_TYPES, NO_TYPES), standIn());
     }
     for (let i = 0; i < declarations.length; i++) if (declarations[i].isExported) this.addWrapper(declarations[i]);
     this.addExport(MEMORY_EXPORT, ExternalKind.Memory, 0);
@@ -112,7 +121,7 @@ export class Shell {
     const tags = new Section();
     tags.next();
     tags.byte(0);
-    tags.unsignedLeb(this.addType([Type.I64], Type.None, false));
+    tags.unsignedLeb(this.addType([Type.I64], NO_TYPES));
     const custom = new Section();
     custom.text("name");
     custom.section(FUNCTION_NAMES, this.names);
@@ -132,17 +141,19 @@ export class Shell {
     return module;
   }
 
-  /** `isOfTree`: with a context and a status. */
-  private addType(parameters: StaticArray<Type>, result: Type, isOfTree: bool): u32 {
-    const types = this.types;
-    types.byte(FUNCTION_TYPE);
-    types.unsignedLeb(parameters.length + i32(isOfTree));
-    if (isOfTree) types.valueType(Type.I64);
-    for (let i = 0; i < parameters.length; i++) types.valueType(parameters[i]);
-    types.byte(i32(result !== Type.None) + i32(isOfTree));
-    if (isOfTree) types.valueType(Type.I32);
-    if (result !== Type.None) types.valueType(result);
-    return types.next();
+  /** With a context and a status, and only the first result. */
+  private addTypeOfTree(declaration: Declaration): u32 {
+    return this.addType(
+      resultList(Type.I64).concat<StaticArray<Type>>(declaration.parameters),
+      resultList(Type.I32).concat<StaticArray<Type>>(resultList(declaration.result)),
+    );
+  }
+
+  private addType(parameters: StaticArray<Type>, results: StaticArray<Type>): u32 {
+    this.types.byte(FUNCTION_TYPE);
+    this.types.valueTypes(parameters);
+    this.types.valueTypes(results);
+    return this.types.next();
   }
 
   private addImport(declaration: Declaration): void {
@@ -151,7 +162,7 @@ export class Shell {
     imports.text(declaration.importModule!);
     imports.text(declaration.name);
     imports.byte(ExternalKind.Function);
-    imports.unsignedLeb(this.addType(declaration.parameters, declaration.result, false));
+    imports.unsignedLeb(this.addType(declaration.parameters, declaration.results));
   }
 
   private addFunction(name: string, type: u32, body: Section): u32 {
@@ -179,11 +190,12 @@ export class Shell {
     body.instruction(Opcode.Call, this.indexOf(declaration));
     if (hasResult) body.instruction(Opcode.LocalSet, count);
     body.instruction(Opcode.If, EMPTY_BLOCK_TYPE);
-    body.instruction(Opcode.GlobalGet, EXCEPTION_GLOBAL);
+    body.instruction(Opcode.GlobalGet, EXCEPTION_WORD);
     body.instruction(Opcode.Throw, 0);
     body.byte(Opcode.End);
     if (hasResult) body.instruction(Opcode.LocalGet, count);
-    const type = this.addType(declaration.parameters, declaration.result, false);
+    for (let i = 1; i < declaration.results.length; i++) getResult(body, i, declaration.results[i]);
+    const type = this.addType(declaration.parameters, declaration.results);
     this.addExport(declaration.name, ExternalKind.Function, this.addFunction(`export ${declaration.name}`, type, body));
   }
 
@@ -193,6 +205,12 @@ export class Shell {
     this.exports.byte(kind);
     this.exports.unsignedLeb(index);
   }
+}
+
+function getResult(body: Section, word: i32, type: Type): void {
+  body.instruction(Opcode.GlobalGet, word);
+  if (bitWidth(type) === 32) body.byte(I32_WRAP_I64);
+  if (isFloat(type)) body.byte(type === Type.F32 ? F32_REINTERPRET_I32 : F64_REINTERPRET_I64);
 }
 
 function standIn(): Section {
@@ -222,14 +240,17 @@ function memorySection(unit: Unit): Section {
   return section;
 }
 
+/** The unit's words, for the exception in flight and for further results. */
 function globalSection(): Section {
   const section = new Section();
-  section.next();
-  section.valueType(Type.I64);
-  // It is mutable.
-  section.byte(1);
-  section.instruction(Opcode.I64Const, 0);
-  section.byte(Opcode.End);
+  while (section.count < (MAX_RESULTS as u32)) {
+    section.next();
+    section.valueType(Type.I64);
+    // It is mutable.
+    section.byte(1);
+    section.instruction(Opcode.I64Const, 0);
+    section.byte(Opcode.End);
+  }
   return section;
 }
 

@@ -2,9 +2,9 @@
 
 import { ComponentFile } from "../../frontend/component/component";
 import { ComponentDecoder } from "../../frontend/component/decode/component-decoder";
-import { MAX_UNIT_BYTES } from "../../frontend/trees/limits";
+import { areEqual } from "../../frontend/trees/types";
 import { Body, Unit } from "../../frontend/trees/unit";
-import { UNIT_MAGIC, UnitDecoder } from "../../frontend/trees/unit-decoder";
+import { UnitDecoder } from "../../frontend/trees/unit-decoder";
 import { validateTree } from "../../frontend/trees/validator";
 import { Module } from "../../frontend/wasm/module/module";
 import { ModuleDecoder } from "../../frontend/wasm/module/module-decoder";
@@ -12,6 +12,8 @@ import { isComponentPreamble, PREAMBLE_BYTES } from "../../frontend/wasm/module/
 import { Type } from "../../ir/graph/type";
 import { CodeModel } from "../../model/code-model";
 import { Options } from "../../model/options";
+import { UNIT_MAGIC } from "../../model/trees/format";
+import { MAX_UNIT_BYTES } from "../../model/trees/limits";
 import { resetArena } from "../../support/arena";
 import { ByteWriter } from "../../support/byte-writer";
 import { FailureKind, fail, hasFailed } from "../../support/failure";
@@ -92,7 +94,7 @@ export class SourceDecoder {
   }
 
   private decodeUnit(bytes: ByteWriter): ByteWriter {
-    const unit = new Unit();
+    const unit = new Unit(false);
     new WholeUnitDecoder(unit).decode(bytes.start, bytes.length);
     checkComplete(unit);
     this.shell = new Shell(unit);
@@ -101,7 +103,7 @@ export class SourceDecoder {
 }
 
 function startsUnit(bytes: ByteWriter): bool {
-  return bytes.length >= MAGIC_BYTES && bytes.read<u32>(0) === UNIT_MAGIC;
+  return bytes.length >= MAGIC_BYTES && bytes.read<u32>(0) === (UNIT_MAGIC as u32);
 }
 
 class WholeUnitDecoder extends UnitDecoder {
@@ -115,7 +117,10 @@ class WholeUnitDecoder extends UnitDecoder {
     const takesBuffer = target.parameters.length === 1 && target.parameters[0] === Type.I64;
     if (target.body !== null || target.importModule !== null) {
       this.reject(FailureKind.Invalid, `"${target.name}" is imported or has a body already`);
-    } else if (body.isEntry && (target === body.owner || !takesBuffer || target.result !== body.owner.result)) {
+    } else if (
+      body.isEntry &&
+      (target === body.owner || !takesBuffer || !areEqual(target.results, body.owner.results))
+    ) {
       this.reject(
         FailureKind.Invalid,
         `the entry "${target.name}" must take one i64 and give what "${body.owner.name}" does`,

@@ -16,7 +16,7 @@ import { Optimization } from "../../model/optimizations";
 import { Options } from "../../model/options";
 import { unset } from "../../support/arena";
 import { ModuleCompiler } from "../module-compiler";
-import { EXCEPTION_GLOBAL, Shell } from "./shell";
+import { Shell } from "./shell";
 
 export class UnitCompiler extends ModuleCompiler {
   private frontEnd: TreeFrontEnd | null = null;
@@ -50,7 +50,7 @@ class ModuleLinkage extends Linkage {
     private readonly shell: Shell,
     private readonly context: ModuleContext,
   ) {
-    super(shell.unit, context.model.takesInstance);
+    super(shell.unit, context.model.takesInstance, false);
   }
 
   open(environment: Environment): Node {
@@ -62,25 +62,25 @@ class ModuleLinkage extends Linkage {
     return this.instance.memoryAddress(0);
   }
 
-  loadException(_environment: Environment): Node {
-    return this.instance.getGlobal(EXCEPTION_GLOBAL);
+  protected loadWord(_environment: Environment, index: i32): Node {
+    return this.instance.getGlobal(index);
   }
 
-  storeException(_environment: Environment, exception: Node): void {
-    this.instance.setGlobal(EXCEPTION_GLOBAL, exception);
+  protected storeWord(_environment: Environment, index: i32, bits: Node): void {
+    this.instance.setGlobal(index, bits);
   }
 
   reference(environment: Environment, callee: Declaration): Node {
     return environment.symbolAddress(symbolFor(SymbolKind.Function, this.codeIndex(callee)));
   }
 
-  call(_environment: Environment, callee: Declaration): void {
-    this.instance.call(this.codeIndex(callee));
+  call(_environment: Environment, callee: Declaration, isTail: bool): void {
+    this.instance.call(this.codeIndex(callee), isTail);
   }
 
-  callReference(environment: Environment, signature: Signature, reference: Node): void {
+  callReference(environment: Environment, signature: Signature, reference: Node, isTail: bool): void {
     if (this.takesInstance) environment.insertBelow(signature.parameters.length - 1, this.instance.address);
-    environment.callIndirect(signature, reference);
+    environment.callIndirect(signature, reference, isTail);
   }
 
   deoptimizer(result: Type): SymbolId {

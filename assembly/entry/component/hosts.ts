@@ -14,3 +14,8 @@ export function nodeBridge(options: Options): ArrayBuffer {
   const file = linkNodeBridge(options.platform);
   return file ? file.read(file.size) : new ArrayBuffer(0);
 }
+
+/** @witImplements add-jit-layer */
+export function addJitLayer(options: Options): void {
+  options.addsJitLayer = true;
+}

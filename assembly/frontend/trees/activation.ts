@@ -7,10 +7,10 @@ import { OsrEntry } from "../../ir/builder/osr";
 import { Inlining } from "../../ir/graph/graph";
 import { Node, Origin } from "../../ir/graph/node";
 import { Optimizations } from "../../model/optimizations";
+import { MAX_WORK } from "../../model/trees/limits";
 import { FailureKind } from "../../support/failure";
 import { Slice, Vector } from "../../support/vector";
 import { ContextChain } from "./contexts";
-import { MAX_WORK } from "./limits";
 import { Linkage } from "./linkage";
 import { Tree, TreeNode } from "./tree";
 
@@ -21,11 +21,15 @@ export class Build {
   optimizations: Optimizations;
   /** The function's own comes first, and then those that have been inlined. */
   trees: Vector<Tree>;
+  /** By ascending origin. */
+  activations: Vector<Activation>;
   instance: Node;
   /** These two are null unless the function is entered at a loop. */
   buffer: Node | null;
   entry: OsrEntry | null;
-  /** Leaves the function with the exception that a callee has stored, if no try will look at it. */
+  /** In the frame, where the stack slots for references come first. */
+  firstSlotOffset: i32;
+  /** Leaves the function with a callee's status, if no try will look at it. */
   propagate: Label;
   /** Whether a call has been built that no test of the code's validity follows. */
   hasUnwatchedCall: bool;
@@ -37,6 +41,17 @@ export class Build {
     if (this.work <= MAX_WORK) return;
     const tree = this.trees[0];
     tree.reject(tree.root, "needs more frame states or copies of loops than the limit allows", FailureKind.Limit);
+  }
+
+  /** The one whose tree has the origin. */
+  activationAt(origin: Origin): Activation {
+    let low = 0;
+    for (let high = this.activations.length - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      if (this.activations[middle].firstOrigin <= origin) low = middle;
+      else high = middle - 1;
+    }
+    return this.activations[low];
   }
 }
 
@@ -88,6 +103,8 @@ export class Activation {
   returned: Label | null;
   inlining: Inlining | null;
   depth: i32;
+  /** That of its root. */
+  firstOrigin: Origin;
 
   scopeOf(node: TreeNode): ControlScope {
     return this.scopes[node.index];
@@ -95,6 +112,6 @@ export class Activation {
 
   /** Gives the nodes that are built next their origin. */
   moveTo(node: TreeNode): void {
-    this.environment.graph.origin = node.index + (this.inlining ? this.inlining!.firstOrigin : 0);
+    this.environment.graph.origin = node.index + this.firstOrigin;
   }
 }

@@ -56,13 +56,14 @@ export class ContextChain {
     const records = this.records;
     records[records.length - 1] = innermost;
     this.settledCount = records.length;
-    for (let i = records.length - 1; i > 0; i--) records[i - 1] = this.loadConstant(Type.I64, records[i], 0, true);
+    for (let i = records.length - 1; i > 0; i--)
+      records[i - 1] = this.loadConstant(innermost.type, records[i], 0, true);
   }
 
   at(depth: i32): Node {
     const index = this.records.length - 1 - depth;
     let record = this.records[max(index, 0)];
-    for (let i = index; i < 0; i++) record = this.loadConstant(Type.I64, record, 0, this.settledCount > 0);
+    for (let i = index; i < 0; i++) record = this.loadConstant(record.type, record, 0, this.settledCount > 0);
     return record;
   }
 

@@ -6,18 +6,16 @@ import { Label } from "../../ir/builder/label";
 import { jumpByValue } from "../../ir/builder/switch";
 import { FinallyBuilder, TryBuilder } from "../../ir/builder/try";
 import { Condition } from "../../ir/graph/condition";
-import { Node } from "../../ir/graph/node";
 import { Likelihood } from "../../ir/graph/operator";
 import { Type } from "../../ir/graph/type";
 import { COPIES_LOOPS } from "../../model/optimizations";
+import { DEFAULT, FALL_THROUGH, Kind } from "../../model/trees/format";
 import { allocate } from "../../support/arena";
 import { Slice } from "../../support/vector";
 import { Activation, ControlScope, State } from "./activation";
-import { fromBits } from "./arithmetic";
-import { DEFAULT, Kind } from "./format";
-import { performJump } from "./jumps";
+import { enterFinalizer, replayJumps, typesHeldByFinalizer } from "./jumps";
 import { captureState } from "./speculation";
-import { FALL_THROUGH, RETURN, THROW, TreeNode } from "./tree";
+import { TreeNode } from "./tree";
 
 export function beginControl(activation: Activation, node: TreeNode): void {
   const environment = activation.environment;
@@ -38,7 +36,7 @@ export function beginControl(activation: Activation, node: TreeNode): void {
       scope.hold(TryBuilder.begin(environment, 0, 0, 1));
       break;
     case Kind.TryFinally:
-      scope.hold(FinallyBuilder.begin(environment));
+      scope.hold(FinallyBuilder.begin(environment, typesHeldByFinalizer(activation).length));
       break;
     case Kind.Checkpoint:
       if (node.isUsed) scope.hold<State>(captureState(activation, node.a, node.liveBefore!));
@@ -78,7 +76,8 @@ export function beginChild(activation: Activation, node: TreeNode, child: TreeNo
       environment.locals.set(node.a, stack.pop());
       break;
     case Kind.TryFinally:
-      scope.get<FinallyBuilder>().beginFinalizer(environment, FALL_THROUGH);
+      enterFinalizer(activation, scope.get<FinallyBuilder>(), FALL_THROUGH);
+      scope.get<FinallyBuilder>().beginFinalizer(environment);
       break;
     case Kind.Scope:
       if (!child.next) activation.contexts.push(node.childCount - 2);
@@ -183,21 +182,4 @@ function dispatch(activation: Activation, node: TreeNode): void {
     labels[i] = activation.scopes[cases[i]].next!;
   }
   jumpByValue(activation.environment, value, values, labels, otherwise);
-}
-
-/** At the end of a finally's body, whose token and value are on the stack. */
-function replayJumps(activation: Activation, node: TreeNode): void {
-  const environment = activation.environment;
-  const builder = activation.scopeOf(node).get<FinallyBuilder>();
-  const result = activation.tree.body.owner.result;
-  const jumps = node.jumps!;
-  const bits = builder.endFinalizer(environment);
-  for (let i = 0; i < jumps.length && environment.isReachable; i++) {
-    const replay = builder.beginReplay(environment, jumps[i]);
-    let value: Node | null = null;
-    if (jumps[i] === THROW) value = bits;
-    if (jumps[i] === RETURN && result !== Type.None) value = fromBits(environment, bits, result);
-    performJump(activation, node, jumps[i], value);
-    replay.end(environment);
-  }
 }

@@ -3,9 +3,10 @@
 
 import { EntryPlace } from "../../ir/builder/osr";
 import { Type } from "../../ir/graph/type";
+import { Kind } from "../../model/trees/format";
 import { Vector } from "../../support/vector";
 import { Activation } from "./activation";
-import { Kind } from "./format";
+import { typesHeldByFinalizer } from "./jumps";
 import { TreeNode } from "./tree";
 
 const WORD_BYTES: i32 = 8;
@@ -14,9 +15,9 @@ export function enterLoop(activation: Activation, loop: TreeNode): void {
   const environment = activation.environment;
   const entry = activation.build.entry!;
   const types = activation.tree.body.localTypes;
-  const stackTypes = stackTypesAt(loop);
+  const stackTypes = stackTypesAt(activation, loop);
   entry.enter();
-  activation.contexts.recover(entry.take(EntryPlace.Context, 0, Type.I64, 0));
+  activation.contexts.recover(entry.take(EntryPlace.Context, 0, activation.build.linkage.unit.contextType, 0));
   for (let i = 0; i < types.length; i++) {
     const isLive = loop.liveBefore!.has(i);
     const offset = (1 + i) * WORD_BYTES;
@@ -31,13 +32,13 @@ export function enterLoop(activation: Activation, loop: TreeNode): void {
   }
 }
 
-/** From the bottom: the operands that wait for a node around this one, and the token and value of each finally. */
-function stackTypesAt(start: TreeNode): Vector<Type> {
+/** From the bottom: the operands that wait for a node around this one, and the token and values of each finally. */
+function stackTypesAt(activation: Activation, start: TreeNode): Vector<Type> {
   const types = Vector.create<Type>();
   for (let node = start; node.parent; node = node.parent!) {
     const parent = node.parent!;
     if (parent.kind === Kind.TryFinally && node.previous) {
-      types.push(Type.I64);
+      for (const held = typesHeldByFinalizer(activation); held.length > 0; ) types.push(held.pop());
       types.push(Type.I32);
     } else if (!parent.isControl || (parent.kind === Kind.Scope && node.next)) {
       for (let operand = node.previous; operand !== null; operand = operand!.previous) types.push(operand.type);

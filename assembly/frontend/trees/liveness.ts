@@ -1,12 +1,12 @@
 // Finds the locals that some continuation still reads, so that frame states can blank the others. A sweep goes through
 // the tree backwards. Only a loop's header is needed before it is known, so sweeps repeat until none has changed.
 
+import { Kind, RETURN, THROW } from "../../model/trees/format";
+import { MAX_WORK } from "../../model/trees/limits";
 import { allocate } from "../../support/arena";
 import { FailureKind } from "../../support/failure";
-import { Kind } from "./format";
-import { MAX_WORK } from "./limits";
 import { LocalSet, wordsForLocals } from "./local-set";
-import { isContinue, Jump, jumpOf, RETURN, THROW, Tree, TreeNode, targetOf } from "./tree";
+import { isContinue, Jump, jumpOf, Tree, TreeNode, targetOf } from "./tree";
 
 /** Sets `liveBefore` for checkpoints and loops, and `liveAfter` for resumable calls. */
 export function findLiveness(tree: Tree): void {
@@ -52,12 +52,14 @@ class Liveness {
   private passEnd(node: TreeNode): void {
     const live = this.live;
     if (node.parent !== null && node.parent!.isControl) this.joinSuccessors(node, node.parent!);
-    if (node.isCall) this.addJump(node, THROW);
+    if (node.isTailCall) live.clear();
+    if (node.isCall && node.kind !== Kind.CallC) this.addJump(node, THROW);
     if (isLandmark(node) || node.isResumable) {
       if (!node.liveAfter) node.liveAfter = this.newSet();
       node.liveAfter!.addAll(live);
     }
     if (node.kind === Kind.Set) live.put(node.a, false);
+    for (let i: u32 = 0; node.kind === Kind.Receive && i < node.b; i++) live.put(node.a + i, false);
     if (node.kind >= Kind.Break && node.kind <= Kind.Trap) live.clear();
     if (node.kind >= Kind.Break && node.kind <= Kind.Throw) this.addJump(node, jumpOf(node));
   }

@@ -7,13 +7,13 @@ import { Node } from "../../ir/graph/node";
 import { Op } from "../../ir/graph/operator";
 import { Access, AliasClass, Type } from "../../ir/graph/type";
 import { Cause } from "../../model/abi/deoptimization";
+import { Kind, NO_OFFSET } from "../../model/trees/format";
 import { allocate } from "../../support/arena";
 import { Vector } from "../../support/vector";
 import { Activation, State } from "./activation";
-import { Kind, rowOf } from "./format";
 import { LocalSet } from "./local-set";
+import { operationOf } from "./operations";
 import { TreeNode } from "./tree";
-import { NO_OFFSET } from "./unit";
 
 /** The activation as it is now, with the locals that are not live blanked. */
 export function captureState(activation: Activation, point: u32, live: LocalSet): State {
@@ -52,7 +52,7 @@ export function buildChecked(activation: Activation, node: TreeNode): Node {
   const left = environment.stack.pop();
   let state: Node | null = null;
   if (node.checkpoint) state = stateForGuard(activation, node);
-  return checked(environment, rowOf(node.kind)!.onIntegers as Op, left, right, state, node.a);
+  return checked(environment, operationOf(node.kind, false) as Op, left, right, state, node.a);
 }
 
 export function isWatched(activation: Activation, call: TreeNode): bool {

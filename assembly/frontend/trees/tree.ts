@@ -1,13 +1,23 @@
 // A validated tree, in the function arena. Its nodes are linked every way, so that no walk needs a stack.
 
 import { Type } from "../../ir/graph/type";
+import { FIRST_BREAK, Kind, NODE_BYTES, RESUMABLE, RETURN, TAIL, THROW } from "../../model/trees/format";
+import { allKinds, KindRow } from "../../model/trees/kinds";
 import { FailureKind, fail } from "../../support/failure";
 import { Slice, Vector } from "../../support/vector";
-import { Kind, RESUMABLE, rowOf } from "./format";
 import { LocalSet } from "./local-set";
+import { resultList } from "./types";
 import { Body } from "./unit";
 
-export const NODE_BYTES: i32 = 12;
+const ROWS = new StaticArray<KindRow | null>(256);
+allKinds().forEach((row: KindRow): void => {
+  ROWS[row.kind] = row;
+});
+
+/** @inline Null for a number that is no kind. */
+export function rowOf(kind: Kind): KindRow | null {
+  return ROWS[kind];
+}
 
 /** A node as it arrives. Its children follow it, each with its own. */
 @unmanaged
@@ -19,12 +29,8 @@ export class FlatNode {
   b: u32;
 }
 
-/** How control leaves a statement. Frame states and OSR buffers show these to the embedder, as a finally's token. */
+/** `FALL_THROUGH`, `THROW`, `RETURN`, or a break or continue with its target. */
 export type Jump = i32;
-export const FALL_THROUGH: Jump = 0;
-export const THROW: Jump = 1;
-export const RETURN: Jump = 2;
-const FIRST_BREAK: Jump = 4;
 
 export function jumpOf(node: TreeNode): Jump {
   if (node.kind === Kind.Return) return RETURN;
@@ -62,6 +68,8 @@ export class TreeNode {
   handler: TreeNode | null;
   finalizer: TreeNode | null;
   checkpoint: TreeNode | null;
+  /** The innermost `position` around it. */
+  source: TreeNode | null;
   /** It is a statement with a value. */
   isDropped: bool;
   /** A break names it, or a guard leaves through it. */
@@ -79,7 +87,13 @@ export class TreeNode {
   }
 
   get isCall(): bool {
-    return this.kind >= Kind.Call && this.kind <= Kind.CallClosure;
+    return (
+      this.kind >= Kind.Call && this.kind <= Kind.CallC && this.kind !== Kind.Guard && this.kind !== Kind.Deoptimize
+    );
+  }
+
+  get isTailCall(): bool {
+    return this.isCall && this.flags === TAIL;
   }
 
   get isResumable(): bool {
@@ -88,7 +102,7 @@ export class TreeNode {
 
   /** It does something between its children. */
   get isControl(): bool {
-    return this.kind >= Kind.Block && this.kind <= Kind.Checkpoint;
+    return this.kind >= Kind.Block && this.kind <= Kind.Receive;
   }
 
   /** Of a loop: the child that a continue leaves. */
@@ -114,9 +128,20 @@ export class Tree {
   nodes: Slice<TreeNode>;
   /** It has a guard or a resumable call. */
   hasStates: bool;
+  /** How far its stack slots reach: those for references, and the others. */
+  rootBytes: i32;
+  slotBytes: i32;
 
   get root(): TreeNode {
     return this.nodes[0];
+  }
+
+  /** What a call's callee gives. */
+  resultsOf(call: TreeNode): StaticArray<Type> {
+    const parent = call.parent;
+    if (call.isTailCall) return this.body.owner.results;
+    if (parent === null || parent.kind !== Kind.Receive) return resultList(call.type);
+    return this.body.localTypes.slice<StaticArray<Type>>(parent.a, parent.a + parent.b);
   }
 
   reject(node: TreeNode, problem: string, kind: FailureKind = FailureKind.Invalid): void {

@@ -1,13 +1,21 @@
 // Checks a node, once its children are known, against its kind's typing and against what its fields name.
 
-import { TYPE_WORDS } from "../../ir/graph/text/words";
-import { Access, accessBytes, bitWidth, isFloat, isInteger, Type } from "../../ir/graph/type";
+import { Access, accessBytes, bitWidth, isFloat, isInteger, isWideWord, Type } from "../../ir/graph/type";
 import { allowsInputCount, inputLetter, Letter, resultLetter } from "../../ir/graph/verify/typing";
+import { HOLDS_REFERENCES, Kind, VARIADIC } from "../../model/trees/format";
+import {
+  MAX_CONTEXT_DEPTH,
+  MAX_PARAMETERS,
+  MAX_RECORD_OFFSET,
+  MAX_RESULTS,
+  MAX_ROOT_SLOT_BYTES,
+  MAX_SLOT,
+  MAX_STACK_SLOT_BYTES,
+} from "../../model/trees/limits";
 import { FailureKind, hasFailed } from "../../support/failure";
-import { Kind, rowOf } from "./format";
-import { MAX_CONTEXT_DEPTH, MAX_PARAMETERS, MAX_SLOT } from "./limits";
-import { Tree, TreeNode } from "./tree";
-import { Unit } from "./unit";
+import { rowOf, Tree, TreeNode } from "./tree";
+import { areEqual, nameOfType, resultList } from "./types";
+import { Declaration, NO_REFERENCES, Unit } from "./unit";
 
 /** The letters of format.ts that the graph's typings lack. */
 const enum TreeLetter {
@@ -17,14 +25,25 @@ const enum TreeLetter {
   OwnType = 0x3d,
   /** `c` */
   Case = 0x63,
+  /** `e` */
+  Exception = 0x65,
+  /** `n` */
+  Number = 0x6e,
+  /** `p` */
+  Pointer = 0x70,
   /** `s` */
   Statement = 0x73,
   /** `v` */
   Value = 0x76,
+  /** `x` */
+  Context = 0x78,
 }
 
 export function checkNode(tree: Tree, unit: Unit, node: TreeNode): void {
-  checkTyping(tree, node);
+  const usesReferences =
+    node.type === Type.External || (node.kind === Kind.StackSlot && node.flags === HOLDS_REFERENCES);
+  if (usesReferences && !unit.hasReferences) tree.reject(node, `is refused: ${NO_REFERENCES}`, FailureKind.Unsupported);
+  checkTyping(tree, unit, node);
   if (hasFailed()) return;
   switch (node.kind) {
     case Kind.Constant:
@@ -37,7 +56,7 @@ export function checkNode(tree: Tree, unit: Unit, node: TreeNode): void {
       checkLocal(tree, node, node.first!.type);
       break;
     case Kind.TryCatch:
-      checkLocal(tree, node, Type.I64);
+      checkLocal(tree, node, unit.exceptionType);
       break;
     case Kind.Load:
     case Kind.Store:
@@ -46,12 +65,24 @@ export function checkNode(tree: Tree, unit: Unit, node: TreeNode): void {
     case Kind.Function:
     case Kind.Closure:
     case Kind.Call:
+    case Kind.Record:
       if (node.a >= (unit.functions.length as u32)) tree.reject(node, `names the unknown function ${node.a}`);
-      else if (node.kind === Kind.Call) checkCall(tree, unit, node);
+      else if (node.kind === Kind.Call) checkCall(tree, unit.functions[node.a], node);
+      else if (node.kind === Kind.Record) checkRecord(tree, unit.functions[node.a], node);
       break;
     case Kind.CallIndirect:
     case Kind.CallClosure:
-      checkLimit(tree, node, node.childCount - 1 - i32(node.kind === Kind.CallIndirect), MAX_PARAMETERS, "arguments");
+      checkAnyCall(tree, node);
+      break;
+    case Kind.CallC:
+      checkForeignCall(tree, node);
+      break;
+    case Kind.Receive:
+      if (!node.first!.isCall || node.first!.kind === Kind.CallC)
+        tree.reject(node, "must have a call of a tree as its child");
+      break;
+    case Kind.StackSlot:
+      checkStackSlot(tree, node);
       break;
     case Kind.Context:
     case Kind.GetSlot:
@@ -59,25 +90,28 @@ export function checkNode(tree: Tree, unit: Unit, node: TreeNode): void {
       checkLimit(tree, node, node.a, MAX_CONTEXT_DEPTH, "as its depth");
       checkLimit(tree, node, node.b, MAX_SLOT, "as its slot");
       break;
-    case Kind.Return: {
-      const result = tree.body.owner.result;
-      if (node.childCount > 1 || (node.first ? node.first!.type : Type.None) !== result) {
-        tree.reject(node, `must give ${describe(result)}, as its function does`);
-      }
+    case Kind.Return:
+      checkReturn(tree, node);
       break;
-    }
     case Kind.Reinterpret:
       if (bitWidth(node.first!.type) !== bitWidth(node.type)) tree.reject(node, "changes the width of its child");
       break;
   }
 }
 
-function checkTyping(tree: Tree, node: TreeNode): void {
+/** Before its child, whose results these locals give. */
+export function checkReceivers(tree: Tree, node: TreeNode): void {
+  checkLimit(tree, node, node.b, MAX_RESULTS, "results");
+  if ((node.a as u64) + (node.b as u64) > (tree.body.localTypes.length as u64))
+    tree.reject(node, "names unknown locals");
+}
+
+function checkTyping(tree: Tree, unit: Unit, node: TreeNode): void {
   const typing = rowOf(node.kind)!.typing;
   const isEmptyBlock = node.kind === Kind.Block && node.childCount === 0 && node.type === Type.None;
   if (!isEmptyBlock && !allowsInputCount(typing, node.childCount)) {
     tree.reject(node, `cannot have ${node.childCount} children`);
-  } else if (!fits(resultLetter(typing), node.type, node)) {
+  } else if (!fits(resultLetter(typing), node.type, node, unit)) {
     tree.reject(node, `cannot give ${describe(node.type)}`);
   }
   for (let child = node.first; child !== null && !hasFailed(); child = child!.next) {
@@ -86,13 +120,13 @@ function checkTyping(tree: Tree, node: TreeNode): void {
     child.isDropped = isStatement && child.type !== Type.None;
     if ((letter === TreeLetter.Case) !== (child.kind === Kind.Case)) {
       tree.reject(child, child.kind === Kind.Case ? "is not among a switch's cases" : "stands where a case must");
-    } else if (!isStatement && !fits(letter, child.type, node)) {
+    } else if (!isStatement && !fits(letter, child.type, node, unit)) {
       tree.reject(node, `cannot take ${describe(child.type)} from its child ${child.position}, node ${child.index}`);
     }
   }
 }
 
-function fits(letter: i32, type: Type, node: TreeNode): bool {
+function fits(letter: i32, type: Type, node: TreeNode, unit: Unit): bool {
   switch (letter) {
     case Letter.NoValue:
       return type === Type.None;
@@ -104,6 +138,16 @@ function fits(letter: i32, type: Type, node: TreeNode): bool {
       return isInteger(type);
     case Letter.SomeFloat:
       return isFloat(type);
+    case Letter.Reference:
+      return type === Type.External;
+    case TreeLetter.Number:
+      return isInteger(type) || isFloat(type);
+    case TreeLetter.Pointer:
+      return isWideWord(type);
+    case TreeLetter.Context:
+      return type === unit.contextType;
+    case TreeLetter.Exception:
+      return type === unit.exceptionType;
     case TreeLetter.Value:
       return type !== Type.None;
     case TreeLetter.OwnType:
@@ -132,11 +176,57 @@ function checkAccess(tree: Tree, node: TreeNode): void {
   }
 }
 
-function checkCall(tree: Tree, unit: Unit, node: TreeNode): void {
-  const callee = unit.functions[node.a];
+function checkStackSlot(tree: Tree, node: TreeNode): void {
+  const holdsReferences = node.flags === HOLDS_REFERENCES;
+  const end = min((node.a as u64) + (node.b as u64), u32.MAX_VALUE as u64) as u32;
+  checkLimit(tree, node, end, holdsReferences ? MAX_ROOT_SLOT_BYTES : MAX_STACK_SLOT_BYTES, "as its end");
+  if (holdsReferences && (node.a | node.b) % sizeof<u64>() !== 0) tree.reject(node, "holds a part of a reference");
+}
+
+function checkRecord(tree: Tree, allocator: Declaration, node: TreeNode): void {
+  checkLimit(tree, node, node.b, MAX_RECORD_OFFSET, "as its offset");
+  if (areEqual(allocator.parameters, resultList(Type.I64)) && areEqual(allocator.results, resultList(node.type)))
+    return;
+  tree.reject(
+    node,
+    `needs an allocator that takes an i64 and gives ${describe(node.type)}, unlike "${allocator.name}"`,
+  );
+}
+
+function checkReturn(tree: Tree, node: TreeNode): void {
+  const results = tree.body.owner.results;
+  let agrees = node.childCount === results.length;
+  for (let child = node.first; child !== null && agrees; child = child!.next)
+    agrees = child.type === results[child.position];
+  if (!agrees) tree.reject(node, `must give ${describeAll(results)}, as its function does`);
+}
+
+function checkAnyCall(tree: Tree, node: TreeNode): void {
+  const isReceived = node.parent !== null && node.parent!.kind === Kind.Receive;
+  checkLimit(tree, node, node.childCount - 1 - i32(node.kind === Kind.CallIndirect), MAX_PARAMETERS, "arguments");
+  if (node.isTailCall && (node.handler !== null || isReceived))
+    tree.reject(node, "is a tail call in a try or a receive");
+  if ((node.isTailCall || isReceived) && node.type !== Type.None)
+    tree.reject(node, `cannot give ${describe(node.type)}`);
+}
+
+function checkForeignCall(tree: Tree, node: TreeNode): void {
+  const count = (node.childCount - 1) as u32;
+  checkLimit(tree, node, count, MAX_PARAMETERS, "arguments");
+  if (node.a > (node.flags & VARIADIC ? count : 0))
+    tree.reject(node, `cannot have ${node.a} arguments before variadic ones`);
+  for (let child = node.first; child !== null && (node.flags & VARIADIC) !== 0; child = child!.next) {
+    if (child.type === Type.F32 && (child.position as u32) > node.a)
+      tree.reject(child, "is a variadic f32, where C expects an f64");
+  }
+}
+
+function checkCall(tree: Tree, callee: Declaration, node: TreeNode): void {
   const parameters = callee.parameters;
-  if (node.type !== callee.result) {
-    tree.reject(node, `gives ${describe(node.type)}, but "${callee.name}" gives ${describe(callee.result)}`);
+  const results = tree.resultsOf(node);
+  checkAnyCall(tree, node);
+  if (!areEqual(results, callee.results)) {
+    tree.reject(node, `gives ${describeAll(results)}, but "${callee.name}" gives ${describeAll(callee.results)}`);
   } else if (node.childCount - 1 !== parameters.length) {
     tree.reject(node, `passes ${node.childCount - 1} arguments, but "${callee.name}" takes ${parameters.length}`);
   }
@@ -152,5 +242,9 @@ function checkLimit(tree: Tree, node: TreeNode, count: u32, limit: u32, what: st
 }
 
 function describe(type: Type): string {
-  return type === Type.None ? "no value" : `an ${TYPE_WORDS[type]}`;
+  return type === Type.None ? "no value" : `${type === Type.External ? "a" : "an"} ${nameOfType(type)}`;
+}
+
+function describeAll(types: StaticArray<Type>): string {
+  return types.length > 0 ? types.map<string>((type: Type): string => describe(type)).join(", ") : describe(Type.None);
 }

@@ -1,34 +1,30 @@
 // Reads the records of a unit, whose format docs/trees.md gives. Trees are copied as they are, and validated later.
 
 import { Type } from "../../ir/graph/type";
+import {
+  EXPORTED,
+  NODE_BYTES,
+  RecordKind,
+  TRACES_CONTEXTS,
+  TRACES_EXCEPTIONS,
+  TypeCode,
+  UNIT_MAGIC,
+  UNIT_VERSION,
+} from "../../model/trees/format";
+import { MAX_FUNCTIONS, MAX_LOCALS, MAX_NODES, MAX_PARAMETERS, MAX_RESULTS } from "../../model/trees/limits";
 import { ByteReader } from "../../support/byte-reader";
 import { FailureKind, fail, hasFailed } from "../../support/failure";
-import { MAX_FUNCTIONS, MAX_LOCALS, MAX_NODES, MAX_PARAMETERS } from "./limits";
-import { NODE_BYTES } from "./tree";
-import { Body, Data, Declaration, NONE, Unit } from "./unit";
+import { resultList, typeOfCode } from "./types";
+import { Body, Data, Declaration, NO_REFERENCES, NONE, Unit } from "./unit";
 
-/** The bytes "\0gyt". */
-export const UNIT_MAGIC: u32 = 0x7479_6700;
-const VERSION: u32 = 1;
 const WORD: u32 = 4;
 const MAX_MEMORY_PAGES: u32 = 65536;
 const PAGE_BYTES: u64 = 65536;
 
-const enum RecordKind {
-  Function = 1,
-  Import,
-  Body,
-  Entry,
-  Deoptimizer,
-  Memory,
-  Data,
-}
-
-/** The flag of a function. */
-const EXPORTED: u32 = 1;
-
 export abstract class UnitDecoder {
   private readonly reader: ByteReader = new ByteReader();
+  /** For the bodies that follow. */
+  private file: string = "";
 
   constructor(readonly unit: Unit) {}
 
@@ -38,9 +34,10 @@ export abstract class UnitDecoder {
   decode(start: usize, size: i32): void {
     const reader = this.reader.open(start, size, 0);
     const end = reader.end;
-    if (size < 8 || this.word() !== UNIT_MAGIC) fail(FailureKind.Malformed, "this is no unit of trees", 0);
+    if (size < 8 || this.word() !== (UNIT_MAGIC as u32)) fail(FailureKind.Malformed, "this is no unit of trees", 0);
     const version = this.word();
-    if (version !== VERSION) this.reject(FailureKind.Unsupported, `trees of version ${version}; expected ${VERSION}`);
+    if (version !== UNIT_VERSION)
+      this.reject(FailureKind.Unsupported, `trees of version ${version}; expected ${UNIT_VERSION}`);
     while (!reader.atEnd && !hasFailed()) {
       const kind = this.word();
       const bytes = this.word();
@@ -61,10 +58,15 @@ export abstract class UnitDecoder {
     const unit = this.unit;
     switch (kind) {
       case RecordKind.Function:
-        this.readFunction(null, this.count(EXPORTED, "as a function's flags") === EXPORTED);
-        break;
+      case RecordKind.FunctionWithResults:
       case RecordKind.Import:
-        this.readFunction(this.text(), false);
+        this.readFunction(kind as RecordKind);
+        break;
+      case RecordKind.References:
+        this.readReferences();
+        break;
+      case RecordKind.Source:
+        this.file = this.text();
         break;
       case RecordKind.Body:
         this.readBody(false);
@@ -92,15 +94,30 @@ export abstract class UnitDecoder {
     }
   }
 
-  private readFunction(importModule: string | null, isExported: bool): void {
+  private readFunction(kind: RecordKind): void {
     const functions = this.unit.functions;
+    let importModule: string | null = null;
+    if (kind === RecordKind.Import) importModule = this.text();
+    const isExported = kind !== RecordKind.Import && this.count(EXPORTED, "as a function's flags") === EXPORTED;
     const name = this.text();
-    const result = this.type(true);
-    const declaration = new Declaration(functions.length, name, this.types(MAX_PARAMETERS, "parameters"), result);
+    const hasList = kind === RecordKind.FunctionWithResults;
+    const results = hasList ? this.types(MAX_RESULTS, "results") : resultList(this.type(true));
+    const declaration = new Declaration(functions.length, name, this.types(MAX_PARAMETERS, "parameters"), results);
     declaration.importModule = importModule;
     declaration.isExported = isExported;
     if (functions.length === MAX_FUNCTIONS) this.reject(FailureKind.Limit, `more than ${MAX_FUNCTIONS} functions`);
     if (!hasFailed()) functions.push(declaration);
+  }
+
+  private readReferences(): void {
+    const unit = this.unit;
+    const flags = this.count(TRACES_CONTEXTS | TRACES_EXCEPTIONS, "as the flags of references");
+    if (!unit.hasReferences) this.reject(FailureKind.Unsupported, NO_REFERENCES);
+    if (unit.functions.length > 0)
+      this.reject(FailureKind.Invalid, "the record of references must come before all functions");
+    if (hasFailed()) return;
+    unit.contextType = flags & TRACES_CONTEXTS ? Type.External : Type.I64;
+    unit.exceptionType = flags & TRACES_EXCEPTIONS ? Type.External : Type.I64;
   }
 
   private readBody(isEntry: bool): void {
@@ -110,6 +127,7 @@ export abstract class UnitDecoder {
     if (!owner) return;
     const body = new Body(owner);
     body.entryLoop = loop;
+    body.file = this.file;
     body.watchOffset = this.word();
     body.countdownOffset = this.word();
     body.localTypes = this.types(MAX_LOCALS, "locals");
@@ -128,10 +146,11 @@ export abstract class UnitDecoder {
     const handler = this.function();
     if (!handler) return;
     const types = handler.parameters;
-    if (types.length === 2 && types[0] === Type.I64 && types[1] === Type.I64 && handler.result === Type.I64) {
+    const givesWords = handler.results.length > 0 && handler.results.every((type: Type): bool => type === Type.I64);
+    if (types.length === 2 && types[0] === Type.I64 && types[1] === Type.I64 && givesWords) {
       this.unit.deoptimizer = handler.index;
     } else {
-      this.reject(FailureKind.Invalid, `the deoptimizer "${handler.name}" must take two i64 and give one`);
+      this.reject(FailureKind.Invalid, `the deoptimizer "${handler.name}" must take two i64 and give one or more`);
     }
   }
 
@@ -150,8 +169,10 @@ export abstract class UnitDecoder {
 
   private type(mayBeNone: bool): Type {
     const code = this.word();
-    if (code > (Type.F64 as u32) || (code === 0 && !mayBeNone)) this.reject(FailureKind.Malformed, `bad type ${code}`);
-    return code as Type;
+    const isKnown = code <= (TypeCode.Reference as u32) && (code !== 0 || mayBeNone);
+    if (!isKnown) this.reject(FailureKind.Malformed, `bad type ${code}`);
+    if (code === TypeCode.Reference && !this.unit.hasReferences) this.reject(FailureKind.Unsupported, NO_REFERENCES);
+    return isKnown ? typeOfCode(code as TypeCode) : Type.None;
   }
 
   private text(): string {

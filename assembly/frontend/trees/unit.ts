@@ -1,10 +1,10 @@
 // A set of functions that may call each other: what a file of trees declares, or a JIT's session so far.
 
 import { Signature, Type } from "../../ir/graph/type";
+import { NO_OFFSET } from "../../model/trees/format";
 
 export const NONE: i32 = -1;
-/** In place of an offset in the memory. */
-export const NO_OFFSET: i32 = i32.MIN_VALUE;
+export const NO_REFERENCES: string = "references need a JIT, since nothing could find them ahead of time";
 
 export class Declaration {
   isExported: bool = false;
@@ -19,8 +19,13 @@ export class Declaration {
     readonly index: i32,
     readonly name: string,
     readonly parameters: StaticArray<Type>,
-    readonly result: Type,
+    readonly results: StaticArray<Type>,
   ) {}
+
+  /** The first, which is returned as by any function. The others wait in words of the unit's. */
+  get result(): Type {
+    return this.results.length > 0 ? this.results[0] : Type.None;
+  }
 }
 
 /** A function's tree, not yet validated. */
@@ -36,6 +41,8 @@ export class Body {
   countdownOffset: i32 = NO_OFFSET;
   /** The node of the loop where the code is entered, in place of the function's start. */
   entryLoop: i32 = NONE;
+  /** What its positions lie in. */
+  file: string = "";
 
   constructor(readonly owner: Declaration) {}
 
@@ -57,4 +64,10 @@ export class Unit {
   memoryPages: u32 = 0;
   /** The function that takes failed guards. */
   deoptimizer: i32 = NONE;
+  /** Each is `I64` or `External`. Closures have the type of contexts. */
+  contextType: Type = Type.I64;
+  exceptionType: Type = Type.I64;
+
+  /** Only a JIT can show references to a collector. */
+  constructor(readonly hasReferences: bool) {}
 }

@@ -4,14 +4,16 @@
 import { LoopAssignments } from "../../ir/builder/loop-assignments";
 import { MOST_ENCLOSING_LOOPS } from "../../ir/builder/osr";
 import { Type } from "../../ir/graph/type";
+import { DEFAULT, HOLDS_REFERENCES, INLINE, Kind, NODE_BYTES, THROW, TypeCode } from "../../model/trees/format";
+import { USES_A, USES_B } from "../../model/trees/kinds";
+import { MAX_NESTING } from "../../model/trees/limits";
 import { allocate } from "../../support/arena";
 import { blameFunction, FailureKind, fail, hasFailed } from "../../support/failure";
 import { Slice, Vector } from "../../support/vector";
-import { DEFAULT, Kind, rowOf, USES_A, USES_B } from "./format";
-import { MAX_NESTING } from "./limits";
 import { findLiveness } from "./liveness";
-import { FlatNode, Jump, jumpOf, NODE_BYTES, THROW, Tree, TreeNode } from "./tree";
-import { checkNode } from "./typing";
+import { FlatNode, Jump, jumpOf, rowOf, Tree, TreeNode } from "./tree";
+import { typeOfCode } from "./types";
+import { checkNode, checkReceivers } from "./typing";
 import { Body, NONE, Unit } from "./unit";
 
 /** Only so many of a finally's latest jumps are searched for an equal one. A repeated one costs a test. */
@@ -64,13 +66,14 @@ class Validator {
     tree.nodes[index] = node;
     node.index = index;
     node.kind = flat.kind as Kind;
-    node.type = (flat.typeAndFlags & 15) as Type;
+    const type = (flat.typeAndFlags & 15) as i32;
+    node.type = type <= TypeCode.Reference ? typeOfCode(type) : Type.None;
     node.flags = flat.typeAndFlags >> 4;
     node.childCount = flat.childCount;
     node.a = flat.a;
     node.b = flat.b;
     if (parent) adopt(parent, node);
-    const problem = malformationOf(node);
+    const problem = type > TypeCode.Reference ? `has the unknown type ${type}` : malformationOf(node);
     if (problem !== null) tree.reject(node, problem, FailureKind.Malformed);
     return node;
   }
@@ -85,6 +88,8 @@ class Validator {
     } else if (node.kind === Kind.TryFinally) {
       node.jumps = Vector.create<Jump>();
       this.finallyDepth++;
+    } else if (node.kind === Kind.Receive) {
+      checkReceivers(tree, node);
     }
     if (max(this.loopDepth, this.finallyDepth) > MAX_NESTING) {
       tree.reject(node, `lies in ${MAX_NESTING} others of its kind, which is the limit`, FailureKind.Limit);
@@ -99,6 +104,13 @@ class Validator {
       case Kind.Set:
       case Kind.TryCatch:
         if (this.loopDepth > 0) this.assignments.assign(node.a);
+        break;
+      case Kind.Receive:
+        for (let i: u32 = 0; i < node.b && this.loopDepth > 0; i++) this.assignments.assign(node.a + i);
+        break;
+      case Kind.StackSlot:
+        if (node.flags === HOLDS_REFERENCES) this.tree.rootBytes = max(this.tree.rootBytes, (node.a + node.b) as i32);
+        else this.tree.slotBytes = max(this.tree.slotBytes, (node.a + node.b) as i32);
         break;
       case Kind.While:
       case Kind.Do:
@@ -124,7 +136,8 @@ class Validator {
       case Kind.Call:
       case Kind.CallIndirect:
       case Kind.CallClosure:
-        noteJump(node, THROW);
+      case Kind.CallC:
+        if (node.kind !== Kind.CallC) noteJump(node, THROW);
         if (node.isResumable) this.needStates(node);
         break;
       case Kind.Guard:
@@ -182,8 +195,14 @@ class Validator {
   }
 
   private needStates(node: TreeNode): void {
-    this.tree.hasStates = true;
-    if (this.unit.deoptimizer === NONE) this.tree.reject(node, "may deoptimize, but the unit names no deoptimizer");
+    const tree = this.tree;
+    const unit = this.unit;
+    tree.hasStates = true;
+    if (unit.deoptimizer === NONE) {
+      tree.reject(node, "may deoptimize, but the unit names no deoptimizer");
+    } else if (unit.functions[unit.deoptimizer].results.length < tree.body.owner.results.length) {
+      tree.reject(node, "may deoptimize, but the deoptimizer has fewer results than its function");
+    }
   }
 
   private checkEntry(index: i32): void {
@@ -215,6 +234,7 @@ function adopt(parent: TreeNode, node: TreeNode): void {
   node.previous = previous;
   node.position = previous ? previous.position + 1 : 0;
   node.checkpoint = parent.kind === Kind.Checkpoint ? parent : parent.checkpoint;
+  node.source = parent.kind === Kind.Position ? parent : parent.source;
   node.handler = parent.handler;
   node.finalizer = parent.finalizer;
   if (!previous && parent.kind === Kind.TryFinally) node.finalizer = parent;
@@ -226,8 +246,9 @@ function malformationOf(node: TreeNode): string | null {
   if (!row) return `has the unknown kind ${node.kind}`;
   if (node.index > 0 && !node.parent) return "comes after the end of the tree";
   if (node.index === 0 && node.kind === Kind.Case) return "is not among a switch's cases";
-  if (node.type > Type.F64) return `has the unknown type ${node.type}`;
-  if (node.flags > row.mostFlags) return `has the unknown flags ${node.flags}`;
+  const isIndirect = node.kind === Kind.CallIndirect || node.kind === Kind.CallClosure;
+  if (node.flags > row.mostFlags || (isIndirect && (node.flags & INLINE) !== 0))
+    return `has the unknown flags ${node.flags}`;
   if ((node.a !== 0 && !(row.fields & USES_A)) || (node.b !== 0 && !(row.fields & USES_B))) {
     return "has a number in a field that its kind leaves at 0";
   }

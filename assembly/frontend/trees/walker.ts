@@ -3,23 +3,23 @@
 
 import { Label } from "../../ir/builder/label";
 import { Locals } from "../../ir/builder/locals";
-import { Node } from "../../ir/graph/node";
 import { Type } from "../../ir/graph/type";
 import { Trap } from "../../model/abi/trap";
+import { Kind, RETURN, THROW } from "../../model/trees/format";
 import { allocate } from "../../support/arena";
 import { hasFailed } from "../../support/failure";
 import { Slice } from "../../support/vector";
 import { buildAccess } from "./accesses";
 import { Activation, Build, ControlScope } from "./activation";
 import { buildArithmetic } from "./arithmetic";
-import { buildCall, returnFromCall, throwFromCall, treeToInline } from "./calls";
+import { buildCall, buildForeignCall, deliverResults, returnFromCall, throwFromCall, treeToInline } from "./calls";
 import { ContextChain } from "./contexts";
 import { beginChild, beginControl, endControl } from "./control";
 import { enterLoop } from "./entry";
-import { Kind } from "./format";
 import { performJump } from "./jumps";
 import { buildChecked, buildGuard, captureState } from "./speculation";
-import { jumpOf, RETURN, THROW, Tree, TreeNode } from "./tree";
+import { jumpOf, Tree, TreeNode } from "./tree";
+import { areEqual, resultList } from "./types";
 
 /** Takes a context and the arguments off the stack. The environment's locals are the tree's. */
 export function beginActivation(build: Build, tree: Tree, caller: Activation | null): Activation {
@@ -38,7 +38,9 @@ export function beginActivation(build: Build, tree: Tree, caller: Activation | n
   activation.stackBase = environment.stack.length;
   activation.threw = Label.createExit(environment, activation.stackBase, 1);
   activation.depth = caller ? caller.depth + 1 : 0;
+  activation.firstOrigin = build.nextOrigin;
   build.nextOrigin += tree.nodes.length;
+  build.activations.push(activation);
   return activation;
 }
 
@@ -59,9 +61,8 @@ export function walk(activation: Activation): void {
     node = next;
   }
   if (hasFailed()) return;
-  const result = activation.tree.body.owner.result;
-  if (result === Type.None) performJump(activation, root, RETURN, null);
-  else if (result === root.type) performJump(activation, root, RETURN, environment.stack.last);
+  const results = activation.tree.body.owner.results;
+  if (results.length === 0 || areEqual(results, resultList(root.type))) performJump(activation, root, RETURN);
   else environment.trap(Trap.Unreachable);
 }
 
@@ -106,23 +107,24 @@ function buildOperation(activation: Activation, node: TreeNode): void {
   if (!environment.isReachable) {
     stack.length -= node.childCount;
     if (node.type !== Type.None) stack.push(environment.placeholder);
-  } else if (kind <= Kind.Closure) {
+  } else if (kind <= Kind.Address) {
     buildAccess(activation, node);
   } else if (kind >= Kind.Add) {
     const isChecked = kind >= Kind.AddChecked && kind <= Kind.MultiplyChecked;
     stack.push(isChecked ? buildChecked(activation, node) : buildArithmetic(environment, node));
+  } else if (kind === Kind.CallC) {
+    buildForeignCall(activation, node);
   } else if (node.isCall) {
     const callee = treeToInline(activation, node);
     if (callee) buildInlined(activation, node, callee);
     else buildCall(activation, node);
+    if (!hasFailed()) deliverResults(activation, node);
   } else if (kind <= Kind.Deoptimize) {
     buildGuard(activation, node);
   } else if (kind === Kind.Trap) {
     environment.trap(Trap.Unreachable);
   } else {
-    let value: Node | null = null;
-    if (node.first) value = stack.pop();
-    performJump(activation, node, jumpOf(node), value);
+    performJump(activation, node, jumpOf(node));
   }
 }
 
@@ -143,7 +145,7 @@ function buildInlined(caller: Activation, call: TreeNode, tree: Tree): void {
   if (tree.hasStates) callee.outer = captureState(caller, call.b, call.liveAfter!);
   callee.inlining = inlining;
   callee.isProtected = caller.isProtected || call.handler !== null;
-  callee.returned = Label.createExit(environment, callee.stackBase, i32(call.type !== Type.None));
+  callee.returned = Label.createExit(environment, callee.stackBase, tree.body.owner.results.length);
   const hadUnwatchedCall = build.hasUnwatchedCall;
   build.hasUnwatchedCall = false;
   environment.locals = ownLocals;
@@ -156,7 +158,7 @@ function buildInlined(caller: Activation, call: TreeNode, tree: Tree): void {
   environment.locals = callerLocals;
   callee.threw.bind(environment);
   if (mayBeInvalid) throwFromCall(caller, call);
-  else performJump(caller, call, THROW, environment.stack.pop());
+  else performJump(caller, call, THROW);
   callee.returned!.bind(environment);
   if (mayBeInvalid) returnFromCall(caller, call);
 }

@@ -3,14 +3,15 @@
 
 import { ModuleCompiler } from "../../driver/module-compiler";
 import { UnitCompiler } from "../../driver/units/unit-compiler";
-import { Kind, rowOf, USES_A, USES_B } from "../../frontend/trees/format";
-import { NODE_BYTES, TreeNode } from "../../frontend/trees/tree";
+import { rowOf, TreeNode } from "../../frontend/trees/tree";
+import { nameOfType } from "../../frontend/trees/types";
 import { Body, Unit } from "../../frontend/trees/unit";
 import { validateTree } from "../../frontend/trees/validator";
 import { Module } from "../../frontend/wasm/module/module";
 import { scanOpcode, skipImmediates, skipLocals } from "../../frontend/wasm/scan/instruction-scan";
-import { TYPE_WORDS } from "../../ir/graph/text/words";
 import { Type } from "../../ir/graph/type";
+import { Kind, NODE_BYTES } from "../../model/trees/format";
+import { USES_A, USES_B } from "../../model/trees/kinds";
 import { resetArena } from "../../support/arena";
 import { ByteReader } from "../../support/byte-reader";
 import { takeFailure } from "../../support/failure";
@@ -56,9 +57,10 @@ function describeTree(json: Json, unit: Unit, body: Body): void {
 
 function printTreeNode(unit: Unit, node: TreeNode): string {
   const row = rowOf(node.kind)!;
-  const name = node.type === Type.None ? row.name : `${row.name}.${TYPE_WORDS[node.type]}`;
+  const name = node.type === Type.None ? row.name : `${row.name}.${nameOfType(node.type)}`;
   if (node.kind === Kind.Constant) return `${name} ${printConstant(node)}`;
-  const namesFunction = node.kind === Kind.Call || node.kind === Kind.Function || node.kind === Kind.Closure;
+  const namesFunction =
+    node.kind === Kind.Call || node.kind === Kind.Function || node.kind === Kind.Closure || node.kind === Kind.Record;
   const a = namesFunction ? unit.functions[node.a].name : node.a.toString();
   return name + (row.fields & USES_A ? ` ${a}` : "") + (row.fields & USES_B ? ` ${node.b}` : "");
 }

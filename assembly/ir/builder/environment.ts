@@ -127,6 +127,10 @@ export class Environment {
   reserveFrameBytes(bytes: i32): Node {
     const offset = this.graph.frameBytes;
     this.graph.frameBytes += (bytes + FRAME_ALIGNMENT - 1) & -FRAME_ALIGNMENT;
+    return this.frameAddress(offset);
+  }
+
+  frameAddress(offset: i32): Node {
     return this.floating(Op.FrameAddress, Type.I64, 0, offset, null, null, null);
   }
 

@@ -6,6 +6,7 @@ import { Condition, commute, holds, isFloatCondition, negate } from "../graph/co
 import { isNonNegative, possibleBits } from "../graph/known-bits";
 import { Node } from "../graph/node";
 import { COMMUTATIVE, hasProperty, INTEGER_UNARY, Op, SAME_BITS, SHIFTS } from "../graph/operator";
+import { firstFieldOffset, RECORD_FIELD_BYTES } from "../graph/record";
 import { bitWidth, isInteger, normalize, Type, unsignedBits } from "../graph/type";
 import { Environment } from "./environment";
 
@@ -69,6 +70,10 @@ export function withConstant(environment: Environment, op: Op, left: Node, bits:
       if (value === 0) return environment.constant(type, 0);
       if (left.op === Op.ReferenceBits && isMade(left.left))
         return environment.constant(type, i64(left.left.op === Op.SmallReference));
+      if (environment.graph.hasRecords && (value as u64) < (RECORD_FIELD_BYTES as u64)) {
+        const tagged = left.op === Op.ExternalBits ? left.left : left;
+        if (tagged.op === Op.Record) return environment.constant(type, -(firstFieldOffset(tagged) as i64) & value);
+      }
       if ((possibleBits(left) & ~value) === 0) return left;
       break;
     case Op.Xor:
@@ -158,6 +163,7 @@ export function compare(environment: Environment, condition: Condition, left: No
     }
     if (right.equals(0) && condition <= Condition.NotEqual) {
       if (left.op === Op.Compare) return condition === Condition.Equal ? negation(environment, left) : left;
+      if (left.op === Op.Record) return environment.constant(Type.I32, i64(condition === Condition.NotEqual));
       if (left.op === Op.ZeroExtend32) return compareWithConstant(environment, condition, left.left, 0);
     }
   }

@@ -3,6 +3,7 @@
 // not take.
 
 import { allocateScaffolding } from "../../support/arena";
+import { Slice } from "../../support/vector";
 import { Condition } from "../graph/condition";
 import { Node } from "../graph/node";
 import { Likelihood } from "../graph/operator";
@@ -46,37 +47,36 @@ export class TryBuilder {
 }
 
 /**
- * Every way out of the body leads to one copy of the finalizer, with a token that says which it was and an I64 that it
- * carries. The two lie on the stack while the finalizer runs. Then the front end replays each way.
+ * Every way out of the body leads to one copy of the finalizer, with a token that says which it was and the values that it
+ * carries. They lie on the stack while the finalizer runs. Then the front end replays each way.
  */
 @unmanaged
 export class FinallyBuilder {
   private entry: Label;
   private token: Node;
 
-  static begin(environment: Environment): FinallyBuilder {
+  static begin(environment: Environment, valueCount: i32): FinallyBuilder {
     const builder = allocateScaffolding<FinallyBuilder>();
-    builder.entry = Label.create(environment, environment.stack.length, 2);
+    builder.entry = Label.create(environment, environment.stack.length, 1 + valueCount);
     return builder;
   }
 
-  enter(environment: Environment, token: i32, value: Node): void {
-    environment.stack.push(environment.constant(Type.I32, token));
-    environment.stack.push(value);
+  /** The values are on top of the stack. */
+  enter(environment: Environment, token: i32): void {
+    environment.insertBelow(this.entry.arity - 1, environment.constant(Type.I32, token));
     this.entry.jump(environment);
   }
 
-  /** `token` is that of falling off the body's end. */
-  beginFinalizer(environment: Environment, token: i32): void {
-    this.enter(environment, token, environment.constant(Type.I64, 0));
+  beginFinalizer(environment: Environment): void {
     this.entry.bind(environment);
   }
 
-  /** Gives the value. */
-  endFinalizer(environment: Environment): Node {
-    const value = environment.stack.pop();
+  /** Gives the values. */
+  endFinalizer(environment: Environment): Slice<Node> {
+    const values = Slice.create<Node>(this.entry.arity - 1);
+    for (let i = values.length - 1; i >= 0; i--) values[i] = environment.stack.pop();
     this.token = environment.stack.pop();
-    return value;
+    return values;
   }
 
   /** Goes on where the token is this one, until the `if` is ended. */

@@ -2,8 +2,10 @@
 // alone, so value numbering shares every part that has not changed. A blank has no place in it.
 
 import { Cause } from "../../model/abi/deoptimization";
+import { TypeCode } from "../../model/trees/format";
 import { Node } from "./node";
 import { Op } from "./operator";
+import { Type } from "./type";
 
 /** The most inputs that a value-numbered node has. */
 export const STATE_FAN_OUT: i32 = 3;
@@ -55,6 +57,11 @@ export function causeOf(check: Node): Cause {
 
 export function reasonOf(check: Node): u32 {
   return check.immediate as u32;
+}
+
+/** As the embedder knows the type. */
+export function codeOfType(type: Type): TypeCode {
+  return type === Type.External ? TypeCode.Reference : (type as i32 as TypeCode);
 }
 
 /** Null for a check that traps. */

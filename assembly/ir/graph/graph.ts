@@ -52,6 +52,11 @@ export class Graph {
   originDetail: OriginDetail;
   /** Whether the heap is accessed or allocated from. Passes that only serve objects have nothing to do otherwise. */
   usesHeap: bool;
+  /** Likewise for fresh records, and how many of them have been removed. */
+  hasRecords: bool;
+  unmadeRecordCount: i32;
+  /** The collector cannot find what a callee has saved, so no reference stays in a register across a call. */
+  spillsReferences: bool;
   /** The front end keeps it alive. */
   staticObjects: StaticObjects | null;
   signature: Signature;
@@ -74,6 +79,8 @@ export class Graph {
     this.frameExternals = original.frameExternals;
     this.frameBaseOffset = original.frameBaseOffset;
     this.originDetail = original.originDetail;
+    this.unmadeRecordCount = original.unmadeRecordCount;
+    this.spillsReferences = original.spillsReferences;
     this.staticObjects = original.staticObjects;
     this.inlinings = original.inlinings;
   }

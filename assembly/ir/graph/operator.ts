@@ -3,7 +3,8 @@
 //
 // An operator's typing lists its inputs, a colon, and its result, one letter each:
 //   i  I32      l  I64      I  an integer type      F  a float type      T  any type      -  no value
-//   r  a reference      c  a control node      e  an effect node      s  a part of a frame state, or a value in one
+//   r  a reference      x  an external one      a  an I64 or an external reference
+//   c  a control node      e  an effect node      s  a part of a frame state, or a value in one
 // The capitals bind: each stands for one type throughout a node. `*` repeats the letter before it any number of times,
 // and `?` stands for any value.
 
@@ -30,6 +31,9 @@ export const enum Op {
   Parameter,
   Projection,
   Threw,
+  ExternalAddress,
+  MakeExternal,
+  Record,
   Identity,
   Call,
   CallIndirect,
@@ -55,6 +59,7 @@ export const enum Op {
   MemoryBase,
   FrameState,
   StateValues,
+  UnmadeRecord,
   Deoptimizer,
   SymbolAddress,
   InstanceAddress,
@@ -63,6 +68,7 @@ export const enum Op {
   LoadConstantField,
   ReferenceBits,
   SmallReference,
+  ExternalBits,
   Select,
   Confine,
   Compare,
@@ -290,6 +296,11 @@ define(Op.Parameter, "parameter", ":T", PINNED, Detail.Number);
 define(Op.Projection, "projection", "e:T", PINNED, Detail.Number);
 // Whether a call ended in an exception. Only a branch that ends the block right behind the call uses it.
 define(Op.Threw, "threw", "e:i", PINNED);
+// Between a tree's reference and its bits, which hold only until the next call. So these stay where they are.
+define(Op.ExternalAddress, "external_address", "x:l", PINNED);
+define(Op.MakeExternal, "make_external", "l:x", PINNED);
+// Its input, which is fresh: see record.ts.
+define(Op.Record, "record", "T:T", PINNED, Detail.Number);
 // What a node becomes when another replaces it. Its users are redirected before scheduling.
 define(Op.Identity, "identity", "T:T", 0);
 
@@ -309,8 +320,8 @@ define(Op.CheckedMultiply, "checked_multiply", "IIs*:I", EFFECTFUL, Detail.Numbe
 define(Op.LoadMemory, "load_memory", "li:T", EFFECTFUL | LINEAR, Detail.Access, LOAD);
 define(Op.StoreMemory, "store_memory", "liT:-", EFFECTFUL | LINEAR, Detail.Access, STORE);
 // An address that is known to be valid.
-define(Op.Load, "load", "l:T", EFFECTFUL, Detail.Access, LOAD);
-define(Op.Store, "store", "lT:-", EFFECTFUL, Detail.Access, STORE);
+define(Op.Load, "load", "a:T", EFFECTFUL, Detail.Access, LOAD);
+define(Op.Store, "store", "aT:-", EFFECTFUL, Detail.Access, STORE);
 // So many bytes in the heap with this base. It is a safepoint, as a call is: every reference may change.
 define(Op.Allocate, "allocate", "l:r", EFFECTFUL, Detail.Number, CHECK);
 // The object that lies so far behind another, whose allocation has made room for both.
@@ -328,15 +339,16 @@ define(Op.RemainderUnsigned, "remainder_u", "II:I", EFFECTFUL, Detail.None, NO_E
 define(Op.Constant, "constant", ":T", UNPLACED, Detail.Number);
 // The base of a memory that has a fixed place, for `load_memory` and `store_memory` alone. Each target has its own way there.
 define(Op.MemoryBase, "memory_base", ":l", UNPLACED);
-// These three become no instruction: see frame-state.ts.
+// These four become no instruction: see frame-state.ts.
 define(Op.FrameState, "frame_state", "sss:-", FLOATING | STATE, Detail.Frame);
 define(Op.StateValues, "state_values", "s*:-", FLOATING | STATE, Detail.Number);
+define(Op.UnmadeRecord, "unmade_record", "s:T", FLOATING | STATE, Detail.Number);
 define(Op.Deoptimizer, "deoptimizer", "l:-", FLOATING | STATE, Detail.Symbol);
 define(Op.SymbolAddress, "symbol_address", ":l", FLOATING, Detail.Symbol);
 // Of a static instance. An access folds it into its address, so it is made anew wherever it is wanted, and seldom computed.
 define(Op.InstanceAddress, "instance_address", ":l", FLOATING);
 define(Op.FrameAddress, "frame_address", ":l", FLOATING, Detail.Number);
-define(Op.LoadImmutable, "load_immutable", "l:T", FLOATING, Detail.Access);
+define(Op.LoadImmutable, "load_immutable", "a:T", FLOATING, Detail.Access);
 // Of what never changes in an object. It may be shared and may sink, but must not rise above its checks.
 define(Op.LoadConstantField, "load_constant_field", "lri*:T", FLOATING | ON_OBJECT, Detail.Field);
 // Only for what no move of an object changes: the lowest bit, and an `i31`'s number.
@@ -344,6 +356,8 @@ define(Op.ReferenceBits, "reference_bits", "r:i", FLOATING | SAME_BITS);
 // The `i31` with these bits, of which the lowest is set.
 define(Op.SmallReference, "small_reference", "i:r", FLOATING | SAME_BITS);
 // The condition, the value if it holds, the value if not.
+// As they are at some time or other: only what no move changes has a meaning.
+define(Op.ExternalBits, "external_bits", "x:l", FLOATING);
 define(Op.Select, "select", "iTT:T", FLOATING);
 // An unsigned index if it is below the bound, and else 0. It follows a check, for a processor that runs past that, and
 // so no pass may conclude anything about it from the check.

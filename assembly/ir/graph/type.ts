@@ -9,7 +9,7 @@ export const enum Type {
   V128,
   /** To an object that the collector may move, as model/abi/heap.ts describes. No arithmetic takes one. */
   Reference,
-  /** An `externref`: the host's pointer, or a reference under a tag. */
+  /** An `externref`, which is the host's pointer or a reference under a tag; or a tree's reference, for its embedder's collector. */
   External,
 }
 
@@ -100,5 +100,6 @@ export class Signature {
     readonly results: StaticArray<Type>,
     /** By the C convention, which leaves the upper half of an `int` undefined: take one as an I64, and wrap it. */
     readonly isForeign: bool = false,
+    readonly isVariadic: bool = false,
   ) {}
 }

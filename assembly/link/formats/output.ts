@@ -9,6 +9,8 @@ import { writeLoadable } from "./elf/loadable";
 import { writeObject } from "./elf/object";
 import { writeListing } from "./listing";
 
+export { JitObject } from "./elf/jit-object";
+
 export function writeImage(image: Image, options: Options): OutputFile {
   switch (options.output) {
     case OutputKind.Executable:

@@ -52,6 +52,9 @@ export class Context {
   ownStack!: u64;
   /** The outermost `Entry`'s `hostStack`. */
   hostStackTop!: u64;
+  /** A JIT's *exit*: where its code has last called C. The stack pointer is 0 if no code is under way. */
+  exitStackPointer!: u64;
+  exitReturnAddress!: u64;
 
   // Only an executable has these. Compiled code never reads them, so they leave the short displacements to others.
   /** The memory that an access has left, if that is known, and the first address outside it that the access names. */

@@ -13,8 +13,10 @@ export const enum SymbolKind {
   ImportSlots,
   /** The entry function for one of the module's types, by its canonical index. */
   Entry,
-  /** An executable's static instance. The index is an offset in it. */
+  /** An executable's static instance, or the list of a JIT's code for debuggers. The index is an offset in it. */
   Instance,
+  /** In libgyre: one of its own functions for C, by the index under which the runtime imports it. */
+  Published,
 }
 
 /** The few routines that a target writes in machine code. The runtime imports most as intrinsics. */
@@ -39,7 +41,7 @@ export const enum Stub {
   Collect,
   /** The same for the runtime, which passes the base as an argument. */
   CollectHere,
-  /** For the Node bridge: see bridge/machine.ts. */
+  Exchange,
   SynchronizeCode,
   // The rest are for libraries.
   Enter,
@@ -85,6 +87,7 @@ export const STUB_NAMES: StaticArray<string> = [
   "resume",
   "collect",
   "collectHere",
+  "exchange",
   "synchronizeCode",
   "enter",
   "leave",

@@ -34,6 +34,8 @@ export function beginLevel(mailbox: Mailbox, environment: Environment, info: u64
   level.top = addressOf(mailbox) + mailbox.top;
   level.context = recordAt<Context>(wordOf(mailbox.context));
   level.outerEntry = level.context.resume;
+  level.outerExitStackPointer = level.context.exitStackPointer;
+  level.outerExitReturnAddress = level.context.exitReturnAddress;
   level.mayStop = wordOf(mailbox.mayStop);
   level.stopAttempts = 0;
   mailbox.depth = depth + 1;
@@ -45,6 +47,8 @@ export function endLevels(mailbox: Mailbox, count: u32): void {
   for (let depth = mailbox.depth as u32; depth > count; depth--) {
     const level = levelAt(mailbox, depth - 1);
     level.context.resume = level.outerEntry;
+    level.context.exitStackPointer = level.outerExitStackPointer;
+    level.context.exitReturnAddress = level.outerExitReturnAddress;
     mailbox.top = level.top - addressOf(mailbox);
     mailbox.depth = depth - 1;
   }

@@ -4,6 +4,3 @@ import { Address } from "../intrinsics";
 
 /** Calls a C function. */
 export declare function callAddress(a: u64, b: u64, c: u64, d: u64, e: u64, f: u64, code: Address): u64;
-
-/** Makes the processor fetch what was just written there. */
-export declare function synchronizeCode(start: Address, end: Address): void;

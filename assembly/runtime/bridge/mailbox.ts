@@ -80,6 +80,9 @@ export class Level {
   context!: Ref<Context>;
   /** What that had for `resume` before. */
   outerEntry!: Address;
+  /** Likewise for its exit. */
+  outerExitStackPointer!: Address;
+  outerExitReturnAddress!: Address;
   /** `mayStop(context, programCounter, isUrgent)`, or 0 if it may stop anywhere. */
   mayStop!: Address;
   /** Not 0 once the engine is known to be ending the script. */

@@ -56,3 +56,4 @@ export declare function napi_call_function(
   result: Address,
 ): u64;
 export declare function napi_adjust_external_memory(environment: Environment, change: i64, total: Address): void;
+export declare function napi_create_double(environment: Environment, number: f64, result: Address): u64;

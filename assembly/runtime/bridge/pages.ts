@@ -1,11 +1,10 @@
 // Native memory for JavaScript: address space, bytes in and out, and buffers that show it in place.
 
-import { Address, load64, stackAllocate, store64 } from "../intrinsics";
+import { Address, load64, stackAllocate, store64, synchronizeCode } from "../intrinsics";
 import { protectPages, releasePages, reservePages } from "../os/index";
 import { Protection } from "../os/types";
 import { moveBytes } from "../support/bytes";
 import * as addresses from "./addresses";
-import { synchronizeCode } from "./machine";
 import { mailboxOf, numberOf, wordOf } from "./mailbox";
 import {
   Environment,

@@ -7,7 +7,14 @@ import { addressOf, recordAt } from "../support/records";
 import { textLength, textOf } from "../support/text";
 import * as addresses from "./addresses";
 import { Mailbox, numberOf, STACK_BYTES, THREAD_BYTES } from "./mailbox";
-import { Environment, napi_create_function, napi_create_string_utf8, napi_set_property, Value } from "./napi";
+import {
+  Environment,
+  napi_create_double,
+  napi_create_function,
+  napi_create_string_utf8,
+  napi_set_property,
+  Value,
+} from "./napi";
 import { externalBuffer } from "./pages";
 import { createWatch } from "./watch";
 
@@ -32,8 +39,39 @@ export function napi_register_module_v1(environment: Environment, exports: Value
   defineFunction(environment, exports, "view", addresses.view(), mailbox);
   defineFunction(environment, exports, "detach", addresses.detach(), mailbox);
   defineFunction(environment, exports, "weigh", addresses.weigh(), mailbox);
+  defineJit(environment, exports);
   createWatch(mailbox);
   return exports;
+}
+
+/** These are C functions, which JavaScript calls by their addresses. */
+function defineJit(environment: Environment, exports: Value): void {
+  defineAddress(environment, exports, "openJit", addresses.openJit());
+  defineAddress(environment, exports, "closeJit", addresses.closeJit());
+  defineAddress(environment, exports, "addFunction", addresses.addFunction());
+  defineAddress(environment, exports, "setBody", addresses.setBody());
+  defineAddress(environment, exports, "failGuardAfter", addresses.failGuardAfter());
+  defineAddress(environment, exports, "codeBytesOf", addresses.codeBytesOf());
+  defineAddress(environment, exports, "addThunk", addresses.addThunk());
+  defineAddress(environment, exports, "beginCode", addresses.beginCode());
+  defineAddress(environment, exports, "stageCode", addresses.stageCode());
+  defineAddress(environment, exports, "installCode", addresses.installCode());
+  defineAddress(environment, exports, "invalidateCode", addresses.invalidateCode());
+  defineAddress(environment, exports, "discardCode", addresses.discardCode());
+  defineAddress(environment, exports, "callFunction", addresses.callFunction());
+  defineAddress(environment, exports, "enterCode", addresses.enterCode());
+  defineAddress(environment, exports, "takeStatus", addresses.takeStatus());
+  defineAddress(environment, exports, "listPositions", addresses.listPositions());
+  defineAddress(environment, exports, "listTrapPositions", addresses.listTrapPositions());
+  defineAddress(environment, exports, "listRoots", addresses.listRoots());
+  defineAddress(environment, exports, "mayStopJit", addresses.mayStopJit());
+  defineAddress(environment, exports, "textLength", addresses.textLength());
+}
+
+function defineAddress(environment: Environment, exports: Value, name: string, address: Address): void {
+  const result = stackAllocate(8);
+  napi_create_double(environment, numberOf(address), result);
+  define(environment, exports, name, load64(result));
 }
 
 /** The mailbox's page, a guard page, the stack proper, and what lies behind it. Gives 0 on failure. */

@@ -46,6 +46,7 @@ export {
   writeVectors,
   writeVectorsAt,
 } from "./linux/files";
+export { sleepWhile, wakeOne } from "./linux/futex";
 export { beginListing, Listing, readNextEntry } from "./linux/listing";
 export { closeNameSources, findInHosts, NameSources, openNameSources, readResolverSettings } from "./linux/names";
 export {
@@ -75,6 +76,7 @@ export {
   writeBytes,
   yieldProcessor,
 } from "./linux/process";
+export { nameForProfiler } from "./linux/profiler";
 export {
   catchFaults,
   causeOfFault,

@@ -2,10 +2,11 @@
 
 import { UNABLE_TO_RUN_STATUS } from "../../model/abi/program";
 import { Trap } from "../../model/abi/trap";
-import { Address, currentContext, isLibrary, load8, stackAllocate, store8 } from "../intrinsics";
+import { Address, currentContext, isLibrary, load8, stackAllocate } from "../intrinsics";
 import { exit, writeBytes } from "../os/index";
 import { STANDARD_ERROR } from "../os/types";
 import { textLength, textOf } from "../support/text";
+import { spellNumber } from "../support/text-buffer";
 import { fail, leaveWithFailure } from "../thread/failure";
 
 export function writeText(stream: i32, text: string): void {
@@ -14,13 +15,7 @@ export function writeText(stream: i32, text: string): void {
 
 export function writeNumber(stream: i32, value: u64, radix: u64 = 10): void {
   const end = stackAllocate(32) + 32;
-  let start = end;
-  let rest = value;
-  do {
-    const digit = (rest % radix) as u32;
-    store8(--start, digit < 10 ? 0x30 + digit : 0x61 + digit - 10);
-    rest /= radix;
-  } while (rest !== 0);
+  const start = spellNumber(end, value, radix);
   writeBytes(stream, start, end - start);
 }
 

@@ -116,6 +116,7 @@ describe.skipIf(!requireLlvm())("x64's assembler", () => {
       ...bothWidths(form("test_immediate"), "test M?, #", 5),
       ...variants(call("onBytes", form("test_immediate")), "test M8, #", 5),
       ...Object.entries(unary).flatMap(([name, text]) => bothWidths(form(name), `${text} M?`)),
+      ...variants(form("xchg"), "xchg A32, R32").filter(([text]) => text.includes("[")),
       ...bothWidths(form("bts"), "bts M?, R?"),
       ...["imul", "lzcnt", "tzcnt", "popcnt"].flatMap((name) => bothWidths(form(name), `${name} R?, M?`)),
       ...immediates.flatMap((value) => bothWidths(form("imul_immediate"), "imul R?, M?, #", value)),

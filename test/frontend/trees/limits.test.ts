@@ -1,7 +1,7 @@
 // The limits on a unit of trees. Its records are written by hand, since the builder keeps to the limits itself.
 
 import { expect, test } from "vitest";
-import { Kind } from "../../../host/tree/kinds";
+import { Kind } from "../../../assembly/model/trees/format";
 import { importBuilt } from "../../support";
 
 const { check } = await importBuilt(undefined, "release");
@@ -12,7 +12,7 @@ const MOST_CHILDREN = 0xffff;
 const record = (kind: number, words: number[]) => [kind, 4 * words.length].concat(words);
 const unitOf = (words: number[]) => new Uint8Array(Uint32Array.from([MAGIC, VERSION].concat(words)).buffer);
 const types = (count: number) => [count].concat(Array(count).fill(I32));
-const block = (children: number) => [Kind.block | (children << 16), 0, 0];
+const block = (children: number) => [Kind.Block | (children << 16), 0, 0];
 const withBody = (words: number[]) => record(FUNCTION, [0, 0, 0, 0]).concat(record(BODY, [0, -1, -1].concat(words)));
 
 /** Blocks in blocks, as wide as they may be. */

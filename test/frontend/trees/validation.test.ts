@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { Kind } from "../../../assembly/model/trees/format";
 import { Node, t, Unit } from "../../../host/tree/index";
-import { Kind } from "../../../host/tree/kinds";
 import { Choices } from "../../codegen/random/choices";
 import { HOST } from "../../support";
 import { Generator } from "./random/generator";
@@ -32,14 +32,14 @@ test.for([
   ['node 0 (and) of "f" cannot give an f64', () => t.f64(1).and(1)],
   ['node 0 (if) of "f" cannot take an i64 from its child 0', () => t.if(t.i64(1), [])],
   ['node 0 (less) of "f" cannot take an f32 from its child 1', () => one.lt(t.f32(1))],
-  ['node 0 (add) of "f" cannot have 1 children', () => new Node(Kind.add, "i32", [one])],
+  ['node 0 (add) of "f" cannot have 1 children', () => new Node(Kind.Add, "i32", [one])],
   ['node 0 (set) of "f" takes local 0 for an f64, but it is an i32', (n) => n.set(t.f64(1))],
-  ['node 0 (get) of "f" names the unknown local 4', () => new Node(Kind.get, "i32", [], { a: 4 })],
+  ['node 0 (get) of "f" names the unknown local 4', () => new Node(Kind.Get, "i32", [], { a: 4 })],
   ['node 0 (try_catch) of "f" takes local 0 for an i64', (n) => t.tryCatch([], n, [])],
   ['node 0 (return) of "f" must give an i32', () => t.return()],
   ['node 0 (call) of "f" passes 0 arguments, but "f" takes 1', (_, f) => f.call()],
   ['node 0 (call) of "f" passes an f32, node 2, for an i32', (_, f) => f.call([t.f32(1)])],
-  ['node 0 (function) of "f" names the unknown function 9', () => new Node(Kind.function, "i64", [], { a: 9 })],
+  ['node 0 (function) of "f" names the unknown function 9', () => new Node(Kind.Function, "i64", [], { a: 9 })],
   ['node 2 (break) of "f" names node 1, which it does not lie in', () => [t.block([], label), t.break(label)]],
   ['node 1 (continue) of "f" names node 0, but is not in the body', () => t.block([t.continue(label)], label)],
   [
@@ -55,8 +55,8 @@ test.for([
   ['node 0 (load) of "f" cannot narrow an i32 to 4 bytes', () => t.load("i32", t.memory(), { as: "u32" })],
   ['node 0 (reinterpret) of "f" changes the width', () => one.bitsAs("f64")],
   ['node 0 of "f" has the unknown kind 255', () => new Node(255 as Kind, "none")],
-  ['node 0 (trap) of "f" has the unknown flags 1', () => new Node(Kind.trap, "none", [], { flags: 1 })],
-  ['node 0 (trap) of "f" has a number in a field', () => new Node(Kind.trap, "none", [], { b: 1 })],
+  ['node 0 (trap) of "f" has the unknown flags 1', () => new Node(Kind.Trap, "none", [], { flags: 1 })],
+  ['node 0 (trap) of "f" has a number in a field', () => new Node(Kind.Trap, "none", [], { b: 1 })],
   ['node 0 (context) of "f" has 256 as its depth; the limit is 255', () => t.context(256)],
   ['node 510 (while) of "f" lies in 255 others', () => nested(256, [], (body) => t.while(0, body))],
 ] as const)("%s", async ([message, build]) => {
@@ -75,7 +75,7 @@ test("a failure gives its kind, the node's byte offset and the function", async 
 test("a tree must have exactly the nodes that its root needs", async () => {
   const sum = () => one.add(1);
   await expect(check(unitOf(sum, (words) => words.splice(-3)))).rejects.toThrow('node 0 (add) of "f" lacks children');
-  await expect(check(unitOf(sum, (words) => words.push(Kind.trap, 0, 0)))).rejects.toThrow("after the end of the tree");
+  await expect(check(unitOf(sum, (words) => words.push(Kind.Trap, 0, 0)))).rejects.toThrow("after the end of the tree");
 });
 
 test.for([

@@ -1,8 +1,8 @@
-// Builds the graph for the imports of the Node bridge, which each file of `bridge/` that declares some explains.
+// Builds the graph for the imports of the Node bridge and the JIT, which each file of theirs that declares some explains.
 
 import { Environment } from "../../../ir/builder/environment";
 import { Signature, Type } from "../../../ir/graph/type";
-import { Stub, SymbolKind, symbolFor } from "../../../model/abi/symbol";
+import { SymbolKind, symbolFor } from "../../../model/abi/symbol";
 import { ExternalKind, Module } from "../module/module";
 import { ModuleContext } from "./context";
 
@@ -20,11 +20,13 @@ export function foreignNames(module: Module): string[] {
 export function buildBridgeImport(environment: Environment, context: ModuleContext, index: i32): void {
   const entry = context.module.imports[index];
   const signature = context.signatureOfFunction(index);
-  if (entry.name === "synchronizeCode" || !environment.isReachable) {
-    environment.call(signature, symbolFor(SymbolKind.Stub, Stub.SynchronizeCode));
+  if (!environment.isReachable) {
+    environment.call(signature, 0);
   } else if (entry.name === "callAddress") {
     const parameters = signature.parameters.slice<StaticArray<Type>>(0, -1);
     environment.callIndirect(new Signature(parameters, signature.results), environment.stack.pop());
+  } else if (entry.moduleName === "compiler") {
+    environment.call(signature, symbolFor(SymbolKind.Published, index));
   } else if (entry.moduleName === "addresses") {
     const exported = symbolFor(
       SymbolKind.RuntimeFunction,

@@ -64,4 +64,5 @@ export const SYMBOL_WORDS: StaticArray<string> = [
   "import_slots",
   "entry",
   "instance",
+  "published",
 ];

@@ -21,6 +21,7 @@ function fits(node: Node, index: i32, first: i32): bool {
   if (node.op === Op.StateValues) {
     return input.op === Op.StateValues || (input.type !== Type.None && input.type !== Type.V128);
   }
+  if (node.op === Op.UnmadeRecord) return input.op === Op.StateValues;
   if (node.op !== Op.FrameState) return index === first && input.op === Op.FrameState;
   if (index !== StatePart.Outer) return input.op === Op.StateValues;
   return input.op === Op.FrameState || input.op === Op.Deoptimizer;

@@ -9,7 +9,7 @@ import { Condition, isFloatCondition } from "../condition";
 import { Graph } from "../graph";
 import { Node } from "../node";
 import { Detail, LINEAR, ON_OBJECT, Op, operatorOf } from "../operator";
-import { Access, accessBytes, bitWidth, isFloat, isInteger, isTraced, normalize, Type } from "../type";
+import { Access, accessBytes, bitWidth, isFloat, isInteger, isTraced, isWideWord, normalize, Type } from "../type";
 import { isVectorConstant, VECTOR_BYTES, VectorOp, vectorOperation } from "../vector-operations";
 import { describe, reject } from "./fault";
 import { verifyStateInputs } from "./states";
@@ -44,6 +44,8 @@ function verifyTyping(node: Node, bindings: Bindings): void {
     if (!matches(bindings, inputLetter(typing, i, node.inputCount), node.input(i).type)) rejectInput(node, i);
     const takesBase = i === 0 && node.is(LINEAR);
     if (node.input(i).op === Op.MemoryBase && !takesBase) reject(node, "takes the memory's base for a number");
+    if (node.input(i).op === Op.UnmadeRecord && node.op !== Op.StateValues)
+      reject(node, "uses a record that is not made");
     if (node.input(i).op === Op.ReferenceBits && !readsTagOrNumber(node)) reject(node, "computes with a reference");
   }
 }
@@ -65,6 +67,10 @@ function matches(bindings: Bindings, letter: Letter, type: Type): bool {
       return type === Type.I64;
     case Letter.Reference:
       return type === Type.Reference;
+    case Letter.External:
+      return type === Type.External;
+    case Letter.Address:
+      return isWideWord(type);
     case Letter.SomeInteger:
       if (bindings.someInteger === Type.None) bindings.someInteger = type;
       return type === bindings.someInteger && isInteger(type);
@@ -101,6 +107,7 @@ function verifyDetails(graph: Graph, node: Node): void {
     case Op.CheckedMultiply:
     case Op.FrameState:
     case Op.StateValues:
+    case Op.UnmadeRecord:
       verifyStateInputs(node);
       break;
     case Op.Return:

@@ -13,6 +13,8 @@ export const enum Letter {
   SomeInteger = 0x49,
   /** `T` */
   SomeType = 0x54,
+  /** `a` */
+  Address = 0x61,
   /** `c` */
   Control = 0x63,
   /** `e` */
@@ -23,6 +25,8 @@ export const enum Letter {
   I64 = 0x6c,
   /** `r` */
   Reference = 0x72,
+  /** `x` */
+  External = 0x78,
 }
 
 /** @inline The length of the part before the colon. */

@@ -2,6 +2,7 @@
 
 import { ByteWriter } from "../../../support/byte-writer";
 import { Image, SEGMENT_ALIGNMENT } from "../../image";
+import { addDebuggerList } from "./debugger-list";
 import { ElfFile, Permissions, Section, SectionFlags, SectionType, SegmentType, writeName } from "./file";
 import { GnuHashTable } from "./gnu-hash";
 import { machineOf, slotRelocationType } from "./relocation-types";
@@ -25,6 +26,7 @@ const UNDEFINED_SECTION: u16 = 0;
 
 export class DynamicLinking {
   private readonly entries: ByteWriter = new ByteWriter();
+  debuggerList: Section | null = null;
 
   constructor(
     private readonly file: ElfFile,
@@ -85,6 +87,10 @@ export class DynamicLinking {
     slots.zeros(this.image.importedNames.length * SLOT_BYTES);
     if (slots.length > 0) file.addBytes(".got", SectionType.Bits, SectionFlags.Writable, SLOT_BYTES, slots);
     const dynamic = file.addBytes(".dynamic", SectionType.Dynamic, SectionFlags.Writable, SLOT_BYTES, this.entries);
+    if (this.image.debuggerHook !== 0) {
+      this.debuggerList = addDebuggerList(file);
+      this.image.layout.relocateInstance(this.debuggerList!.address);
+    }
     file.endLoadedSegment(Permissions.ReadWrite);
     file.pointTo(SegmentType.Dynamic, Permissions.ReadWrite, dynamic.asTable(ENTRY_BYTES, strings));
   }

@@ -52,6 +52,7 @@ const ET_DYN: u16 = 3;
 const FILE_HEADER_BYTES: u16 = 64;
 const SEGMENT_HEADER_BYTES: u16 = 56;
 const SECTION_HEADER_BYTES: u16 = 64;
+const SECTION_ADDRESS_OFFSET: u32 = 16;
 const NT_GNU_BUILD_ID: u32 = 3;
 /** Three words, the owner's name, and an id of 64 bits. */
 const BUILD_ID_NOTE_BYTES: u32 = 24;
@@ -209,6 +210,11 @@ export class ElfFile {
     for (let i = 0; i < this.body.length; i++) file.append(this.body[i]);
     file.append(Patchwork.of(headers));
     return file;
+  }
+
+  /** Where the finished file holds a section's address. */
+  addressFieldOf(section: Section): u32 {
+    return this.size + (section.index as u32) * SECTION_HEADER_BYTES + SECTION_ADDRESS_OFFSET;
   }
 
   private fillInBuildId(): void {

@@ -4,7 +4,7 @@
 //   .gyre.names, .rodata, .eh_frame_hdr, .eh_frame      read only
 //   .dynstr, .dynsym, .gnu.hash, .rela.dyn              the same; these and the next only in a shared library
 //   .got, .dynamic                                      written by the loader alone
-//   .data, .bss                                         only in an executable: its static instance
+//   .data, .bss                                         an executable's static instance, or a JIT's list for debuggers
 //   .debug_*, .strtab, .symtab, .shstrtab               not loaded; a stripped file has only the last
 
 import { INSTANCE_HEADER_BYTES } from "../../../model/abi/instance";
@@ -29,18 +29,19 @@ export function writeLoadable(image: Image, type: FileType): OutputFile {
   const code = new Home(text, file.bias);
   const constants = new Home(rodata, file.bias);
 
-  const frames = new FrameTable(layout);
-  const frameIndex = frames.resolve(file.nextAddress);
+  const frames = FrameTable.of(layout);
+  const frameIndex = frames.resolve(file.nextAddress, layout.placements);
   const indexSection = file.addBytes(".eh_frame_hdr", SectionType.Bits, SectionFlags.ReadOnly, 4, frameIndex);
   file.addBytes(".eh_frame", SectionType.Bits, SectionFlags.ReadOnly, 4, frames.bytes);
-  if (type === FileType.Shared) new DynamicLinking(file, image).add(code, constants);
+  const dynamic = new DynamicLinking(file, image);
+  if (type === FileType.Shared) dynamic.add(code, constants);
   else addInstance(file, image);
   file.pointTo(SegmentType.FrameIndex, Permissions.Read, indexSection);
   file.pointTo(SegmentType.Note, Permissions.Read, buildId);
   file.forbidCodeOnStack();
 
   addDebugSections(file, image.dwarf);
-  if (!image.names.isStripped) new SymbolTable(image).addTo(file, code, constants, names);
+  if (!image.names.isStripped) new SymbolTable(image).addTo(file, code, constants, names, dynamic.debuggerList);
   return file.finish(image.newFile(), image.entry);
 }
 

@@ -6,6 +6,7 @@ import { FrameTable } from "../../frame-table";
 import { CODE_ADDRESS, CODE_LINE_BYTES, Image, PART_ALIGNMENT } from "../../image";
 import { OutputFile } from "../../patchwork";
 import { addDebugSections, relocateDebugSections } from "./debug";
+import { addDebuggerList } from "./debugger-list";
 import { ElfFile, FileType, Section, SectionFlags, SectionType } from "./file";
 import { machineOf, relocationType } from "./relocation-types";
 import { Home, RELOCATION_BYTES, SymbolInfo, SymbolTable, writeRelocation } from "./symbols";
@@ -13,10 +14,12 @@ import { Home, RELOCATION_BYTES, SymbolInfo, SymbolTable, writeRelocation } from
 export function writeObject(image: Image): OutputFile {
   const machine = machineOf(image);
   const file = new ElfFile(FileType.Relocatable, machine);
-  const frames = new FrameTable(image.layout);
+  const frames = FrameTable.of(image.layout);
   const text = file.add(".text", SectionType.Bits, SectionFlags.Code, CODE_LINE_BYTES, image.layout.code);
   const rodata = file.add(".rodata", SectionType.Bits, SectionFlags.ReadOnly, PART_ALIGNMENT, image.readOnlyParts());
   const ehFrame = file.addBytes(".eh_frame", SectionType.Bits, SectionFlags.ReadOnly, 4, frames.bytes);
+  let debuggerList: Section | null = null;
+  if (image.debuggerHook !== 0) debuggerList = addDebuggerList(file);
   file.forbidCodeOnStack();
   const dwarf = image.dwarf;
   const debugSections = addDebugSections(file, dwarf);
@@ -30,7 +33,11 @@ export function writeObject(image: Image): OutputFile {
   for (let i = 0; i < debugSections.length; i++)
     debugSymbols.push(symbols.add(0, SymbolInfo.Section, debugSections[i].index, 0, 0));
   debugSymbols.push(codeSymbol);
-  const symbolSection = symbols.addTo(file, code, constants, null);
+  const listSymbol = debuggerList ? symbols.add(0, SymbolInfo.Section, debuggerList.index, 0, 0) : 0;
+  const symbolSection = symbols.addTo(file, code, constants, null, debuggerList);
+  // Any address will do that lies in neither part.
+  const listAddress = image.endAddress + PART_ALIGNMENT;
+  image.layout.instanceAddress = listAddress;
 
   const inCode = new ByteWriter();
   const inConstants = new ByteWriter();
@@ -39,12 +46,13 @@ export function writeObject(image: Image): OutputFile {
     const fixup = fixups.at(i);
     const isFromCode = image.isInCode(fixup.field);
     const isToCode = image.isInCode(fixup.target);
+    const isToList = fixup.target === listAddress;
     writeRelocation(
       isFromCode ? inCode : inConstants,
       fixup.field - (isFromCode ? code : constants).bias,
       relocationType(machine, fixup.kind),
-      isToCode ? codeSymbol : constantsSymbol,
-      ((fixup.target - (isToCode ? code : constants).bias) as i64) + fixup.addend,
+      isToList ? listSymbol : isToCode ? codeSymbol : constantsSymbol,
+      ((fixup.target - (isToList ? listAddress : (isToCode ? code : constants).bias)) as i64) + fixup.addend,
     );
   }
   const inFrames = new ByteWriter();

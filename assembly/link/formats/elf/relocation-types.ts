@@ -19,7 +19,11 @@ const R_AARCH64_ADD_ABS_LO12_NC: u32 = 277;
 const R_AARCH64_GLOB_DAT: u32 = 1025;
 
 export function machineOf(image: Image): u16 {
-  return image.layout.runtime.model.platform.architecture === Architecture.X64 ? EM_X86_64 : EM_AARCH64;
+  return machineFor(image.layout.runtime.model.platform.architecture);
+}
+
+export function machineFor(architecture: Architecture): u16 {
+  return architecture === Architecture.X64 ? EM_X86_64 : EM_AARCH64;
 }
 
 export function relocationType(machine: u16, kind: FieldKind): u32 {

@@ -3,6 +3,7 @@
 import { ByteWriter } from "../../../support/byte-writer";
 import { Image, PublicSymbol } from "../../image";
 import { Patchwork } from "../../patchwork";
+import { DEBUGGER_HOOK_NAME, DEBUGGER_LIST_NAME } from "./debugger-list";
 import { ElfFile, Section, SectionFlags, SectionType, writeName } from "./file";
 import { EM_AARCH64, machineOf } from "./relocation-types";
 
@@ -16,6 +17,8 @@ export const enum SymbolInfo {
   Section = 0x03,
   GlobalConstant = 0x11,
   GlobalFunction = 0x12,
+  WeakVariable = 0x21,
+  WeakFunction = 0x22,
 }
 
 /** Where a part of the image lies in a file. */
@@ -40,13 +43,7 @@ export class SymbolTable {
 
   /** Returns its index. */
   add(name: u32, info: SymbolInfo, section: u16, value: u32, size: u32): i32 {
-    const bytes = this.bytes;
-    bytes.write<u32>(name);
-    bytes.byte(info);
-    bytes.byte(0); // the default visibility
-    bytes.write<u16>(section);
-    bytes.write<u64>(value);
-    bytes.write<u64>(size);
+    writeSymbol(this.bytes, name, info, section, value, size);
     return this.count - 1;
   }
 
@@ -58,7 +55,7 @@ export class SymbolTable {
   }
 
   /** Completes the table with all of the image's symbols, and adds it to the file. `names`: the loaded ones. */
-  addTo(file: ElfFile, code: Home, constants: Home, names: Section | null): Section {
+  addTo(file: ElfFile, code: Home, constants: Home, names: Section | null, debuggerList: Section | null): Section {
     const image = this.image;
     const placements = image.layout.placements;
     this.bytes.reserve(this.bytes.length + (placements.length + image.publicSymbols.length) * SYMBOL_BYTES);
@@ -75,10 +72,26 @@ export class SymbolTable {
       const symbol = image.publicSymbols[i];
       this.addPublic((image.names.bytes.size as u32) + writeName(publicNames, symbol.name), symbol, code, constants);
     }
+    if (debuggerList) this.addDebuggerSymbols(file, code, debuggerList, publicNames);
     const strings = this.addStrings(file, publicNames, names);
     const section = file.addBytes(".symtab", SectionType.Symbols, SectionFlags.Unloaded, 8, this.bytes);
     section.info = localCount;
     return section.asTable(SYMBOL_BYTES, strings);
+  }
+
+  private addDebuggerSymbols(file: ElfFile, code: Home, list: Section, names: ByteWriter): void {
+    const image = this.image;
+    const hookName = (image.names.bytes.size as u32) + writeName(names, DEBUGGER_HOOK_NAME);
+    const listName = (image.names.bytes.size as u32) + writeName(names, DEBUGGER_LIST_NAME);
+    const hookBytes = image.layout.placementAt(image.debuggerHook).fragment.codeSize;
+    this.add(hookName, SymbolInfo.WeakFunction, code.section.index, image.debuggerHook - code.bias, hookBytes);
+    this.add(
+      listName,
+      SymbolInfo.WeakVariable,
+      list.index,
+      list.address !== 0 ? list.address - file.bias : 0,
+      list.size,
+    );
   }
 
   /** Arm's ELF ABI marks where code and data start. Without that, a linker's fixes for errata could take one for the other. */
@@ -103,6 +116,22 @@ export class SymbolTable {
     strings.adopt(publicNames);
     return file.add(".strtab", SectionType.Strings, SectionFlags.Unloaded, 1, strings);
   }
+}
+
+export function writeSymbol(
+  writer: ByteWriter,
+  name: u32,
+  info: SymbolInfo,
+  section: u16,
+  value: u32,
+  size: u32,
+): void {
+  writer.write<u32>(name);
+  writer.byte(info);
+  writer.byte(0); // the default visibility
+  writer.write<u16>(section);
+  writer.write<u64>(value);
+  writer.write<u64>(size);
 }
 
 export function writeRelocation(writer: ByteWriter, offset: u32, type: u32, symbol: i32, addend: i64): void {

@@ -18,3 +18,12 @@ export function waitWhile(word: Address, value: u32, deadline: Timespec | null, 
 export function wake(word: Address): void {
   systemCall(202, 98, word, FUTEX_WAKE, 1);
 }
+
+/** Like `waitWhile`, among this process's threads. It may return early. */
+export function sleepWhile(word: Address, value: u32): void {
+  waitWhile(word, value, null, FUTEX_PRIVATE);
+}
+
+export function wakeOne(word: Address): void {
+  systemCall(202, 98, word, FUTEX_WAKE | FUTEX_PRIVATE, 1);
+}

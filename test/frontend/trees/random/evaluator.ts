@@ -1,14 +1,22 @@
 // The reference: runs flat trees as docs/trees.md describes them, and lets a test watch guards and loop headers.
 
-import { Kind } from "../../../../host/tree/kinds";
+import { Kind } from "../../../../assembly/model/trees/format";
+import { allKinds } from "../../../../assembly/model/trees/kinds";
 import { fromBits, toBits } from "../trees";
 import { calculate } from "./operations";
 
 const TYPES = ["none", "i32", "i64", "f32", "f64"];
-const NAMES = Object.fromEntries(Object.entries(Kind).map(([name, kind]) => [kind, name]));
+const NAMES = Object.fromEntries(
+  allKinds().map(({ kind, name }) => [
+    kind,
+    name.replace(/_u$/, "_unsigned").replace(/_(.)/g, (_, first) => first.toUpperCase()),
+  ]),
+);
 const ACCESSORS = ["", "Uint8", "Int8", "Uint16", "Int16", "Uint32", "Int32"];
 const WHOLE = { i32: "Int32", i64: "BigInt64", f32: "Float32", f64: "Float64" };
-const CONTROL = new Set(Object.keys(Kind).filter((name) => Kind[name] >= Kind.block && Kind[name] <= Kind.checkpoint));
+const CONTROL = new Set(
+  allKinds().flatMap(({ kind }) => (kind >= Kind.Block && kind <= Kind.Receive ? [NAMES[kind]] : [])),
+);
 const [THROW, RETURN, FIRST_BREAK] = [1, 2, 4];
 /** In place of a local's value, it makes a read fail. */
 export const BLANK = Symbol("blank");

@@ -1,0 +1,42 @@
+// Makes nodes of the usual shapes. Each gives null if a child is.
+
+import { Refs } from "../../../model/abi/record";
+import { Kind, TypeCode } from "../../../model/trees/format";
+import { adopt, Node, newNode, Tree } from "./tree";
+
+export function typeOf(node: Node | null): u64 {
+  return node !== null ? node.type : TypeCode.None;
+}
+
+export function unary(kind: Kind, type: u64, child: Node | null, a: u64 = 0, b: u64 = 0): Node | null {
+  return adopt(newNode(treeOf(child), kind, type, 1, a, b), child);
+}
+
+export function binary(kind: Kind, type: u64, first: Node | null, second: Node | null, a: u64 = 0): Node | null {
+  return adopt(adopt(newNode(treeOf(first), kind, type, 2, a), first), second);
+}
+
+export function ternary(
+  kind: Kind,
+  type: u64,
+  first: Node | null,
+  second: Node | null,
+  third: Node | null,
+): Node | null {
+  return adopt(adopt(adopt(newNode(treeOf(first), kind, type, 3), first), second), third);
+}
+
+export function treeOf(node: Node | null): Tree | null {
+  return node !== null ? node.tree : null;
+}
+
+export function adoptAll(parent: Node | null, count: u64, children: Refs<Node>): Node | null {
+  let node = parent;
+  for (let i: u64 = 0; i < count && node !== null; i++) node = adopt(node, children[i]);
+  return node;
+}
+
+/** So many children and some more, or too many. */
+export function roomFor(count: u64, more: u64): u64 {
+  return max(count, count + more);
+}
