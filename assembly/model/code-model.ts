@@ -88,6 +88,9 @@ export function runtimeExtrasOf(options: Options): RuntimeExtra {
 }
 
 export class CodeModel {
+  /** Set where no backtrace gives a check's place: in the runtime, and in libgyre, where that saves a seventh of the code. */
+  sharesTrapStubs: bool = false;
+
   private constructor(
     readonly platform: Platform,
     readonly instance: InstancePlace,
@@ -137,7 +140,7 @@ export class CodeModel {
 
   /** A component's library has many instances, but its modules are fused, and nothing else is linked to them. */
   static component(options: Options, isInterruptible: bool): CodeModel {
-    return new CodeModel(
+    const model = new CodeModel(
       options.platform,
       InstancePlace.Parameter,
       MemoryPlace.InRecord,
@@ -147,11 +150,13 @@ export class CodeModel {
       true,
       checksOfLibrary(options) & ~(isInterruptible ? 0 : Check.Interruption),
     );
+    model.sharesTrapStubs = options.addsJitLayer;
+    return model;
   }
 
   /** The runtime checks what it must by hand, and C calls some of it with no context. */
   static runtime(platform: Platform, isHosted: bool, extras: RuntimeExtra = RuntimeExtra.None): CodeModel {
-    return new CodeModel(
+    const model = new CodeModel(
       platform,
       InstancePlace.None,
       MemoryPlace.RuntimeData,
@@ -162,6 +167,8 @@ export class CodeModel {
       0,
       extras,
     );
+    model.sharesTrapStubs = true;
+    return model;
   }
 
   /** For a JIT's code, whose front end has the host's addresses as constants. */

@@ -43,7 +43,7 @@ import { StackMapTable } from "./stack-map-table";
 /** Only so many of the latest traps and tables are searched for an equal one. */
 const SEARCH_DEPTH: i32 = 32;
 
-/** Shared by the checks that a backtrace would show alike. */
+/** Shared by the checks that a backtrace would show alike, whether or not this output has backtraces. */
 @unmanaged
 class TrapStub extends CodeLabel {
   kind: Trap;
@@ -673,9 +673,7 @@ export abstract class Emitter {
 
   private trapStub(kind: Trap, checkOrigin: Origin): CodeLabel {
     const traps = this.traps;
-    // No backtrace shows the runtime, or the place of a check in a stripped library, which has one for each access.
-    const isStrippedLibrary = this.originDetail === OriginDetail.None && this.model.makes(Check.Bounds);
-    const origin = this.model.isRuntime || isStrippedLibrary ? 0 : checkOrigin;
+    const origin = this.model.sharesTrapStubs ? 0 : checkOrigin;
     for (let i = max(0, traps.length - SEARCH_DEPTH); i < traps.length; i++) {
       if (traps[i].origin === origin && traps[i].kind === kind && traps[i].hasFrame === this.hasFrame) return traps[i];
     }

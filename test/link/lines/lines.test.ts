@@ -192,19 +192,13 @@ describe.skipIf(!hasTools)("a module with DWARF", () => {
 
   test.skipIf(!requireTool("readelf")).each(LEVELS)("at -O%i, stripping leaves the code as it is", async (level) => {
     const module = readFileSync(modules[level]);
-    const options = { emit: "obj", optimizationLevel: level, guardRegions: true };
+    const options = { emit: "obj", optimizationLevel: level };
     const [whole, stripped] = [await build(module, options), await build(module, { ...options, strip: true })];
     const code = (path: string) => run("readelf", ["-x", ".text", path]).stdout;
     expect(code(whole).length).toBeGreaterThan(10_000);
     expect(code(stripped)).toBe(code(whole));
     expect(readFileSync(whole, "latin1")).toMatch(/sum_of_two/);
     expect(readFileSync(stripped, "latin1")).not.toMatch(/\.debug_|traps\.c|sum_of_two|scalars/);
-  });
-
-  test.skipIf(!requireTool("readelf"))("stripping lets a library's checks of bounds share their ways out", async () => {
-    const sizeOfCode = async (strip: boolean): Promise<number> =>
-      run("readelf", ["-x", ".text", await build(readFileSync(modules[0]), { emit: "obj", strip })]).stdout.length;
-    expect(await sizeOfCode(true)).toBeLessThan(await sizeOfCode(false));
   });
 
   test("a path cannot drive the terminal", async () => {
