@@ -107,19 +107,13 @@ export class Library {
     }
   }
 
-  /** Resolves if the module is valid and needs no feature that Gyre refuses. */
-  check(source: Source): Promise<void> {
-    return this.validate(source, { refusesFeatures: true });
-  }
-
-  /** Resolves if the module is valid, as far as Gyre can tell. */
-  async validate(source: Source, { refusesFeatures = false }: { refusesFeatures?: boolean } = {}): Promise<void> {
+  /** Resolves if the module is valid, and needs no feature that Gyre refuses. */
+  async check(source: Source): Promise<void> {
     const core = await this.core();
     const validation = core.call(() => new core.compiler.Validation());
     try {
       await this.feed(core, validation, source);
       core.call(() => validation.finish());
-      if (refusesFeatures) core.call(() => validation.checkFeatures());
     } finally {
       core.drop(validation);
     }

@@ -68,7 +68,6 @@ export class Compilation extends Build implements ModuleOperation {
     this.decoder = null;
     this.module = module;
     decoder.checkOptions(this.options);
-    if (module) module.checkBuildable();
     if (decoder.component) module = this.closeComponent(decoder.component!, runtime);
     else if (!hasFailed() && !this.options.isLibrary && !decoder.isUnit) module = closeProgram(module!, this.options);
     if (module) this.module = module;

@@ -62,6 +62,5 @@ function findProviders(parts: Part[]): void {
 
 function validatePart(part: Part): void {
   validateBodies(part.module);
-  part.module.checkBuildable();
   if (part.name !== null) blameModule(part.name!);
 }

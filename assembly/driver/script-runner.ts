@@ -24,7 +24,6 @@ export class ScriptRunner extends Build {
     const decoder = new ModuleDecoder();
     decoder.feed(start, size);
     const module = decoder.finish();
-    if (module) module.checkBuildable();
     if (!module || hasFailed()) return NO_INDEX;
     const standsAlone = isUnlinked && module.imports.length === 0;
     const model = standsAlone ? CodeModel.of(this.options, module.hasObjects) : CodeModel.open(this.options);

@@ -29,14 +29,6 @@ export class Validation extends Operation implements ModuleOperation {
     this.stage = Stage.Finished;
     this.conclude();
   }
-
-  /** Refuses a valid module that needs a feature which Gyre cannot build. */
-  checkFeatures(): void {
-    if (!this.admit("check-features", Stage.Finished)) return;
-    const component = this.decoder.component;
-    const modules: Module[] = component ? component.modules : [this.module!];
-    for (let i = 0; i < modules.length; i++) modules[i].checkBuildable();
-  }
 }
 
 /** Validates the bodies of a component's modules, and gives the one that a failure lies in. */

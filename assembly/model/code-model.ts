@@ -74,13 +74,14 @@ export const enum RuntimeExtra {
   EmbeddedFiles = 1,
   MemoryLimit = 2,
   Network = 4,
+  SharedMemory = 8,
 }
 
 /** The intrinsic that asks for each, from the lowest bit on. */
-export const EXTRA_INTRINSICS: StaticArray<string> = ["embedsFiles", "limitsMemory", "grantsNetwork"];
+export const EXTRA_INTRINSICS: StaticArray<string> = ["embedsFiles", "limitsMemory", "grantsNetwork", "sharesMemory"];
 
-export function runtimeExtrasOf(options: Options): RuntimeExtra {
-  let extras = RuntimeExtra.None;
+export function runtimeExtrasOf(options: Options, sharesMemory: bool): RuntimeExtra {
+  let extras = sharesMemory ? RuntimeExtra.SharedMemory : RuntimeExtra.None;
   if (!options.embedded.isEmpty) extras |= RuntimeExtra.EmbeddedFiles;
   if (options.mostMemoryBytes !== 0) extras |= RuntimeExtra.MemoryLimit;
   if (options.grantedNetworks.length > 0) extras |= RuntimeExtra.Network;

@@ -361,6 +361,9 @@ class Copier {
         const locals = this.plan.fieldLocals;
         return locals && locals[node.id] !== 0 ? null : allocateObject(environment, this.copyOf(node.left), node.index);
       }
+      case Op.Fence:
+        environment.fence();
+        return null;
       case Op.TrapIf:
         environment.trapIf(foldCondition(this.copyOf(node.left)), node.trap);
         return null;

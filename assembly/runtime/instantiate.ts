@@ -2,13 +2,14 @@
 
 import { calculate } from "../model/abi/arithmetic";
 import { Context } from "../model/abi/context";
-import { ComputationDescriptor, ModuleDescriptor, StorageDescriptor } from "../model/abi/descriptors";
+import { ComputationDescriptor, IMPORTED_PLACE, ModuleDescriptor, StorageDescriptor } from "../model/abi/descriptors";
 import { MemoryRecord } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
 import { Trap } from "../model/abi/trap";
 import { evaluate, locate, memoryAt, tableAt } from "./instance";
-import { Address, callCode, store64 } from "./intrinsics";
+import { Address, callCode, sharesMemory, store64 } from "./intrinsics";
 import { applyData, createMemory } from "./store/memory";
+import { createSharedMemory } from "./store/shared-memory";
 import { applyElements, createTable } from "./store/table";
 import { addressOf, addressOfField, recordAt } from "./support/records";
 import { prepareExceptions } from "./thread/unwinder";
@@ -54,7 +55,12 @@ function createMemories(instance: InstanceHeader, firstAddress: Address): void {
   const module = instance.module;
   let address = firstAddress;
   for (const descriptor of module.memories) {
-    createMemory(instance.context.store, memoryAt(instance, descriptor.place), descriptor, address);
+    if (sharesMemory() && descriptor.isShared) {
+      const memory = createSharedMemory(instance.context.store, descriptor, address);
+      store64(addressOf(instance) + (descriptor.place - IMPORTED_PLACE), addressOf(memory));
+    } else {
+      createMemory(instance.context.store, memoryAt(instance, descriptor.place), descriptor, address);
+    }
     address = 0;
   }
   const empty = recordAt<MemoryRecord>(addressOfField(instance.emptyMemory));

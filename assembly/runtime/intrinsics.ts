@@ -14,6 +14,18 @@ export declare function store16(address: Address, value: u32): void;
 export declare function store32(address: Address, value: u32): void;
 export declare function store64(address: Address, value: u64): void;
 
+// These are sequentially consistent, and need an aligned address. Those with a result give what was there before.
+export declare function atomicLoad32(address: Address): u32;
+export declare function atomicLoad64(address: Address): u64;
+export declare function atomicStore32(address: Address, value: u32): void;
+export declare function atomicStore64(address: Address, value: u64): void;
+export declare function atomicAdd32(address: Address, addend: u32): u32;
+export declare function atomicAdd64(address: Address, addend: u64): u64;
+export declare function atomicExchange32(address: Address, value: u32): u32;
+export declare function atomicExchange64(address: Address, value: u64): u64;
+export declare function atomicCompareExchange32(address: Address, expected: u32, value: u32): u32;
+export declare function atomicCompareExchange64(address: Address, expected: u64, value: u64): u64;
+
 /** The real address of a place in the runtime's own memory. */
 export declare function dataAddress(pointer: usize): Address;
 
@@ -37,6 +49,9 @@ export declare function limitsMemory(): bool;
 
 /** Likewise: whether it is an executable that was granted some of the network. */
 export declare function grantsNetwork(): bool;
+
+/** Likewise: whether the output may make or import a shared memory. */
+export declare function sharesMemory(): bool;
 
 /**
  * Calls `code(first, second)` on the stack that ends at `stackTop`, and returns 0 when it returns. Until then, the
@@ -63,9 +78,6 @@ export declare function collectHere(base: Address): void;
 
 /** Calls a function of C, or of the runtime, that takes up to three words. */
 export declare function callCode(a: u64, b: u64, c: u64, code: Address): u64;
-
-/** Swaps a word of 32 bits atomically, in order with all accesses around it. */
-export declare function exchange(word: Address, value: u32): u32;
 
 /** Makes the processor fetch what was just written there. */
 export declare function synchronizeCode(start: Address, end: Address): void;

@@ -5,7 +5,7 @@ import type { Job } from "./job.js";
 
 export async function execute({ operands: [input] }: Job): Promise<number> {
   try {
-    await library.validate(readInput(input));
+    await library.check(readInput(input));
   } catch (error) {
     throw blameInput(error, input);
   }

@@ -40,7 +40,7 @@ async function readScriptText(path: string): Promise<string> {
   try {
     if (!isNoText(bytes)) return decodeText(bytes);
     // The compiler can say best what it is.
-    await library.validate(bytes);
+    await library.check(bytes);
   } catch (error) {
     throw blameInput(error, path);
   }

@@ -96,6 +96,8 @@ export const STATUSES = [
   "array-out-of-bounds",
   "cast-failure",
   "abi-violation",
+  "unaligned-atomic",
+  "unshared-wait",
 ] as const;
 
 export const KINDS = ["function", "table", "memory", "global", "tag"] as const;

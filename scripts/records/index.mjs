@@ -3,7 +3,7 @@
 const FIELD_TYPES = "assembly/model/abi/record.ts";
 
 /** All other types of that file take 64 bits. @type {Record<string, string>} */
-const NARROW_TYPES = { Flag: "u32", Link: "i32", CodeLink: "i32" };
+const NARROW_TYPES = { ShortFlag: "u16", Flag: "u32", Link: "i32", CodeLink: "i32" };
 
 /** @param {string} text @returns {string} */
 function integerAliases(text) {

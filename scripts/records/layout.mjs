@@ -60,6 +60,7 @@ const STORAGE = {
     (loaded) => `reinterpret<f64>(${loaded})`,
     (value) => `reinterpret<u64>((${value}) as f64)`,
   ),
+  ShortFlag: flag(16),
   Flag: flag(32),
   WideFlag: flag(64),
   Ref: WORD,

@@ -164,7 +164,7 @@ it.for([
   ["", { a: `(import "a" "f" (func)) ${F}` }, '"a" imports from "a"'],
   ["", { a: "(func) (func (call 2))" }, /unknown function 2 \(at byte \w+ in function 1 of the preloaded module "a"\)/],
   ["(func $bad (call 9))", { a: "(func) ".repeat(20) }, /unknown function 9 \(at byte \w+ in function 0, "bad"\)/],
-  ["", { a: "(memory 1 1 shared)" }, /uses threads.*of the preloaded module "a"/],
+  ["", { a: "(type (func)) (type (cont 0))" }, /uses stack switching.*of the preloaded module "a"/],
   ["", { a: '(func (export "_initialize") (param i32))' }, '"_initialize" of the preloaded module "a" must have no'],
 ] as const)("%s with %j gets one error, and nothing is written", async ([main, preloads, message]) => {
   const { cwd, status, stderr } = await build(`${main} ${START}`, preloads);

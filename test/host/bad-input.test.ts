@@ -47,7 +47,11 @@ describe("a bad module", () => {
     ["a component", "(component)", /exports no wasi:cli\/run.*build it as a WASI command/],
     ["invalid", ILL_TYPED, /invalid module: type mismatch.*\(at byte 0x\w+ in function 1, "broken"\)/],
     ["with a hostile name", `(module (func $"a\\n\\1b[2J" (export "_start") drop))`, /"a\\0a\\1b\[2J"/],
-    ["with threads", `(module (memory 1 1 shared) ${START})`, /uses threads, which Gyre does not support; rebuild it/],
+    [
+      "with a refused feature",
+      `(module (type (shared (func))) ${START})`,
+      /uses shared-everything threads, which Gyre does not support; rebuild it/,
+    ],
     ["with no _start", "(module)", /exports no function "_start".*build it as a WASI command/],
     ["a reactor", `(module (func (export "_initialize")))`, /it is a reactor/],
     ["with a typed _start", `(module (func (export "_start") (param i32)))`, /"_start" has the type \(i32\) -> \(\)/],

@@ -30,9 +30,7 @@ it("tells what a module holds, and all that stands in the way of a build", async
       { index: 1, name: "small", bytes: 2 },
     ],
     isBuildable: false,
-    obstacles: [/uses threads/, /cannot meet the import/, /no function "_start"/].map((words) =>
-      expect.stringMatching(words),
-    ),
+    obstacles: [/cannot meet the import/, /no function "_start"/].map((words) => expect.stringMatching(words)),
   });
   expect(found.sections).toContainEqual({ name: "note", isCustom: true, bytes: 10 });
   // Behind the preamble, each of these sections has a byte for its id and one for its size.

@@ -55,11 +55,11 @@ it("fields, arrays and lists are read and written at 64-bit addresses", async ()
   exports.update(base);
   expect([view.getUint8(64 + 32), view.getBigUint64(24, true)]).toEqual([7, 42n]);
 
-  // A descriptor at 128 whose list, at 136, leads back to two records of 36 bytes at 40.
+  // A descriptor at 128 whose list, at 136, leads back to two records of 40 bytes at 40.
   view.setInt32(136, 40 - 136, true);
   view.setUint32(140, 2, true);
   view.setBigUint64(48, 5n, true);
-  view.setBigUint64(84, 6n, true);
+  view.setBigUint64(88, 6n, true);
   expect(exports.sumOfMinimums(base + 128n)).toBe(11n);
 });
 

@@ -13,6 +13,7 @@ import { IN_STATE, Instruction, Operand, WideBits } from "../machine/instruction
 import { classOfRegister, isRegister, Location, Register, RegisterClass, registerOf } from "../machine/location";
 import { AccessWriter } from "./accesses";
 import { Assembler, fitsOffset } from "./assembler";
+import { writeExclusive } from "./atomics";
 import { expand } from "./expansions";
 import {
   ADD,
@@ -254,6 +255,10 @@ export class Arm64Emitter extends Emitter {
           SP,
           this.frame.reserved(instruction.displacement),
         );
+        break;
+      case Shape.Exclusive:
+        writeExclusive(assembler, instruction);
+        this.accesses.forgetSum();
         break;
       default:
         expand(assembler, instruction);

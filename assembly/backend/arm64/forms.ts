@@ -113,6 +113,13 @@ export const STP_Q: Form = 0xad00_0000;
 /** Turns a store, single or paired, into the load that extends with zeros. */
 export const LOAD: Form = 1 << 22;
 
+// Of a byte, until `ofSize` says otherwise. They take no offset. `STLXR` gives its status in the right register.
+export const LDAR: Form = 0x08df_fc00;
+export const STLR: Form = 0x089f_fc00;
+export const LDAXR: Form = 0x085f_fc00;
+export const STLXR: Form = 0x0800_fc00;
+export const DMB_ISH: Form = 0xd503_3bbf;
+
 // These hold a distance.
 export const B: Form = 0x1400_0000;
 export const BL: Form = 0x9400_0000;
@@ -208,6 +215,10 @@ export function conditional(form: Form, condition: i32): Form {
 /** Rotates right by `rotation`, and keeps what were the bits up to `topBit`. For `EXTR`, `topBit` is the rotation. */
 export function bitField(form: Form, type: Type, rotation: i32, topBit: i32): Form {
   return form | (type === Type.I64 ? WIDE | (1 << 22) : 0) | ((rotation & (bitWidth(type) - 1)) << 16) | (topBit << 10);
+}
+
+export function ofSize(access: Form, bytes: i32): Form {
+  return access | (ctz(bytes) << 30);
 }
 
 /** `movi` of one byte into all 16. */

@@ -1,13 +1,14 @@
 // arm64's instruction selection: hands each node to the file for its kind.
 
 import { Node } from "../../ir/graph/node";
-import { ON_FLOATS, Op } from "../../ir/graph/operator";
+import { ATOMIC, ON_FLOATS, Op } from "../../ir/graph/operator";
 import { Type } from "../../ir/graph/type";
 import { unset } from "../../support/arena";
 import { Slice } from "../../support/vector";
 import { MachineCode } from "../machine/code";
 import { Instruction, Opcode, Operand, Policy, WideBits } from "../machine/instruction";
 import { Schedule } from "../schedule/schedule";
+import { selectAtomic } from "./atomics";
 import { ADD, B_CONDITION, Field, ORR, WIDE } from "./forms";
 import { withArithmeticImmediate } from "./immediates";
 import { isWorthHoisting, LoopConstant, MOST_LOOP_CONSTANTS } from "./loop-constants";
@@ -101,6 +102,7 @@ export class Arm64Selector extends OperandSelector {
         break;
       default:
         if (node.is(ON_FLOATS)) selectFloat(this, node);
+        else if (node.is(ATOMIC)) selectAtomic(this, node);
         else selectInteger(this, node);
     }
   }

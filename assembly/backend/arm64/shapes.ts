@@ -17,6 +17,8 @@ export const enum Shape {
   SymbolAddress,
   /** `displacement` is the offset among the frame's reserved bytes. */
   FrameAddress,
+  /** result, address, values: a loop that does its `operator` on `immediate` bytes. See atomics.ts. */
+  Exclusive,
   /** Several instructions for its `operator`: see expansions.ts. */
   Expansion,
 }

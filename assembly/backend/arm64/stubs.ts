@@ -54,9 +54,6 @@ const CLEAN_DATA_LINE: u32 = 0xd50b_7b20;
 const INVALIDATE_INSTRUCTION_LINE: u32 = 0xd50b_7520;
 const DSB: u32 = 0xd503_3b9f;
 const ISB: u32 = 0xd503_3fdf;
-// `ldaxr w2, [x0]` and `stlxr w3, w1, [x0]`.
-const LOAD_EXCLUSIVE: u32 = 0x885f_fc02;
-const STORE_EXCLUSIVE: u32 = 0x8803_fc01;
 /** No processor has shorter cache lines. */
 const LEAST_LINE_BYTES: i32 = 16;
 
@@ -79,9 +76,6 @@ export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId)
       break;
     case Stub.Resume:
       resume(assembler);
-      break;
-    case Stub.Exchange:
-      exchange(assembler);
       break;
     case Stub.SynchronizeCode:
       maintainCache(assembler, CLEAN_DATA_LINE);
@@ -174,14 +168,6 @@ function resume(assembler: Assembler): void {
   moveStack(assembler, SP, 1);
   assembler.describeFrame(0, FrameState.Leaving);
   assembler.encode(BR, 0, 3);
-}
-
-function exchange(assembler: Assembler): void {
-  const again = assembler.labelHere();
-  assembler.plain(LOAD_EXCLUSIVE);
-  assembler.plain(STORE_EXCLUSIVE);
-  assembler.reach(CBNZ | 3, again);
-  assembler.move(0, 2);
 }
 
 /** Applies the operation to every line from x0 to x1, and waits for it. The last step covers a line that x0 would skip. */

@@ -22,7 +22,7 @@ export class Syntax {
 /** Each line is a mask and the operands, and then each name with its form. */
 const GENERAL: string[] = [
   "ffffffff : nop=d503201f ret=d65f03c0 isb=d5033fdf",
-  "ffffffff ish: dsb=d5033b9f",
+  "ffffffff ish: dsb=d5033b9f dmb=d5033bbf",
   "ffffffff #0: svc=d4000001",
   "ffffffe0 cvau, %xd: dc=d50b7b20",
   "ffffffe0 ivau, %xd: ic=d50b7520",
@@ -79,6 +79,12 @@ const GENERAL: string[] = [
   "fffffc00 %sd, %dn: fcvt=1e624000",
   "7fbffc00 %fd, %rn: scvtf=1e220000 ucvtf=1e230000 fmov=1e270000",
   "7fbffc00 %rd, %fn: fcvtzs=1e380000 fcvtzu=1e390000 fmov=1e260000",
+
+  "fffffc00 %wd, [%Bn]: ldarb=08dffc00 ldarh=48dffc00 ldar=88dffc00 stlrb=089ffc00 stlrh=489ffc00 stlr=889ffc00",
+  "fffffc00 %wd, [%Bn]: ldaxrb=085ffc00 ldaxrh=485ffc00 ldaxr=885ffc00",
+  "fffffc00 %xd, [%Bn]: ldar=c8dffc00 stlr=c89ffc00 ldaxr=c85ffc00",
+  "ffe0fc00 %wm, %wd, [%Bn]: stlxrb=0800fc00 stlxrh=4800fc00 stlxr=8800fc00",
+  "ffe0fc00 %wm, %xd, [%Bn]: stlxr=c800fc00",
 
   "fe000000 %xd, %xa, %#p: %#P=a8000000",
   "fe000000 %dd, %da, %#p: %#P=6c000000",

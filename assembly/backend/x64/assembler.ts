@@ -16,6 +16,7 @@ import {
   IMMEDIATE_32,
   MAP_SHIFT,
   MOV_IMMEDIATE,
+  P66,
   PREFIX_SHIFT,
   VEX,
   WIDE,
@@ -41,6 +42,8 @@ import { RBP, RSP } from "./registers";
 const ROOM_PER_INSTRUCTION: i32 = 24;
 const SHORT_JUMP_BYTES: i32 = 2;
 const REX: u32 = 0x40;
+const LOCK_PREFIX: u32 = 0xf0;
+const OPERAND_SIZE_PREFIX: u32 = 0x66;
 /** The gs and address-size prefixes. */
 const SEGMENT_PREFIXES: u16 = 0x6765;
 /** By a form's prefix field. */
@@ -78,6 +81,13 @@ export class Assembler extends CodeBuffer {
     }
     store<i32>(at, immediate);
     bytes.length = ((at - bytes.start) as i32) + immediateBytes;
+  }
+
+  /** With the prefixes in the order that other assemblers give them, so that a listing makes the same bytes. */
+  encodeLocked(form: Form, register: Register, place: Place): void {
+    if (form & P66) this.bytes.byte(OPERAND_SIZE_PREFIX);
+    this.bytes.byte(LOCK_PREFIX);
+    this.encode(form & ~P66, register, place);
   }
 
   /** For a form that has a digit and an immediate. */

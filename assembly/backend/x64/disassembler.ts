@@ -23,6 +23,7 @@ export class X64Disassembler extends Disassembler {
   private extensions: i32 = 0;
   private extra: i32 = 0;
   private size: i32 = 0;
+  private isLocked: bool = false;
   private isInSegment: bool = false;
   private hasShortAddress: bool = false;
 
@@ -52,6 +53,7 @@ export class X64Disassembler extends Disassembler {
     const operands = syntax.operands;
     this.isMemory = false;
     for (let i = 0; i < IN_MODRM.length; i++) if (hasLetter(operands, IN_MODRM.charCodeAt(i))) this.readModRm();
+    if (this.isLocked) this.text.ascii("lock ");
     this.text.ascii(this.isMemory && syntax.name === "vmovlhps" ? "vmovhps" : syntax.name);
     for (let i = 0; i < operands.length; i++) {
       const operand = operands.charCodeAt(i);
@@ -66,6 +68,7 @@ export class X64Disassembler extends Disassembler {
     this.form = 0;
     this.extensions = 0;
     this.size = 4;
+    this.isLocked = false;
     this.isInSegment = false;
     this.hasShortAddress = false;
     let byte = this.next<u8>();
@@ -73,6 +76,7 @@ export class X64Disassembler extends Disassembler {
       if (byte === 0x65) this.isInSegment = true;
       else if (byte === 0x67) this.hasShortAddress = true;
       else if (byte === 0x66) this.size = 2;
+      else if (byte === 0xf0) this.isLocked = true;
       else if (byte === 0xf3) this.form = 2 << PREFIX_SHIFT;
       else break;
     }

@@ -22,6 +22,7 @@ import {
   WORD_BYTES,
 } from "../machine/location";
 import { Assembler } from "./assembler";
+import { writeAtomic } from "./atomics";
 import { Expander } from "./expansions";
 import {
   ADD,
@@ -63,6 +64,7 @@ import { VMOVDDUP, VPCMPEQD } from "./vector-forms";
 const UD2: u32 = 0x0b0f;
 /** System V: a variadic callee learns from al how many vector registers may hold its arguments, at most. */
 const VECTOR_ARGUMENT_BOUND: i64 = 8;
+const MFENCE: u32 = 0xf0_ae0f;
 const CDQ: u32 = 0x99;
 const CQO: u32 = 0x9948;
 
@@ -326,6 +328,12 @@ export class X64Emitter extends Emitter {
         if ((form & ~WIDE) === IDIV) assembler.plain(form & WIDE ? CQO : CDQ);
         else assembler.encode(XOR, RDX, RDX);
         assembler.apply(form, this.rm(instruction));
+        break;
+      case Shape.Atomic:
+        writeAtomic(assembler, instruction, this.rm(instruction));
+        break;
+      case Shape.Fence:
+        assembler.plain(MFENCE);
         break;
       default:
         this.expander.expand(instruction);

@@ -11,7 +11,7 @@ const MAP_0F: Form = 1 << MAP_SHIFT;
 const MAP_0F38: Form = 2 << MAP_SHIFT;
 const MAP_0F3A: Form = 3 << MAP_SHIFT;
 export const PREFIX_SHIFT: u32 = 10;
-const P66: Form = 1 << PREFIX_SHIFT;
+export const P66: Form = 1 << PREFIX_SHIFT;
 const PF3: Form = 2 << PREFIX_SHIFT;
 const PF2: Form = 3 << PREFIX_SHIFT;
 export const WIDE: Form = 1 << 12;
@@ -52,6 +52,11 @@ export const SUB: Form = 0x2b;
 export const XOR: Form = 0x33;
 export const CMP: Form = 0x3b;
 
+// These three write their r/m too. `XCHG` locks memory without being asked.
+export const XCHG: Form = 0x87;
+export const XADD: Form = MAP_0F | 0xc1;
+export const CMPXCHG: Form = MAP_0F | 0xb1;
+
 export const TEST: Form = 0x85;
 export const TEST_IMMEDIATE: Form = 0xf7 | IMMEDIATE_32;
 export const NOT: Form = 0xf7 | (2 * DIGIT);
@@ -60,7 +65,6 @@ export const MUL_WIDE: Form = 0xf7 | (4 * DIGIT);
 export const IMUL_WIDE: Form = 0xf7 | (5 * DIGIT);
 export const DIV: Form = 0xf7 | (6 * DIGIT);
 export const IDIV: Form = 0xf7 | (7 * DIGIT);
-export const XCHG: Form = 0x87;
 export const BTS: Form = MAP_0F | 0xab;
 export const IMUL: Form = MAP_0F | 0xaf;
 export const IMUL_IMMEDIATE: Form = 0x69 | IMMEDIATE_8_OR_32;
@@ -139,6 +143,11 @@ export function withImmediate(form: Form): Form {
 /** For arithmetic and tests, with a register or an immediate. */
 export function onBytes(form: Form): Form {
   return (form & ~(1 | WIDE | IMMEDIATE_32)) | BYTE_RM | (form & IMMEDIATE_32 ? IMMEDIATE_8 : BYTE_REGISTER);
+}
+
+/** For a form of 32 bits with a register. */
+export function ofWidth(form: Form, bytes: i32): Form {
+  return bytes === 1 ? onBytes(form) : form | (bytes === 2 ? P66 : bytes === 8 ? WIDE : 0);
 }
 
 /** As in `jcc`. Flipping the lowest bit negates a condition. */

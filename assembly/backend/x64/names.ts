@@ -11,6 +11,8 @@ export class X64Names extends Names {
     super();
     this.opcodes.set(Shape.Apply, "store");
     this.opcodes.set(Shape.ApplyImmediate, "store_immediate");
+    this.opcodes.set(Shape.Atomic, "atomic");
+    this.opcodes.set(Shape.Fence, "fence");
     this.opcodes.set(Shape.Compare, "compare");
     this.opcodes.set(Shape.CompareImmediate, "compare_immediate");
     this.opcodes.set(Shape.CompareFloatsEqual, "compare_floats_equal");

@@ -1,11 +1,12 @@
 // x64's instruction selection: hands each node to the file for its kind.
 
 import { Node } from "../../ir/graph/node";
-import { ON_FLOATS, Op } from "../../ir/graph/operator";
+import { ATOMIC, ON_FLOATS, Op } from "../../ir/graph/operator";
 import { Type } from "../../ir/graph/type";
 import { Convention } from "../machine/convention";
 import { Instruction, Policy, Tie } from "../machine/instruction";
 import { attachInstance, isInstanceOffset } from "./addressing";
+import { selectAtomic } from "./atomics";
 import { CMP, ConditionCode, LEA, sized, WIDE, withImmediate } from "./forms";
 import { isImmediate, OperandSelector } from "./operands";
 import { selectChecked } from "./select-checked";
@@ -80,6 +81,7 @@ export class X64Selector extends OperandSelector {
         break;
       default:
         if (node.is(ON_FLOATS)) selectFloat(this, node);
+        else if (node.is(ATOMIC)) selectAtomic(this, node);
         else selectInteger(this, node);
     }
   }

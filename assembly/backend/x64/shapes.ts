@@ -45,6 +45,9 @@ export const enum Shape {
   /** The left operand and the result have fixed places, and rm is the right operand. */
   Divide,
   MultiplyWide,
+  /** Its `operator` on `immediate` bytes at its address: see atomics.ts. */
+  Atomic,
+  Fence,
   /** Several instructions for its `operator`: see expansions.ts. */
   Expansion,
 }

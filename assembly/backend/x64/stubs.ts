@@ -6,7 +6,7 @@ import { Fragment } from "../machine/fragment";
 import { FrameState } from "../machine/frame-rows";
 import { WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
-import { CALL_INDIRECT, JMP_INDIRECT, LEA, MOV, MOV_STORE, WIDE, XCHG, XOR } from "./forms";
+import { CALL_INDIRECT, JMP_INDIRECT, LEA, MOV, MOV_STORE, WIDE, XOR } from "./forms";
 import { collect } from "./heap-writer";
 import { callHost, enter, leave } from "./host-stubs";
 import { at } from "./place";
@@ -60,11 +60,6 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
       break;
     case Stub.ReturnAddress:
       assembler.encode(MOV | WIDE, RAX, at(RSP, 0));
-      break;
-    case Stub.Exchange:
-      // It locks by itself.
-      assembler.encode(XCHG, RSI, at(RDI, 0));
-      assembler.encode(MOV, RAX, RSI);
       break;
     case Stub.SynchronizeCode:
       // Instruction fetches see all earlier stores.

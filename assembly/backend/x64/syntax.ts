@@ -94,10 +94,7 @@ function defineFamilies(): void {
 }
 
 function defineIntegers(): void {
-  define(
-    0,
-    "87:xchg:mr 88:mov:bl 89:mov:mr 8b:mov:rm c6:mov:bi c7:mov:mI 63:movsxd:rd 8d:lea:ra 69:imul:rmI 6b:imul:rmi",
-  );
+  define(0, "88:mov:bl 89:mov:mr 8b:mov:rm c6:mov:bi c7:mov:mI 63:movsxd:rd 8d:lea:ra 69:imul:rmI 6b:imul:rmi");
   define(0, "84:test:bl 85:test:mr f6/0:test:bu f7/0:test:mI f7/2:not:m f7/3:neg:m f7/4:mul:m f7/5:imul:m");
   define(0, "f7/6:div:m f7/7:idiv:m c1/4:shl:mu c1/5:shr:mu c1/7:sar:mu 99:cdq 90:nop cc:int3");
   define(0, "e8:call:J e9:jmp:J eb:jmp:j ff/2:call:q ff/4:jmp:q ff/6:push:q c3:ret c2:ret:k");
@@ -105,6 +102,8 @@ function defineIntegers(): void {
   define(inMap(0, 2), "a4:rep_movsb aa:rep_stosb");
   define(inMap(1), "b6:movzx:rb b7:movzx:rw be:movsx:rb bf:movsx:rw af:imul:rm ab:bts:mr 1f:nop:m");
   define(inMap(1), "05:syscall 0b:ud2 a2:cpuid 01/2:xgetbv:_ ae/2:ldmxcsr:d ae/3:stmxcsr:d");
+  define(0, "86:xchg:bl 87:xchg:mr");
+  define(inMap(1), "b0:cmpxchg:bl b1:cmpxchg:mr c0:xadd:bl c1:xadd:mr ae/6:mfence:_");
   define(inMap(1, 2), "b8:popcnt:rm bc:tzcnt:rm bd:lzcnt:rm");
   define(VEX | inMap(2), "f2:andn:rvm");
   define(VEX | inMap(2, 1), "f7:shlx:rmv");

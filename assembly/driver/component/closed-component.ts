@@ -31,7 +31,6 @@ export function instantiate(file: ComponentFile, instances: Instances, host: Was
     fail(FailureKind.Unlinkable, "a component imports no modules by name; leave out --preload");
   if (options.osrRequests.length > 0) fail(FailureKind.Unlinkable, "only a module's library can have OSR entries");
   if (!hasFailed()) new Instantiator(file, instances).run(host);
-  for (let i = 0; i < instances.modules.length; i++) instances.modules[i].definition.module.checkBuildable();
 }
 
 /** That of wasi-libc, unless a module behind the adapter from preview 1 has another. */

@@ -23,7 +23,7 @@ export function linkComponentLibrary(
   options: Options,
   component: ComponentLibrary,
 ): Image | null {
-  const runtime = runtimeLibrary(compiled.model, runtimeExtrasOf(options));
+  const runtime = runtimeLibrary(compiled.model, runtimeExtrasOf(options, compiled.module.hasSharedMemory));
   const linker = new Linker(options, runtime);
   linker.describesInterfaces = true;
   beginLibrary(linker, RuntimeFunction.buildComponent);
@@ -40,7 +40,7 @@ export function linkComponentLibrary(
 
   const names = component.declarations.symbols.slice();
   const addresses = placeThunks(linker, compiled.compiler, placed, component);
-  placeInterface(linker, runtime, interfaceFunctions(options, true), names, addresses);
+  placeInterface(linker, runtime, interfaceFunctions(options, null), names, addresses);
   const debuggerHook = options.addsJitLayer ? placeJitLayer(linker, names, addresses) : 0;
   const image = linkWithSymbols(linker, names, addresses);
   if (image) image.debuggerHook = debuggerHook;

@@ -9,7 +9,7 @@ import { Linker } from "../../link/linker";
 import { OutputFile } from "../../link/patchwork";
 import { ProgramDescriptor } from "../../model/abi/program";
 import { Stub } from "../../model/abi/symbol";
-import { CodeModel, runtimeExtrasOf } from "../../model/code-model";
+import { CodeModel, RuntimeExtra, runtimeExtrasOf } from "../../model/code-model";
 import { Options } from "../../model/options";
 import { hasFailed } from "../../support/failure";
 import { CompiledModule } from "../compiled-module";
@@ -26,7 +26,8 @@ export function linkCommand(
   options: Options,
   component: ClosedComponent | null,
 ): OutputFile | null {
-  const linker = new Linker(options, runtimeLibrary(compiled.model, runtimeExtrasOf(options)));
+  const extras = runtimeExtrasOf(options, compiled.module.hasSharedMemory);
+  const linker = new Linker(options, runtimeLibrary(compiled.model, extras));
   if (!component) linker.runtimeDataBytes = CORE_DATA_BYTES;
   const placed = linker.addModule(compiled.complete());
   const call = options.entry !== null && !component && !hasFailed() ? resolveEntryCall(compiled.module, options) : null;
@@ -59,7 +60,8 @@ export function linkCommand(
 
 /** An executable that instantiates and calls the modules as its input tells it to. Null on failure. */
 export function linkScript(modules: CompiledModule[], options: Options): OutputFile | null {
-  const linker = new Linker(options, runtimeLibrary(CodeModel.of(options)), RuntimeFunction.startScript);
+  const runtime = runtimeLibrary(CodeModel.of(options), RuntimeExtra.SharedMemory);
+  const linker = new Linker(options, runtime, RuntimeFunction.startScript);
   linker.describesInterfaces = true;
   if (options.isLibrary) beginLibrary(linker);
   for (let i = 0; i < modules.length; i++)

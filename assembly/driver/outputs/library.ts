@@ -24,7 +24,10 @@ import { javaScriptFunctions } from "./javascript-interface";
 
 /** Null on failure. */
 export function linkLibrary(compiled: CompiledModule, options: Options): Image | null {
-  const runtime = runtimeLibrary(compiled.model, runtimeExtrasOf(options));
+  const isRaw = options.output === OutputKind.Raw;
+  // JavaScript makes its memories with the code of any module.
+  const sharesMemory = isRaw || compiled.module.hasSharedMemory;
+  const runtime = runtimeLibrary(compiled.model, runtimeExtrasOf(options, sharesMemory));
   const linker = new Linker(options, runtime);
   linker.runtimeDataBytes = MODULES_DATA_BYTES;
   const layout = linker.layout;
@@ -34,11 +37,13 @@ export function linkLibrary(compiled: CompiledModule, options: Options): Image |
   placeEntries(layout, compiled.compiler, placed);
   placeImports(linker, compiled.compiler, placed);
   linker.linkRuntime(offsetof<ProgramDescriptor>("buildExtern"), RuntimeFunction.buildExtern);
+  if (sharesMemory) linker.linkRuntime(offsetof<ProgramDescriptor>("growShared"), RuntimeFunction.growShared);
+  if (compiled.module.hasSharedMemory)
+    linker.linkRuntime(offsetof<ProgramDescriptor>("buildShare"), RuntimeFunction.buildShare);
 
   const names = exportSymbols(compiled.module, options);
   const addresses = placeExports(linker, compiled.compiler, placed);
-  placeInterface(linker, runtime, interfaceFunctions(options), names, addresses);
-  const isRaw = options.output === OutputKind.Raw;
+  placeInterface(linker, runtime, interfaceFunctions(options, compiled.module), names, addresses);
   if (isRaw) layout.placeReachable();
   if (holdsReferences(compiled.module) || (isRaw && layout.hasCollector)) {
     linker.linkRuntime(offsetof<ProgramDescriptor>("collectFor"), RuntimeFunction.collectFor);

@@ -21,7 +21,6 @@ export class Obstacles {
   }
 
   findInModule(module: Module): void {
-    this.findFeatures(module);
     const program = closeProgram(module, new Options());
     this.note();
     checkImports(program ? program : module, runtimeModule(), new Options());
@@ -31,7 +30,6 @@ export class Obstacles {
   }
 
   findInComponent(file: ComponentFile): void {
-    for (let i = 0; i < file.modules.length; i++) this.findFeatures(file.modules[i]);
     const options = new Options();
     closeCommand(file, runtimeModule(), options);
     if (!this.note()) return;
@@ -39,11 +37,5 @@ export class Obstacles {
     options.trapsUnknownImports = true;
     closeCommand(file, runtimeModule(), options);
     this.note();
-  }
-
-  private findFeatures(module: Module): void {
-    module.checkBuildable();
-    this.note();
-    module.forgetRefusal();
   }
 }

@@ -163,6 +163,15 @@ export class Environment {
     this.effectful(Op.StoreMemory, Type.None, access, offset, base, index, value);
   }
 
+  /** Any atomic access. */
+  atomic(op: Op, type: Type, access: Access, address: Node, a: Node | null = null, b: Node | null = null): Node {
+    return this.effectful(op, type, access, 0, address, a, b);
+  }
+
+  fence(): void {
+    if (this.isReachable) this.chain(Op.Fence, Type.None, 0);
+  }
+
   /** Appends a node with up to three inputs to the chain of effects. */
   effectful(op: Op, type: Type, variant: i32, immediate: i64, a: Node, b: Node | null, c: Node | null): Node {
     if (!this.isReachable) return this.placeholder;

@@ -35,6 +35,7 @@ function bitsOf(node: Node, depth: i32): u64 {
       return 1;
     case Op.LoadMemory:
     case Op.Load:
+    case Op.AtomicLoad:
     case Op.LoadField:
     case Op.LoadConstantField:
       if (node.access === Access.Unsigned8) return 0xff;

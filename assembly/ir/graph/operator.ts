@@ -47,6 +47,15 @@ export const enum Op {
   StoreMemory,
   Load,
   Store,
+  AtomicLoad,
+  AtomicStore,
+  AtomicAdd,
+  AtomicAnd,
+  AtomicOr,
+  AtomicXor,
+  AtomicExchange,
+  AtomicCompareExchange,
+  Fence,
   Allocate,
   AllocateBehind,
   LoadField,
@@ -154,6 +163,9 @@ export const ON_OBJECT: u32 = 1 << 19;
 /** Its value has the bits of its input, and so needs no register of its own. */
 export const SAME_BITS: u32 = 1 << 20;
 
+/** Takes its place in the one order in which all threads see such operations. */
+export const ATOMIC: u32 = 1 << 24;
+
 // The rest follow from an operator's `Effects`.
 /** Does nothing but read at its address. */
 export const LOADS: u32 = 1 << 15;
@@ -165,6 +177,7 @@ export const CLOBBERS: u32 = 1 << 17;
 export const BARRIER: u32 = 1 << 18;
 
 const EFFECTFUL: u32 = PINNED | USES_EFFECT | MAKES_EFFECT;
+const SYNCHRONIZING: u32 = EFFECTFUL | ATOMIC;
 const EXIT: u32 = PINNED | USES_EFFECT | BLOCK_END;
 const BINARY: u32 = FLOATING | INTEGER_BINARY;
 const UNARY: u32 = FLOATING | INTEGER_UNARY;
@@ -322,6 +335,18 @@ define(Op.StoreMemory, "store_memory", "liT:-", EFFECTFUL | LINEAR, Detail.Acces
 // An address that is known to be valid.
 define(Op.Load, "load", "a:T", EFFECTFUL, Detail.Access, LOAD);
 define(Op.Store, "store", "aT:-", EFFECTFUL, Detail.Access, STORE);
+// At an aligned address, which may fault. Behind each, other threads' writes to anything may show, and the lengths of
+// memories among them. Those with a result give what was there before, extended with zeros.
+define(Op.AtomicLoad, "atomic_load", "l:I", SYNCHRONIZING, Detail.Access, UNKNOWN);
+define(Op.AtomicStore, "atomic_store", "lI:-", SYNCHRONIZING, Detail.Access, UNKNOWN);
+define(Op.AtomicAdd, "atomic_add", "lI:I", SYNCHRONIZING, Detail.Access, UNKNOWN);
+define(Op.AtomicAnd, "atomic_and", "lI:I", SYNCHRONIZING, Detail.Access, UNKNOWN);
+define(Op.AtomicOr, "atomic_or", "lI:I", SYNCHRONIZING, Detail.Access, UNKNOWN);
+define(Op.AtomicXor, "atomic_xor", "lI:I", SYNCHRONIZING, Detail.Access, UNKNOWN);
+define(Op.AtomicExchange, "atomic_exchange", "lI:I", SYNCHRONIZING, Detail.Access, UNKNOWN);
+// The address, the expected value, of which only the access's width counts, and its replacement.
+define(Op.AtomicCompareExchange, "atomic_compare_exchange", "lII:I", SYNCHRONIZING, Detail.Access, UNKNOWN);
+define(Op.Fence, "fence", ":-", SYNCHRONIZING, Detail.None, UNKNOWN);
 // So many bytes in the heap with this base. It is a safepoint, as a call is: every reference may change.
 define(Op.Allocate, "allocate", "l:r", EFFECTFUL, Detail.Number, CHECK);
 // The object that lies so far behind another, whose allocation has made room for both.

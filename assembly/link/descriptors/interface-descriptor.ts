@@ -36,7 +36,7 @@ export function placeOf(module: Module, layout: InstanceLayout, kind: ExternalKi
     case ExternalKind.Table:
       return layout.table(index) + (index < module.importedTableCount ? IMPORTED_PLACE : 0);
     case ExternalKind.Memory:
-      return layout.memory(index) + (index < module.importedMemoryCount ? IMPORTED_PLACE : 0);
+      return layout.memory(index) + (module.pointsToMemory(index) ? IMPORTED_PLACE : 0);
     case ExternalKind.Global:
       return layout.global(index) + (index < module.importedGlobalCount ? IMPORTED_PLACE : 0);
     case ExternalKind.Tag:
@@ -51,6 +51,7 @@ export function writeLimits(records: RecordWriter, storage: RecordOffset, limits
   records.setWide(storage + offsetof<StorageDescriptor>("maximum"), limits.maximum);
   records.set(storage + offsetof<StorageDescriptor>("hasMaximum"), limits.hasMaximum ? 1 : 0);
   records.set(storage + offsetof<StorageDescriptor>("is64Bit"), limits.addressType === ValueType.I64 ? 1 : 0);
+  records.set(storage + offsetof<StorageDescriptor>("isShared"), u32(limits.isShared));
 }
 
 function describeSignatures(records: RecordWriter, list: RecordOffset, placed: PlacedModule): void {

@@ -119,7 +119,7 @@ export class ModuleDescriber extends ConstantWriter {
     const module = this.module;
     let record = this.records.list<StorageDescriptor>(list, module.memories.length - module.importedMemoryCount);
     for (let i = module.importedMemoryCount; i < module.memories.length; i++, record += offsetof<StorageDescriptor>()) {
-      this.records.set(record + offsetof<StorageDescriptor>("place"), this.layout.memory(i));
+      this.records.set(record + offsetof<StorageDescriptor>("place"), this.placeOf(ExternalKind.Memory, i));
       writeLimits(this.records, record, module.memories[i]);
     }
   }

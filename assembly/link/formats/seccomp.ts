@@ -53,6 +53,8 @@ const CONDITIONS: Condition[] = [
   // mmap and mprotect make no new code.
   new Condition([9, 222], 2, PROT_EXEC, [0]),
   new Condition([10, 226], 2, PROT_EXEC, [0]),
+  // clone: a thread, and no process.
+  new Condition([56, 220], 0, ALL_BITS, [0x0035_0f00]),
   // ioctl: TCGETS or FIONREAD. Another could type into the terminal.
   new Condition([16, 29], 1, ALL_BITS, [0x5401, 0x541b]),
   // fcntl: F_GETFL or F_SETFL. Another could signal a process.

@@ -22,7 +22,7 @@ export class Context {
 
   /** A library's code traps if its stack pointer is less than this, as a signed number. */
   stackLimit!: i64;
-  /** All ones to make interruptible code trap. Any thread may set it. */
+  /** All ones to make interruptible code trap. Any thread may set it. A `wait` sleeps on it: see runtime/store/waiting.ts. */
   interruption!: u64;
   /** What a failed check in a library calls, with the `Trap`. */
   trapExit!: u64;

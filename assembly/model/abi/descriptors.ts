@@ -157,6 +157,7 @@ export class StorageDescriptor {
   initializer!: Link<Constant>;
   /** Where a table's elements lie in the instance, or 0. */
   inlineElements!: Place;
+  isShared!: Flag;
 }
 
 /** What `memory.init` or `table.init` sees. A segment that is not passive has no contents. */

@@ -1,7 +1,7 @@
 // The structures that a library's host fills in or reads, as link/formats/header/common.ts declares them for C.
 
 import { EntityKind } from "./descriptors";
-import { Flag, HalfWords, Items, OptionalExternRef, OptionalRef, Ref, WideFlag, Words } from "./record";
+import { Flag, HalfWords, Items, OptionalExternRef, OptionalRef, Ref, Words } from "./record";
 
 /** `gyre_type` */
 @unmanaged
@@ -17,7 +17,8 @@ export class ExternType {
   parameterCount!: u64;
   results!: u64;
   resultCount!: u64;
-  isNarrow!: WideFlag;
+  isNarrow!: Flag;
+  isShared!: Flag;
 }
 
 /** `gyre_description`, up to the `ExternType` that ends it. */

@@ -1,6 +1,6 @@
 // The records through which compiled code and the runtime share an instance's state.
 
-import { Flag, OptionalRef, Ref, Refs, StoreRef, WideFlag, Words } from "./record";
+import { Flag, OptionalRef, Ref, Refs, ShortFlag, StoreRef, WideFlag, Words } from "./record";
 
 export const PAGE_BYTES: u64 = 65536;
 
@@ -35,8 +35,11 @@ export class MemoryRecord {
   byteLength!: u64;
   maximumPages!: u64;
   hasMaximum!: Flag;
-  is64Bit!: Flag;
+  is64Bit!: ShortFlag;
+  /** Then this is the start of the runtime's `SharedMemory`. */
+  isShared!: ShortFlag;
   reservedBytes!: u64;
+  /** The one that made it. A library's shared memory may outlive that. */
   store!: StoreRef;
 }
 

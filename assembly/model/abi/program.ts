@@ -8,7 +8,7 @@ import { CodeLink, Flag, Link, List } from "./record";
 import { Wall } from "./wall";
 
 /** The `ProgramDescriptor` starts this far below address 0 of the runtime's memory. */
-export const PROGRAM_DESCRIPTOR_BYTES: u32 = 144;
+export const PROGRAM_DESCRIPTOR_BYTES: u32 = 160;
 
 /** The status of a process that the runtime could not carry on: sysexits.h's EX_OSERR. */
 export const UNABLE_TO_RUN_STATUS: i32 = 71;
@@ -48,6 +48,8 @@ export class ProgramDescriptor {
   relyOnFaults!: CodeLink;
   claimFault!: CodeLink;
   collectFor!: CodeLink;
+  growShared!: CodeLink;
+  buildShare!: CodeLink;
   // Stubs.
   signalReturn!: CodeLink;
   trapExit!: CodeLink;

@@ -9,7 +9,8 @@
 /** The 64-bit address of a record or an array. */
 export type Ref<T> = T;
 export type OptionalRef<T> = T | null;
-/** 32 bits, and 64, that are 0 for false. */
+/** 16 bits, 32 and 64 that are 0 for false. */
+export type ShortFlag = bool;
 export type Flag = bool;
 export type WideFlag = bool;
 

@@ -41,7 +41,6 @@ export const enum Stub {
   Collect,
   /** The same for the runtime, which passes the base as an argument. */
   CollectHere,
-  Exchange,
   SynchronizeCode,
   // The rest are for libraries.
   Enter,
@@ -87,7 +86,6 @@ export const STUB_NAMES: StaticArray<string> = [
   "resume",
   "collect",
   "collectHere",
-  "exchange",
   "synchronizeCode",
   "enter",
   "leave",

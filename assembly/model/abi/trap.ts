@@ -37,6 +37,9 @@ export const enum Trap {
   CastFailure,
   /** In a library: a component has broken a rule of the canonical ABI or of WASI. */
   AbiViolation,
+  UnalignedAtomic,
+  /** A `memory.atomic.wait` on a memory that is not shared. */
+  UnsharedWait,
   /** Not a trap: the number of kinds. */
   Count,
 }
@@ -76,6 +79,10 @@ export function describeTrap(kind: Trap): string {
       return "out of bounds array access";
     case Trap.CastFailure:
       return "cast failure";
+    case Trap.UnalignedAtomic:
+      return "unaligned atomic access";
+    case Trap.UnsharedWait:
+      return "expected shared memory for a wait";
     case Trap.OutOfResources:
       return "out of memory for objects";
     case Trap.Unreachable:
@@ -114,5 +121,7 @@ export function statusNames(): StaticArray<string> {
     "ARRAY_OUT_OF_BOUNDS",
     "CAST_FAILURE",
     "ABI_VIOLATION",
+    "UNALIGNED_ATOMIC",
+    "UNSHARED_WAIT",
   ];
 }

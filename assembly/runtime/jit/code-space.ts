@@ -5,8 +5,8 @@ import { Address, load64, store64, synchronizeCode } from "../intrinsics";
 import { protectPages } from "../os/index";
 import { LARGEST_PAGE_BYTES, Protection } from "../os/types";
 import { moveBytes } from "../support/bytes";
+import { lock, unlock } from "../support/lock";
 import { addressOf, addressOfField, recordAt } from "../support/records";
-import { lock, unlock } from "./lock";
 import { giveBack, logarithmOf } from "./pool";
 import { Code, Jit, tablesOf } from "./records";
 

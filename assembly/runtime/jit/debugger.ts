@@ -3,10 +3,10 @@
 
 import { OptionalRef } from "../../model/abi/record";
 import { callCode, staticInstance } from "../intrinsics";
+import { lock, unlock } from "../support/lock";
 import { addressOfField, recordAt } from "../support/records";
 import * as addresses from "./addresses";
 import { isInCodeSpace } from "./code-space";
-import { lock, unlock } from "./lock";
 import { Code, DebugEntry, Jit } from "./records";
 
 const enum Action {

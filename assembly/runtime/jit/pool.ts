@@ -4,8 +4,8 @@
 import { Address, load64, store64 } from "../intrinsics";
 import { mapPages, releasePages } from "../os/index";
 import { fillBytes } from "../support/bytes";
+import { lock, unlock } from "../support/lock";
 import { addressOf, addressOfField, behind, recordAt, sizeOf } from "../support/records";
-import { lock, unlock } from "./lock";
 import { Jit, PoolMapping } from "./records";
 
 /** Holds the logarithm of the block's size, and keeps what follows aligned. */

@@ -51,6 +51,7 @@ function describeEntity(entity: EntityDescriptor, description: Description): voi
   } else if (entity.kind !== EntityKind.Global) {
     const limits = entity.limits.target;
     writeLimits(out, limits.minimum, maximumOf(limits), limits.is64Bit);
+    out.isShared = limits.isShared;
   }
 }
 
@@ -70,6 +71,7 @@ export function extern_type(item: Extern, out: ExternType): void {
   } else if (item.kind === EntityKind.Memory) {
     const memory = asMemory(item);
     writeLimits(out, memory.byteLength / PAGE_BYTES, memory.maximumPages, memory.is64Bit);
+    out.isShared = memory.isShared;
   } else if (item.kind !== EntityKind.Global) {
     writeSignature(out, item.type!);
   }

@@ -9,12 +9,14 @@ import { Trap } from "../../model/abi/trap";
 import { HeapType, MUTABLE } from "../../model/abi/type-bits";
 import { formWord } from "../../model/abi/type-key";
 import { convertForStore } from "../heap/handles";
-import { Address, copyForward, currentContext, enter, load8, load64, stackAllocate } from "../intrinsics";
+import { Address, copyForward, currentContext, enter, load8, load64, sharesMemory, stackAllocate } from "../intrinsics";
 import { thisProgram } from "../program";
 import { allocate, create } from "../store/allocation";
 import { asMemory, asTable } from "../store/externs";
 import { createMemory } from "../store/memory";
 import { Extern, Store } from "../store/records";
+import { createSharedMemory, shareMemory } from "../store/shared-memory";
+import { SharedMemory } from "../store/shared-records";
 import { createTable } from "../store/table";
 import { createType, internGroup, membersOf } from "../store/types";
 import { fillBytes } from "../support/bytes";
@@ -34,7 +36,22 @@ export function extern_create(context: Context, type: ExternType, initial: Addre
   if (!isCompatible(context)) return Trap.Unsupported;
   const problem = findProblem(type);
   if (!isEmpty(problem)) return fail(context, Trap.BadArgument, problem);
+  if (!sharesMemory() && type.kind === EntityKind.Memory && type.isShared)
+    return fail(context, Trap.Unsupported, "only a library whose module has a shared memory can create one");
   return enter(addressOf(type), initial, addressOf(out), 0, context, thisProgram().buildExtern.target);
+}
+
+export function memory_share(context: Context, item: Extern, out: Out<Extern>): Trap {
+  out.value = null;
+  if (!isCompatible(context)) return Trap.Unsupported;
+  if (item.kind !== EntityKind.Memory || !asMemory(item).isShared)
+    return fail(context, Trap.BadArgument, "the extern is no shared memory");
+  return enter(item.address, addressOf(out), 0, 0, context, thisProgram().buildShare.target);
+}
+
+/** Runs as a guest, like `buildExtern`. */
+export function buildShare(memory: SharedMemory, out: Out<Extern>): void {
+  out.value = shareMemory(currentContext().store, memory);
 }
 
 function findProblem(type: ExternType): string {
@@ -44,6 +61,8 @@ function findProblem(type: ExternType): string {
   if (kind !== EntityKind.Table && kind !== EntityKind.Memory)
     return "only a table, memory, global or tag can be created";
   if (kind === EntityKind.Table && !isReferenceType(type.valueType)) return "a table needs a reference type";
+  if (kind === EntityKind.Memory && type.isShared && type.maximum === u64.MAX_VALUE)
+    return "a shared memory needs a maximum";
   return type.minimum <= type.maximum ? "" : "the minimum is above the maximum; for no maximum, give GYRE_NO_MAXIMUM";
 }
 
@@ -83,7 +102,9 @@ export function buildExtern(type: ExternType, initial: Address, out: Out<Extern>
   limits.maximum = type.maximum;
   limits.hasMaximum = type.maximum !== u64.MAX_VALUE;
   limits.is64Bit = type.is64Bit;
-  if (kind === EntityKind.Memory) createMemory(store, asMemory(item), limits, 0);
+  if (sharesMemory() && kind === EntityKind.Memory && type.isShared)
+    item.address = addressOf(createSharedMemory(store, limits, 0));
+  else if (kind === EntityKind.Memory) createMemory(store, asMemory(item), limits, 0);
   else if (kind === EntityKind.Table) createTable(store, asTable(item), limits, 0, load64(value));
   else if (kind === EntityKind.Tag) item.type = internTagType(store, type.parameters, type.parameterCount);
   else copyForward(item.address, value, CELL_BYTES);

@@ -4,6 +4,7 @@ export { collectFor } from "../heap/allocation";
 export { anyFromHost, externForHost, externFromHost, passFromHost, passToHost } from "../heap/handles";
 export { relayFault, watchDeadline } from "../os/index";
 export { startScript } from "../script";
+export { growShared } from "../store/shared-memory";
 export {
   export_count,
   export_describe,
@@ -14,7 +15,7 @@ export {
 } from "./description";
 export { claimFault, relyOnFaults } from "./faults";
 export { attachSuppliedGrants } from "./grants";
-export { buildExtern, extern_create } from "./host-externs";
+export { buildExtern, buildShare, extern_create, memory_share } from "./host-externs";
 export {
   buildInstance,
   failAfterCallback,

@@ -7,7 +7,7 @@ import { HeapType, MUTABLE, topOf } from "../../model/abi/type-bits";
 import { lacksRoomForBoxes } from "../heap/boxes";
 import { convertForStore, handleOf, readForHost, release, retain } from "../heap/handles";
 import { BOX_BYTES, isTagged } from "../heap/objects";
-import { Address, enter, load64, stackAllocate, store64 } from "../intrinsics";
+import { Address, atomicLoad64, callCode, enter, load64, stackAllocate, store64 } from "../intrinsics";
 import { asMemory, asTable } from "../store/externs";
 import { memoryGrow } from "../store/memory";
 import { Extern } from "../store/records";
@@ -24,11 +24,14 @@ export function memory_data(item: Extern): Address {
 }
 
 export function memory_size(item: Extern): u64 {
-  return item.kind === EntityKind.Memory ? asMemory(item).byteLength : 0;
+  return item.kind === EntityKind.Memory ? atomicLoad64(addressOfField(asMemory(item).byteLength)) : 0;
 }
 
 export function memory_grow(item: Extern, pages: u64): i64 {
-  return item.kind === EntityKind.Memory ? memoryGrow(asMemory(item), pages) : -1;
+  if (item.kind !== EntityKind.Memory) return -1;
+  if (!asMemory(item).isShared) return memoryGrow(asMemory(item), pages);
+  // The library that brought the memory has the code, so that others need no lock.
+  return callCode(addressOf(item.store), item.address, pages, item.store.growShared) as i64;
 }
 
 export function table_size(item: Extern): u64 {

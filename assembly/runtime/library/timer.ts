@@ -2,7 +2,7 @@
 
 import { Context } from "../../model/abi/context";
 import { Trap } from "../../model/abi/trap";
-import { cancelDeadline, startDeadline } from "../os/index";
+import { cancelDeadline, startDeadline, wakeOne } from "../os/index";
 import { thisProgram } from "../program";
 import { addressOfField } from "../support/records";
 import { fail } from "../thread/failure";
@@ -10,6 +10,8 @@ import { deadlineOf } from "./layout";
 
 export function store_interrupt(context: Context): void {
   context.interruption = u64.MAX_VALUE;
+  // Its guest may be asleep in a `wait`.
+  wakeOne(addressOfField(context.interruption));
 }
 
 export function store_set_timeout(context: Context, nanoseconds: u64): Trap {

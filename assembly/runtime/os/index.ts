@@ -2,7 +2,7 @@
 // whether by system calls or by imported functions, and imports nothing of the runtime but its support.
 // A handler for faults, alarms or ticks takes `(event, details, registers)`, which only these functions can read.
 
-export { ClockSource, clockResolution, readClock } from "./linux/clocks";
+export { ClockSource, clockResolution, readClock, timeAfter } from "./linux/clocks";
 export {
   allowDirectory,
   allowPort,
@@ -46,7 +46,7 @@ export {
   writeVectors,
   writeVectorsAt,
 } from "./linux/files";
-export { sleepWhile, wakeOne } from "./linux/futex";
+export { sleepUntil, sleepWhile, wakeOne } from "./linux/futex";
 export { beginListing, Listing, readNextEntry } from "./linux/listing";
 export { closeNameSources, findInHosts, NameSources, openNameSources, readResolverSettings } from "./linux/names";
 export {
@@ -107,6 +107,8 @@ export {
   shutDown,
 } from "./linux/sockets";
 export { isSameFile, readEntryStatus, readStatus, setTimes } from "./linux/status";
+export { endThread, joinThread, SystemThread, startThread } from "./linux/threads";
+export { Timespec } from "./linux/timespec";
 export {
   addInterest,
   isReadyFor,

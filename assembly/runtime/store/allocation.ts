@@ -2,13 +2,14 @@
 
 import { CodeRange } from "../../model/abi/program";
 import { List } from "../../model/abi/record";
-import { Address, isLibrary } from "../intrinsics";
+import { Address, atomicAdd32, isLibrary } from "../intrinsics";
 import { CLAIMS_END, claimPages, mapPages, mustClaimPages, releasePages, reservePages } from "../os/index";
 import { LARGEST_PAGE_BYTES } from "../os/types";
 import { giveUp } from "../report/print";
-import { behind, recordAt, Size, sizeOf } from "../support/records";
+import { addressOfField, behind, recordAt, Size, sizeOf } from "../support/records";
 import { Mapping } from "./mapping";
 import { CodeTable, Store } from "./records";
+import { SharedMemory } from "./shared-records";
 
 /** Small records are cut from mappings of this size. */
 export const CHUNK_BYTES: u64 = LARGEST_PAGE_BYTES;
@@ -86,9 +87,17 @@ export function adoptMappings(store: Store, other: Store, start: Address, bytes:
 export function releaseMappings(store: Store): void {
   for (let mapping = store.newestMapping; mapping !== null; ) {
     const next = mapping.next;
-    releasePages(mapping.start, mapping.bytes);
+    if (!mapping.isSharedMemory || letGo(recordAt<SharedMemory>(mapping.start)))
+      releasePages(mapping.start, mapping.bytes);
     mapping = next;
   }
+}
+
+/** The last holder frees the memory's bytes, and gets true. */
+function letGo(memory: SharedMemory): bool {
+  const isLast = atomicAdd32(addressOfField(memory.holders), -1) === 1;
+  if (isLast) releasePages(memory.base, memory.reservedBytes);
+  return isLast;
 }
 
 /** Counts bytes against the limit on memory, unless they would exceed it. */

@@ -96,6 +96,8 @@ function findMismatch(instance: InstanceHeader, wanted: ImportDescriptor, item: 
   if (item.kind !== wanted.kind) return " is of another kind";
   if (!hasType(item, wanted.type, declaredType(instance, wanted))) return " has another type";
   if (item.kind !== EntityKind.Memory && item.kind !== EntityKind.Table) return "";
+  if (item.kind === EntityKind.Memory && asMemory(item).isShared !== wanted.limits.target.isShared)
+    return asMemory(item).isShared ? " is a shared memory" : " is not a shared memory";
   if (!meetsLimits(item, wanted.limits.target)) return " has other limits";
   if (item.kind !== EntityKind.Memory || asMemory(item).reservedBytes >= neededReservation(asMemory(item))) return "";
   return usesGuardRegions()

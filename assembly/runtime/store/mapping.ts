@@ -1,6 +1,6 @@
 // Pages that end with a store. The record lies in them, or in those of an older one.
 
-import { OptionalRef } from "../../model/abi/record";
+import { OptionalRef, WideFlag } from "../../model/abi/record";
 import { Address } from "../intrinsics";
 
 @unmanaged
@@ -8,5 +8,6 @@ export class Mapping {
   next!: OptionalRef<Mapping>;
   start!: Address;
   bytes!: u64;
-  protected padding!: u64;
+  /** The pages hold a `SharedMemory`, which other stores may have too. */
+  isSharedMemory!: WideFlag;
 }

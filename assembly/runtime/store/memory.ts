@@ -14,11 +14,12 @@ import {
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Trap } from "../../model/abi/trap";
 import { dropSegment, maximumOf, memoryAt, segmentLength, segmentOffset } from "../instance";
-import { Address, isLibrary, trap } from "../intrinsics";
-import { commitPages, NO_ROOM_FOR_MEMORY, preferPageSize } from "../os/index";
+import { Address, isLibrary, sharesMemory, trap } from "../intrinsics";
+import { commitPages, NO_ROOM_FOR_MEMORY, preferPageSize, reservePages } from "../os/index";
 import { thisProgram, usesGuardRegions } from "../program";
 import { giveUp } from "../report/print";
 import { fillBytes, moveBytes } from "../support/bytes";
+import { addressOf } from "../support/records";
 import { charge, refund, reserveForStore } from "./allocation";
 import { confinedCount, confinedStart, isInBounds } from "./bounds";
 import { asMemory } from "./externs";
@@ -42,7 +43,8 @@ export function createMemory(store: Store, memory: MemoryRecord, limits: Storage
   const allowedPages = min(capacityOf(memory), store.mostMemoryBytes / PAGE_BYTES);
   // The spare page is for an access that speculation takes just past the end.
   const bytes = max((allowedPages + 1) * PAGE_BYTES, neededReservation(memory));
-  memory.base = reserveForStore(store, address, bytes);
+  const outlivesStore = isLibrary() && sharesMemory() && memory.isShared;
+  memory.base = outlivesStore ? reservePages(0, bytes) : reserveForStore(store, address, bytes);
   if (memory.base === 0) giveUp(NO_ROOM_FOR_MEMORY);
   memory.reservedBytes = bytes;
   if (memoryGrow(memory, limits.minimum) < 0)
@@ -62,16 +64,23 @@ function capacityOf(memory: MemoryRecord): u64 {
 
 export function memoryGrow(memory: MemoryRecord, delta: u64): i64 {
   const length = memory.byteLength;
+  if (!commitGrowth(memory.store, memory, delta)) return -1;
+  memory.byteLength = length + delta * PAGE_BYTES;
+  return length / PAGE_BYTES;
+}
+
+/** @inline Opens so many more pages at the expense of `store`, if it can, and leaves the length to its caller. */
+export function commitGrowth(store: Store, memory: MemoryRecord, delta: u64): bool {
+  const length = memory.byteLength;
   const added = delta * PAGE_BYTES;
   const maximum = min(capacityOf(memory), memory.reservedBytes / PAGE_BYTES - 1);
-  if (!isInBounds(length / PAGE_BYTES, delta, maximum) || !charge(memory.store, added)) return -1;
+  if (!isInBounds(length / PAGE_BYTES, delta, maximum) || !charge(store, added)) return false;
   if (added !== 0 && !commitPages(memory.base + length, added)) {
-    refund(memory.store, added);
-    return -1;
+    refund(store, added);
+    return false;
   }
   choosePageSizes(memory, length, length + added);
-  memory.byteLength = length + added;
-  return length / PAGE_BYTES;
+  return true;
 }
 
 /** Each part gets its advice once, when the memory has grown far enough into it for a huge page. */
@@ -89,14 +98,19 @@ export function memoryAround(store: Store, address: Address): MemoryRecord | nul
   for (let instance = store.newestInstance; instance !== null; instance = instance.previous) {
     for (const descriptor of instance.module.memories) {
       const memory = memoryAt(instance, descriptor.place);
-      if (isReservedFor(memory, address)) return memory;
+      if (isMade(memory) && isReservedFor(memory, address)) return memory;
     }
   }
-  if (!isLibrary()) return null;
+  if (!isLibrary() && !sharesMemory()) return null;
   for (let item = store.newestExtern; item !== null; item = item.next) {
     if (item.kind === EntityKind.Memory && isReservedFor(asMemory(item), address)) return asMemory(item);
   }
   return null;
+}
+
+/** @inline An instance that has failed early has no record for a shared memory. */
+function isMade(memory: MemoryRecord): bool {
+  return (!isLibrary() && !sharesMemory()) || addressOf(memory) !== 0;
 }
 
 /** For an executable's report of an access that starts at an address and does not fit. */

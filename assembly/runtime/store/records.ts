@@ -5,7 +5,7 @@ import { EntityKind } from "../../model/abi/descriptors";
 import { TypeRecord } from "../../model/abi/instance";
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { CodeRange } from "../../model/abi/program";
-import { Inline, List, OptionalRef, Ref, Refs, Words } from "../../model/abi/record";
+import { Inline, List, OptionalRef, Ref, Refs, WideFlag, Words } from "../../model/abi/record";
 import { Heap } from "../heap/records";
 import { Address } from "../intrinsics";
 import { FrameCache } from "../thread/frame-records";
@@ -33,6 +33,10 @@ export class Store {
   // Only an open world has the rest.
   /** The runtime's `collectFor`, once a module has brought it. */
   collector!: Address;
+  /** Likewise its `growShared`, once the store has a shared memory. */
+  growShared!: Address;
+  /** Its guest holds a lock or a place in a queue of a shared memory, and so must not be abandoned. */
+  isSynchronizing!: WideFlag;
   newestMapping!: OptionalRef<Mapping>;
   codeTables!: OptionalRef<CodeTable>;
   types!: OptionalRef<GroupTable>;

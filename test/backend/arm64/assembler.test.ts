@@ -246,6 +246,22 @@ describe.skipIf(!requireLlvm())("arm64's assembler", () => {
     check(cases);
   });
 
+  test("atomic accesses of every size", () => {
+    const cases = [one("dmb ish", form("DMB_ISH"))];
+    const sizes = [
+      ["b w", 1],
+      ["h w", 2],
+      [" w", 4],
+      [" x", 8],
+    ];
+    for (const [[suffix, bytes], [d, n, m]] of combinations(sizes, REGISTERS)) {
+      const of = (name) => call("ofSize", form(name), bytes);
+      for (const name of ["ldar", "stlr", "ldaxr"]) cases.push(one(`${name}${suffix}${d}, [x${n}]`, of(name), d, n));
+      cases.push(one(`stlxr${suffix.replace(" ", ` w${m}, `)}${d}, [x${n}]`, of("stlxr"), d, n, m));
+    }
+    check(cases);
+  });
+
   test("calls, returns, traps and padding", () => {
     check([
       one("br x17", form("br"), 0, 17),

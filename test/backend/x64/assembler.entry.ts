@@ -54,6 +54,10 @@ export function encode(form: u32, register: i32, place: i64, extra: i32, immedia
   assembler.encode(form, register, place, extra, immediate);
 }
 
+export function encodeLocked(form: u32, register: i32, place: i64): void {
+  assembler.encodeLocked(form, register, place);
+}
+
 export function push(register: i32): void {
   assembler.push(register);
 }

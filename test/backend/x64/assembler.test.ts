@@ -17,7 +17,7 @@ const CONDITIONS = "o no b ae e ne be a s ns p np l ge le g".split(" ");
 const [EQUAL_AND_ORDERED, NOT_EQUAL_OR_UNORDERED, ALWAYS] = [16, 17, 18];
 const POINTERS = { 8: "byte", 16: "word", 32: "dword", 64: "qword", 128: "xmmword" };
 /** What forms are made of. */
-const FIELDS = /_SHIFT$|^(VEX|DIGIT)$|^(BYTE|IMMEDIATE)_/;
+const FIELDS = /_SHIFT$|^(VEX|DIGIT|P66)$|^(BYTE|IMMEDIATE)_/;
 
 function general(number: number, bits: number): string {
   if (number >= 8) return `r${number}${{ 8: "b", 16: "w", 32: "d", 64: "" }[bits]}`;
@@ -116,7 +116,6 @@ describe.skipIf(!requireLlvm())("x64's assembler", () => {
       ...bothWidths(form("test_immediate"), "test M?, #", 5),
       ...variants(call("onBytes", form("test_immediate")), "test M8, #", 5),
       ...Object.entries(unary).flatMap(([name, text]) => bothWidths(form(name), `${text} M?`)),
-      ...variants(form("xchg"), "xchg A32, R32").filter(([text]) => text.includes("[")),
       ...bothWidths(form("bts"), "bts M?, R?"),
       ...["imul", "lzcnt", "tzcnt", "popcnt"].flatMap((name) => bothWidths(form(name), `${name} R?, M?`)),
       ...immediates.flatMap((value) => bothWidths(form("imul_immediate"), "imul R?, M?, #", value)),
@@ -129,6 +128,22 @@ describe.skipIf(!requireLlvm())("x64's assembler", () => {
       ...["call", "jmp"].flatMap((name) => variants(form(`${name}_indirect`), `${name} M64`)),
       ...["ldmxcsr", "stmxcsr"].flatMap((name) => variants(form(name), `${name} A32`)),
     ]);
+  });
+
+  test("atomic instructions, to the byte", () => {
+    const forms = { xchg: form("xchg"), "lock xadd": form("xadd"), "lock cmpxchg": form("cmpxchg") };
+    for (const name of ["add", "and", "or", "xor"]) forms[`lock ${name}`] = call("toMemory", form(name));
+    const cases = combinations(Object.keys(forms), [8, 16, 32, 64], [0, 6, 11], [0, 13]).map(
+      ([name, bits, register, base]) => {
+        const text = `${name} ${POINTERS[bits]} ptr [${general(base, 64)} + 8], ${general(register, bits)}`;
+        const operands = [call("ofWidth", forms[name], bits / 8), register, call("at", base, 8)];
+        return name === "xchg"
+          ? calling(text, "encode", ...operands, 0, 0)
+          : calling(text, "encodeLocked", ...operands);
+      },
+    );
+    const [code, expected] = encodeBoth(cases);
+    expect(code.toString("hex")).toBe(expected.toString("hex"));
   });
 
   test("float instructions", () => {

@@ -117,10 +117,12 @@ describe.each(["-O0", "-O2"])("an executable built with %s", (level) => {
 });
 
 test.each([
-  ["(drop (i64.atomic.rmw16.cmpxchg_u (i32.const 0) (i64.const 0) (i64.const 0)))", "unsupported"],
-  ["(drop (memory.atomic.wait64 (i32.const 0) (i64.const 0) (i64.const 0))) (atomic.fence)", "unsupported"],
+  ["(drop (i64.atomic.rmw16.cmpxchg_u (i32.const 0) (i64.const 0) (i64.const 0)))", undefined],
+  ["(drop (memory.atomic.wait64 (i32.const 0) (i64.const 0) (i64.const 0))) (atomic.fence)", undefined],
   ["(i32.atomic.store8 (i32.const 0) (i64.const 0))", "invalid"],
   ["(drop (i32.atomic.load align=2 (i32.const 0)))", "invalid"],
+  ["(drop (i32.atomic.load 1 (i32.const 0)))", "invalid"],
+  ["(drop (memory.atomic.notify (i64.const 0) (i32.const 0)))", "invalid"],
 ])("check judges %s", async (body, kind) => {
   const failure = await check(`(module (memory 1 1 shared) (func ${body}))`).catch((error) => error);
   expect(failure?.kind).toBe(kind);

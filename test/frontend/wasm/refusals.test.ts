@@ -1,19 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gyre, importBuilt, MANDELBROT, watToWasm } from "../../support";
+import { importBuilt, MANDELBROT, watToWasm } from "../../support";
 
 const { check, compile } = await importBuilt();
-
-test.each([
-  ["threads", "(memory 1 1 shared)"],
-  ["threads", "(memory 1) (func (drop (i32.atomic.load (i32.const 0))))"],
-])("%s passes `gyre check`, and is refused by name by the library: %s", async (feature, fields) => {
-  const module = `(module ${fields} (func (export "_start")))`;
-  expect(await gyre(["check", "-"], { input: module })).toMatchObject({ status: 0, stderr: "" });
-  const message = expect.stringContaining(`uses ${feature}, `);
-  await expect(check(module)).rejects.toMatchObject({ kind: "unsupported", message });
-  await expect(compile(module)).rejects.toMatchObject({ kind: "unsupported", message });
-});
 
 test.each([
   ["wide arithmetic", "(func (result i64 i64) (i64.mul_wide_s (i64.const 1) (i64.const 2)))"],
@@ -24,10 +13,6 @@ test.each([
 ])("%s is refused by name: %s", async (feature, fields) => {
   const message = expect.stringContaining(`uses ${feature}, `);
   await expect(check(`(module ${fields})`)).rejects.toMatchObject({ kind: "unsupported", message });
-});
-
-test("an invalid function counts before a refused feature in an earlier one", async () => {
-  await expect(check("(module (func atomic.fence) (func drop))")).rejects.toMatchObject({ kind: "invalid" });
 });
 
 test("a damaged module is judged as V8 judges it, and never stops the compiler", async () => {

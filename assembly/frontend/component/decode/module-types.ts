@@ -115,7 +115,7 @@ class ModuleTypeReader {
       entity.type = table.elementType;
       entity.limits = table.limits;
     } else if (kind === ExternalKind.Memory) {
-      entity.limits = readMemoryType(reader, view);
+      entity.limits = readMemoryType(reader);
     } else if (kind === ExternalKind.Global) {
       entity.type = readValueType(reader, view);
       entity.isMutable = readMutability(reader);

@@ -12,7 +12,6 @@ import { hasFailed } from "../../../support/failure";
 import { Vector } from "../../../support/vector";
 import { ModuleContext } from "../instance/context";
 import { Instance } from "../instance/instance";
-import { Feature, refuse } from "../module/features";
 import { readTypeIndex } from "../module/indices";
 import { Module, NO_INDEX, ValueType } from "../module/module";
 import { firstOf, Immediate, Immediates, restOf } from "../scan/immediates";
@@ -54,13 +53,6 @@ export class Body {
   @inline
   get isInlined(): bool {
     return this.callerReader !== null;
-  }
-
-  /** Whether decoding goes on at an instruction that can be validated but not built. */
-  admits(feature: Feature): bool {
-    if (this.builds) refuse(feature, this.operands.offset);
-    else this.module.needs(feature, this.operands.offset);
-    return !this.builds;
   }
 
   /** Follows the call that has just been built, to a function with these results. */

@@ -25,7 +25,7 @@ import { rejectOpcode } from "../scan/foreign-opcodes";
 import { firstOf, immediatesOf, isDeclaration } from "../scan/immediates";
 import { endOfInstruction } from "../scan/instruction-scan";
 import { machineType, Opcode, PREFIXED, rowOf, Shape } from "../scan/opcodes";
-import { validateAtomicInstruction } from "./atomic-instructions";
+import { decodeAtomicInstruction } from "./atomic-instructions";
 import { Body, UNSET_LOCAL } from "./body";
 import { ControlStack } from "./control-stack";
 import { decodeExceptionInstruction } from "./exception-instructions";
@@ -381,7 +381,7 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
       decodeVectorInstruction(body);
       break;
     case Opcode.AtomicPrefix:
-      validateAtomicInstruction(body);
+      decodeAtomicInstruction(body);
       break;
     case Opcode.MemorySize:
     case Opcode.MemoryGrow:

@@ -74,6 +74,20 @@ function buildGeneralAccess(body: Body, row: Row, memory: i32, offset: u64, addr
   else body.operands.push(row.result, environment.loadMemory(type, access, base, index, displacement));
 }
 
+/** The whole address of an access, behind whatever checks the guard regions leave to code. */
+export function checkedAddress(body: Body, memory: i32, index: Node, offset: u64, bytes: i32): Node {
+  const environment = body.environment;
+  const model = body.context.model;
+  const isWide = body.module.memories[memory].addressType === ValueType.I64;
+  const wideIndex = isWide ? index : widen(environment, index);
+  const base = body.instance.memoryAddress(memory);
+  const start = isWide ? checkWideIndex(body, memory, index, offset) : binary(environment, Op.Add, base, wideIndex);
+  const isChecked = model.makes(Check.Bounds) && checkBounds(body, memory, index, offset, offset + bytes);
+  if (!isChecked || !model.makes(Check.Speculation)) return withConstant(environment, Op.Add, start, offset as u32);
+  const sum = withConstant(environment, Op.Add, wideIndex, offset);
+  return binary(environment, Op.Add, base, confine(environment, sum, body.instance.memoryCapacity(memory)));
+}
+
 /** Returns false if no check is needed, since a memory never has less than its declared minimum. */
 function checkBounds(body: Body, memory: i32, index: Node, offset: u64, reach: u64): bool {
   const least = min(body.module.memories[memory].minimum, MEMORY64_CAPACITY / PAGE_BYTES) * PAGE_BYTES;
@@ -86,7 +100,7 @@ function checkBounds(body: Body, memory: i32, index: Node, offset: u64, reach: u
  * The address of a 64-bit memory's index plus the upper half of an offset. The check is against a constant, which
  * keeps the access inside the memory's reservation; the pages there beyond its current size fault.
  */
-export function checkWideIndex(body: Body, memory: i32, index: Node, offset: u64): Node {
+function checkWideIndex(body: Body, memory: i32, index: Node, offset: u64): Node {
   const environment = body.environment;
   const upperOffset = min((offset >> 32) << 32, MEMORY64_CAPACITY);
   const limit = environment.constant(Type.I64, MEMORY64_CAPACITY - upperOffset);
@@ -118,7 +132,8 @@ export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
     const delta = popWidened(body, type);
     stack.push(instance.memoryRecord(memory));
     stack.push(delta);
-    instance.callRuntime(RuntimeFunction.memoryGrow);
+    const isShared = body.module.memories[memory].isShared;
+    instance.callRuntime(isShared ? RuntimeFunction.sharedMemoryGrow : RuntimeFunction.memoryGrow);
     pushNarrowed(body, type, stack.pop());
   } else {
     const sourceType = opcode === Opcode.MemoryCopy ? body.module.memories[source].addressType : ValueType.I32;

@@ -8,8 +8,6 @@ import { Vector } from "../../../support/vector";
 import { Module, ValueType } from "../module/module";
 import { isSubtype, typeName } from "../module/types";
 
-const NONE = ValueType.Unknown;
-
 @unmanaged
 export class Operands {
   private environment: Environment;
@@ -88,21 +86,6 @@ export class Operands {
     this.types.length = height;
     for (let i = 0; i < types.length; i++) this.types.push(types[i]);
     assert(this.types.length === this.values.length);
-  }
-
-  /** For an instruction that is validated and not built: pops operands of the given types, the last one first. */
-  take(a: ValueType, b: ValueType = NONE, c: ValueType = NONE, d: ValueType = NONE, e: ValueType = NONE): Operands {
-    if (e !== NONE) this.pop(e);
-    if (d !== NONE) this.pop(d);
-    if (c !== NONE) this.pop(c);
-    if (b !== NONE) this.pop(b);
-    this.pop(a);
-    return this;
-  }
-
-  /** Pushes a result of such an instruction. */
-  give(type: ValueType): void {
-    this.push(type, this.environment.placeholder);
   }
 
   /** For the code that follows a jump or a trap. */

@@ -1,5 +1,5 @@
 // Where each part of a module's state lies in its instance, as offsets from the instance's address. What the module
-// defines lies there itself; the place of an imported global, memory or table starts with the address of the real one.
+// defines lies there itself; the place of an import or of a shared memory starts with the address of the real one.
 
 import {
   CELL_BYTES,

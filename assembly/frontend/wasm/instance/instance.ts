@@ -94,7 +94,7 @@ export class Instance {
   }
 
   memoryRecord(index: i32): Node {
-    return this.locate(this.context.layout.memory(index), index < this.context.module.importedMemoryCount);
+    return this.locate(this.context.layout.memory(index), this.context.module.pointsToMemory(index));
   }
 
   /** The base for `load_memory` and `store_memory`. */
@@ -110,12 +110,16 @@ export class Instance {
     return base.op === Op.MemoryBase ? this.environment.constant(Type.I64, CLOSED_MEMORY_ADDRESS) : base;
   }
 
-  /** An I64. */
+  /** An I64. Of a shared memory, it is read in order with all other atomic accesses. */
   memoryPages(index: i32): Node {
-    return withConstant(this.environment, Op.ShiftRightUnsigned, this.memoryLength(index), ctz(PAGE_BYTES));
+    const length = this.context.module.memories[index].isShared ? this.sharedLength(index) : this.memoryLength(index);
+    return withConstant(this.environment, Op.ShiftRightUnsigned, length, ctz(PAGE_BYTES));
   }
 
-  /** An I64. */
+  /**
+   * An I64. Another thread's growth need only show once this one has synchronized with it. That takes a call or an atomic
+   * operator, and no load is reused across those.
+   */
   memoryLength(index: i32): Node {
     const offset = offsetof<MemoryRecord>("byteLength") as u32;
     return this.environment.load(Type.I64, Access.Whole, this.memoryRecord(index), offset, AliasClass.Lengths);
@@ -301,6 +305,12 @@ export class Instance {
 
   private globalAddress(index: i32): Node {
     return this.locate(this.context.layout.global(index), index < this.context.module.importedGlobalCount);
+  }
+
+  private sharedLength(index: i32): Node {
+    const offset = offsetof<MemoryRecord>("byteLength") as i64;
+    const address = withConstant(this.environment, Op.Add, this.memoryRecord(index), offset);
+    return this.environment.atomic(Op.AtomicLoad, Type.I64, Access.Whole, address);
   }
 
   private findMemoryBase(index: i32): Node {

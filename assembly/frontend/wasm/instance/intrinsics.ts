@@ -32,6 +32,8 @@ export function buildIntrinsic(
   } else if (name.startsWith("store")) {
     const value = stack.pop();
     environment.store(accessOf(name), stack.pop(), 0, value);
+  } else if (name.startsWith("atomic")) {
+    buildAtomic(environment, name, signature);
   } else if (name === "dataAddress") {
     const base = environment.symbolAddress(symbolFor(SymbolKind.RuntimeData, 0));
     stack.push(binary(environment, Op.Add, base, unary(environment, Op.ZeroExtend32, Type.I64, stack.pop())));
@@ -61,6 +63,20 @@ export function buildIntrinsic(
     assert(name === "isArm64");
     stack.push(environment.constant(Type.I32, i64(isArm64)));
   }
+}
+
+function buildAtomic(environment: Environment, name: string, signature: Signature): void {
+  const stack = environment.stack;
+  const replacement = signature.parameters.length > 2 ? stack.pop() : null;
+  const value = signature.parameters.length > 1 ? stack.pop() : null;
+  const address = stack.pop();
+  if (signature.results.length === 0) {
+    environment.atomic(Op.AtomicStore, Type.None, Access.Whole, address, value);
+    return;
+  }
+  const change = replacement ? Op.AtomicCompareExchange : name.includes("Add") ? Op.AtomicAdd : Op.AtomicExchange;
+  const op = value ? change : Op.AtomicLoad;
+  stack.push(environment.atomic(op, signature.results[0], Access.Whole, address, value, replacement));
 }
 
 function accessOf(name: string): Access {

@@ -99,7 +99,7 @@ export function readMemorySection(reader: ByteReader, module: Module): void {
 
 function declareMemory(reader: ByteReader, module: Module): void {
   const offset = reader.offset;
-  module.addMemory(readMemoryType(reader, module));
+  module.addMemory(readMemoryType(reader));
   checkLimit(module.memories.length, MAX_MEMORIES, "memories", offset);
 }
 

@@ -25,7 +25,7 @@ export function readTableType(reader: ByteReader, module: Module): Table {
   return new Table(elementType, limits);
 }
 
-export function readMemoryType(reader: ByteReader, module: Module): Limits {
+export function readMemoryType(reader: ByteReader): Limits {
   const offset = reader.offset;
   const isShared = (reader.peek() & IS_SHARED) !== 0;
   const hasPageSize = (reader.peek() & HAS_PAGE_SIZE) !== 0;
@@ -42,7 +42,6 @@ export function readMemoryType(reader: ByteReader, module: Module): Limits {
   }
   if (isShared && !limits.hasMaximum) fail(FailureKind.Invalid, "shared memory must have maximum", offset);
   limits.isShared = isShared;
-  if (isShared) module.needs(Feature.Threads, offset);
   return limits;
 }
 

@@ -3,7 +3,6 @@
 import { FailureKind, fail } from "../../../support/failure";
 
 export const enum Feature {
-  Threads,
   WideArithmetic,
   CustomPageSizes,
   StackSwitching,
@@ -17,8 +16,6 @@ export function refuse(feature: Feature, offset: i32): void {
 
 function explain(feature: Feature): string {
   switch (feature) {
-    case Feature.Threads:
-      return refusal("threads", "-mno-atomics, and no -pthread");
     case Feature.WideArithmetic:
       return refusal("wide arithmetic", "-mno-wide-arithmetic");
     case Feature.CustomPageSizes:

@@ -4,7 +4,6 @@
 import { Arithmetic } from "../../../model/abi/arithmetic";
 import { ConstructionKind } from "../../../model/abi/construction";
 import { HeapType } from "../../../model/abi/type-bits";
-import { Feature, refuse } from "./features";
 import { Privilege, PrivilegeKind } from "./privilege";
 import { SourceMap } from "./source-map";
 
@@ -231,6 +230,7 @@ export class Module {
   hasDataCount: bool = false;
   /** Whether any memory is 64-bit: most modules need not look at each access. */
   hasWideMemory: bool = false;
+  hasSharedMemory: bool = false;
 
   /** Whether it defines a type of struct or array. */
   hasObjects: bool = false;
@@ -262,25 +262,6 @@ export class Module {
   /** By the file offset of an `if` or a `br_if`: whether its condition is likely to hold. */
   branchHints: Map<i32, bool> = new Map<i32, bool>();
   private readonly blockTypes: Map<ValueType, FunctionType> = new Map<ValueType, FunctionType>();
-  private refusedFeature: Feature = Feature.Threads;
-  private refusedOffset: i32 = NO_INDEX;
-
-  /** Notes a declaration or an instruction that is valid, but that Gyre cannot build. */
-  needs(feature: Feature, offset: i32): void {
-    if (this.refusedOffset !== NO_INDEX) return;
-    this.refusedFeature = feature;
-    this.refusedOffset = offset;
-  }
-
-  /** Refuses the first of those. */
-  checkBuildable(): void {
-    if (this.refusedOffset !== NO_INDEX) refuse(this.refusedFeature, this.refusedOffset);
-  }
-
-  /** For a caller that only looks for what else a build would refuse. */
-  forgetRefusal(): void {
-    this.refusedOffset = NO_INDEX;
-  }
 
   /** The type of a block with one result. The module keeps it alive. */
   blockType(result: ValueType): FunctionType {
@@ -290,7 +271,13 @@ export class Module {
 
   addMemory(limits: Limits): i32 {
     if (limits.addressType === ValueType.I64) this.hasWideMemory = true;
+    if (limits.isShared) this.hasSharedMemory = true;
     return this.memories.push(limits) - 1;
+  }
+
+  /** Whether the instance has only the address of the memory's record. A shared one belongs to no one instance. */
+  pointsToMemory(index: i32): bool {
+    return index < this.importedMemoryCount || this.memories[index].isShared;
   }
 
   construct(kind: ConstructionKind, typeIndex: i32, operands: Initializer[]): Initializer {

@@ -94,9 +94,6 @@ export const enum AtomicOpcode {
   Wait64,
   Fence,
   Load = 0x10,
-  Store = 0x17,
-  Modify = 0x1e,
-  CompareExchange = 0x48,
   Limit = 0x4f,
 }
 

@@ -45,7 +45,8 @@ typedef struct gyre_type {
   size_t parameter_count;
   const uint8_t *results;
   size_t result_count;
-  uint64_t is_narrow; /* some reference above is non-null or of a subtype, which its code does not say */
+  uint32_t is_narrow; /* some reference above is non-null or of a subtype, which its code does not say */
+  uint32_t is_shared; /* of a memory */
 } gyre_type;
 
 typedef struct gyre_description {

@@ -1,6 +1,7 @@
 // The functions that a library has whatever it exports. Each is the runtime's export of the same name, behind the library's prefix.
 // Their names and meanings are a contract. None starts with `call_` or `get_`, which belong to the module's exports.
 
+import { Module } from "../../../frontend/wasm/module/module";
 import { Options } from "../../../model/options";
 
 export class InterfaceFunction {
@@ -72,7 +73,14 @@ const INTERRUPTION: InterfaceFunction[] = [
   new InterfaceFunction("gyre_status ", "store_set_timeout", "gyre_store *, uint64_t nanoseconds", "Interrupts so long from now, or never for 0. Takes back an interruption that is pending."),
 ];
 
-export function interfaceFunctions(options: Options, isComponent: bool = false): InterfaceFunction[] {
-  const functions = ALWAYS.concat(isComponent ? FOR_COMPONENTS : FOR_MODULES);
+// biome-ignore format: a table
+const FOR_SHARED_MEMORIES: InterfaceFunction[] = [
+  new InterfaceFunction("gyre_status ", "memory_share", "gyre_store *, gyre_extern *memory, gyre_extern **out", "Gives the store an extern for a shared memory of another, which may be running. The memory lasts until all its stores are destroyed."),
+];
+
+/** `module` is null for a component. */
+export function interfaceFunctions(options: Options, module: Module | null): InterfaceFunction[] {
+  let functions = ALWAYS.concat(module ? FOR_MODULES : FOR_COMPONENTS);
+  if (module !== null && module.hasSharedMemory) functions = functions.concat(FOR_SHARED_MEMORIES);
   return options.isInterruptible ? functions.concat(INTERRUPTION) : functions;
 }

@@ -63,7 +63,7 @@ class HeaderWriter {
   }
 
   private addInterface(): void {
-    const functions = interfaceFunctions(this.options);
+    const functions = interfaceFunctions(this.options, this.module);
     for (let i = 0; i < functions.length; i++) this.add(functions[i].declaration(this.prefix));
   }
 

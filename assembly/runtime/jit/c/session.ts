@@ -7,13 +7,13 @@ import { RecordKind, TRACES_CONTEXTS, TRACES_EXCEPTIONS, TypeCode } from "../../
 import { Address, isArm64, load8, load64, stackAllocate, store64 } from "../../intrinsics";
 import { instance_create, instance_destroy } from "../../library/instance";
 import { fillBytes, moveBytes } from "../../support/bytes";
+import { lock, unlock } from "../../support/lock";
 import { addressOf, addressOfField, onStack, recordAt, sizeOf } from "../../support/records";
 import { textLength, textOf } from "../../support/text";
 import { appendLiteral, appendText, beginText, endText, TextBuffer } from "../../support/text-buffer";
 import { addThunk, stageCode } from "../code";
 import { refuse } from "../failures";
 import { addFunction, closeJit, openJit } from "../jit";
-import { lock, unlock } from "../lock";
 import {
   Callable,
   Code,

@@ -38,6 +38,7 @@ export function js_merge(otherContext: Context, handleShift: Address): void {
   adoptInstances(context, other);
   adoptHostExterns(store, other);
   if (store.collector === 0) store.collector = other.collector;
+  if (store.growShared === 0) store.growShared = other.growShared;
   store.memoryBytes += other.memoryBytes;
   if (context.claimFault === 0) context.claimFault = otherContext.claimFault;
 }
@@ -97,7 +98,8 @@ function moveInstance(context: Context, instance: InstanceHeader): void {
     if (entity.kind === EntityKind.Function) updateType(functionAt(instance, entity.place));
   for (let i: u32 = 0; instance.externs !== null && i < module.exports.length; i++)
     moveExtern(store, instance.externs[i]);
-  for (const descriptor of module.memories) memoryAt(instance, descriptor.place).store = store;
+  for (const descriptor of module.memories)
+    if (!descriptor.isShared) memoryAt(instance, descriptor.place).store = store;
   for (const descriptor of module.tables) tableAt(instance, descriptor.place).store = store;
 }
 

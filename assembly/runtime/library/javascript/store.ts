@@ -17,7 +17,7 @@ export function js_enter(context: Context, code: Address, a: u64, b: u64, c: u64
  */
 export function js_may_stop(context: Context, programCounter: Address, isUrgent: u64): u64 {
   const range = findCodeRange(context.store, programCounter);
-  if (range === null) return 0;
+  if (range === null || context.store.isSynchronizing) return 0;
   const heap = context.store.heap;
   return u64(range.functionIndex !== NOT_A_GUEST_FUNCTION || (isUrgent !== 0 && (heap === null || !heap.isBusy)));
 }

@@ -3,7 +3,7 @@
 import { OptionalRef } from "../../../model/abi/record";
 import { Address, callCode, isLibrary } from "../../intrinsics";
 import { addressOf, onStack } from "../../support/records";
-import { Clock } from "../types";
+import { Clock, NANOSECONDS_PER_SECOND } from "../types";
 import { auxiliaryVectorOf, Launch } from "./process";
 import { systemCall } from "./system-calls";
 import { nanosecondsOf, Timespec } from "./timespec";
@@ -28,6 +28,15 @@ export function readClock(source: ClockSource, clock: Clock): u64 {
 
 export function askForTime(clock: Clock, time: Timespec): void {
   systemCall(228, 113, clock, addressOf(time));
+}
+
+/** Fills in and gives the moment that lies so far ahead on the monotonic clock. */
+export function timeAfter(nanoseconds: u64, time: Timespec): Timespec {
+  askForTime(Clock.Monotonic, time);
+  const fraction = time.nanoseconds + (nanoseconds % NANOSECONDS_PER_SECOND);
+  time.seconds += nanoseconds / NANOSECONDS_PER_SECOND + fraction / NANOSECONDS_PER_SECOND;
+  time.nanoseconds = fraction % NANOSECONDS_PER_SECOND;
+  return time;
 }
 
 /** @inline */

@@ -2,7 +2,7 @@
 
 import { Address } from "../../intrinsics";
 import { addressOf } from "../../support/records";
-import { systemCall } from "./system-calls";
+import { ETIMEDOUT, systemCall } from "./system-calls";
 import { Timespec } from "./timespec";
 
 const FUTEX_WAKE: u64 = 1;
@@ -24,6 +24,12 @@ export function sleepWhile(word: Address, value: u32): void {
   waitWhile(word, value, null, FUTEX_PRIVATE);
 }
 
+/** Like `sleepWhile`. Returns false if the time, which is from `timeAfter`, has come. */
+export function sleepUntil(word: Address, value: u32, time: Timespec | null): bool {
+  return waitWhile(word, value, time, FUTEX_PRIVATE) !== -ETIMEDOUT;
+}
+
+/** The word need not be there any more. */
 export function wakeOne(word: Address): void {
   systemCall(202, 98, word, FUTEX_WAKE | FUTEX_PRIVATE, 1);
 }

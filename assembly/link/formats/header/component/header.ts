@@ -36,7 +36,7 @@ export function declareComponent(
 ): Declarations {
   const out = new Declarations(budget);
   const prefix = prefixOf(options);
-  const functions = interfaceFunctions(options, true);
+  const functions = interfaceFunctions(options, null);
   const members = listWorld(instances, budget);
   const names = new Identifiers(prefix, functions, members);
   const writer = new HeaderWriter(
