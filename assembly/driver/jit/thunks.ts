@@ -7,7 +7,7 @@ import { EXCEPTION_WORD, THREW } from "../../frontend/trees/linkage";
 import { Declaration } from "../../frontend/trees/unit";
 import { IfBuilder } from "../../ir/builder/control";
 import { Environment } from "../../ir/builder/environment";
-import { binary, choose, compareWithConstant, unary } from "../../ir/builder/fold";
+import { binary, choose, compare, compareWithConstant, unary } from "../../ir/builder/fold";
 import { Condition } from "../../ir/graph/condition";
 import { Graph } from "../../ir/graph/graph";
 import { Node } from "../../ir/graph/node";
@@ -24,6 +24,7 @@ const PROCESSOR_TEST = new Signature([], [Type.I32]);
 const INVOKER = new Signature([Type.I64, Type.I64], [], true);
 const LEAVE = new Signature([Type.I32], []);
 const CALLBACK = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64], true);
+const SURVEY = new Signature([Type.I64, Type.I64], [], true);
 const TRAP_HOOK = new Signature([Type.I64], [Type.I64], true);
 
 /** What `buildTrapHook` makes. */
@@ -46,6 +47,12 @@ export function buildStart(linkage: SessionLinkage): Graph {
     environment.symbolAddress(TRAP_HOOK_SYMBOL),
   );
   setState(linkage, environment, offsetof<Context>("stackBytes"), stackBytes);
+  setState(
+    linkage,
+    environment,
+    SESSION_OFFSET + offsetof<SessionState>("surveyedBytes"),
+    environment.constant(Type.I64, -1),
+  );
   environment.call(PROCESSOR_TEST, stubSymbol(Stub.IsProcessorSupported));
   const enter = environment.symbolAddress(stubSymbol(Stub.Enter));
   environment.stack.push(choose(environment, environment.stack.pop(), enter, environment.constant(Type.I64, 0)));
@@ -175,15 +182,27 @@ function beginEntry(linkage: SessionLinkage, environment: Environment): Node {
   );
   const isOutermost = compareWithConstant(environment, Condition.Equal, stackPointer, 0);
   const outermost = IfBuilder.begin(environment, isOutermost, Likelihood.Unknown, 0, 0);
-  const limit = binary(
-    environment,
-    Op.Subtract,
-    outerExit,
-    getState(linkage, environment, offsetof<Context>("stackBytes")),
-  );
-  setState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("stackLimit"), limit);
+  setStackLimit(linkage, environment, outerExit);
   outermost.end(environment);
   return outerExit;
+}
+
+function setStackLimit(linkage: SessionLinkage, environment: Environment, top: Node): void {
+  const start = getState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("surveyedStart"));
+  const bytes = getState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("surveyedBytes"));
+  const isOutside = compare(environment, Condition.AboveOrEqual, binary(environment, Op.Subtract, top, start), bytes);
+  const outside = IfBuilder.begin(environment, isOutside, Likelihood.Unlikely, 0, 0);
+  environment.stack.push(top);
+  environment.stack.push(linkage.state(environment));
+  environment.callIndirect(
+    SURVEY,
+    getState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("surveyStack")),
+  );
+  outside.end(environment);
+  const floor = getState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("stackFloor"));
+  const wanted = binary(environment, Op.Subtract, top, getState(linkage, environment, offsetof<Context>("stackBytes")));
+  const limit = choose(environment, compare(environment, Condition.Less, wanted, floor), floor, wanted);
+  setState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("stackLimit"), limit);
 }
 
 function endEntry(linkage: SessionLinkage, environment: Environment, outerExit: Node): void {

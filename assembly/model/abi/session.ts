@@ -20,6 +20,11 @@ export class SessionState {
   onTrap!: u64;
   /** Code fails if its stack pointer is below this. The outermost entry sets it. */
   stackLimit!: u64;
+  /** Where it is set at the lowest, which `surveyStack(stackPointer, state)` finds unless the entry lies in these bytes. */
+  stackFloor!: u64;
+  surveyedStart!: u64;
+  surveyedBytes!: u64;
+  surveyStack!: u64;
   /** A plain C function has no status, so that of the last one to fail waits here, with its exception. */
   pendingStatus!: u64;
   pendingException!: u64;

@@ -6,6 +6,7 @@ export { addThunk, beginCode, discardCode, installCode, invalidateCode, stageCod
 export { notifyDebugger } from "../jit/debugger";
 export { listPositions, listTrapPositions, noteTrap } from "../jit/failures";
 export { addFunction, closeJit, codeBytesOf, failGuardAfter, openJit, serveFunction, setBody } from "../jit/jit";
+export { surveyStack } from "../jit/stack-room";
 export { textLength } from "../support/text";
 export { abandon, call, enter, resume, runGuest, suspend, switchTo } from "./calls";
 export { addRoot, listRoots, mayStopJit } from "./jit";

@@ -5,3 +5,4 @@ import { Address } from "../intrinsics";
 export declare function serveFunction(): Address;
 export declare function noteTrap(): Address;
 export declare function notifyDebugger(): Address;
+export declare function surveyStack(): Address;

@@ -29,6 +29,7 @@ import {
   stateOf,
   tablesOf,
 } from "./records";
+import { USUAL_STACK_BYTES } from "./stack-room";
 
 /** No address space has more. */
 const MOST_BYTES: u64 = 1 << 47;
@@ -50,7 +51,9 @@ export function openJit(options: JitOptions, result: Out<Jit>): Trap {
   jit.codeStart = code;
   jit.codeTop = code;
   jit.lowestWatch = COUNTDOWN_OFFSET;
-  contextOf(jit).stackBytes = options.stackBytes;
+  contextOf(jit).stackBytes = options.stackBytes !== 0 ? options.stackBytes : USUAL_STACK_BYTES;
+  sessionOf(jit).surveyedBytes = options.stackBytes !== 0 ? u64.MAX_VALUE : 0;
+  sessionOf(jit).surveyStack = addresses.surveyStack();
   sessionOf(jit).callback = addresses.serveFunction();
   sessionOf(jit).onTrap = addresses.noteTrap();
   refuse(jit, Trap.None, "");

@@ -63,6 +63,7 @@ export {
   releasePages,
   reservePages,
 } from "./linux/pages";
+export { isReadable } from "./linux/probing";
 export {
   argumentsOf,
   exit,

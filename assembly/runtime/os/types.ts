@@ -17,6 +17,7 @@ export const STANDARD_ERROR: i32 = 2;
 
 /** The largest page of any target: a multiple of it is aligned everywhere. */
 export const LARGEST_PAGE_BYTES: u64 = 65536;
+export const SMALLEST_PAGE_BYTES: u64 = 4096;
 /** With the NUL. */
 export const MOST_PATH_BYTES: u32 = 4096;
 /** The most buffers in one transfer. */

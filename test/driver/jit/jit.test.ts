@@ -239,3 +239,19 @@ test("the perf map names each function", async () => {
   const { address, size } = compiled(await start({ perfMap: true }), "hot", [], "none", () => []).code;
   expect(readFileSync(path, "utf8")).toContain(`${address.toString(16)} ${size.toString(16)} hot\n`);
 });
+
+test("a backtrace and a trap's stack give positions, inlined ones included", async () => {
+  const jit = await start({ debugger: true });
+  let seen: string[];
+  const look = jit.declare("look", [], "i32", () => {
+    seen = jit.backtrace().map(({ function: { name }, file, line, column }) => `${name} ${file}:${line}:${column}`);
+    return 0;
+  });
+  const inner = jit.declare("inner", [], "i32");
+  jit.compile(inner.define(() => t.position(2, 5, t.i32(1).div(t.position(2, 9, look.call()))), { file: "a.src" }));
+  const outer = jit.declare("outer", [], "i32");
+  jit.compile(outer.define(() => t.position(7, 1, inner.call([], { inline: true })), { file: "b.src" }));
+  const stack = expect.stringMatching(/inner \(a.src:2:5\)\n.*outer \(b.src:7:1\)/);
+  expect(() => jit.call(outer, 0)).toThrow(expect.objectContaining({ stack }));
+  expect(seen).toEqual(["inner a.src:2:9", "outer b.src:7:1"]);
+});

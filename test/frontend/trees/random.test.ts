@@ -7,7 +7,7 @@ import { t } from "../../../host/tree/index";
 import { Choices } from "../../codegen/random/choices";
 import { TARGETS } from "../../support";
 import { BLANK, Evaluator, Jump } from "./random/evaluator";
-import { Generator, HASH, HEAP, HEAP_USED, inContexts } from "./random/generator";
+import { Generator, HASH, HEAP, HEAP_USED, inContexts, randomSignature } from "./random/generator";
 import { bitsOf, COUNTDOWN, Program, setWord, toBits, WATCH, wordAt } from "./trees";
 
 const SEED = Number(process.env.GYRE_FUZZ_SEED ?? 1);
@@ -47,8 +47,8 @@ class Case {
     const callees = [];
     const options = countsGuards ? { countdown: COUNTDOWN, watch: WATCH } : {};
     for (let i = 0; i < 3; i++) {
-      const parameters = choices.list(choices.oneIn(5) ? 12 : choices.below(4), () => choices.pick(TYPES));
-      this.main = this.program.declare(`f${i}`, parameters, choices.pick([...TYPES, "none"]));
+      const { parameters, result } = randomSignature(choices, TYPES, callees.at(-1), i < 2);
+      this.main = this.program.declare(`f${i}`, parameters, result);
       const body = this.main.define((scope, ...locals) =>
         new Generator(choices, scope, this.main.result, callees.slice(-1)).body(locals),
       );

@@ -23,6 +23,7 @@ const TYPES = ["none", "i32", "i64", "f32", "f64"];
 const CAUSES = ["guard", "return", "throw"];
 /** What the deoptimizer makes a function return. */
 export const DEOPTIMIZED = 77;
+const MOST_RESULTS = 4;
 
 export const wordAt = (offset: number) => t.load("i64", t.memory(), { offset });
 export const setWord = (offset: number, value) => t.store(t.memory(), value, { offset });
@@ -89,7 +90,7 @@ export class Program extends Unit {
   }
 
   private addDeoptimizer() {
-    const handler = this.declare("deoptimizer", ["address", "address"], "i64");
+    const handler = this.declare("deoptimizer", ["address", "address"], Array(MOST_RESULTS).fill("i64"));
     this.setDeoptimizer(handler);
     const body = handler.define((scope, description, values) => {
       const [frames, count] = [scope.local("i32"), scope.local("i32")];
@@ -98,7 +99,7 @@ export class Program extends Unit {
       const value = [next, this.emit(t.load("i64", values)), values.set(values.add(8))];
       const list = t.for([count.set(word), next], count, count.set(count.sub(1)), value);
       const eachFrame = t.for([frames.set(word), next], frames, frames.set(frames.sub(1)), [next, next, list, list]);
-      return [next, next, eachFrame, t.return(t.i64(DEOPTIMIZED))];
+      return [next, next, eachFrame, t.return(...Array(MOST_RESULTS).fill(t.i64(DEOPTIMIZED)))];
     });
     this.add(body);
   }

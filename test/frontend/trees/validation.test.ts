@@ -57,6 +57,11 @@ test.for([
   ['node 0 of "f" has the unknown kind 255', () => new Node(255 as Kind, "none")],
   ['node 0 (trap) of "f" has the unknown flags 1', () => new Node(Kind.Trap, "none", [], { flags: 1 })],
   ['node 0 (trap) of "f" has a number in a field', () => new Node(Kind.Trap, "none", [], { b: 1 })],
+  ['node 0 (constant) of "f" is refused', () => t.ref(0)],
+  ['node 0 (receive) of "f" must have a call of a tree', () => new Node(Kind.Receive, "none", [one], { b: 1 })],
+  ["is a tail call in a try", (n, f) => t.tryFinally(f.call([n], { tail: true }), [])],
+  ["cannot have 2 arguments before variadic ones", () => t.callC("i32", t.i64(8), [one], { fixed: 2 })],
+  ["is a variadic f32, where C expects an f64", () => t.callC("i32", t.i64(8), [one, t.f32(1)], { fixed: 1 })],
   ['node 0 (context) of "f" has 256 as its depth; the limit is 255', () => t.context(256)],
   ['node 510 (while) of "f" lies in 255 others', () => nested(256, [], (body) => t.while(0, body))],
 ] as const)("%s", async ([message, build]) => {

@@ -14,7 +14,7 @@ export async function runGdb(
   args: string[] = [],
 ) {
   const breaks = breakpoints.map((place) => `break ${place}`);
-  let start = ["set breakpoint pending on", ...breaks, ["run", ...args].join(" ")];
+  let start = [...breaks, ["run", ...args].join(" ")];
   if (target !== HOST) {
     const socket = join(temporaryDirectory(), "socket");
     const emulator = spawn(
@@ -26,6 +26,6 @@ export async function runGdb(
     while (!existsSync(socket) && emulator.exitCode === null) await setTimeout(10);
     start = [`target remote ${socket}`, ...breaks, "continue"];
   }
-  const script = [...start, ...commands, "kill"].flatMap((line) => ["-ex", line]);
+  const script = ["set breakpoint pending on", ...start, ...commands, "kill"].flatMap((line) => ["-ex", line]);
   return run("gdb-multiarch", ["-batch", "-nx", ...script, program]);
 }

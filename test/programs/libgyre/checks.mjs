@@ -57,11 +57,11 @@ async function rustCheck(_gyre, scratch, flags) {
   const { stdout } = spawnSync("rustc", ["--print", "target-libdir", ...target], { encoding: "utf8" });
   if (!stdout || !existsSync(stdout.trim())) throw missingTool(`Rust's target ${target[1]}`);
   await writeLibgyre(scratch, `${machine}-linux`, "obj");
-  const [source, program] = [fromRoot("test/programs/libgyre/targets.rs"), join(scratch, "targets")];
+  const [source, program] = [fromRoot("test/programs/libgyre/jit.rs"), join(scratch, "jit")];
   execFileSync("rustc", ["--edition=2021", ...target, `-Clinker=${compiler}`, "-L", scratch, source, "-o", program]);
   const printed = run([program]);
-  if (!printed.includes(`${machine}-linux\n`)) throw new Error(`printed "${printed}" for its targets`);
-  return "links, and answers";
+  if (printed !== "1 3 9 27 -81") throw new Error(`printed "${printed}"`);
+  return "compiles, calls back and deoptimizes";
 }
 
 export const LIBGYRE_CHECKS = {

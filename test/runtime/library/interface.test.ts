@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { HOST } from "../../support";
-import { C_TARGETS, linkProgram, runLinked, SILENT_SUCCESS, writeLibrary } from "./toolchain";
+import { C_TARGETS, casesOf, linkProgram, runLinked, SILENT_SUCCESS, writeLibrary } from "./toolchain";
 
 const PROGRAMS = join(import.meta.dirname, "programs");
 const read = (name: string) => readFileSync(join(PROGRAMS, name), "utf8");
@@ -40,7 +40,7 @@ describe.each(C_TARGETS)("on %s", (target) => {
   afterAll(() => rmSync(directory, { recursive: true }));
 
   describe.each(readdirSync(PROGRAMS).filter((name) => name.endsWith(".c")))("%s", (name) => {
-    const titles = [...read(name).matchAll(/^CASE\("(.*)"\)/gm)].map(([, title]) => title);
+    const titles = casesOf(join(PROGRAMS, name));
     let program: string;
     beforeAll(() => {
       program = linkProgram(target, directory, [join(PROGRAMS, name), ...objects]);

@@ -1,12 +1,12 @@
 // Gyre's component as a library, called from C.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { fromRoot, writeTree } from "../../../scripts/files.mjs";
-import { buildLibgyre } from "../../../scripts/libgyre.mjs";
-import { HOST, importBuilt, packageDirectory, requireTool, run, watToWasm } from "../../support";
+import { fromRoot } from "../../../scripts/files.mjs";
+import { HOST, importBuilt, requireTool, run, watToWasm } from "../../support";
+import { libgyreFor } from "../../support/libgyre";
 import { C_TARGETS, linkProgram, SILENT_SUCCESS, STRICT } from "./toolchain";
 
 const EXAMPLE = fromRoot("examples/libgyre/compile.c");
@@ -19,7 +19,7 @@ describe.skipIf(!C_TARGETS.includes(HOST))("libgyre.a", () => {
   beforeAll(async () => {
     directory = mkdtempSync(join(tmpdir(), "gyre-test-"));
     [library, input] = [join(directory, "libgyre.a"), join(directory, "in.wasm")];
-    writeTree(directory, await buildLibgyre(await packageDirectory("release"), HOST, ["obj"]));
+    cpSync(await libgyreFor(HOST), directory, { recursive: true });
     writeFileSync(input, await watToWasm(readFileSync(fromRoot("examples/mandelbrot.wat"), "utf8")));
     const { compile } = await importBuilt(undefined, "release");
     expected = Buffer.from(await compile(readFileSync(input), { target: "x86_64-linux" }));

@@ -1,6 +1,6 @@
 // Links libraries into C programs, for each target that has a compiler here and can run.
 
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { HOST, importBuilt, requireTool, run, runOn, TARGETS, watToWasm } from "../../support";
@@ -37,4 +37,9 @@ export function linkProgram(target: string, directory: string, inputs: string[])
 export function runLinked(target: string, program: string, args: string[] = [], options = {}) {
   const libraries = target === HOST ? {} : { QEMU_LD_PREFIX: `/usr/${compilerFor(target).replace("-gcc", "")}` };
   return runOn(target, program, args, { timeout: 120_000, env: { ...process.env, ...libraries }, ...options });
+}
+
+/** The titles of a program that uses support/cases.h. */
+export function casesOf(path: string): string[] {
+  return [...readFileSync(path, "utf8").matchAll(/^CASE\("(.*)"\)/gm)].map(([, title]) => title);
 }

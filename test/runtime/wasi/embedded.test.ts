@@ -7,7 +7,7 @@ import { Puppet } from "../../../fuzz/wasi/puppet";
 import { preview1Puppet, preview2Puppet } from "../../../fuzz/wasi/puppet-code";
 import { preview1, preview2 } from "../../../fuzz/wasi/versions";
 import { HOST, importBuilt, run, runOn, TARGETS, temporaryDirectory } from "../../support";
-import { C_TARGETS, linkProgram, writeLibrary } from "../library/toolchain";
+import { C_TARGETS, casesOf, linkProgram, writeLibrary } from "../library/toolchain";
 import { hasCompiler, PASSED } from "./sandbox";
 
 const FILES = { file: "hello", nothing: "", "dir/inner": "inner", "dir/dir/file": "deep", "é 😀": "wide" };
@@ -83,7 +83,7 @@ it.for([
 
 describe.skipIf(!hasCompiler)("a C program", () => {
   const source = join(import.meta.dirname, "programs/embedded.c");
-  const titles = [...readFileSync(source, "utf8").matchAll(/^CASE\("(.*)"\)/gm)].map(([, title]) => title);
+  const titles = casesOf(source);
   const many = Array.from({ length: 3000 }, (_, i) => [`many/${i}`, `${i}`]);
   const large = new Uint8Array(3 << 20).map((_, i) => i % 251);
   const embed = [

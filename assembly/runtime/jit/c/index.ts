@@ -21,6 +21,7 @@ export {
 } from "../jit";
 export { memoryOf as jit_memory, referenceTo as jit_reference } from "../records";
 export { visitRoots as jit_visit_roots } from "../roots";
+export { surveyStack } from "../stack-room";
 export * from "./nodes";
 export { jit_declare, jit_free, jit_new, jit_pointer } from "./session";
 export {

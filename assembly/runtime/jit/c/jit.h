@@ -83,7 +83,7 @@ typedef struct gyre_jit_options {
   gyre_jit_deoptimizer *deoptimize;
   void *data;
   size_t memory_bytes; /* for gyre_t_memory */
-  size_t stack_bytes;  /* how far below its outermost call the code may go; 0 for 1 MiB */
+  size_t stack_bytes;  /* how far below its outermost call the code may go; 0 for 1 MiB, or what the thread has */
   uint64_t flags;
 } gyre_jit_options;
 

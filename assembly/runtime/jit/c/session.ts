@@ -30,8 +30,6 @@ import {
 import * as compiler from "./compiler";
 import { beginRecord, beginUnit, endRecord, freeUnit, UnitWriter, writeName, writeWord } from "./unit";
 
-/** Code runs on its caller's stack, whose size nobody knows. This is an eighth of what threads usually have. */
-const USUAL_STACK_BYTES: u64 = 1 << 20;
 /** @lazy By `TypeCode`, from `I32` on. */
 const TYPE_LETTERS: string = "ilfdr";
 /** @lazy */
@@ -50,7 +48,6 @@ export function jit_new(options: JitOptions | null, result: Out<Jit>): Trap {
   const own = onStack<JitOptions>();
   if (options !== null) moveBytes(addressOf(own), addressOf(options), sizeOf<JitOptions>());
   else fillBytes(addressOf(own), 0, sizeOf<JitOptions>());
-  if (own.stackBytes === 0) own.stackBytes = USUAL_STACK_BYTES;
   const status = openJit(own, result);
   const jit = result.value;
   if (jit === null || (startSession(jit) && declareDeoptimizer(jit))) return status;

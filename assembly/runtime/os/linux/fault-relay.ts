@@ -9,7 +9,7 @@ import { MOST_RELAY_BYTES, ProgramDescriptor } from "../../../model/abi/program"
 import { Inline, OptionalRef } from "../../../model/abi/record";
 import { Address, callCode, copyForward, fill, jumpToCode, returnAddress } from "../../intrinsics";
 import { addressOf, onStack, recordAt, sizeOf } from "../../support/records";
-import { Protection } from "../types";
+import { Protection, SMALLEST_PAGE_BYTES } from "../types";
 import { FUTEX_PRIVATE, waitWhile } from "./futex";
 import { mapPages, protectPages, releasePages } from "./pages";
 import { processId } from "./process";
@@ -29,8 +29,6 @@ import {
 import { ETIMEDOUT, systemCall } from "./system-calls";
 import { Timespec, toTimespec } from "./timespec";
 
-/** The relay fits in one, and a context starts one. */
-const SMALLEST_PAGE_BYTES: u64 = 4096;
 /** "Gyrf" */
 const RELAY_MAGIC: u32 = 0x6672_7947;
 const CODE_OFFSET: u64 = SMALLEST_PAGE_BYTES - MOST_RELAY_BYTES;

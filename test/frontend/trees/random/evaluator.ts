@@ -1,11 +1,11 @@
 // The reference: runs flat trees as docs/trees.md describes them, and lets a test watch guards and loop headers.
 
-import { Kind } from "../../../../assembly/model/trees/format";
+import { Kind, TAIL } from "../../../../assembly/model/trees/format";
 import { allKinds } from "../../../../assembly/model/trees/kinds";
 import { fromBits, toBits } from "../trees";
 import { calculate } from "./operations";
 
-const TYPES = ["none", "i32", "i64", "f32", "f64"];
+const TYPES = ["none", "i32", "i64", "f32", "f64", "ref"];
 const NAMES = Object.fromEntries(
   allKinds().map(({ kind, name }) => [
     kind,
@@ -25,8 +25,20 @@ export class Jump {
   constructor(
     readonly token: number,
     readonly bits = 0n,
+    readonly results = [],
   ) {}
 }
+
+/** What a `ref` is, unless it is a constant: then it is a bigint. */
+export class Fields {
+  constructor(
+    readonly offset: number,
+    readonly values: unknown[],
+  ) {}
+}
+
+const zeroOf = (type: string) => (type === "i64" || type === "ref" ? 0n : 0);
+const listOf = (result) => (Array.isArray(result) ? result : result === "none" ? [] : [result]);
 
 function parse(words: number[]) {
   let count = 0;
@@ -52,6 +64,8 @@ export class Evaluator {
   /** Outermost first. `point` is that of a call under way. */
   readonly frames = [];
   readonly memory: DataView;
+  /** The functions that `call_c` reaches, by their addresses. They take a context. */
+  readonly pointers = new Map<bigint, number>();
   onCheckpoint = (_node) => {};
   onGuard = () => {};
   onLoop = (_node) => {};
@@ -69,13 +83,13 @@ export class Evaluator {
     const body = this.bodies.get(index);
     const result = body.owner.result;
     if (!roots.has(body)) roots.set(body, parse(body.words));
-    const locals = body.localTypes.map((type, i) => args[i] ?? (type === "i64" ? 0n : 0));
+    const locals = body.localTypes.map((type, i) => args[i] ?? zeroOf(type));
     this.frames.push({ function: index, result, context, locals, stack: [], stackTypes: [] });
     try {
       return this.run(roots.get(body));
     } catch (jump) {
       if (jump.token !== RETURN) throw jump;
-      return fromBits(result, jump.bits);
+      return Array.isArray(result) ? jump.results : jump.results[0];
     } finally {
       this.frames.pop();
     }
@@ -113,6 +127,7 @@ export class Evaluator {
     const values = this.operands(children);
     const [first, second] = values;
     frame.point = b;
+    if (node.name.startsWith("call")) return this.finishCall(node, this.performCall(node, values));
     switch (node.name) {
       case "constant":
         return fromBits(type, BigInt.asIntN(64, (BigInt(b) << 32n) | BigInt(a)));
@@ -122,10 +137,20 @@ export class Evaluator {
       case "set":
         frame.locals[a] = first;
         return;
+      case "record":
+        return new Fields(b, values);
+      case "stackSlot": {
+        const place = `${a} in area ${node.flags}`;
+        frame.slots ??= new Map();
+        return frame.slots.get(place) ?? frame.slots.set(place, new Fields(0, [])).get(place);
+      }
       case "load":
+        if (first instanceof Fields) return first.values[(a - first.offset) / 8];
         return this.read(type, first + BigInt(a), node.flags);
       case "store":
-        return this.write(children[1].type, first + BigInt(a), second, node.flags);
+        if (first instanceof Fields) first.values[(a - first.offset) / 8] = second;
+        else this.write(children[1].type, first + BigInt(a), second, node.flags);
+        return;
       case "context":
         return this.contextAt(a);
       case "getSlot":
@@ -140,12 +165,6 @@ export class Evaluator {
         this.write("i64", first, BigInt(a));
         this.write("i64", first + 8n, frame.context);
         return first;
-      case "call":
-        return this.call(a, first, values.slice(1));
-      case "callIndirect":
-        return this.call(Number(first), second, values.slice(2));
-      case "callClosure":
-        return this.call(Number(this.read("i64", first)), this.read("i64", first + 8n), values.slice(1));
       case "guard":
         if (!first) throw new Error(`the guard at node ${node.index} fails`);
         return this.onGuard();
@@ -153,13 +172,43 @@ export class Evaluator {
       case "continue":
         throw new Jump(FIRST_BREAK + 2 * a + Number(node.name === "continue"));
       case "return":
-        throw new Jump(RETURN, first === undefined ? 0n : toBits(frame.result, first));
+        throw this.returning(values);
       case "throw":
         throw new Jump(THROW, first);
       default:
+        // A record is aligned, and trees may look only at such bits as no move changes.
+        if (node.name === "reinterpret" && children[0].type === "ref") return first instanceof Fields ? 0n : first;
         if (node.name.endsWith("Checked") && frame.checkpoint) this.onGuard();
         return calculate(node.name, children[0].type, type, values);
     }
+  }
+
+  private performCall({ name, type, a }, [first, ...rest]) {
+    if (name === "call") return this.call(a, first, rest);
+    if (name === "callClosure") return this.call(Number(this.read("i64", first)), this.read("i64", first + 8n), rest);
+    if (name === "callIndirect") return this.call(Number(first), rest[0], rest.slice(1));
+    try {
+      return this.call(this.pointers.get(first), rest[0], rest.slice(1));
+    } catch (jump) {
+      if (jump.token !== THROW) throw jump;
+      return zeroOf(type);
+    }
+  }
+
+  private finishCall({ flags }, outcome) {
+    if (flags !== TAIL) return outcome;
+    throw this.returning(Array.isArray(outcome) ? outcome : outcome === undefined ? [] : [outcome]);
+  }
+
+  /** The results that a finalizer holds behind its i64, if that cannot. */
+  private get resultsKeptApart(): string[] {
+    const { result } = this.frame;
+    return Array.isArray(result) || result === "ref" ? listOf(result) : [];
+  }
+
+  private returning(values) {
+    const isInWord = values.length > 0 && this.resultsKeptApart.length === 0;
+    return new Jump(RETURN, isInWord ? toBits(this.frame.result, values[0]) : 0n, values);
   }
 
   private read(type: string, address: bigint, access = 0) {
@@ -246,6 +295,7 @@ export class Evaluator {
     }
     this.push("i32", pending.token);
     this.push("i64", pending.bits);
+    for (const [i, type] of this.resultsKeptApart.entries()) this.push(type, pending.results[i] ?? zeroOf(type));
     this.run(finalizer);
     if (pending.token !== 0) throw pending;
   }
@@ -256,6 +306,14 @@ export class Evaluator {
     for (const [i, value] of values.entries()) this.write(children[i + 1].type, record + BigInt(8 + 8 * i), value);
     this.frame.context = record;
     return this.run(children.at(-1));
+  }
+
+  position(_, body) {
+    return this.run(body);
+  }
+
+  receive({ a }, call) {
+    for (const [i, value] of this.run(call).entries()) this.frame.locals[a + i] = value;
   }
 
   checkpoint(node, body) {

@@ -20,8 +20,33 @@ const ON_FLOATS = "add sub mul div min max".split(" ");
 const SLOTS = ["i32", "i64", "f64"];
 const CONTEXT_BYTES = 32;
 
+/** A record has a word for its collector, and then these fields. The last is another record, or `NOTHING`. */
+export const FIELDS = ["i64", "f64", "ref"];
+export const FIRST_FIELD = 8;
+const NOTHING = 1;
+
+/** What only a JIT has: the function that allocates a record, and the address at which C would call a function. */
+export interface Host {
+  allocator: unknown;
+  pointerTo(callee): number;
+}
+
+/** The types of a function that may call `callee`, often such that it may do so in its tail. */
+export function randomSignature(choices: Choices, types: string[], callee, mayHaveSeveral: boolean) {
+  const parameters = choices.list(choices.oneIn(5) ? 12 : choices.below(4), () => choices.pick(types));
+  const several = () => choices.list(2 + choices.below(3), () => choices.pick(types));
+  const result = choices.weighted([
+    [callee && (mayHaveSeveral || !Array.isArray(callee.result)) ? 2 : 0, () => callee.result],
+    [mayHaveSeveral ? 1 : 0, several],
+    [3, () => choices.pick([...types, "none"])],
+  ]);
+  return { parameters, result };
+}
+
+const field = (record, index: number) => t.load(FIELDS[index], record, { offset: FIRST_FIELD + 8 * index });
 const isFloat = (type: string) => type.startsWith("f");
-const trace = (value) => (isFloat(value.type) ? value.mul(8) : value).to("i64");
+const trace = (value) =>
+  value.type === "ref" ? field(value, 0) : (isFloat(value.type) ? value.mul(8) : value).to("i64");
 
 export function allocate(bytes: number) {
   return t.sequence(
@@ -44,21 +69,32 @@ export class Generator {
   private targets = [];
   private contextDepth = 2;
   private isInCheckpoint = false;
+  private isInTry = false;
   private points = 0;
   private budget = 60;
+  private readonly types: string[];
+  /** A function with a stack slot is not inlined, so most have none. */
+  private readonly hasSlots: boolean;
 
   constructor(
     private readonly choices: Choices,
     private readonly scope,
-    private readonly result: string,
+    private readonly result: string | string[],
     private readonly callees,
-  ) {}
+    private readonly host?: Host,
+  ) {
+    this.types = host ? [...TYPES, "ref", "ref"] : TYPES;
+    this.hasSlots = choices.oneIn(4);
+  }
 
   body(parameters) {
     const { choices } = this;
-    const extra = choices.list(choices.oneIn(4) ? 24 : 2, () => choices.pick(TYPES));
-    this.locals = [...parameters, ...[...TYPES, ...extra].map((type) => this.scope.local(type))];
-    const start = this.locals.slice(parameters.length).map((local) => local.set(this.expression(local.type, 1)));
+    const extra = choices.list(choices.oneIn(4) ? 24 : 2, () => choices.pick(this.types));
+    const own = [...this.types, ...extra].map((type) => this.scope.local(type));
+    this.locals = [...parameters, ...own];
+    const plain = () => this.newRecord([t.i64(choices.pick(INTEGERS)), t.f64(0.5), t.ref(NOTHING)]);
+    const records = own.filter(({ type }) => type === "ref").map((local) => local.set(plain()));
+    const start = [records, own.map((local) => local.set(this.expression(local.type, 1)))];
     const statements = [this.loop(4), this.statements(3)];
     const read = this.locals.filter(() => choices.oneIn(2));
     return [start, statements, read.map((local) => this.record(local)), this.return()];
@@ -80,7 +116,45 @@ export class Generator {
   }
 
   private return() {
-    return t.return(this.result === "none" ? undefined : this.canonical(this.expression(this.result, 1)));
+    const callee = this.callees.find(({ result }) => result === this.result);
+    if (callee && !this.isInTry && this.choices.oneIn(2)) return this.call(callee, 1, { tail: true });
+    const types = this.result === "none" ? [] : [this.result].flat();
+    return t.return(...types.map((type) => this.canonical(this.expression(type, 1))));
+  }
+
+  private newRecord(fields) {
+    return t.record(this.host.allocator, fields, { offset: FIRST_FIELD });
+  }
+
+  private setField(value) {
+    const index = this.choices.below(FIELDS.length);
+    return t.store(value("ref"), this.canonical(value(FIELDS[index])), { offset: FIRST_FIELD + 8 * index });
+  }
+
+  /** The record that a record holds, or else itself. */
+  private follow(record) {
+    const [outer, inner] = [this.scope.local("ref"), this.scope.local("ref")];
+    const choose = this.choices.pick(["select", "conditional"]);
+    const isNothing = inner.bitsAs("i64").and(NOTHING).to("i32");
+    return t.sequence([outer.set(record), inner.set(field(outer, 2))], t[choose](isNothing, outer, inner));
+  }
+
+  /** An entry has slots of its own, so no loop may lie between the store and the load. No checkpoint sees the address. */
+  private throughSlot(value) {
+    const local = this.scope.local(value.type);
+    const slot = this.scope.stackSlot(16, { references: value.type === "ref" });
+    const between = this.within("isInCheckpoint", true, () => this.checkpoint(() => this.statements(0)));
+    return t.sequence(
+      [local.set(value), t.store(slot, local, { offset: 8 }), between],
+      t.load(value.type, slot, { offset: 8 }),
+    );
+  }
+
+  private callForEffect(callee) {
+    if (!Array.isArray(callee.result)) return this.call(callee, 1);
+    const receivers = callee.result.map((type) => this.scope.local(type));
+    const kept = receivers.map((receiver) => this.local(receiver.type).set(receiver));
+    return [t.receive(receivers, this.call(callee, 1)), kept];
   }
 
   private within(field: string, value, make) {
@@ -104,7 +178,7 @@ export class Generator {
     const { choices } = this;
     const nests = depth > 0 && this.budget-- > 0 ? 1 : 0;
     const inner = () => this.statements(depth - 1);
-    const value = (type = choices.pick(TYPES)) => this.expression(type, 2);
+    const value = (type = choices.pick(this.types)) => this.expression(type, 2);
     const local = choices.pick(this.locals);
     const slot = 1 + choices.below(2);
     return choices.weighted([
@@ -114,7 +188,9 @@ export class Generator {
       [1, () => t.setSlot(choices.below(this.contextDepth), slot, this.canonical(value(SLOTS[slot])))],
       [1, () => this.access(choices.pick(["i32", "i64"]), value)],
       [3, () => (choices.oneIn(8) ? this.jump() : t.if(this.condition(1), this.jump()))],
-      [this.callees.length > 0 ? 1 : 0, () => this.call(choices.pick(this.callees), 1)],
+      [this.callees.length > 0 ? 1 : 0, () => this.callForEffect(choices.pick(this.callees))],
+      [this.host ? 2 : 0, () => this.setField(value)],
+      [nests, () => t.position(1 + choices.below(99), 1, inner())],
       [this.isInCheckpoint ? 4 : 0, () => this.guard()],
       [
         3 * nests,
@@ -126,8 +202,8 @@ export class Generator {
       [nests, () => t.block(...this.labelled(false, inner))],
       [this.isInCheckpoint ? 0 : 5 * nests, () => this.loop(depth)],
       [nests, () => this.switch(inner)],
-      [2 * nests, () => t.tryCatch(inner(), this.local("i64"), inner())],
-      [3 * nests, () => t.tryFinally(inner(), inner())],
+      [2 * nests, () => t.tryCatch(this.within("isInTry", true, inner), this.local("i64"), inner())],
+      [3 * nests, () => t.tryFinally(this.within("isInTry", true, inner), inner())],
       [2 * nests, () => this.inScope(inner)],
       [3, () => this.checkpoint(() => [this.guard(), this.statements(Math.min(depth - 1, 1))].slice(0, 1 + nests))],
     ]);
@@ -196,28 +272,34 @@ export class Generator {
     return value ? t.store(t.memory().add(index), value(type), options) : t.load(type, t.memory().add(index), options);
   }
 
-  private call(callee, depth: number) {
+  private call(callee, depth: number, { tail = false } = {}) {
     const { choices } = this;
     const args = callee.parameters.map((type) =>
       this.expression(type, Math.min(depth - 1, callee.parameters.length > 4 ? 0 : 1)),
     );
     const options = {
       context: t.context(choices.below(this.contextDepth - 1)),
-      resume: choices.oneIn(5) ? undefined : ++this.points,
+      resume: tail || choices.oneIn(5) ? undefined : ++this.points,
+      tail,
     };
+    const result = Array.isArray(callee.result) ? "none" : callee.result;
+    // A function of C gives 0 in place of an exception, and that is no record.
+    const isForC = this.host && !tail && result === callee.result && result !== "ref";
     // A reference is another number in the evaluator, so none may wait on the stack at a checkpoint.
     const plain = callee.parameters.map((type) => this.local(type));
     return choices.weighted([
-      [4, () => callee.call(args, { ...options, inline: !choices.oneIn(3) })],
-      [1, () => t.callIndirect(callee.result, callee.address(), plain, options)],
-      [1, () => t.callClosure(callee.result, t.closure(callee, allocate(16)), plain, options)],
+      [4, () => callee.call(args, { ...options, inline: !tail && !choices.oneIn(3) })],
+      [isForC ? 1 : 0, () => t.callC(result, this.host.pointerTo(callee), [options.context, ...args], options)],
+      [1, () => t.callIndirect(result, callee.address(), plain, options)],
+      [1, () => t.callClosure(result, t.closure(callee, allocate(16)), plain, options)],
     ]);
   }
 
   private condition(depth: number) {
     const { choices } = this;
-    const type = choices.pick(TYPES);
-    const tests = `eq ne lt le gt ge${isFloat(type) ? "" : " ltU leU gtU geU"}`.split(" ");
+    const type = choices.pick(this.types);
+    const orders = type === "ref" ? "" : ` lt le gt ge${isFloat(type) ? "" : " ltU leU gtU geU"}`;
+    const tests = `eq ne${orders}`.split(" ");
     const operand = () => this.expression(type, depth - 1);
     return choices.weighted([
       [4, () => operand()[choices.pick(tests)](operand())],
@@ -245,9 +327,14 @@ export class Generator {
     const slot = SLOTS.indexOf(type);
     return choices.weighted([
       [5, () => this.local(type)],
-      [2, () => t[type](choices.pick(isFloat(type) ? FLOATS : INTEGERS))],
+      [type === "ref" ? 0 : 2, () => t[type](choices.pick(isFloat(type) ? FLOATS : INTEGERS))],
+      [this.hasSlots ? nests : 0, () => this.throughSlot(operand())],
+      [
+        this.host && type !== "ref" && FIELDS.includes(type) ? 3 * nests : 0,
+        () => field(operand("ref"), FIELDS.indexOf(type)),
+      ],
       [slot < 0 ? 0 : 1, () => t.slot(type, choices.below(this.contextDepth), slot, { immutable: slot === 0 })],
-      [8 * nests, () => (isFloat(type) ? this.onFloats(type, operand) : this.onIntegers(type, operand))],
+      [8 * nests, () => this[type === "ref" ? "onRecords" : isFloat(type) ? "onFloats" : "onIntegers"](type, operand)],
       [type === "i32" ? nests : 0, () => this.condition(depth)],
       [nests, () => t[choices.pick(["select", "conditional"])](this.condition(depth - 1), operand(), operand())],
       [callees.length > 0 ? nests : 0, () => this.call(choices.pick(callees), depth)],
@@ -257,6 +344,12 @@ export class Generator {
         () => (this.budget-- % 3 ? t.sequence(this.statements(1), operand()) : this.inScope(operand)),
       ],
     ]);
+  }
+
+  private onRecords(_type: string, operand) {
+    const next = () => (this.choices.oneIn(2) ? operand() : t.ref(NOTHING));
+    if (this.choices.oneIn(3)) return this.follow(operand());
+    return this.newRecord([operand("i64"), this.canonical(operand("f64")), next()]);
   }
 
   private onIntegers(type: string, operand) {
