@@ -48,6 +48,11 @@ it.for([
   ["exceptions", "(tag)"],
   ["legacy-exceptions", "(tag) (func try catch 0 end)"],
   ["gc", "(type (struct))"],
+  ["extended-const", "(global i32 (i32.add (i32.const 1) (i32.const 2)))"],
+  ["gc", "(global i32 (i32.const 1)) (global i32 (global.get 0))"],
+  ["", '(import "a" "b" (global i32)) (table 1 funcref) (elem (global.get 0) 0) (func)'],
+  ["simd", "(func (local i32 v128))"],
+  ["bulk-memory reference-types", "(elem externref)"],
   ["memory64 multi-memory", "(memory i64 1) (memory 1)"],
 ])("finds the features [%s]", async ([features, fields]) => {
   expect((await outline(`(module ${fields})`)).features.join(" ")).toBe(features);

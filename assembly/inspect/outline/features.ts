@@ -1,9 +1,9 @@
 // Finds which additions to WebAssembly 1.0 a valid module uses, by its declarations and its instructions.
 
 import { Module, SegmentMode, ValueType } from "../../frontend/wasm/module/module";
-import { isDefaultable, isReference } from "../../frontend/wasm/module/types";
+import { isDefaultable, isReference, readValueType } from "../../frontend/wasm/module/types";
 import { firstOf, GC, Immediate, immediatesOf, PREFIX_STARTS } from "../../frontend/wasm/scan/immediates";
-import { scanOpcode, skipImmediates, skipLocals } from "../../frontend/wasm/scan/instruction-scan";
+import { scanOpcode, skipImmediates } from "../../frontend/wasm/scan/instruction-scan";
 import { Opcode, PREFIXED } from "../../frontend/wasm/scan/opcodes";
 import { definedIndexOf, HeapType, topOf } from "../../model/abi/type-bits";
 import { ByteReader } from "../../support/byte-reader";
@@ -17,7 +17,12 @@ export function addFeatures(module: Module, features: Set<string>): void {
   const own = new Set<string>();
   const reader = new ByteReader();
   const bodies = module.bodies;
-  for (let i = 0; i < bodies.starts.length; i++) scanBody(reader.open(bodies.starts[i], bodies.sizes[i], 0), own);
+  for (let i = 0; i < bodies.starts.length; i++) {
+    scanLocals(reader.open(bodies.starts[i], bodies.sizes[i], 0), module, own);
+    scanInstructions(reader, own);
+  }
+  if (module.hasConstantArithmetic) own.add("extended-const");
+  if (module.hasGcConstants) own.add("gc");
   scanTypes(module, own);
   scanStorage(module, own);
   // Both encodings have tags and `throw`.
@@ -26,8 +31,14 @@ export function addFeatures(module: Module, features: Set<string>): void {
   for (let i = 0; i < names.length; i++) features.add(names[i]);
 }
 
-function scanBody(reader: ByteReader, features: Set<string>): void {
-  skipLocals(reader);
+function scanLocals(reader: ByteReader, module: Module, features: Set<string>): void {
+  for (let groups = reader.unsigned32(); groups > 0; groups--) {
+    reader.skipNumber();
+    noteType(readValueType(reader, module), features);
+  }
+}
+
+function scanInstructions(reader: ByteReader, features: Set<string>): void {
   while (!reader.atEnd) {
     const opcode = scanOpcode(reader);
     const feature = featureOf(opcode);
@@ -97,6 +108,12 @@ function scanStorage(module: Module, features: Set<string>): void {
     const table = module.tables[i];
     if (table.elementType !== ValueType.FuncRef) noteType(table.elementType, features);
     if (table.limits.addressType === ValueType.I64) features.add("memory64");
+  }
+  for (let i = 0; i < module.elementSegments.length; i++) {
+    const segment = module.elementSegments[i];
+    if (segment.mode !== SegmentMode.Active) features.add("bulk-memory");
+    // A plain list of functions has a type that cannot be null.
+    if (topOf(segment.elementType) !== HeapType.Func) noteType(segment.elementType, features);
   }
   for (let i = 0; i < module.dataSegments.length; i++)
     if (module.dataSegments[i].mode === SegmentMode.Passive) features.add("bulk-memory");

@@ -121,6 +121,7 @@ export class InitializerReader {
   }
 
   private calculate(type: ValueType, operation: Arithmetic, offset: i32): void {
+    this.module.hasConstantArithmetic = true;
     const right = this.pop(type, offset);
     const left = this.pop(type, offset);
     if (left.kind === InitializerKind.Constant && right.kind === InitializerKind.Constant) {
@@ -135,6 +136,7 @@ export class InitializerReader {
   private readGcInstruction(reader: ByteReader, offset: i32): void {
     const top = this.types.length > 0 ? this.types[this.types.length - 1] : ValueType.Unknown;
     const typing = this.typing;
+    this.module.hasGcConstants = true;
     const opcode = reader.unsigned32() as GcOpcode;
     if (!typing.read(reader, this.module, opcode, top)) {
       fail(FailureKind.Invalid, "constant expression required", offset);
@@ -188,6 +190,7 @@ export class InitializerReader {
     if (global.isMutable) fail(FailureKind.Invalid, `constant expression required: global ${index} is mutable`, offset);
     // A global that the module defines stands for its own initializer, so only imports are left to be read at launch.
     const definition = global.initializer;
+    if (definition) this.module.hasGcConstants = true;
     if (definition) this.push(global.type, definition.value, definition.kind, definition.upperHalf);
     else this.push(global.type, index, InitializerKind.Global);
   }

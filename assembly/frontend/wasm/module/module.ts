@@ -232,6 +232,11 @@ export class Module {
   hasWideMemory: bool = false;
   hasSharedMemory: bool = false;
 
+  /** For `gyre inspect`, since constant expressions are folded as they are read: whether one has arithmetic, */
+  hasConstantArithmetic: bool = false;
+  /** and whether one has what came with garbage collection: its instructions, or a global that is no import. */
+  hasGcConstants: bool = false;
+
   /** Whether it defines a type of struct or array. */
   hasObjects: bool = false;
 
