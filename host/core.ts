@@ -55,6 +55,11 @@ export class Core extends Component {
     return this.chunks(() => resource.read(CHUNK_BYTES));
   }
 
+  /** The same without copies: each chunk is valid until the next, or until any other call into the component. */
+  borrowedOutput(compilation: Compilation): Generator<Uint8Array> {
+    return this.chunks(() => this.borrow(() => compilation.read(CHUNK_BYTES)));
+  }
+
   header(compilation: Compilation): Generator<Uint8Array> {
     return this.chunks(() => compilation.readHeader(CHUNK_BYTES));
   }

@@ -37,6 +37,16 @@ export class Component {
     ) as Interfaces;
   }
 
+  /** Makes a call whose bytes are not copied out of the compiler's memory. They last until the next call. */
+  protected borrow(call: () => Uint8Array): Uint8Array {
+    this.values.lendsBytes = true;
+    try {
+      return call();
+    } finally {
+      this.values.lendsBytes = false;
+    }
+  }
+
   private membersOf(owner: Interface): object {
     const members: Record<string, unknown> = {};
     for (const signature of owner.functions) {

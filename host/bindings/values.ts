@@ -18,6 +18,9 @@ function unknownType(type: Type): never {
 }
 
 export class Values {
+  /** Whether a list of bytes stays in the compiler's memory, and so lasts only until the next call. */
+  lendsBytes = false;
+
   constructor(
     private readonly memory: WebAssembly.Memory,
     private readonly reallocate: (oldStart: number, oldSize: number, alignment: number, size: number) => number,
@@ -79,7 +82,10 @@ export class Values {
   }
 
   private loadList(element: Type, stride: number, start: number, length: number): unknown {
-    if (element === "u8") return new Uint8Array(this.memory.buffer, start, length).slice();
+    if (element === "u8") {
+      const bytes = new Uint8Array(this.memory.buffer, start, length);
+      return this.lendsBytes ? bytes : bytes.slice();
+    }
     if (element === "u32") return new Uint32Array(this.memory.buffer, start, length).slice();
     return Array.from({ length }, (_, i) => this.load(element, start + i * stride));
   }

@@ -17,7 +17,7 @@ export async function execute(job: Job): Promise<number> {
     throw blameInput(error, input);
   });
   const isExecutable = invocation.emit === "exe" || invocation.emit === "so";
-  const outputs: Output[] = [{ path, chunks: core.output(compilation), isExecutable }];
+  const outputs: Output[] = [{ path, chunks: core.borrowedOutput(compilation), isExecutable }];
   if (headerPath) outputs.unshift({ path: headerPath, chunks: core.header(compilation), isExecutable: false });
   const size = (await writeOutputs(outputs)).at(-1) as number;
   const lacksDirectory = core.call(() => compilation.lacksDirectory());

@@ -47,7 +47,7 @@ async function withExecutable<T>(job: Job, target: string, use: (executable: Exe
   });
   const lacksDirectory = core.call(() => compilation.lacksDirectory());
   const write = async (executable: Executable): Promise<Executable> => {
-    await writeOutputs([{ path: executable.path, chunks: core.output(compilation), isExecutable: true }]);
+    await writeOutputs([{ path: executable.path, chunks: core.borrowedOutput(compilation), isExecutable: true }]);
     entry?.evictOthers();
     return executable;
   };
