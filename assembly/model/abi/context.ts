@@ -56,9 +56,10 @@ export class Context {
   exitStackPointer!: u64;
   exitReturnAddress!: u64;
 
-  // Only an executable has these. Compiled code never reads them, so they leave the short displacements to others.
-  /** The memory that an access has left, if that is known, and the first address outside it that the access names. */
+  // Compiled code never reads these, so they leave the short displacements to others.
+  /** In an executable: the memory that an access has left, if that is known. */
   trapMemory!: OptionalRef<MemoryRecord>;
+  /** The first address outside its memory that the access names. A library has only a fault's. */
   trapAddress!: u64;
 }
 

@@ -25,7 +25,9 @@ export function relyOnFaults(context: Context): void {
 /** If the guest's code has touched a guard region, makes it go on as a failed check does, and returns 1. */
 export function claimFault(context: Context, details: EventDetails, registers: Registers): u64 {
   if (!isRunningGuest(context) || findCodeRange(context.store, programCounterOf(registers)) === null) return 0;
-  if (memoryAround(context.store, faultAddress(details)) === null) return 0;
+  const memory = memoryAround(context.store, faultAddress(details));
+  if (memory === null) return 0;
+  context.trapAddress = max(faultAddress(details) - memory.base, memory.byteLength);
   recordRegisters(context, registers);
   setProgramCounter(registers, context.trapExit);
   setFirstArgument(registers, Trap.MemoryOutOfBounds);

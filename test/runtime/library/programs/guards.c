@@ -40,7 +40,8 @@ CASE("the handler takes a guest's faults and passes on the host's") {
   sigaction(SIGSEGV, &action, NULL);
   fast_instance *fast = create_fast();
   for (int i = 0; i < 3; i++) {
-    FAILS(fast_call_load(fast, 65533, &result), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access in function 5");
+    FAILS(fast_call_load(fast, 65533, &result), GYRE_MEMORY_OUT_OF_BOUNDS,
+          "out of bounds memory access in function 5, for address 0x10000");
     GIVES(fast_call_ask(fast, 70000 + i, &result), 2);
   }
   sigaction(SIGSEGV, NULL, &first);
@@ -80,5 +81,6 @@ CASE("code that relies on guard regions takes only a memory that has them") {
   gyre_type type = {.kind = GYRE_MEMORY, .minimum = 1, .maximum = 1};
   OK(swift_extern_create(store, &type, NULL, &imports.import_alpha_memory.item));
   OK(swift_instance_create(store, &imports, NULL, &swift));
-  FAILS(swift_call_store_sum(swift, -4, 0), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access in function 2");
+  FAILS(swift_call_store_sum(swift, -4, 0), GYRE_MEMORY_OUT_OF_BOUNDS,
+        "out of bounds memory access in function 2, for address 0xfffffffc");
 }
