@@ -16,6 +16,7 @@ test.each([
   [["--net", "127.0.0.1", "--net", "[::1]/64:80"]],
   [["-O0", "--dir", ".", "--dir", "/tmp::/é", "--env", "B", "--env", "2=x", "--env", "1=y", "--env", "B=z"]],
   [["--timeout", "9s", "--max-memory", "64MiB", "--read-only-dir", "a::b", "--unknown-imports", "trap"]],
+  [["--strip", "--no-wall"]],
   [["--target", "none", "--target", "x64", "--disable", "inlining,rotation", "--disable", "peeling"]],
 ])("writes what Node writes for %j, and reminds of chmod", async (flags) => {
   const cwd = temporaryDirectory({ "in.wasm": await watToWasm(MANDELBROT), wasi: "earlier" });
@@ -36,16 +37,20 @@ test("reads a preloaded module as Node does, and does not overwrite it", async (
   expect((await wasiGyre([...args, "engine.wasm"], { cwd })).stderr).toContain("engine.wasm is the input");
 });
 
-test.each(["obj", "so", "asm", "so --prefix codec --guard-regions --interruptible", "obj --compact-memories"])(
-  "writes the files that Node writes for --emit %s",
-  async (words) => {
-    const [node, wasi] = [temporaryDirectory({ "in.wasm": hello }), temporaryDirectory({ "in.wasm": hello })];
-    const args = ["build", "in.wasm", "-o", "out.x", "--emit", ...words.split(" "), "--target", "x64"];
-    await gyre(args, { cwd: node });
-    expect(await wasiGyre(args, { cwd: wasi })).toMatchObject({ status: 0, stderr: "" });
-    expect(readTree(wasi)).toEqual(readTree(node));
-  },
-);
+test.each([
+  "obj",
+  "so",
+  "asm",
+  "so --prefix codec --guard-regions --interruptible",
+  "obj --compact-memories",
+  "obj --strip",
+])("writes the files that Node writes for --emit %s", async (words) => {
+  const [node, wasi] = [temporaryDirectory({ "in.wasm": hello }), temporaryDirectory({ "in.wasm": hello })];
+  const args = ["build", "in.wasm", "-o", "out.x", "--emit", ...words.split(" "), "--target", "x64"];
+  await gyre(args, { cwd: node });
+  expect(await wasiGyre(args, { cwd: wasi })).toMatchObject({ status: 0, stderr: "" });
+  expect(readTree(wasi)).toEqual(readTree(node));
+});
 
 test.each([
   [{ ".": "." }, "./a/in.wasm", "b/out"],

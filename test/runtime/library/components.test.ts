@@ -17,6 +17,11 @@ describe.each(C_TARGETS)("on %s", (target) => {
     objects = [
       await writeLibrary(directory, read("relay.wat"), { target, prefix: "alpha", interruptible: true }),
       await writeLibrary(directory, read("system.wat"), { target, prefix: "system", unknownImports: "trap" }),
+      await writeLibrary(directory, read("files.wat"), {
+        target,
+        prefix: "files",
+        embed: [{ guest: "/data", files: { "words/first": "hello", latest: { link: "words/first" } } }],
+      }),
       await writeLibrary(directory, read("moving.wat"), {
         target,
         prefix: "moving",
