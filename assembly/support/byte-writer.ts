@@ -22,6 +22,19 @@ export class ByteWriter {
     return this.start + (length as usize);
   }
 
+  /** The address behind the last byte, where `count` more will fit. `endAt` then takes in those that were stored. */
+  @inline
+  room(count: i32): usize {
+    if (count > this.capacity - this.length) this.expect(count);
+    return this.start + (this.length as usize);
+  }
+
+  @inline
+  endAt(address: usize): void {
+    this.length = (address - this.start) as i32;
+    if (!ASC_NO_ASSERT) assert(this.length <= this.capacity);
+  }
+
   @inline
   write<T>(value: T): void {
     store<T>(this.extend(sizeof<T>()), value);

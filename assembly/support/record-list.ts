@@ -1,18 +1,18 @@
 // A growing list of unmanaged records that outlives the function arena. Adding one may move the others.
 
-import { ByteWriter } from "./byte-writer";
-
+const FIRST_CAPACITY: i32 = 16;
 const DIGIT_BITS: u32 = 11;
 const DIGIT_MASK: u32 = (1 << DIGIT_BITS) - 1;
 
 export class RecordList<T> {
   length: i32 = 0;
-  private readonly bytes: ByteWriter = new ByteWriter();
+  private capacity: i32 = FIRST_CAPACITY;
+  private storage: ArrayBuffer = new ArrayBuffer(FIRST_CAPACITY * (offsetof<T>() as i32));
 
   @inline
   at(index: i32): T {
     if (!ASC_NO_ASSERT) assert((index as u32) < (this.length as u32));
-    return changetype<T>(this.bytes.start + index * offsetof<T>());
+    return changetype<T>(changetype<usize>(this.storage) + index * offsetof<T>());
   }
 
   @inline
@@ -23,18 +23,27 @@ export class RecordList<T> {
   /** The caller sets all of its fields. */
   @inline
   add(): T {
-    this.length++;
-    return changetype<T>(this.bytes.extend(offsetof<T>() as i32));
+    const index = this.length;
+    if (index === this.capacity) this.expect(1);
+    this.length = index + 1;
+    return this.at(index);
   }
 
   /** Makes room for so many more. */
   expect(count: i32): void {
-    this.bytes.expect(count * (offsetof<T>() as i32));
+    if (count <= this.capacity - this.length) return;
+    this.capacity = max(this.length + count, 2 * this.capacity);
+    // The allocator refuses a size that has been capped.
+    const storage = __new(
+      min<u64>((this.capacity as u64) * offsetof<T>(), u32.MAX_VALUE) as usize,
+      idof<ArrayBuffer>(),
+    );
+    memory.copy(storage, changetype<usize>(this.storage), this.length * offsetof<T>());
+    this.storage = changetype<ArrayBuffer>(storage);
   }
 
   truncate(length: i32): void {
     this.length = length;
-    this.bytes.length = length * (offsetof<T>() as i32);
   }
 
   /**

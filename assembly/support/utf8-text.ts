@@ -35,7 +35,7 @@ export class Utf8Text {
 
 export const NO_TEXT: Utf8Text = new Utf8Text(0, 0);
 
-const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+export const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
 /** Nearly all names are, and so need not be decoded. */
 export function isPrintableAscii(start: usize, size: i32): bool {

@@ -6,6 +6,7 @@ import { Origin } from "../../ir/graph/node";
 import { unset } from "../../support/arena";
 import { ByteReader } from "../../support/byte-reader";
 import { ByteWriter } from "../../support/byte-writer";
+import { MOST_LEB_BYTES, putSigned, putUnsigned } from "../../support/leb";
 import { RecordList } from "../../support/record-list";
 import { CodeBuffer, CodeLabel, SideTableSource } from "./code-buffer";
 import { Fragment, SideTableTag } from "./fragment";
@@ -60,15 +61,19 @@ export class OriginTable extends SideTableSource {
       writer.unsignedLeb(inlinings[i].firstOrigin);
       writer.unsignedLeb(inlinings[i].callSite);
     }
-    for (let i = 0, offset = 0, previousOffset = 0, previousOrigin = 0; i < rows.length; i++) {
-      const next = i + 1 < rows.length ? buffer.offsetOf(rows.at(i + 1)) : buffer.size;
+    const count = rows.length;
+    let at = writer.room(count * 2 * MOST_LEB_BYTES);
+    for (let i = 0, offset = 0, previousOffset = 0, previousOrigin = 0; i < count; i++) {
+      const next = i + 1 < count ? buffer.offsetOf(rows.at(i + 1)) : buffer.size;
       if (next === offset) continue;
-      writer.unsignedLeb(((offset - previousOffset) << 1) | rows.at(i).mayTrap);
-      writer.signedLeb(rows.at(i).origin - previousOrigin);
+      const origin = rows.at(i).origin;
+      at = putUnsigned(at, ((offset - previousOffset) << 1) | rows.at(i).mayTrap);
+      at = putSigned(at, origin - previousOrigin);
       previousOffset = offset;
-      previousOrigin = rows.at(i).origin;
+      previousOrigin = origin;
       offset = next;
     }
+    writer.endAt(at);
   }
 }
 
@@ -122,6 +127,11 @@ export class OriginReader {
     this.mayTrap = (step & 1) !== 0;
     this.origin += reader.signed(32) as i32;
     return true;
+  }
+
+  /** Where the origins of a body, or of `OWN_CODE`, end. */
+  endOf(body: i32): Origin {
+    return body + 1 < this.bodies.length ? this.bodies.at(body + 1).firstOrigin : i32.MAX_VALUE;
   }
 
   /** An index of `bodies`, or `OWN_CODE`. */

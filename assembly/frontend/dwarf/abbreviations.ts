@@ -31,7 +31,9 @@ export class Abbreviation {
   size!: i32;
   hasChildren!: bool;
   hasAddresses!: bool;
-  protected padding!: u16;
+  /** It has neither, and is no function, as most entries are. */
+  isPlain!: bool;
+  protected padding!: u8;
 }
 
 export class Abbreviations {
@@ -93,5 +95,7 @@ export class Abbreviations {
       if (attribute === Attribute.LowPc || attribute === Attribute.Ranges) abbreviation.hasAddresses = true;
     }
     abbreviation.endAttribute = this.attributes.length;
+    abbreviation.isPlain =
+      !abbreviation.hasChildren && !abbreviation.hasAddresses && abbreviation.tag !== Tag.Subprogram;
   }
 }

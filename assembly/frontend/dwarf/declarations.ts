@@ -20,10 +20,10 @@ const RUST_PREFIX: u16 = 0x525f;
 
 export class Declarations {
   private readonly routines: Routine[] = [];
-  /** These three go by entry, or by container. */
+  /** These two go by entry. */
   private readonly routineIndices: NumberMap = new NumberMap();
   private readonly types: Map<u32, ScalarType | null> = new Map<u32, ScalarType | null>();
-  private readonly namespaces: Map<i32, Namespace | null> = new Map<i32, Namespace | null>();
+  private readonly namespaces: (Namespace | null)[] = [];
   private readonly expression: Cursor;
 
   constructor(
@@ -77,13 +77,13 @@ export class Declarations {
   /** The depth of containers is bounded. One with no name is left out. */
   private namespaceOf(index: i32): Namespace | null {
     if (index === NONE) return null;
-    if (this.namespaces.has(index)) return this.namespaces.get(index);
     const container = this.scopes.containers.at(index);
+    if (container.namespace !== NONE) return this.namespaces[container.namespace];
     let namespace = this.namespaceOf(container.outer);
     this.entries.readAt(container.entry);
     const name = this.entries.budget.textAt(this.entries.string(Attribute.Name));
     if (name.size > 0) namespace = new Namespace(name, namespace);
-    this.namespaces.set(index, namespace);
+    container.namespace = this.namespaces.push(namespace) - 1;
     return namespace;
   }
 

@@ -6,7 +6,7 @@ import { RecordList } from "../../support/record-list";
 import { Abbreviation, Abbreviations, ATTRIBUTE_LIMIT } from "./abbreviations";
 import { ReadingBudget } from "./budget";
 import { Cursor } from "./cursor";
-import { isAddressIndex, isStringIndex, readValue, VARIABLE_SIZE } from "./forms";
+import { givesAddress, isAddressIndex, isStringIndex, readValue, VARIABLE_SIZE } from "./forms";
 import { DebugSection, DebugSections } from "./sections";
 
 /** No entry lies there, since a unit's header does. */
@@ -43,6 +43,13 @@ class UnitStart {
   offset!: u32;
 }
 
+@unmanaged
+class Value {
+  bits!: u64;
+  form!: Form;
+  stamp!: u32;
+}
+
 export class EntryReader {
   readonly units: Unit[] = [];
   readonly cursor: Cursor;
@@ -53,10 +60,8 @@ export class EntryReader {
   private lastUnit: i32 = 0;
   private readonly abbreviations: Abbreviations;
   /** By attribute. One holds for the entry at hand if its stamp is the latest. */
-  private readonly values: StaticArray<u64> = new StaticArray<u64>(ATTRIBUTE_LIMIT);
-  private readonly forms: StaticArray<Form> = new StaticArray<Form>(ATTRIBUTE_LIMIT);
-  private readonly stamps: StaticArray<u32> = new StaticArray<u32>(ATTRIBUTE_LIMIT);
-  private stamp: u32 = 0;
+  private readonly values: RecordList<Value> = new RecordList<Value>();
+  private stamp: u32 = 1;
 
   constructor(
     readonly sections: DebugSections,
@@ -64,6 +69,11 @@ export class EntryReader {
   ) {
     this.cursor = new Cursor(sections);
     this.abbreviations = new Abbreviations(sections, budget);
+    for (let i: u32 = 0; i < ATTRIBUTE_LIMIT; i++) {
+      const value = this.values.add();
+      value.bits = 0;
+      value.stamp = 0;
+    }
   }
 
   /** Goes to the next unit that Gyre can read, and reads its first entry. Returns whether there is one. */
@@ -95,27 +105,26 @@ export class EntryReader {
   @inline
   skip(abbreviation: Abbreviation): void {
     if (abbreviation.size !== VARIABLE_SIZE) this.cursor.skip(abbreviation.size);
-    else this.read(abbreviation);
+    else this.skipValues(abbreviation);
   }
 
   read(abbreviation: Abbreviation): void {
     const cursor = this.cursor;
+    const attributes = this.abbreviations.attributes;
+    const values = this.values;
     const start = cursor.at;
     const stamp = ++this.stamp;
-    for (let i = abbreviation.firstAttribute; i < abbreviation.endAttribute && !cursor.isBroken; i++) {
-      const specification = this.abbreviations.attributes.at(i);
-      const attribute = specification.attribute;
-      let form = specification.form;
-      if (form === Form.Indirect) form = cursor.unsigned() as Form;
-      if (specification.size > 0) this.values[attribute] = cursor.fixed(specification.size);
-      else if (specification.size === 0) this.values[attribute] = specification.implicitValue;
-      else this.values[attribute] = readValue(cursor, form, this.unit.addressBytes);
-      this.forms[attribute] = form;
-      this.stamps[attribute] = stamp;
+    for (let i = abbreviation.firstAttribute, end = abbreviation.endAttribute; i < end; i++) {
+      const specification = attributes.at(i);
+      const value = values.at(specification.attribute);
+      const size = specification.size;
+      value.form = specification.form;
+      value.stamp = stamp;
+      if (size > 0) value.bits = cursor.fixed(size);
+      else if (size === 0) value.bits = specification.implicitValue;
+      else this.readVariableSize(value);
     }
-    const steps = abbreviation.endAttribute - abbreviation.firstAttribute + ((cursor.at - start) as u32);
-    if (!this.budget.spend(steps)) cursor.abandon();
-    if (cursor.isBroken) this.stamp++;
+    this.payFor(abbreviation, start);
   }
 
   /** Reads the entry at an offset, and returns its tag. That is 0, and there are no attributes, if there is none. */
@@ -134,32 +143,27 @@ export class EntryReader {
 
   @inline
   has(attribute: Attribute): bool {
-    return this.stamps[attribute] === this.stamp;
+    return this.values.at(attribute).stamp === this.stamp;
   }
 
   formOf(attribute: Attribute): Form {
-    return this.has(attribute) ? this.forms[attribute] : (0 as Form);
+    return this.has(attribute) ? this.values.at(attribute).form : (0 as Form);
   }
 
   /** 0 if it is missing, or is no number of 32 bits. */
   number(attribute: Attribute): u32 {
-    const form = this.formOf(attribute);
-    // These would give an address in the compiler, on which no output may depend.
-    const isAddress =
-      form === Form.Expression ||
-      form === Form.Block2 ||
-      form === Form.Block4 ||
-      (form >= Form.String && form <= Form.Block1);
-    return this.has(attribute) && !isAddress && this.values[attribute] <= u32.MAX_VALUE
-      ? (this.values[attribute] as u32)
+    const value = this.values.at(attribute);
+    // No output may depend on an address in the compiler.
+    return value.stamp === this.stamp && value.bits <= u32.MAX_VALUE && !givesAddress(value.form)
+      ? (value.bits as u32)
       : 0;
   }
 
   /** All ones if it is no address. */
   address(attribute: Attribute): u64 {
     const form = this.formOf(attribute);
-    if (isAddressIndex(form)) return this.addressAt(this.values[attribute]);
-    return form === Form.Address ? this.values[attribute] : u64.MAX_VALUE;
+    if (isAddressIndex(form)) return this.addressAt(this.values.at(attribute).bits);
+    return form === Form.Address ? this.values.at(attribute).bits : u64.MAX_VALUE;
   }
 
   addressAt(index: u64): u64 {
@@ -175,7 +179,7 @@ export class EntryReader {
 
   /** The address of a string, or 0. */
   string(attribute: Attribute): usize {
-    return this.stringOf(this.formOf(attribute), this.values[attribute]);
+    return this.stringOf(this.formOf(attribute), this.values.at(attribute).bits);
   }
 
   stringOf(form: Form, value: u64): usize {
@@ -198,11 +202,46 @@ export class EntryReader {
   openExpression(attribute: Attribute, cursor: Cursor): Cursor {
     const isExpression = this.formOf(attribute) === Form.Expression;
     cursor.isBroken = false;
-    cursor.at = isExpression ? (this.values[attribute] as usize) : this.cursor.end;
+    cursor.at = isExpression ? (this.values.at(attribute).bits as usize) : this.cursor.end;
     cursor.end = this.cursor.end;
     const size = cursor.unsigned() as usize;
     cursor.end = cursor.at + size;
     return cursor;
+  }
+
+  private readVariableSize(value: Value): void {
+    if (value.form === Form.Indirect) value.form = this.cursor.unsigned() as Form;
+    value.bits = readValue(this.cursor, value.form, this.unit.addressBytes);
+  }
+
+  private skipValues(abbreviation: Abbreviation): void {
+    const cursor = this.cursor;
+    const attributes = this.abbreviations.attributes;
+    const ignored = this.values.at(0);
+    const start = cursor.at;
+    let fixedBytes: u64 = 0;
+    for (let i = abbreviation.firstAttribute, end = abbreviation.endAttribute; i < end; i++) {
+      const specification = attributes.at(i);
+      if (specification.size !== VARIABLE_SIZE) {
+        fixedBytes += specification.size;
+        continue;
+      }
+      cursor.skip(fixedBytes);
+      fixedBytes = 0;
+      ignored.form = specification.form;
+      this.readVariableSize(ignored);
+    }
+    cursor.skip(fixedBytes);
+    this.payFor(abbreviation, start);
+  }
+
+  /** For the values that began at `start`. None of them holds if the cursor has broken. */
+  @inline
+  private payFor(abbreviation: Abbreviation, start: usize): void {
+    const cursor = this.cursor;
+    const steps = abbreviation.endAttribute - abbreviation.firstAttribute + ((cursor.at - start) as u32);
+    if (!this.budget.spend(steps)) cursor.abandon();
+    if (cursor.isBroken) this.stamp++;
   }
 
   /** The cursor stands behind its length. */

@@ -80,6 +80,12 @@ export function readValue(cursor: Cursor, form: Form, addressBytes: u32): u64 {
   }
 }
 
+/** @inline Whether `readValue` does. */
+export function givesAddress(form: Form): bool {
+  if (form > Form.Block1) return form === Form.Expression;
+  return form >= Form.String || form === Form.Block2 || form === Form.Block4;
+}
+
 export function isStringIndex(form: Form): bool {
   return form === Form.StringIndex || (form >= Form.StringIndex1 && form <= Form.StringIndex4);
 }

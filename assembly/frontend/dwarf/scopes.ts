@@ -45,6 +45,8 @@ export class VariableEntry {
 export class Container {
   entry!: u32;
   outer!: i32;
+  /** An index among the namespaces that have been read, or `NONE`. */
+  namespace!: i32;
 }
 
 /** The functions from `entry` on lie in this container. */
@@ -94,8 +96,9 @@ export class Scopes {
     this.enter(NO_SCOPE, 0, NONE, 0);
     while (open.length > 0 && open.length < MOST_ENTRY_DEPTH && entries.cursor.hasMore) {
       const abbreviation = entries.begin();
-      if (abbreviation) this.readEntry(abbreviation, open.last);
-      else open.truncate(open.length - 1);
+      if (!abbreviation) open.truncate(open.length - 1);
+      else if (abbreviation.isPlain && !this.findsVariables) entries.skip(abbreviation);
+      else this.readEntry(abbreviation, open.last);
     }
   }
 
@@ -105,7 +108,6 @@ export class Scopes {
     return this.lastMembership < 0 ? NONE : this.memberships.at(this.lastMembership).container;
   }
 
-  @inline
   private readEntry(abbreviation: Abbreviation, around: Surroundings): void {
     const entries = this.entries;
     const tag = abbreviation.tag;
@@ -182,6 +184,7 @@ export class Scopes {
     const container = this.containers.add();
     container.entry = this.entries.offset;
     container.outer = outer;
+    container.namespace = NONE;
     return this.containers.length - 1;
   }
 

@@ -1,6 +1,7 @@
 // Rust's mangled names. The legacy scheme looks like a nested name of C++, whose last part is a hash.
 
 import { ByteWriter } from "../../support/byte-writer";
+import { EACH_BYTE } from "../../support/utf8-text";
 import { RustV0 } from "./rust-v0";
 import { code, hexadecimalDigit, mayBeMangled, Scanner } from "./scanner";
 
@@ -12,6 +13,8 @@ const ESCAPED: string = "@*&<>(),";
 const DOLLAR: i32 = 0x24;
 const DOT: i32 = 0x2e;
 const UNDERSCORE: i32 = 0x5f;
+const TWO_COLONS: u16 = 0x3a3a;
+const WORD_BYTES: i32 = 8;
 const HIGHEST_CODE_POINT: i32 = 0x10_ffff;
 
 const scanner = new Scanner();
@@ -39,7 +42,12 @@ function writeLegacyName(out: ByteWriter): void {
       if (count === 0 || !isHash(start, size)) scanner.hasFailed = true;
       return;
     }
-    if (count > 0) out.ascii("::");
+    // The hash is still to come, so words may be read past the end of this part.
+    if (end - scanner.at < (HASH_BYTES as usize)) {
+      scanner.hasFailed = true;
+      return;
+    }
+    if (count > 0) out.write<u16>(TWO_COLONS);
     scanner.end = scanner.at;
     scanner.at = start;
     writeLegacyPart(out);
@@ -56,18 +64,26 @@ function writeLegacyPart(out: ByteWriter): void {
   }
 }
 
-/** @inline Up to the next dollar sign or dot. Names are many, so this does without the scanner's checks. */
+/** @inline Up to the next dollar sign or dot. Names are many, so this goes by words, and without the scanner's checks. */
 function copyPlainRun(out: ByteWriter): void {
-  const end = scanner.end;
-  let at = scanner.at;
-  let target = out.extend((end - at) as i32);
-  for (; at < end; at++) {
-    const byte = load<u8>(at) as i32;
-    if (byte === DOLLAR || byte === DOT) break;
-    store<u8>(target++, byte);
+  const start = scanner.at;
+  const size = (scanner.end - start) as i32;
+  const target = out.room(size + WORD_BYTES);
+  let count = 0;
+  for (let plain = WORD_BYTES; plain === WORD_BYTES && count < size; count += plain) {
+    const word = load<u64>(start + count);
+    store<u64>(target + count, word);
+    plain = (ctz(markFirst(word, DOLLAR) | markFirst(word, DOT)) >> 3) as i32;
   }
-  out.length -= (end - at) as i32;
-  scanner.at = at;
+  count = min(count, size);
+  out.endAt(target + count);
+  scanner.at = start + count;
+}
+
+/** @inline The lowest bit that is set lies in the first of a word's bytes that is `byte`. */
+function markFirst(word: u64, byte: i32): u64 {
+  const differences = word ^ (EACH_BYTE * byte);
+  return (differences - EACH_BYTE) & ~differences & (0x80 * EACH_BYTE);
 }
 
 function writeEscape(out: ByteWriter): void {

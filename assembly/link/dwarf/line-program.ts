@@ -3,6 +3,7 @@
 import { ExtendedLineOpcode, Form, LineContent, LineOpcode } from "../../model/dwarf";
 import { SourceUnit } from "../../model/source";
 import { ByteWriter } from "../../support/byte-writer";
+import { MOST_LEB_BYTES, putByte, putSigned, putUnsigned } from "../../support/leb";
 import { ABSENT, keyOf, NumberMap } from "../../support/number-map";
 import { NO_TEXT, Utf8Text } from "../../support/utf8-text";
 import { ADDRESS_BYTES, beginLength, DWARF_VERSION, DwarfSection, DwarfSections, endLength } from "./sections";
@@ -14,6 +15,8 @@ const FIRST_SPECIAL: i32 = 13;
 const MOST_SPECIAL_STEP: u32 = 16;
 /** For each opcode from 1 up to `FIRST_SPECIAL`. */
 const OPERAND_COUNTS: StaticArray<u8> = [0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1];
+/** Seven opcodes, of which four have an operand. */
+const MOST_ROW_BYTES: i32 = 7 + 4 * MOST_LEB_BYTES;
 
 export class LineProgram {
   /** It follows the table of files, which is complete only at the unit's end. */
@@ -62,30 +65,29 @@ export class LineProgram {
 
   /** A row that says nothing new is left out. Where the line changes, a statement begins. */
   addRow(offset: u32, file: Utf8Text, line: u32, column: u32, endsPrologue: bool): void {
-    const program = this.program;
     const isNewFile = offset === 0 || (file !== this.file && file !== NO_TEXT);
     if (!isNewFile && line === this.line && column === this.column && !endsPrologue) return;
+    let at = this.program.room(MOST_ROW_BYTES);
     if (isNewFile) {
-      this.writeOperation(LineOpcode.SetFile, this.numberOf(file));
+      at = putUnsigned(putByte(at, LineOpcode.SetFile), this.numberOf(file));
       this.file = file;
       this.statementLine = 0;
     }
-    if (column !== this.column) this.writeOperation(LineOpcode.SetColumn, column);
+    if (column !== this.column) at = putUnsigned(putByte(at, LineOpcode.SetColumn), column);
     const isStatement = line !== 0 && (line !== this.statementLine || endsPrologue);
-    if (isStatement !== this.isStatement) program.byte(LineOpcode.NegateStatement);
-    if (endsPrologue) program.byte(LineOpcode.SetPrologueEnd);
+    if (isStatement !== this.isStatement) at = putByte(at, LineOpcode.NegateStatement);
+    if (endsPrologue) at = putByte(at, LineOpcode.SetPrologueEnd);
     let lineStep = (line as i64) - (this.line as i64);
     if (lineStep < LINE_BASE || lineStep >= LINE_BASE + LINE_RANGE) {
-      program.byte(LineOpcode.AdvanceLine);
-      program.signedLeb(lineStep);
+      at = putSigned(putByte(at, LineOpcode.AdvanceLine), lineStep);
       lineStep = 0;
     }
     let step = offset - this.offset;
     if (step > MOST_SPECIAL_STEP) {
-      this.writeOperation(LineOpcode.AdvancePc, step);
+      at = putUnsigned(putByte(at, LineOpcode.AdvancePc), step);
       step = 0;
     }
-    program.byte(FIRST_SPECIAL + (lineStep as i32) - LINE_BASE + LINE_RANGE * step);
+    this.program.endAt(putByte(at, FIRST_SPECIAL + (lineStep as i32) - LINE_BASE + LINE_RANGE * step));
     this.offset = offset;
     this.line = line;
     this.column = column;
@@ -122,7 +124,6 @@ export class LineProgram {
     endLength(out, length);
   }
 
-  @inline
   private writeOperation(opcode: LineOpcode, operand: u32): void {
     this.program.byte(opcode);
     this.program.unsignedLeb(operand);

@@ -3,6 +3,7 @@
 
 import { RangeEntry } from "../../model/dwarf";
 import { ByteWriter } from "../../support/byte-writer";
+import { MOST_LEB_BYTES, putByte, putUnsigned } from "../../support/leb";
 import { RecordList } from "../../support/record-list";
 
 export type ScopeId = i32;
@@ -17,8 +18,8 @@ export class OutputScope {
   /** Only scopes that have code are linked. */
   firstChild!: ScopeId;
   nextSibling!: ScopeId;
-  /** The latest comes first. */
   firstRange!: i32;
+  lastRange!: i32;
   /** The entry of an inlined routine, or 0 for a block. */
   routine!: i32;
   callFile!: i32;
@@ -38,7 +39,6 @@ class Range {
 export class ScopeTree {
   readonly scopes: RecordList<OutputScope> = new RecordList<OutputScope>();
   private readonly ranges: RecordList<Range> = new RecordList<Range>();
-  private readonly reversed: i32[] = [];
   private current: ScopeId = FUNCTION_SCOPE;
 
   get size(): i32 {
@@ -70,7 +70,7 @@ export class ScopeTree {
     const scopes = this.scopes;
     for (let left = this.current, entered = target; left !== entered; ) {
       if (scopes.at(left).depth > scopes.at(entered).depth) {
-        this.ranges.at(scopes.at(left).firstRange).end = offset;
+        this.ranges.at(scopes.at(left).lastRange).end = offset;
         left = scopes.at(left).parent;
       } else {
         this.open(entered, offset);
@@ -83,26 +83,28 @@ export class ScopeTree {
   /** `base`: the function's distance from the start of its unit. */
   writeRanges(scope: OutputScope, base: u32, out: ByteWriter): void {
     // A debugger takes the first range for the place where an inlined call begins.
-    for (let i = scope.firstRange; i !== END; i = this.ranges.at(i).next) this.reversed.push(i);
-    while (this.reversed.length > 0) {
-      const range = this.ranges.at(this.reversed.pop());
-      out.byte(RangeEntry.OffsetPair);
-      out.unsignedLeb(base + range.start);
-      out.unsignedLeb(base + range.end);
+    for (let i = scope.firstRange; i !== END; i = this.ranges.at(i).next) {
+      const range = this.ranges.at(i);
+      const at = putByte(out.room(1 + 2 * MOST_LEB_BYTES), RangeEntry.OffsetPair);
+      out.endAt(putUnsigned(putUnsigned(at, base + range.start), base + range.end));
     }
     out.byte(RangeEntry.End);
   }
 
   private open(id: ScopeId, offset: u32): void {
     const scope = this.scopes.at(id);
+    const index = this.ranges.length;
     if (scope.firstRange === END) {
+      scope.firstRange = index;
       const parent = this.scopes.at(scope.parent);
       scope.nextSibling = parent.firstChild;
       parent.firstChild = id;
+    } else {
+      this.ranges.at(scope.lastRange).next = index;
     }
     const range = this.ranges.add();
     range.start = offset;
-    range.next = scope.firstRange;
-    scope.firstRange = this.ranges.length - 1;
+    range.next = END;
+    scope.lastRange = index;
   }
 }

@@ -58,6 +58,7 @@ export class LocatedBody {
   index: i32;
   functionIndex: i32;
   frame: Frame;
+  firstOrigin: Origin;
   /** From an origin to an offset in the code that Gyre has compiled. */
   originBias: i32;
   /** Where the code section starts in its file, or 0 if it has no source. */
@@ -85,6 +86,11 @@ export class Locator {
   /** By their indices plus 1. */
   private bodies: Slice<LocatedBody> = unset<Slice<LocatedBody>>();
   private buckets: Slice<Frame | null> = unset<Slice<Frame | null>>();
+  // The origins around the last, which lie in the same body, and as far from their offsets. Most rows stay among them.
+  private nearBody: LocatedBody = unset<LocatedBody>();
+  private nearStart: Origin = 0;
+  private nearEnd: Origin = 0;
+  private nearDistance: i32 = 0;
 
   constructor(private readonly findsVariables: bool) {}
 
@@ -102,13 +108,15 @@ export class Locator {
     for (let i = 0; i < origins.bodies.length; i++) {
       const inlined = origins.bodies.at(i);
       const frame = this.addBody(i, inlined.functionIndex, inlined.firstOrigin);
-      this.locateIn(this.bodies[min(origins.bodyAt(inlined.callSite) + 1, i)], inlined.callSite);
+      this.approach(this.bodies[min(origins.bodyAt(inlined.callSite) + 1, i)], inlined.callSite);
+      this.locate(inlined.callSite);
       frame.parent = this.frame;
       frame.callOffset = this.offset;
       frame.callFile = this.file;
       frame.callLine = this.line;
       frame.callColumn = this.column;
     }
+    this.nearEnd = this.nearStart;
     return true;
   }
 
@@ -117,12 +125,14 @@ export class Locator {
   next(): bool {
     const origins = this.origins;
     if (!origins.next()) return false;
-    this.locateIn(this.bodies[origins.bodyAt(origins.origin) + 1], origins.origin);
+    const origin = origins.origin;
+    if (origin < this.nearStart || origin >= this.nearEnd)
+      this.approach(this.bodies[origins.bodyAt(origin) + 1], origin);
+    this.locate(origin);
     return true;
   }
 
   /** As DWARF counts, for an origin in a body that has a source. */
-  @inline
   private addressOf(body: LocatedBody, origin: Origin): u32 {
     return this.module.sourceMap.fileOffsetOf(origin + body.originBias) - body.codeOffset;
   }
@@ -136,6 +146,7 @@ export class Locator {
     body.index = index;
     body.functionIndex = functionIndex;
     body.frame = frame;
+    body.firstOrigin = firstOrigin;
     body.originBias = start - firstOrigin;
     frame.body = body;
     frame.scope = NO_SCOPE;
@@ -154,17 +165,37 @@ export class Locator {
     return frame;
   }
 
+  private approach(body: LocatedBody, origin: Origin): void {
+    this.nearBody = body;
+    this.nearStart = body.firstOrigin;
+    this.nearEnd = this.origins.endOf(body.index);
+    this.forgetSource(body);
+    if (body.codeOffset === 0) return;
+    const sourceMap = this.module.sourceMap;
+    const bias = body.originBias;
+    this.nearDistance = sourceMap.fileOffsetOf(origin + bias) - origin;
+    this.nearStart = max(this.nearStart, sourceMap.alikeStart - bias);
+    this.nearEnd = min<i64>(this.nearEnd, (sourceMap.alikeEnd as i64) - bias) as Origin;
+  }
+
+  /** For an origin near the one that was last approached. */
   @inline
-  private locateIn(body: LocatedBody, origin: Origin): void {
-    this.frame = body.frame;
-    this.offset = body.codeOffset !== 0 ? this.addressOf(body, origin) + body.codeOffset : 0;
-    this.file = NO_TEXT;
-    this.line = 0;
-    this.column = 0;
+  private locate(origin: Origin): void {
+    const body = this.nearBody;
+    this.offset = body.codeOffset !== 0 ? origin + this.nearDistance : 0;
     if (body.debugInfo) this.consult(body, this.offset - body.codeOffset);
   }
 
+  @inline
+  private forgetSource(body: LocatedBody): void {
+    this.frame = body.frame;
+    this.file = NO_TEXT;
+    this.line = 0;
+    this.column = 0;
+  }
+
   private consult(body: LocatedBody, address: u32): void {
+    this.forgetSource(body);
     const debugInfo = body.debugInfo!;
     const lines = debugInfo.lines;
     const row = lines.rowAt(address);

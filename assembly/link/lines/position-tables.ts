@@ -3,10 +3,13 @@
 import { CHANGES_FRAME, HAS_LINES, OUTERMOST } from "../../model/abi/positions";
 import { Namespace, Routine } from "../../model/source";
 import { ByteWriter } from "../../support/byte-writer";
+import { MOST_LEB_BYTES, putUnsigned } from "../../support/leb";
 import { ABSENT, keyOf, NumberMap } from "../../support/number-map";
 import { makePrintable, NO_TEXT, Utf8Text } from "../../support/utf8-text";
 import { demangleRust } from "../demangling/rust";
 import { Frame, FrameKind, Locator } from "./locator";
+
+const MOST_ROW_BYTES: i32 = 6 * MOST_LEB_BYTES;
 
 export class PositionTables {
   readonly bytes: ByteWriter = new ByteWriter();
@@ -47,22 +50,27 @@ export class PositionTables {
     const rows = this.rows;
     const record = locator.frame === locator.outermost ? OUTERMOST : this.recordOf(locator.frame);
     const changes = record !== this.record || locator.file !== this.file;
-    rows.unsignedLeb(((locator.origins.offset - this.codeOffset) << 1) | (changes ? CHANGES_FRAME : 0));
+    const codeOffset = locator.origins.offset;
+    const offset = locator.offset;
+    let at = putUnsigned(
+      rows.room(MOST_ROW_BYTES),
+      ((codeOffset - this.codeOffset) << 1) | (changes ? CHANGES_FRAME : 0),
+    );
     if (changes) {
-      rows.unsignedLeb(record);
-      if (this.hasLines) rows.unsignedLeb(this.offsetOfFile(locator.file));
+      at = putUnsigned(at, record);
+      if (this.hasLines) at = putUnsigned(at, this.offsetOfFile(locator.file));
       this.record = record;
       this.file = locator.file;
     }
-    writeStep(rows, locator.offset - this.offset);
+    at = putStep(at, offset - this.offset);
     if (this.hasLines) {
-      writeStep(rows, locator.line - this.line);
-      rows.unsignedLeb(locator.column);
+      at = putUnsigned(putStep(at, locator.line - this.line), locator.column);
       this.line = locator.line;
     }
-    if (changes || locator.offset !== 0) this.isInformative = true;
-    this.codeOffset = locator.origins.offset;
-    this.offset = locator.offset;
+    rows.endAt(at);
+    if (changes || offset !== 0) this.isInformative = true;
+    this.codeOffset = codeOffset;
+    this.offset = offset;
   }
 
   /** Returns the table's offset, or 0 if it would say nothing. */
@@ -127,8 +135,8 @@ export class PositionTables {
 }
 
 /** @inline */
-function writeStep(out: ByteWriter, step: i32): void {
-  out.unsignedLeb((step << 1) ^ (step >> 31));
+function putStep(at: usize, step: i32): usize {
+  return putUnsigned(at, (step << 1) ^ (step >> 31));
 }
 
 function writeQualifier(out: ByteWriter, namespace: Namespace | null): void {

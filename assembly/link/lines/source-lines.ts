@@ -52,9 +52,10 @@ export class SourceLines {
     const tables = this.tables;
     const describer = this.beginDescription(placement);
     tables.begin(locator.module.sourceMap.hasLines);
+    // A timeout may stop any instruction.
+    const keepsAllRows = this.options.timeoutMicroseconds !== 0;
     for (let rows = 0; locator.next(); rows++) {
-      // A timeout may stop any instruction.
-      if (locator.origins.mayTrap || this.options.timeoutMicroseconds !== 0) tables.addRow(locator);
+      if (locator.origins.mayTrap || keepsAllRows) tables.addRow(locator);
       if (describer) describer.addRow();
       if (rows % ROWS_PER_CHECK === ROWS_PER_CHECK - 1 && this.isFull) break;
     }

@@ -39,11 +39,14 @@ class Shift {
 export class SourceMap {
   /** Whether any source has. */
   hasLines: bool = false;
+  /** The offsets between these two have moved as far as the one that `fileOffsetOf` was last given. */
+  alikeStart: i32 = 0;
+  alikeEnd: i32 = i32.MAX_VALUE;
   private readonly portions: RecordList<Portion> = new RecordList<Portion>();
   /** By portion. Null for what Gyre has written, and for all if the output is stripped. */
   private readonly sources: (Source | null)[] = [];
   private readonly shifts: RecordList<Shift> = new RecordList<Shift>();
-  private lastShift: i32 = 0;
+  private nextShift: i32 = 0;
 
   /** By ascending offset, from 0. */
   addPortion(start: i32, source: Source | null, memory: i32): void {
@@ -73,10 +76,13 @@ export class SourceMap {
   }
 
   /** For an offset that has a source. */
-  @inline
   fileOffsetOf(offset: i32): i32 {
-    if (this.shifts.length === 0) return offset;
-    this.lastShift = max(this.shifts.search(offset, this.lastShift), 0);
-    return offset + this.shifts.at(this.lastShift).distance;
+    const shifts = this.shifts;
+    if (shifts.length === 0) return offset;
+    const index = max(shifts.search(offset, this.nextShift), 0);
+    this.nextShift = index + 1;
+    this.alikeStart = index > 0 ? shifts.at(index).start : 0;
+    this.alikeEnd = index + 1 < shifts.length ? shifts.at(index + 1).start : i32.MAX_VALUE;
+    return offset + shifts.at(index).distance;
   }
 }
