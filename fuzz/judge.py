@@ -29,7 +29,9 @@ def make_engine(counts_fuel: bool) -> wasmtime.Engine:
     config.consume_fuel = counts_fuel
     for feature in ["exceptions", "function_references", "gc", "memory64", "multi_memory", "tail_call", "threads"]:
         setattr(config, f"wasm_{feature}", True)
-    config.wasm_wide_arithmetic = False
+    config.wasm_wide_arithmetic = True
+    _ffi.wasmtime_config_wasm_custom_page_sizes_set(config.ptr(), True)
+    _ffi.wasmtime_config_shared_memory_set(config.ptr(), True)
     _ffi.wasmtime_config_wasm_compact_imports_set(config.ptr(), False)
     for feature, is_on in COMPONENT_FEATURES.items():
         getattr(_ffi, f"wasmtime_config_wasm_component_model_{feature}_set")(config.ptr(), is_on)

@@ -1,4 +1,4 @@
-// Builds the executable that runs a script's modules, whose protocol runtime/script.ts gives.
+// Builds the executable that runs a script's modules, whose protocol runtime/script/protocol.ts gives.
 
 import { NO_INDEX } from "../frontend/wasm/module/module";
 import { ModuleDecoder } from "../frontend/wasm/module/module-decoder";

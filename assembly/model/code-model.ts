@@ -75,13 +75,21 @@ export const enum RuntimeExtra {
   MemoryLimit = 2,
   Network = 4,
   SharedMemory = 8,
+  BytePages = 16,
 }
 
 /** The intrinsic that asks for each, from the lowest bit on. */
-export const EXTRA_INTRINSICS: StaticArray<string> = ["embedsFiles", "limitsMemory", "grantsNetwork", "sharesMemory"];
+export const EXTRA_INTRINSICS: StaticArray<string> = [
+  "embedsFiles",
+  "limitsMemory",
+  "grantsNetwork",
+  "sharesMemory",
+  "mayHaveBytePages",
+];
 
-export function runtimeExtrasOf(options: Options, sharesMemory: bool): RuntimeExtra {
+export function runtimeExtrasOf(options: Options, sharesMemory: bool, hasBytePages: bool): RuntimeExtra {
   let extras = sharesMemory ? RuntimeExtra.SharedMemory : RuntimeExtra.None;
+  if (hasBytePages) extras |= RuntimeExtra.BytePages;
   if (!options.embedded.isEmpty) extras |= RuntimeExtra.EmbeddedFiles;
   if (options.mostMemoryBytes !== 0) extras |= RuntimeExtra.MemoryLimit;
   if (options.grantedNetworks.length > 0) extras |= RuntimeExtra.Network;

@@ -53,6 +53,9 @@ export declare function grantsNetwork(): bool;
 /** Likewise: whether the output may make or import a shared memory. */
 export declare function sharesMemory(): bool;
 
+/** Likewise: whether it may meet a memory whose pages have one byte. */
+export declare function mayHaveBytePages(): bool;
+
 /**
  * Calls `code(first, second)` on the stack that ends at `stackTop`, and returns 0 when it returns. Until then, the
  * word at `resume` holds what `unwind` needs.

@@ -19,13 +19,17 @@ export interface Signature {
   results: ValueType[];
 }
 
+export interface Limits {
+  isWide: boolean;
+  hasBytePages: boolean;
+}
+
 export interface Declarations {
   typeCount: number;
   functions: Signature[];
   globals: ValueType[];
-  /** For each, whether its indices have 64 bits. */
-  memories: boolean[];
-  tables: boolean[];
+  memories: Limits[];
+  tables: Limits[];
   /** The indices of exported functions, by name. */
   exported: Map<string, number>;
 }
@@ -65,19 +69,19 @@ function skipExpression(reader: Reader): void {
   }
 }
 
-function hasWideLimits(reader: Reader): boolean {
+function limits(reader: Reader): Limits {
   const flags = reader.byte();
   reader.number();
   if (flags & 1) reader.number();
-  return (flags & 4) !== 0;
+  return { isWide: (flags & 4) !== 0, hasBytePages: (flags & 8) !== 0 && reader.number() === 0 };
 }
 
-function table(reader: Reader): boolean {
+function table(reader: Reader): Limits {
   const isInitialized = reader.takes(FORM.initialized) && reader.takes(0);
   valueType(reader);
-  const isWide = hasWideLimits(reader);
+  const declared = limits(reader);
   if (isInitialized) skipExpression(reader);
-  return isWide;
+  return declared;
 }
 
 function global(reader: Reader): ValueType {
@@ -104,7 +108,7 @@ export function declarationsOf(sections: Section[]): Declarations {
     typeCount: types.length,
     functions: itemsOf(SECTION.function, (reader) => types[reader.number()] as Signature),
     globals: itemsOf(SECTION.global, global),
-    memories: itemsOf(SECTION.memory, hasWideLimits),
+    memories: itemsOf(SECTION.memory, limits),
     tables: itemsOf(SECTION.table, table),
     exported: new Map(exports.filter(({ isFunction }) => isFunction).map(({ name, index }) => [name, index])),
   };

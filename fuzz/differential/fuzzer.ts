@@ -10,6 +10,7 @@ import { type Generators, generatorFor } from "../generators/choice.js";
 import { heapProgram } from "../generators/heap/module.js";
 import { ownProgram } from "../generators/own.js";
 import type { Program } from "../generators/program.js";
+import { proposalProgram } from "../generators/proposals.js";
 import { smithProgram } from "../generators/smith.js";
 import { REFUSED } from "../judge.js";
 import { shrink } from "../shrink.js";
@@ -28,7 +29,8 @@ const GENERATORS: Generators<Program> = {
   own: { share: 256, generate: ownProgram },
   smith: { share: 384, generate: smithProgram },
   heap: { share: 512, generate: (seed) => heapProgram(seed, !isStressed(batchOf(seed))) },
-  arithmetic: { share: 1407, generate: arithmeticProgram },
+  arithmetic: { share: 1279, generate: arithmeticProgram },
+  proposals: { share: 128, generate: proposalProgram },
 };
 
 interface SeededTrial extends Trial {

@@ -87,8 +87,8 @@ async function playAll(
   modules: (number | Verdict)[],
 ): Promise<Verdict[]> {
   const child = await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "ignore"] });
-  const channel = new RunnerProcess(child, SECONDS_PER_ANSWER);
-  const runner = new Runner(channel);
+  const running = new RunnerProcess(child, SECONDS_PER_ANSWER);
+  const runner = new Runner(running.main);
   const verdicts: Verdict[] = [];
   try {
     for (const [i, module] of modules.entries()) {
@@ -100,7 +100,7 @@ async function playAll(
     if (!(error instanceof RunnerLost)) throw error;
     verdicts.push(crash(error));
   } finally {
-    channel.stop();
+    running.stop();
   }
   return verdicts;
 }

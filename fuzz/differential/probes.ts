@@ -30,6 +30,7 @@ const OP = {
   globalSet: 0x24,
   tableGet: 0x25,
   load: 0x29,
+  loadByte: 0x31,
   memorySize: 0x3f,
   i32: 0x41,
   i64: 0x42,
@@ -114,11 +115,14 @@ function sweep(isWide: boolean, size: Code, unit: number, step: number, take: Co
 function stateProbe({ globals, memories, tables }: Declarations): Code {
   return ([] as Code).concat(
     ...globals.map((type, i) => [OP.globalGet, ...leb(i), ...absorb(type)]),
-    ...memories.map((isWide, i) => {
+    ...memories.map(({ isWide, hasBytePages }, i) => {
       const memory = i === 0 ? [0] : [NAMES_ITS_MEMORY, i];
-      return sweep(isWide, [OP.memorySize, i], PAGE_BYTES, 8, [OP.load, ...memory, 0, ...MIX]);
+      const [unit, step, load] = hasBytePages ? [1, 1, OP.loadByte] : [PAGE_BYTES, 8, OP.load];
+      return sweep(isWide, [OP.memorySize, i], unit, step, [load, ...memory, 0, ...MIX]);
     }),
-    ...tables.map((isWide, i) => sweep(isWide, [...TABLE_SIZE, i], 1, 1, [OP.tableGet, i, ...absorb([TYPE.nullable])])),
+    ...tables.map(({ isWide }, i) =>
+      sweep(isWide, [...TABLE_SIZE, i], 1, 1, [OP.tableGet, i, ...absorb([TYPE.nullable])]),
+    ),
   );
 }
 

@@ -25,6 +25,8 @@ const TRAPS: Record<string, string[]> = {
   NULL_REFERENCE: ["null reference", "null function reference"],
   ARRAY_OUT_OF_BOUNDS: ["out of bounds array access"],
   CAST_FAILURE: ["cast failure"],
+  HEAP_MISALIGNED: ["unaligned atomic access"],
+  ATOMIC_WAIT_NON_SHARED_MEMORY: ["expected shared memory for a wait"],
 };
 
 /** V8 is asked first, since it is many times quicker. Generated modules end, but a shrunk one `mayHang`. */

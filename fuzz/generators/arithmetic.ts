@@ -11,12 +11,17 @@ const FUNCTIONS = 2;
 const TURNS = 64;
 /** The table has so many integers, and behind them as many floats. */
 const OPERANDS = 16;
-const MEMORY_BYTES = 65536;
+export const MEMORY_BYTES = 65536;
 const LOCALS_PER_TYPE = 2;
 const TYPES: NumericType[] = ["i32", "i64", "f32", "f64"];
 const USUAL_TYPES: NumericType[] = [...TYPES, "i32", "i32", "i64", "i64"];
 const CONDITIONS = ["eq", "ne", "lt_s", "lt_u", "le_s", "le_u", "gt_s", "gt_u", "ge_s", "ge_u"];
-const NARROW_WIDTHS: Record<NumericType, string[]> = { i32: ["8", "16"], i64: ["8", "16", "32"], f32: [], f64: [] };
+export const NARROW_WIDTHS: Record<NumericType, string[]> = {
+  i32: ["8", "16"],
+  i64: ["8", "16", "32"],
+  f32: [],
+  f64: [],
+};
 const MASKS = [1, 7, 31, 63, 0x7f, 0xff, 0x7fff, 0xffff, 0x7fff_ffff, 0xffff_ffff];
 /** Just below where an offset needs a longer encoding. */
 const OFFSETS = [0, 0, 0, 120, 250, 4090, 32760];
@@ -42,12 +47,12 @@ const OPERATORS_BY_RESULT = Object.fromEntries(
   ]),
 ) as Record<NumericType, Operator[]>;
 
-class Writer {
+export class ArithmeticWriter {
   /** Tests and operands both cluster around these. */
   private readonly pivots: bigint[];
-  private offset = 0;
+  protected offset = 0;
 
-  constructor(private readonly choices: Choices) {
+  constructor(protected readonly choices: Choices) {
     this.pivots = choices.list(2, () => edgyInteger(choices, choices.pick([32, 64])));
   }
 
@@ -61,7 +66,12 @@ class Writer {
     ];
     const data = table.map(stringOf).join("");
     const functions = [...Array.from({ length: FUNCTIONS }, (_, i) => this.function(`${i}`)), PREDICATE];
-    return `(module (memory 1) (data (i32.const 0) "${data}") (global (mut i64) (i64.const 0)) ${functions.join("\n")})`;
+    return `(module ${this.memories()} (data (i32.const 0) "${data}") (global (mut i64) (i64.const 0)) ${functions.join("\n")})`;
+  }
+
+  /** The first has at least `MEMORY_BYTES`. */
+  protected memories(): string {
+    return "(memory 1)";
   }
 
   private function(name: string): string {
@@ -96,7 +106,7 @@ class Writer {
     return type === "f32" ? `(f32.demote_f64 (f64.load ${address}))` : `(${type}.load ${address})`;
   }
 
-  private statement(): string {
+  protected statement(): string {
     const { choices } = this;
     const type = choices.pick(USUAL_TYPES);
     return choices.weighted([
@@ -113,7 +123,7 @@ class Writer {
     ]);
   }
 
-  private observe(type: NumericType, value: string): string {
+  protected observe(type: NumericType, value: string): string {
     return `(local.set $hash (i64.add (i64.rotl (local.get $hash) (i64.const 7)) ${bitsOf(type, this.settled(type, value))}))`;
   }
 
@@ -157,7 +167,7 @@ class Writer {
     return depth > 0 && choices.oneIn(2) ? this.shortCircuit(test, depth - 1) : test;
   }
 
-  private access(type: NumericType): string {
+  protected access(type: NumericType): string {
     const { choices } = this;
     if (choices.oneIn(2)) return this.observe(type, this.load(type));
     return `(${type}.store${choices.pick(["", ...NARROW_WIDTHS[type]])} ${this.place()} ${this.settled(type, this.expression(type, 1))})`;
@@ -172,7 +182,7 @@ class Writer {
     return `offset=${this.offset + this.choices.pick([0, 0, 0, 0, 1, 2, 4, 7, 8])} (local.get $at)`;
   }
 
-  private expression(type: NumericType, depth: number): string {
+  protected expression(type: NumericType, depth: number): string {
     const { choices } = this;
     // What the compiler knows of an operand's bits decides many of its rules.
     if (!isFloat(type) && choices.oneIn(6)) {
@@ -216,12 +226,16 @@ class Writer {
     return this.choices.pick(this.pivots) + BigInt(this.choices.below(3) - 1);
   }
 
-  private local(type: NumericType): string {
+  protected local(type: NumericType): string {
     return `$${type}${this.choices.below(LOCALS_PER_TYPE)}`;
   }
 }
 
-export async function arithmeticProgram(seed: number): Promise<Program> {
-  const binary = (await library.textParser()).parse(new Writer(new Choices(seed)).module());
+export function arithmeticProgram(seed: number): Promise<Program> {
+  return programFrom(new ArithmeticWriter(new Choices(seed)));
+}
+
+export async function programFrom(writer: ArithmeticWriter): Promise<Program> {
+  const binary = (await library.textParser()).parse(writer.module());
   return { binary, invocations: Array.from({ length: FUNCTIONS }, (_, i) => [`${i}`]) };
 }

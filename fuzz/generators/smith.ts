@@ -11,7 +11,7 @@ const MOST_MEMORY_BYTES = 3 << 16;
 type Configuration = Record<string, number | boolean | string>;
 
 function smith(input: Uint8Array, configuration: Configuration, ...more: string[]): Promise<Uint8Array> {
-  const common = { "wide-arithmetic-enabled": false, "compact-imports-enabled": false, "max-memories": 3 };
+  const common = { "compact-imports-enabled": false, "max-memories": 3 };
   const flags = Object.entries({ ...common, ...configuration }).map(([name, value]) => `--${name}=${value}`);
   return runWasmTools(["smith", ...flags, ...more], input);
 }
@@ -31,7 +31,9 @@ export async function smithProgram(seed: number): Promise<Program> {
     "disallow-traps": !choices.oneIn(3),
     "export-everything": true,
     "gc-enabled": collects,
-    "threads-enabled": false,
+    "threads-enabled": isModern,
+    "wide-arithmetic-enabled": isModern,
+    "custom-page-sizes-enabled": isModern,
     "relaxed-simd-enabled": false,
     "simd-enabled": kinds.includes("vector"),
     "exceptions-enabled": isModern && !choices.oneIn(3),
@@ -75,6 +77,8 @@ export function smithModule(seed: number): Promise<Uint8Array> {
   return smith(entropy(choices, 2000), {
     "gc-enabled": choices.oneIn(2),
     "threads-enabled": choices.oneIn(4),
+    "wide-arithmetic-enabled": true,
+    "custom-page-sizes-enabled": true,
     "generate-custom-sections": true,
     "min-uleb-size": choices.pick([1, 1, 1, 5]),
     "min-types": 2,

@@ -2,10 +2,11 @@
 
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import type { Readable, Writable } from "node:stream";
+import type { Duplex, Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Ending } from "../wast/component-play.js";
-import { type Channel, RunnerLost } from "../wast/runner.js";
+import type { Channels } from "../wast/play.js";
+import { type Channel, FIRST_THREAD_DESCRIPTOR, RunnerLost } from "../wast/runner.js";
 
 /** Wrong code may loop forever, and the other scripts should still run. */
 const SECONDS_PER_ANSWER = 60;
@@ -21,24 +22,44 @@ export async function endingOf(child: ChildProcess): Promise<Ending> {
   return { status, stdout, stderr };
 }
 
-export class RunnerProcess implements Channel {
-  private received: Buffer = Buffer.alloc(0);
-  private ending: string | undefined;
-  private wake: () => void = () => {};
-  private readonly input: Writable;
+export class RunnerProcess implements Channels {
+  readonly main: Pipe;
+  readonly threads: Pipe[];
 
   constructor(
     private readonly child: ChildProcess,
-    private readonly secondsPerAnswer: number = SECONDS_PER_ANSWER,
+    secondsPerAnswer: number = SECONDS_PER_ANSWER,
   ) {
-    this.input = child.stdin as Writable;
+    const sockets = child.stdio.slice(FIRST_THREAD_DESCRIPTOR) as Duplex[];
+    this.main = new Pipe(child.stdin as Writable, child.stdout as Readable, secondsPerAnswer);
+    this.threads = sockets.map((socket) => new Pipe(socket, socket, secondsPerAnswer));
+    child.on("close", (code, signal) => {
+      for (const pipe of [this.main, ...this.threads])
+        pipe.end(signal ? `crashed with ${signal}` : `exited with ${code}`);
+    });
+  }
+
+  stop(): void {
+    this.child.kill("SIGKILL");
+  }
+}
+
+class Pipe implements Channel {
+  private received: Buffer = Buffer.alloc(0);
+  private ending: string | undefined;
+  private wake: () => void = () => {};
+
+  constructor(
+    private readonly input: Writable,
+    output: Readable,
+    private readonly secondsPerAnswer: number,
+  ) {
     // A write fails only when the runner has died, which the next read reports.
-    this.input.on("error", () => {});
-    (child.stdout as Readable).on("data", (chunk: Buffer) => {
+    input.on("error", () => {});
+    output.on("data", (chunk: Buffer) => {
       this.received = Buffer.concat([this.received, chunk]);
       this.wake();
     });
-    child.on("close", (code, signal) => this.end(signal ? `crashed with ${signal}` : `exited with ${code}`));
   }
 
   write(bytes: Uint8Array): void {
@@ -55,10 +76,6 @@ export class RunnerProcess implements Channel {
     return bytes;
   }
 
-  stop(): void {
-    this.child.kill("SIGKILL");
-  }
-
   private async nextEvent(): Promise<void> {
     const timer = setTimeout(
       () => this.end(`gave no answer in ${this.secondsPerAnswer} s`),
@@ -70,7 +87,7 @@ export class RunnerProcess implements Channel {
     clearTimeout(timer);
   }
 
-  private end(reason: string): void {
+  end(reason: string): void {
     this.ending ??= reason;
     this.wake();
   }

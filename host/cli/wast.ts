@@ -2,7 +2,8 @@ import { BAD_INPUT, inputProblem } from "../entry/command-line/messages.js";
 import { library } from "../local/library.js";
 import { concatenate, decodeText, isNoText } from "../source.js";
 import { printable } from "../support/text/printable.js";
-import { type Counts, runScript, type ScriptHost } from "../wast/run-script.js";
+import { runScript, type ScriptHost } from "../wast/run-script.js";
+import type { Counts } from "../wast/tally.js";
 import { blameInput, CommandError, showStackIfAsked } from "./errors.js";
 import { writeOutputs } from "./files.js";
 import { readWholeInput } from "./input.js";
@@ -56,10 +57,11 @@ function endingFor(target: string): ScriptHost["runToEnd"] {
 }
 
 function runnerFor(target: string): ScriptHost["withRunner"] {
-  return (executable, use) =>
+  return (executable, threadCount, use) =>
     withTemporaryExecutable(async (path) => {
       await writeOutputs([{ path, chunks: executable, isExecutable: true }]);
-      const child = await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "inherit"] });
+      const sockets = new Array<"pipe">(threadCount).fill("pipe");
+      const child = await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "inherit", ...sockets] });
       const runner = new RunnerProcess(child);
       return use(runner).finally(() => runner.stop());
     });

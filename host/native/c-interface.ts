@@ -137,6 +137,8 @@ export interface ExternalType extends Signature {
   valueType: number;
   isMutable: boolean;
   is64Bit: boolean;
+  isShared: boolean;
+  hasBytePages: boolean;
   minimum: bigint;
   maximum: bigint | undefined;
 }
@@ -148,15 +150,21 @@ export interface Description {
 }
 
 const NO_MAXIMUM = -1n;
+// Two fields of 16 bits, as one word.
+const IS_SHARED = 1;
+const HAS_BYTE_PAGES = 1 << 16;
 const UTF8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export function readType(bridge: Bridge, at: number): ExternalType {
   const maximum = bridge.i64[(at + 24) >> 3] as bigint;
+  const memoryFlags = bridge.i32[(at + 68) >> 2] as number;
   return {
     kind: KINDS[bridge.i32[at >> 2] as number] as Kind,
     valueType: bridge.i32[(at + 4) >> 2] as number,
     isMutable: bridge.i32[(at + 8) >> 2] !== 0,
     is64Bit: bridge.i32[(at + 12) >> 2] !== 0,
+    isShared: (memoryFlags & IS_SHARED) !== 0,
+    hasBytePages: (memoryFlags & HAS_BYTE_PAGES) !== 0,
     minimum: BigInt.asUintN(64, bridge.i64[(at + 16) >> 3] as bigint),
     maximum: maximum === NO_MAXIMUM ? undefined : BigInt.asUintN(64, maximum),
     parameters: readBytes(bridge, at + 32),
@@ -173,6 +181,7 @@ export function writeType(bridge: Bridge, at: number, type: Partial<ExternalType
   );
   bridge.i64[(at + 16) >> 3] = type.minimum ?? 0n;
   bridge.i64[(at + 24) >> 3] = type.maximum ?? NO_MAXIMUM;
+  bridge.i32[(at + 68) >> 2] = (type.isShared ? IS_SHARED : 0) | (type.hasBytePages ? HAS_BYTE_PAGES : 0);
   if (!type.parameters) return;
   bridge.setWord(at + 32, bridge.stackAddress + bridge.pushBytes(type.parameters));
   bridge.setWord(at + 40, type.parameters.length);

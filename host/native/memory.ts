@@ -1,23 +1,27 @@
-import { defineInterface, toDictionary } from "./idl.js";
+import { defineInterface, toDictionary, toUnsigned } from "./idl.js";
 import { Item, is64Bit, readLimits, type Sizes } from "./item.js";
 import type { View } from "./native-store.js";
 import { type Store, stateOrNew } from "./store.js";
 import type { StoreState } from "./store-state.js";
 
-/** In a memory's type. Fewer may fit. */
-const MOST_PAGES = { i32: 1n << 16n, i64: 1n << 48n };
+export interface MemoryDescriptor extends Sizes {
+  shared?: boolean;
+  pageSize?: 1 | 65536;
+}
+
+const PAGE_BYTES = 65536n;
 
 export class Memory {
   readonly #item: Item;
   readonly #view: MemoryView;
 
-  constructor(descriptor: Sizes, store?: Store);
-  constructor(from: Sizes | Item, store?: Store) {
+  constructor(descriptor: MemoryDescriptor, store?: Store);
+  constructor(from: MemoryDescriptor | Item, store?: Store) {
     this.#item = (from instanceof Item ? from : create(from, store)).bind(this);
-    this.#view = new MemoryView(this.#item.store, this.#item.record);
+    this.#view = new MemoryView(this.#item.store, this.#item.record, this.#item.type.isShared === true);
   }
 
-  /** Detached when the memory grows or its store is disposed of. */
+  /** Detached when its store is disposed of, and unless the memory is shared, when that grows. */
   get buffer(): ArrayBuffer {
     return this.#view.open();
   }
@@ -35,25 +39,33 @@ export class Memory {
     const added = this.#item.toCount(pages, "the growth");
     const before = store.native.call(store.native.api.memory_grow, address, added);
     if (before < 0) throw new RangeError(`the memory cannot grow by ${added} pages`);
-    this.#view.revoke();
+    this.#view.outgrow();
     return this.#item.sized(before);
   }
 }
 defineInterface(Memory, { constructor: 1 });
 
-function create(given: Sizes, store: Store | undefined): Item {
+function create(given: MemoryDescriptor, store: Store | undefined): Item {
   const descriptor = toDictionary(given, "a memory's descriptor");
   const limits = readLimits(descriptor, is64Bit(descriptor.address));
-  const most = limits.is64Bit ? MOST_PAGES.i64 : MOST_PAGES.i32;
+  const givenPageSize = descriptor.pageSize;
+  const pageSize = givenPageSize === undefined ? PAGE_BYTES : toUnsigned(givenPageSize, false, "pageSize");
+  if (pageSize !== 1n && pageSize !== PAGE_BYTES) throw new RangeError(`a page has 1 byte or ${PAGE_BYTES}`);
+  const hasBytePages = pageSize === 1n;
+  // In a memory's type. Fewer may fit.
+  const most = (1n << (limits.is64Bit ? 64n : 32n)) / pageSize - (hasBytePages ? 1n : 0n);
   if ((limits.maximum ?? limits.minimum) > most) throw new RangeError(`a memory has at most ${most} pages`);
-  if (Reflect.get(descriptor, "shared")) throw new TypeError("Gyre has no shared memories");
-  const item = Item.create(stateOrNew(store), { kind: "memory", ...limits });
+  const isShared = Boolean(descriptor.shared);
+  if (isShared && limits.maximum === undefined) throw new TypeError("a shared memory needs a maximum");
+  const item = Item.create(stateOrNew(store), { kind: "memory", ...limits, isShared, hasBytePages });
   item.store.native.weigh();
   return item;
 }
 
 class MemoryView implements View {
   private buffer: ArrayBuffer | undefined;
+  /** The shorter buffers of a shared memory, which stay attached. */
+  private outgrown: ArrayBuffer[] = [];
   /** The memory's address and size, in halves, as the guest changes them. */
   private record: Uint32Array | undefined;
   private sizeLow = 0;
@@ -62,6 +74,7 @@ class MemoryView implements View {
   constructor(
     private readonly store: StoreState,
     private readonly recordAddress: number,
+    private readonly isShared: boolean,
   ) {}
 
   open(): ArrayBuffer {
@@ -83,11 +96,18 @@ class MemoryView implements View {
 
   refresh(): void {
     const record = this.record as Uint32Array;
-    if (record[2] !== this.sizeLow || record[3] !== this.sizeHigh) this.revoke();
+    if (record[2] !== this.sizeLow || record[3] !== this.sizeHigh) this.outgrow();
+  }
+
+  outgrow(): void {
+    if (!this.isShared) this.revoke();
+    if (this.buffer) this.outgrown.push(this.buffer);
+    this.buffer = undefined;
   }
 
   revoke(): void {
-    if (this.buffer) this.store.native.lease.revoke(this.buffer);
+    for (const buffer of [...this.outgrown, this.buffer]) if (buffer) this.store.native.lease.revoke(buffer);
+    this.outgrown = [];
     this.buffer = undefined;
   }
 }

@@ -15,6 +15,9 @@ export function unlinkedModules(commands: Command[]): Set<ModuleSource> {
       latest = step.module;
       if (latest.format !== "defined") unlinked.add(latest);
       if (command.kind === "instantiate") instances.bind(command.name, latest);
+    } else if (step.kind === "thread") {
+      for (const module of step.shared.map((name) => instances.find(name)))
+        if (module && module.format !== "defined") unlinked.delete(module);
     } else if ("instance" in step) {
       const module = instances.find(step.instance);
       if (module && module.format !== "defined" && (step.kind === "register" || module !== latest))

@@ -1,14 +1,17 @@
-// The host's side of the protocol in assembly/runtime/script.ts.
+// The host's side of the protocol in assembly/runtime/script/protocol.ts.
 
 import { STATUSES } from "../native/c-interface.js";
 import { TYPE_CODES, type TypeName, type Value } from "./values.js";
 
-/** The standard input and output of a running runner. */
+/** The standard input and output of a running runner, or the socket of one of its threads. */
 export interface Channel {
   write(bytes: Uint8Array): void;
   /** Exactly `size` bytes, or a `RunnerLost`. */
   read(size: number): Promise<Uint8Array>;
 }
+
+/** A script's threads have the descriptors from this one on. */
+export const FIRST_THREAD_DESCRIPTOR = 3;
 
 /** The runner crashed, hung or spoke nonsense, and the state of its instances went with it. */
 export class RunnerLost extends Error {}
@@ -21,9 +24,9 @@ export type Outcome =
   | { kind: "unlinkable"; message: string; importIndex: number }
   | { kind: "error"; message: string };
 
-export type Opcode = "instantiate" | "register" | "invoke" | "get";
+export type Opcode = "instantiate" | "register" | "invoke" | "get" | "spawn";
 
-const OPCODES: Record<Opcode, number> = { instantiate: 0, register: 1, invoke: 2, get: 3 };
+const OPCODES: Record<Opcode, number> = { instantiate: 0, register: 1, invoke: 2, get: 3, spawn: 4 };
 const STATUS = { done: 0, trapped: 1, unknownImport: 2, incompatibleImport: 3, unknownExport: 4, badCommand: 5 };
 
 const UNCAUGHT_EXCEPTION = STATUSES.indexOf("uncaught-exception");

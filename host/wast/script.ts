@@ -29,7 +29,22 @@ type CommandBody =
   | { kind: "register"; as: string; instance: string | undefined }
   | { kind: "act"; action: Action }
   | { kind: "assert outcome"; action: Action; expectation: Expectation }
-  | { kind: "assert refusal"; module: ModuleSource; message: string };
+  | { kind: "assert refusal"; module: ModuleSource; message: string }
+  | ThreadCommand
+  | { kind: "wait"; name: string | undefined };
+
+export interface ThreadCommand {
+  kind: "thread";
+  name: string | undefined;
+  /** Counts a script's threads from 0. */
+  index: number;
+  /** The names of the instances that it can see. */
+  shared: string[];
+  commands: Command[];
+}
+
+/** Each takes a pair of sockets, and a process may often have only 1024 files. */
+const MOST_THREADS = 256;
 
 /** A script that starts with one of these is a single module with no `(module ...)` around it. */
 const MODULE_FIELD = /^(type|rec|import|func|table|memory|tag|global|export|start|elem|data)$/;
@@ -50,11 +65,18 @@ export function readScript(source: string, components: ComponentScript = new Com
     }));
 }
 
+/** With those of their threads. */
+export function allCommands(commands: Command[]): Command[] {
+  return commands.flatMap((command) => [command, ...(command.kind === "thread" ? allCommands(command.commands) : [])]);
+}
+
 export function isAssertion(command: Command): boolean {
   return command.kind === "assert outcome" || command.kind === "assert refusal";
 }
 
 class CommandReader {
+  private threadCount = 0;
+
   constructor(private readonly source: string) {}
 
   command(reader: ListReader): CommandBody {
@@ -82,9 +104,24 @@ class CommandReader {
         return this.assertion(reader, () => ({ kind: "unlinkable", message: reader.string() }));
       case "assert_exception":
         return this.assertion(reader, () => ({ kind: "exception" }));
+      case "thread":
+        return this.thread(reader);
+      case "wait":
+        return { kind: "wait", name: reader.optionalName() };
       default:
         throw reader.error("unknown command");
     }
+  }
+
+  private thread(reader: ListReader): ThreadCommand {
+    const index = this.threadCount++;
+    if (index === MOST_THREADS) throw reader.error(`a script may have at most ${MOST_THREADS} threads`);
+    const name = reader.optionalName();
+    const shared: string[] = [];
+    while (keywordOf(reader.next) === "shared")
+      shared.push(...reader.child((list) => list.rest(() => list.child(readSharedName))));
+    const commands = reader.rest(() => reader.child((child) => ({ line: child.list.line, ...this.command(child) })));
+    return { kind: "thread", name, index, shared, commands };
   }
 
   private assertion(reader: ListReader, readExpectation: () => Expectation): CommandBody {
@@ -129,4 +166,10 @@ class CommandReader {
   private restOf(reader: ListReader): string {
     return reader.next ? this.source.slice(reader.next.start, reader.list.end - 1) : "";
   }
+}
+
+function readSharedName(reader: ListReader): string {
+  const name = reader.optionalName();
+  if (reader.keyword !== "module" || !name) throw reader.error("expected (module $NAME)");
+  return name;
 }

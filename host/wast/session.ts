@@ -1,4 +1,4 @@
-// Carries out a script's commands, in order, and judges each.
+// Carries out the commands of a script or of one of its threads, in order, and judges each.
 //
 // An assertion is skipped only if its module needs a feature that Gyre refuses, or imports from such a module. One on
 // an instance whose state such a module could have changed still runs, and is skipped only if it does not hold.
@@ -6,9 +6,9 @@
 import { GyreError } from "../error.js";
 import { Instance, sharesState } from "./instances.js";
 import type { CompiledModule, CompiledModules } from "./modules.js";
-import type { Opcode, Runner } from "./runner.js";
+import { FIRST_THREAD_DESCRIPTOR, type Opcode, type Runner } from "./runner.js";
 import { Scope } from "./scope.js";
-import type { Action, Command, Expectation, ModuleReference, ModuleSource } from "./script.js";
+import type { Action, Command, Expectation, ModuleReference, ModuleSource, ThreadCommand } from "./script.js";
 import type { Value } from "./values.js";
 import { type Attempt, isUnsupported, judge, judgeRefusal, type Verdict } from "./verdicts.js";
 
@@ -16,13 +16,15 @@ export class Session {
   private readonly definitions = new Scope<CompiledModule>();
   private readonly instances = new Scope<Instance>();
   private readonly registry = new Map<string, Instance>();
+  /** Those of other threads. */
+  private readonly borrowed = new Set<Instance>();
 
   constructor(
     private readonly modules: CompiledModules,
     private readonly runner: Runner,
   ) {}
 
-  async execute(command: Command): Promise<Verdict> {
+  async execute(command: Exclude<Command, { kind: "thread" | "wait" }>): Promise<Verdict> {
     switch (command.kind) {
       case "define":
         return this.define(command.name, command.module);
@@ -45,6 +47,23 @@ export class Session {
     }
   }
 
+  /** Starts the runner's thread, which `runner` will talk to, and gives its session. */
+  async spawn({ index, shared }: ThreadCommand, runner: Runner): Promise<Session | { problem: string }> {
+    const session = new Session(this.modules, runner);
+    const handles: Value[] = [];
+    for (const name of shared) {
+      const own = this.instances.find(name);
+      if (!own) return { problem: `there is no instance ${name}` };
+      const isMade = typeof own.handle === "number";
+      const instance = new Instance(isMade ? handles.push({ type: "i32", bits: BigInt(own.handle) }) - 1 : own.handle);
+      instance.shareStateWith(own);
+      session.instances.bind(name, instance);
+      session.borrowed.add(instance);
+    }
+    const outcome = await this.runner.send("spawn", FIRST_THREAD_DESCRIPTOR + index, "", handles);
+    return outcome.kind === "return" ? session : { problem: "the runner refused to start the thread" };
+  }
+
   private compiled(source: ModuleSource): CompiledModule {
     return this.modules.get(source) as CompiledModule;
   }
@@ -61,6 +80,8 @@ export class Session {
     if (action.kind === "instantiate") return this.instantiate(action.module, expectation?.kind !== "unlinkable");
     const instance = this.instances.find(action.instance);
     if (!instance) return missing("instance", action.instance);
+    if (this.borrowed.has(instance))
+      return failed("the instance is another thread's; this one can only register it, and import its shared memories");
     return this.ask(instance, action.kind, action.exportName, action.values);
   }
 

@@ -20,7 +20,7 @@ export type TypeName = keyof typeof TYPE_CODES;
 
 export interface Value {
   type: TypeName;
-  /** A null reference is 0, and the script's host reference N is N + 1. runtime/script.ts says what a guest's own is. */
+  /** A null reference is 0, and the script's host reference N is N + 1. runtime/script/protocol.ts says what a guest's own is. */
   bits: bigint;
 }
 
@@ -73,6 +73,10 @@ export function readPattern(reader: ListReader): Pattern {
       heapType === top || [kindOf(bits), kindOf(bits) && "eq"].includes(heapType);
     return ({ type, bits }) => type === top && bits !== 0n && isMet(bits);
   }
+  if (reader.keyword === "ref.func") {
+    const index = readLane(reader, { width: 32 }).bits;
+    return ({ type, bits }) => type === "func" && bits !== 0n && functionIndexOf(bits) === index;
+  }
   const expected = readConstant(reader);
   return ({ type, bits }) => type === expected.type && (bits & ~expected.ignored) === expected.bits;
 }
@@ -82,6 +86,7 @@ export function formatValue({ type, bits }: Value): string {
   const hexadecimal = `0x${bits.toString(16)}`;
   if (isReference(type)) {
     if (bits === 0n) return `(ref.null ${type})`;
+    if (type === "func" && functionIndexOf(bits) >= 0n) return `(ref.func ${functionIndexOf(bits)})`;
     if (type === "any") return kindOf(bits) ? `(ref.${kindOf(bits)})` : `(ref.host ${bits - 1n})`;
     return type === "extern" && !kindOf(bits) ? `(ref.extern ${bits - 1n})` : `(ref.${type})`;
   }
@@ -139,6 +144,11 @@ function readLane(reader: ListReader, { width, float }: Lane): Omit<Constant, "t
   const bits = float ? floatBits(literal, float) : integerBits(literal, width);
   if (bits === undefined) throw reader.error(`bad number ${literal}`);
   return { bits, ignored: 0n };
+}
+
+/** In the module of the instance that gave the reference. -1 if that has none for it. */
+function functionIndexOf(bits: bigint): bigint {
+  return (bits >> 64n) - 1n;
 }
 
 /** Of a reference that a guest has made. */

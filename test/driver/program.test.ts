@@ -50,6 +50,22 @@ describe.for(TARGETS)("on %s", (target) => {
     expect((await buildAndRun(main, { engine }, target)).status).toBe(14 + 10 + 50);
   });
 
+  it("a shared memory with pages of a byte keeps its exact end, for WASI too", async () => {
+    const engine = `(memory (export "memory") 20 40 shared (pagesize 1)) (data (i32.const 16) "byte")
+      (func (export "carry") (param i64) (result i64 i64)
+        (drop (i32.atomic.rmw8.sub_u (i32.const 16) (i32.const 32)))
+        (i64.add128 (local.get 0) (i64.const 0) (i64.const 4) (i64.const 0)))`;
+    const main = (last: string) => `${WRITE} (import "engine" "memory" (memory 1 40 shared (pagesize 1)))
+      (import "engine" "carry" (func $carry (param i64) (result i64 i64))) (export "memory" (memory 0)) ${PRINT}
+      (func (export "_start")
+        (drop (memory.grow (i32.wrap_i64 (i64.add (call $carry (i64.const -1))))))
+        (call $print (i32.const 16) (i32.const 8)) ${last})`;
+    for (const last of ["(drop (i32.load (i32.const 21)))", "(call $print (i32.const 16) (i32.const 9))"]) {
+      const stderr = expect.stringContaining("out of bounds memory access");
+      expect(await buildAndRun(main(last), { engine }, target)).toMatchObject({ stdout: "Byte\0\0\0\0", stderr });
+    }
+  });
+
   it("WASI reads the memory of the module that calls it", async () => {
     const speaker = (text: string) => `(memory (export "memory") 1) (data (i32.const 8) "${text}") ${PRINT}
       (func $say (export "say") (call $print (i32.const 8) (i32.const ${text.length})))`;
@@ -164,6 +180,7 @@ it.for([
   ["", { a: `(import "a" "f" (func)) ${F}` }, '"a" imports from "a"'],
   ["", { a: "(func) (func (call 2))" }, /unknown function 2 \(at byte \w+ in function 1 of the preloaded module "a"\)/],
   ["(func $bad (call 9))", { a: "(func) ".repeat(20) }, /unknown function 9 \(at byte \w+ in function 0, "bad"\)/],
+  ['(import "a" "m" (memory 1))', { a: '(memory (export "m") 1 (pagesize 1))' }, "1 or more one-byte pages"],
   ["", { a: "(type (func)) (type (cont 0))" }, /uses stack switching.*of the preloaded module "a"/],
   ["", { a: '(func (export "_initialize") (param i32))' }, '"_initialize" of the preloaded module "a" must have no'],
 ] as const)("%s with %j gets one error, and nothing is written", async ([main, preloads, message]) => {

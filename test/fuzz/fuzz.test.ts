@@ -36,6 +36,12 @@ describe.skipIf(!requireWasmtime())("a short run", () => {
     expect(tally["calls that return"]).toBeGreaterThan(40);
   });
 
+  test("finds atomics, wide arithmetic and pages of a byte doing what wasmtime does", async () => {
+    const tally = await tallyOf("differential --from proposals --count 16");
+    for (const target of TARGETS) expect(tally[`same on ${target}`]).toBe(16);
+    expect(tally["calls that return"]).toBeGreaterThan(8);
+  });
+
   // The seeds lie around the end of a batch with no stress, behind which comes one with it.
   test.skipIf(!demand(Boolean(findRecentNode()), "Node 24 or later"))(
     "finds garbage-collected modules doing what both judges do, with and without stress",

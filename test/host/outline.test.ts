@@ -54,15 +54,17 @@ it.for([
   ["simd", "(func (local i32 v128))"],
   ["bulk-memory reference-types", "(elem externref)"],
   ["memory64 multi-memory", "(memory i64 1) (memory 1)"],
+  ["custom-page-sizes threads", "(memory 1 1 shared (pagesize 1))"],
+  ["wide-arithmetic", "(func (drop (drop (i64.mul_wide_u (i64.const 1) (i64.const 2)))))"],
 ])("finds the features [%s]", async ([features, fields]) => {
   expect((await outline(`(module ${fields})`)).features.join(" ")).toBe(features);
 });
 
 it("gives the sections of a module that it cannot decode", async () => {
-  expect(await outline('(module (memory 1 (pagesize 1)) (data "abc"))')).toMatchObject({
+  expect(await outline('(module (type (shared (func))) (data "abc"))')).toMatchObject({
     isDecoded: false,
-    sections: [{ name: "memory" }, { name: "data" }],
-    obstacles: [expect.stringContaining("custom page sizes")],
+    sections: [{ name: "type" }, { name: "data" }],
+    obstacles: [expect.stringContaining("shared-everything threads")],
   });
 });
 

@@ -28,12 +28,32 @@ test.each([
   ["an unexpected trap", `(assert_return ${divide(1, 0)} (i32.const 0))`, "got the trap"],
   ["a valid module called invalid", `(assert_invalid (module) "type mismatch")`, "got a valid module"],
   ["an invalid module", "(module (func drop))", "invalid module"],
+  [
+    "a wrong value in a thread",
+    `(thread ${MODULE.replaceAll("\n", "")} (assert_return ${divide(6, 3)}))`,
+    "expected no",
+  ],
+  ["a wait for no thread", "(wait $nobody)", "there is no thread $nobody"],
+  ["a thread that shares no instance", "(thread (shared (module $none)))", "there is no instance $none"],
+  ["a call into another thread", '(module $m) (thread (shared (module $m)) (invoke $m "f"))', "another thread's"],
+  ["too many threads", `${"(thread ".repeat(5000)}${")".repeat(5000)}`, "at most 256 threads"],
   ["a missing export", `(invoke "absent")`, ""],
 ])("fails on %s, and names the line", async (_, command, problem) => {
   const result = await runWast(`${MODULE}\n${command}`);
   expect(result).toMatchObject({ status: 1, passed: 0, failed: 1, skipped: 0 });
   expect(result.report).toContain("script.wast:4: ");
   expect(result.report).toContain(problem);
+});
+
+test.each(["-O2", "--closed-world", "--library"])("tells functions apart by their index with %s", async (mode) => {
+  const picker = `(func $a) (func $b nop) (table funcref (elem 0 1 2))
+    (func (export "pick") (param i32) (result funcref) (table.get (local.get 0)))`;
+  const picks = (place, index) => `(assert_return (invoke "pick" (i32.const ${place})) (ref.func ${index}))`;
+  const script = `(module ${picker}) ${picks(1, 1)} ${picks(2, 2)} ${picks(0, 1)}
+    (module (import "spectest" "print" (func)) ${picker}) ${picks(0, 0)} ${picks(2, 2)}`;
+  const { report, ...counts } = await runWast(script, [mode]);
+  expect(counts).toMatchObject({ passed: 4, failed: 1 });
+  expect(report).toContain("expected (ref.func 1), got (ref.func 0)");
 });
 
 test("skips what needs a refused feature, and no more", async () => {

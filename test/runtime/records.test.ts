@@ -5,7 +5,7 @@ import { fromRoot, writeWhole } from "../../scripts/files.mjs";
 
 const FOLDER = "build/records-test";
 const PRELUDE = `
-  import { ImportDescriptor, ModuleDescriptor } from "../../assembly/model/abi/descriptors";
+  import { ImportDescriptor, ModuleDescriptor, StorageDescriptor } from "../../assembly/model/abi/descriptors";
   import { MemoryRecord, TableRecord } from "../../assembly/model/abi/instance";
   import { Bytes, Flag, Inline, Items, OptionalRef } from "../../assembly/model/abi/record";
   import { addressOfField, sizeOf } from "../../assembly/runtime/support/records";
@@ -66,13 +66,16 @@ it("fields, arrays and lists are read and written at 64-bit addresses", async ()
 it("the runtime and the compiler agree on a layout", async () => {
   const inRuntime = `${PRELUDE}
     export function offset(entity: ImportDescriptor): u64 { return addressOfField(entity.standIn); }
-    export function size(): u32 { return sizeOf<ImportDescriptor>(); }`;
-  const inCompiler = `import { ImportDescriptor } from "../../assembly/model/abi/descriptors";
+    export function size(): u32 { return sizeOf<ImportDescriptor>(); }
+    export function sizeWithFlags(): u32 { return sizeOf<StorageDescriptor>(); }`;
+  const inCompiler = `import { ImportDescriptor, StorageDescriptor } from "../../assembly/model/abi/descriptors";
     export function offset(): u64 { return offsetof<ImportDescriptor>("standIn"); }
-    export function size(): u32 { return offsetof<ImportDescriptor>(); }`;
+    export function size(): u32 { return offsetof<ImportDescriptor>(); }
+    export function sizeWithFlags(): u32 { return offsetof<StorageDescriptor>(); }`;
   const runtime = (await instantiate(await compile("runtime", inRuntime))).exports;
   const compiler = (await instantiate(await compile("compiler", inCompiler, ["--target", "kernel"]))).exports;
   expect([runtime.offset(0n), runtime.size()]).toEqual([compiler.offset(), compiler.size()]);
+  expect(runtime.sizeWithFlags()).toBe(compiler.sizeWithFlags());
 });
 
 describe("the build refuses", () => {

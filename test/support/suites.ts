@@ -27,6 +27,24 @@ export const SPECIFICATION: Suite = {
   offlineCopy: fromRoot("../shared/spec-tests"),
 };
 
+export const THREADS: Suite = {
+  name: "threads",
+  repository: "https://github.com/WebAssembly/threads.git",
+  revision: "979d0fcb994439423d63b2f0a8a7332d6285dd84",
+  variable: "GYRE_THREADS_TESTS",
+  offlineCopy: fromRoot("../shared/proposal-tests/threads"),
+  folder: "test/core/threads",
+};
+
+export const WIDE_ARITHMETIC: Suite = proposalIn(SPECIFICATION, "wide-arithmetic", "GYRE_WIDE_ARITHMETIC_TESTS");
+export const CUSTOM_PAGE_SIZES: Suite = proposalIn(SPECIFICATION, "custom-page-sizes", "GYRE_PAGE_SIZES_TESTS");
+
+/** It keeps the suite's name, and so is fetched with it. */
+function proposalIn(suite: Suite, proposal: string, variable: string): Suite {
+  const offlineCopy = fromRoot(`../shared/proposal-tests/${proposal}`);
+  return { ...suite, variable, offlineCopy, folder: `proposals/${proposal}` };
+}
+
 export const COMPONENT_MODEL: Suite = {
   name: "component-model",
   repository: "https://github.com/WebAssembly/component-model.git",

@@ -36,6 +36,7 @@ import {
 import { NO_FORM, withArithmeticImmediate, withLogicalImmediate } from "./immediates";
 import { OperandSelector } from "./operands";
 import { ZERO } from "./registers";
+import { selectCarryChain } from "./select-carries";
 import { Shape } from "./shapes";
 
 const VARIABLE_SHIFTS = new FormTable()
@@ -49,9 +50,10 @@ export function selectInteger(selector: OperandSelector, node: Node): void {
   const op = node.op;
   switch (op) {
     case Op.Add:
-      selectAdd(selector, node);
+      if (!selectCarryChain(selector, node)) selectAdd(selector, node);
       break;
     case Op.Subtract:
+      if (selectCarryChain(selector, node)) break;
       if (isProduct(selector, node.right)) selectProduct(selector, node, MSUB, node.right, node.left);
       else selector.putArithmetic(selector.compute(sized(SUB, type), node), node.left, node.right);
       break;

@@ -33,11 +33,13 @@ import { Provenance } from "./provenance";
 
 /** The pure instructions that may lie between a check for null and the access that stands in for it. */
 const MOST_STEPS_TO_FAULT: i32 = 8;
+/** The nodes that may lie between the two halves of a wide result, if one instruction or pair is to make both. */
+const MOST_STEPS_TO_HALF: i32 = 6;
 
 const enum Demand {
   None,
   Needed,
-  /** Its one user does its work. */
+  /** Its one user, or the other half of its result, does its work. */
   Covered,
 }
 
@@ -126,6 +128,12 @@ export abstract class Selector {
     return this.addOperand(instruction, node.id, node.type, policy);
   }
 
+  /** Without a node, the result is an I64 that nothing reads. */
+  defineOrDiscard(instruction: Instruction, node: Node | null): void {
+    if (node) this.define(instruction, node);
+    else this.addOperand(instruction, this.newTemporary(), Type.I64, Policy.Define);
+  }
+
   /** A constant is loaded into a register right before the instruction. */
   use(instruction: Instruction, node: Node, policy: Policy = Policy.Use): Operand {
     if (!node.isConstant) return this.addOperand(instruction, this.demand(node), node.type, policy);
@@ -209,6 +217,25 @@ export abstract class Selector {
     instruction.origin = load.origin;
     instruction.mayTrap = true;
     this.demands[load.id] = Demand.Covered as u8;
+  }
+
+  /** A pure node with these inputs that may wait until the root, since nothing between the two but `bypassed` uses it. */
+  findDelayable(op: Op, left: Node, right: Node, bypassed: Node | null): Node | null {
+    const previous = this.schedule.previous;
+    let found = previous[this.root.id];
+    for (let steps = 0; found !== null; steps++, found = previous[found!.id]) {
+      if (steps > MOST_STEPS_TO_HALF || !found.is(FLOATING)) return null;
+      if (found.op === op && found.left === left && found.right === right) break;
+    }
+    for (let node = previous[this.root.id]; found !== null && node !== found; node = previous[node!.id]) {
+      for (let i = 0; node !== bypassed && i < node!.inputCount; i++) if (node!.input(i) === found) return null;
+    }
+    return found;
+  }
+
+  /** Tells that the root's instructions define such a node too. */
+  takeOver(node: Node): void {
+    this.demands[node.id] = Demand.Covered as u8;
   }
 
   /** Whether an access can scale this element's offset itself, by a shift of at most so many bits. */

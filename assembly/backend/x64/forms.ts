@@ -44,9 +44,11 @@ export const LEA: Form = 0x8d;
 export const CMOV: Form = MAP_0F | 0x40;
 export const SET: Form = MAP_0F | 0x90 | BYTE_RM;
 
-// `toMemory`, `withImmediate` and `onBytes` derive the other forms of these six.
+// `toMemory`, `withImmediate` and `onBytes` derive the other forms of these eight.
 export const ADD: Form = 0x03;
 export const OR: Form = 0x0b;
+export const ADC: Form = 0x13;
+export const SBB: Form = 0x1b;
 export const AND: Form = 0x23;
 export const SUB: Form = 0x2b;
 export const XOR: Form = 0x33;

@@ -43,6 +43,7 @@ import {
 } from "./forms";
 import { isImmediate, OperandSelector } from "./operands";
 import { RAX, RDX } from "./registers";
+import { selectCarryChain } from "./select-carries";
 import { Shape } from "./shapes";
 
 /** The form for an operator that can also work on memory, or 0. */
@@ -56,9 +57,10 @@ export function selectInteger(selector: OperandSelector, node: Node): void {
   const type = node.type;
   switch (node.op) {
     case Op.Add:
-      selectAdd(selector, node);
+      if (!selectCarryChain(selector, node)) selectAdd(selector, node);
       break;
     case Op.Subtract:
+      if (selectCarryChain(selector, node)) break;
       if (node.left.equals(0)) selectInPlace(selector, node, sized(NEG, type), node.right, 0);
       else selectBinary(selector, node, SUB);
       break;
@@ -236,6 +238,12 @@ function selectWide(selector: OperandSelector, node: Node, shape: Shape, form: F
   const instruction = selector.emit(shape, sized(form, node.type));
   instruction.clobber = Clobber.Arithmetic as u8;
   selector.defineFixed(instruction, node, inRegister(RegisterClass.General, isQuotient ? RAX : RDX));
+  const low: Node | null =
+    shape !== Shape.MultiplyWide ? null : selector.findDelayable(Op.Multiply, node.left, node.right, null);
+  if (low) {
+    selector.defineFixed(instruction, low, inRegister(RegisterClass.General, RAX));
+    selector.takeOver(low);
+  }
   const swaps = shape === Shape.MultiplyWide && node.right.isConstant;
   selector.useFixed(instruction, swaps ? node.right : node.left, inRegister(RegisterClass.General, RAX));
   selector.useLow(instruction, swaps ? node.left : node.right, Policy.UseAnyLate);

@@ -23,7 +23,8 @@ export function linkComponentLibrary(
   options: Options,
   component: ComponentLibrary,
 ): Image | null {
-  const runtime = runtimeLibrary(compiled.model, runtimeExtrasOf(options, compiled.module.hasSharedMemory));
+  const extras = runtimeExtrasOf(options, compiled.module.hasSharedMemory, compiled.module.hasBytePages);
+  const runtime = runtimeLibrary(compiled.model, extras);
   const linker = new Linker(options, runtime);
   linker.describesInterfaces = true;
   beginLibrary(linker, RuntimeFunction.buildComponent);

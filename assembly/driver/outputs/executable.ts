@@ -26,7 +26,7 @@ export function linkCommand(
   options: Options,
   component: ClosedComponent | null,
 ): OutputFile | null {
-  const extras = runtimeExtrasOf(options, compiled.module.hasSharedMemory);
+  const extras = runtimeExtrasOf(options, compiled.module.hasSharedMemory, compiled.module.hasBytePages);
   const linker = new Linker(options, runtimeLibrary(compiled.model, extras));
   if (!component) linker.runtimeDataBytes = CORE_DATA_BYTES;
   const placed = linker.addModule(compiled.complete());
@@ -60,10 +60,11 @@ export function linkCommand(
 
 /** An executable that instantiates and calls the modules as its input tells it to. Null on failure. */
 export function linkScript(modules: CompiledModule[], options: Options): OutputFile | null {
-  const runtime = runtimeLibrary(CodeModel.of(options), RuntimeExtra.SharedMemory);
+  const runtime = runtimeLibrary(CodeModel.of(options), RuntimeExtra.SharedMemory | RuntimeExtra.BytePages);
   const linker = new Linker(options, runtime, RuntimeFunction.startScript);
   linker.describesInterfaces = true;
   if (options.isLibrary) beginLibrary(linker);
+  linker.linkRuntime(offsetof<ProgramDescriptor>("runScriptThread"), RuntimeFunction.runScriptThread);
   for (let i = 0; i < modules.length; i++)
     placeEntries(linker.layout, modules[i].compiler, linker.addModule(modules[i].complete()));
   return finish(linker, placeStart(linker));

@@ -27,7 +27,9 @@ export function linkLibrary(compiled: CompiledModule, options: Options): Image |
   const isRaw = options.output === OutputKind.Raw;
   // JavaScript makes its memories with the code of any module.
   const sharesMemory = isRaw || compiled.module.hasSharedMemory;
-  const runtime = runtimeLibrary(compiled.model, runtimeExtrasOf(options, sharesMemory));
+  // Its functions on externs may be given any other library's memory.
+  const hasBytePages = true;
+  const runtime = runtimeLibrary(compiled.model, runtimeExtrasOf(options, sharesMemory, hasBytePages));
   const linker = new Linker(options, runtime);
   linker.runtimeDataBytes = MODULES_DATA_BYTES;
   const layout = linker.layout;

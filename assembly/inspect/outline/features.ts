@@ -56,6 +56,7 @@ function featureOf(opcode: i32): string | null {
   if (opcode >= PREFIX_STARTS[Opcode.AtomicPrefix - Opcode.GcPrefix]) return "threads";
   if (opcode >= vectors) return opcode - vectors >= FIRST_RELAXED ? "relaxed-simd" : "simd";
   if (opcode >= GC) return "gc";
+  if (opcode >= Opcode.Add128) return "wide-arithmetic";
   if (opcode >= Opcode.TableGrow) return "reference-types";
   if (opcode >= Opcode.MemoryInit) return "bulk-memory";
   if (opcode >= PREFIXED) return "saturating-float-to-int";
@@ -102,7 +103,8 @@ function scanTypes(module: Module, features: Set<string>): void {
 function scanStorage(module: Module, features: Set<string>): void {
   if (module.memories.length > 1) features.add("multi-memory");
   if (module.hasWideMemory) features.add("memory64");
-  for (let i = 0; i < module.memories.length; i++) if (module.memories[i].isShared) features.add("threads");
+  if (module.hasSharedMemory) features.add("threads");
+  if (module.hasBytePages) features.add("custom-page-sizes");
   if (module.tables.length > 1) features.add("reference-types");
   for (let i = 0; i < module.tables.length; i++) {
     const table = module.tables[i];

@@ -52,7 +52,7 @@ function writeItem(json: Json, module: Module, name: string, kind: ExternalKind,
 }
 
 function describeItem(module: Module, kind: ExternalKind, index: i32): string {
-  if (kind === ExternalKind.Memory) return describeLimits(module.memories[index], "pages");
+  if (kind === ExternalKind.Memory) return describeLimits(module.memories[index], module.memories[index].pageName);
   if (kind === ExternalKind.Table)
     return describeLimits(module.tables[index].limits, typeName(module.tables[index].elementType));
   if (kind === ExternalKind.Global)

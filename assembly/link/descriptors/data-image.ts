@@ -2,7 +2,6 @@
 // segments to leave out runs of zeros; joining these again spares the runtime a record and a call for each.
 
 import { DataSegment, Initializer, InitializerKind, Module, SegmentMode } from "../../frontend/wasm/module/module";
-import { PAGE_BYTES } from "../../model/abi/instance";
 import { Patchwork } from "../patchwork";
 
 /** The most zeros that joining two segments may add to the file. A record of its own takes 28 bytes. */
@@ -67,6 +66,6 @@ export class DataImage {
   private isKnownToFit(segment: DataSegment, end: u64): bool {
     const module = this.module;
     if (segment.memory !== 0 || module.importedMemoryCount > 0) return false;
-    return segment.offset!.kind === InitializerKind.Constant && end <= module.memories[0].minimum * PAGE_BYTES;
+    return segment.offset!.kind === InitializerKind.Constant && end <= module.memories[0].leastBytes;
   }
 }

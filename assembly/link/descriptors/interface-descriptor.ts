@@ -51,7 +51,8 @@ export function writeLimits(records: RecordWriter, storage: RecordOffset, limits
   records.setWide(storage + offsetof<StorageDescriptor>("maximum"), limits.maximum);
   records.set(storage + offsetof<StorageDescriptor>("hasMaximum"), limits.hasMaximum ? 1 : 0);
   records.set(storage + offsetof<StorageDescriptor>("is64Bit"), limits.addressType === ValueType.I64 ? 1 : 0);
-  records.set(storage + offsetof<StorageDescriptor>("isShared"), u32(limits.isShared));
+  records.setShort(storage + offsetof<StorageDescriptor>("isShared"), u16(limits.isShared));
+  records.setShort(storage + offsetof<StorageDescriptor>("hasBytePages"), u16(limits.hasBytePages));
 }
 
 function describeSignatures(records: RecordWriter, list: RecordOffset, placed: PlacedModule): void {

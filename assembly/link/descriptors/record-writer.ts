@@ -30,6 +30,10 @@ export class RecordWriter {
     this.bytes.patch<u32>(field as i32, value);
   }
 
+  setShort(field: RecordOffset, value: u16): void {
+    this.bytes.patch<u16>(field as i32, value);
+  }
+
   setWide(field: RecordOffset, value: u64): void {
     this.bytes.patch<u64>(field as i32, value);
   }

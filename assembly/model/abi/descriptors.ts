@@ -3,7 +3,7 @@
 import { Arithmetic } from "./arithmetic";
 import { ConstructionKind } from "./construction";
 import { LayoutKind } from "./heap";
-import { CodeLink, Flag, Link, List, Text } from "./record";
+import { CodeLink, Flag, Link, List, ShortFlag, Text } from "./record";
 
 /** An offset in the instance. With `IMPORTED_PLACE` added, the word there is the address of the thing itself. */
 export type Place = u32;
@@ -157,7 +157,8 @@ export class StorageDescriptor {
   initializer!: Link<Constant>;
   /** Where a table's elements lie in the instance, or 0. */
   inlineElements!: Place;
-  isShared!: Flag;
+  isShared!: ShortFlag;
+  hasBytePages!: ShortFlag;
 }
 
 /** What `memory.init` or `table.init` sees. A segment that is not passive has no contents. */

@@ -1,7 +1,7 @@
 // The structures that a library's host fills in or reads, as link/formats/header/common.ts declares them for C.
 
 import { EntityKind } from "./descriptors";
-import { Flag, HalfWords, Items, OptionalExternRef, OptionalRef, Ref, Words } from "./record";
+import { Flag, HalfWords, Items, OptionalExternRef, OptionalRef, Ref, ShortFlag, Words } from "./record";
 
 /** `gyre_type` */
 @unmanaged
@@ -18,7 +18,8 @@ export class ExternType {
   results!: u64;
   resultCount!: u64;
   isNarrow!: Flag;
-  isShared!: Flag;
+  isShared!: ShortFlag;
+  hasBytePages!: ShortFlag;
 }
 
 /** `gyre_description`, up to the `ExternType` that ends it. */

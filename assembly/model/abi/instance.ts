@@ -34,7 +34,9 @@ export class MemoryRecord {
   base!: u64;
   byteLength!: u64;
   maximumPages!: u64;
-  hasMaximum!: Flag;
+  hasMaximum!: ShortFlag;
+  /** Its pages have one byte. The bytes behind its end may then be open up to a multiple of `PAGE_BYTES`. */
+  hasBytePages!: ShortFlag;
   is64Bit!: ShortFlag;
   /** Then this is the start of the runtime's `SharedMemory`. */
   isShared!: ShortFlag;

@@ -50,6 +50,7 @@ export class ProgramDescriptor {
   collectFor!: CodeLink;
   growShared!: CodeLink;
   buildShare!: CodeLink;
+  runScriptThread!: CodeLink;
   // Stubs.
   signalReturn!: CodeLink;
   trapExit!: CodeLink;

@@ -2,13 +2,14 @@
 
 import { EntityDescriptor, EntityKind, ModuleDescriptor, SignatureDescriptor } from "../../model/abi/descriptors";
 import { Description, ExternType } from "../../model/abi/embedding";
-import { FunctionRecord, PAGE_BYTES, TypeRecord } from "../../model/abi/instance";
+import { FunctionRecord, TypeRecord } from "../../model/abi/instance";
 import { Trap } from "../../model/abi/trap";
 import { isNarrow, MUTABLE, topOf } from "../../model/abi/type-bits";
 import { maximumOf } from "../instance";
 import { fill } from "../intrinsics";
 import { thisProgram } from "../program";
 import { asMemory, asTable } from "../store/externs";
+import { sizeOfMemory } from "../store/memory";
 import { Extern } from "../store/records";
 import { addressOf, behind, recordAt, sizeOf } from "../support/records";
 
@@ -52,6 +53,7 @@ function describeEntity(entity: EntityDescriptor, description: Description): voi
     const limits = entity.limits.target;
     writeLimits(out, limits.minimum, maximumOf(limits), limits.is64Bit);
     out.isShared = limits.isShared;
+    out.hasBytePages = limits.hasBytePages;
   }
 }
 
@@ -70,8 +72,9 @@ export function extern_type(item: Extern, out: ExternType): void {
     writeLimits(out, table.length, table.maximum, table.is64Bit);
   } else if (item.kind === EntityKind.Memory) {
     const memory = asMemory(item);
-    writeLimits(out, memory.byteLength / PAGE_BYTES, memory.maximumPages, memory.is64Bit);
+    writeLimits(out, sizeOfMemory(memory), memory.maximumPages, memory.is64Bit);
     out.isShared = memory.isShared;
+    out.hasBytePages = memory.hasBytePages;
   } else if (item.kind !== EntityKind.Global) {
     writeSignature(out, item.type!);
   }

@@ -102,6 +102,7 @@ export function buildExtern(type: ExternType, initial: Address, out: Out<Extern>
   limits.maximum = type.maximum;
   limits.hasMaximum = type.maximum !== u64.MAX_VALUE;
   limits.is64Bit = type.is64Bit;
+  limits.hasBytePages = type.hasBytePages;
   if (sharesMemory() && kind === EntityKind.Memory && type.isShared)
     item.address = addressOf(createSharedMemory(store, limits, 0));
   else if (kind === EntityKind.Memory) createMemory(store, asMemory(item), limits, 0);

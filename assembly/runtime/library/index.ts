@@ -3,7 +3,7 @@
 export { collectFor } from "../heap/allocation";
 export { anyFromHost, externForHost, externFromHost, passFromHost, passToHost } from "../heap/handles";
 export { relayFault, watchDeadline } from "../os/index";
-export { startScript } from "../script";
+export { runScriptThread, startScript } from "../script/runner";
 export { growShared } from "../store/shared-memory";
 export {
   export_count,

@@ -2,7 +2,7 @@
 
 import { EntityKind, IMPORTED_PLACE, ImportDescriptor, StorageDescriptor } from "../../model/abi/descriptors";
 import { SuppliedImport } from "../../model/abi/embedding";
-import { FunctionRecord, HostFunction, PAGE_BYTES, TypeRecord } from "../../model/abi/instance";
+import { FunctionRecord, HostFunction, TypeRecord } from "../../model/abi/instance";
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Items } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
@@ -14,7 +14,7 @@ import { isEmpty } from "../support/text";
 import { addName, addText, fail } from "../thread/failure";
 import { create } from "./allocation";
 import { asMemory, asTable, declaredType, ImportedGlobal } from "./externs";
-import { neededReservation } from "./memory";
+import { neededReservation, sizeOfMemory } from "./memory";
 import { Extern } from "./records";
 import { isTypeBelow } from "./types";
 
@@ -98,6 +98,8 @@ function findMismatch(instance: InstanceHeader, wanted: ImportDescriptor, item: 
   if (item.kind !== EntityKind.Memory && item.kind !== EntityKind.Table) return "";
   if (item.kind === EntityKind.Memory && asMemory(item).isShared !== wanted.limits.target.isShared)
     return asMemory(item).isShared ? " is a shared memory" : " is not a shared memory";
+  if (item.kind === EntityKind.Memory && asMemory(item).hasBytePages !== wanted.limits.target.hasBytePages)
+    return " has another page size";
   if (!meetsLimits(item, wanted.limits.target)) return " has other limits";
   if (item.kind !== EntityKind.Memory || asMemory(item).reservedBytes >= neededReservation(asMemory(item))) return "";
   return usesGuardRegions()
@@ -125,7 +127,7 @@ function meetsLimits(item: Extern, limits: StorageDescriptor): bool {
   const table = asTable(item);
   return item.kind === EntityKind.Table
     ? isWithin(limits, table.is64Bit, table.length, table.hasMaximum, table.maximum)
-    : isWithin(limits, memory.is64Bit, memory.byteLength / PAGE_BYTES, memory.hasMaximum, memory.maximumPages);
+    : isWithin(limits, memory.is64Bit, sizeOfMemory(memory), memory.hasMaximum, memory.maximumPages);
 }
 
 function isWithin(limits: StorageDescriptor, is64Bit: bool, size: u64, hasMaximum: bool, maximum: u64): bool {

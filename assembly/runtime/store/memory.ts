@@ -14,7 +14,7 @@ import {
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Trap } from "../../model/abi/trap";
 import { dropSegment, maximumOf, memoryAt, segmentLength, segmentOffset } from "../instance";
-import { Address, isLibrary, sharesMemory, trap } from "../intrinsics";
+import { Address, isLibrary, mayHaveBytePages, sharesMemory, trap } from "../intrinsics";
 import { commitPages, NO_ROOM_FOR_MEMORY, preferPageSize, reservePages } from "../os/index";
 import { thisProgram, usesGuardRegions } from "../program";
 import { giveUp } from "../report/print";
@@ -25,7 +25,9 @@ import { confinedCount, confinedStart, isInBounds } from "./bounds";
 import { asMemory } from "./externs";
 import { Store } from "./records";
 
+// Of a 32-bit memory, whose size in pages must fit in 32 bits too.
 const MOST_PAGES: u64 = 65536;
+const MOST_BYTE_PAGES: u64 = 0xffff_ffff;
 /** Only so much can be a huge page. */
 const HUGE_PAGE_BYTES: u64 = 2 << 20;
 /**
@@ -38,11 +40,12 @@ const SPARSE_BYTES: u64 = 16 << 20;
 export function createMemory(store: Store, memory: MemoryRecord, limits: StorageDescriptor, address: Address): void {
   memory.is64Bit = limits.is64Bit;
   memory.hasMaximum = limits.hasMaximum;
+  if (mayHaveBytePages()) memory.hasBytePages = limits.hasBytePages;
   memory.maximumPages = maximumOf(limits);
   memory.store = store;
-  const allowedPages = min(capacityOf(memory), store.mostMemoryBytes / PAGE_BYTES);
+  const allowedPages = min(capacityOf(memory), store.mostMemoryBytes >> pageShiftOf(memory));
   // The spare page is for an access that speculation takes just past the end.
-  const bytes = max((allowedPages + 1) * PAGE_BYTES, neededReservation(memory));
+  const bytes = max(openBytes(allowedPages << pageShiftOf(memory)) + PAGE_BYTES, neededReservation(memory));
   const outlivesStore = isLibrary() && sharesMemory() && memory.isShared;
   memory.base = outlivesStore ? reservePages(0, bytes) : reserveForStore(store, address, bytes);
   if (memory.base === 0) giveUp(NO_ROOM_FOR_MEMORY);
@@ -57,25 +60,46 @@ export function neededReservation(memory: MemoryRecord): u64 {
   return memory.is64Bit || thisProgram().hasCompactMemories ? 0 : CHECKED_RESERVATION;
 }
 
+/** @inline From its pages to its bytes. */
+export function pageShiftOf(memory: MemoryRecord): u64 {
+  return mayHaveBytePages() && memory.hasBytePages ? 0 : ctz(PAGE_BYTES);
+}
+
+/** @inline In pages. */
+export function sizeOfMemory(memory: MemoryRecord): u64 {
+  return memory.byteLength >> pageShiftOf(memory);
+}
+
+/** @inline What has to be readable and writable for a memory of this length. */
+function openBytes(length: u64): u64 {
+  return mayHaveBytePages() ? (length + PAGE_BYTES - 1) & -PAGE_BYTES : length;
+}
+
 /** In pages. */
 function capacityOf(memory: MemoryRecord): u64 {
-  return min(memory.maximumPages, memory.is64Bit ? MEMORY64_CAPACITY / PAGE_BYTES : MOST_PAGES);
+  const shift = pageShiftOf(memory);
+  return min(
+    memory.maximumPages,
+    memory.is64Bit ? MEMORY64_CAPACITY >> shift : shift === 0 ? MOST_BYTE_PAGES : MOST_PAGES,
+  );
 }
 
 export function memoryGrow(memory: MemoryRecord, delta: u64): i64 {
   const length = memory.byteLength;
   if (!commitGrowth(memory.store, memory, delta)) return -1;
-  memory.byteLength = length + delta * PAGE_BYTES;
-  return length / PAGE_BYTES;
+  memory.byteLength = length + (delta << pageShiftOf(memory));
+  return length >> pageShiftOf(memory);
 }
 
 /** @inline Opens so many more pages at the expense of `store`, if it can, and leaves the length to its caller. */
 export function commitGrowth(store: Store, memory: MemoryRecord, delta: u64): bool {
   const length = memory.byteLength;
-  const added = delta * PAGE_BYTES;
-  const maximum = min(capacityOf(memory), memory.reservedBytes / PAGE_BYTES - 1);
-  if (!isInBounds(length / PAGE_BYTES, delta, maximum) || !charge(store, added)) return false;
-  if (added !== 0 && !commitPages(memory.base + length, added)) {
+  const shift = pageShiftOf(memory);
+  const added = delta << shift;
+  const maximum = min(capacityOf(memory), (memory.reservedBytes - PAGE_BYTES) >> shift);
+  if (!isInBounds(length >> shift, delta, maximum) || !charge(store, added)) return false;
+  const closedBytes = openBytes(length + added) - openBytes(length);
+  if (closedBytes !== 0 && !commitPages(memory.base + openBytes(length), closedBytes)) {
     refund(store, added);
     return false;
   }

@@ -2,7 +2,6 @@
 // read stays valid. In a library it belongs to several stores, and ends with the last.
 
 import { EntityKind, StorageDescriptor } from "../../model/abi/descriptors";
-import { PAGE_BYTES } from "../../model/abi/instance";
 import { Address, atomicAdd32, atomicStore64, currentContext, isLibrary } from "../intrinsics";
 import { mapPages, NO_ROOM_FOR_MEMORY } from "../os/index";
 import { thisProgram } from "../program";
@@ -12,7 +11,7 @@ import { addressOf, addressOfField, recordAt, sizeOf } from "../support/records"
 import { create, own } from "./allocation";
 import { isInBounds } from "./bounds";
 import { Mapping } from "./mapping";
-import { commitGrowth, createMemory } from "./memory";
+import { commitGrowth, createMemory, pageShiftOf, sizeOfMemory } from "./memory";
 import { Extern, Store } from "./records";
 import { SharedMemory } from "./shared-records";
 
@@ -60,9 +59,9 @@ export function sharedMemoryGrow(memory: SharedMemory, delta: u64): i64 {
 export function growShared(store: Store, memory: SharedMemory, delta: u64): i64 {
   if (isLibrary()) store.isSynchronizing = true;
   lock(addressOfField(memory.growthLock));
-  const pages = memory.byteLength / PAGE_BYTES;
-  const grows = isInBounds(pages, delta, memory.mostBytes / PAGE_BYTES) && commitGrowth(store, memory, delta);
-  if (grows) atomicStore64(addressOfField(memory.byteLength), (pages + delta) * PAGE_BYTES);
+  const pages = sizeOfMemory(memory);
+  const grows = isInBounds(pages, delta, memory.mostBytes >> pageShiftOf(memory)) && commitGrowth(store, memory, delta);
+  if (grows) atomicStore64(addressOfField(memory.byteLength), (pages + delta) << pageShiftOf(memory));
   unlock(addressOfField(memory.growthLock));
   if (isLibrary()) store.isSynchronizing = false;
   return grows ? (pages as i64) : -1;

@@ -18,6 +18,11 @@ export function findCodeRange(store: Store, address: Address): CodeRange | null 
   return null;
 }
 
+/** In this program's code alone. */
+export function findOwnCodeRange(address: Address): CodeRange | null {
+  return search(thisProgram().codeRanges, address);
+}
+
 function search(ranges: List<CodeRange>, address: Address): CodeRange | null {
   let low: u32 = 0;
   let high = ranges.length;

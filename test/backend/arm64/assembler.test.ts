@@ -71,7 +71,7 @@ describe.skipIf(!requireLlvm())("arm64's assembler", () => {
     for (const [r, [d, n, m]] of combinations(GENERAL, REGISTERS)) {
       const add = (name, suffix, bits) =>
         cases.push(one(`${name} ${r}${d}, ${r}${n}, ${r}${m}${suffix}`, bits, d, n, m));
-      for (const name of ["udiv", "sdiv", "lslv", "lsrv", "asrv", "rorv"]) add(name, "", sized(name, r));
+      for (const name of ["adc", "sbc", "udiv", "sdiv", "lslv", "lsrv", "asrv", "rorv"]) add(name, "", sized(name, r));
       for (const name of ["madd", "msub"]) add(name, `, ${r}${n}`, sized(name, r) | (n << 10));
       for (const name of r === "x" ? ["smulh", "umulh"] : []) add(name, "", form(name));
       if (r === "x") cases.push(one(`smaddl x${d}, w${n}, w${m}, x${n}`, form("smaddl") | (n << 10), d, n, m));

@@ -105,7 +105,7 @@ describe.skipIf(!requireLlvm())("x64's assembler", () => {
     const unary = { not: "not", neg: "neg", mul_wide: "mul", imul_wide: "imul", div: "div", idiv: "idiv" };
     const immediates = [127, 128, -128, -129];
     check([
-      ...["add", "or", "and", "sub", "xor", "cmp"].flatMap((name) => [
+      ...["add", "or", "adc", "sbb", "and", "sub", "xor", "cmp"].flatMap((name) => [
         ...bothWidths(form(name), `${name} R?, M?`),
         ...bothWidths(call("toMemory", form(name)), `${name} M?, R?`),
         ...immediates.flatMap((value) => bothWidths(call("withImmediate", form(name)), `${name} M?, #`, value)),

@@ -5,9 +5,6 @@ import { importBuilt, MANDELBROT, watToWasm } from "../../support";
 const { check, compile } = await importBuilt();
 
 test.each([
-  ["wide arithmetic", "(func (result i64 i64) (i64.mul_wide_s (i64.const 1) (i64.const 2)))"],
-  ["custom page sizes", "(memory 1 (pagesize 1))"],
-  ["custom page sizes", '(import "env" "memory" (memory i64 1 2 (pagesize 65536)))'],
   ["stack switching", "(type (func)) (type (cont 0))"],
   ["shared-everything threads", "(type (shared (func)))"],
 ])("%s is refused by name: %s", async (feature, fields) => {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { buildDecoder, pngOf, requireDecoder } from "./example";
+import { buildDecoder, buildExample, pngOf, requireDecoder } from "./example";
 import { C_TARGETS, runLinked } from "./toolchain";
 
 const [WIDTH, HEIGHT] = [64, 48];
@@ -16,4 +16,10 @@ test.skipIf(!requireDecoder()).each(C_TARGETS)("stb_image decodes a PNG for a C 
     status: 1,
     stderr: "to-ppm: the image cannot be decoded\n",
   });
+});
+
+test.each(C_TARGETS)("a C host meets thread-spawn on %s, and refuses it past its limit", async (target) => {
+  const program = join(await buildExample("threads", target), "primes");
+  for (const helpers of ["0", "3", "70"])
+    expect(runLinked(target, program, ["100000", helpers])).toMatchObject({ status: 0, stdout: "9592\n", stderr: "" });
 });

@@ -1,4 +1,4 @@
-// The example of a C library in a sandbox, and an image for it.
+// The examples for C, and an image for that of a library in a sandbox.
 
 import { existsSync } from "node:fs";
 import { crc32, deflateSync } from "node:zlib";
@@ -12,11 +12,16 @@ export function requireDecoder(): boolean {
 }
 
 /** Returns a directory with decoder.wasm and to-ppm. */
-export async function buildDecoder(target: string = HOST): Promise<string> {
+export function buildDecoder(target: string = HOST): Promise<string> {
+  return buildExample("c", target);
+}
+
+/** Runs the `build.sh` of a folder of examples/ in a new directory, and returns that. */
+export async function buildExample(name: string, target: string): Promise<string> {
   const cwd = temporaryDirectory();
   const gyre = `${process.execPath} ${await commandLinePath()}`;
   const env = { ...process.env, GYRE: gyre, TARGET: target, CC: compilerFor(target) };
-  expect(run(fromRoot("examples/c/build.sh"), [], { cwd, env })).toMatchObject(SILENT_SUCCESS);
+  expect(run(fromRoot(`examples/${name}/build.sh`), [], { cwd, env })).toMatchObject(SILENT_SUCCESS);
   return cwd;
 }
 

@@ -22,6 +22,9 @@ const LIBRARIES = [
   { prefix: "probe", module: "probe.wat" },
   { prefix: "quick", module: "probe.wat", guardRegions: true, optimizationLevel: 0 },
   { prefix: "tight", module: "probe.wat", compactMemories: true },
+  { prefix: "commons", module: "commons.wat", interruptible: true },
+  { prefix: "plaza", module: "commons.wat", guardRegions: true },
+  { prefix: "crumbs", module: "crumbs.wat", guardRegions: true },
 ];
 
 /** qemu-user ignores a limit on address space and advice on pages, and has threads of its own. */

@@ -21,7 +21,6 @@ import { Instance } from "../instance/instance";
 import { checkLimit, MAX_LOCALS } from "../module/limits";
 import { FunctionType, InitializerKind, Module, NO_INDEX, ValueType } from "../module/module";
 import { isDefaultable, isReference, readValueType, typeName } from "../module/types";
-import { rejectOpcode } from "../scan/foreign-opcodes";
 import { firstOf, immediatesOf, isDeclaration } from "../scan/immediates";
 import { endOfInstruction } from "../scan/instruction-scan";
 import { machineType, Opcode, PREFIXED, rowOf, Shape } from "../scan/opcodes";
@@ -47,6 +46,7 @@ import {
 } from "./reference-instructions";
 import { decodeTableInstruction } from "./table-instructions";
 import { decodeVectorInstruction } from "./vector-instructions";
+import { decodeWideInstruction } from "./wide-instructions";
 
 /** Sizes the graph's tables. Compilers' output comes to about this. */
 const BYTES_PER_NODE: i32 = 4;
@@ -401,8 +401,16 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
     case Opcode.TableFill:
       decodeTableInstruction(body, opcode);
       break;
-    default:
-      rejectOpcode(opcode, operands.offset);
+    case Opcode.Add128:
+    case Opcode.Subtract128:
+    case Opcode.MultiplyWideSigned:
+    case Opcode.MultiplyWideUnsigned:
+      decodeWideInstruction(body, opcode);
+      break;
+    default: {
+      const spelling = opcode < PREFIXED ? opcode.toString(16) : `fc ${opcode - PREFIXED}`;
+      fail(FailureKind.Malformed, `illegal opcode 0x${spelling}`, operands.offset);
+    }
   }
 }
 

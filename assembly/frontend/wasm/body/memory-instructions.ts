@@ -34,7 +34,7 @@ export function decodeAccess(body: Body, row: Row): void {
     buildGeneralAccess(body, row, memory, offset, ValueType.I64);
   } else if (offset > (u32.MAX_VALUE as u64)) {
     operands.reject("offset out of range");
-  } else if (body.context.model.makes(Check.Bounds)) {
+  } else if (lacksGuardRegions(body, memory)) {
     buildGeneralAccess(body, row, memory, offset, ValueType.I32);
   } else if (row.shape === Shape.Load) {
     const index = operands.pop(ValueType.I32);
@@ -45,6 +45,12 @@ export function decodeAccess(body: Body, row: Row): void {
     const index = operands.pop(ValueType.I32);
     body.environment.storeMemory(access, body.instance.memoryBase(memory), index, offset as u32, value);
   }
+}
+
+/** @inline Whether an access behind the memory's end might not fault. */
+function lacksGuardRegions(body: Body, memory: i32): bool {
+  const module = body.module;
+  return body.context.model.makes(Check.Bounds) || (module.hasBytePages && module.memories[memory].hasBytePages);
 }
 
 /** An access that guard regions alone do not cover. */
@@ -59,7 +65,7 @@ function buildGeneralAccess(body: Body, row: Row, memory: i32, offset: u64, addr
   let index = body.operands.pop(addressType);
   let base = isWide ? checkWideIndex(body, memory, index, offset) : body.instance.memoryBase(memory);
   let displacement = offset as u32;
-  const isChecked = model.makes(Check.Bounds) && checkBounds(body, memory, index, offset, reach);
+  const isChecked = lacksGuardRegions(body, memory) && checkBounds(body, memory, index, offset, reach);
   const lacksGuard = isWide || model.makes(Check.CompactMemories) || reach > SPECULATION_GUARD_BYTES;
   const isConfined = isChecked && lacksGuard && model.makes(Check.Speculation);
   if (isConfined) {
@@ -82,7 +88,7 @@ export function checkedAddress(body: Body, memory: i32, index: Node, offset: u64
   const wideIndex = isWide ? index : widen(environment, index);
   const base = body.instance.memoryAddress(memory);
   const start = isWide ? checkWideIndex(body, memory, index, offset) : binary(environment, Op.Add, base, wideIndex);
-  const isChecked = model.makes(Check.Bounds) && checkBounds(body, memory, index, offset, offset + bytes);
+  const isChecked = lacksGuardRegions(body, memory) && checkBounds(body, memory, index, offset, offset + bytes);
   if (!isChecked || !model.makes(Check.Speculation)) return withConstant(environment, Op.Add, start, offset as u32);
   const sum = withConstant(environment, Op.Add, wideIndex, offset);
   return binary(environment, Op.Add, base, confine(environment, sum, body.instance.memoryCapacity(memory)));
@@ -90,7 +96,7 @@ export function checkedAddress(body: Body, memory: i32, index: Node, offset: u64
 
 /** Returns false if no check is needed, since a memory never has less than its declared minimum. */
 function checkBounds(body: Body, memory: i32, index: Node, offset: u64, reach: u64): bool {
-  const least = min(body.module.memories[memory].minimum, MEMORY64_CAPACITY / PAGE_BYTES) * PAGE_BYTES;
+  const least = body.module.memories[memory].leastBytes;
   if (offset < least && reach <= least && possibleBits(index) <= least - reach) return false;
   body.environment.effectful(Op.CheckBounds, Type.None, memory, reach, index, body.instance.memoryLength(memory), null);
   return true;

@@ -112,8 +112,9 @@ export class Instance {
 
   /** An I64. Of a shared memory, it is read in order with all other atomic accesses. */
   memoryPages(index: i32): Node {
-    const length = this.context.module.memories[index].isShared ? this.sharedLength(index) : this.memoryLength(index);
-    return withConstant(this.environment, Op.ShiftRightUnsigned, length, ctz(PAGE_BYTES));
+    const limits = this.context.module.memories[index];
+    const length = limits.isShared ? this.sharedLength(index) : this.memoryLength(index);
+    return withConstant(this.environment, Op.ShiftRightUnsigned, length, limits.pageShift);
   }
 
   /**

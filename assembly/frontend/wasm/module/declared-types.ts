@@ -2,7 +2,6 @@
 
 import { ByteReader } from "../../../support/byte-reader";
 import { FailureKind, fail } from "../../../support/failure";
-import { Feature, refuse } from "./features";
 import { checkLimit, MAX_TABLE_ENTRIES } from "./limits";
 import { Limits, Module, Table, ValueType } from "./module";
 import { readReferenceType } from "./types";
@@ -11,8 +10,6 @@ const HAS_MAXIMUM: u32 = 1;
 const IS_SHARED: u32 = 2;
 const IS_64_BIT: u32 = 4;
 const HAS_PAGE_SIZE: u32 = 8;
-
-const PAGE_BITS: u64 = 16;
 
 export function readTableType(reader: ByteReader, module: Module): Table {
   const elementType = readReferenceType(reader, module);
@@ -30,13 +27,13 @@ export function readMemoryType(reader: ByteReader): Limits {
   const isShared = (reader.peek() & IS_SHARED) !== 0;
   const hasPageSize = (reader.peek() & HAS_PAGE_SIZE) !== 0;
   const limits = readLimits(reader, HAS_MAXIMUM | IS_SHARED | IS_64_BIT | HAS_PAGE_SIZE);
-  if (hasPageSize) {
-    // A memory that ends before its page size is malformed with or without the feature.
-    reader.unsigned32();
-    refuse(Feature.CustomPageSizes, offset);
-  }
-  const addressBits: u64 = limits.addressType === ValueType.I64 ? 64 : 32;
-  const mostPages = (1 as u64) << (addressBits - PAGE_BITS);
+  const pageShift = hasPageSize ? (reader.unsigned32() as u64) : limits.pageShift;
+  limits.hasBytePages = pageShift === 0;
+  if (pageShift !== limits.pageShift)
+    fail(FailureKind.Invalid, "invalid custom page size: a page has 1 byte or 65536", offset);
+  const lastAddress = limits.addressType === ValueType.I64 ? u64.MAX_VALUE : (u32.MAX_VALUE as u64);
+  // The number of pages must itself be an address.
+  const mostPages = limits.hasBytePages ? lastAddress : (lastAddress >> limits.pageShift) + 1;
   if (max(limits.minimum, limits.maximum) > mostPages) {
     fail(FailureKind.Invalid, `memory size must be at most ${mostPages} pages`, offset);
   }

@@ -3,6 +3,7 @@
 
 import { Arithmetic } from "../../../model/abi/arithmetic";
 import { ConstructionKind } from "../../../model/abi/construction";
+import { MEMORY64_CAPACITY, PAGE_BYTES } from "../../../model/abi/instance";
 import { HeapType } from "../../../model/abi/type-bits";
 import { Privilege, PrivilegeKind } from "./privilege";
 import { SourceMap } from "./source-map";
@@ -81,6 +82,22 @@ export class Limits {
   isShared: bool = false;
   /** The type of addresses and sizes: `I32` or `I64`. */
   addressType: ValueType = ValueType.I32;
+  /** Of a memory: its pages have one byte, and not `PAGE_BYTES`. No guard region can then tell where it ends. */
+  hasBytePages: bool = false;
+
+  /** From a memory's pages to its bytes. */
+  get pageShift(): u64 {
+    return this.hasBytePages ? 0 : ctz(PAGE_BYTES);
+  }
+
+  get pageName(): string {
+    return this.hasBytePages ? "one-byte pages" : "pages";
+  }
+
+  /** What a memory never has less than, once it exists. */
+  get leastBytes(): u64 {
+    return min(this.minimum, MEMORY64_CAPACITY >> this.pageShift) << this.pageShift;
+  }
 }
 
 export class Table {
@@ -228,8 +245,9 @@ export class Module {
   importedTagCount: i32 = 0;
   startFunction: i32 = NO_INDEX;
   hasDataCount: bool = false;
-  /** Whether any memory is 64-bit: most modules need not look at each access. */
+  /** Whether any memory is 64-bit, or has pages of a byte: most modules need not look at each access. */
   hasWideMemory: bool = false;
+  hasBytePages: bool = false;
   hasSharedMemory: bool = false;
 
   /** For `gyre inspect`, since constant expressions are folded as they are read: whether one has arithmetic, */
@@ -276,6 +294,7 @@ export class Module {
 
   addMemory(limits: Limits): i32 {
     if (limits.addressType === ValueType.I64) this.hasWideMemory = true;
+    if (limits.hasBytePages) this.hasBytePages = true;
     if (limits.isShared) this.hasSharedMemory = true;
     return this.memories.push(limits) - 1;
   }

@@ -24,7 +24,7 @@ export class EntityType {
     if (isReadOnly) return isSubtype(this.program, this.type, wanted.type);
     const own = this.limits;
     const bound = wanted.limits;
-    if (own.isShared !== bound.isShared) return false;
+    if (own.isShared !== bound.isShared || own.hasBytePages !== bound.hasBytePages) return false;
     if (this.type !== wanted.type || own.addressType !== bound.addressType || own.minimum < bound.minimum) return false;
     return !bound.hasMaximum || (own.hasMaximum && own.maximum <= bound.maximum);
   }
@@ -64,7 +64,7 @@ export class EntityType {
     }
     const limits = this.limits;
     const size = limits.hasMaximum ? `${limits.minimum} to ${limits.maximum}` : `${limits.minimum} or more`;
-    const unit = this.kind === ExternalKind.Memory ? "pages" : typeName(this.type);
+    const unit = this.kind === ExternalKind.Memory ? limits.pageName : typeName(this.type);
     return `${noun} of ${size} ${unit}${limits.addressType === ValueType.I64 ? " with 64-bit addresses" : ""}`;
   }
 }
@@ -96,6 +96,7 @@ function copyOf(limits: Limits): Limits {
   copy.maximum = limits.maximum;
   copy.hasMaximum = limits.hasMaximum;
   copy.isShared = limits.isShared;
+  copy.hasBytePages = limits.hasBytePages;
   copy.addressType = limits.addressType;
   return copy;
 }

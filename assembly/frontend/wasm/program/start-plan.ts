@@ -2,7 +2,6 @@
 // part does either. The runtime applies all active segments first, so those that must wait for an earlier part's code
 // become passive, and a start function that is written here applies them in their turn.
 
-import { MEMORY64_CAPACITY, PAGE_BYTES } from "../../../model/abi/instance";
 import { ByteWriter } from "../../../support/byte-writer";
 import { FailureKind, fail } from "../../../support/failure";
 import {
@@ -87,8 +86,7 @@ export class StartPlan {
     const limits = program.memories[segment.memory];
     const offset = constants.evaluate(own.offset!, limits.addressType);
     segment.offset = offset;
-    const leastBytes = min(limits.minimum, MEMORY64_CAPACITY / PAGE_BYTES) * PAGE_BYTES;
-    if (!this.mustWait(part.module.importedMemoryCount > own.memory, offset.value, own.size, leastBytes)) return;
+    if (!this.mustWait(part.module.importedMemoryCount > own.memory, offset.value, own.size, limits.leastBytes)) return;
     segment.mode = SegmentMode.Passive;
     program.hasDataCount = true;
     this.addRange(limits, offset.value, own.size);

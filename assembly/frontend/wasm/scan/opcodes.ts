@@ -83,8 +83,12 @@ export const enum Opcode {
   TableGrow = 0x10f,
   TableSize = 0x110,
   TableFill = 0x111,
+  Add128 = 0x113,
+  Subtract128 = 0x114,
+  MultiplyWideSigned = 0x115,
+  MultiplyWideUnsigned = 0x116,
   /** Not an opcode: one more than the last. */
-  Limit = 0x112,
+  Limit = 0x117,
 }
 
 /** The number that follows the prefix byte 0xfe. From `Load` on, each operation has one for each of the widths. */

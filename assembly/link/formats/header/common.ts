@@ -46,7 +46,8 @@ typedef struct gyre_type {
   const uint8_t *results;
   size_t result_count;
   uint32_t is_narrow; /* some reference above is non-null or of a subtype, which its code does not say */
-  uint32_t is_shared; /* of a memory */
+  uint16_t is_shared; /* of a memory */
+  uint16_t has_byte_pages; /* likewise: its pages have 1 byte, and not 65536 */
 } gyre_type;
 
 typedef struct gyre_description {

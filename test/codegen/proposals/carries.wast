@@ -1,0 +1,28 @@
+;; The shapes in which the two halves of a result could be paired wrongly.
+(module
+  ;; Loading the 0 must not clear the carry.
+  (func (export "negate") (param i64 i64) (result i64 i64)
+    (i64.sub128 (i64.const 0) (i64.const 0) (local.get 0) (local.get 1)))
+  (func (export "add constant") (param i64 i64) (result i64 i64)
+    (i64.add128 (local.get 0) (local.get 1) (i64.const -1) (i64.const 0x1_0000_0000)))
+  (func (export "double") (param i64) (result i64 i64) (i64.add128 (local.get 0) (local.get 0) (local.get 0) (local.get 0)))
+  (func (export "only high") (param i64 i64) (result i64)
+    (i64.sub128 (local.get 0) (local.get 1) (local.get 1) (local.get 0))
+    (local.set 0) (drop) (local.get 0))
+  ;; The low half is an operand of the high one, and so cannot wait for it.
+  (func (export "low in high") (param i64 i64) (result i64)
+    (local $low i64)
+    (local.set $low (i64.add (local.get 0) (local.get 1)))
+    (i64.add (i64.rotl (local.get $low) (i64.const 1)) (i64.extend_i32_u (i64.lt_u (local.get $low) (local.get 0)))))
+  (func (export "multiply and add") (param i64 i64 i64) (result i64 i64)
+    (i64.add128 (i64.mul_wide_u (local.get 0) (local.get 1)) (local.get 2) (i64.const 0)))
+  (func (export "constants") (result i64 i64) (i64.mul_wide_s (i64.const -3) (i64.const 4))))
+(assert_return (invoke "negate" (i64.const 1) (i64.const 0)) (i64.const -1) (i64.const -1))
+(assert_return (invoke "negate" (i64.const 0) (i64.const 1)) (i64.const 0) (i64.const -1))
+(assert_return (invoke "add constant" (i64.const 1) (i64.const 2)) (i64.const 0) (i64.const 0x1_0000_0003))
+(assert_return (invoke "add constant" (i64.const 0) (i64.const 2)) (i64.const -1) (i64.const 0x1_0000_0002))
+(assert_return (invoke "double" (i64.const -1)) (i64.const -2) (i64.const -1))
+(assert_return (invoke "only high" (i64.const 1) (i64.const 5)) (i64.const 3))
+(assert_return (invoke "low in high" (i64.const -1) (i64.const 3)) (i64.const 5))
+(assert_return (invoke "multiply and add" (i64.const -1) (i64.const -1) (i64.const -1)) (i64.const 0) (i64.const -1))
+(assert_return (invoke "constants") (i64.const -12) (i64.const -1))
