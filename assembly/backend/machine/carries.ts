@@ -44,10 +44,11 @@ function matchWithTest(selector: Selector, op: Op, rest: Node, test: Node): Carr
   if (op === Op.Subtract) low = selector.findDelayable(op, lesser, greater, test);
   else if (lesser.op === op && (lesser.left === greater || lesser.right === greater))
     low = selector.findDelayable(op, lesser.left, lesser.right, test);
-  if (op === Op.Add && low !== lesser) return null;
+  // A use of the low half by the high one would ask for it a second time.
+  if ((op === Op.Add && low !== lesser) || rest === low) return null;
 
   const chain = allocate<CarryChain>();
-  const foldsRest = rest.op === op && rest !== low && selector.canFold(rest);
+  const foldsRest = rest.op === op && selector.canFold(rest);
   chain.low = low;
   chain.lowLeft = low ? low.left : lesser;
   chain.lowRight = low ? low.right : greater;

@@ -233,7 +233,7 @@ export abstract class Selector {
     return found;
   }
 
-  /** Tells that the root's instructions define such a node too. */
+  /** Tells that the root's instructions define such a node too. They must not use it. */
   takeOver(node: Node): void {
     this.demands[node.id] = Demand.Covered as u8;
   }

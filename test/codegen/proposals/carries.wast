@@ -5,7 +5,10 @@
     (i64.sub128 (i64.const 0) (i64.const 0) (local.get 0) (local.get 1)))
   (func (export "add constant") (param i64 i64) (result i64 i64)
     (i64.add128 (local.get 0) (local.get 1) (i64.const -1) (i64.const 0x1_0000_0000)))
+  ;; Both halves start as one sum.
   (func (export "double") (param i64) (result i64 i64) (i64.add128 (local.get 0) (local.get 0) (local.get 0) (local.get 0)))
+  (func (export "double twice") (param i64 i64) (result i64 i64)
+    (i64.add128 (i64.const -30) (i64.const 7) (i64.add128 (local.get 0) (local.get 0) (local.get 1) (local.get 1))))
   (func (export "only high") (param i64 i64) (result i64)
     (i64.sub128 (local.get 0) (local.get 1) (local.get 1) (local.get 0))
     (local.set 0) (drop) (local.get 0))
@@ -22,6 +25,7 @@
 (assert_return (invoke "add constant" (i64.const 1) (i64.const 2)) (i64.const 0) (i64.const 0x1_0000_0003))
 (assert_return (invoke "add constant" (i64.const 0) (i64.const 2)) (i64.const -1) (i64.const 0x1_0000_0002))
 (assert_return (invoke "double" (i64.const -1)) (i64.const -2) (i64.const -1))
+(assert_return (invoke "double twice" (i64.const -1) (i64.const 41)) (i64.const 10) (i64.const 49))
 (assert_return (invoke "only high" (i64.const 1) (i64.const 5)) (i64.const 3))
 (assert_return (invoke "low in high" (i64.const -1) (i64.const 3)) (i64.const 5))
 (assert_return (invoke "multiply and add" (i64.const -1) (i64.const -1) (i64.const -1)) (i64.const 0) (i64.const -1))
