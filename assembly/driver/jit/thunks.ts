@@ -19,6 +19,9 @@ import { Stub, SymbolId, SymbolKind, symbolFor } from "../../model/abi/symbol";
 import { SessionLinkage } from "./linkage";
 
 const CELL_BYTES: i32 = 8;
+const EXIT_STACK_POINTER: usize = offsetof<Context>("exitStackPointer");
+const EXIT_RETURN_ADDRESS: usize = offsetof<Context>("exitReturnAddress");
+const LIMITED_ENTRY: usize = SESSION_OFFSET + offsetof<SessionState>("limitedEntry");
 const START = new Signature([Type.I64, Type.I64], [Type.I64], true);
 const PROCESSOR_TEST = new Signature([], [Type.I32]);
 const INVOKER = new Signature([Type.I64, Type.I64], [], true);
@@ -79,12 +82,10 @@ export function buildInvoker(
   const stack = environment.stack;
   const code = environment.parameter(0);
   const cells = environment.parameter(1);
-  const outerExit = beginEntry(linkage, environment);
   for (let i = 0; i < signature.parameters.length; i++) {
     stack.push(environment.load(signature.parameters[i], Access.Whole, cells, i * CELL_BYTES));
   }
-  environment.callIndirect(signature, code);
-  endEntry(linkage, environment, outerExit);
+  callFromHost(linkage, environment, signature, code);
   const status = stack[0];
   const failed = IfBuilder.begin(environment, status, Likelihood.Unlikely, 0, 0);
   environment.store(Access.Whole, cells, 0, exceptionOrZero(linkage, environment, status));
@@ -115,9 +116,8 @@ export function buildPointer(linkage: SessionLinkage, callee: Declaration, takes
   for (let i = 0; i < types.length; i++)
     if (types[i] === Type.I32) stack[i] = unary(environment, Op.Wrap, Type.I32, stack[i]);
   if (!takesContext) environment.insertBelow(types.length, environment.constant(all[0], 0));
-  const outerExit = beginEntry(linkage, environment);
-  linkage.call(environment, callee, false);
-  endEntry(linkage, environment, outerExit);
+  const code = environment.load(Type.I64, Access.Whole, linkage.reference(environment, callee), 0);
+  callFromHost(linkage, environment, linkage.signatureOf(callee), code);
   const status = stack[0];
   const failed = IfBuilder.begin(environment, status, Likelihood.Unlikely, 0, 0);
   setState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("pendingStatus"), toBits(environment, status));
@@ -169,22 +169,34 @@ function beginThunk(signature: Signature): Environment {
   return environment;
 }
 
-/** Keeps the exit that led to the host in the first reserved bytes, where a walk goes on from it. Gives their address. */
-function beginEntry(linkage: SessionLinkage, environment: Environment): Node {
+/**
+ * Keeps the exit that led to the host in the first reserved bytes, where a walk goes on from it. The outermost call has
+ * none to keep, and sets the stack's limit instead.
+ */
+function callFromHost(linkage: SessionLinkage, environment: Environment, signature: Signature, code: Node): void {
   const outerExit = environment.reserveFrameBytes(2 * CELL_BYTES);
-  const stackPointer = getState(linkage, environment, offsetof<Context>("exitStackPointer"));
+  const stackPointer = getState(linkage, environment, EXIT_STACK_POINTER);
   environment.store(Access.Whole, outerExit, 0, stackPointer);
-  environment.store(
-    Access.Whole,
-    outerExit,
-    CELL_BYTES,
-    getState(linkage, environment, offsetof<Context>("exitReturnAddress")),
+  const outermost = IfBuilder.begin(
+    environment,
+    compareWithConstant(environment, Condition.Equal, stackPointer, 0),
+    Likelihood.Likely,
+    signature.parameters.length,
+    signature.results.length,
   );
-  const isOutermost = compareWithConstant(environment, Condition.Equal, stackPointer, 0);
-  const outermost = IfBuilder.begin(environment, isOutermost, Likelihood.Unknown, 0, 0);
+  const hasMoved = compare(environment, Condition.NotEqual, outerExit, getState(linkage, environment, LIMITED_ENTRY));
+  const moved = IfBuilder.begin(environment, hasMoved, Likelihood.Unlikely, 0, 0);
   setStackLimit(linkage, environment, outerExit);
+  moved.end(environment);
+  environment.callIndirect(signature, code);
+  setState(linkage, environment, EXIT_STACK_POINTER, environment.constant(Type.I64, 0));
+
+  outermost.beginElse(environment);
+  environment.store(Access.Whole, outerExit, CELL_BYTES, getState(linkage, environment, EXIT_RETURN_ADDRESS));
+  environment.callIndirect(signature, code);
+  setState(linkage, environment, EXIT_STACK_POINTER, environment.load(Type.I64, Access.Whole, outerExit, 0));
+  setState(linkage, environment, EXIT_RETURN_ADDRESS, environment.load(Type.I64, Access.Whole, outerExit, CELL_BYTES));
   outermost.end(environment);
-  return outerExit;
 }
 
 function setStackLimit(linkage: SessionLinkage, environment: Environment, top: Node): void {
@@ -203,21 +215,7 @@ function setStackLimit(linkage: SessionLinkage, environment: Environment, top: N
   const wanted = binary(environment, Op.Subtract, top, getState(linkage, environment, offsetof<Context>("stackBytes")));
   const limit = choose(environment, compare(environment, Condition.Less, wanted, floor), floor, wanted);
   setState(linkage, environment, SESSION_OFFSET + offsetof<SessionState>("stackLimit"), limit);
-}
-
-function endEntry(linkage: SessionLinkage, environment: Environment, outerExit: Node): void {
-  setState(
-    linkage,
-    environment,
-    offsetof<Context>("exitStackPointer"),
-    environment.load(Type.I64, Access.Whole, outerExit, 0),
-  );
-  setState(
-    linkage,
-    environment,
-    offsetof<Context>("exitReturnAddress"),
-    environment.load(Type.I64, Access.Whole, outerExit, CELL_BYTES),
-  );
+  setState(linkage, environment, LIMITED_ENTRY, top);
 }
 
 /** After a trap, the word may hold a reference that has long been stale. */

@@ -25,6 +25,8 @@ export class SessionState {
   surveyedStart!: u64;
   surveyedBytes!: u64;
   surveyStack!: u64;
+  /** The place on the stack of the entry that last set the limit. A loop of calls from there need not set it again. */
+  limitedEntry!: u64;
   /** A plain C function has no status, so that of the last one to fail waits here, with its exception. */
   pendingStatus!: u64;
   pendingException!: u64;

@@ -2,7 +2,7 @@
 // to the room's start, and from there to its record. Chunks are writable only while they are filled, and then not executable.
 
 import { Address, load64, store64, synchronizeCode } from "../intrinsics";
-import { protectPages } from "../os/index";
+import { protectPages, reservePages } from "../os/index";
 import { LARGEST_PAGE_BYTES, Protection } from "../os/types";
 import { moveBytes } from "../support/bytes";
 import { lock, unlock } from "../support/lock";
@@ -15,6 +15,20 @@ export const CODE_SPACE_BYTES: u64 = 1 << 30;
 const CHUNK_BYTES: u64 = LARGEST_PAGE_BYTES;
 /** Holds the record's address, and keeps the code aligned. */
 const HEADER_BYTES: u64 = 16;
+/** So many JITs at a time can have their code near their host's. */
+const NEAR_SPACES: u64 = 8;
+
+/**
+ * Tries the addresses just below the host's code, where no heap grows. Processors predict a branch that goes far more
+ * slowly: by a nanosecond, on AMD's, for each call between C and a tree. Gives 0 on failure.
+ */
+export function reserveCodeSpace(hostCode: Address): Address {
+  for (let below: u64 = 1; below <= NEAR_SPACES && below < hostCode / CODE_SPACE_BYTES; below++) {
+    const start = reservePages((hostCode / CODE_SPACE_BYTES - below) * CODE_SPACE_BYTES, CODE_SPACE_BYTES);
+    if (start !== 0) return start;
+  }
+  return reservePages(0, CODE_SPACE_BYTES);
+}
 
 /** Gives code that has its size an address. Any thread may. False if the space is full. */
 export function findRoom(code: Code): bool {

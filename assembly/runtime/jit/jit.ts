@@ -3,13 +3,13 @@
 
 import { Out, Words } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
-import { Address, callCode, isProcessorSupported, store64 } from "../intrinsics";
-import { mapPages, releasePages, reservePages } from "../os/index";
+import { Address, callCode, isProcessorSupported, load64, store64 } from "../intrinsics";
+import { mapPages, releasePages } from "../os/index";
 import { moveBytes } from "../support/bytes";
 import { addressOf, recordAt, sizeOf } from "../support/records";
 import * as addresses from "./addresses";
 import { addThunk, route } from "./code";
-import { CODE_SPACE_BYTES } from "./code-space";
+import { CODE_SPACE_BYTES, reserveCodeSpace } from "./code-space";
 import { hideAllFromDebugger } from "./debugger";
 import { deoptimize } from "./deoptimization";
 import { refuse } from "./failures";
@@ -40,7 +40,7 @@ export function openJit(options: JitOptions, result: Out<Jit>): Trap {
   if (options.flags >= (JitFlag.Level1 as u64) * 2) return Trap.BadArgument;
   if (!isProcessorSupported()) return Trap.Unsupported;
   if (max(options.memoryBytes, options.stackBytes) > MOST_BYTES) return Trap.BadArgument;
-  const code = reservePages(0, CODE_SPACE_BYTES);
+  const code = reserveCodeSpace(addresses.serveFunction());
   const state = code !== 0 ? mapPages(0, HEAD_BYTES + options.memoryBytes) : 0;
   if (state === 0) {
     if (code !== 0) releasePages(code, CODE_SPACE_BYTES);
@@ -94,9 +94,12 @@ export function dataOf(callable: Callable): Address {
   return callable.data;
 }
 
-/** Makes the `count`th guard that runs from now on fail, in code that counts them. */
-export function failGuardAfter(jit: Jit, count: u64): void {
-  store64(memoryOf(jit) + (COUNTDOWN_OFFSET as i64), count);
+/** Makes the `count`th guard that runs from now on fail, in code that counts them. Gives what was left of the last count. */
+export function failGuardAfter(jit: Jit, count: u64): u64 {
+  const countdown = memoryOf(jit) + (COUNTDOWN_OFFSET as i64);
+  const left = max(load64(countdown) as i64, 0);
+  store64(countdown, count);
+  return left as u64;
 }
 
 export function codeBytesOf(jit: Jit): u64 {

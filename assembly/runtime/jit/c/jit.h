@@ -133,8 +133,9 @@ gyre_jit_frame *gyre_jit_new_frame(gyre_jit_code *entry);
 void gyre_jit_free_frame(gyre_jit_frame *frame);
 /* Takes such a frame, or one from an exit at the loop's header. words has room for the results, and at least one. */
 gyre_status gyre_jit_enter(gyre_jit_code *entry, const gyre_jit_frame *frame, gyre_word *words);
-/* Makes the count-th guard that runs from now on fail. 0 calls that off. */
-void gyre_jit_fail_guard_after(gyre_jit *jit, uint64_t count);
+/* Makes the count-th guard that runs from now on fail. 0 calls that off. Gives what was left of the last count, which
+   is 0 once its guard has failed. */
+uint64_t gyre_jit_fail_guard_after(gyre_jit *jit, uint64_t count);
 
 /* ---- The stack ---- */
 

@@ -186,3 +186,32 @@ CASE("refuses a bad tree, says why, and keeps the code that it had") {
   CHECK(!gyre_jit_declare(jit, "bad", "lx", ""));
   CHECK(strstr(gyre_jit_message(jit), "letter"));
 }
+
+static int64_t twice(int64_t n) { return 2 * n; }
+
+CASE("puts code near the program's own, where branches between the two are quick") {
+  begin_jit(NULL, 0);
+  gyre_jit_function *function = begin("function", "l", "l");
+  compile(gyre_t_call_c(GYRE_T_I64, ADDRESS(twice), LIST(get(0))));
+  int64_t (*pointer)(int64_t) = (int64_t(*)(int64_t))gyre_jit_pointer(function, false);
+  EQUAL(pointer(21), 42);
+  CHECK((uintptr_t)twice - (uintptr_t)pointer < (uintptr_t)10 << 30);
+}
+
+static gyre_status give_zero(void *data, const gyre_jit_exit *exit, gyre_word *words) {
+  (void)data, (void)exit;
+  words[0].i64 = 0;
+  return GYRE_OK;
+}
+
+CASE("says how many guards were still to run before one failed") {
+  begin_jit(give_zero, GYRE_JIT_COUNT_GUARDS);
+  gyre_jit_function *function = begin("function", "l", "l");
+  compile(gyre_t_checkpoint(0, gyre_t_add_checked(get(0), i64(1), 0)));
+  gyre_jit_fail_guard_after(jit, 5);
+  EQUAL(call(function, 1), 2);
+  EQUAL(gyre_jit_fail_guard_after(jit, 1), 4);
+  EQUAL(call(function, 1), 0);
+  EQUAL(call(function, 1), 2);
+  EQUAL(gyre_jit_fail_guard_after(jit, 0), 0);
+}
