@@ -1,89 +1,120 @@
-"""Builds a tree, compiles it through the component's WIT, and calls the native code: python jit.py GYRE_WASM N"""
+"""Compiles a factorial with libgyre, through ctypes: python3 jit.py LIBGYRE_SO N
+
+The code bets that the product fits in 64 bits. Where it does not, the deoptimizer goes on with Python's integers.
+"""
 
 import ctypes
-import mmap
-import platform
-import struct
 import sys
+from ctypes import CFUNCTYPE, POINTER, Structure, byref, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint32, c_uint64
+from ctypes import c_void_p as Handle
 
-from build import Gyre
-
-# These numbers are those of docs/trees.md.
-NONE, I32, I64 = 0, 1, 2
-CONSTANT, GET, SET, BLOCK, WHILE, RETURN, SUBTRACT, MULTIPLY_CHECKED, GREATER = 1, 2, 3, 32, 36, 50, 65, 84, 116
-FUNCTION_RECORD, BODY_RECORD = 1, 3
-NO_OFFSET = 0x8000_0000
-INTEGER_OVERFLOW = 8
+# These follow gyre.h, as far as this program reads.
+GYRE_OK, GYRE_T_I64 = 0, 2
 
 
-def node(kind: int, type_: int, *children: bytes, a: int = 0) -> bytes:
-    return struct.pack("<BBHII", kind, type_, len(children), a, 0) + b"".join(children)
+class Frame(Structure):
+    _fields_ = [
+        ("function", Handle),
+        ("point", c_uint64),
+        ("local_count", c_size_t),
+        ("stack_count", c_size_t),
+        ("locals", POINTER(c_int64)),
+    ]
 
 
-def words(*numbers: int) -> bytes:
-    return struct.pack(f"<{len(numbers)}I", *numbers)
+class Exit(Structure):
+    _fields_ = [
+        ("code", Handle),
+        ("cause", c_uint32),
+        ("reason", c_uint32),
+        ("frame_count", c_size_t),
+        ("frames", POINTER(POINTER(Frame))),
+    ]
 
 
-def record(kind: int, content: bytes) -> bytes:
-    return words(kind, len(content)) + content
+Deoptimizer = CFUNCTYPE(c_int, Handle, POINTER(Exit), POINTER(c_int64))
 
 
-def factorial_unit() -> bytes:
-    n, product, one = node(GET, I64, a=0), node(GET, I64, a=1), node(CONSTANT, I64, a=1)
-    step = node(
-        BLOCK,
-        NONE,
-        node(SET, NONE, node(MULTIPLY_CHECKED, I64, product, n), a=1),
-        node(SET, NONE, node(SUBTRACT, I64, n, one), a=0),
-    )
-    loop = node(WHILE, NONE, node(GREATER, I32, n, one), step)
-    tree = node(BLOCK, NONE, node(SET, NONE, one, a=1), loop, node(RETURN, NONE, product))
-    name = words(9) + b"factorial\0\0\0"
-    declaration = words(0) + name + words(I64, 1, I64)
-    body = words(0, NO_OFFSET, NO_OFFSET, 2, I64, I64, len(tree) // 12) + tree
-    return b"\0gyt" + words(1) + record(FUNCTION_RECORD, declaration) + record(BODY_RECORD, body)
+class Options(Structure):
+    _fields_ = [
+        ("deoptimize", Deoptimizer),
+        ("data", Handle),
+        ("memory_bytes", c_size_t),
+        ("stack_bytes", c_size_t),
+        ("flags", c_uint64),
+    ]
 
 
-libc = ctypes.CDLL(None, use_errno=True)
-mappings: list[mmap.mmap] = []
+# Each function's result, and then its parameters.
+SIGNATURES: dict[str, list[type | None]] = {
+    "jit_new": [c_int, POINTER(Options), POINTER(Handle)],
+    "jit_free": [None, Handle],
+    "jit_declare": [Handle, Handle, c_char_p, c_char_p, c_char_p],
+    "jit_compile": [Handle, Handle, Handle],
+    "jit_pointer": [Handle, Handle, c_bool],
+    "t_new": [Handle, Handle],
+    "t_free": [None, Handle],
+    "t_error": [c_char_p, Handle],
+    "t_local": [c_uint32, Handle, c_int],
+    "t_i64": [Handle, Handle, c_int64],
+    "t_get": [Handle, Handle, c_uint32],
+    "t_set": [Handle, c_uint32, Handle],
+    "t_greater": [Handle, Handle, Handle],
+    "t_subtract": [Handle, Handle, Handle],
+    "t_multiply_checked": [Handle, Handle, Handle, c_uint32],
+    "t_checkpoint": [Handle, c_uint32, Handle],
+    "t_for": [Handle, Handle, Handle, Handle],
+    "t_sequence": [Handle, Handle, Handle],
+}
 
 
-def map_pages(content: bytes) -> int:
-    mappings.append(mmap.mmap(-1, len(content), flags=mmap.MAP_PRIVATE))
-    mappings[-1].write(content)
-    return ctypes.addressof(ctypes.c_char.from_buffer(mappings[-1]))
+class Libgyre:
+    """Has each of those functions, without the prefix."""
+
+    def __init__(self, path: str) -> None:
+        library = ctypes.CDLL(path)
+        for name, signature in SIGNATURES.items():
+            setattr(self, name, CFUNCTYPE(*signature)((f"gyre_{name}", library)))
 
 
-def map_code(code: bytes) -> int:
-    """The pages stop being writable as they become executable."""
-    address = map_pages(code)
-    if libc.mprotect(ctypes.c_void_p(address), ctypes.c_size_t(len(code)), mmap.PROT_READ | mmap.PROT_EXEC) != 0:
-        raise OSError(ctypes.get_errno(), "cannot make the code executable")
-    return address
+N, PRODUCT = 0, 1  # the locals; the first is the parameter
 
 
-def main(component_path: str, argument: str) -> None:
-    gyre = Gyre(component_path)
-    options = gyre.call("[constructor]options")
-    gyre.call("[method]options.set-target", options, platform.machine())
-    state = map_pages(bytes(1 << 20))
-    session = gyre.call("[constructor]session", options, state, 0, interface="jit")
+def build_factorial(gyre: Libgyre, tree: int) -> int:
+    gyre.t_local(tree, GYRE_T_I64)
+    n, product, one = gyre.t_get(tree, N), gyre.t_get(tree, PRODUCT), gyre.t_i64(tree, 1)
+    multiply = gyre.t_checkpoint(0, gyre.t_set(PRODUCT, gyre.t_multiply_checked(product, n, 0)))
+    loop = gyre.t_for(gyre.t_greater(n, one), gyre.t_set(N, gyre.t_subtract(n, one)), multiply)
+    return gyre.t_sequence(gyre.t_set(PRODUCT, one), gyre.t_sequence(loop, product))
 
-    pointer = ctypes.c_void_p
-    start = ctypes.CFUNCTYPE(pointer, pointer, ctypes.c_size_t)
-    entry = start(map_code(gyre.call("[method]session.runtime", session, interface="jit")))(None, 256 << 10)
-    if not entry:
-        sys.exit("this processor is too old for Gyre's code")
-    enter = ctypes.CFUNCTYPE(ctypes.c_int, *[pointer] * 6)(entry)
 
-    code = map_code(gyre.call("[method]session.add", session, factorial_unit(), interface="jit").bytes)
-    invoker = map_code(gyre.call("[method]session.invoker", session, 0, False, interface="jit"))
-    # The context and the argument go in; the result comes back in the first cell.
-    cells = (ctypes.c_int64 * 2)(0, int(argument))
-    status = enter(code, cells, None, None, state, invoker)
-    if status != 0:
-        sys.exit("integer overflow" if status == INTEGER_OVERFLOW else f"trap {status}")
-    print(cells[0])
+def main(library_path: str, argument: str) -> None:
+    gyre = Libgyre(library_path)
+    large_products: list[int] = []
+
+    def deoptimize(_data: int, failure: "ctypes._Pointer[Exit]", results: "ctypes._Pointer[c_int64]") -> int:
+        frame = failure.contents.frames[0].contents
+        n, product = frame.locals[N], frame.locals[PRODUCT]
+        print(f"deoptimized with {n} factors to go")
+        for factor in range(2, n + 1):
+            product *= factor
+        large_products.append(product)
+        results[0] = 0  # which no factorial is
+        return GYRE_OK
+
+    # The options keep the callback alive, so they must outlast the JIT.
+    options, jit = Options(Deoptimizer(deoptimize)), Handle()
+    if gyre.jit_new(byref(options), byref(jit)) != GYRE_OK:
+        sys.exit("cannot start the JIT")
+    function = gyre.jit_declare(jit, b"factorial", b"l", b"l")
+    tree = gyre.t_new(function)
+    if not gyre.jit_compile(tree, build_factorial(gyre, tree)):
+        sys.exit(gyre.t_error(tree).decode())
+    gyre.t_free(tree)
+
+    factorial = CFUNCTYPE(c_int64, c_int64)(gyre.jit_pointer(function, False))
+    print(factorial(int(argument)) or large_products.pop())
+    gyre.jit_free(jit)
 
 
 if __name__ == "__main__":

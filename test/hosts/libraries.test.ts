@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fromRoot } from "../../scripts/files.mjs";
 import { buildDecoder, pngOf, requireDecoder } from "../runtime/library/example";
-import { watToWasm } from "../support";
 import { commandsFor, requirePython, shell, workspace } from "./workspace";
 
 const MANUAL = readFileSync(fromRoot("docs/libraries.md"), "utf8");
@@ -21,18 +20,5 @@ describe.skipIf(!requirePython())("Python", () => {
     expect(readFileSync(join(cwd, "out.ppm"), "utf8")).toBe(`P6 2 2 255\n${pixels}`);
     writeFileSync(join(cwd, "in.png"), "no image");
     expect(shell(convert, cwd)).toMatchObject({ status: 1, stderr: "unknown image type\n" });
-  });
-
-  test("maps raw code and relocates it", async () => {
-    const cwd = workspace("python");
-    const [command] = commandsFor("Raw code", MANUAL);
-    const text = `(module (memory 1) (data (i32.const 2) "\\27")
-      (func (export "add") (param i32 i32) (result i32) (i32.add (i32.load8_u (local.get 0)) (local.get 1))))`;
-    writeFileSync(join(cwd, "app.wasm"), await watToWasm(text));
-    expect(shell(command, cwd)).toMatchObject({ status: 0, stdout: "42\n" });
-    expect(shell(command.replace(" 2 ", " -1 "), cwd)).toMatchObject({
-      status: 1,
-      stderr: "out of bounds memory access in function 0\n",
-    });
   });
 });

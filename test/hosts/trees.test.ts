@@ -1,10 +1,10 @@
-// The code and the commands of docs/trees.md.
+// The code of docs/trees.md.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fromRoot } from "../../scripts/files.mjs";
-import { commandsFor, requirePython, shell, workspace } from "./workspace";
+import { shell, workspace } from "./workspace";
 
 const MANUAL = readFileSync(fromRoot("docs/trees.md"), "utf8");
 const [jit, aheadOfTime] = Array.from(MANUAL.matchAll(/```js\n(.*?)```/gs), ([, code]) => code);
@@ -22,11 +22,4 @@ test.each(["node", "deno run -A"])("the JIT runs under %s", (runner) => {
 test("a unit becomes an executable", () => {
   const save = `(await import("node:fs")).writeFileSync("app", executable, { mode: 0o755 });`;
   expect(runScript("node example.mjs && ./app", aheadOfTime + save)).toMatchObject({ status: 42 });
-});
-
-test.skipIf(!requirePython())("Python builds a tree and calls its code", () => {
-  const cwd = workspace("python");
-  const [command] = commandsFor("Other hosts", MANUAL);
-  expect(shell(command, cwd)).toMatchObject({ status: 0, stdout: "2432902008176640000\n" });
-  expect(shell(command.replace(/20$/, "21"), cwd)).toMatchObject({ status: 1, stderr: "integer overflow\n" });
 });

@@ -65,6 +65,27 @@ test("only a library has a header, and only raw code a layout", async () => {
   await expect(library.compile(HELLO, { emit: "raw" })).rejects.toThrow("emit must be one of exe, obj, so, asm");
 });
 
+test.each(TARGETS)("the relocations of raw code for %s say what its fields hold", async (target) => {
+  const { library } = await importBuilt("node/library.js");
+  const { core, compilation } = await library.link(HELLO, { target }, { adjust: (options) => options.setEmit("raw") });
+  const { codeOffset, codeSize, constantsOffset, constantsSize } = core.call(() => compilation.rawLayout());
+  const image = Buffer.alloc(constantsOffset + constantsSize);
+  const read = (size: number) => core.call(() => compilation.read(size));
+  image.set(read(codeSize), codeOffset);
+  image.set(read(constantsSize), constantsOffset);
+  const relocations = core.call(() => compilation.rawRelocations());
+  expect(relocations.length).toBeGreaterThan(0);
+  for (const { kind, offset, target: place, addend } of relocations) {
+    const [word, address] = [image.readInt32LE(offset), place + addend];
+    const [held, wanted] = {
+      distance: [word, address - offset],
+      page: [(((word << 8) >> 13) << 2) | ((word >> 29) & 3), (address >> 12) - (offset >> 12)],
+      "page-offset": [(word >> 10) & 0xfff, address & 0xfff],
+    }[kind];
+    expect(held, `${kind} at ${offset}`).toBe(wanted);
+  }
+});
+
 describe("the command line", () => {
   test.each([
     ["obj", "lib.x.o", ["lib.x.h", "lib.x.o"]],
