@@ -17,6 +17,7 @@ const ELSEWHERE: Record<string, [test: string, blocks?: RegExp]> = {
   "docs/contributing.md": ["test/hosts/contributing.test.ts"],
   "docs/embedding.md": ["test/hosts/workspace.ts"],
   "docs/jit-tutorial.md": ["test/engine/tutorial.test.ts", /^js/],
+  "docs/jit-tutorial-c.md": ["test/engine/tutorial.test.ts"],
   "docs/libgyre.md": ["test/hosts/libgyre.test.ts"],
   "docs/libraries.md": ["test/hosts/libraries.test.ts", /\.py/],
   "docs/native.md": ["test/hosts/native.test.ts", /sql\.mjs|pglite/],
