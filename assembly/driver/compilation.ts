@@ -23,6 +23,7 @@ import { ComponentLibrary, closeLibrary } from "./component/library";
 import { beginFingerprint } from "./fingerprint";
 import { readBatch, writeBatch } from "./fragment-batch";
 import { checkCommand, opensFiles } from "./interface/command-interface";
+import { modelOfModule } from "./interface/thread-spawning";
 import { Build, ModuleOperation, Stage } from "./operation";
 import { linkComponentLibrary } from "./outputs/component-library";
 import { linkCommand } from "./outputs/executable";
@@ -75,11 +76,13 @@ export class Compilation extends Build implements ModuleOperation {
     const component = this.component;
     if (module && !this.options.isLibrary && !component) checkCommand(module, runtime, this.options);
     if (module && !component) checkPrefix(this.options);
-    const model =
-      component !== null && this.options.isLibrary
-        ? CodeModel.component(this.options, this.options.isInterruptible)
-        : CodeModel.of(this.options, module !== null && module.hasObjects);
-    if (!hasFailed()) this.compiled = new CompiledModule(decoder.compilerFor(module!, model, this.options, runtime));
+    if (!hasFailed()) {
+      const model =
+        component !== null && this.options.isLibrary
+          ? CodeModel.component(this.options, this.options.isInterruptible)
+          : modelOfModule(module!, this.options);
+      this.compiled = new CompiledModule(decoder.compilerFor(module!, model, this.options, runtime));
+    }
     if (!this.conclude()) return 0;
     this.stage = Stage.Compiling;
     this.lacksDirectory =

@@ -5,6 +5,7 @@ import { COMPONENTS_DATA_BYTES, RUNTIME_MODULE } from "../../build/generated/run
 import { definesObjects } from "../frontend/wasm/module/module";
 import { ModuleDescriptor } from "../model/abi/descriptors";
 import { PathStyle } from "../model/abi/grants";
+import { THREAD_GROUP_BYTES } from "../model/abi/instance";
 import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
 import { LIST_LENGTH_OFFSET } from "../model/abi/reference";
 import { InstancePlace } from "../model/code-model";
@@ -149,8 +150,9 @@ export class Linker {
     for (let i = 0; i < this.modules.length; i++, module += offsetof<ModuleDescriptor>()) {
       const describer = new ModuleDescriber(records, this.modules[i], this.dataImages[i], dataAddress);
       describer.describe(module);
-      if (this.modules[i].model.instance === InstancePlace.Static)
-        this.instanceBytes = max(this.instanceBytes, describer.instanceBytes);
+      const place = this.modules[i].model.instance;
+      if (place === InstancePlace.Static) this.instanceBytes = max(this.instanceBytes, describer.instanceBytes);
+      if (place === InstancePlace.Register) this.instanceBytes = describer.instanceBytes + THREAD_GROUP_BYTES;
       if (this.describesInterfaces) describeInterface(records, module, this.modules[i]);
     }
   }

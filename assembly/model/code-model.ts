@@ -4,6 +4,7 @@
 //             instance    first memory   heap          function references   imports
 //   closed    static      fixed          in instance   code                  thunks       an executable's only module
 //    objects  static      in its record  at zero       code                  thunks       one with structs or arrays
+//    threads  register    fixed          in instance   code                  thunks       one that spawns threads
 //   open      parameter   in its record  in instance   records               records      linked at run time
 //   component parameter   in its record  in instance   records               thunks       a component's library
 //   runtime   none        its constants                code                  intrinsics   Gyre's own modules
@@ -17,6 +18,8 @@ import { Platform } from "./platform";
 export const enum InstancePlace {
   /** There is one, behind the image, and so at a known distance from the code: the operator `instance_address`. */
   Static,
+  /** Each thread has its own, in the register that a library has for its context. The operator is the same. */
+  Register,
   /** Every function takes it first. */
   Parameter,
   None,
@@ -33,13 +36,13 @@ export const enum MemoryPlace {
 
 /** Where the collected heap starts. */
 export const enum HeapPlace {
-  /** A reference is then an address, and the headers of types are constants. It leaves no room for a fixed memory. */
+  /** A reference is then an address. It leaves no room for a fixed memory. */
   Zero,
   InInstance,
 }
 
 export const enum ReferenceForm {
-  /** The code's signed distance from the instance in the lower half, and the signature's id in the upper. */
+  /** The code's signed distance from the static instance in the lower half, and the signature's id in the upper. */
   Code,
   /** The address of a `FunctionRecord`. */
   Record,
@@ -76,6 +79,7 @@ export const enum RuntimeExtra {
   Network = 4,
   SharedMemory = 8,
   BytePages = 16,
+  Threads = 32,
 }
 
 /** The intrinsic that asks for each, from the lowest bit on. */
@@ -85,6 +89,7 @@ export const EXTRA_INTRINSICS: StaticArray<string> = [
   "grantsNetwork",
   "sharesMemory",
   "mayHaveBytePages",
+  "spawnsThreads",
 ];
 
 export function runtimeExtrasOf(options: Options, sharesMemory: bool, hasBytePages: bool): RuntimeExtra {
@@ -130,6 +135,21 @@ export class CodeModel {
       ImportForm.Thunk,
       false,
       0,
+    );
+  }
+
+  /** For an executable that spawns threads. Each has its own heap, and its own of each memory that is not shared. */
+  static threaded(platform: Platform, sharesFirstMemory: bool): CodeModel {
+    return new CodeModel(
+      platform,
+      InstancePlace.Register,
+      sharesFirstMemory ? MemoryPlace.Fixed : MemoryPlace.InRecord,
+      HeapPlace.InInstance,
+      ReferenceForm.Code,
+      ImportForm.Thunk,
+      false,
+      0,
+      RuntimeExtra.Threads,
     );
   }
 
@@ -209,6 +229,16 @@ export class CodeModel {
   /** Whether a register holds the `Context` throughout, for traps and for the checks of stack and interruption. */
   get hasContextRegister(): bool {
     return this.isHosted;
+  }
+
+  /** Whether that register holds the thread's instance instead. The runtime that goes with such code leaves it alone too. */
+  get hasInstanceRegister(): bool {
+    return (this.extras & RuntimeExtra.Threads) !== 0;
+  }
+
+  /** Whether the heap has only this module's objects, so that their headers and the places of constant ones are known. */
+  get ownsHeap(): bool {
+    return this.heap === HeapPlace.Zero || this.instance === InstancePlace.Register;
   }
 
   get takesInstance(): bool {

@@ -9,7 +9,7 @@ import { Trap } from "../model/abi/trap";
 import { releaseHeap } from "./heap/spaces";
 import { memoryAt } from "./instance";
 import { adoptInstance, initializeInstance } from "./instantiate";
-import { isArm64, staticInstance } from "./intrinsics";
+import { isArm64, spawnsThreads, staticInstance } from "./intrinsics";
 import { releasePages, setSegmentBase } from "./os/index";
 import { giveUp } from "./report/print";
 import { Store } from "./store/records";
@@ -23,7 +23,7 @@ export function closedInstance(): InstanceHeader {
 /** The start function is left to the caller. */
 export function instantiateClosed(context: Context, module: ModuleDescriptor): Trap {
   if (!isArm64() && !setSegmentBase(CLOSED_MEMORY_ADDRESS)) giveUp("cannot set the gs register");
-  const hasHeapAtZero = module.objects.isLinked && module.objects.target.layoutsEnd !== 0;
+  const hasHeapAtZero = !spawnsThreads() && module.objects.isLinked && module.objects.target.layoutsEnd !== 0;
   return initializeInstance(
     adoptInstance(context, staticInstance(), module),
     hasHeapAtZero ? 0 : CLOSED_MEMORY_ADDRESS,

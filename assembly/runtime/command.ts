@@ -6,11 +6,12 @@ import { Words } from "../model/abi/record";
 import { describeTrap, Trap } from "../model/abi/trap";
 import { closedInstance, instantiateClosed } from "./closed-world";
 import { startFunction } from "./instantiate";
-import { callCode, fill } from "./intrinsics";
-import { exit, ignoreBrokenPipes, Launch, variablesOf, writeBytes } from "./os/index";
+import { callCode, fill, setInstance, spawnsThreads, staticInstance } from "./intrinsics";
+import { ignoreBrokenPipes, Launch, variablesOf } from "./os/index";
 import { STANDARD_ERROR } from "./os/types";
 import { thisProgram } from "./program";
 import { printBacktrace } from "./report/backtrace";
+import { endProcess, writeOutput } from "./report/ending";
 import { printError, writeNumber } from "./report/print";
 import { addressOf } from "./support/records";
 import { textLength, textOf } from "./support/text";
@@ -21,10 +22,11 @@ import { setUpWasi } from "./wasi/setup";
 export const TRAP_STATUS: i32 = 134;
 
 export function start(launch: Launch): void {
+  if (spawnsThreads()) setInstance(staticInstance());
   const context = createContext();
   turnFaultsIntoTraps(context);
   const outcome = runCommand(context, launch);
-  if (outcome === Trap.None) exit(0);
+  if (outcome === Trap.None) endProcess(0);
   reportTrap(context, outcome);
 }
 
@@ -33,7 +35,7 @@ export function reportTrap(context: Context, outcome: Trap): void {
   ignoreBrokenPipes();
   printError("wasm trap: ");
   const words = context.trapReason !== 0 ? context.trapReason : textOf(describeTrap(outcome));
-  writeBytes(STANDARD_ERROR, words, textLength(words));
+  writeOutput(STANDARD_ERROR, words, textLength(words));
   if (outcome === Trap.UncaughtException) {
     printError(" with tag ");
     writeNumber(STANDARD_ERROR, context.exception!.tagIndex);
@@ -48,7 +50,7 @@ export function reportTrap(context: Context, outcome: Trap): void {
     printError(" bytes\n");
   }
   printBacktrace(context);
-  exit(TRAP_STATUS);
+  endProcess(TRAP_STATUS);
 }
 
 function runCommand(context: Context, launch: Launch): Trap {

@@ -12,7 +12,7 @@ import {
 import { FunctionRecord, MemoryRecord, TableRecord } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
 import { CodeLink } from "../model/abi/record";
-import { Address, currentContext, isLibrary, load8, load64, store8 } from "./intrinsics";
+import { Address, currentContext, isLibrary, load8, load64, spawnsThreads, staticInstance, store8 } from "./intrinsics";
 import { Store } from "./store/records";
 import { addressOf, addressOfField, recordAt } from "./support/records";
 
@@ -45,7 +45,8 @@ export function evaluate(instance: InstanceHeader, constant: Constant): u64 {
     case ConstantKind.Code:
     case ConstantKind.Reference: {
       const code = recordAt<CodeLink>(addressOfField(constant.low)).target;
-      return constant.kind === ConstantKind.Code ? code : high | ((code - addressOf(instance)) as u32);
+      const base = spawnsThreads() ? staticInstance() : addressOf(instance);
+      return constant.kind === ConstantKind.Code ? code : high | ((code - base) as u32);
     }
     default:
       return high | constant.low;

@@ -7,11 +7,12 @@ import { MemoryRecord } from "../model/abi/instance";
 import { InstanceHeader } from "../model/abi/instance-header";
 import { Trap } from "../model/abi/trap";
 import { evaluate, locate, memoryAt, tableAt } from "./instance";
-import { Address, callCode, sharesMemory, store64 } from "./intrinsics";
+import { Address, callCode, sharesMemory, spawnsThreads, staticInstance, store64 } from "./intrinsics";
 import { applyData, createMemory } from "./store/memory";
 import { createSharedMemory } from "./store/shared-memory";
 import { applyElements, createTable } from "./store/table";
 import { addressOf, addressOfField, recordAt } from "./support/records";
+import { isFirstThread } from "./thread/group";
 import { prepareExceptions } from "./thread/unwinder";
 
 /** @inline Makes zeroed memory an instance in the context's store. */
@@ -56,7 +57,10 @@ function createMemories(instance: InstanceHeader, firstAddress: Address): void {
   let address = firstAddress;
   for (const descriptor of module.memories) {
     if (sharesMemory() && descriptor.isShared) {
-      const memory = createSharedMemory(instance.context.store, descriptor, address);
+      const memory: MemoryRecord =
+        spawnsThreads() && !isFirstThread()
+          ? memoryAt(recordAt<InstanceHeader>(staticInstance()), descriptor.place)
+          : createSharedMemory(instance.context.store, descriptor, address);
       store64(addressOf(instance) + (descriptor.place - IMPORTED_PLACE), addressOf(memory));
     } else {
       createMemory(instance.context.store, memoryAt(instance, descriptor.place), descriptor, address);

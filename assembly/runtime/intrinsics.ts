@@ -56,6 +56,14 @@ export declare function sharesMemory(): bool;
 /** Likewise: whether it may meet a memory whose pages have one byte. */
 export declare function mayHaveBytePages(): bool;
 
+/** Likewise: whether it is an executable whose guest may spawn threads. The next two serve only that. */
+export declare function spawnsThreads(): bool;
+
+/** Makes this the instance of the thread's code, and of the threads that it starts. */
+export declare function setInstance(instance: Address): void;
+
+export declare function currentInstance(): Address;
+
 /**
  * Calls `code(first, second)` on the stack that ends at `stackTop`, and returns 0 when it returns. Until then, the
  * word at `resume` holds what `unwind` needs.

@@ -14,6 +14,7 @@ import { LIBGYRE_CHECKS } from "./libgyre/checks.mjs";
 import { LINES_CHECKS } from "./lines/checks.mjs";
 import { followRecipe, RECIPE_TITLES } from "./recipes.mjs";
 import { missingTool } from "./skip.mjs";
+import { THREADS_CHECKS } from "./threads.mjs";
 
 /** @import { Contender, Job } from "../../bench/contenders/contender.mjs" */
 /**
@@ -140,7 +141,7 @@ function recipeCheck(title) {
 export const CHECKS = Object.fromEntries([
   ...readdirSync(SOURCES).flatMap((file) => ["-O0", "-O2"].map((level) => [`${file}${level}`, cCheck(file, level)])),
   ...GO_PACKAGES.map((name) => [`go/${name}`, goCheck(name)]),
-  ...Object.entries({ ...COMPONENT_CHECKS, ...LIBRARY_CHECKS, ...LIBGYRE_CHECKS, ...LINES_CHECKS }),
+  ...Object.entries({ ...COMPONENT_CHECKS, ...LIBRARY_CHECKS, ...LIBGYRE_CHECKS, ...LINES_CHECKS, ...THREADS_CHECKS }),
   ...RECIPE_TITLES.map((title) => [`recipe/${title.toLowerCase().replaceAll(" ", "-")}`, recipeCheck(title)]),
   ...listPrograms().map((program) => [
     program.name,

@@ -54,6 +54,15 @@ export const COMPONENT_MODEL: Suite = {
   folder: "test",
 };
 
+export const WASI_THREADS: Suite = {
+  name: "wasi-threads",
+  repository: "https://github.com/WebAssembly/wasi-testsuite.git",
+  revision: "3db7f5d1bf71ef31024aa153807e2f243b2e6d24",
+  variable: "GYRE_WASI_THREADS_TESTS",
+  offlineCopy: fromRoot("../shared/proposal-tests/wasi-threads"),
+  folder: "tests/proposals/wasi-threads",
+};
+
 /** Of `COMPONENT_MODEL`, without `async/` and `max-value-size.wast`, which are about the async features throughout. */
 export function componentScriptsIn(directory: string): string[] {
   const wanted = /^(binary|linking|resources|validation|values)\/(?!max-value-size).*\.wast$/;

@@ -29,7 +29,7 @@ import {
 import { collect } from "./heap-writer";
 import { callHost, enter, leave } from "./host-stubs";
 import { withArithmeticImmediate } from "./immediates";
-import { ADDRESS_SCRATCH, CALL_TARGET, CONTEXT, CONVENTION, LINK, SCRATCH, SP, ZERO } from "./registers";
+import { ADDRESS_SCRATCH, CALL_TARGET, CONTEXT, CONVENTION, INSTANCE, LINK, SCRATCH, SP, ZERO } from "./registers";
 import {
   buildEntryFrame,
   ENTRY_WORDS,
@@ -104,6 +104,9 @@ export function assembleStub(assembler: Assembler, stub: Stub, callee: SymbolId)
       return assembler.finish(0);
     case Stub.CurrentContext:
       assembler.move(0, CONTEXT);
+      break;
+    case Stub.SetInstance:
+      assembler.move(INSTANCE, 0);
       break;
     case Stub.IsProcessorSupported:
       assembler.moveImmediate(0, 1);

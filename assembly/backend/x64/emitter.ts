@@ -57,7 +57,7 @@ import {
 import { Frame } from "./frame";
 import { X64HeapWriter } from "./heap-writer";
 import { AT_LABEL, absolute, at, atLabel, fits32, HAS_BASE, IN_INSTANCE, indexed, isMemory, Place } from "./place";
-import { CONTEXT, R10, RAX, RDI, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
+import { CONTEXT, INSTANCE, R10, RAX, RDI, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
 import { Shape } from "./shapes";
 import { VMOVDDUP, VPCMPEQD } from "./vector-forms";
 
@@ -417,6 +417,7 @@ export class X64Emitter extends Emitter {
       const wideBits = instruction.wideBits;
       return atLabel(wideBits ? this.literals.vector(wideBits) : this.literals.word(instruction.immediate));
     }
+    if (addressing & IN_INSTANCE && this.model.hasInstanceRegister) return at(INSTANCE, instruction.displacement);
     const base = instruction.base;
     const index = instruction.index;
     const place = absolute(instruction.displacement) | addressing | (base ? HAS_BASE | register(base) : 0);

@@ -20,8 +20,9 @@ export const R12: Register = 12;
 export const R13: Register = 13;
 export const R14: Register = 14;
 export const R15: Register = 15;
-/** Where the code model has a context register. */
+/** Where the code model has a register for the one or the other. */
 export const CONTEXT: Register = R15;
+export const INSTANCE: Register = R15;
 export const VECTOR_SCRATCH: Register = 15;
 
 function generalFile(reserved: RegisterSet): RegisterFile {

@@ -10,7 +10,7 @@ import { CALL_INDIRECT, JMP_INDIRECT, LEA, MOV, MOV_STORE, WIDE, XOR } from "./f
 import { collect } from "./heap-writer";
 import { callHost, enter, leave } from "./host-stubs";
 import { at } from "./place";
-import { CONTEXT, CONVENTION, R8, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
+import { CONTEXT, CONVENTION, INSTANCE, R8, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
 import { restoreRegisters, SAVED_DEPTH, saveRegisters, shift } from "./stub-parts";
 import { writeSystemStub } from "./system-stubs";
 
@@ -57,6 +57,9 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
       return assembler.finish(0);
     case Stub.CurrentContext:
       shift(assembler, [RAX, CONTEXT]);
+      break;
+    case Stub.SetInstance:
+      shift(assembler, [INSTANCE, RDI]);
       break;
     case Stub.ReturnAddress:
       assembler.encode(MOV | WIDE, RAX, at(RSP, 0));

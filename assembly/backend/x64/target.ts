@@ -23,7 +23,7 @@ export class X64Target extends Target {
     model: CodeModel,
     private readonly assembler: Assembler = new Assembler(),
   ) {
-    const convention = model.hasContextRegister ? CONVENTION_WITH_CONTEXT : CONVENTION;
+    const convention = model.hasContextRegister || model.hasInstanceRegister ? CONVENTION_WITH_CONTEXT : CONVENTION;
     super(convention, new X64Selector(convention), new X64Emitter(assembler, convention, model), INT3);
   }
 

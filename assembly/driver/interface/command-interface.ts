@@ -7,6 +7,7 @@ import { Options } from "../../model/options";
 import { FailureKind, fail, hasFailed } from "../../support/failure";
 import { resolveEntryCall } from "./entry-call";
 import { checkDirectoryNames, pathStyleOf } from "./path-style";
+import { isThreadSpawn, obstacleToSpawning } from "./thread-spawning";
 import { UnmetImports } from "./unmet-imports";
 import { fitsBinding, wasiBinding } from "./wasi-imports";
 
@@ -27,6 +28,8 @@ export function checkImports(module: Module, runtime: Module, options: Options):
     const binding = wasiBinding(entry, runtime);
     if (binding !== NO_INDEX && fitsBinding(module.typeOfFunction(entry.index), binding, runtime)) {
       module.importBindings.push(binding);
+    } else if (isThreadSpawn(entry) && obstacleToSpawning(module, entry) === null) {
+      module.importBindings.push(RuntimeFunction.spawnGuestThread);
     } else if (isGrowthNotice(module, entry)) {
       module.importBindings.push(Binding.DoesNothing);
     } else if (entry.kind === ExternalKind.Function && options.trapsUnknownImports) {

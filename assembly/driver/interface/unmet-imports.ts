@@ -4,6 +4,7 @@ import { ExternalKind, Import, Module, NO_INDEX } from "../../frontend/wasm/modu
 import { describeType, KIND_NAMES, quote } from "../../frontend/wasm/module/wording";
 import { Preload } from "../../model/options";
 import { FailureKind, fail } from "../../support/failure";
+import { isThreadSpawn, obstacleToSpawning } from "./thread-spawning";
 import { isFromWasi, typeOfBinding, WASI_MODULE } from "./wasi-imports";
 
 /** Of each kind. The rest are only counted. */
@@ -57,6 +58,7 @@ export class UnmetImports {
   }
 
   private reasonFor(entry: Import, binding: i32): string {
+    if (isThreadSpawn(entry)) return obstacleToSpawning(this.module, entry)!;
     if (!isFromWasi(entry)) return this.reasonForForeign(entry);
     if (binding === NO_INDEX)
       return "WASI preview 1 has no such function; build the module without the code that calls it";

@@ -26,7 +26,8 @@ export function linkCommand(
   options: Options,
   component: ClosedComponent | null,
 ): OutputFile | null {
-  const extras = runtimeExtrasOf(options, compiled.module.hasSharedMemory, compiled.module.hasBytePages);
+  const extras =
+    runtimeExtrasOf(options, compiled.module.hasSharedMemory, compiled.module.hasBytePages) | compiled.model.extras;
   const linker = new Linker(options, runtimeLibrary(compiled.model, extras));
   if (!component) linker.runtimeDataBytes = CORE_DATA_BYTES;
   const placed = linker.addModule(compiled.complete());

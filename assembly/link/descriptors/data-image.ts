@@ -66,6 +66,8 @@ export class DataImage {
   private isKnownToFit(segment: DataSegment, end: u64): bool {
     const module = this.module;
     if (segment.memory !== 0 || module.importedMemoryCount > 0) return false;
+    // Each new thread applies the segments again.
+    if (module.memories[0].isShared) return false;
     return segment.offset!.kind === InitializerKind.Constant && end <= module.memories[0].leastBytes;
   }
 }

@@ -37,7 +37,6 @@ import {
   SLOTS_PER_MASK,
 } from "../../model/abi/heap";
 import { HeapType } from "../../model/abi/type-bits";
-import { HeapPlace } from "../../model/code-model";
 import { PlacedModule } from "../code-layout";
 import { RecordOffset, RecordWriter } from "./record-writer";
 
@@ -110,7 +109,7 @@ export class ObjectsDescriber {
     const first = records.list<ConstructionDescriptor>(objects + offsetof<ObjectsDescriptor>("constructions"), count);
     for (let i = 0; i < count; i++)
       this.describeConstruction(first + i * offsetof<ConstructionDescriptor>(), i, constants);
-    if (this.placed.model.heap !== HeapPlace.Zero) return;
+    if (!this.placed.model.ownsHeap) return;
     records.set(
       objects + offsetof<ObjectsDescriptor>("layoutsEnd"),
       FIRST_TYPE_HEADER + this.module.types.length * LAYOUT_BYTES,
@@ -170,7 +169,7 @@ export class ObjectsDescriber {
   }
 
   private headerOf(type: DefinedType): u32 {
-    return this.placed.model.heap === HeapPlace.Zero ? closedHeader(type) : this.layout.header(type);
+    return this.placed.model.ownsHeap ? closedHeader(type) : this.layout.header(type);
   }
 
   private describeConstruction(record: RecordOffset, index: i32, constants: ConstantWriter): void {

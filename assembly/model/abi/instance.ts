@@ -103,3 +103,6 @@ export class HostFunction {
   /** The address of the instance that imports it. */
   instance!: u64;
 }
+
+/** An executable that spawns threads has so much more behind its static instance, for the runtime's `ThreadGroup`. */
+export const THREAD_GROUP_BYTES: u32 = 32 << 10;

@@ -42,6 +42,8 @@ export const enum Stub {
   /** The same for the runtime, which passes the base as an argument. */
   CollectHere,
   SynchronizeCode,
+  /** `(instance)`: sets the register that holds a thread's instance. */
+  SetInstance,
   // The rest are for libraries.
   Enter,
   Leave,
@@ -87,6 +89,7 @@ export const STUB_NAMES: StaticArray<string> = [
   "collect",
   "collectHere",
   "synchronizeCode",
+  "setInstance",
   "enter",
   "leave",
   "callHost",

@@ -2,6 +2,7 @@
 
 import { BOX_HEADER } from "../../model/abi/heap";
 import { Address, load32, load64, store32, store64 } from "../intrinsics";
+import { chargedBytes } from "../store/allocation";
 import { Store } from "../store/records";
 import { BOX_BYTES, BOXED_OFFSET, isObject, isTagged, tagged } from "./objects";
 import { Heap } from "./records";
@@ -32,5 +33,5 @@ export function boxInPlace(store: Store, external: u64): i64 {
 /** Such boxes are old from the start, and making one starts no collection. So whoever makes them asks this. */
 export function lacksRoomForBoxes(heap: Heap, count: u64): bool {
   const store = heap.store;
-  return tenuredBytes(heap) >= heap.threshold || store.memoryBytes + count * BOX_BYTES > store.mostMemoryBytes;
+  return tenuredBytes(heap) >= heap.threshold || chargedBytes(store) + count * BOX_BYTES > store.mostMemoryBytes;
 }

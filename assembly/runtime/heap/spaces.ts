@@ -17,7 +17,7 @@ import { InstanceHeader } from "../../model/abi/instance-header";
 import { Address, isLibrary } from "../intrinsics";
 import { commitPages, preferPageSize, releasePages } from "../os/index";
 import { LARGEST_PAGE_BYTES } from "../os/types";
-import { charge, own, refund, reserveOrClaim } from "../store/allocation";
+import { charge, chargedBytes, own, refund, reserveOrClaim } from "../store/allocation";
 import { Store } from "../store/records";
 import { fillBytes } from "../support/bytes";
 import { addressOf, recordAt } from "../support/records";
@@ -182,9 +182,9 @@ export function tenuredBytes(heap: Heap): u64 {
 export function chargeHeap(heap: Heap, moreBytes: u64): bool {
   const store = heap.store;
   const present = tenuredBytes(heap) + heap.nurseryBytes;
-  store.memoryBytes += present - heap.chargedBytes;
+  refund(store, heap.chargedBytes - present);
   heap.chargedBytes = present;
-  if (store.memoryBytes > store.mostMemoryBytes || !charge(store, moreBytes)) return false;
+  if (chargedBytes(store) > store.mostMemoryBytes || !charge(store, moreBytes)) return false;
   heap.chargedBytes += moreBytes;
   return true;
 }

@@ -4,12 +4,12 @@ import { Context } from "../../model/abi/context";
 import { BacktraceFrame } from "../../model/abi/embedding";
 import { Items } from "../../model/abi/record";
 import { stackAllocate } from "../intrinsics";
-import { writeBytes } from "../os/index";
 import { STANDARD_ERROR } from "../os/types";
 import { recordAt, sizeOf } from "../support/records";
 import { textLength } from "../support/text";
 import { MOST_FRAMES } from "../thread/failure";
 import { listFrames } from "../thread/stack-walk";
+import { writeOutput } from "./ending";
 import { printError, writeNumber } from "./print";
 
 /** One more than is printed tells whether any are left out. */
@@ -43,7 +43,7 @@ function printFrame(position: u32, frame: BacktraceFrame): void {
   }
   if (frame.name !== 0) {
     printError(" <");
-    writeBytes(STANDARD_ERROR, frame.name, textLength(frame.name));
+    writeOutput(STANDARD_ERROR, frame.name, textLength(frame.name));
     printError(">");
   }
   if (frame.file !== 0) printSource(frame);
@@ -57,7 +57,7 @@ function printFrame(position: u32, frame: BacktraceFrame): void {
 
 function printSource(frame: BacktraceFrame): void {
   printError(" at ");
-  writeBytes(STANDARD_ERROR, frame.file, textLength(frame.file));
+  writeOutput(STANDARD_ERROR, frame.file, textLength(frame.file));
   if (frame.line === 0) return;
   printError(":");
   writeNumber(STANDARD_ERROR, frame.line);

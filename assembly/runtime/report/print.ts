@@ -2,21 +2,23 @@
 
 import { UNABLE_TO_RUN_STATUS } from "../../model/abi/program";
 import { Trap } from "../../model/abi/trap";
-import { Address, currentContext, isLibrary, load8, stackAllocate } from "../intrinsics";
-import { exit, writeBytes } from "../os/index";
+import { Address, currentContext, isLibrary, load8, spawnsThreads, stackAllocate, unwind } from "../intrinsics";
 import { STANDARD_ERROR } from "../os/types";
+import { addressOfField } from "../support/records";
 import { textLength, textOf } from "../support/text";
 import { spellNumber } from "../support/text-buffer";
 import { fail, leaveWithFailure } from "../thread/failure";
+import { isFirstThread, runningContext, threadOf } from "../thread/group";
+import { endProcess, writeOutput } from "./ending";
 
 export function writeText(stream: i32, text: string): void {
-  writeBytes(stream, textOf(text), textLength(textOf(text)));
+  writeOutput(stream, textOf(text), textLength(textOf(text)));
 }
 
 export function writeNumber(stream: i32, value: u64, radix: u64 = 10): void {
   const end = stackAllocate(32) + 32;
   const start = spellNumber(end, value, radix);
-  writeBytes(stream, start, end - start);
+  writeOutput(stream, start, end - start);
 }
 
 export function printError(text: string): void {
@@ -33,13 +35,15 @@ export function printPath(path: Address, length: u64): void {
       printError(byte < 0x10 ? "\\0" : "\\");
       writeNumber(STANDARD_ERROR, byte, 16);
     } else {
-      writeBytes(STANDARD_ERROR, at, 1);
+      writeOutput(STANDARD_ERROR, at, 1);
     }
   }
 }
 
-/** For a lack of resources. Ends an executable, and makes a library's innermost call fail. */
+/** For a lack of resources. Ends an executable, and makes a library's innermost call fail, or the spawning of a thread. */
 export function giveUp(reason: string): void {
+  if (spawnsThreads() && !isFirstThread() && threadOf(runningContext()).isPreparing)
+    unwind(addressOfField(runningContext().resume), Trap.OutOfResources);
   if (isLibrary()) leaveWithFailure(currentContext(), fail(currentContext(), Trap.OutOfResources, reason));
   else die(reason);
 }
@@ -53,5 +57,5 @@ export function die(reason: string): void {
 }
 
 export function exitUnableToRun(): void {
-  exit(UNABLE_TO_RUN_STATUS);
+  endProcess(UNABLE_TO_RUN_STATUS);
 }

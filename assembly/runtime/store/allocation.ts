@@ -2,11 +2,20 @@
 
 import { CodeRange } from "../../model/abi/program";
 import { List } from "../../model/abi/record";
-import { Address, atomicAdd32, isLibrary } from "../intrinsics";
+import {
+  Address,
+  atomicAdd32,
+  atomicAdd64,
+  atomicCompareExchange64,
+  atomicLoad64,
+  isLibrary,
+  spawnsThreads,
+} from "../intrinsics";
 import { CLAIMS_END, claimPages, mapPages, mustClaimPages, releasePages, reservePages } from "../os/index";
 import { LARGEST_PAGE_BYTES } from "../os/types";
 import { giveUp } from "../report/print";
 import { addressOfField, behind, recordAt, Size, sizeOf } from "../support/records";
+import { isFirstThread, threadGroup } from "../thread/group";
 import { Mapping } from "./mapping";
 import { CodeTable, Store } from "./records";
 import { SharedMemory } from "./shared-records";
@@ -43,9 +52,9 @@ function allocateChunk(store: Store, bytes: u64): Address {
   return behind(mapping);
 }
 
-/** @inline Like `reservePages`. A library's reservation ends with its store. */
+/** @inline Like `reservePages`. A library's reservation ends with its store, and so does a spawned thread's. */
 export function reserveForStore(store: Store, address: Address, bytes: u64): Address {
-  if (!isLibrary()) return reserveOrClaim(store, address, bytes);
+  if (!isLibrary() && (!spawnsThreads() || isFirstThread())) return reserveOrClaim(store, address, bytes);
   const mapping = create(store, sizeOf<Mapping>());
   const start = reservePages(address, bytes);
   if (start !== 0) own(store, mapping, start, bytes);
@@ -54,7 +63,10 @@ export function reserveForStore(store: Store, address: Address, bytes: u64): Add
 
 /** @inline Like `reservePages`, but it takes nothing from a limit on address space if the program can avoid that. */
 export function reserveOrClaim(store: Store, address: Address, bytes: u64): Address {
-  return mustClaimPages() ? claim(store, address, bytes) : reservePages(address, bytes);
+  // A claim is never given back, so none is made for a thread that may end.
+  return (!spawnsThreads() || isFirstThread()) && mustClaimPages()
+    ? claim(store, address, bytes)
+    : reservePages(address, bytes);
 }
 
 function claim(store: Store, address: Address, bytes: u64): Address {
@@ -102,14 +114,37 @@ function letGo(memory: SharedMemory): bool {
 
 /** Counts bytes against the limit on memory, unless they would exceed it. */
 export function charge(store: Store, bytes: u64): bool {
+  if (spawnsThreads()) return chargeGroup(store, bytes);
   const total = store.memoryBytes + bytes;
   if (bytes !== 0 && total > store.mostMemoryBytes) return false;
   store.memoryBytes = total;
   return true;
 }
 
+/** The stores of an executable's threads have one limit. */
+function chargeGroup(store: Store, bytes: u64): bool {
+  while (true) {
+    const before = chargedBytes(store);
+    if (bytes !== 0 && before + bytes > store.mostMemoryBytes) return false;
+    if (atomicCompareExchange64(addressOfField(threadGroup().memoryBytes), before, before + bytes) === before) break;
+  }
+  atomicAdd64(addressOfField(store.memoryBytes), bytes);
+  return true;
+}
+
+/** Taken modulo 2 ** 64, so it also counts bytes that are there already. */
 export function refund(store: Store, bytes: u64): void {
-  store.memoryBytes -= bytes;
+  if (spawnsThreads()) {
+    atomicAdd64(addressOfField(threadGroup().memoryBytes), -bytes);
+    atomicAdd64(addressOfField(store.memoryBytes), -bytes);
+  } else {
+    store.memoryBytes -= bytes;
+  }
+}
+
+/** @inline What counts against the store's limit. */
+export function chargedBytes(store: Store): u64 {
+  return spawnsThreads() ? atomicLoad64(addressOfField(threadGroup().memoryBytes)) : store.memoryBytes;
 }
 
 /** Lets exceptions pass through some code. The list may grow later. */

@@ -14,12 +14,13 @@ import {
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Trap } from "../../model/abi/trap";
 import { dropSegment, maximumOf, memoryAt, segmentLength, segmentOffset } from "../instance";
-import { Address, isLibrary, mayHaveBytePages, sharesMemory, trap } from "../intrinsics";
+import { Address, isLibrary, mayHaveBytePages, sharesMemory, spawnsThreads, trap } from "../intrinsics";
 import { commitPages, NO_ROOM_FOR_MEMORY, preferPageSize, reservePages } from "../os/index";
 import { thisProgram, usesGuardRegions } from "../program";
 import { giveUp } from "../report/print";
 import { fillBytes, moveBytes } from "../support/bytes";
 import { addressOf } from "../support/records";
+import { runningContext } from "../thread/group";
 import { charge, refund, reserveForStore } from "./allocation";
 import { confinedCount, confinedStart, isInBounds } from "./bounds";
 import { asMemory } from "./externs";
@@ -140,8 +141,9 @@ function isMade(memory: MemoryRecord): bool {
 /** For an executable's report of an access that starts at an address and does not fit. */
 export function noteBadAccess(memory: MemoryRecord, address: u64): void {
   if (isLibrary()) return;
-  memory.store.context.trapMemory = memory;
-  memory.store.context.trapAddress = max(address, memory.byteLength);
+  const context = spawnsThreads() ? runningContext() : memory.store.context;
+  context.trapMemory = memory;
+  context.trapAddress = max(address, memory.byteLength);
 }
 
 function trapAt(memory: MemoryRecord, address: u64): void {

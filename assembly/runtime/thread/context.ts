@@ -1,9 +1,8 @@
 // The way into guest code, and the one way out of it by a trap.
 
 import { Context } from "../../model/abi/context";
-import { Inline } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
-import { Address, callOnStack, enter, isArm64, isLibrary, unwind } from "../intrinsics";
+import { Address, callOnStack, enter, isArm64, isLibrary, spawnsThreads, unwind } from "../intrinsics";
 import {
   catchFaults,
   handlerStackOf,
@@ -12,6 +11,8 @@ import {
   programCounterOf,
   protectPages,
   Registers,
+  releasePages,
+  setHandlerStack,
   stackPointerOf,
 } from "../os/index";
 import { LARGEST_PAGE_BYTES, Protection } from "../os/types";
@@ -19,31 +20,39 @@ import { thisProgram } from "../program";
 import { giveUp } from "../report/print";
 import { Store } from "../store/records";
 import { addressOf, addressOfField, recordAt, sizeOf } from "../support/records";
+import { GuestThread, ThreadHead } from "./group";
 
 /** Eight times what a process usually has. More admits deeper recursion, and makes a runaway one touch more memory. */
 const STACK_BYTES: u64 = 64 << 20;
 const GUARD_BYTES: u64 = LARGEST_PAGE_BYTES;
 const HEAD_BYTES: u64 = 2 * LARGEST_PAGE_BYTES;
 
-/** The bottom of an executable's one mapping. Above it lie the fault handler's stack, a guard region and the guest's stack. */
-@unmanaged
-class MainThread {
-  context!: Inline<Context>;
-  store!: Inline<Store>;
-}
-
 /** With a store of its own. */
 export function createContext(): Context {
-  const start = mapStack(HEAD_BYTES + GUARD_BYTES + STACK_BYTES);
+  const start = mapThread(STACK_BYTES, 0);
+  if (start === 0) giveUp("cannot map the guest's stack; raise the limit with `ulimit -v`");
+  return recordAt<ThreadHead>(start).context;
+}
+
+/** @inline What `mapThread` maps. */
+export function threadBytes(stackBytes: u64, extraBytes: u64): u64 {
+  return HEAD_BYTES + GUARD_BYTES + stackBytes + extraBytes;
+}
+
+/** @inline Gives the address of a `ThreadHead`, or 0. The extra bytes start at the stack's top. */
+export function mapThread(stackBytes: u64, extraBytes: u64): Address {
+  const start = mapStack(threadBytes(stackBytes, extraBytes));
+  if (start === 0) return 0;
   const guard = start + HEAD_BYTES;
-  if (start === 0 || protectPages(guard, GUARD_BYTES, Protection.None) !== 0) {
-    giveUp("cannot map the guest's stack; raise the limit with `ulimit -v`");
+  if (protectPages(guard, GUARD_BYTES, Protection.None) !== 0) {
+    if (spawnsThreads()) releasePages(start, threadBytes(stackBytes, extraBytes));
+    return 0;
   }
-  const thread = recordAt<MainThread>(start);
-  thread.context.stackBottom = guard + GUARD_BYTES;
-  thread.context.stackTop = guard + GUARD_BYTES + STACK_BYTES;
-  attachStore(thread.context, thread.store);
-  return thread.context;
+  const head = recordAt<ThreadHead>(start);
+  head.context.stackBottom = guard + GUARD_BYTES;
+  head.context.stackTop = guard + GUARD_BYTES + stackBytes;
+  attachStore(head.context, head.store);
+  return start;
 }
 
 /** @inline Both start zeroed. */
@@ -53,16 +62,26 @@ export function attachStore(context: Context, store: Store): void {
   store.mostMemoryBytes = u64.MAX_VALUE;
 }
 
+/** @inline */
+function recordBytes(): u64 {
+  return (sizeOf<ThreadHead>() as u64) + (spawnsThreads() ? (sizeOf<GuestThread>() as u64) : 0);
+}
+
 export function turnFaultsIntoTraps(context: Context): void {
-  const stack = addressOf(context) + sizeOf<MainThread>();
-  if (!catchFaults(thisProgram().signalHandler.target, stack, HEAD_BYTES - sizeOf<MainThread>())) {
+  const stack = addressOf(context) + recordBytes();
+  if (!catchFaults(thisProgram().signalHandler.target, stack, HEAD_BYTES - recordBytes())) {
     giveUp("cannot install the handler for traps");
   }
 }
 
+/** For a thread of a process that has the handler already. */
+export function catchFaultsHereToo(context: Context): void {
+  setHandlerStack(addressOf(context) + recordBytes(), HEAD_BYTES - recordBytes());
+}
+
 /** An executable's handler finds its context right below its stack. */
 export function contextOfHandler(registers: Registers): Context {
-  return recordAt<MainThread>(handlerStackOf(registers) - sizeOf<MainThread>()).context;
+  return recordAt<ThreadHead>(handlerStackOf(registers) - recordBytes()).context;
 }
 
 /** @inline For a backtrace. */

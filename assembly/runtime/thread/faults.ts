@@ -4,16 +4,9 @@ import { Context } from "../../model/abi/context";
 import { NULL_GUARD_BYTES } from "../../model/abi/heap";
 import { Trap } from "../../model/abi/trap";
 import { Address, isArm64, load8, load16, load32 } from "../intrinsics";
-import {
-  causeOfFault,
-  EventDetails,
-  endAsIfUncaught,
-  exit,
-  faultAddress,
-  programCounterOf,
-  Registers,
-} from "../os/index";
+import { causeOfFault, EventDetails, endAsIfUncaught, faultAddress, programCounterOf, Registers } from "../os/index";
 import { FaultCause, STANDARD_ERROR } from "../os/types";
+import { endProcess } from "../report/ending";
 import { printError, writeNumber } from "../report/print";
 import { memoryAround, noteBadAccess } from "../store/memory";
 import { contextOfHandler, isInStackGuard, isRunningGuest, leaveGuest, recordRegisters } from "./context";
@@ -63,5 +56,5 @@ function reportFault(event: i32, programCounter: Address, address: Address): voi
   printError(", for address 0x");
   writeNumber(STANDARD_ERROR, address, 16);
   printError("; this is a fault in Gyre, not in the module\n");
-  exit(FAULT_STATUS);
+  endProcess(FAULT_STATUS);
 }

@@ -2,6 +2,7 @@
 
 import { Trap } from "../../model/abi/trap";
 import { reportTrap, TRAP_STATUS } from "../command";
+import { setInstance, spawnsThreads, staticInstance } from "../intrinsics";
 import { EventDetails, exit, Registers, startAlarm } from "../os/index";
 import { thisProgram } from "../program";
 import { giveUp } from "../report/print";
@@ -20,6 +21,8 @@ export function handleTimeout(_event: i32, _details: EventDetails, registers: Re
   const context = contextOfHandler(registers);
   if (context.interruption !== 0) exit(TRAP_STATUS);
   context.interruption = u64.MAX_VALUE;
+  // Only the first thread gets the alarm. The system's code for clocks may have borrowed the register.
+  if (spawnsThreads()) setInstance(staticInstance());
   recordRegisters(context, registers);
   reportTrap(context, Trap.Interrupted);
 }

@@ -1,12 +1,22 @@
 // The guest's table of descriptors. Its numbers are its own, so it can name no handle that the process inherited or
 // that the runtime opened for itself.
 
-import { copyForward } from "../intrinsics";
+import { copyForward, spawnsThreads } from "../intrinsics";
 import { setTimes } from "../os/index";
 import { ErrorCode, FileStatus, FileType, Handle, NewTimes, OpenMode, Result } from "../os/types";
 import { openRoom } from "../store/room";
 import { addressOf, onStack, sizeOf } from "../support/records";
 import { releaseFile, setModeOfFile, statusOfFile } from "./files";
+import {
+  descriptorAt,
+  lockDescriptor,
+  lockTable,
+  pinDescriptor,
+  replaceNumber,
+  reserveNumber,
+  unlockDescriptor,
+  unlockTable,
+} from "./pins";
 import { Descriptor, Kind, Wasi } from "./state";
 
 /** The standard streams come before it. */
@@ -21,6 +31,7 @@ export function bytesForDescriptors(count: u32): u64 {
 
 /** The one with a number, if it is of one of the `kinds`. */
 export function findDescriptor(wasi: Wasi, number: u32, kinds: Kind): Descriptor | null {
+  if (spawnsThreads()) return pinDescriptor(wasi, number, kinds);
   if (number > wasi.highestNumber) return null;
   const descriptor = wasi.descriptors[number];
   return descriptor.kind & kinds ? descriptor : null;
@@ -35,7 +46,7 @@ export function findTransferable(wasi: Wasi, number: u32, isWrite: bool): Descri
 /** The lowest free number, or `MOST_DESCRIPTORS`. */
 export function freeNumber(wasi: Wasi): u32 {
   let number = wasi.firstCandidate;
-  while (findDescriptor(wasi, number, Kind.Any) !== null) number++;
+  while (number <= wasi.highestNumber && descriptorAt(wasi, number).kind !== Kind.Closed) number++;
   wasi.firstCandidate = number;
   if (number <= wasi.highestNumber || number === MOST_DESCRIPTORS) return number;
   if (!openRoom(addressOf(wasi), bytesForDescriptors(number), bytesForDescriptors(number + 1))) return MOST_DESCRIPTORS;
@@ -43,8 +54,17 @@ export function freeNumber(wasi: Wasi): u32 {
   return number;
 }
 
+/** @inline Like `freeNumber`, for a descriptor that the guest opens. `reveal` must follow `takeNumber`. */
+export function claimNumber(wasi: Wasi): u32 {
+  if (spawnsThreads()) lockTable();
+  const number = freeNumber(wasi);
+  if (spawnsThreads() && number !== MOST_DESCRIPTORS) reserveNumber(wasi, number);
+  if (spawnsThreads()) unlockTable();
+  return number;
+}
+
 export function takeNumber(wasi: Wasi, number: u32, kind: Kind, handle: Handle, mode: OpenMode): Descriptor {
-  const descriptor = wasi.descriptors[number];
+  const descriptor = descriptorAt(wasi, number);
   descriptor.kind = kind;
   descriptor.handle = handle;
   descriptor.mode = mode;
@@ -60,12 +80,15 @@ export function takeNumber(wasi: Wasi, number: u32, kind: Kind, handle: Handle, 
 export function changeMode(descriptor: Descriptor, mode: OpenMode): Result {
   const changeable = OpenMode.Append | OpenMode.NonBlocking;
   if (mode & ~(changeable | descriptor.mode)) return -ErrorCode.Invalid;
+  lockDescriptor(descriptor);
   const result = descriptor.kind === Kind.File ? setModeOfFile(descriptor.handle, mode) : 0;
   if (result >= 0) descriptor.mode = mode | (descriptor.mode & ~changeable);
+  unlockDescriptor(descriptor);
   return result;
 }
 
 export function closeDescriptor(wasi: Wasi, number: u32): Result {
+  if (spawnsThreads()) return replaceNumber(wasi, number, number);
   const descriptor = findDescriptor(wasi, number, Kind.Any);
   if (descriptor === null) return -ErrorCode.BadDescriptor;
   const result = closeHandle(descriptor);
@@ -78,7 +101,9 @@ export function moveDescriptor(wasi: Wasi, oldNumber: u32, newNumber: u32): Resu
   const source = findDescriptor(wasi, oldNumber, Kind.Any);
   const target = findDescriptor(wasi, newNumber, Kind.Any);
   if (source === null || target === null) return -ErrorCode.BadDescriptor;
-  if (source === target) return 0;
+  if (oldNumber === newNumber) return 0;
+  if (spawnsThreads())
+    return replaceNumber(wasi, oldNumber, newNumber) === -ErrorCode.BadDescriptor ? -ErrorCode.BadDescriptor : 0;
   closeHandle(target);
   copyForward(addressOf(target), addressOf(source), sizeOf<Descriptor>());
   releaseNumber(wasi, oldNumber);

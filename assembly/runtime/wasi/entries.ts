@@ -1,22 +1,23 @@
 // What a guest can do at a path: open, inspect, make, remove and rename the entries of directories.
 
-import { Address, copyForward, fill, load8, stackAllocate, store8 } from "../intrinsics";
+import { Address, copyForward, fill, load8, spawnsThreads, stackAllocate, store8 } from "../intrinsics";
 import { createDirectoryAt, createLinkAt, createSymbolicLinkAt, removeAt, renameAt, setTimes } from "../os/index";
 import { ErrorCode, FileStatus, FileType, Handle, MOST_PATH_BYTES, NewTimes, OpenMode, Result } from "../os/types";
 import { addressOf, sizeOf } from "../support/records";
 import { SLASH } from "../support/text";
 import { isCommonPath } from "./absolute-links";
-import { freeNumber, MOST_DESCRIPTORS, takeNumber, typeOfFile } from "./descriptors";
+import { claimNumber, MOST_DESCRIPTORS, takeNumber, typeOfFile } from "./descriptors";
 import { readLinkIn, releaseFile, statusOfFile } from "./files";
 import { closeLocation, copyPath, Last, Location } from "./location";
 import { leadsToGrant } from "./names/routing";
 import { checkRemoval } from "./names/spelling";
+import { reveal } from "./pins";
 import { confineLocation, confineToChange, openLocation } from "./resolve";
 import { Kind, Wasi } from "./state";
 
 /** @inline Gives the new descriptor's number. `meansToWrite`: a read-only grant is to refuse, whatever the mode. */
 export function openPath(wasi: Wasi, location: Location, mode: OpenMode, meansToWrite: bool): Result {
-  const number = freeNumber(wasi);
+  const number = claimNumber(wasi);
   if (number === MOST_DESCRIPTORS) return -ErrorCode.TooManyFiles;
   if (location.failure < 0) return location.failure;
   const base = location.base;
@@ -29,6 +30,7 @@ export function openPath(wasi: Wasi, location: Location, mode: OpenMode, meansTo
   const descriptor = takeNumber(wasi, number, isDirectory ? Kind.Directory : Kind.File, handle as Handle, mode);
   descriptor.rootInode = base.rootInode;
   descriptor.isReadOnly = base.isReadOnly;
+  if (spawnsThreads()) reveal(descriptor);
   return number;
 }
 

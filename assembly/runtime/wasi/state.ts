@@ -67,6 +67,15 @@ export class Descriptor {
   cookie!: u64;
   /** The system's position for that cookie, or the position in an embedded file. */
   position!: u64;
+  // The rest is for threads: see pins.ts.
+  /** How many calls use it. */
+  users!: u32;
+  /** One more than its number once it has been closed, or before it is open. The guest cannot name it meanwhile. */
+  hiddenAs!: u32;
+  /** This belongs to the number, not to the descriptor: `number ^ swap` is the index of that number's descriptor. */
+  swap!: u32;
+  /** For the mode, the cookie and the position. */
+  lock!: u32;
 }
 
 /** A granted directory's names, each ended by NUL. */

@@ -18,6 +18,7 @@ import { ErrorCode, FOREVER, Handle, OpenMode, READY_PIPE_BYTES, Result, Vector 
 import { recordAt, sizeOf } from "../support/records";
 import { changeMode } from "./descriptors";
 import { isEmbedded, readEmbedded, readEmbeddedAt } from "./embedded";
+import { lockDescriptor, unlockDescriptor } from "./pins";
 import { Descriptor, Kind } from "./state";
 
 export const enum Transfer {
@@ -52,10 +53,13 @@ export function transfer(
 ): Result {
   const handle = descriptor.handle;
   // It cannot have been opened for writing.
-  if (isEmbedded(handle))
-    return how === Transfer.Read
-      ? readEmbedded(descriptor, vectors, count)
-      : readEmbeddedAt(handle, vectors, count, offset);
+  if (isEmbedded(handle)) {
+    if (how !== Transfer.Read) return readEmbeddedAt(handle, vectors, count, offset);
+    lockDescriptor(descriptor);
+    const result = readEmbedded(descriptor, vectors, count);
+    unlockDescriptor(descriptor);
+    return result;
+  }
   if (mustNotBlock(descriptor) && count !== 0 && !becomesReady(handle, how, 0)) return -ErrorCode.WouldBlock;
   while (true) {
     const result = transferOnce(handle, how, vectors, count, offset);

@@ -22,7 +22,7 @@ import {
 import { FunctionRecord, TypeRecord } from "../../../model/abi/instance";
 import { Trap } from "../../../model/abi/trap";
 import { CODE_MASK, definedIndexOf, HeapType } from "../../../model/abi/type-bits";
-import { HeapPlace, ReferenceForm } from "../../../model/code-model";
+import { ReferenceForm } from "../../../model/code-model";
 import { enables, Optimization } from "../../../model/optimizations";
 import { allocateScaffolding } from "../../../support/arena";
 import { closedHeader } from "../instance/shapes";
@@ -138,7 +138,7 @@ class Cast {
 
   private checkHeader(base: Node, header: Node, type: DefinedType): void {
     const environment = this.environment;
-    if (this.body.context.model.heap === HeapPlace.Zero) {
+    if (this.body.context.model.ownsHeap) {
       this.checkRange(header, closedHeader(type), (type.subtypeCount - 1) * LAYOUT_BYTES + 1);
       return;
     }

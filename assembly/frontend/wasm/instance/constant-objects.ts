@@ -19,16 +19,16 @@ export class ConstantObjects extends StaticObjects {
   end: u32 = OLD_START;
   private readonly byAddress: Map<u32, Construction> = new Map<u32, Construction>();
 
-  /** `isAtZero`: the heap is the program's own. Otherwise there are none. */
+  /** `ownsHeap`: the heap is the program's own. Otherwise there are none. */
   constructor(
     private readonly module: Module,
     private readonly shapes: Shapes,
-    isAtZero: bool,
+    ownsHeap: bool,
   ) {
     super();
     const constructions = module.constructions;
     this.addresses = new StaticArray<u32>(constructions.length);
-    const isImmortal = isAtZero ? findImmortal(module) : new StaticArray<bool>(0);
+    const isImmortal = ownsHeap ? findImmortal(module) : new StaticArray<bool>(0);
     for (let i = 0; i < isImmortal.length; i++) {
       const bytes = isImmortal[i] ? this.bytesOf(constructions[i]) : u64.MAX_VALUE;
       if (bytes > MOST_OBJECT_BYTES || ((this.end - OLD_START) as u64) > MOST_STATIC_BYTES) continue;

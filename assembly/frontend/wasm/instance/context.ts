@@ -3,7 +3,7 @@
 import { RuntimeFunction } from "../../../../build/generated/runtime-functions";
 import { Node } from "../../../ir/graph/node";
 import { isTraced, Signature, Type } from "../../../ir/graph/type";
-import { CodeModel, HeapPlace, ImportForm } from "../../../model/code-model";
+import { CodeModel, ImportForm } from "../../../model/code-model";
 import { enables, Optimization, Optimizations } from "../../../model/optimizations";
 import { Vector } from "../../../support/vector";
 import { ConstantTyping } from "../module/gc-types";
@@ -86,7 +86,7 @@ export class ModuleContext {
 
   /** Null unless the module makes all objects that its code can meet. */
   get soleValues(): SoleValues | null {
-    if (this.model.heap !== HeapPlace.Zero || !enables(this.optimizations, Optimization.ConstantMethods)) return null;
+    if (!this.model.ownsHeap || !enables(this.optimizations, Optimization.ConstantMethods)) return null;
     if (!this.sole) this.sole = new SoleValues(this.module, this.survey);
     return this.sole;
   }

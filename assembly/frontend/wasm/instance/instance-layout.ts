@@ -8,7 +8,7 @@ import {
   MemoryRecord,
   TableRecord,
 } from "../../../model/abi/instance";
-import { CodeModel, HeapPlace, ReferenceForm } from "../../../model/code-model";
+import { CodeModel, ReferenceForm } from "../../../model/code-model";
 import { DefinedType, Module } from "../module/module";
 import { ConstantObjects } from "./constant-objects";
 import { Shapes } from "./shapes";
@@ -37,7 +37,7 @@ export class InstanceLayout {
   constructor(module: Module, model: CodeModel) {
     const shapes = new Shapes(module);
     this.shapes = shapes;
-    this.constantObjects = new ConstantObjects(module, shapes, model.heap === HeapPlace.Zero);
+    this.constantObjects = new ConstantObjects(module, shapes, model.ownsHeap);
     const hasRecords = model.references === ReferenceForm.Record;
     this.globals = INSTANCE_HEADER_BYTES;
     this.memories = INSTANCE_HEADER_BYTES + module.globals.length * CELL_BYTES;

@@ -21,7 +21,7 @@ import { InstanceHeader } from "../../../model/abi/instance-header";
 import { SymbolKind, symbolFor } from "../../../model/abi/symbol";
 import { Trap } from "../../../model/abi/trap";
 import { Check } from "../../../model/checks";
-import { HeapPlace, ImportForm, MemoryPlace, ReferenceForm } from "../../../model/code-model";
+import { HeapPlace, ImportForm, InstancePlace, MemoryPlace, ReferenceForm } from "../../../model/code-model";
 import { allocate } from "../../../support/arena";
 import { DefinedType, InitializerKind, ValueType } from "../module/module";
 import { Privilege, PrivilegeKind } from "../module/privilege";
@@ -85,7 +85,7 @@ export class Instance {
 
   /** That of the objects of a struct or array type. */
   header(type: DefinedType): Node {
-    if (this.context.model.heap === HeapPlace.Zero) return this.environment.constant(Type.I32, closedHeader(type));
+    if (this.context.model.ownsHeap) return this.environment.constant(Type.I32, closedHeader(type));
     return this.environment.loadImmutable(Type.I32, this.address, this.context.layout.header(type));
   }
 
@@ -182,7 +182,7 @@ export class Instance {
     const distance = withConstant(
       this.environment,
       Op.And,
-      binary(this.environment, Op.Subtract, code, this.address),
+      binary(this.environment, Op.Subtract, code, this.referenceBase),
       u32.MAX_VALUE,
     );
     return withConstant(this.environment, Op.Or, distance, signatureId << 32);
@@ -264,7 +264,13 @@ export class Instance {
   }
 
   private codeAt(distance: Node): Node {
-    return binary(this.environment, Op.Add, this.address, distance);
+    return binary(this.environment, Op.Add, this.referenceBase, distance);
+  }
+
+  /** The static instance, which is the first thread's. */
+  private get referenceBase(): Node {
+    if (this.context.model.instance !== InstancePlace.Register) return this.address;
+    return this.environment.symbolAddress(symbolFor(SymbolKind.Instance, 0));
   }
 
   private get refersToRecords(): bool {

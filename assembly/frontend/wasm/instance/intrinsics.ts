@@ -4,7 +4,7 @@ import { Environment } from "../../../ir/builder/environment";
 import { binary, confine, unary } from "../../../ir/builder/fold";
 import { Op } from "../../../ir/graph/operator";
 import { Access, Signature, Type } from "../../../ir/graph/type";
-import { STUB_NAMES, SymbolKind, symbolFor } from "../../../model/abi/symbol";
+import { STUB_NAMES, Stub, SymbolKind, symbolFor } from "../../../model/abi/symbol";
 import { Trap } from "../../../model/abi/trap";
 import { EXTRA_INTRINSICS } from "../../../model/code-model";
 import { Architecture } from "../../../model/platform";
@@ -24,7 +24,7 @@ export function buildIntrinsic(
   const model = context.model;
   const isArm64 = model.platform.architecture === Architecture.Arm64;
   const stack = environment.stack;
-  const stub = STUB_NAMES.indexOf(name);
+  const stub = name === "currentInstance" ? Stub.CurrentContext : STUB_NAMES.indexOf(name);
   if (stub >= 0 || !environment.isReachable) {
     environment.call(signature, symbolFor(SymbolKind.Stub, stub));
   } else if (name.startsWith("load")) {

@@ -41,6 +41,8 @@ export const NO_INDEX: i32 = -1;
 
 /** What a module exports to have it called before any other export. */
 export const REACTOR_ENTRY: string = "_initialize";
+/** What wasi-threads calls in each new thread. */
+export const THREAD_ENTRY: string = "wasi_thread_start";
 
 /** What an executable does for an imported function, if it calls no function of the runtime. */
 export const enum Binding {

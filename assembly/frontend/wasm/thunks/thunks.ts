@@ -8,12 +8,13 @@ import { Op } from "../../../ir/graph/operator";
 import { Access, Signature, Type } from "../../../ir/graph/type";
 import { FunctionRecord } from "../../../model/abi/instance";
 import { InstanceHeader } from "../../../model/abi/instance-header";
+import { SymbolKind, symbolFor } from "../../../model/abi/symbol";
 import { Trap } from "../../../model/abi/trap";
-import { ImportForm, ReferenceForm } from "../../../model/code-model";
+import { ImportForm, InstancePlace, ReferenceForm } from "../../../model/code-model";
 import { ModuleContext } from "../instance/context";
 import { buildEmbedderAdapter } from "../instance/embedder-call";
 import { callRecord, Instance } from "../instance/instance";
-import { Binding, NO_INDEX } from "../module/module";
+import { Binding, ExternalKind, NO_INDEX, THREAD_ENTRY } from "../module/module";
 import { loadFromHost, storeForHost } from "./host-values";
 
 const ENTRY_SIGNATURE = new Signature([Type.I64, Type.I64], []);
@@ -37,7 +38,12 @@ export function buildImportThunk(context: ModuleContext, functionIndex: i32): Gr
     if (module.wasiMemories.length > 0) setWasiMemory(environment, instance, module.wasiMemories[functionIndex]);
     environment.stack.push(instance.address);
     for (let i = 0; i < signature.parameters.length; i++) environment.stack.push(environment.parameter(i));
+    if (binding === RuntimeFunction.spawnGuestThread) {
+      const start = module.findExport(THREAD_ENTRY, ExternalKind.Function);
+      environment.stack.push(environment.symbolAddress(symbolFor(SymbolKind.Function, start)));
+    }
     instance.callRuntime(binding);
+    if (context.model.instance === InstancePlace.Register) instance.callRuntime(RuntimeFunction.releaseDescriptors);
   }
   environment.return();
   return environment.finish();

@@ -105,13 +105,18 @@ export function setHandler(signal: i32, handler: Address): i64 {
   return setSignalAction(signal, action, null);
 }
 
+/** @inline Of the calling thread. */
+export function setHandlerStack(start: Address, bytes: u64): i64 {
+  const stack = onStack<SignalStack>();
+  stack.start = start;
+  stack.flags = 0;
+  stack.size = bytes;
+  return systemCall(131, 132, addressOf(stack));
+}
+
 /** Has every fault of the process run a handler that never returns, on a stack of its own. */
 export function catchFaults(handler: Address, stackStart: Address, stackBytes: u64): bool {
-  const stack = onStack<SignalStack>();
-  stack.start = stackStart;
-  stack.flags = 0;
-  stack.size = stackBytes;
-  let outcome = systemCall(131, 132, addressOf(stack));
+  let outcome = setHandlerStack(stackStart, stackBytes);
   for (let rest = FAULT_SIGNALS; rest !== 0; rest &= rest - 1) outcome |= setHandler((ctz(rest) as i32) + 1, handler);
   // A process inherits its parent's mask, and a blocked fault kills it.
   maskSignals(SIG_UNBLOCK, FAULT_SIGNALS);
@@ -128,6 +133,11 @@ export function startAlarm(handler: Address, delayMicroseconds: u64, intervalMic
   const outcome = setHandler(SIGALRM, handler);
   maskSignals(SIG_UNBLOCK, 1 << (SIGALRM - 1));
   return (outcome | systemCall(38, 103, 0, addressOf(times))) >= 0;
+}
+
+/** Keeps the alarm from the calling thread, and for good from those that it starts meanwhile. */
+export function holdAlarm(isHeld: bool): void {
+  maskSignals(isHeld ? SIG_BLOCK : SIG_UNBLOCK, 1 << (SIGALRM - 1));
 }
 
 export function causeOfFault(event: i32, details: EventDetails): FaultCause {

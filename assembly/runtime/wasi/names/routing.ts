@@ -8,6 +8,7 @@ import { thisProgram } from "../../program";
 import { DOT, dotsIn, SLASH, textLength, textOf } from "../../support/text";
 import { FIRST_GRANT, findDescriptor } from "../descriptors";
 import { endOfPath, Location, rebaseLocation } from "../location";
+import { descriptorAt } from "../pins";
 import { Descriptor, Kind, Mount, Naming, Wasi } from "../state";
 import { behindComponents, descriptorOfMount, findMount } from "./mounts";
 import { isSpelledAbsolute, meansAbsolute } from "./spelling";
@@ -18,7 +19,7 @@ function standsForRoot(wasi: Wasi, descriptor: Descriptor): bool {
 }
 
 function isFirstGrant(wasi: Wasi, descriptor: Descriptor): bool {
-  return descriptor === wasi.descriptors[FIRST_GRANT] && descriptor.grant !== null;
+  return descriptor === descriptorAt(wasi, FIRST_GRANT) && descriptor.grant !== null;
 }
 
 /** The name by which the guest knows a preopened directory, or 0. */
@@ -52,7 +53,10 @@ export function route(wasi: Wasi, location: Location): Result {
 function enterMount(wasi: Wasi, location: Location, mount: Mount): Result {
   let rest = behindComponents(location.name, mount.name);
   if (load8(rest) === 0) store8(--rest, DOT);
-  rebaseLocation(location, descriptorOfMount(wasi, mount)!, rest);
+  const root = descriptorOfMount(wasi, mount);
+  // Another thread may have closed it since it was found.
+  if (root === null) return -ErrorCode.NoEntry;
+  rebaseLocation(location, root, rest);
   return 0;
 }
 

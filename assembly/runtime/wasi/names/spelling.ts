@@ -41,7 +41,8 @@ export function meansAbsolute(wasi: Wasi, home: Descriptor, mount: Mount, path: 
   const least = isTwinItself || isRelativeGrant ? NEIGHBOUR : NEIGHBOUR + textLength(twin);
   if (absolute > max(relative, least)) return true;
   if (relative > max(absolute, NEIGHBOUR) || isLikelyRelative) return false;
-  if (!isSameFile(home.handle, twin, descriptorOfMount(wasi, mount)!.handle, textOf("."))) refuse(twin);
+  const root = descriptorOfMount(wasi, mount);
+  if (root !== null && !isSameFile(home.handle, twin, root.handle, textOf("."))) refuse(twin);
   return true;
 }
 

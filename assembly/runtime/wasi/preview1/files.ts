@@ -5,6 +5,7 @@ import { allocateSpace } from "../../os/index";
 import { Advice, ErrorCode, Whence } from "../../os/types";
 import { findDescriptor } from "../descriptors";
 import { adviseOnFile, seekInFile, synchronizeDataOfFile, synchronizeFile, truncateFile } from "../files";
+import { lockDescriptor, unlockDescriptor } from "../pins";
 import { Kind } from "../state";
 import { Errno, errorOf, Guest, guestBytes, Pointer, wasiOf } from "./guest";
 
@@ -13,7 +14,9 @@ export function wasi_fd_seek(guest: Guest, number: u32, offset: i64, whence: u32
   const descriptor = findDescriptor(wasiOf(guest), number, Kind.Stream | Kind.File);
   if (descriptor === null) return ErrorCode.BadDescriptor;
   const out = guestBytes(guest, positionOut, 8);
+  lockDescriptor(descriptor);
   const position = seekInFile(descriptor, offset, whence);
+  unlockDescriptor(descriptor);
   if (position >= 0) store64(out, position);
   return errorOf(position);
 }

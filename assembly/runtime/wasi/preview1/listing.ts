@@ -1,11 +1,12 @@
 // fd_readdir.
 
 import { Address, copyForward } from "../../intrinsics";
-import { ErrorCode } from "../../os/types";
+import { ErrorCode, Result } from "../../os/types";
 import { addressOf, onStack, sizeOf } from "../../support/records";
 import { textLength } from "../../support/text";
 import { findDescriptor } from "../descriptors";
 import { Cursor, passEntry, readEntry, startCursor } from "../listing";
+import { lockDescriptor, unlockDescriptor } from "../pins";
 import { Kind } from "../state";
 import { Errno, errorOf, Guest, giveCount, guestBytes, Pointer, wasiOf } from "./guest";
 
@@ -48,12 +49,14 @@ export function wasi_fd_readdir(
   const cursor = startCursor(wasiOf(guest), onStack<Cursor>(), directory, cookie);
   const end = start + room;
   let at = start;
+  let result: Result = 0;
+  lockDescriptor(directory);
   while (at < end) {
-    const result = readEntry(cursor);
-    if (result < 0) return errorOf(result);
-    if (result === 0) break;
+    result = readEntry(cursor);
+    if (result <= 0) break;
     at = writeEntry(cursor, at, end);
     if (at <= end) passEntry(cursor);
   }
-  return giveCount(min(at, end) - start, out);
+  unlockDescriptor(directory);
+  return result < 0 ? errorOf(result) : giveCount(min(at, end) - start, out);
 }

@@ -1,0 +1,6 @@
+// Each gives the address of the runtime's export of the same name.
+
+import { Address } from "../intrinsics";
+
+export declare function prepareGuestThread(): Address;
+export declare function runGuestThread(): Address;
