@@ -36,10 +36,18 @@ class Liveness {
   private sweep(): void {
     const root = this.tree.root;
     for (let node = root; ; node = node.previous!) {
-      for (this.passEnd(node); node.last; this.passEnd(node)) node = node.last!;
+      for (this.passEnd(node); node.hasFlow && node.last !== null; this.passEnd(node)) node = node.last!;
+      this.addReadsInside(node);
       for (this.passStart(node); node !== root && !node.previous; this.passStart(node)) node = node.parent!;
       if (node === root) return;
     }
+  }
+
+  /** Most nodes lie in subtrees with no flow, where the order does not matter. */
+  private addReadsInside(subtree: TreeNode): void {
+    const nodes = this.tree.nodes;
+    for (let i = subtree.index + 1; i < subtree.end; i++)
+      if (nodes[i].kind === Kind.Get) this.live.put(nodes[i].a, true);
   }
 
   private passStart(node: TreeNode): void {

@@ -74,6 +74,8 @@ export class TreeNode {
   isDropped: bool;
   /** A break names it, or a guard leaves through it. */
   isUsed: bool;
+  /** It or a descendant sets a local, calls, branches or jumps. Any other subtree only reads locals. */
+  hasFlow: bool;
   /** Of a loop: the locals that it sets. Of a switch: its cases' nodes, by value and without the default. */
   list: Slice<i32> | null;
   /** Of a try-finally: those that leave its first child. */

@@ -100,6 +100,8 @@ class Validator {
     node.end = end;
     checkNode(this.tree, this.unit, node);
     if (hasFailed()) return;
+    if (isFlow(node.kind)) node.hasFlow = true;
+    if (node.hasFlow && node.parent !== null) node.parent!.hasFlow = true;
     switch (node.kind) {
       case Kind.Set:
       case Kind.TryCatch:
@@ -239,6 +241,11 @@ function adopt(parent: TreeNode, node: TreeNode): void {
   node.finalizer = parent.finalizer;
   if (!previous && parent.kind === Kind.TryFinally) node.finalizer = parent;
   if (!previous && (parent.kind === Kind.TryFinally || parent.kind === Kind.TryCatch)) node.handler = parent;
+}
+
+/** @inline */
+function isFlow(kind: Kind): bool {
+  return kind === Kind.Set || (kind >= Kind.Call && kind <= Kind.Trap && kind !== Kind.Guard && kind !== Kind.Block);
 }
 
 function malformationOf(node: TreeNode): string | null {
