@@ -55,6 +55,8 @@ export const enum Finding {
 
 @unmanaged
 export class Lookup {
+  /** The code of `advanceLookup`, so that a program which polls but looks up no name does not link that. */
+  advance!: Address;
   finding!: Finding;
   /** It ended with a dot, and so is tried in no search domain. */
   isAbsolute!: Flag;

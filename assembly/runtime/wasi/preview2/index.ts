@@ -1,5 +1,6 @@
 // The calls of WASI 0.2, by the names that model/wasi-interfaces.ts gives them.
 
+export { advanceLookup } from "../network/lookup";
 export * from "./clocks";
 export * from "./command";
 export * from "./errors";

@@ -1,9 +1,9 @@
 // wasi:io/poll, and what it means for each resource to be ready.
 
 import { HalfWords } from "../../../model/abi/record";
-import { stackAllocate } from "../../intrinsics";
-import { onStack, recordAt } from "../../support/records";
-import { advanceLookup, Finding, Lookup } from "../network/lookup";
+import { callCode, stackAllocate } from "../../intrinsics";
+import { addressOf, onStack, recordAt } from "../../support/records";
+import { Finding, Lookup } from "../network/lookup";
 import { Span } from "./outcomes";
 import { DatagramStream, Rep, Resource, ResourceKind, Socket, SocketState, Stream, Timer } from "./records";
 import { addResource, parentOf, resourceAt } from "./resources";
@@ -45,7 +45,7 @@ function isReady(wait: Wait, given: Rep): bool {
 
 function isLookupOver(wait: Wait, lookup: Lookup): bool {
   const wasi = wait.session.wasi;
-  do advanceLookup(wasi, lookup);
+  do callCode(addressOf(wasi), addressOf(lookup), 0, lookup.advance);
   while (lookup.finding === Finding.Pending && hasCome(wait, lookup.deadline));
   if (lookup.finding !== Finding.Pending) return true;
   canTransfer(wait, wasi.descriptors[lookup.socket], lookup.isConnecting);

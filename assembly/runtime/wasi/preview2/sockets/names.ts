@@ -5,6 +5,7 @@ import { Address } from "../../../intrinsics";
 import { AddressList, Endpoint } from "../../../os/types";
 import { recordAt } from "../../../support/records";
 import { advanceLookup, Finding, Lookup, startLookup } from "../../network/lookup";
+import * as exported from "../addresses";
 import { Answer, giveHalf, HalfOutcome } from "../outcomes";
 import { AddressStream, Rep, ResourceKind } from "../records";
 import { addResource, release, resourceAt } from "../resources";
@@ -50,6 +51,7 @@ export function wasi2_resolve_addresses(
   stream.block = takeBlock(session);
   const lookup = recordAt<Lookup>(stream.block);
   startLookup(session.wasi, lookup, name, length);
+  lookup.advance = exported.advanceLookup();
   const isRefused = lookup.finding === Finding.InvalidName || lookup.finding === Finding.Denied;
   giveHalf(out, isRefused ? (refusalFor(lookup.finding) as Answer) : (stream.rep as Answer));
   if (isRefused) release(session, stream);
