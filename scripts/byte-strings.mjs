@@ -1,34 +1,41 @@
 // An asc transform for the runtime. Its strings are ASCII and go to the system or to C, and every output carries them.
-// So each literal holds its bytes and a NUL, two to a UTF-16 unit; `textOf` in assembly/runtime/support/text.ts gives their address.
+// So each literal is only its bytes and a NUL, with no object's header and no alignment. `textOf` in
+// assembly/runtime/support/text.ts gives their address.
 
-import { Node, NodeKind, StringLiteralExpression, TemplateLiteralExpression } from "assemblyscript";
+import { Compiler } from "assemblyscript";
+import binaryen from "assemblyscript/binaryen";
 import { Transform } from "assemblyscript/transform";
+import { BuildError } from "./errors.mjs";
+import { demandPatchSite } from "./patch.mjs";
 
-/** @import { Parser } from "assemblyscript" */
+/** @import { Program } from "assemblyscript" */
+/** @typedef {Parameters<NonNullable<Transform["afterCompile"]>>[0]} BinaryenModule */
 
-/** The string in one of these names a file. */
-const NAMING_KINDS = [NodeKind.Import, NodeKind.Export];
+/** One process also compiles modules that have ordinary strings. @type {WeakSet<Program>} */
+const runtimePrograms = new WeakSet();
 
-/** @param {string} text @returns {string} */
-function packed(text) {
-  return Buffer.from(`${text}\0\0`, "latin1").toString("utf16le");
-}
+const placeObject = Compiler.prototype.ensureStaticStringPtr;
+demandPatchSite(placeObject, "asc's compiler", "ensureStaticStringPtr");
 
-/** asc has no visitor, but all that a node holds lies in its own fields. @param {unknown} value */
-function packLiterals(value) {
-  if (Array.isArray(value)) value.forEach(packLiterals);
-  if (!(value instanceof Node) || NAMING_KINDS.includes(value.kind)) return;
-  if (value instanceof TemplateLiteralExpression)
-    throw new Error(`${value.range.source.normalizedPath}: the runtime has no templates`);
-  if (value instanceof StringLiteralExpression) value.value = packed(value.value);
-  else Object.values(value).forEach(packLiterals);
-}
+/** @this {Compiler} @param {string} text */
+Compiler.prototype.ensureStaticStringPtr = function (text) {
+  if (!runtimePrograms.has(this.program)) return placeObject.call(this, text);
+  const segment = this.stringSegments.get(text) ?? this.addAlignedMemorySegment(Buffer.from(`${text}\0`, "latin1"), 1);
+  this.stringSegments.set(text, segment);
+  return segment.offset;
+};
 
 export class ByteStringTransform extends Transform {
-  /** @param {Parser} parser */
-  afterParse(parser) {
-    for (const source of parser.sources) {
-      if (!source.isLibrary) packLiterals(source.statements);
+  /** @param {Program} program */
+  afterInitialize(program) {
+    runtimePrograms.add(program);
+  }
+
+  /** The library's functions on strings would look for the header. @param {BinaryenModule} module */
+  afterCompile(module) {
+    for (let i = 0; i < module.getNumFunctions(); i++) {
+      const { name } = binaryen.getFunctionInfo(module.getFunctionByIndex(i));
+      if (/^~lib\/(util\/)?string\//.test(name)) throw new BuildError(`the runtime's strings cannot serve ${name}`);
     }
   }
 }

@@ -85,6 +85,7 @@ describe("the build refuses", () => {
       "(table: TableRecord): u64 { return table.byteLength; }",
       /'byteLength' does not exist/,
     ],
+    ["a string as an object", "(text: string): i32 { return text.length; }", /strings cannot serve/],
     ["a record with the same fields elsewhere", "(pair: Pair): Swapped { return pair; }", /Pair is another record/],
     ["a number for a record", "(address: u64): MemoryRecord { return address; }", /not assignable/],
     ["a record that may be null", "(node: Node): bool { return node.next.isSet; }", /possibly 'null'/],

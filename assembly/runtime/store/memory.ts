@@ -108,7 +108,7 @@ export function commitGrowth(store: Store, memory: MemoryRecord, delta: u64): bo
   return true;
 }
 
-/** Each part gets its advice once, when the memory has grown far enough into it for a huge page. */
+/** @inline Each part gets its advice once, when the memory has grown far enough into it for a huge page. */
 function choosePageSizes(memory: MemoryRecord, oldLength: u64, newLength: u64): void {
   const sparseBytes = isLibrary() ? min(SPARSE_BYTES, memory.reservedBytes) : 0;
   if (isLibrary() && oldLength < HUGE_PAGE_BYTES && newLength >= HUGE_PAGE_BYTES)
@@ -135,7 +135,7 @@ export function memoryAround(store: Store, address: Address): MemoryRecord | nul
 
 /** @inline An instance that has failed early has no record for a shared memory. */
 function isMade(memory: MemoryRecord): bool {
-  return (!isLibrary() && !sharesMemory()) || addressOf(memory) !== 0;
+  return isLibrary() || sharesMemory() ? addressOf(memory) !== 0 : true;
 }
 
 /** For an executable's report of an access that starts at an address and does not fit. */
