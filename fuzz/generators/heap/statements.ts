@@ -3,6 +3,7 @@
 import type { Choices } from "#samples";
 import { bulkStatement, countedLoop } from "./arrays.js";
 import { Expressions } from "./expressions.js";
+import { storeAcrossGenerations } from "./generations.js";
 import type { Scope, Variable, World } from "./scope.js";
 import * as types from "./types.js";
 import { ANY, EXN, type HeapType, nonNull, nullable, textOf, type ValueType } from "./types.js";
@@ -82,6 +83,7 @@ export class Statements {
       [2 * nests, () => this.tryCatch(inner)],
       [2 * nests, () => this.typeSwitch(inner)],
       [3 * nests, () => this.newObject(inner)],
+      [1, () => storeAcrossGenerations(scope, expressions)],
       [3, () => undefined],
     ]);
     if (attempt) return attempt;
