@@ -84,7 +84,7 @@ const HEAP_FAULTS = [
 
 /** Each group is hunted with the generators that `from` names. */
 export const GROUPS = [
-  { faults: CODE_FAULTS, from: "binaryen,own,smith,arithmetic", mostMissed: 2 },
+  { faults: CODE_FAULTS, from: "binaryen,own,smith,arithmetic,proposals", mostMissed: 2 },
   { faults: HEAP_FAULTS, from: "heap", mostMissed: 1 },
 ];
 export const FAULTS = GROUPS.flatMap(({ faults }) => faults);

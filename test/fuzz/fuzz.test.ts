@@ -30,7 +30,7 @@ describe.skipIf(!requireWasmtime())("a short run", () => {
   }
 
   test("finds generated modules doing what the judge does", async () => {
-    const tally = await tallyOf("differential --from arithmetic,own,binaryen --count 24");
+    const tally = await tallyOf("differential --from arithmetic,proposals,own,binaryen --count 24");
     for (const target of TARGETS) expect(tally[`same on ${target}`]).toBe(24);
     for (const name of ["arithmetic", "own", "binaryen"]) expect(tally[`from ${name}`]).toBeGreaterThan(0);
     expect(tally["calls that return"]).toBeGreaterThan(40);

@@ -2,7 +2,8 @@
 // privileges. It is written in the binary format and decoded like any other, and then fused with the guests.
 
 import { ByteWriter } from "../../../support/byte-writer";
-import { ExternalKind, FunctionType, Module, ValueType } from "../../wasm/module/module";
+import { HAS_PAGE_SIZE } from "../../wasm/module/declared-types";
+import { ExternalKind, FunctionType, Limits, Module, ValueType } from "../../wasm/module/module";
 import { ModuleDecoder } from "../../wasm/module/module-decoder";
 import { Privilege, PrivilegeKind } from "../../wasm/module/privilege";
 import { SectionId } from "../../wasm/module/sections";
@@ -134,7 +135,7 @@ export class GlueModule {
       bytes.zeros(2);
       bytes.byte(isFunction ? ExternalKind.Function : ExternalKind.Memory);
       if (isFunction) bytes.unsignedLeb(this.typeIndexOf(this.imports[i].signature));
-      else bytes.zeros(2); // no maximum, and no least size
+      else encodeMemoryType(bytes, this.memories[i - this.imports.length].limits);
     }
     return bytes;
   }
@@ -180,4 +181,11 @@ function appendSection(file: ByteWriter, id: SectionId, count: i32, entries: Byt
   file.unsignedLeb(head.length + entries.length);
   file.bytes(head.start, head.length);
   file.bytes(entries.start, entries.length);
+}
+
+/** With no maximum, and no least size. */
+function encodeMemoryType(bytes: ByteWriter, limits: Limits): void {
+  bytes.byte(HAS_PAGE_SIZE);
+  bytes.byte(0);
+  bytes.byte(limits.pageShift as u32);
 }

@@ -3,7 +3,6 @@
 
 import { RuntimeFunction } from "../../../../build/generated/runtime-functions";
 import { StringEncoding, Violation } from "../../../model/abi/component";
-import { PAGE_BYTES } from "../../../model/abi/instance";
 import { NO_INDEX, ValueType } from "../../wasm/module/module";
 import { PrivilegeKind } from "../../wasm/module/privilege";
 import { HAS_MEMORY_INDEX } from "../../wasm/scan/immediates";
@@ -134,7 +133,7 @@ export class Side {
       .op(Opcode.MemorySize)
       .number(this.memory)
       .op(Numeric.ZeroExtend)
-      .long(ctz(PAGE_BYTES))
+      .long(this.options!.memory!.limits.pageShift)
       .op(Numeric.I64ShiftLeft);
     this.glue.trapIf(code.op(Numeric.I64Above), violation);
   }

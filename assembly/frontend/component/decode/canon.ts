@@ -119,8 +119,6 @@ function readOptions(reader: ByteReader, scope: Scope): CanonicalOptions {
   if (memory !== null && memory.type.core!.limits.addressType === ValueType.I64)
     refuseItem(ComponentFeature.WideAddresses);
   if (memory !== null && memory.type.core!.limits.isShared) invalid("the canonical ABI cannot use a shared memory");
-  if (memory !== null && memory.type.core!.limits.hasBytePages)
-    invalid("the canonical ABI cannot use a memory with a custom page size");
   if (options.realloc !== null && memory === null) invalid("the canonical option realloc needs the option memory");
   const word = ValueType.I32;
   checkCoreFunction(scope, options.realloc, signatureOf([word, word, word, word], [word]), "realloc");

@@ -1,7 +1,7 @@
 // What exists once a component has been instantiated. All of it is known when it is compiled.
 
 import { StringEncoding } from "../../../model/abi/component";
-import { Export, NO_INDEX } from "../../wasm/module/module";
+import { Export, Limits, NO_INDEX } from "../../wasm/module/module";
 import { CanonKind, Component, ModuleDefinition } from "../component";
 import { Budget } from "../limits";
 import { Substitution } from "../types/substitution";
@@ -19,6 +19,11 @@ export class ModuleItem extends CoreItem {
     readonly exported: Export,
   ) {
     super();
+  }
+
+  /** Of a memory. */
+  get limits(): Limits {
+    return this.instance.definition.module.memories[this.exported.index];
   }
 }
 

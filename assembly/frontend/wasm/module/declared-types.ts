@@ -9,7 +9,7 @@ import { readReferenceType } from "./types";
 const HAS_MAXIMUM: u32 = 1;
 const IS_SHARED: u32 = 2;
 const IS_64_BIT: u32 = 4;
-const HAS_PAGE_SIZE: u32 = 8;
+export const HAS_PAGE_SIZE: u32 = 8;
 
 export function readTableType(reader: ByteReader, module: Module): Table {
   const elementType = readReferenceType(reader, module);

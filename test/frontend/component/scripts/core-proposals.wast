@@ -9,12 +9,19 @@
 (assert_return (invoke "add" (u32.const 8)) (s64.const -1))
 (assert_trap (invoke "add" (u32.const 12)) "out of bounds memory access")
 
-(assert_invalid
-  (component
-    (core module $m (memory (export "memory") 1 (pagesize 1)) (func (export "f")))
-    (core instance $i (instantiate $m))
-    (func (canon lift (core func $i "f") (memory (core memory $i "memory")))))
-  "custom page size")
+(component
+  (core module $m
+    (memory (export "memory") 11 (pagesize 1))
+    (data (i32.const 8) "end")
+    (func (export "text") (param i32) (result i32)
+      (i32.store (i32.const 0) (i32.const 8))
+      (i32.store (i32.const 4) (local.get 0))
+      (i32.const 0)))
+  (core instance $i (instantiate $m))
+  (func (export "text") (param "length" u32) (result string)
+    (canon lift (core func $i "text") (memory (core memory $i "memory")))))
+(assert_return (invoke "text" (u32.const 3)) (str.const "end"))
+(assert_trap (invoke "text" (u32.const 4)) "string content out-of-bounds")
 
 (assert_invalid
   (component
