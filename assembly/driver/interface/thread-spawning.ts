@@ -22,7 +22,7 @@ export function obstacleToSpawning(module: Module, entry: Import): string | null
   if (!hasIntegers(module.typeOfFunction(entry.index), 1, 1)) return "it must take an i32 and give one";
   const start = module.findExport(THREAD_ENTRY, ExternalKind.Function);
   if (start !== NO_INDEX && hasIntegers(module.typeOfFunction(start), 2, 0)) return null;
-  return `the module must export a function "${THREAD_ENTRY}" for the threads to run, with two i32s and no result`;
+  return `the main module must export a function "${THREAD_ENTRY}" for the threads to run, with two i32s and no result`;
 }
 
 /** For a module whose imports have been bound. */

@@ -9,7 +9,7 @@ import { isFromWasi, typeOfBinding, WASI_MODULE } from "./wasi-imports";
 
 /** Of each kind. The rest are only counted. */
 const MOST_NAMED: i32 = 50;
-const ONLY_WASI: string = `an executable itself has only the functions of ${WASI_MODULE}`;
+const ONLY_WASI: string = `an executable itself has only the functions of ${WASI_MODULE} and "wasi" "thread-spawn"`;
 
 export class UnmetImports {
   /** The imports by their reason. */

@@ -1,7 +1,15 @@
 // How an executable ends. Of several threads, the first to report or to exit ends the process, and any other that tries
-// waits for that. Its report goes out in one write, so that no guest's output lands in the middle.
+// waits for that, as does one that comes to use a descriptor. Its report goes out in one write, so that no guest's output
+// lands in the middle.
 
-import { Address, atomicCompareExchange64, copyForward, currentInstance, spawnsThreads } from "../intrinsics";
+import {
+  Address,
+  atomicCompareExchange64,
+  atomicLoad64,
+  copyForward,
+  currentInstance,
+  spawnsThreads,
+} from "../intrinsics";
 import { exit, sleepWhile, writeBytes } from "../os/index";
 import { STANDARD_ERROR } from "../os/types";
 import { addressOfField } from "../support/records";
@@ -17,6 +25,11 @@ export function writeOutput(stream: i32, bytes: Address, count: u64): void {
 export function endProcess(status: i32): void {
   if (spawnsThreads()) sendReport(becomeEnder());
   exit(status);
+}
+
+/** A report may wait long for its reader. The guest must have no more effects meanwhile. */
+export function haltIfEnding(): void {
+  if (atomicLoad64(addressOfField(threadGroup().ender)) !== 0) becomeEnder();
 }
 
 function addToReport(bytes: Address, count: u64): void {
@@ -36,6 +49,7 @@ function sendReport(group: ThreadGroup): void {
   writeBytes(STANDARD_ERROR, group.report, length);
 }
 
+/** Never returns if another thread is that. */
 function becomeEnder(): ThreadGroup {
   const group = threadGroup();
   const word = addressOfField(group.ender);

@@ -5,6 +5,7 @@
 
 import { spawnsThreads } from "../intrinsics";
 import { ErrorCode, Result } from "../os/types";
+import { haltIfEnding } from "../report/ending";
 import { lock, unlock } from "../support/lock";
 import { addressOfField } from "../support/records";
 import { runningContext, threadGroup, threadOf } from "../thread/group";
@@ -36,6 +37,7 @@ export function descriptorAt(wasi: Wasi, number: u32): Descriptor {
 
 /** `findDescriptor` */
 export function pinDescriptor(wasi: Wasi, number: u32, kinds: Kind): Descriptor | null {
+  haltIfEnding();
   lockTable();
   const descriptor = isOpen(wasi, number, kinds) ? pin(wasi, number) : null;
   unlockTable();

@@ -74,7 +74,7 @@ export class Descriptor {
   hiddenAs!: u32;
   /** This belongs to the number, not to the descriptor: `number ^ swap` is the index of that number's descriptor. */
   swap!: u32;
-  /** For the mode, the cookie and the position. */
+  /** For the mode, the cookie, the position, and a transfer on a stream that must not block. */
   lock!: u32;
 }
 

@@ -4,7 +4,7 @@
 // descriptor's own mode decides whether a call waits.
 
 import { Items } from "../../model/abi/record";
-import { Address, stackAllocate } from "../intrinsics";
+import { Address, spawnsThreads, stackAllocate } from "../intrinsics";
 import {
   prepareWait,
   readVectors,
@@ -57,6 +57,14 @@ export function transfer(
     if (how !== Transfer.Read) return readEmbeddedAt(handle, vectors, count, offset);
     lockDescriptor(descriptor);
     const result = readEmbedded(descriptor, vectors, count);
+    unlockDescriptor(descriptor);
+    return result;
+  }
+  if (spawnsThreads() && mustNotBlock(descriptor) && count !== 0) {
+    // Without the lock, two threads could both find the stream ready, and the second would block.
+    lockDescriptor(descriptor);
+    const isReady = becomesReady(handle, how, 0);
+    const result = isReady ? transferOnce(handle, how, vectors, count, offset) : -ErrorCode.WouldBlock;
     unlockDescriptor(descriptor);
     return result;
   }

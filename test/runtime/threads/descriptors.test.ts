@@ -9,6 +9,7 @@ import { equal, forkAll, joinAll, repeat, threaded } from "./programs";
 
 const SUCCESS = { status: 0, stderr: "" };
 const BAD_DESCRIPTOR = 8;
+const NON_BLOCKING = 4;
 const letter = (name: string) => `(i32.const ${name.charCodeAt(0)})`;
 const BUFFER = "(i32.add (i32.const 1024) (i32.shl (local.get $argument) (i32.const 6)))";
 
@@ -49,6 +50,26 @@ describe.each(TARGETS)("on %s", (target) => {
     expect(String(await once(child.stdout, "data"))).toBe("x");
     child.stdin.on("error", () => {}).write("x");
     expect(await once(child, "exit")).toEqual([0, null]);
+  });
+
+  test("of reads that must not block and race for one byte, none does", async () => {
+    const rounds = 5000;
+    const round = "(i32.add (local.get $i) (i32.const 1))";
+    const thread = repeat(
+      rounds,
+      `(call $await (i32.const 4) ${round})
+      (if (i32.eqz (call $read (i32.const 0) ${BUFFER} (i32.const 1))) (then (call $count (i32.const 12))))
+      (call $count (i32.const 8))`,
+    );
+    const feed = `${equal("(call $write (i32.const 1) (i32.const 100) (i32.const 1))", 0)}
+      (call $count (i32.const 4)) (call $await (i32.const 8) (i32.mul ${round} (i32.const 3)))`;
+    const main = `${equal(`(call $fd_fdstat_set_flags (i32.const 0) (i32.const ${NON_BLOCKING}))`, 0)}
+      ${forkAll(3)} ${repeat(rounds, feed)} ${equal("(i32.load (i32.const 12))", rounds)}`;
+    const command = [...launcherFor(target), await buildExecutable(threaded({ thread, main }), flags)];
+    const script = 'mkfifo p && exec "$@" 0<>p >p';
+    expect(run("sh", ["-c", script, "sh", ...command], { cwd: temporaryDirectory(), timeout: 20_000 })).toMatchObject(
+      SUCCESS,
+    );
   });
 
   test("an open that blocks stops no other open", async () => {

@@ -4,6 +4,7 @@ const WASI = {
   proc_exit: "(param i32)",
   sched_yield: "(result i32)",
   fd_close: "(param i32) (result i32)",
+  fd_fdstat_set_flags: "(param i32 i32) (result i32)",
   fd_renumber: "(param i32 i32) (result i32)",
   fd_read: "(param i32 i32 i32 i32) (result i32)",
   fd_write: "(param i32 i32 i32 i32) (result i32)",
@@ -40,11 +41,11 @@ const HELPERS = `
     (i32.load (i32.const 68)))`;
 
 /** `thread` has the locals `$id`, `$argument` and `$i`, and `main` has `$i` and `$file`. */
-export function threaded({ thread, main, fields = "", pages = "1 1000" }): string {
-  const imports = Object.entries(WASI).map(
+export function threaded({ thread, main, imports = "", fields = "", pages = "1 1000" }): string {
+  const calls = Object.entries(WASI).map(
     ([name, type]) => `(import "wasi_snapshot_preview1" "${name}" (func $${name} ${type}))`,
   );
-  return `(module ${imports.join("\n")}
+  return `(module ${calls.join("\n")} ${imports}
     (import "wasi" "thread-spawn" (func $spawn (param i32) (result i32)))
     (import "env" "memory" (memory ${pages} shared))
     (export "memory" (memory 0))

@@ -11,6 +11,7 @@ import {
   gyre,
   HOST,
   IS_SWEEP,
+  launcherFor,
   run,
   runOn,
   TARGETS,
@@ -125,6 +126,18 @@ describe.each(TARGETS)("on %s", (target) => {
     }
   });
 
+  test("while a trap's report waits for its reader, no other thread starts to write", async () => {
+    // The backtrace is more than a pipe holds.
+    const name = `$${"f".repeat(5000)}`;
+    const fields = `(func ${name} (call ${name}))`;
+    const main = `${forkAll(1)} ${equal("(call $read (i32.const 0) (i32.const 100) (i32.const 1))", 0)}
+      (drop (call $write (i32.const 1) (i32.const 100) (i32.const 1))) ${FOREVER}`;
+    const program = await buildExecutable(threaded({ fields, thread: `(call ${name})`, main }), ["--target", target]);
+    const script = `mkfifo go && "$@" 0<>go 2>&1 >late | (head -c 9 && echo >go && sleep 0.3 && cat >/dev/null) && cat late`;
+    const outcome = run("sh", ["-c", script, "sh", ...launcherFor(target), program], { cwd: temporaryDirectory() });
+    expect(outcome).toMatchObject({ status: 0, stdout: "wasm trap" });
+  });
+
   test("an exit wins a race with spawning", async () => {
     const thread = `(if (i32.eq (i32.atomic.rmw.add (i32.const 4) (i32.const 1)) (i32.const 40)) (then (call $proc_exit (i32.const 9))))
       (drop (call $spawn (i32.const 0))) (drop (call $spawn (i32.const 0)))`;
@@ -151,6 +164,26 @@ describe.each(TARGETS)("on %s", (target) => {
     // Each takes 1.25 MiB and its memory, so the sixth has room for its stack alone.
     const outcome = await runThreaded({ fields: "(memory 48)", thread: FOREVER, main }, ["--max-memory", "26MiB"]);
     expect(outcome).toMatchObject({ status: 5, stderr: "" });
+  });
+});
+
+test("a thread has its own instance of a preloaded module, also under --invoke", async () => {
+  const library = `(module (global $own (mut i32) (i32.const 0))
+    (func $add (export "add") (param i32) (result i32) (global.set $own (i32.add (global.get $own) (local.get 0))) (global.get $own))
+    (func (export "_initialize") (drop (call $add (i32.const 40)))))`;
+  const imports = '(import "library" "add" (func $add (param i32) (result i32)))';
+  const fields =
+    '(func (export "sum") (result i32) (call $main) (i32.add (call $add (i32.const 0)) (i32.load (i32.const 4))))';
+  const thread = "(i32.store (i32.const 4) (call $add (i32.const 2)))";
+  const main = `(drop (call $add (i32.const 60))) ${forkAll(1)} ${joinAll(1)}`;
+  const directory = temporaryDirectory({
+    "library.wat": library,
+    "main.wat": threaded({ imports, fields, thread, main }),
+  });
+  const flags = ["--preload", `library=${join(directory, "library.wat")}`, "--invoke", "sum"];
+  expect(await gyre(["run", "-q", ...flags, join(directory, "main.wat")])).toMatchObject({
+    status: 0,
+    stdout: "142\n",
   });
 });
 
