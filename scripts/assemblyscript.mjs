@@ -67,6 +67,8 @@ async function dataExtents(runtime) {
 async function dataBytesOf(file, runtime) {
   const whole = memoryOf(runtime);
   const part = memoryOf(await compileAssemblyScript(`assembly/runtime/${file}`, ["--target", "runtime"]));
+  // The byte that marks the end of the data: see byte-strings.mjs.
+  part[part.lastIndexOf(1)] = 0;
   const end = part.findIndex((byte, address) => byte !== whole[address]);
   if (end < 0 || part.subarray(end).some((byte) => byte !== 0)) {
     throw new BuildError(`assembly/runtime/index.ts: the constants of ${file} do not come before all others`);

@@ -25,6 +25,23 @@ Compiler.prototype.ensureStaticStringPtr = function (text) {
   return segment.offset;
 };
 
+/** asc declares this method as private. */
+const privateMethods = /** @type {{ initDefaultMemory: (size: unknown) => void }} */ (
+  /** @type {unknown} */ (Compiler.prototype)
+);
+const closeMemory = privateMethods.initDefaultMemory;
+demandPatchSite(closeMemory, "asc's compiler", "initDefaultMemory");
+
+/**
+ * Ends the data with a byte that is not 0. Binaryen drops zeros at the end, such as the last literal's NUL, since a wasm
+ * memory has them anyway. But in an output, other data follows.
+ * @this {Compiler} @param {unknown} size
+ */
+privateMethods.initDefaultMemory = function (size) {
+  if (runtimePrograms.has(this.program)) this.addAlignedMemorySegment(Uint8Array.of(1), 1);
+  closeMemory.call(this, size);
+};
+
 export class ByteStringTransform extends Transform {
   /** @param {Program} program */
   afterInitialize(program) {

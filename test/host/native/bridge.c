@@ -38,13 +38,14 @@ int napi_call_function(void *e, void *receiver, int (*callee)(void)) { return ca
 void napi_create_function(void *e, void *name, size_t length, void *code, void *data, void **result) { *result = code; }
 void napi_create_string_utf8(void *e, void *text, size_t length, void **result) { *result = text; }
 void napi_create_external_arraybuffer(void *e, void *start) { mailbox = start; }
+void napi_create_double(void) {}
 void napi_adjust_external_memory(void) {}
 void napi_detach_arraybuffer(void) {}
 void napi_get_buffer_info(void) {}
 
 void napi_set_property(void *e, void *object, char *key, void *value) {
-  if (strncmp(key, "enter", 5) == 0) enter = value;
-  if (strncmp(key, "resume", 6) == 0) resume = value;
+  if (strcmp(key, "enter") == 0) enter = value;
+  if (strcmp(key, "resume") == 0) resume = value;
 }
 
 static int calling_guest(size_t id) {
