@@ -5,7 +5,7 @@ import { VALUE_INDEX_SHIFT } from "../../model/abi/deoptimization";
 import { Refs, Words } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
 import { TypeCode } from "../../model/trees/format";
-import { Address, callCode, load8, load32, load64, stackAllocate, store8, store64 } from "../intrinsics";
+import { Address, callCode, load8, load32, load64, stackAllocate, store8, store32, store64 } from "../intrinsics";
 import { addressOf, onStack, recordAt } from "../support/records";
 import { callFunction } from "./calls";
 import { codeAt } from "./code-space";
@@ -105,12 +105,20 @@ function makeRecords(jit: Jit, exit: Exit, count: u64): Trap {
     record.context = cells[0];
     store8(typesOf(record), load8(record.function.callback.descriptor.results.start));
     fillInRecords(exit, record);
-    for (let j: u64 = 0; j < record.stackCount; j++) store64(record.context + record.point + j * 8, record.stack[j]);
+    for (let j: u64 = 0; j < record.stackCount; j++) storeField(record, j);
     // From here on the record itself keeps its fields alive.
     record.stackCount = 0;
   }
   for (let i: u64 = 0; i < exit.frameCount && count > exit.frameCount; i++) fillInRecords(exit, exit.frames[i]);
   return Trap.None;
+}
+
+/** As the code would have: the rest of a 32-bit field's word stays as the allocator has left it. */
+function storeField(record: Frame, index: u64): void {
+  const address = record.context + record.point + index * 8;
+  const type = load8(record.stackTypes + index);
+  if (type === TypeCode.I32 || type === TypeCode.F32) store32(address, record.stack[index] as u32);
+  else store64(address, record.stack[index]);
 }
 
 function fillInRecords(exit: Exit, frame: Frame): void {

@@ -146,3 +146,45 @@ CASE("runs under gdb") {
   compile(gyre_t_position(12, 1, gyre_t_negate(gyre_t_call(tree, middle, NULL, LIST(get(0))))));
   EQUAL(call(outer, 4), -10);
 }
+
+static gyre_jit_code *doomed;
+static gyre_jit_function *spare;
+static uint32_t halves[4];
+
+/* Frees the code that it serves, and then enough other code that the JIT looks for what it can reuse. */
+static gyre_status allocate_marked(void *data, gyre_jit *owner, gyre_word *words) {
+  (void)data, (void)owner;
+  gyre_jit_invalidate(doomed);
+  gyre_jit_free_code(doomed);
+  for (int round = 0; round < 20; round++) {
+    tree = gyre_t_new(spare);
+    gyre_jit_code *code = compile(gyre_t_checkpoint(0, gyre_t_add_checked(get(0), i64(round), 0)));
+    EQUAL(call(spare, 1), 1 + round);
+    gyre_jit_free_code(code);
+  }
+  words[0].ref = memset(halves, 0x55, sizeof halves);
+  return GYRE_OK;
+}
+
+static gyre_status give_record(void *data, const gyre_jit_exit *exit, gyre_word *words) {
+  (void)data;
+  CHECK(exit->code == doomed);
+  words[0] = exit->frames[0]->locals[1];
+  return GYRE_OK;
+}
+
+CASE("fills a record of 32-bit fields alike, whether code or a failed guard makes it") {
+  for (int is_optimized = 0; is_optimized < 2; is_optimized++) {
+    if (jit) gyre_jit_free(jit);
+    begin_jit(give_record, is_optimized ? 0 : GYRE_JIT_O0);
+    spare = gyre_jit_declare(jit, "spare", "l", "l");
+    gyre_jit_function *allocator = declare_host("l", "l", allocate_marked), *function = begin("function", "l", "l");
+    uint32_t record = gyre_t_local(tree, GYRE_T_I64);
+    gyre_node *fields = gyre_t_record(tree, allocator, 0, LIST(gyre_t_convert(GYRE_T_I32, get(0)), gyre_t_f32(tree, 2)));
+    gyre_node *guard = gyre_t_checkpoint(0, gyre_t_guard(gyre_t_not(get(0)), 0));
+    doomed = compile(gyre_t_sequence(BLOCK(gyre_t_set(record, fields), guard), gyre_t_convert(GYRE_T_I64, gyre_t_load(GYRE_T_I32, get(record), 0))));
+    EQUAL(call(function, 7), halves);
+    uint32_t expected[] = {7, 0x55555555, 0x40000000, 0x55555555};
+    for (int at = 0; at < 4; at++) EQUAL(halves[at], expected[at]);
+  }
+}
