@@ -153,7 +153,7 @@ function release(code: Code): void {
   else giveBack(jit, addressOf(code));
 }
 
-function ownerOf(code: Code): Callable {
+export function ownerOf(code: Code): Callable {
   return tablesOf(code.jit).functions[code.descriptor.functionIndex];
 }
 

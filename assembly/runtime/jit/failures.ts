@@ -5,7 +5,7 @@ import { describeTrap, Trap } from "../../model/abi/trap";
 import { Address, load8 } from "../intrinsics";
 import { moveBytes } from "../support/bytes";
 import { addressOf, onStack, sizeOf } from "../support/records";
-import { textOf } from "../support/text";
+import { isSameText, textOf } from "../support/text";
 import { appendLiteral, appendNumber, appendText, beginText, endText, TextBuffer } from "../support/text-buffer";
 import { Callable, Jit, jitOf, MOST_TRAP_POSITIONS, Position, TRAP_TEXT_BYTES, tablesOf } from "./records";
 import { beginWalk, stepOut, Walk } from "./stack";
@@ -43,14 +43,22 @@ export function noteTrap(kind: u64, state: Address): u64 {
   tables.trap = kind as u32;
   tables.positionCount = listPositions(jit, tables.positions, MOST_TRAP_POSITIONS) as u32;
   beginText(text, tables.texts, TRAP_TEXT_BYTES);
-  appendLiteral(text, wordsFor(kind as Trap));
+  appendLiteral(
+    text,
+    (kind as Trap) === Trap.OutOfResources ? "the allocator of a record has failed" : wordsFor(kind as Trap),
+  );
   if (tables.positionCount > 0) appendPosition(text, tables.positions[0]);
   tables.message = endText(text);
-  for (let i: u32 = 0; i < tables.positionCount; i++) {
-    appendText(text, tables.positions[i].file);
-    tables.positions[i].file = endText(text);
-  }
+  for (let i: u32 = 0; i < tables.positionCount; i++) tables.positions[i].file = keepFile(text, tables.positions, i);
   return kind;
+}
+
+/** Earlier positions have their copies already. Sharing those keeps a recursion from filling the buffer. */
+function keepFile(text: TextBuffer, positions: Items<Position>, index: u32): Address {
+  const file = positions[index].file;
+  for (let i: u32 = 0; i < index; i++) if (isSameText(positions[i].file, file)) return positions[i].file;
+  appendText(text, file);
+  return endText(text);
 }
 
 /** For the status of a call. A trap keeps its message as it passes through the host's functions. */
@@ -76,7 +84,6 @@ export function nameOf(callable: Callable): Address {
 }
 
 function wordsFor(status: Trap): string {
-  if (status === Trap.OutOfResources) return "the allocator of a record has failed";
   const isOfTrees = status === Trap.Unreachable || status === Trap.DivisionByZero || status === Trap.IntegerOverflow;
   return isOfTrees || status === Trap.StackOverflow || status === Trap.UncaughtException
     ? describeTrap(status)

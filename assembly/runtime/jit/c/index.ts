@@ -1,8 +1,8 @@
 // What jit.h declares. libgyre publishes each export that starts with `jit_` or `t_`, behind its prefix.
 
 export * from "../../../../build/generated/tree-operators";
-export { callFunction as jit_call, enterCode as jit_enter, takeStatus as jit_take_status } from "../calls";
-export { discardCode as jit_free_code, installCode as jit_install, invalidateCode as jit_invalidate } from "../code";
+export { takeStatus as jit_take_status } from "../calls";
+export { discardCode as jit_free_code } from "../code";
 export { notifyDebugger } from "../debugger";
 export {
   lastMessage as jit_message,
@@ -11,17 +11,17 @@ export {
   nameOf as jit_name,
   noteTrap,
 } from "../failures";
-export { closeFrame as jit_free_frame, frameForEntry as jit_new_frame } from "../frames";
+export { closeFrame as jit_free_frame } from "../frames";
 export {
   codeBytesOf as jit_code_bytes,
   dataOf as jit_data,
   failGuardAfter as jit_fail_guard_after,
   serveFunction,
-  setBody as jit_set_body,
 } from "../jit";
 export { memoryOf as jit_memory, referenceTo as jit_reference } from "../records";
 export { visitRoots as jit_visit_roots } from "../roots";
 export { surveyStack } from "../stack-room";
+export * from "./handles";
 export * from "./nodes";
 export { jit_declare, jit_free, jit_new, jit_pointer } from "./session";
 export {

@@ -1,6 +1,10 @@
 /* libgyre's JIT. docs/libgyre.md explains it, and docs/trees.md what each node means.
 
-   One thread at a time may use a JIT. Meanwhile others may build trees for it, each their own, and prepare them. */
+   One thread at a time may use a JIT, and a call uses it until it returns, even while it waits in C. Meanwhile others
+   may build trees for it, each their own, and prepare them.
+
+   The null of a function or of code that has failed to be made is safe to define, call, install, enter, invalidate or
+   free: that does nothing, and gives null or GYRE_BAD_ARGUMENT. */
 
 #ifndef GYRE_JIT
 #define GYRE_JIT
@@ -128,10 +132,11 @@ void gyre_jit_invalidate(gyre_jit_code *code);
 /* No call reaches it any more. Its frames run on, and its memory is freed once they are gone. */
 void gyre_jit_free_code(gyre_jit_code *code);
 
-/* A frame of zeros with the types that an entry reads. Its references are roots until it is freed. */
+/* A frame of zeros with the types that an entry reads. Its references are roots until it is freed. Null on failure. */
 gyre_jit_frame *gyre_jit_new_frame(gyre_jit_code *entry);
 void gyre_jit_free_frame(gyre_jit_frame *frame);
-/* Takes such a frame, or one from an exit at the loop's header. words has room for the results, and at least one. */
+/* Takes such a frame, or one from an exit at the loop's header, and refuses one of another function or without the types
+   that the entry reads. words has room for the results, and at least one. */
 gyre_status gyre_jit_enter(gyre_jit_code *entry, const gyre_jit_frame *frame, gyre_word *words);
 /* Makes the count-th guard that runs from now on fail. 0 calls that off. Gives what was left of the last count, which
    is 0 once its guard has failed. */
@@ -202,6 +207,7 @@ gyre_node *gyre_t_function(gyre_tree *tree, gyre_jit_function *function);
 gyre_node *gyre_t_call(gyre_tree *tree, gyre_jit_function *function, gyre_node *context, size_t count, gyre_node *const *values);
 gyre_node *gyre_t_call_indirect(gyre_t_type result, gyre_node *reference, gyre_node *context, size_t count, gyre_node *const *values);
 gyre_node *gyre_t_call_closure(gyre_t_type result, gyre_node *closure, size_t count, gyre_node *const *values);
+/* Of a bool, a char or a short, only the result's low 8 or 16 bits are defined. */
 gyre_node *gyre_t_call_c(gyre_t_type result, gyre_node *address, size_t count, gyre_node *const *values);
 gyre_node *gyre_t_receive(uint32_t first_local, uint32_t count, gyre_node *call);
 
@@ -231,7 +237,7 @@ gyre_node *gyre_t_return(gyre_tree *tree, size_t count, gyre_node *const *values
 gyre_node *gyre_t_throw(gyre_node *exception);
 gyre_node *gyre_t_trap(gyre_tree *tree);
 
-/* These change a node, wherever it stands, and give it back. */
+/* These change a node, wherever it stands, and give it back. Of two changes of one kind, the later holds. */
 typedef enum gyre_t_access { GYRE_T_U8 = 1, GYRE_T_S8, GYRE_T_U16, GYRE_T_S16, GYRE_T_U32, GYRE_T_S32 } gyre_t_access;
 #define GYRE_T_IMMUTABLE UINT32_MAX
 gyre_node *gyre_t_narrow(gyre_t_access access, gyre_node *load_or_store);

@@ -16,7 +16,7 @@ import {
 import { MAX_STACK_SLOT_BYTES } from "../../../model/trees/limits";
 import { load8 } from "../../intrinsics";
 import { Callable, has, JitFlag } from "../records";
-import { adoptAll, binary, roomFor, ternary, treeOf, typeOf, unary } from "./makers";
+import { adoptAll, anyOf, binary, either, roomFor, ternary, treeOf, typeOf, unary, withList } from "./makers";
 import { adopt, Node, newNode, spoil, Tree, typeOfLocal } from "./tree";
 
 const SLOT_ALIGNMENT: u32 = 16;
@@ -57,6 +57,13 @@ function addFlags(node: Node | null, first: Kind, last: Kind, flags: u32): Node 
     return spoil(node.tree, "a node is changed in a way that its kind does not have");
   node.flags |= flags as u8;
   return node;
+}
+
+/** For flags that are one choice, of which the last holds. */
+function setFlags(node: Node | null, first: Kind, last: Kind, flags: u32): Node | null {
+  const changed = addFlags(node, first, last, 0);
+  if (changed !== null) changed.flags = flags as u8;
+  return changed;
 }
 
 export function t_i32(tree: Tree | null, value: u64): Node | null {
@@ -100,7 +107,7 @@ export function t_store(address: Node | null, offset: u64, value: Node | null): 
 }
 
 export function t_narrow(access: u64, node: Node | null): Node | null {
-  return addFlags(node, Kind.Load, Kind.Store, min(access as u32, LAST_ACCESS + 1));
+  return setFlags(node, Kind.Load, Kind.Store, min(access as u32, LAST_ACCESS + 1));
 }
 
 export function t_alias(aliasClass: u64, node: Node | null): Node | null {
@@ -169,10 +176,8 @@ export function t_set_slot(depth: u64, slot: u64, value: Node | null): Node | nu
 }
 
 export function t_scope(record: Node | null, count: u64, values: Refs<Node>, body: Node | null): Node | null {
-  return adopt(
-    adoptAll(adopt(newNode(treeOf(record), Kind.Scope, typeOf(body), roomFor(count, 2)), record), count, values),
-    body,
-  );
+  const scope = newNode(treeOf(either(record, body)), Kind.Scope, typeOf(body), roomFor(count, 2));
+  return adopt(adoptAll(adopt(scope, record), count, values), body);
 }
 
 export function t_closure(callable: Callable | null, record: Node | null): Node | null {
@@ -201,16 +206,17 @@ export function t_call_indirect(
   count: u64,
   values: Refs<Node>,
 ): Node | null {
-  const call = adopt(newNode(treeOf(reference), Kind.CallIndirect, result, roomFor(count, 2)), reference);
-  return adoptAll(adopt(call, contextOrZero(treeOf(reference), context)), count, values);
+  const tree = treeOf(either(reference, either(context, anyOf(count, values))));
+  const call = adopt(newNode(tree, Kind.CallIndirect, result, roomFor(count, 2)), reference);
+  return adoptAll(adopt(call, contextOrZero(tree, context)), count, values);
 }
 
 export function t_call_closure(result: u64, closure: Node | null, count: u64, values: Refs<Node>): Node | null {
-  return adoptAll(adopt(newNode(treeOf(closure), Kind.CallClosure, result, roomFor(count, 1)), closure), count, values);
+  return withList(Kind.CallClosure, result, closure, count, values);
 }
 
 export function t_call_c(result: u64, address: Node | null, count: u64, values: Refs<Node>): Node | null {
-  return adoptAll(adopt(newNode(treeOf(address), Kind.CallC, result, roomFor(count, 1)), address), count, values);
+  return withList(Kind.CallC, result, address, count, values);
 }
 
 export function t_variadic(fixedCount: u64, node: Node | null): Node | null {
@@ -282,7 +288,7 @@ export function t_conditional(condition: Node | null, ifTrue: Node | null, ifFal
 }
 
 export function t_likely(isLikely: u64, branch: Node | null): Node | null {
-  return addFlags(branch, Kind.If, Kind.If, (isLikely as u8) !== 0 ? LIKELY : UNLIKELY);
+  return setFlags(branch, Kind.If, Kind.If, (isLikely as u8) !== 0 ? LIKELY : UNLIKELY);
 }
 
 export function t_and_then(left: Node | null, right: Node | null): Node | null {
@@ -306,7 +312,7 @@ export function t_for(condition: Node | null, step: Node | null, body: Node | nu
 }
 
 export function t_switch(value: Node | null, count: u64, cases: Refs<Node>): Node | null {
-  return adoptAll(adopt(newNode(treeOf(value), Kind.Switch, TypeCode.None, roomFor(count, 1)), value), count, cases);
+  return withList(Kind.Switch, TypeCode.None, value, count, cases);
 }
 
 export function t_case(value: u64, body: Node | null): Node | null {

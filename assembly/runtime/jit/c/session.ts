@@ -62,7 +62,12 @@ export function jit_free(jit: Jit | null): void {
   closeJit(jit);
 }
 
-export function jit_declare(jit: Jit, name: Address, parameters: Address, results: Address): Callable | null {
+export function jit_declare(jit: Jit | null, name: Address, parameters: Address, results: Address): Callable | null {
+  if (jit === null) return null;
+  if (name === 0 || parameters === 0 || results === 0) {
+    refuse(jit, Trap.BadArgument, "a function's name, parameters or results are null");
+    return null;
+  }
   const unit = onStack<UnitWriter>();
   let callable: Callable | null = null;
   if (!beginUnit(unit, jit, textLength(name) + 4 * (textLength(parameters) + textLength(results)))) {
@@ -76,7 +81,8 @@ export function jit_declare(jit: Jit, name: Address, parameters: Address, result
   return callable;
 }
 
-export function jit_pointer(callable: Callable, takesContext: u64): Address {
+export function jit_pointer(callable: Callable | null, takesContext: u64): Address {
+  if (callable === null) return 0;
   const jit = callable.jit;
   const which = u32((takesContext as u8) !== 0);
   if (callable.pointers[which] !== 0) return callable.pointers[which];

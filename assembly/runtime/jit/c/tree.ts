@@ -22,6 +22,8 @@ const CHUNK_BYTES: u64 = 8192 - 16;
 const MESSAGE_BYTES: u64 = 512;
 /** @lazy */
 const NO_MEMORY: string = "out of memory";
+/** @lazy */
+const NO_SUCH_LOOP: string = "the label of an entry must be on exactly one node";
 /** Marks the place of a label that is on several nodes. */
 const REPEATED: u32 = 1 << 31;
 
@@ -97,7 +99,7 @@ export function t_error(tree: Tree | null): Address {
 
 export function t_set_file(tree: Tree | null, file: Address): void {
   if (tree === null) return;
-  tree.file = takeFromTree(tree, textLength(file) + 1);
+  tree.file = file !== 0 ? takeFromTree(tree, textLength(file) + 1) : 0;
   if (tree.file !== 0) moveBytes(tree.file, file, textLength(file));
 }
 
@@ -147,10 +149,14 @@ export function jit_prepare(tree: Tree | null, root: Node | null, loop: u64): Co
 }
 
 export function jit_compile(tree: Tree | null, root: Node | null): Code | null {
-  return jit_compile_entry(tree, root, 0);
+  return compile(tree, root, 0);
 }
 
 export function jit_compile_entry(tree: Tree | null, root: Node | null, loop: u64): Code | null {
+  return tree !== null && (loop as u32) === 0 ? refuseTree(tree, NO_SUCH_LOOP) : compile(tree, root, loop);
+}
+
+function compile(tree: Tree | null, root: Node | null, loop: u64): Code | null {
   const code = jit_prepare(tree, root, loop);
   if (tree === null || code === null || installCode(code) === Trap.None) return code;
   tree.refusal = lastMessage(code.jit);
@@ -243,8 +249,7 @@ function writeBody(unit: UnitWriter, root: Node, loop: u32, watch: i32): void {
   flatten(unit, root);
   endRecord(unit);
   if (loop === 0 || tree.refusal !== 0) return;
-  if (placeOf(tree, loop) - 1 >= (MAX_NODES as u32))
-    refuseTree(tree, "the label of an entry must be on exactly one node");
+  if (placeOf(tree, loop) - 1 >= (MAX_NODES as u32)) refuseTree(tree, NO_SUCH_LOOP);
   fields[0] = index;
   fields[1] = placeOf(tree, loop) - 1;
 }
