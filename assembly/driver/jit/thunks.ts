@@ -171,32 +171,24 @@ function beginThunk(signature: Signature): Environment {
 
 /**
  * Keeps the exit that led to the host in the first reserved bytes, where a walk goes on from it. The outermost call has
- * none to keep, and sets the stack's limit instead.
+ * none, and sets the stack's limit if it comes from another depth than the last. Both kinds share one path, since a
+ * branch that is taken costs more than the stores that it would save.
  */
 function callFromHost(linkage: SessionLinkage, environment: Environment, signature: Signature, code: Node): void {
   const outerExit = environment.reserveFrameBytes(2 * CELL_BYTES);
   const stackPointer = getState(linkage, environment, EXIT_STACK_POINTER);
   environment.store(Access.Whole, outerExit, 0, stackPointer);
-  const outermost = IfBuilder.begin(
-    environment,
-    compareWithConstant(environment, Condition.Equal, stackPointer, 0),
-    Likelihood.Likely,
-    signature.parameters.length,
-    signature.results.length,
-  );
-  const hasMoved = compare(environment, Condition.NotEqual, outerExit, getState(linkage, environment, LIMITED_ENTRY));
+  environment.store(Access.Whole, outerExit, CELL_BYTES, getState(linkage, environment, EXIT_RETURN_ADDRESS));
+  const limitedEntry = getState(linkage, environment, LIMITED_ENTRY);
+  const isOutermost = compareWithConstant(environment, Condition.Equal, stackPointer, 0);
+  const entry = choose(environment, isOutermost, outerExit, limitedEntry);
+  const hasMoved = compare(environment, Condition.NotEqual, entry, limitedEntry);
   const moved = IfBuilder.begin(environment, hasMoved, Likelihood.Unlikely, 0, 0);
   setStackLimit(linkage, environment, outerExit);
   moved.end(environment);
   environment.callIndirect(signature, code);
-  setState(linkage, environment, EXIT_STACK_POINTER, environment.constant(Type.I64, 0));
-
-  outermost.beginElse(environment);
-  environment.store(Access.Whole, outerExit, CELL_BYTES, getState(linkage, environment, EXIT_RETURN_ADDRESS));
-  environment.callIndirect(signature, code);
   setState(linkage, environment, EXIT_STACK_POINTER, environment.load(Type.I64, Access.Whole, outerExit, 0));
   setState(linkage, environment, EXIT_RETURN_ADDRESS, environment.load(Type.I64, Access.Whole, outerExit, CELL_BYTES));
-  outermost.end(environment);
 }
 
 function setStackLimit(linkage: SessionLinkage, environment: Environment, top: Node): void {
