@@ -6,6 +6,28 @@ import { findRecentNode } from "./bench/install.mjs";
 // A test may have to build the compiler, or compile a program of many megabytes.
 const TIMEOUT_MILLISECONDS = 600_000;
 
+/** With these, `npm test` would take over ten minutes on two cores. */
+const SWEEP_ONLY = [
+  "test/backend/arm64/reach.test.ts",
+  "test/codegen/large-shapes.test.ts",
+  "test/eddy/eddy.test.ts",
+  "test/engine/engine.test.ts",
+  "test/fuzz/fuzz.test.ts",
+  "test/link/debugging.test.ts",
+  "test/runtime/library/example.test.ts",
+  "test/runtime/wasi/working-directory.test.ts",
+];
+
+/** These ask `IS_SWEEP`, and then take other levels and targets, or more rounds. */
+const SWEPT_AGAIN = [
+  "test/codegen/{pitfalls,proposals}.test.ts",
+  "test/frontend/wasm/features.test.ts",
+  "test/runtime/jit/c.test.ts",
+  "test/runtime/threads/spawning.test.ts",
+  "test/spec/{suite,proposals}.test.ts",
+];
+const IS_SWEEP = process.env.GYRE_SWEEP !== undefined;
+
 export default defineConfig({
   // The build puts these beside the hosts, whose sources some tests import.
   resolve: {
@@ -14,9 +36,9 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["test/**/*.test.ts"],
-    // These need browsers and other runtimes, and have their own script.
-    exclude: ["test/hosts/**"],
+    include: IS_SWEEP ? [...SWEEP_ONLY, ...SWEPT_AGAIN] : ["test/**/*.test.ts"],
+    // Those of hosts need browsers and other runtimes, and have their own script.
+    exclude: ["test/hosts/**", ...(IS_SWEEP ? [] : SWEEP_ONLY)],
     // Tests mostly wait for a process of their own, so vitest's spare core would stay idle.
     maxWorkers: availableParallelism(),
     // Keeps `gyre run` out of the user's own cache, where only outside suites go.

@@ -61,6 +61,9 @@ function examine(words: string[], module: Uint8Array): Finding {
     const invocation = parseInvocation(words, "0", false);
     if (invocation.reply) return { kind: "help" };
     if (invocation.problem) return { kind: "bad usage" };
+    // A random path may name all of this machine's files.
+    const { settings } = invocation;
+    settings.splice(0, settings.length, ...settings.filter(({ flag }) => flag.option !== "embed"));
     const { kind, message } = compile(module, jobOf(invocation).options);
     return { kind, problem: kind === "internal" ? message : undefined };
   } catch (error) {

@@ -81,7 +81,7 @@ export class Entry extends Code {
   readonly locals: readonly number[];
   readonly stack: readonly ValueType[];
   /** Runs the rest of the function, and gives its result. */
-  readonly enter: (state: EntryState) => Outcome;
+  readonly enter: <Result extends Outcome = Value | undefined>(state: EntryState) => Result;
 
   constructor(
     body: Body,

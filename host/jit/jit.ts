@@ -179,7 +179,7 @@ export class Jit extends Resource {
     const entry: Entry = new Entry(body, piece, this.table, {
       locals: Array.from(compiled.liveLocals),
       stack: Array.from(compiled.stackTypes, (code) => TYPES_BY_CODE[code] as ValueType),
-      enter: (state) => this.enter(entry, state),
+      enter: <Result>(state: EntryState) => this.enter(entry, state) as Result,
     });
     this.table.addCode(entry);
     return entry;
