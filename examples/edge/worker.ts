@@ -43,7 +43,8 @@ export default {
     const target = new URL(request.url).searchParams.get("target") ?? undefined;
     try {
       if (Number(request.headers.get("content-length")) > MAX_MODULE_BYTES) throw new TooLarge();
-      return await respondWith(compileStreaming(request.body ? limitSize(request.body) : [], { target }));
+      // Source lines could double the memory that a large module takes.
+      return await respondWith(compileStreaming(request.body ? limitSize(request.body) : [], { target, strip: true }));
     } catch (error) {
       // A client that is still sending would see a broken connection rather than the answer.
       await request.body?.pipeTo(new WritableStream());

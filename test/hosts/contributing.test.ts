@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { fromRoot } from "../../scripts/files.mjs";
 import { requireLlvm, run, temporaryDirectory } from "../support";
 
-const COPIED = "assembly examples host scripts test/passes test/support test/backend/x64 wit".split(" ");
+const COPIED = "assembly bench examples host scripts test/passes test/support test/backend/x64 wit".split(" ");
 const SETTINGS = "asconfig.json package.json package-lock.json vitest.config.ts".split(" ");
 
 function apply(hunk: string, root: string) {

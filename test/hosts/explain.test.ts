@@ -36,7 +36,8 @@ describe.skipIf(!requireTool("chromium"))("the page of gyre explain", () => {
     const press = async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
     };
-    await press("[", "[");
+    const passes = await page.locator("button.pass .name").allTextContents();
+    await press(...passes.slice(passes.indexOf("load-elimination") + 1).map(() => "["));
     expect(await page.locator(".story").textContent()).toMatch(/Removed by load-elimination.*load_memory/);
     await press("/", ..."multiply", "Enter");
     expect(await page.locator("output").textContent()).toBe("2 of 2");

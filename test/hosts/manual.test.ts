@@ -1,6 +1,6 @@
 // Runs each command and snippet of the docs that has no test of its own.
 
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { fromRoot, ROOT } from "../../scripts/files.mjs";
@@ -21,11 +21,13 @@ const ELSEWHERE: Record<string, [test: string, blocks?: RegExp]> = {
   "docs/libgyre.md": ["test/hosts/libgyre.test.ts"],
   "docs/libraries.md": ["test/hosts/libraries.test.ts", /\.py/],
   "docs/native.md": ["test/hosts/native.test.ts", /sql\.mjs|pglite/],
+  "docs/recipes.md": ["test/programs/recipes.mjs"],
   "docs/runtime.md": ["test/runtime/wasi/working-directory.test.ts", /go test -exec/],
+  "docs/threads.md": ["test/programs/threads.mjs", /rustc/],
   "docs/trees.md": ["test/hosts/trees.test.ts"],
 };
-/** Cargo's settings and an excerpt of the runtime's source, which are no programs. */
-const EXCERPTS = /^(# \.cargo|for \(const descriptor )/;
+/** Cargo's settings, and excerpts of the runtime's source and of hosts, which are no programs. */
+const EXCERPTS = /^(# \.cargo|for \(const descriptor |void \*point;|gyre_type type =)/;
 /** These run the tests, or for many minutes, or until they are stopped. */
 const ENDLESS = /^npm (test|run (test:|bench|playground|fuzz))/;
 const CODEC = await watToWasm(`(module (func (export "add") (param i32 i32) (result i32)
@@ -72,12 +74,16 @@ const RUNNERS = {
     writeFileSync(join(cwd, "codec.wasm"), CODEC);
     writeFileSync(join(cwd, "engine.wasm"), CODEC);
     writeFileSync(join(cwd, "main.c"), mainC());
+    writeFileSync(join(cwd, "app.c"), "int main(void) {\n\n\n\n\n  int status = 0;\n  return status;\n}\n");
+    writeFileSync(join(cwd, "python.wasm"), APP);
+    if (code.includes("--embed-dir app")) mkdirSync(join(cwd, "app"));
     for (const line of code.trim().split("\n")) runCommand(line, cwd);
     if (code.includes("main.c")) expectSuccess(shell("./a.out", cwd));
   },
   js(code: string, cwd: string) {
     const inputs = `const wasmBytes = Uint8Array.of(${APP}), bytes = Uint8Array.of(${LOGGER});`;
-    writeFileSync(join(cwd, "snippet.mjs"), `${inputs}\n${code}`);
+    const context = code.includes("import ") ? "" : 'import { compile } from "gyre"; const python = wasmBytes;';
+    writeFileSync(join(cwd, "snippet.mjs"), `${inputs}\n${context}\n${code}`);
     expectSuccess(shell("node snippet.mjs", cwd));
   },
   c(code: string, cwd: string) {

@@ -40,9 +40,9 @@ export function shell(command: string, cwd: string) {
 }
 
 /** What the checkout's command line writes. */
-export function expectedOutput(target: string, module: Uint8Array = APP): Buffer {
+export function expectedOutput(target: string, module: Uint8Array = APP, flags: string[] = []): Buffer {
   const output = join(temporaryDirectory(), "expected");
-  const args = [fromRoot("dist/cli/gyre.js"), "build", "-", "-o", output, "--target", target];
+  const args = [fromRoot("dist/cli/gyre.js"), "build", "-", "-o", output, "--target", target, ...flags];
   expect(run(process.execPath, args, { input: module })).toMatchObject({ status: 0 });
   return readFileSync(output);
 }

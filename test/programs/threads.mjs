@@ -1,4 +1,4 @@
-// Threaded programs must be right in many runs in a row, since a race may show only once in a while.
+// Threaded programs, built as in docs/threads.md, must be right in many runs in a row: a race may show only seldom.
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";

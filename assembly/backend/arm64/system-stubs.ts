@@ -23,6 +23,8 @@ export function writeSystemStub(assembler: Assembler, stub: Stub, callee: Symbol
       shift(assembler, [SYSTEM_CALL_NUMBER, 0, 1, 2, 3, 4, 5, 6]);
       assembler.plain(SVC);
       break;
+    case Stub.LoadKeyRights:
+      break;
     case Stub.SpawnThread:
       spawnThread(assembler);
       break;

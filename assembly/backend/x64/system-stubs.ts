@@ -20,12 +20,13 @@ import {
   WIDE,
   XOR,
 } from "./forms";
-import { at, atLabel } from "./place";
+import { at, atLabel, indexed } from "./place";
 import { R8, R9, R10, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
 import { shift } from "./stub-parts";
 
 const CPUID: u32 = 0xa20f;
 const XGETBV: u32 = 0xd0_010f;
+const WRPKRU: u32 = 0xef_010f;
 const SYSCALL: u32 = 0x050f;
 const SYS_WRITE: i64 = 1;
 const SYS_SIGNAL_RETURN: i64 = 15;
@@ -44,6 +45,8 @@ const LEAF_7_EBX: i32 = 0x128;
 const ENABLED_STATE: i32 = 6;
 /** The state of AVX-512, and of protection keys. A processor with AVX and either has all of x86-64-v3. */
 const RECENT_STATE: i32 = 0x2e0;
+const XSAVE_LEAF: i64 = 0xd;
+const KEYS_COMPONENT: i64 = 9;
 const OLD_PROCESSOR = "error: this program needs an x86-64-v3 processor (AVX2, BMI2)\n";
 
 /** Writes all but the return. */
@@ -59,6 +62,9 @@ export function writeSystemStub(assembler: Assembler, stub: Stub, callee: Symbol
       break;
     case Stub.IsProcessorSupported:
       isProcessorSupported(assembler);
+      break;
+    case Stub.LoadKeyRights:
+      loadKeyRights(assembler);
       break;
     case Stub.SpawnThread:
       spawnThread(assembler);
@@ -128,6 +134,19 @@ function start(assembler: Assembler, callee: SymbolId): void {
   systemCall(assembler, SYS_EXIT_GROUP);
   assembler.bind(message);
   for (let i = 0; i < OLD_PROCESSOR.length; i++) assembler.plain(OLD_PROCESSOR.charCodeAt(i));
+}
+
+/** `cpuid` gives their offset in the area. */
+function loadKeyRights(assembler: Assembler): void {
+  shift(assembler, [R8, RBX]);
+  assembler.moveImmediate(RAX, XSAVE_LEAF);
+  assembler.moveImmediate(RCX, KEYS_COMPONENT);
+  assembler.plain(CPUID);
+  assembler.encode(MOV, RAX, indexed(at(RDI, 0), RBX, 0));
+  shift(assembler, [RBX, R8]);
+  assembler.encode(XOR, RCX, RCX);
+  assembler.encode(XOR, RDX, RDX);
+  assembler.plain(WRPKRU);
 }
 
 function identify(assembler: Assembler, leaf: i64): void {

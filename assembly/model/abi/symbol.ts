@@ -57,6 +57,8 @@ export const enum Stub {
   ReturnAddress,
   /** Where the handler for faults returns to. */
   SignalReturn,
+  /** x64: `(state)` loads the protection keys' rights from an XSAVE area that holds them. */
+  LoadKeyRights,
   /** Not a stub: their number. */
   Count,
 }
@@ -99,6 +101,7 @@ export const STUB_NAMES: StaticArray<string> = [
   "spawnThread",
   "returnAddress",
   "signalReturn",
+  "loadKeyRights",
 ];
 
 /** Whether a stub's callee may run on another stack. */

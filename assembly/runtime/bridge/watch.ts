@@ -14,7 +14,7 @@ import {
   setProgramCounter,
   stackPointerOf,
 } from "../os/index";
-import { createTicker, deleteTicker, ownerOfTick, startTicker } from "../os/ticker";
+import { createTicker, deleteTicker, ownerOfTick, regainMemoryRights, startTicker } from "../os/ticker";
 import { addressOf, recordAt } from "../support/records";
 import * as addresses from "./addresses";
 import { Argument, callArgument, currentLevel } from "./level";
@@ -59,6 +59,7 @@ export function checkGuest(_event: u64, details: EventDetails, registers: Regist
   const frame = stackAllocate(8);
   const isInGuest = mailboxBelow(frame) === mailbox;
   if (isInGuest && level.stopAttempts === 0) {
+    regainMemoryRights(registers);
     // The engine may run other code now, for a debugger, and that may call guests.
     const top = mailbox.top;
     const hostFrame = mailbox.hostFrame;

@@ -13,3 +13,6 @@ export declare function syscall(number: u64, a: u64, b: u64, c: u64, d: u64, e: 
 
 /** `clone`, with `idWord` for both its words. The thread runs `code(idWord)`, which must not return. */
 export declare function spawnThread(flags: u64, stackTop: Address, idWord: Address, code: Address): i64;
+
+/** See `Stub.LoadKeyRights`. */
+export declare function loadKeyRights(state: u64): void;

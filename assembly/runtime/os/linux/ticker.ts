@@ -1,11 +1,12 @@
 // Interrupts the calling thread once it has used so much processor time. Its handler runs on that thread's stack.
 
 import { Bytes, Inline } from "../../../model/abi/record";
-import { Address, fill, load32, stackAllocate } from "../../intrinsics";
+import { Address, fill, isArm64, load32, stackAllocate } from "../../intrinsics";
 import { addressOf, onStack, sizeOf } from "../../support/records";
 import { Clock } from "../types";
+import { loadKeyRights } from "./intrinsics";
 import { LibraryAction, sigaction } from "./libc";
-import { EventDetails, SA_NODEFER, SA_SIGINFO, SIG_DFL } from "./signals";
+import { EventDetails, Registers, SA_NODEFER, SA_SIGINFO, SIG_DFL } from "./signals";
 import { systemCall } from "./system-calls";
 import { Timespec, toTimespec } from "./timespec";
 
@@ -14,6 +15,10 @@ const SIGURG: u32 = 23;
 const SA_RESTART: u64 = 0x1000_0000;
 const SI_TIMER: i32 = -2;
 const SIGEV_THREAD_ID: u32 = 4;
+/** In `Registers.saved`: the address of an XSAVE area. Its header has a bit for each component that it holds. */
+const X64_EXTENDED_STATE: u32 = 23;
+const SAVED_COMPONENTS: u64 = 512;
+const KEYS_COMPONENT: u32 = 1 << 9;
 
 /** `sigevent` */
 @unmanaged
@@ -67,4 +72,14 @@ export function deleteTicker(id: i64): void {
 /** 0 if the handler runs for something else than a tick. */
 export function ownerOfTick(details: EventDetails): Address {
   return details.code === SI_TIMER ? details.value : 0;
+}
+
+/**
+ * A handler starts with no rights to memory that has a protection key, where V8 keeps tables that each call reads.
+ * This gives it those of the code that it has interrupted.
+ */
+export function regainMemoryRights(registers: Registers): void {
+  if (isArm64()) return;
+  const state = registers.saved[X64_EXTENDED_STATE];
+  if (load32(state + SAVED_COMPONENTS) & KEYS_COMPONENT) loadKeyRights(state);
 }
