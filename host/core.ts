@@ -9,6 +9,9 @@ import { explainFailedAllocation, outOfMemory } from "./out-of-memory.js";
 /** Larger chunks cost fewer calls; smaller ones less memory on both sides of the boundary. */
 export const CHUNK_BYTES: number = 1 << 20;
 
+/** The compiler's code: a module for the engine, or what makes an instance of native code. */
+export type CoreCode = WebAssembly.Module | ((imports: WebAssembly.Imports) => WebAssembly.Instance);
+
 export function instantiateCore(module: WebAssembly.Module, imports?: WebAssembly.Imports): WebAssembly.Instance {
   try {
     return new engine.Instance(module, imports);
@@ -23,8 +26,8 @@ export class Core extends Component {
   readonly jit: Interfaces["jit"] = this.interfaces.jit;
   readonly scripts: Interfaces["scripts"] = this.interfaces.scripts;
 
-  constructor(module: WebAssembly.Module) {
-    super((imports) => instantiateCore(module, imports));
+  constructor(code: CoreCode) {
+    super((imports) => (typeof code === "function" ? code(imports) : instantiateCore(code, imports)));
   }
 
   /** Makes calls into the component. Whatever goes wrong in them is thrown as a `GyreError`. */

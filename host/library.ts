@@ -1,7 +1,7 @@
 // The library, for any platform. It moves bytes to and from the component, and holds no compiler logic.
 
 import type { Compilation, Options, OsrValue } from "./component/interfaces/gyre-compiler-compiler.js";
-import { Core } from "./core.js";
+import { Core, type CoreCode } from "./core.js";
 import type { CompiledLibrary, CompileOptions, LibraryOptions } from "./options.js";
 import { withOptions } from "./options-resource.js";
 import type { Platform } from "./platform.js";
@@ -44,7 +44,7 @@ function untilSuccess<T>(load: () => Promise<T>): () => Promise<T> {
 
 export class Library {
   private currentCore: Core | undefined;
-  private coreModule: WebAssembly.Module | undefined;
+  private coreCode: CoreCode | undefined;
   private readonly loadCompiler = untilSuccess(() => this.platform.loadCompiler());
   /** Loaded on first use, since most input is binary. */
   readonly textParser: () => Promise<TextParser> = untilSuccess(
@@ -149,14 +149,13 @@ export class Library {
 
   /** The instance that serves all calls, until it traps. */
   async core(): Promise<Core> {
-    this.coreModule = await this.loadCompiler();
+    this.coreCode = await this.loadCompiler();
     return this.loadedCore();
   }
 
   /** Once `core` has been awaited. */
   loadedCore(): Core {
-    if (!this.currentCore || this.currentCore.hasTrapped)
-      this.currentCore = new Core(this.coreModule as WebAssembly.Module);
+    if (!this.currentCore || this.currentCore.hasTrapped) this.currentCore = new Core(this.coreCode as CoreCode);
     return this.currentCore;
   }
 

@@ -1,4 +1,4 @@
-import { library } from "../local/library.js";
+import { library } from "../self-compiled/library.js";
 import { blameInput } from "./errors.js";
 import { readInput } from "./input.js";
 import type { Job } from "./job.js";

@@ -2,7 +2,8 @@
 
 import { availableParallelism } from "node:os";
 import { ANALYZE_ONLY, type Linked } from "../library.js";
-import { IS_DENO, library } from "../local/library.js";
+import { IS_DENO } from "../local/library.js";
+import { library } from "../self-compiled/library.js";
 import type { Source } from "../source.js";
 import { batchesOf } from "../workers/batches.js";
 import type { Delivery, Pool } from "../workers/pool.js";

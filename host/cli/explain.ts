@@ -1,7 +1,7 @@
 import { summaryOf } from "../entry/command-line/messages.js";
 import { Inspection } from "../explain/inspection.js";
 import { pageOf } from "../explain/page.js";
-import { library } from "../local/library.js";
+import { library } from "../self-compiled/library.js";
 import { concatenate } from "../source.js";
 import { blameInput } from "./errors.js";
 import { checkOutput, writeOutputs } from "./files.js";

@@ -1,4 +1,4 @@
-import { library } from "../local/library.js";
+import { library } from "../self-compiled/library.js";
 import { concatenate } from "../source.js";
 import { blameInput } from "./errors.js";
 import { readInput } from "./input.js";

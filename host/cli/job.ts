@@ -3,9 +3,9 @@
 import { Kind } from "../entry/command-line/flags.js";
 import type { Invocation } from "../entry/command-line/invocation.js";
 import type { Setting } from "../entry/command-line/settings.js";
-import { library } from "../local/library.js";
 import type { CompileOptions } from "../options.js";
 import { readPreload } from "../preloads.js";
+import { library } from "../self-compiled/library.js";
 import { readEmbedded } from "./embedding.js";
 import { blameInput } from "./errors.js";
 import { readInput } from "./input.js";

@@ -2,7 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { basename } from "node:path";
-import { library } from "../local/library.js";
+import { library } from "../self-compiled/library.js";
 import { CacheEntry, type Executable } from "./cache.js";
 import { compile } from "./compile.js";
 import { blameInput, CommandError } from "./errors.js";

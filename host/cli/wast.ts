@@ -1,5 +1,5 @@
 import { BAD_INPUT, inputProblem } from "../entry/command-line/messages.js";
-import { library } from "../local/library.js";
+import { library } from "../self-compiled/library.js";
 import { concatenate, decodeText, isNoText } from "../source.js";
 import { printable } from "../support/text/printable.js";
 import { runScript, type ScriptHost } from "../wast/run-script.js";

@@ -326,7 +326,7 @@ function loadAddOn(): AddOn {
     throw new GyreError({ kind: "unsupported", message });
   }
   const module: { exports: Partial<AddOn> } = { exports: {} };
-  dlopen(module, fileURLToPath(new URL(`./bridge-${arch}.node`, import.meta.url)), LOAD_FOR_GOOD);
+  dlopen(module, fileURLToPath(new URL(`../native/bridge-${arch}.node`, import.meta.url)), LOAD_FOR_GOOD);
   if (module.exports.stack) return module.exports as AddOn;
   const message = "native code needs 600 MiB of address space, and on x64 a processor with AVX2 and BMI2";
   throw new GyreError({ kind: "unsupported", message });

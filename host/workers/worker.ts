@@ -3,7 +3,7 @@
 import { on } from "node:events";
 import { type MessagePort, parentPort } from "node:worker_threads";
 import type { GyreError } from "../error.js";
-import { library } from "../local/library.js";
+import { library } from "../self-compiled/library.js";
 import { batchesOf, claim } from "./batches.js";
 import type { Assignment, Delivery, Report } from "./pool.js";
 

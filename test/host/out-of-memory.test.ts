@@ -31,7 +31,18 @@ function expectMessage(
 }
 
 test.for(["debug", "release"] as const)("the %s build says that its memory cannot grow", async (profile) => {
-  expectMessage("", [process.execPath, CAP, await commandLinePath(profile)]);
+  expectMessage("", [process.execPath, CAP, "--no-addons", await commandLinePath(profile)]);
+});
+
+test("so does the command line's own native code", async () => {
+  // A limit at the start would rule that code out. A pipe takes so much only once the compiler is reading it.
+  const script = `mkfifo pipe; "$@" build pipe --emit so -o out --jobs 1 & exec 3> pipe; head -c 200000 in.wasm >&3
+    used=$(awk '/^VmData/ { print $2 }' /proc/$!/status); prlimit --pid $! --data=$(((used + 48000) * 1024))
+    tail -c +200001 in.wasm >&3; exec 3>&-; wait $!`;
+  const cwd = temporaryDirectory({ "in.wasm": LARGE });
+  const result = run("sh", ["-c", script, "sh", process.execPath, await commandLinePath("release")], { cwd });
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(/^gyre: pipe: out of memory; .*\n$/) });
+  expect(readdirSync(cwd)).toEqual(["in.wasm", "pipe"]);
 });
 
 test("the command line says that Node cannot give the compiler a memory", async () => {

@@ -1,0 +1,58 @@
+// The library of the command line and its workers. Under Node on Linux it runs the code that Gyre has made of itself, which
+// is faster than V8's and is ready at once. That code installs signal handlers, so `import "gyre"` never loads it.
+
+import { existsSync, readFileSync } from "node:fs";
+import { arch } from "node:process";
+import { fileURLToPath } from "node:url";
+import type { RawLayout } from "../component/interfaces/gyre-compiler-compiler.js";
+import type { CoreCode } from "../core.js";
+import { Library } from "../library.js";
+import { library as engineLibrary, IS_DENO } from "../local/library.js";
+import { type Bridge, loadBridge } from "../native/bridge.js";
+import { Code } from "../native/code.js";
+import { mapRawOutput } from "../native/code-space.js";
+import type { NamedCode } from "../native/perf-map.js";
+import { platform } from "../node/library.js";
+import { instantiate } from "./instance.js";
+
+/** What the build writes beside the raw output. */
+export interface Manifest {
+  layout: RawLayout;
+  exports: NamedCode[];
+}
+
+/** Only a release build has these. */
+const OUTPUT = new URL(`../self-compiled/${arch}.raw`, import.meta.url);
+const MANIFEST = new URL(`../self-compiled/${arch}.json`, import.meta.url);
+const FINITE_MEMORY_LIMIT = /^Max (address space|data size) +\d/m;
+
+/** Gives nothing if this process is not to run native code. */
+function findBridge(): Bridge | undefined {
+  try {
+    // The bridge's stack would count against either limit, and leave less for the compiler.
+    if (FINITE_MEMORY_LIMIT.test(readFileSync("/proc/self/limits", "utf8"))) return undefined;
+    return loadBridge();
+  } catch {
+    // Another system, an older processor, or a Node that may not load add-ons.
+    return undefined;
+  }
+}
+
+async function loadCompiler(): Promise<CoreCode> {
+  const bridge = existsSync(OUTPUT) && findBridge();
+  if (!bridge) return platform.loadCompiler();
+  const { layout, exports }: Manifest = JSON.parse(readFileSync(MANIFEST, "utf8"));
+  let unread: Uint8Array = readFileSync(OUTPUT);
+  if (unread.length !== layout.codeSize + layout.constantsSize)
+    throw new Error(`${fileURLToPath(OUTPUT)} is damaged; install Gyre again`);
+  const space = mapRawOutput(bridge, layout, (size) => {
+    const chunk = unread.subarray(0, size);
+    unread = unread.subarray(size);
+    return chunk;
+  });
+  const code = new Code({ space, exports });
+  return (imports) => instantiate(code, imports);
+}
+
+/** Under Deno, native code needs a permission. */
+export const library: Library = IS_DENO ? engineLibrary : new Library({ ...platform, loadCompiler });
