@@ -25,13 +25,20 @@ export interface Manifest {
 const OUTPUT = new URL(`../self-compiled/${arch}.raw`, import.meta.url);
 const MANIFEST = new URL(`../self-compiled/${arch}.json`, import.meta.url);
 const FINITE_MEMORY_LIMIT = /^Max (address space|data size) +\d/m;
+const NO_OVERCOMMIT = "2\n";
+
+/** Then the bridge's large stack counts in full, though it is hardly touched, and would leave less for the compiler. */
+function isMemoryRationed(): boolean {
+  const read = (path: string): string => readFileSync(path, "utf8");
+  return (
+    FINITE_MEMORY_LIMIT.test(read("/proc/self/limits")) || read("/proc/sys/vm/overcommit_memory") === NO_OVERCOMMIT
+  );
+}
 
 /** Gives nothing if this process is not to run native code. */
 function findBridge(): Bridge | undefined {
   try {
-    // The bridge's stack would count against either limit, and leave less for the compiler.
-    if (FINITE_MEMORY_LIMIT.test(readFileSync("/proc/self/limits", "utf8"))) return undefined;
-    return loadBridge();
+    return isMemoryRationed() ? undefined : loadBridge();
   } catch {
     // Another system, an older processor, or a Node that may not load add-ons.
     return undefined;

@@ -25,10 +25,14 @@ describe.runIf(process.platform === "linux")("the command line's own native code
     }
   });
 
-  test("is needed where V8 may not give the compiler a memory", async () => {
-    const flags = [OWN_CODE_ONLY, ENGINE_ONLY, await commandLinePath("release")];
+  test.for([
+    ["", [ENGINE_ONLY]],
+    ["ulimit -d 2000000 &&", []],
+  ])("gives way to V8 with %j %j", async ([limit, flags]) => {
     const cwd = temporaryDirectory({ "in.wasm": "\0asm\x01\0\0\0" });
-    expect(run(process.execPath, [...flags, "check", "in.wasm"], { cwd }).status).toBe(1);
+    const command = [process.execPath, OWN_CODE_ONLY, ...flags, await commandLinePath("release"), "check", "in.wasm"];
+    const result = run("sh", ["-c", `${limit} exec "$@"`, "sh", ...command], { cwd });
+    expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(/memory/) });
   });
 
   test("refuses a module in the same words", async () => {
@@ -40,8 +44,8 @@ describe.runIf(process.platform === "linux")("the command line's own native code
     expect(own.stderr).toContain("broken");
   });
 
-  test.for(["-v 3000000", "-d 700000"])("leaves the room to the compiler under ulimit %s", async (limit) => {
-    expect((await build("--disable-wasm-trap-handler", [], `ulimit ${limit} &&`)).length).toBeGreaterThan(0);
+  test("leaves the room to the compiler under ulimit -v", async () => {
+    expect((await build("--disable-wasm-trap-handler", [], "ulimit -v 3000000 &&")).length).toBeGreaterThan(0);
   });
 
   test("is not run if it has been cut short", async () => {

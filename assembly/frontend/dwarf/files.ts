@@ -1,7 +1,6 @@
 // The files that all units name. A path is put together when it is first needed.
 
 import { RecordList } from "../../support/record-list";
-import { isLetter } from "../../support/text/ascii";
 import { NO_TEXT, Utf8Text } from "../../support/utf8-text";
 import { ReadingBudget } from "./budget";
 
@@ -67,9 +66,10 @@ export class Files {
   }
 }
 
-/** The module may have been compiled on Windows. */
+/** It may start with a drive of Windows, or with a scheme, as the paths of wasi-sdk's libraries do with `wasisdk://`. */
 export function isAbsolute(path: string): bool {
-  const hasDrive = path.length > 2 && isLetter(path.charCodeAt(0)) && path.charAt(1) === ":";
-  if (hasDrive) return path.charAt(2) === "/" || path.charAt(2) === "\\";
-  return path.startsWith("/") || path.startsWith("\\\\");
+  let separator = 0;
+  while (separator < path.length && path.charAt(separator) !== "/" && path.charAt(separator) !== "\\") separator++;
+  if (separator === 0) return path.startsWith("/") || path.startsWith("\\\\");
+  return separator < path.length && path.charAt(separator - 1) === ":";
 }

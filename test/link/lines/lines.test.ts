@@ -201,6 +201,22 @@ describe.skipIf(!hasTools)("a module with DWARF", () => {
     expect(readFileSync(stripped, "latin1")).not.toMatch(/\.debug_|traps\.c|sum_of_two|scalars/);
   });
 
+  test.each([
+    ["wasisdk://v30", "wasisdk://v30"],
+    ["C:/work", "C:/work"],
+    ["odd/name:", "/build/odd/name:"],
+  ])("a source below %s is named as below %s", async (prefix, shown) => {
+    const module = join(directory, `moved-${outputCount++}.wasm`);
+    const flags = [
+      `-fdebug-prefix-map=${import.meta.dirname}=${prefix}`,
+      "-fdebug-compilation-dir=/build",
+      "-gdwarf-4",
+    ];
+    run("clang-19", ["--target=wasm32-wasi", ...flags, SOURCE, "-o", module], { env: WITHOUT_WASM_OPT });
+    const [{ position }] = backtraceOf(HOST, await build(readFileSync(module), {}), 1);
+    expect(position.replace(/:\d+$/, "")).toBe(`${shown}/${placeOf("load")}`);
+  });
+
   test("a path cannot drive the terminal", async () => {
     const module = Buffer.from(readFileSync(modules[2], "latin1").replaceAll("traps.c", "\x1b[2J\n.c"), "latin1");
     const [{ position }] = backtraceOf(HOST, await build(module, {}), 1);
