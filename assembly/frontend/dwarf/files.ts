@@ -68,8 +68,8 @@ export class Files {
 
 /** It may start with a drive of Windows, or with a scheme, as the paths of wasi-sdk's libraries do with `wasisdk://`. */
 export function isAbsolute(path: string): bool {
-  let separator = 0;
-  while (separator < path.length && path.charAt(separator) !== "/" && path.charAt(separator) !== "\\") separator++;
-  if (separator === 0) return path.startsWith("/") || path.startsWith("\\\\");
-  return separator < path.length && path.charAt(separator - 1) === ":";
+  if (path.startsWith("/") || path.startsWith("\\\\")) return true;
+  const colon = path.indexOf(":");
+  if (colon <= 0 || path.lastIndexOf("/", colon) >= 0 || path.lastIndexOf("\\", colon) >= 0) return false;
+  return path.startsWith("/", colon + 1) || path.startsWith("\\", colon + 1);
 }

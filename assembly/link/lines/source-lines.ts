@@ -38,6 +38,7 @@ export class SourceLines {
   /** All code has been placed. */
   collect(): SourceLines {
     const placements = this.layout.placements;
+    if (!this.options.strips) this.positions.expect(this.expectedCodeBytes);
     for (let i = 0; i < placements.length && !this.isFull; i++) {
       if (placements[i].role === Role.Function && this.locator.open(placements[i]))
         this.tableOffsets[i] = this.addFunction(placements[i]);
@@ -63,6 +64,10 @@ export class SourceLines {
     return this.isFull ? 0 : tables.end();
   }
 
+  private get expectedCodeBytes(): i32 {
+    return min(this.layout.code.size as i32, MOST_EXPECTED_BYTES);
+  }
+
   private get isFull(): bool {
     const describer = this.describer;
     return this.positions.length >= MOST_BYTES || (describer !== null && describer.writer.size >= MOST_BYTES);
@@ -72,7 +77,7 @@ export class SourceLines {
   private beginDescription(placement: Placement): Describer | null {
     if (!this.locator.unit || !hasDebugSections(this.options)) return null;
     if (!this.describer) {
-      const codeBytes = min(this.layout.code.size as i32, MOST_EXPECTED_BYTES);
+      const codeBytes = this.expectedCodeBytes;
       this.describer = new Describer(this.locator);
       this.describer!.writer.expect(codeBytes);
       this.positions.expect(2 * codeBytes);
