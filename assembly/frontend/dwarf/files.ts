@@ -71,5 +71,6 @@ export function isAbsolute(path: string): bool {
   if (path.startsWith("/") || path.startsWith("\\\\")) return true;
   const colon = path.indexOf(":");
   if (colon <= 0 || path.lastIndexOf("/", colon) >= 0 || path.lastIndexOf("\\", colon) >= 0) return false;
-  return path.startsWith("/", colon + 1) || path.startsWith("\\", colon + 1);
+  const next = path.charAt(colon + 1);
+  return next === "/" || next === "\\";
 }
