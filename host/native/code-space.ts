@@ -1,7 +1,5 @@
 // Address space for code and what it reads. A page is writable only while it is being filled, and then not executable.
 
-import type { RawLayout } from "../component/interfaces/gyre-compiler-compiler.js";
-import { CHUNK_BYTES } from "../core.js";
 import { type Address, type Bridge, Protection } from "./bridge.js";
 import type { NamedCode } from "./perf-map.js";
 
@@ -43,23 +41,5 @@ export class CodeSpace {
   private protect(offset: number, size: number, protection: number): void {
     const intoPage = (this.start + offset) % this.bridge.pageBytes;
     this.bridge.protect(this.start + offset - intoPage, intoPage + size, protection);
-  }
-}
-
-/** `read` gives the next bytes of the raw output: first its code, then its constants. */
-export function mapRawOutput(bridge: Bridge, layout: RawLayout, read: (size: number) => Uint8Array): CodeSpace {
-  const space = new CodeSpace(bridge, layout.constantsOffset + layout.constantsSize);
-  const readChunk = (left: number): Uint8Array => read(Math.min(left, CHUNK_BYTES));
-  try {
-    for (let done = 0; done < layout.codeSize; done += CHUNK_BYTES) {
-      space.writeCode(layout.codeOffset + done, readChunk(layout.codeSize - done));
-    }
-    for (let done = 0; done < layout.constantsSize; done += CHUNK_BYTES) {
-      space.writeConstants(layout.constantsOffset + done, readChunk(layout.constantsSize - done));
-    }
-    return space;
-  } catch (error) {
-    space.release();
-    throw error;
   }
 }

@@ -7,7 +7,7 @@ import type { Linked, Steps } from "../library.js";
 import { library } from "../local/library.js";
 import { concatenate, isComponent, type Source } from "../source.js";
 import { loadBridge } from "./bridge.js";
-import { type CodeSpace, type MappedCode, mapRawOutput } from "./code-space.js";
+import { CodeSpace, type MappedCode } from "./code-space.js";
 import { type Bytes, copyOfBytes, isBytes, isObject } from "./idl.js";
 import { compilerOptions, type ModuleOptions } from "./options.js";
 import { addToPerfMap } from "./perf-map.js";
@@ -90,7 +90,14 @@ function map({ core, compilation }: Linked, { perfMap }: ModuleOptions): MappedC
   let space: CodeSpace | undefined;
   try {
     const layout: RawLayout = core.call(() => compilation.rawLayout());
-    space = mapRawOutput(loadBridge(), layout, (size) => core.call(() => compilation.read(size)));
+    space = new CodeSpace(loadBridge(), layout.constantsOffset + layout.constantsSize);
+    const read = (size: number): Uint8Array => core.call(() => compilation.read(Math.min(size, CHUNK_BYTES)));
+    for (let done = 0; done < layout.codeSize; done += CHUNK_BYTES) {
+      space.writeCode(layout.codeOffset + done, read(layout.codeSize - done));
+    }
+    for (let done = 0; done < layout.constantsSize; done += CHUNK_BYTES) {
+      space.writeConstants(layout.constantsOffset + done, read(layout.constantsSize - done));
+    }
     if (perfMap)
       addToPerfMap(
         space.start,

@@ -1,5 +1,5 @@
 // An instance of the compiler's native code. It has a memory and functions over integers, and so needs little of what
-// `gyre/native` has, which would take longer to load than a small build does to run.
+// `gyre/native` has, which cannot even be imported without loading the compiler into V8.
 
 import type { Address, Bridge } from "../native/bridge.js";
 import { CELL_BYTES, type Description, IMPORT_BYTES, ImportField, ValueType } from "../native/c-interface.js";

@@ -10,7 +10,7 @@ import { Library } from "../library.js";
 import { library as engineLibrary, IS_DENO } from "../local/library.js";
 import { type Bridge, loadBridge } from "../native/bridge.js";
 import { Code } from "../native/code.js";
-import { mapRawOutput } from "../native/code-space.js";
+import { CodeSpace } from "../native/code-space.js";
 import type { NamedCode } from "../native/perf-map.js";
 import { platform } from "../node/library.js";
 import { instantiate } from "./instance.js";
@@ -49,14 +49,12 @@ async function loadCompiler(): Promise<CoreCode> {
   const bridge = existsSync(OUTPUT) && findBridge();
   if (!bridge) return platform.loadCompiler();
   const { layout, exports }: Manifest = JSON.parse(readFileSync(MANIFEST, "utf8"));
-  let unread: Uint8Array = readFileSync(OUTPUT);
-  if (unread.length !== layout.codeSize + layout.constantsSize)
+  const output = readFileSync(OUTPUT);
+  if (output.length !== layout.codeSize + layout.constantsSize)
     throw new Error(`${fileURLToPath(OUTPUT)} is damaged; install Gyre again`);
-  const space = mapRawOutput(bridge, layout, (size) => {
-    const chunk = unread.subarray(0, size);
-    unread = unread.subarray(size);
-    return chunk;
-  });
+  const space = new CodeSpace(bridge, layout.constantsOffset + layout.constantsSize);
+  space.writeCode(layout.codeOffset, output.subarray(0, layout.codeSize));
+  space.writeConstants(layout.constantsOffset, output.subarray(layout.codeSize));
   const code = new Code({ space, exports });
   return (imports) => instantiate(code, imports);
 }

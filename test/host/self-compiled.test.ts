@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { commandLinePath, ILL_TYPED, packageDirectory, run, temporaryDirectory } from "../support";
+import { binaryModule, commandLinePath, ILL_TYPED, packageDirectory, run, temporaryDirectory } from "../support";
 
 /** V8 then cannot run the compiler, so a build that succeeds has used Gyre's own code. */
 const OWN_CODE_ONLY = "--wasm-max-mem-pages=1";
@@ -29,7 +29,7 @@ describe.runIf(process.platform === "linux")("the command line's own native code
     ["", [ENGINE_ONLY]],
     ["ulimit -d 2000000 &&", []],
   ])("gives way to V8 with %j %j", async ([limit, flags]) => {
-    const cwd = temporaryDirectory({ "in.wasm": "\0asm\x01\0\0\0" });
+    const cwd = temporaryDirectory({ "in.wasm": binaryModule() });
     const command = [process.execPath, OWN_CODE_ONLY, ...flags, await commandLinePath("release"), "check", "in.wasm"];
     const result = run("sh", ["-c", `${limit} exec "$@"`, "sh", ...command], { cwd });
     expect(result).toMatchObject({ status: 1, stderr: expect.stringMatching(/memory/) });
