@@ -9,10 +9,12 @@ export const enum Architecture {
 
 export const enum System {
   Linux,
+  Windows,
 }
 
 export const enum FileFormat {
   Elf,
+  Pe,
 }
 
 export class Platform {
@@ -47,17 +49,20 @@ const ARM64: string[] = ["aarch64", "arm64"];
 const VENDORS: string[] = ["", "-unknown", "-pc"];
 /** An executable uses no libc, so the choice of one means nothing. */
 const LINUX: string[] = ["-linux", "-linux-gnu", "-linux-musl"];
+const WINDOWS: string[] = ["-windows", "-windows-msvc", "-windows-gnu"];
 
 /** An architecture alone means its first row. */
 export const PLATFORMS: Platform[] = [
   new Platform("x86_64-linux", Architecture.X64, System.Linux, FileFormat.Elf, X64, LINUX),
   new Platform("aarch64-linux", Architecture.Arm64, System.Linux, FileFormat.Elf, ARM64, LINUX),
+  new Platform("x86_64-windows", Architecture.X64, System.Windows, FileFormat.Pe, X64, WINDOWS),
 ];
 
 /** Fails, and gives the first platform, if the name is of none. */
 export function parsePlatform(name: string): Platform {
   for (let i = 0; i < PLATFORMS.length; i++) if (PLATFORMS[i].isCalled(name)) return PLATFORMS[i];
   const names = PLATFORMS.map<string>((platform: Platform): string => platform.name);
-  fail(FailureKind.Usage, `unknown target "${name}"; choose ${names.join(" or ")}`);
+  const last = names.pop();
+  fail(FailureKind.Usage, `unknown target "${name}"; choose ${names.join(", ")} or ${last}`);
   return PLATFORMS[0];
 }

@@ -1,0 +1,121 @@
+// Linux: all of os/index.ts, by system calls.
+
+export { ClockSource, clockResolution, readClock, timeAfter } from "./clocks";
+export {
+  allowDirectory,
+  allowPort,
+  beginRules,
+  enforceRules,
+  installFilter,
+  Rules,
+  renouncePrivileges,
+} from "./confinement";
+export { cancelDeadline, Deadline, startDeadline, watchDeadline } from "./deadline";
+export {
+  createDirectoryAt,
+  createLinkAt,
+  createSymbolicLinkAt,
+  currentDirectory,
+  openBeneath,
+  openEntry,
+  openHostDirectory,
+  readLinkAt,
+  removeAt,
+  renameAt,
+  WORKING_DIRECTORY,
+} from "./directories";
+export { installFaultRelay, relayFault } from "./fault-relay";
+export {
+  advise,
+  allocateSpace,
+  closeFile,
+  inheritedMode,
+  isTerminal,
+  nullifyStream,
+  readableBytes,
+  readVectors,
+  readVectorsAt,
+  seek,
+  setMode,
+  streamHandle,
+  synchronize,
+  synchronizeData,
+  truncate,
+  writeVectors,
+  writeVectorsAt,
+} from "./files";
+export { sleepUntil, sleepWhile, wakeOne } from "./futex";
+export { beginListing, Listing, readNextEntry } from "./listing";
+export { closeNameSources, findInHosts, NameSources, openNameSources, readResolverSettings } from "./names";
+export {
+  CLAIMS_END,
+  claimPages,
+  commitPages,
+  discardPages,
+  mapPages,
+  mapStack,
+  mustClaimPages,
+  NO_ROOM_FOR_MEMORY,
+  preferPageSize,
+  protectPages,
+  releasePages,
+  reservePages,
+} from "./pages";
+export { isReadable } from "./probing";
+export {
+  argumentsOf,
+  exit,
+  fillRandom,
+  ignoreBrokenPipes,
+  ignoreFileSizeLimit,
+  Launch,
+  readFully,
+  setSegmentBase,
+  variablesOf,
+  writeBytes,
+  yieldProcessor,
+} from "./process";
+export { nameForProfiler } from "./profiler";
+export {
+  catchFaults,
+  causeOfFault,
+  contextRegisterOf,
+  EventDetails,
+  endAsIfUncaught,
+  faultAddress,
+  handlerStackOf,
+  holdAlarm,
+  linkRegisterOf,
+  programCounterOf,
+  Registers,
+  setFirstArgument,
+  setHandlerStack,
+  setProgramCounter,
+  stackPointerOf,
+  startAlarm,
+} from "./signals";
+export { readSocketOption, setSocketOption, takeSocketError } from "./socket-options";
+export {
+  acceptConnection,
+  bindSocket,
+  connectSocket,
+  disconnectSocket,
+  listenOn,
+  openSocket,
+  readEndpoint,
+  receiveBytes,
+  sendBytes,
+  shutDown,
+} from "./sockets";
+export { isSameFile, readEntryStatus, readStatus, setTimes } from "./status";
+export { endThread, joinThread, SystemThread, startThread } from "./threads";
+export { Timespec } from "./timespec";
+export {
+  addInterest,
+  isReadyFor,
+  prepareWait,
+  readinessOf,
+  requestedHandle,
+  WaitRequest,
+  waitForAny,
+} from "./waiting";
