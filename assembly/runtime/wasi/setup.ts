@@ -9,6 +9,7 @@ import {
   Launch,
   nullifyStream,
   openNameSources,
+  respellVariables,
   streamHandle,
   variablesOf,
 } from "../os/index";
@@ -39,6 +40,7 @@ export function setUpWasi(store: Store, launch: Launch, grants: Grants): Wasi {
   for (let stream = STANDARD_INPUT; stream <= STANDARD_ERROR; stream++) openStream(wasi, stream);
 
   const hostVariables = variablesOf(launch);
+  respellVariables(hostVariables, grants.variables);
   const code = thisProgram().grantDirectories;
   const pwd = code.isLinked ? callCode(addressOf(wasi), addressOf(grants), addressOf(hostVariables), code.target) : 0;
   wasi.environmentList = listVariables(store, grants, hostVariables, pwd);

@@ -70,6 +70,7 @@ export {
   ignoreFileSizeLimit,
   Launch,
   readFully,
+  respellVariables,
   setSegmentBase,
   variablesOf,
   writeBytes,

@@ -1,6 +1,7 @@
 // The process: how it starts and ends, and its standard streams.
 
-import { Inline, Words } from "../../../model/abi/record";
+import { VariableGrant } from "../../../model/abi/grants";
+import { Inline, List, Words } from "../../../model/abi/record";
 import { Address } from "../../intrinsics";
 import { addressOfField, recordAt } from "../../support/records";
 import { countTexts } from "../../support/text";
@@ -25,6 +26,9 @@ export function argumentsOf(launch: Launch): Words {
 export function variablesOf(launch: Launch): Words {
   return recordAt<Words>(addressOfField(launch.lists[launch.argumentCount + 1]));
 }
+
+/** @inline Gives the host's variables that grants name the grants' spelling. Here, a name has no other. */
+export function respellVariables(_variables: Words, _grants: List<VariableGrant>): void {}
 
 export function auxiliaryVectorOf(launch: Launch): Address {
   const variables = variablesOf(launch);
