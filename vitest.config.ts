@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { findRecentNode } from "./bench/install.mjs";
+import { WINE_ENVIRONMENT } from "./test/support/wine";
 
 // A test may have to build the compiler, or compile a program of many megabytes.
 const TIMEOUT_MILLISECONDS = 600_000;
@@ -46,7 +47,9 @@ export default defineConfig({
       XDG_CACHE_HOME: fileURLToPath(new URL("build/test-cache", import.meta.url)),
       USER_CACHE_HOME: process.env.XDG_CACHE_HOME ?? "",
       GYRE_NODE: findRecentNode() ?? "",
+      ...WINE_ENVIRONMENT,
     },
+    globalSetup: "test/support/wine.ts",
     testTimeout: TIMEOUT_MILLISECONDS,
     hookTimeout: TIMEOUT_MILLISECONDS,
     // Built output runs as Node would run it, untouched by Vite.

@@ -3,15 +3,14 @@
 
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { BUILD_DIGEST } from "../build-digest.js";
+import { executableExtension } from "../entry/command-line/outputs.js";
 import type { CompileOptions } from "../options.js";
-import { environmentVariable } from "./terminal.js";
+import { cacheDirectory, PRIVATE_MODE } from "./cache-directory.js";
 
 const MOST_BYTES = 1 << 30;
 const MOST_ENTRIES = 256;
-/** An executable holds the values of its variables, which may be secrets. */
-const PRIVATE_MODE = 0o700;
 /** Ends the name of one whose guest can open files and has no directory. */
 const LACKS_DIRECTORY = "-no-directory";
 /** The cache's own files, and those that a killed build has left. */
@@ -26,9 +25,10 @@ export class CacheEntry {
   private constructor(
     private readonly directory: string,
     private readonly key: string,
+    private readonly extension: string,
   ) {}
 
-  static open(chunks: readonly Uint8Array[], options: CompileOptions): CacheEntry | undefined {
+  static open(chunks: readonly Uint8Array[], options: CompileOptions & { target: string }): CacheEntry | undefined {
     const hash = createHash("sha256").update(JSON.stringify([BUILD_DIGEST, options], digestBytes));
     for (const chunk of chunks) hash.update(chunk);
     const directory = cacheDirectory();
@@ -36,14 +36,15 @@ export class CacheEntry {
       if (!directory) return undefined;
       fs.mkdirSync(directory, { recursive: true, mode: PRIVATE_MODE });
       fs.accessSync(directory, fs.constants.W_OK);
-      return new CacheEntry(directory, hash.digest("hex"));
+      return new CacheEntry(directory, hash.digest("hex"), executableExtension(options.target));
     } catch {
       return undefined;
     }
   }
 
   executable(lacksDirectory: boolean): Executable {
-    return { path: join(this.directory, this.key + (lacksDirectory ? LACKS_DIRECTORY : "")), lacksDirectory };
+    const name = this.key + (lacksDirectory ? LACKS_DIRECTORY : "") + this.extension;
+    return { path: join(this.directory, name), lacksDirectory };
   }
 
   find(): Executable | undefined {
@@ -70,11 +71,4 @@ export class CacheEntry {
 /** A preloaded module or an embedded file counts by its content. */
 function digestBytes(_key: string, value: unknown): unknown {
   return value instanceof Uint8Array ? createHash("sha256").update(value).digest("hex") : value;
-}
-
-/** By the XDG base directory specification, which ignores a relative path. */
-function cacheDirectory(): string | undefined {
-  const [base, home] = [environmentVariable("XDG_CACHE_HOME"), environmentVariable("HOME")];
-  if (base && isAbsolute(base)) return join(base, "gyre");
-  return home && join(home, ".cache/gyre");
 }

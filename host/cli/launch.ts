@@ -1,51 +1,66 @@
-// Starts the executables that `run` and `wast` build, under qemu if they are for another architecture.
+// Starts the executables that `run` and `wast` build, under qemu or Wine if they are for another target.
 
 import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { machine, tmpdir } from "node:os";
 import { join } from "node:path";
+import { executableExtension, isWindows } from "../entry/command-line/outputs.js";
 import { CommandError, explainSystemError } from "./errors.js";
+import { prepareWine } from "./wine.js";
+
+const TEMPORARY_VARIABLE = process.platform === "win32" ? "TEMP" : "TMPDIR";
+const DIRECTORY_ADVICE = `set XDG_CACHE_HOME and ${TEMPORARY_VARIABLE} to directories that allow executables`;
+/** Windows keeps an executable for a moment after its process has ended. */
+const REMOVAL_RETRIES = 5;
 
 export interface Launch {
   /** A target's own name, such as `x86_64-linux`. */
   target: string;
-  /** The whole `argv`, the program's name first. */
+  /** The whole `argv`, the program's name first. Wine puts the file's path in its place. */
   argv: [string, ...string[]];
   stdio: StdioOptions;
 }
 
 /** Lends `use` a path for an executable, and removes the file afterwards. */
-export async function withTemporaryExecutable<T>(use: (path: string) => Promise<T>): Promise<T> {
+export async function withTemporaryExecutable<T>(target: string, use: (path: string) => Promise<T>): Promise<T> {
   let directory: string;
   try {
     directory = mkdtempSync(join(tmpdir(), "gyre-"));
   } catch (error) {
-    throw explainSystemError(error, `write to the temporary directory ${tmpdir()}, which TMPDIR chooses`);
+    throw explainSystemError(
+      error,
+      `write to the temporary directory ${tmpdir()}, which ${TEMPORARY_VARIABLE} chooses`,
+    );
   }
   try {
-    return await use(join(directory, "program"));
+    return await use(join(directory, `program${executableExtension(target)}`));
   } finally {
-    rmSync(directory, { recursive: true, force: true });
+    rmSync(directory, { recursive: true, force: true, maxRetries: REMOVAL_RETRIES });
   }
 }
 
 export async function launch(path: string, { target, argv: [name, ...args], stdio }: Launch): Promise<ChildProcess> {
-  if (process.platform !== "linux") {
-    throw new CommandError("Gyre's executables run only on Linux; use `gyre build` and copy the output there");
-  }
   const [architecture] = target.split("-");
-  const emulator = architecture === machine() ? undefined : `qemu-${architecture}`;
-  const child = emulator
-    ? spawn(emulator, ["-0", name, path, ...args], { stdio })
-    : spawn(path, args, { argv0: name, stdio });
+  if (process.platform === "win32" && isWindows(target))
+    return started(spawn(path, args, { argv0: name, stdio }), DIRECTORY_ADVICE);
+  if (process.platform !== "linux") {
+    const system = isWindows(target) ? "Windows" : "Linux";
+    throw new CommandError(
+      `an executable for ${target} cannot run here; use \`gyre build\` and copy the output to ${system}`,
+    );
+  }
+  if (isWindows(target))
+    return started(spawn("wine", [path, ...args], { stdio, env: await prepareWine() }), "install wine and wine64");
+  if (architecture === machine()) return started(spawn(path, args, { argv0: name, stdio }), DIRECTORY_ADVICE);
+  return started(spawn(`qemu-${architecture}`, ["-0", name, path, ...args], { stdio }), "install qemu-user");
+}
+
+async function started(child: ChildProcess, advice: string): Promise<ChildProcess> {
   try {
     await once(child, "spawn");
   } catch (error) {
-    const advice = emulator
-      ? "install qemu-user"
-      : "set XDG_CACHE_HOME and TMPDIR to directories that allow executables";
-    throw new CommandError(`cannot start ${emulator ?? path} (${(error as NodeJS.ErrnoException).code}); ${advice}`);
+    throw new CommandError(`cannot start ${child.spawnfile} (${(error as NodeJS.ErrnoException).code}); ${advice}`);
   }
   return child;
 }

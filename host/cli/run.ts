@@ -52,7 +52,7 @@ async function withExecutable<T>(job: Job, target: string, use: (executable: Exe
     return executable;
   };
   if (entry) return use(await write(entry.executable(lacksDirectory)));
-  return withTemporaryExecutable(async (path) => use(await write({ path, lacksDirectory })));
+  return withTemporaryExecutable(target, async (path) => use(await write({ path, lacksDirectory })));
 }
 
 /** A message may advise a flag, which whoever adds it at the end of the line has given to the guest. */

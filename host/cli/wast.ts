@@ -50,7 +50,7 @@ async function readScriptText(path: string): Promise<string> {
 
 function endingFor(target: string): ScriptHost["runToEnd"] {
   return (executable) =>
-    withTemporaryExecutable(async (path) => {
+    withTemporaryExecutable(target, async (path) => {
       await writeOutputs([{ path, chunks: [executable], isExecutable: true }]);
       return endingOf(await launch(path, { target, argv: ["component"], stdio: ["ignore", "pipe", "pipe"] }));
     });
@@ -58,7 +58,7 @@ function endingFor(target: string): ScriptHost["runToEnd"] {
 
 function runnerFor(target: string): ScriptHost["withRunner"] {
   return (executable, threadCount, use) =>
-    withTemporaryExecutable(async (path) => {
+    withTemporaryExecutable(target, async (path) => {
       await writeOutputs([{ path, chunks: executable, isExecutable: true }]);
       const sockets = new Array<"pipe">(threadCount).fill("pipe");
       const child = await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "inherit", ...sockets] });

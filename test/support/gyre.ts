@@ -7,7 +7,7 @@ import { parse } from "@bytecodealliance/jco-transpile/wasm-tools";
 import { build } from "../../scripts/package.mjs";
 import { temporaryDirectory, temporaryFile } from "./files";
 import { type RunOptions, run } from "./process";
-import { HOST, runOn } from "./targets";
+import { HOST, runOn, WINDOWS } from "./targets";
 
 export type Profile = "debug" | "release";
 
@@ -36,7 +36,7 @@ export const watToWasm: (text: string) => Promise<Uint8Array> = parse;
 
 /** Builds a module, given as text or bytes, and returns the executable's path. */
 export async function buildExecutable(module: string | Uint8Array, flags: string[] = []): Promise<string> {
-  const path = join(temporaryDirectory(), "program");
+  const path = join(temporaryDirectory(), flags.includes(WINDOWS) ? "program.exe" : "program");
   const { status, stderr } = await gyre(["build", "-", "-o", path, ...flags], { input: module });
   if (status !== 0) throw new Error(`gyre build exited with ${status}: ${stderr}`);
   return path;

@@ -1,21 +1,32 @@
-// The targets whose executables can run here, natively or under qemu-user.
+// The targets whose executables can run here, natively or under qemu-user or Wine.
 
-import { requireTool } from "./prerequisites";
+import { findOnPath, requireTool } from "./prerequisites";
 import { type RunOptions, run } from "./process";
+import { WINE_ENVIRONMENT } from "./wine";
 
 const EMULATORS: Record<string, string> = { x64: "qemu-x86_64", arm64: "qemu-aarch64" };
 
 export const HOST: string = process.arch;
 export const TARGETS = Object.keys(EMULATORS).filter((target) => target === HOST || requireTool(EMULATORS[target]));
 
+export const WINDOWS = "x86_64-windows";
+export const HAS_WINE = HOST === "x64" && requireTool("wine");
+
+/** `TARGETS`, which are those of Linux, and Windows. */
+export const ALL_TARGETS = HAS_WINE ? [...TARGETS, WINDOWS] : TARGETS;
+
 /** What goes in front of an executable's command line. */
 export function launcherFor(target: string): string[] {
+  if (target === WINDOWS) return ["wine"];
   return target === HOST ? [] : [EMULATORS[target]];
 }
 
 export function runOn(target: string, executable: string, args: string[] = [], options: RunOptions = {}) {
   const [program, ...rest] = [...launcherFor(target), executable, ...args];
-  return run(program, rest, options);
+  // A test that gives a whole environment should not have to know what Wine needs.
+  const env =
+    target === WINDOWS ? { LC_ALL: "C.UTF-8", ...(options.env ?? process.env), ...WINE_ENVIRONMENT } : options.env;
+  return run(target === WINDOWS ? findOnPath(program)[0] : program, rest, { ...options, env });
 }
 
 /** `npm run test:sweep` repeats some tests at the levels and on the targets that `npm test` has no time for. */

@@ -3,6 +3,16 @@
 /** What `--emit` takes. */
 export const EMITTED_KINDS: string[] = ["exe", "obj", "so", "asm"];
 
+/** Takes any spelling of a target. */
+export function isWindows(target: string): boolean {
+  return target.indexOf("-windows") >= 0;
+}
+
+/** Windows starts a program only if its name says that it is one. */
+export function executableExtension(target: string): string {
+  return isWindows(target) ? ".exe" : "";
+}
+
 /** These are not opened: behind them may be a socket, or a file that its owner holds open or appends to. */
 export function isStandardOutput(path: string): boolean {
   return path === "-" || path === "/dev/stdout" || path === "/dev/fd/1" || path === "/proc/self/fd/1";
