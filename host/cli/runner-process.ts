@@ -2,14 +2,16 @@
 
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import type { Duplex, Readable, Writable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Ending } from "../wast/component-play.js";
 import type { Channels } from "../wast/play.js";
-import { type Channel, FIRST_THREAD_DESCRIPTOR, RunnerLost } from "../wast/runner.js";
+import { type Channel, FIRST_SCRIPT_THREAD, RunnerLost } from "../wast/runner.js";
 
 /** Wrong code may loop forever, and the other scripts should still run. */
 const SECONDS_PER_ANSWER = 60;
+/** Each answer comes behind its thread's number and its size. */
+const FRAME_BYTES = 8;
 
 export async function endingOf(child: ChildProcess): Promise<Ending> {
   const timer = setTimeout(() => child.kill("SIGKILL"), SECONDS_PER_ANSWER * 1000);
@@ -22,48 +24,79 @@ export async function endingOf(child: ChildProcess): Promise<Ending> {
   return { status, stdout, stderr };
 }
 
+/** All its threads share its standard input and output: see assembly/runtime/script/protocol.ts. */
 export class RunnerProcess implements Channels {
-  readonly main: Pipe;
-  readonly threads: Pipe[];
+  readonly main: Channel;
+  private readonly channels = new Map<number, ThreadChannel>();
+  private undelivered: Buffer = Buffer.alloc(0);
+  private ending: string | undefined;
 
   constructor(
     private readonly child: ChildProcess,
-    secondsPerAnswer: number = SECONDS_PER_ANSWER,
+    private readonly secondsPerAnswer: number = SECONDS_PER_ANSWER,
   ) {
-    const sockets = child.stdio.slice(FIRST_THREAD_DESCRIPTOR) as Duplex[];
-    this.main = new Pipe(child.stdin as Writable, child.stdout as Readable, secondsPerAnswer);
-    this.threads = sockets.map((socket) => new Pipe(socket, socket, secondsPerAnswer));
-    child.on("close", (code, signal) => {
-      for (const pipe of [this.main, ...this.threads])
-        pipe.end(signal ? `crashed with ${signal}` : `exited with ${code}`);
-    });
+    this.main = this.channelOf(0);
+    // A write fails only when the runner has died, which the next read reports.
+    child.stdin?.on("error", () => {});
+    child.stdout?.on("data", (chunk: Buffer) => this.deliver(chunk));
+    child.on("close", (code, signal) => this.end(signal ? `crashed with ${signal}` : `exited with ${code}`));
+  }
+
+  ofThread(index: number): Channel {
+    return this.channelOf(FIRST_SCRIPT_THREAD + index);
   }
 
   stop(): void {
     this.child.kill("SIGKILL");
   }
+
+  private channelOf(thread: number): ThreadChannel {
+    const channel =
+      this.channels.get(thread) ?? new ThreadChannel(thread, this.child.stdin as Writable, this.secondsPerAnswer);
+    this.channels.set(thread, channel);
+    if (this.ending) channel.end(this.ending);
+    return channel;
+  }
+
+  private deliver(chunk: Buffer): void {
+    let bytes = Buffer.concat([this.undelivered, chunk]);
+    while (bytes.length >= FRAME_BYTES) {
+      const channel = this.channels.get(bytes.readUInt32LE(0));
+      const end = FRAME_BYTES + bytes.readUInt32LE(4);
+      if (!channel) this.end("answered for a thread that it does not have");
+      if (!channel || bytes.length < end) break;
+      channel.receive(bytes.subarray(FRAME_BYTES, end));
+      bytes = bytes.subarray(end);
+    }
+    this.undelivered = bytes;
+  }
+
+  private end(reason: string): void {
+    this.ending ??= reason;
+    for (const channel of this.channels.values()) channel.end(reason);
+  }
 }
 
-class Pipe implements Channel {
+class ThreadChannel implements Channel {
   private received: Buffer = Buffer.alloc(0);
   private ending: string | undefined;
   private wake: () => void = () => {};
 
   constructor(
+    private readonly thread: number,
     private readonly input: Writable,
-    output: Readable,
     private readonly secondsPerAnswer: number,
-  ) {
-    // A write fails only when the runner has died, which the next read reports.
-    input.on("error", () => {});
-    output.on("data", (chunk: Buffer) => {
-      this.received = Buffer.concat([this.received, chunk]);
-      this.wake();
-    });
+  ) {}
+
+  write(command: Uint8Array): void {
+    const addressee = Buffer.alloc(4);
+    addressee.writeUInt32LE(this.thread);
+    this.input.write(Buffer.concat([addressee, command]));
   }
 
-  write(bytes: Uint8Array): void {
-    this.input.write(bytes);
+  receive(answer: Buffer): void {
+    this.received = Buffer.concat([this.received, answer]);
+    this.wake();
   }
 
   async read(size: number): Promise<Uint8Array> {

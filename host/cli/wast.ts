@@ -57,11 +57,10 @@ function endingFor(target: string): ScriptHost["runToEnd"] {
 }
 
 function runnerFor(target: string): ScriptHost["withRunner"] {
-  return (executable, threadCount, use) =>
+  return (executable, use) =>
     withTemporaryExecutable(target, async (path) => {
       await writeOutputs([{ path, chunks: executable, isExecutable: true }]);
-      const sockets = new Array<"pipe">(threadCount).fill("pipe");
-      const child = await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "inherit", ...sockets] });
+      const child = await launch(path, { target, argv: ["runner"], stdio: ["pipe", "pipe", "inherit"] });
       const runner = new RunnerProcess(child);
       return use(runner).finally(() => runner.stop());
     });

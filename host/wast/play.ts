@@ -11,8 +11,8 @@ import type { Verdict } from "./verdicts.js";
 
 export interface Channels {
   main: Channel;
-  /** By a thread's index. */
-  threads: Channel[];
+  /** By the index of a script's thread. */
+  ofThread(index: number): Channel;
 }
 
 export function play(commands: Command[], modules: CompiledModules, channels: Channels, tally: Tally): Promise<void> {
@@ -56,7 +56,7 @@ class Player {
   }
 
   private async start(command: ThreadCommand & { line: number }): Promise<Verdict> {
-    const session = await this.session.spawn(command, new Runner(this.channels.threads[command.index] as Channel));
+    const session = await this.session.spawn(command, new Runner(this.channels.ofThread(command.index)));
     let thread = Promise.resolve();
     if (session instanceof Session)
       thread = new Player(session, this.channels, this.tally).play([...PRELUDE, ...command.commands]);

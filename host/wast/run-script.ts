@@ -16,11 +16,7 @@ export interface ScriptHost extends ComponentHost {
   /** Compiles the modules that are linked to no other as it would an executable's. */
   closesWorlds: boolean;
   /** Starts the executable, and keeps it running while `use` talks to it. */
-  withRunner<T>(
-    executable: Iterable<Uint8Array>,
-    threadCount: number,
-    use: (channels: Channels) => Promise<T>,
-  ): Promise<T>;
+  withRunner<T>(executable: Iterable<Uint8Array>, use: (channels: Channels) => Promise<T>): Promise<T>;
   report: Report;
 }
 
@@ -56,8 +52,7 @@ async function buildAndPlay(commands: Command[], core: Core, host: ScriptHost, t
       host.closesWorlds ? unlinkedModules(commands) : new Set(),
     );
     core.call(() => builder.link());
-    const threadCount = allCommands(commands).filter(({ kind }) => kind === "thread").length;
-    await host.withRunner(core.output(builder), threadCount, (channels) => play(commands, modules, channels, tally));
+    await host.withRunner(core.output(builder), (channels) => play(commands, modules, channels, tally));
   } finally {
     core.drop(builder);
   }

@@ -3,15 +3,16 @@
 import { STATUSES } from "../native/c-interface.js";
 import { TYPE_CODES, type TypeName, type Value } from "./values.js";
 
-/** The standard input and output of a running runner, or the socket of one of its threads. */
+/** The commands and answers of one of a runner's threads. */
 export interface Channel {
-  write(bytes: Uint8Array): void;
+  /** One whole command. */
+  write(command: Uint8Array): void;
   /** Exactly `size` bytes, or a `RunnerLost`. */
   read(size: number): Promise<Uint8Array>;
 }
 
-/** A script's threads have the descriptors from this one on. */
-export const FIRST_THREAD_DESCRIPTOR = 3;
+/** The runner's own thread is number 0, and a script's threads have the numbers from this one on. */
+export const FIRST_SCRIPT_THREAD = 1;
 
 /** The runner crashed, hung or spoke nonsense, and the state of its instances went with it. */
 export class RunnerLost extends Error {}

@@ -6,7 +6,7 @@
 import { GyreError } from "../error.js";
 import { Instance, sharesState } from "./instances.js";
 import type { CompiledModule, CompiledModules } from "./modules.js";
-import { FIRST_THREAD_DESCRIPTOR, type Opcode, type Runner } from "./runner.js";
+import { FIRST_SCRIPT_THREAD, type Opcode, type Runner } from "./runner.js";
 import { Scope } from "./scope.js";
 import type { Action, Command, Expectation, ModuleReference, ModuleSource, ThreadCommand } from "./script.js";
 import type { Value } from "./values.js";
@@ -60,7 +60,7 @@ export class Session {
       session.instances.bind(name, instance);
       session.borrowed.add(instance);
     }
-    const outcome = await this.runner.send("spawn", FIRST_THREAD_DESCRIPTOR + index, "", handles);
+    const outcome = await this.runner.send("spawn", FIRST_SCRIPT_THREAD + index, "", handles);
     return outcome.kind === "return" ? session : { problem: "the runner refused to start the thread" };
   }
 

@@ -1,12 +1,12 @@
 // The runner behind `gyre wast`: an executable that holds many modules and obeys the commands of protocol.ts on its standard
-// input. It answers each on its standard output before it reads the next, survives traps, and exits with 0 at the input's end.
+// input. It answers each on its standard output, survives traps, and exits with 0 at the input's end.
 
 import { Context } from "../../model/abi/context";
 import { EntityKind, ModuleDescriptor, Place, SignatureDescriptor } from "../../model/abi/descriptors";
 import { ExceptionRecord } from "../../model/abi/exception";
 import { CELL_BYTES, FunctionRecord } from "../../model/abi/instance";
 import { InstanceHeader } from "../../model/abi/instance-header";
-import { Bytes, Flag, Inline, Items, OptionalRef, Out, Ref, Refs, Text } from "../../model/abi/record";
+import { Flag, Inline, Items, OptionalRef, Out, Ref, Refs, Text } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
 import { topOf } from "../../model/abi/type-bits";
 import { closedInstance, instantiateClosed, removeClosed } from "../closed-world";
@@ -18,8 +18,7 @@ import { Address, copyForward, isLibrary, load8, load32, stackAllocate } from ".
 import { createInstance, function_call } from "../library/instance";
 import { store_create, store_limit_stack } from "../library/store";
 import { instantiateOpen } from "../open-world";
-import { endThread, exit, mapPages, readFully, SystemThread, startThread } from "../os/index";
-import { STANDARD_INPUT, STANDARD_OUTPUT } from "../os/types";
+import { exit, mapPages, SystemThread, startThread } from "../os/index";
 import { thisProgram } from "../program";
 import { die } from "../report/print";
 import { create } from "../store/allocation";
@@ -28,24 +27,27 @@ import { fillBytes } from "../support/bytes";
 import { addressOf, addressOfField, recordAt, sizeOf } from "../support/records";
 import { createContext, enterGuest, turnFaultsIntoTraps } from "../thread/context";
 import { Failure } from "../thread/failure";
-import { answer, answerTrap, answerValue, Cell, Command, Opcode, Status, Value } from "./protocol";
+import { answer, answerTrap, answerValue } from "./answers";
+import { awaitCommand, Channel, deliverCommands, findChannel, openChannel, Switchboard, sendAnswer } from "./channels";
+import { Cell, MOST_VALUES, Opcode, Status } from "./protocol";
 import { RegisteredName, registerInstance, supplyImports } from "./registry";
 
-/** A function has at most 1,000 parameters and 1,000 results. */
-const MOST_VALUES: u32 = 1000;
-const MOST_NAME_BYTES: u32 = 1 << 20;
 const MOST_INSTANCES: u32 = 1 << 20;
 /** Half of the stack that a process usually has. */
 const LIBRARY_STACK_BYTES: u64 = 4 << 20;
 const THREAD_STACK_BYTES: u64 = 2 * LIBRARY_STACK_BYTES;
 
-/** The state of one thread. */
+/** What a new thread is started with. */
 @unmanaged
-class Runner {
-  thread!: Inline<SystemThread>;
-  input!: i32;
-  output!: i32;
-  command!: Inline<Command>;
+class ScriptThread {
+  system!: Inline<SystemThread>;
+  isSwitchboard!: Flag;
+  switchboard!: Ref<Switchboard>;
+}
+
+/** The state of a thread that obeys commands. */
+@unmanaged
+class Runner extends ScriptThread {
   cells!: Inline<Items<Cell>, typeof MOST_VALUES>;
   context!: Ref<Context>;
   registry!: OptionalRef<RegisteredName>;
@@ -53,43 +55,64 @@ class Runner {
   /** A closed world has a heap of its own. The store has that of the world at hand, and this is the other. */
   isInClosedWorld!: Flag;
   otherHeap!: OptionalRef<Heap>;
-  values!: Inline<Items<Value>, typeof MOST_VALUES>;
-  name!: Bytes<typeof MOST_NAME_BYTES>;
+  channel!: Inline<Channel>;
   instances!: Inline<Refs<InstanceHeader>, typeof MOST_INSTANCES>;
 }
 
 /** Takes the place of `start` in a script's executable. */
 export function startScript(): void {
-  serve(createRunner(STANDARD_INPUT, STANDARD_OUTPUT));
+  serve(createRunner(recordAt<Switchboard>(mapForGood(sizeOf<Switchboard>())), 0));
   exit(0);
 }
 
-/** A thread's code. Its store stays, since other threads may have its memories. */
-export function runScriptThread(runner: Runner): void {
-  serve(runner);
-  endThread();
+/** A thread's code. It ends only with the process, since other threads may have its store's memories. */
+export function runScriptThread(thread: ScriptThread): void {
+  if (thread.isSwitchboard) deliverCommands(thread.switchboard);
+  else serve(recordAt<Runner>(addressOf(thread)));
+  exit(0);
 }
 
-function createRunner(input: i32, output: i32): Runner {
-  const address = mapPages(0, sizeOf<Runner>());
+function mapForGood(bytes: u64): Address {
+  const address = mapPages(0, bytes);
   if (address === 0) die("cannot map the script runner's buffers");
-  const runner = recordAt<Runner>(address);
-  runner.input = input;
-  runner.output = output;
+  return address;
+}
+
+function createRunner(switchboard: Switchboard, threadNumber: u32): Runner {
+  const runner = recordAt<Runner>(mapForGood(sizeOf<Runner>()));
+  runner.switchboard = switchboard;
+  openChannel(runner.channel, switchboard, threadNumber);
   return runner;
 }
 
 function spawn(parent: Runner): Status {
-  const runner = createRunner(parent.command.subject as i32, parent.command.subject as i32);
-  for (; runner.instanceCount < parent.command.valueCount; runner.instanceCount++) {
-    const instance = load32(parent.values[runner.instanceCount].cell);
-    if (instance >= parent.instanceCount) return Status.BadCommand;
-    runner.instances[runner.instanceCount] = parent.instances[instance];
+  const command = parent.channel.command;
+  const values = parent.channel.values;
+  const switchboard = parent.switchboard;
+  if (findChannel(switchboard, command.subject) !== null) return Status.BadCommand;
+  for (let i: u32 = 0; i < command.valueCount; i++) {
+    if (load32(values[i].cell) >= parent.instanceCount) return Status.BadCommand;
   }
-  const stack = mapPages(0, THREAD_STACK_BYTES);
-  if (stack === 0 || !startThread(runner.thread, stack + THREAD_STACK_BYTES, thisProgram().runScriptThread.target))
-    die("cannot start a script's thread");
+  const runner = createRunner(switchboard, command.subject);
+  runner.instanceCount = command.valueCount;
+  for (let i: u32 = 0; i < command.valueCount; i++) runner.instances[i] = parent.instances[load32(values[i].cell)];
+  if (!switchboard.isRunning) startSwitchboard(switchboard);
+  startScriptThread(runner);
   return Status.Done;
+}
+
+function startSwitchboard(switchboard: Switchboard): void {
+  const thread = recordAt<ScriptThread>(mapForGood(sizeOf<ScriptThread>()));
+  thread.isSwitchboard = true;
+  thread.switchboard = switchboard;
+  switchboard.isRunning = true;
+  startScriptThread(thread);
+}
+
+function startScriptThread(thread: ScriptThread): void {
+  const stackTop = mapForGood(THREAD_STACK_BYTES) + THREAD_STACK_BYTES;
+  if (!startThread(thread.system, stackTop, thisProgram().runScriptThread.target))
+    die("cannot start a script's thread");
 }
 
 function serve(runner: Runner): void {
@@ -102,28 +125,23 @@ function serve(runner: Runner): void {
     runner.context.failure = create(runner.context.store, sizeOf<Failure>());
     turnFaultsIntoTraps(runner.context);
   }
-  while (readCommand(runner)) obey(runner);
-}
-
-function readCommand(runner: Runner): bool {
-  const command = runner.command;
-  if (!readFully(runner.input, addressOf(command), sizeOf<Command>())) return false;
-  if (command.nameLength > MOST_NAME_BYTES || command.valueCount > MOST_VALUES) die("a command is too long");
-  if (!readFully(runner.input, runner.name, command.nameLength)) return false;
-  return readFully(runner.input, addressOf(runner.values), command.valueCount * sizeOf<Value>());
+  while (awaitCommand(runner.channel)) {
+    obey(runner);
+    sendAnswer(runner.channel);
+  }
 }
 
 function obey(runner: Runner): void {
-  const opcode = runner.command.opcode;
-  const subject = runner.command.subject;
+  const opcode = runner.channel.command.opcode;
+  const subject = runner.channel.command.subject;
   const modules = thisProgram().modules;
   if (opcode === Opcode.Spawn) {
-    answer(runner.output, spawn(runner));
+    answer(runner.channel, spawn(runner));
   } else if (
     opcode > (Opcode.Get as u32) ||
     subject >= (opcode === Opcode.Instantiate ? modules.length : runner.instanceCount)
   ) {
-    answer(runner.output, Status.BadCommand);
+    answer(runner.channel, Status.BadCommand);
   } else if (opcode === Opcode.Instantiate) {
     enterWorld(runner, modules[subject]);
     if (!isLibrary() && modules[subject].isClosed) replaceClosed(runner, modules[subject]);
@@ -151,21 +169,21 @@ function obeyForInstance(runner: Runner, opcode: Opcode, instance: InstanceHeade
       runner.context.store,
       runner.registry,
       instance,
-      runner.name,
-      runner.command.nameLength,
+      runner.channel.name,
+      runner.channel.command.nameLength,
     );
-    answer(runner.output, Status.Done);
+    answer(runner.channel, Status.Done);
     return;
   }
   if (instance.context !== runner.context) {
-    answer(runner.output, Status.BadCommand);
+    answer(runner.channel, Status.BadCommand);
     return;
   }
   const module = instance.module;
-  const index = findExport(module, runner.name, runner.command.nameLength);
+  const index = findExport(module, runner.channel.name, runner.channel.command.nameLength);
   const entity = index < 0 ? null : module.exports[index];
   if (entity === null || entity.kind !== (opcode === Opcode.Invoke ? EntityKind.Function : EntityKind.Global)) {
-    answer(runner.output, Status.UnknownExport);
+    answer(runner.channel, Status.UnknownExport);
   } else if (opcode === Opcode.Invoke) {
     const callee = instance === closedInstance() ? codeAt(module, entity.place) : locate(instance, entity.place);
     invoke(runner, instance, callee, module.signatures[entity.type]);
@@ -174,8 +192,8 @@ function obeyForInstance(runner: Runner, opcode: Opcode, instance: InstanceHeade
     const cell = addressOf(runner.cells);
     copyForward(cell, locate(instance, entity.place), CELL_BYTES);
     if (!readForHost(store, topOf(entity.type), cell, cell)) die("out of memory for a handle");
-    answer(runner.output, Status.Done, 0, 1);
-    answerValue(runner.output, instance, topOf(entity.type), runner.cells[0]);
+    answer(runner.channel, Status.Done, 0, 1);
+    answerValue(runner.channel, instance, topOf(entity.type), runner.cells[0]);
   }
 }
 
@@ -193,9 +211,9 @@ function instantiate(runner: Runner, module: ModuleDescriptor): void {
   const outcome = isLibrary()
     ? createInstance(context, module, imports, null, out)
     : instantiateOpen(context, module, imports, null, out);
-  if (outcome === Trap.MissingImport) answer(runner.output, Status.UnknownImport, context.failure.detail);
+  if (outcome === Trap.MissingImport) answer(runner.channel, Status.UnknownImport, context.failure.detail);
   else if (outcome === Trap.IncompatibleImport)
-    answer(runner.output, Status.IncompatibleImport, context.failure.detail);
+    answer(runner.channel, Status.IncompatibleImport, context.failure.detail);
   else answerInstance(runner, out.value!, outcome);
 }
 
@@ -209,39 +227,39 @@ function replaceClosed(runner: Runner, module: ModuleDescriptor): void {
 
 function answerInstance(runner: Runner, instance: InstanceHeader, outcome: Trap): void {
   if (outcome !== Trap.None) {
-    answerTrap(runner.output, outcome);
+    answerTrap(runner.channel, outcome);
     return;
   }
   if (runner.instanceCount === MOST_INSTANCES) die("too many instances");
   runner.instances[runner.instanceCount] = instance;
-  answer(runner.output, Status.Done, runner.instanceCount);
+  answer(runner.channel, Status.Done, runner.instanceCount);
   runner.instanceCount++;
 }
 
 /** Moves the command's values into the cells, or returns false if they do not have the given types. */
 function takeArguments(runner: Runner, types: Text): bool {
-  if (runner.command.valueCount !== types.length) return false;
+  if (runner.channel.command.valueCount !== types.length) return false;
   for (let i: u32 = 0; i < types.length; i++) {
-    if (runner.values[i].type !== load8(types.start + i)) return false;
-    copyForward(addressOf(runner.cells[i]), runner.values[i].cell, CELL_BYTES);
+    if (runner.channel.values[i].type !== load8(types.start + i)) return false;
+    copyForward(addressOf(runner.cells[i]), runner.channel.values[i].cell, CELL_BYTES);
   }
   return true;
 }
 
 function invoke(runner: Runner, instance: InstanceHeader, callee: Address, signature: SignatureDescriptor): void {
   if (!takeArguments(runner, signature.parameters)) {
-    answer(runner.output, Status.BadCommand);
+    answer(runner.channel, Status.BadCommand);
     return;
   }
   const outcome = isLibrary()
     ? function_call(runner.context, recordAt<FunctionRecord>(callee), addressOf(runner.cells))
     : enterGuest(runner.context, signature.entry.target, callee, addressOf(runner.cells));
   if (outcome !== Trap.None) {
-    answerTrap(runner.output, outcome);
+    answerTrap(runner.channel, outcome);
     return;
   }
   const results = signature.results;
-  answer(runner.output, Status.Done, 0, results.length);
+  answer(runner.channel, Status.Done, 0, results.length);
   for (let i: u32 = 0; i < results.length; i++)
-    answerValue(runner.output, instance, load8(results.start + i), runner.cells[i]);
+    answerValue(runner.channel, instance, load8(results.start + i), runner.cells[i]);
 }
