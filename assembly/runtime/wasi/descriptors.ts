@@ -2,7 +2,7 @@
 // that the runtime opened for itself.
 
 import { copyForward, spawnsThreads } from "../intrinsics";
-import { setTimes } from "../os/index";
+import { closeSocket, SOCKETS_ARE_FILES, setTimes } from "../os/index";
 import { ErrorCode, FileStatus, FileType, Handle, NewTimes, OpenMode, Result } from "../os/types";
 import { openRoom } from "../store/room";
 import { addressOf, onStack, sizeOf } from "../support/records";
@@ -121,6 +121,7 @@ function releaseNumber(wasi: Wasi, number: u32): void {
 
 /** The standard streams stay open, so that a trap's report has its way out and no file can take their place. */
 function closeHandle(descriptor: Descriptor): Result {
+  if (!SOCKETS_ARE_FILES && descriptor.kind === Kind.Socket) return closeSocket(descriptor.handle);
   return descriptor.kind === Kind.Stream ? 0 : releaseFile(descriptor.handle);
 }
 

@@ -99,12 +99,14 @@ export { readSocketOption, setSocketOption, takeSocketError } from "./socket-opt
 export {
   acceptConnection,
   bindSocket,
+  closeSocket,
   connectSocket,
   disconnectSocket,
   listenOn,
   openSocket,
   readEndpoint,
   receiveBytes,
+  SOCKETS_ARE_FILES,
   sendBytes,
   shutDown,
 } from "./sockets";

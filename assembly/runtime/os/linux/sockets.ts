@@ -18,6 +18,9 @@ const SOCK_NONBLOCK: u64 = 0x800;
 const IPV6_V6ONLY: u64 = 26;
 const MSG_NOSIGNAL: u64 = 0x4000;
 
+/** Whether `closeFile` closes a socket too, and the end of the process closes it as gently. */
+export const SOCKETS_ARE_FILES: bool = true;
+
 /** `sockaddr_in6`, whose start serves as `sockaddr_in`. All but the family and the scope are big-endian. */
 @unmanaged
 class SocketAddress {
@@ -56,6 +59,11 @@ export function openSocket(isV6: bool, isStream: bool): Result {
   if (result >= 0) return handle;
   closeFile(handle as Handle);
   return result;
+}
+
+/** @inline What has been sent still goes out. */
+export function closeSocket(handle: Handle): Result {
+  return closeFile(handle);
 }
 
 export function bindSocket(handle: Handle, local: Endpoint): Result {

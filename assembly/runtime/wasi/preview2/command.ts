@@ -2,13 +2,14 @@
 
 import { Inline, Items } from "../../../model/abi/record";
 import { Address, isLibrary, load8 } from "../../intrinsics";
-import { isTerminal } from "../../os/index";
+import { isTerminal, SOCKETS_ARE_FILES } from "../../os/index";
 import { STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT } from "../../os/types";
 import { thisProgram } from "../../program";
 import { recordAt, sizeOf } from "../../support/records";
 import { behindPrefix, countTexts, EQUALS_SIGN, textLength } from "../../support/text";
 import { endGuest } from "../exit";
 import { PWD } from "../names/working-directory";
+import { closeAllSockets } from "../network/sockets";
 import { Span } from "./outcomes";
 import { Medium, Rep, ResourceKind } from "./records";
 import { addResource } from "./resources";
@@ -76,6 +77,8 @@ function fixedWorkingDirectory(): Address {
 /** The flat form of `exit`'s `result` is the status too. */
 export function wasi2_exit(guest: Guest, status: u32): void {
   finishTails(sessionOf(guest));
+  // The end of the process would reset the connections, and lose what they have yet to send.
+  if (!SOCKETS_ARE_FILES && !isLibrary()) closeAllSockets(sessionOf(guest).wasi);
   endGuest(guest.context, status);
 }
 

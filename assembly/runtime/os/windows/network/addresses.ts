@@ -1,0 +1,6 @@
+// Gives the address of the runtime's export of the same name.
+
+import { Address } from "../../../intrinsics";
+
+export declare function selectSockets(): Address;
+export declare function releaseSocket(): Address;

@@ -1,0 +1,21 @@
+// Sockets, the sources of hosts' names, and waits on handles of any kind.
+
+export { closeSocket, SOCKETS_ARE_FILES } from "./handles";
+export { findInHosts } from "./hosts";
+export { closeNameSources, NameSources, openNameSources } from "./name-sources";
+export { addInterest, isReadyFor, prepareWait, readinessOf, requestedHandle, WaitRequest } from "./requests";
+export { readResolverSettings } from "./resolver";
+export { readSocketOption, setSocketOption, takeSocketError } from "./socket-options";
+export {
+  acceptConnection,
+  bindSocket,
+  connectSocket,
+  disconnectSocket,
+  listenOn,
+  openSocket,
+  readEndpoint,
+  receiveBytes,
+  sendBytes,
+  shutDown,
+} from "./sockets";
+export { waitForAny } from "./waiting";

@@ -1,0 +1,11 @@
+// What this folder calls in iphlpapi.dll.
+
+import { Address } from "../../../intrinsics";
+
+export declare function GetAdaptersAddresses(
+  family: u32,
+  flags: u32,
+  reserved: Address,
+  adaptersOut: Address,
+  size: Address,
+): u32;
