@@ -8,7 +8,7 @@ import { Bytes, Flag, Inline, Items, OptionalRef, Ref } from "../../model/abi/re
 import { Address, atomicLoad32, atomicStore32, copyForward, load32, stackAllocate } from "../intrinsics";
 import { readFully, sleepWhile, wakeOne, writeBytes } from "../os/index";
 import { STANDARD_INPUT, STANDARD_OUTPUT } from "../os/types";
-import { die } from "../report/print";
+import { die, exitUnableToRun } from "../report/print";
 import { lock, unlock } from "../support/lock";
 import { addressOf, addressOfField, sizeOf } from "../support/records";
 import { Command, MOST_ANSWER_BYTES, MOST_NAME_BYTES, MOST_VALUES, Value } from "./protocol";
@@ -94,7 +94,7 @@ function readAddressee(switchboard: Switchboard): Channel | null {
   const threadNumber = stackAllocate(4);
   if (!readFully(STANDARD_INPUT, threadNumber, 4)) return null;
   const channel = findChannel(switchboard, load32(threadNumber));
-  if (channel === null) die("a command is for no thread");
+  if (channel === null) exitUnableToRun();
   return channel;
 }
 

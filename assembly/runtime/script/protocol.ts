@@ -17,7 +17,8 @@
 //
 // The first thread is number 0. `spawn` starts one with the given number, and a store and names of its own. Its first
 // instances are the given ones, as `i32`s. It can only register those, and import their shared memories. Each thread
-// answers in the order of its commands. A command for a thread that is busy holds up all behind it.
+// answers in the order of its commands. A command for a thread that is busy holds up all behind it, and one for no
+// thread ends the runner.
 //
 // With a library's code the runner is its host: it uses the C interface, and installs no handler for faults.
 // A closed world's instance ends when the next one is made, and must not be named afterwards.

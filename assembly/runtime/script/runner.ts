@@ -67,8 +67,8 @@ export function startScript(): void {
 
 /** A thread's code. It ends only with the process, since other threads may have its store's memories. */
 export function runScriptThread(thread: ScriptThread): void {
-  if (thread.isSwitchboard) deliverCommands(thread.switchboard);
-  else serve(recordAt<Runner>(addressOf(thread)));
+  if (!thread.isSwitchboard) serve(recordAt<Runner>(addressOf(thread)));
+  else deliverCommands(thread.switchboard);
   exit(0);
 }
 
