@@ -13,10 +13,10 @@
 
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { generateRuntimeModule } from "./assemblyscript.mjs";
 import { BuildError } from "./errors.mjs";
 import { generateSources } from "./generated.mjs";
 import { build, PROFILES } from "./package.mjs";
+import { generateRuntimeModule } from "./runtime.mjs";
 
 const { positionals, values } = parseArgs({ allowPositionals: true, options: { out: { type: "string" } } });
 const [profile] = positionals;

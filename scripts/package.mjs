@@ -2,7 +2,7 @@
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { compileAssemblyScript, generateRuntimeModule } from "./assemblyscript.mjs";
+import { compileAssemblyScript } from "./assemblyscript.mjs";
 import { digestOfFiles } from "./cache.mjs";
 import { COMMAND_FLAGS, COMMAND_SOURCE, splitOffCommand } from "./command.mjs";
 import { bundleCommandLine } from "./command-line.mjs";
@@ -12,6 +12,7 @@ import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
 import { generateSources } from "./generated.mjs";
 import { buildHost } from "./host.mjs";
 import { buildHostSupport } from "./host-support.mjs";
+import { generateRuntimeModule } from "./runtime.mjs";
 import { buildViewer } from "./web.mjs";
 
 /** @import { Files } from "./files.mjs" */

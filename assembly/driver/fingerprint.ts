@@ -1,7 +1,7 @@
 // Fragments may pass between two compilations only if their fingerprints agree. A fingerprint covers the compiler's own
 // source, the options and the module. It never reaches the output.
 
-import { RUNTIME_MODULE } from "../../build/generated/runtime-module";
+import { RUNTIME_BUILDS } from "../../build/generated/runtime-module";
 import { SOURCE_DIGEST } from "../../build/generated/source-digest";
 import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
@@ -11,7 +11,7 @@ import { Digest } from "../support/digest";
 export function beginFingerprint(options: Options): Digest {
   const digest = new Digest();
   digest.addText(SOURCE_DIGEST);
-  digest.add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length);
+  digest.addNumber(RUNTIME_BUILDS[options.platform.system].version);
   digest.addText(CodeModel.of(options).key);
   digest.addNumber(options.optimizations);
   digest.addNumber(u32(options.strips));

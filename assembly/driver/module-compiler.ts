@@ -10,6 +10,7 @@ import {
   buildCallbackThunk,
   buildComponentThunk,
   buildExportThunk,
+  buildForeignAdapter,
   buildGetterThunk,
   buildTypedAdapter,
 } from "../frontend/wasm/thunks/foreign-thunks";
@@ -22,7 +23,7 @@ import { enables, Optimization, Optimizations } from "../model/optimizations";
 import { Options } from "../model/options";
 import { removeDeadCode } from "../optimize/dead-code";
 import { resetArena } from "../support/arena";
-import { blameFunction } from "../support/failure";
+import { blameFunction, hasFailed } from "../support/failure";
 import { Job, optimizationsFor } from "./pipeline";
 import { targetFor } from "./targets";
 
@@ -80,7 +81,11 @@ export class ModuleCompiler {
     const graph = this.build(functionIndex);
     if (graph) graph.originDetail = this.originDetailOf(functionIndex);
     const target = this.module.uninterruptible.has(functionIndex) ? this.uninterruptedTarget : this.target;
-    return graph ? Job.create(graph, target, this.options) : null;
+    return graph ? this.createJob(graph, target) : null;
+  }
+
+  protected get mayMakeTailCalls(): bool {
+    return this.context.mayMakeTailCalls;
   }
 
   /** Null on failure. */
@@ -138,6 +143,12 @@ export class ModuleCompiler {
     );
   }
 
+  /** What C calls for a function of the runtime. */
+  compileAdapter(functionIndex: i32): Fragment | null {
+    resetArena();
+    return this.compile(buildForeignAdapter(this.context, functionIndex));
+  }
+
   private originDetailOf(functionIndex: i32): OriginDetail {
     const module = this.module;
     if (this.options.strips || this.model.isRuntime || functionIndex < module.importedFunctionCount)
@@ -158,6 +169,12 @@ export class ModuleCompiler {
   }
 
   private compile(graph: Graph | null): Fragment | null {
-    return graph ? Job.create(graph, this.target, this.options).finish() : null;
+    return graph ? this.createJob(graph, this.target).finish() : null;
+  }
+
+  private createJob(graph: Graph, target: Target): Job {
+    // Finding out takes a look at all the code, and matters only for anchors.
+    graph.meetsNoTailCalls = target.convention.anchored !== null && !hasFailed() && !this.mayMakeTailCalls;
+    return Job.create(graph, target, this.options);
   }
 }

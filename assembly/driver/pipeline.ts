@@ -146,10 +146,11 @@ export class Job {
   /** The frame is planned twice: for the calls, to guide the allocator, and then for all that it has used. */
   allocate(): void {
     const code = this.code!;
-    const convention = this.target.convention;
+    const convention = code.isAnchored ? this.target.convention.anchored! : this.target.convention;
     const wraps = this.enables(Optimization.ShrinkWrapping);
     allocateRegisters(code, convention, this.optimizations, wraps && code.hasCalls ? shrinkWrap(code) : null);
     if (hasFailed()) return;
+    code.savedGeneral |= this.target.convention.general.calleeSaved & ~convention.general.calleeSaved;
     const wrapped = wraps ? shrinkWrap(code) : null;
     this.framed = wrapped ? wrapped : frameEverywhere(code);
     if (this.verifies) checkAllocation(code, convention, this.framed!);

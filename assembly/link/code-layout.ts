@@ -4,7 +4,16 @@
 
 import { RuntimeFunction } from "../../build/generated/runtime-functions";
 import { CODE_ALIGNMENT, Fragment, RelocationKind } from "../backend/machine/fragment";
-import { Stub, SymbolId, SymbolKind, symbolFor, symbolIndex, symbolKind } from "../model/abi/symbol";
+import { ExternalKind } from "../frontend/wasm/module/module";
+import {
+  Stub,
+  SYSTEM_FUNCTION_NAMES,
+  SymbolId,
+  SymbolKind,
+  symbolFor,
+  symbolIndex,
+  symbolKind,
+} from "../model/abi/symbol";
 import { CodeModel, ImportForm } from "../model/code-model";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { ModuleCode, RuntimeCode } from "./inputs";
@@ -28,6 +37,19 @@ export const enum Role {
   Stub,
   /** `index` is its own among the placements. */
   Veneer,
+  /** What C calls for the runtime's function with the `index`. */
+  Adapter,
+}
+
+/** A function of the system's, which code calls through a word that the loader fills in. */
+export class ImportedFunction {
+  /** The writer of the file sets it. */
+  slotAddress: u32 = 0;
+
+  constructor(
+    readonly library: string,
+    readonly name: string,
+  ) {}
 }
 
 export class Placement {
@@ -83,6 +105,11 @@ export class CodeLayout {
   importSlotsAddress: u32 = 0;
   /** What `SymbolKind.Instance` stands for, or 0 as long as that is not known. */
   instanceAddress: u32 = 0;
+  /** Likewise for `SymbolKind.SystemData`. */
+  systemDataAddress: u32 = 0;
+  /** Those that the code placed so far calls, in the order of their first mention. */
+  readonly importedFunctions: ImportedFunction[] = [];
+  private readonly importsByName: Map<string, ImportedFunction> = new Map<string, ImportedFunction>();
   /** By the index of a `SymbolKind.Published`. */
   readonly publishedAddresses: Map<i32, u32> = new Map<i32, u32>();
   private readonly supportAddresses: Map<SymbolId, u32> = new Map<SymbolId, u32>();
@@ -107,7 +134,9 @@ export class CodeLayout {
   }
 
   get hasCollector(): bool {
-    return this.supportAddresses.has(symbolFor(SymbolKind.RuntimeFunction, RuntimeFunction.collectGarbage));
+    return this.supportAddresses.has(
+      this.ownSymbol(symbolFor(SymbolKind.RuntimeFunction, RuntimeFunction.collectGarbage)),
+    );
   }
 
   placeModule(compiled: ModuleCode): PlacedModule {
@@ -126,8 +155,13 @@ export class CodeLayout {
     return this.placeSupport(symbolFor(SymbolKind.Stub, stub));
   }
 
-  placeRuntimeFunction(index: i32): u32 {
-    return this.placeSupport(symbolFor(SymbolKind.RuntimeFunction, index));
+  placeRuntimeFunction(callee: RuntimeFunction): u32 {
+    return this.placeSupport(symbolFor(SymbolKind.RuntimeFunction, callee));
+  }
+
+  /** Gives the address by which C calls it. */
+  placeForeignEntry(callee: RuntimeFunction): u32 {
+    return this.placeSupport(symbolFor(SymbolKind.ForeignEntry, this.runtime.indexOf(callee)));
   }
 
   /** Places all that the fragments placed so far refer to, directly or not. */
@@ -161,7 +195,7 @@ export class CodeLayout {
     }
   }
 
-  /** The instance lies behind all that a file loads, so its address is known last. */
+  /** The instance, the imports' slots and the system's data lie behind the image, so their addresses are known last. */
   relocateInstance(address: u32): void {
     this.instanceAddress = address;
     const target = this.runtime.target;
@@ -170,8 +204,11 @@ export class CodeLayout {
       const fragment = placement.fragment;
       for (let j = 0; j < fragment.relocationCount; j++) {
         const relocation = fragment.relocation(j);
-        if (symbolKind(relocation.symbol) !== SymbolKind.Instance) continue;
-        const place = address + symbolIndex(relocation.symbol) + relocation.addend;
+        const kind = symbolKind(relocation.symbol);
+        let place = address + symbolIndex(relocation.symbol) + relocation.addend;
+        if (kind === SymbolKind.Import || kind === SymbolKind.SystemData)
+          place = this.resolve(placement, relocation.symbol);
+        else if (kind !== SymbolKind.Instance) continue;
         target.relocate(
           relocation.kind,
           fragment.code + relocation.offset,
@@ -191,7 +228,20 @@ export class CodeLayout {
     if (kind === SymbolKind.Instance) return this.instanceAddress;
     if (kind === SymbolKind.Published) return this.publishedAddresses.get(symbolIndex(symbol));
     if (kind === SymbolKind.ImportSlots) return this.importSlotsAddress;
-    return kind === SymbolKind.Stub ? this.placeSupport(symbol) : this.placeRuntimeFunction(symbolIndex(symbol));
+    if (kind === SymbolKind.SystemData) return this.systemDataAddress;
+    if (kind === SymbolKind.Import) return this.importedFunction(symbol).slotAddress;
+    return this.placeSupport(symbol);
+  }
+
+  /** For a `SymbolKind.Import`. The runtime may declare a function in several places. */
+  importedFunction(symbol: SymbolId): ImportedFunction {
+    const entry = this.runtime.module.imports[symbolIndex(symbol)];
+    if (!this.importsByName.has(entry.name)) {
+      const imported = new ImportedFunction(`${entry.moduleName}.dll`, entry.name);
+      this.importsByName.set(entry.name, imported);
+      this.importedFunctions.push(imported);
+    }
+    return this.importsByName.get(entry.name);
   }
 
   /** Takes a fragment that has just been compiled, or null after a failure. */
@@ -217,16 +267,33 @@ export class CodeLayout {
   }
 
   /** The address of a stub or a function of the runtime, which is placed at its first mention. */
-  private placeSupport(symbol: SymbolId): u32 {
+  private placeSupport(mention: SymbolId): u32 {
+    const runtime = this.runtime;
+    const symbol = this.ownSymbol(mention);
     if (this.supportAddresses.has(symbol)) return this.supportAddresses.get(symbol);
     if (hasFailed()) return 0;
+    const kind = symbolKind(symbol);
     const index = symbolIndex(symbol);
-    const address =
-      symbolKind(symbol) === SymbolKind.Stub
-        ? this.place(this.copy(this.runtime.target.stub(index, this.calleeOf(index))), Role.Stub, index, null)
-        : this.place(this.copy(this.runtime.fragment(index)), Role.RuntimeFunction, index, null);
+    let address: u32;
+    if (kind === SymbolKind.Stub)
+      address = this.place(this.copy(runtime.target.stub(index, this.calleeOf(index))), Role.Stub, index, null);
+    else if (kind === SymbolKind.ForeignEntry)
+      address = this.place(this.copy(runtime.adapter(index)), Role.Adapter, index, null);
+    else address = this.place(this.copy(runtime.fragment(index)), Role.RuntimeFunction, index, null);
     this.supportAddresses.set(symbol, address);
     return address;
+  }
+
+  /** Of the several symbols that a function of the runtime may have, the one by which its own module calls it. */
+  private ownSymbol(symbol: SymbolId): SymbolId {
+    const runtime = this.runtime;
+    const kind = symbolKind(symbol);
+    let index = symbolIndex(symbol);
+    if (kind === SymbolKind.RuntimeFunction) index = runtime.indexOf(index);
+    else if (kind === SymbolKind.SystemFunction)
+      index = runtime.module.findExport(SYSTEM_FUNCTION_NAMES[index], ExternalKind.Function);
+    else if (kind !== SymbolKind.ForeignEntry || !runtime.model.platform.sharesConventionWithC) return symbol;
+    return symbolFor(SymbolKind.Function, index);
   }
 
   private copy(fragment: Fragment | null): Fragment | null {
@@ -274,7 +341,8 @@ export class CodeLayout {
   private addressSoFar(referrer: Placement, symbol: SymbolId): u32 {
     const owner = referrer.owner;
     if (symbolKind(symbol) === SymbolKind.Function && owner) return owner.functionAddresses[symbolIndex(symbol)];
-    return this.supportAddresses.has(symbol) ? this.supportAddresses.get(symbol) : 0;
+    const own = this.ownSymbol(symbol);
+    return this.supportAddresses.has(own) ? this.supportAddresses.get(own) : 0;
   }
 
   private append(fragment: Fragment, role: Role, index: i32, owner: PlacedModule | null): u32 {

@@ -139,7 +139,7 @@ export class FrameTable {
 
   private writeRow(words: i32, state: FrameState, saved: u32, poppedWords: i32): void {
     const columns = this.columns;
-    this.defineFrameAddress(state === FrameState.OnOtherStack ? columns.outerStack : columns.stackPointer, words);
+    this.defineFrameAddress(state === FrameState.Anchored ? columns.outerStack : columns.stackPointer, words);
     const depth = words - poppedWords;
     const filled = state === FrameState.Leaving ? 0 : state === FrameState.Opening ? 2 : depth;
     this.placeReturnAddress(state === FrameState.Outermost ? NOWHERE : filled > 0 ? poppedWords + 1 : IN_LINK);

@@ -36,10 +36,14 @@ export abstract class RuntimeCode {
   /** Shared by all outputs, and so not to be relocated. Null on failure. */
   abstract fragment(index: i32): Fragment | null;
 
-  /** The name in the source, without its file's path. */
+  /** Likewise for the function through which C calls one. Only where their conventions differ. */
+  abstract adapter(index: i32): Fragment | null;
+
+  /** The module's own index for a `RuntimeFunction`. */
+  abstract indexOf(callee: i32): i32;
+
   functionName(index: i32): string {
-    const path = String.UTF8.decodeUnsafe(this.module.names.starts[index], this.module.names.sizes[index]);
-    const name = path.split("<")[0];
-    return name.length > 0 ? name.slice(name.lastIndexOf("/") + 1) : `function_${index}`;
+    const name = String.UTF8.decodeUnsafe(this.module.names.starts[index], this.module.names.sizes[index]);
+    return name.length > 0 ? name : `function_${index}`;
   }
 }

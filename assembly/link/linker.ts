@@ -1,7 +1,7 @@
 // Joins compiled modules, the parts of the runtime that they need, and the records that drive it, into an image.
 
 import { RuntimeFunction } from "../../build/generated/runtime-functions";
-import { COMPONENTS_DATA_BYTES, RUNTIME_MODULE } from "../../build/generated/runtime-module";
+import { RUNTIME_BUILDS } from "../../build/generated/runtime-module";
 import { definesObjects } from "../frontend/wasm/module/module";
 import { ModuleDescriptor } from "../model/abi/descriptors";
 import { PathStyle } from "../model/abi/grants";
@@ -10,8 +10,8 @@ import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/progra
 import { LIST_LENGTH_OFFSET } from "../model/abi/reference";
 import { InstancePlace } from "../model/code-model";
 import { Options } from "../model/options";
+import { RuntimePart } from "../model/runtime-build";
 import { ByteWriter } from "../support/byte-writer";
-import { Digest } from "../support/digest";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { CodeLayout, PlacedModule } from "./code-layout";
 import { ComponentDescription } from "./descriptors/component-descriptor";
@@ -43,8 +43,8 @@ export class Linker {
   component: ComponentDescription | null = null;
   pathStyle: PathStyle = PathStyle.Direct;
   faultRelayBytes: u32 = 0;
-  /** The most of the runtime's constants that the linked code can need. */
-  runtimeDataBytes: i32 = COMPONENTS_DATA_BYTES;
+  /** The last whose constants the linked code can need. */
+  runtimePart: RuntimePart = RuntimePart.Components;
 
   /** Of the largest static instance. */
   private instanceBytes: u32 = 0;
@@ -101,7 +101,8 @@ export class Linker {
     const namesAddress = readOnlyAddress(layout.code.size as u32);
     const dataAddress = namesAddress + (names.bytes.size as u32);
     const records = new RecordWriter(dataAddress + (this.constants.size as u32));
-    const program = beginProgram(records, layout.runtime.module, this.runtimeDataBytes);
+    const dataBytes = RUNTIME_BUILDS[this.options.platform.system].dataBytes[this.runtimePart];
+    const program = beginProgram(records, layout.runtime.module, dataBytes);
     this.describeProgram(records, program, dataAddress);
     if (!this.options.embedded.isEmpty)
       embedded.describe(records, program + offsetof<ProgramDescriptor>("embeddedFiles"), dataAddress);
@@ -136,7 +137,8 @@ export class Linker {
     records.setWide(program + offsetof<ProgramDescriptor>("mostMemoryBytes"), options.mostMemoryBytes);
     records.setWide(program + offsetof<ProgramDescriptor>("timeoutMicroseconds"), options.timeoutMicroseconds);
     records.set(program + offsetof<ProgramDescriptor>("faultRelay") + LIST_LENGTH_OFFSET, this.faultRelayBytes);
-    if (options.isLibrary) records.set(program + offsetof<ProgramDescriptor>("version"), runtimeVersion());
+    if (options.isLibrary)
+      records.set(program + offsetof<ProgramDescriptor>("version"), RUNTIME_BUILDS[options.platform.system].version);
     records.set(program + offsetof<ProgramDescriptor>("pathStyle"), this.pathStyle);
     records.set(program + offsetof<ProgramDescriptor>("hasCompactMemories"), u32(options.hasCompactMemories));
     records.set(program + offsetof<ProgramDescriptor>("stressesCollector"), u32(options.stressesCollector));
@@ -164,9 +166,4 @@ export class Linker {
     fail(FailureKind.Limit, `the output's code and data take ${size >> 20} MiB; the limit is ${room >> 20} MiB`);
     return false;
   }
-}
-
-/** Libraries can share a store if they have the same. */
-function runtimeVersion(): u32 {
-  return new Digest().add(changetype<usize>(RUNTIME_MODULE), RUNTIME_MODULE.length).value as u32;
 }

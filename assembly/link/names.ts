@@ -121,6 +121,8 @@ function inventName(writer: ByteWriter, placement: Placement, layout: CodeLayout
   const index = placement.index;
   if (placement.role === Role.RuntimeFunction) {
     writer.ascii(`gyre_${layout.runtime.functionName(index)}`);
+  } else if (placement.role === Role.Adapter) {
+    writer.ascii(`gyre_from_c_${layout.runtime.functionName(index)}`);
   } else if (placement.role === Role.Stub) {
     writer.ascii(switchesStacks(index) ? STACK_SWITCH : `gyre_stub_${STUB_NAMES[index]}`);
   } else {

@@ -9,6 +9,7 @@
 //   component parameter   in its record  in instance   records               thunks       a component's library
 //   runtime   none        its constants                code                  intrinsics   Gyre's own modules
 //
+// Where the system keeps the low addresses, no memory is fixed and no heap is at zero.
 // Apart from that, code either owns its process or is a guest in a host's, as a library's and a JIT's is.
 
 import { Check, Checks } from "./checks";
@@ -104,6 +105,8 @@ export function runtimeExtrasOf(options: Options, sharesMemory: bool, hasBytePag
 export class CodeModel {
   /** Set where no backtrace gives a check's place: in the runtime, and in libgyre, where that saves a seventh of the code. */
   sharesTrapStubs: bool = false;
+  /** Whether the heap has only this module's objects, so that their headers and the places of constant ones are known. */
+  ownsHeap: bool = false;
 
   private constructor(
     readonly platform: Platform,
@@ -126,24 +129,26 @@ export class CodeModel {
   }
 
   static closed(platform: Platform, hasObjects: bool = false): CodeModel {
-    return new CodeModel(
+    const model = new CodeModel(
       platform,
       InstancePlace.Static,
-      hasObjects ? MemoryPlace.InRecord : MemoryPlace.Fixed,
-      hasObjects ? HeapPlace.Zero : HeapPlace.InInstance,
+      platform.lendsLowAddresses && !hasObjects ? MemoryPlace.Fixed : MemoryPlace.InRecord,
+      platform.lendsLowAddresses && hasObjects ? HeapPlace.Zero : HeapPlace.InInstance,
       ReferenceForm.Code,
       ImportForm.Thunk,
       false,
       0,
     );
+    model.ownsHeap = hasObjects;
+    return model;
   }
 
   /** For an executable that spawns threads. Each has its own heap, and its own of each memory that is not shared. */
   static threaded(platform: Platform, sharesFirstMemory: bool): CodeModel {
-    return new CodeModel(
+    const model = new CodeModel(
       platform,
       InstancePlace.Register,
-      sharesFirstMemory ? MemoryPlace.Fixed : MemoryPlace.InRecord,
+      platform.lendsLowAddresses && sharesFirstMemory ? MemoryPlace.Fixed : MemoryPlace.InRecord,
       HeapPlace.InInstance,
       ReferenceForm.Code,
       ImportForm.Thunk,
@@ -151,6 +156,8 @@ export class CodeModel {
       0,
       RuntimeExtra.Threads,
     );
+    model.ownsHeap = true;
+    return model;
   }
 
   static open(options: Options): CodeModel {
@@ -236,11 +243,6 @@ export class CodeModel {
     return (this.extras & RuntimeExtra.Threads) !== 0;
   }
 
-  /** Whether the heap has only this module's objects, so that their headers and the places of constant ones are known. */
-  get ownsHeap(): bool {
-    return this.heap === HeapPlace.Zero || this.instance === InstancePlace.Register;
-  }
-
   get takesInstance(): bool {
     return this.instance === InstancePlace.Parameter;
   }
@@ -253,6 +255,7 @@ export class CodeModel {
       this.heap,
       this.references,
       this.imports,
+      i32(this.ownsHeap),
       i32(this.isHosted),
       this.checks,
       this.extras,

@@ -28,6 +28,21 @@ export class Platform {
     private readonly systemSpellings: string[],
   ) {}
 
+  /** Whether the first 4 GiB of addresses are free for an executable's memory or heap. Windows has pages of its own there. */
+  get lendsLowAddresses(): bool {
+    return this.system === System.Linux;
+  }
+
+  /** Whether C can call the runtime's functions, and be called by them, by Gyre's own convention. */
+  get sharesConventionWithC(): bool {
+    return this.system === System.Linux;
+  }
+
+  /** Whether an executable can have the system hold it to its grants. */
+  get hasWall(): bool {
+    return this.system === System.Linux;
+  }
+
   isCalled(name: string): bool {
     for (let i = 0; i < this.architectureSpellings.length; i++) {
       const start = this.architectureSpellings[i];

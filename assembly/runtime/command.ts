@@ -6,8 +6,8 @@ import { Words } from "../model/abi/record";
 import { describeTrap, Trap } from "../model/abi/trap";
 import { closedInstance, instantiateClosed } from "./closed-world";
 import { startFunction } from "./instantiate";
-import { callCode, fill, setInstance, spawnsThreads, staticInstance } from "./intrinsics";
-import { ignoreBrokenPipes, Launch, variablesOf } from "./os/index";
+import { Address, callCode, fill, setInstance, spawnsThreads, staticInstance } from "./intrinsics";
+import { ignoreBrokenPipes, Launch, launchOf, variablesOf } from "./os/index";
 import { STANDARD_ERROR } from "./os/types";
 import { thisProgram } from "./program";
 import { printBacktrace } from "./report/backtrace";
@@ -21,7 +21,8 @@ import { setUpWasi } from "./wasi/setup";
 /** What a shell reports for a process that aborted. */
 export const TRAP_STATUS: i32 = 134;
 
-export function start(launch: Launch): void {
+export function start(handedOver: Address): void {
+  const launch = launchOf(handedOver);
   if (spawnsThreads()) setInstance(staticInstance());
   const context = createContext();
   turnFaultsIntoTraps(context);

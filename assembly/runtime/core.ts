@@ -23,7 +23,6 @@ export { handleSignal } from "./thread/faults";
 export { prepareGuestThread, runGuestThread, spawnGuestThread } from "./thread/spawning";
 export { handleTimeout, startTimer } from "./thread/timeout";
 export { findHandler } from "./thread/unwinder";
-export { raiseWall } from "./wall";
 export { releaseDescriptors } from "./wasi/pins";
 export * from "./wasi/preview1/index";
 export { grantDirectories } from "./wasi/setup";

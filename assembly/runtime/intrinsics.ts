@@ -87,8 +87,11 @@ export declare function resume(
 /** Collects the heap with this base, as a failed allocation in compiled code does. */
 export declare function collectHere(base: Address): void;
 
-/** Calls a function of C, or of the runtime, that takes up to three words. */
+/** Calls a function of Gyre's own that takes up to three words. */
 export declare function callCode(a: u64, b: u64, c: u64, code: Address): u64;
+
+/** Likewise for a function of C. */
+export declare function callC(a: u64, b: u64, c: u64, code: Address): u64;
 
 /** Makes the processor fetch what was just written there. */
 export declare function synchronizeCode(start: Address, end: Address): void;

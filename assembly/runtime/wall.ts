@@ -10,7 +10,7 @@ import {
   installFilter,
   Rules,
   renouncePrivileges,
-} from "./os/index";
+} from "./os/wall";
 import { thisProgram } from "./program";
 import { onStack } from "./support/records";
 import { FIRST_GRANT } from "./wasi/descriptors";

@@ -20,15 +20,15 @@ const OPTIONS = {
 };
 
 /**
- * @param {string} entry
+ * @param {string[]} entries
  * @param {(path: string) => string | null} read By paths from the project's root.
  * @param {new (message: string) => Error} Refusal
  * @returns {(path: string) => string | undefined} Gives a file as asc is to read it.
  */
-export function loadRuntime(entry, read, Refusal) {
+export function loadRuntime(entries, read, Refusal) {
   const host = ts.createCompilerHost(OPTIONS, true);
   host.readFile = (path) => read(relative(ROOT, path)) ?? undefined;
-  const roots = [entry, "assembly/runtime/support/accessors.ts", ...DECLARATIONS];
+  const roots = [...entries, "assembly/runtime/support/accessors.ts", ...DECLARATIONS];
   const program = ts.createProgram(
     roots.map((path) => fromRoot(path)),
     OPTIONS,

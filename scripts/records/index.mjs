@@ -14,13 +14,13 @@ function integerAliases(text) {
 }
 
 /**
- * @param {string} entry
+ * @param {string[]} entries
  * @param {boolean} isRuntime Whether the code reads and writes records. The compiler needs only their layout.
  * @param {(path: string) => string | null} read By paths from the project's root.
  * @param {new (message: string) => Error} Refusal What a mistake in the use of records is thrown as.
  * @returns {Promise<(path: string) => string | null>} Reads a file for asc.
  */
-export async function readerWithRecords(entry, isRuntime, read, Refusal) {
-  const lower = isRuntime ? (await import("./checker.mjs")).loadRuntime(entry, read, Refusal) : undefined;
+export async function readerWithRecords(entries, isRuntime, read, Refusal) {
+  const lower = isRuntime ? (await import("./checker.mjs")).loadRuntime(entries, read, Refusal) : undefined;
   return (path) => (path === FIELD_TYPES ? integerAliases(read(path) ?? "") : (lower?.(path) ?? read(path)));
 }

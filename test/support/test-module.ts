@@ -1,7 +1,7 @@
 // Runs an AssemblyScript entry, named `*.entry.ts`, that exposes part of the compiler to a test.
 
 import { fileURLToPath } from "node:url";
-import { compileTestEntry } from "../../scripts/assemblyscript.mjs";
+import { compileTestEntry } from "../../scripts/runtime.mjs";
 
 /** AssemblyScript's fixed class ids, and where an object's header keeps its size. */
 const ARRAY_BUFFER_ID = 1;

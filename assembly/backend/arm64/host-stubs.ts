@@ -70,7 +70,7 @@ export function enter(assembler: Assembler): void {
 export function leave(assembler: Assembler): void {
   loadField(assembler, ENTRY, CONTEXT, offsetof<Context>("resume"));
   loadField(assembler, OUTER_STACK, ENTRY, offsetof<Entry>("hostStack"));
-  assembler.describeFrame(fullFrame(assembler, ENTRY_WORDS).depth(true), FrameState.OnOtherStack);
+  assembler.describeFrame(fullFrame(assembler, ENTRY_WORDS).depth(true), FrameState.Anchored);
   returnToHost(assembler);
 }
 

@@ -41,7 +41,7 @@ export function moveStack(assembler: Assembler, target: Register, source: Regist
 /** From here on, debuggers find the frame through `OUTER_STACK`. */
 export function keepStack(assembler: Assembler, frame: Frame): void {
   moveStack(assembler, OUTER_STACK, SP);
-  assembler.describeFrame(frame.depth(true), FrameState.OnOtherStack);
+  assembler.describeFrame(frame.depth(true), FrameState.Anchored);
 }
 
 export function returnToKeptStack(assembler: Assembler, frame: Frame): void {

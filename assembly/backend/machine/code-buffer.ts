@@ -73,6 +73,9 @@ export abstract class CodeBuffer {
   private frameRows: Vector<FrameRow> = unset<Vector<FrameRow>>();
   private firstLiteral: CodeLabel | null = null;
   private firstTable: CodeLabel | null = null;
+  /** The depth of the function's whole frame, and the state that goes with it. */
+  private bodyDepth: i32 = 0;
+  private bodyState: FrameState = FrameState.Regular;
   /** The total size of the first so many elastics. */
   private shifts: Slice<i32> = unset<Slice<i32>>();
 
@@ -93,8 +96,19 @@ export abstract class CodeBuffer {
     this.frameRows = Vector.create<FrameRow>();
     this.firstLiteral = null;
     this.firstTable = null;
+    this.bodyState = FrameState.Regular;
     this.addRow(depth, null);
     this.addFrameRow(depth, FrameState.Regular);
+  }
+
+  /** Has `setDepth` describe the frame with this state whenever it is that deep. */
+  setBody(depth: i32, state: FrameState): void {
+    this.bodyDepth = depth;
+    this.bodyState = state;
+  }
+
+  describeBody(): void {
+    this.describeFrame(this.bodyDepth, this.bodyState);
   }
 
   @inline
@@ -111,7 +125,7 @@ export abstract class CodeBuffer {
   /** The frame's depth in words from here on. */
   setDepth(depth: i32): void {
     if (this.unwindRows.last.depth !== depth) this.addRow(depth, null);
-    this.describeFrame(depth, FrameState.Regular);
+    this.describeFrame(depth, depth === this.bodyDepth ? this.bodyState : FrameState.Regular);
   }
 
   /** For debuggers alone. The depth is negative once stack arguments are popped. */

@@ -40,6 +40,8 @@ export class MachineCode {
   instructionCount: i32;
   hasCalls: bool;
   hasTailCalls: bool;
+  /** See `Convention.anchored`. */
+  isAnchored: bool;
   /** Whether any value is one that the collector must find. */
   hasReferences: bool;
   /** The words of this function's stack arguments, which it pops, and of those with its stack results. */

@@ -43,12 +43,8 @@ export class CallRules {
   countsByPosition: bool = false;
   /** The words below the stack arguments that the caller sets aside for the callee. */
   shadowWords: i32 = 0;
-  /**
-   * What a callee must keep besides the `calleeSaved` registers; the vectors in their full width. A function with these
-   * rules treats each as a parameter that it returns, so the allocator saves only those that get in its way.
-   */
-  keptGeneral: RegisterSet = 0;
-  keptVectors: RegisterSet = 0;
+  /** Whether a callee must keep more than the `calleeSaved` registers. Its prologue then stores those, and it is anchored. */
+  keepsMore: bool = false;
 
   constructor(
     readonly generalArguments: StaticArray<Register>,
@@ -60,6 +56,13 @@ export class CallRules {
 }
 
 export class Convention {
+  /**
+   * Set where the system's unwinder knows nothing of callees that pop arguments, and so may get a caller's stack pointer
+   * wrong. A function that such a callee may return to is *anchored*: one callee-saved register keeps its stack pointer.
+   * This is the convention without that register.
+   */
+  anchored: Convention | null = null;
+
   constructor(
     readonly general: RegisterFile,
     readonly vector: RegisterFile,
@@ -70,9 +73,7 @@ export class Convention {
     readonly internal: CallRules,
     /** A C function must keep at least the `calleeSaved` registers, and has at most one result. */
     readonly foreign: CallRules,
-  ) {
-    assert((foreign.keptGeneral & ~general.callerSaved) === 0 && (foreign.keptVectors & ~vector.callerSaved) === 0);
-  }
+  ) {}
 
   @inline
   rulesFor(signature: Signature): CallRules {

@@ -116,7 +116,7 @@ export abstract class Emitter {
 
   constructor(
     private readonly buffer: CodeBuffer,
-    private readonly convention: Convention,
+    protected readonly convention: Convention,
     protected readonly model: CodeModel,
     private readonly heap: HeapWriter,
     protected readonly literals: LiteralPool = new LiteralPool(),
@@ -124,6 +124,8 @@ export abstract class Emitter {
 
   /** Lays out the frame of `code`, before anything is written. */
   protected abstract planFrame(): void;
+  /** Called once the buffer has begun. */
+  protected beginCode(): void {}
   /** The unwind depth, as `hasFrame` stands. */
   protected abstract depth(): i32;
   /** These two keep the unwind rows right, and may change only the scratch registers and the flags. */
@@ -173,12 +175,13 @@ export abstract class Emitter {
     this.literals.begin();
     this.tables = Vector.create<JumpTable>();
     this.detours = Vector.create<Detour>();
-    this.stackMaps.begin(code);
     this.hasFrame = false;
-    if (this.model.traps === TrapRoute.Status && hasTraps(code)) code.hasCalls = true;
+    if (this.model.traps === TrapRoute.Status) this.allowForTrapHook();
+    this.stackMaps.begin(code);
     this.planFrame();
     if (this.model.session) this.callSites.begin(code, this.fullDepth());
     this.buffer.begin(this.depth());
+    this.beginCode();
     this.beginOrigins();
     for (let i = 0; i < blocks.length; i++) this.labels[blocks[i].flow.index] = this.buffer.newLabel();
     for (let i = 0; i < blocks.length; i++) {
@@ -200,6 +203,19 @@ export abstract class Emitter {
       this.rootTable,
       this.originDetail !== OriginDetail.None ? this.origins : null,
     );
+  }
+
+  /** Whether the frame covers all code that jumps, and only plain epilogues take it down. */
+  protected get hasOneFrame(): bool {
+    for (let i = 0; i < this.framed.length; i++) if (!this.framed[i]) return false;
+    return !this.code.hasTailCalls && this.model.traps !== TrapRoute.Status;
+  }
+
+  /** A JIT's trap calls C. So does the check of the stack that a function with calls has. */
+  private allowForTrapHook(): void {
+    const code = this.code;
+    if (hasTraps(code)) code.hasCalls = true;
+    code.outgoingWords = max(code.outgoingWords, code.hasCalls ? this.convention.foreign.shadowWords : 0);
   }
 
   private get rootTable(): SideTableSource | null {
@@ -280,7 +296,7 @@ export abstract class Emitter {
   private mayRepeat(block: MachineBlock): bool {
     const code = this.code;
     if (block.flow.index !== 0) return block.flow.isLoopHeader;
-    return (code.hasCalls || code.hasTailCalls) && !code.schedule.graph.signature.isForeign;
+    return (code.hasCalls || code.hasTailCalls) && !code.schedule.graph.comesFromHost;
   }
 
   private emitCommon(instruction: Instruction, position: Position): void {
@@ -375,7 +391,7 @@ export abstract class Emitter {
     }
     if (hasHandler) this.buffer.setLanding(null);
     if (call.stackWords === 0) return;
-    this.buffer.describeReturn(this.depth() - (call.stackWords as i32));
+    if (!this.code.isAnchored) this.buffer.describeReturn(this.depth() - (call.stackWords as i32));
     this.reclaim((call.stackWords as i32) * WORD_BYTES);
   }
 
@@ -417,29 +433,35 @@ export abstract class Emitter {
     }
   }
 
-  /** The callee's stack arguments must end where this function's did. They may cover the frame's saves. */
   private emitTailCall(call: Instruction): void {
-    const code = this.code;
     const words = call.stackWords as i32;
-    if (words === 0 && code.poppedWords === 0) {
-      this.setFrame(false);
-    } else {
-      const depth = this.depth();
-      const first = depth + code.poppedWords - words;
-      const scratch = inRegister(RegisterClass.Vector, this.convention.vector.scratch);
-      if (this.hasFrame) {
-        const below = this.reload(RegisterClass.General, code.savedGeneral, depth - 2);
-        this.reload(RegisterClass.Vector, code.savedVector, below);
-      }
-      if (depth > 0) this.reload(RegisterClass.General, 1 << this.convention.link, depth - 1);
-      this.buffer.describeFrame(depth, FrameState.Leaving);
-      for (let word = words - 1; word >= 0; word--) {
-        this.move(Type.F64, stackWord(word), scratch);
-        this.move(Type.F64, scratch, stackWord(first + word));
-      }
-      this.popForTailCall(first);
-    }
+    if (words === 0 && this.code.poppedWords === 0) this.setFrame(false);
+    else this.replaceArguments(words, this.depth() + this.code.poppedWords - words);
     this.transfer(call, call.opcode === Opcode.TailCallIndirect, true);
+  }
+
+  /** A tail callee's stack arguments must end where this function's did, and so start at `first`. They may cover the saves. */
+  protected replaceArguments(words: i32, first: i32): void {
+    const depth = this.depth();
+    this.reloadSaved();
+    if (depth > 0) this.reload(RegisterClass.General, 1 << this.convention.link, depth - 1);
+    this.buffer.describeFrame(depth, FrameState.Leaving);
+    this.moveWordsUp(0, first, words);
+    this.popForTailCall(first);
+  }
+
+  protected reloadSaved(): void {
+    if (!this.hasFrame) return;
+    const below = this.reload(RegisterClass.General, this.code.savedGeneral, this.depth() - 2);
+    this.reload(RegisterClass.Vector, this.code.savedVector, below);
+  }
+
+  protected moveWordsUp(source: i32, target: i32, count: i32): void {
+    const scratch = inRegister(RegisterClass.Vector, this.convention.vector.scratch);
+    for (let word = count - 1; word >= 0; word--) {
+      this.move(Type.F64, stackWord(source + word), scratch);
+      this.move(Type.F64, scratch, stackWord(target + word));
+    }
   }
 
   /** Loads registers from the words from `first` down, and returns the next word. */
@@ -636,7 +658,7 @@ export abstract class Emitter {
   private checkStack(): void {
     const bytes = this.fullDepth() * WORD_BYTES;
     const isLarge = bytes >= PROBE_BYTES;
-    if ((!isLarge && !this.code.hasCalls) || this.code.schedule.graph.signature.isForeign) return;
+    if ((!isLarge && !this.code.hasCalls) || this.code.schedule.graph.comesFromHost) return;
     this.jumpUnlessStackHolds(isLarge ? bytes : 0, this.trapStub(Trap.StackOverflow, 0));
   }
 

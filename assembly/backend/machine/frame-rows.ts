@@ -8,10 +8,12 @@ export const enum FrameState {
   Opening,
   /** The registers hold the caller's values, and the link register the return address. */
   Leaving,
-  /** As `Regular`, but the depth counts from the register that keeps the stack pointer while another stack is in use. */
-  OnOtherStack,
+  /** As `Regular`, but the depth counts from the *anchor*: a register that keeps the stack pointer while that may move. */
+  Anchored,
   /** There is no caller to return to. */
   Outermost,
+  /** As `Anchored`, and the frame also holds the registers that only C expects a callee to keep. */
+  KeepsForC,
 }
 
 export const FRAME_STATE_BITS: u32 = 3;

@@ -9,6 +9,7 @@ import { Node } from "../../ir/graph/node";
 import { FLOATING, LOADS, Op, SAME_BITS, USES_EFFECT } from "../../ir/graph/operator";
 import { INITIALIZES, isTraced, Signature, SKIPS_BARRIER, Type } from "../../ir/graph/type";
 import { SLOT_SHIFT } from "../../model/abi/heap";
+import { SymbolKind, symbolKind } from "../../model/abi/symbol";
 import { Trap } from "../../model/abi/trap";
 import { allocate, unset } from "../../support/arena";
 import { Slice } from "../../support/vector";
@@ -54,8 +55,6 @@ export abstract class Selector {
   /** The needed parameters, or projections of the next call, by their index. */
   private pendingResults: Slice<Node | null> | null = null;
   private parameters: Slice<Node | null> = unset<Slice<Node | null>>();
-  /** The first of the temporaries that hold the caller's values of the kept registers. */
-  private firstKept: VirtualRegister = 0;
 
   /** The earliest instruction so far that accesses an object in a heap at zero, and that object. */
   private faultingAccess: Instruction | null = null;
@@ -95,8 +94,6 @@ export abstract class Selector {
     this.faultingAccess = null;
     this.demands = Slice.create<u8>(graph.nodes.length);
     this.parameters = Slice.create<Node | null>(graph.signature.parameters.length);
-    const rules = this.convention.rulesFor(graph.signature);
-    this.firstKept = this.newTemporaries(popcnt(rules.keptGeneral) + popcnt(rules.keptVectors));
     for (let i = schedule.blocks.length - 1; i >= 0; i--) this.selectBlock(schedule.blocks[i]);
     this.selectEntry();
     return code;
@@ -449,7 +446,6 @@ export abstract class Selector {
       const passing = this.passResults(this.schedule.graph.signature, LocationKind.Incoming);
       for (let i = 0; i < node.inputCount; i++)
         this.useFixed(instruction, node.input(i), passing.next(node.input(i).type));
-      this.addKeptRegisters(instruction, Policy.UseMoved);
     }
   }
 
@@ -462,22 +458,14 @@ export abstract class Selector {
     for (let i = 0; i < signature.parameters.length; i++) {
       this.defineFixed(instruction, this.parameters[i], passing.next(signature.parameters[i]));
     }
-    this.addKeptRegisters(instruction, Policy.DefineMoved);
+    if (this.convention.rulesFor(signature).keepsMore) {
+      this.code.isAnchored = true;
+      this.code.blocks[0].needsFrame = true;
+    }
     this.code.poppedWords = passing.poppedWords;
     passing.beginResults();
     for (let i = 0; i < signature.results.length; i++) passing.next(signature.results[i]);
     this.code.incomingWords = passing.alignedWords;
-  }
-
-  private addKeptRegisters(instruction: Instruction, policy: Policy): void {
-    const rules = this.convention.rulesFor(this.schedule.graph.signature);
-    let value = this.firstKept;
-    for (let rest = rules.keptGeneral; rest !== 0; rest &= rest - 1) {
-      this.addOperand(instruction, value++, Type.I64, policy).fixed = inRegister(RegisterClass.General, ctz(rest));
-    }
-    for (let rest = rules.keptVectors; rest !== 0; rest &= rest - 1) {
-      this.addOperand(instruction, value++, Type.V128, policy).fixed = inRegister(RegisterClass.Vector, ctz(rest));
-    }
   }
 
   private selectCall(node: Node): void {
@@ -503,6 +491,14 @@ export abstract class Selector {
     this.passArguments(instruction, node);
     this.code.hasCalls = true;
     this.code.outgoingWords = max(this.code.outgoingWords, results.alignedWords);
+    if (this.convention.anchored !== null && this.mayPopArguments(node, results)) this.code.isAnchored = true;
+  }
+
+  private mayPopArguments(call: Node, passing: Passing): bool {
+    if (passing.poppedWords > 0) return true;
+    const callsGuest =
+      call.op === Op.Call ? symbolKind(call.symbol) === SymbolKind.Function : !call.signature.isForeign;
+    return callsGuest && !this.schedule.graph.meetsNoTailCalls;
   }
 
   /** Stack arguments are laid out as for a call, and moved up once nothing else in the frame is needed. */

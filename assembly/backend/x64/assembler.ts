@@ -42,6 +42,7 @@ import { RBP, RSP } from "./registers";
 const ROOM_PER_INSTRUCTION: i32 = 24;
 const SHORT_JUMP_BYTES: i32 = 2;
 const REX: u32 = 0x40;
+const CODE_SEGMENT_PREFIX: u32 = 0x2e;
 const LOCK_PREFIX: u32 = 0xf0;
 const OPERAND_SIZE_PREFIX: u32 = 0x66;
 /** The gs and address-size prefixes. */
@@ -58,6 +59,12 @@ function put(at: usize, byte: u32): usize {
 }
 
 export class Assembler extends CodeBuffer {
+  /**
+   * Windows takes a `jmp` out of the range of one unwind entry for a tail call. So where a function has several entries,
+   * its jumps get a prefix that means nothing to the processor.
+   */
+  marksJumps: bool = false;
+
   /** `register` is 0 for a form with a digit, and so is `extra` for a VEX form without a third operand. */
   encode(form: Form, register: Register, place: Place, extra: Register = 0, immediate: i32 = 0): void {
     const bytes = this.bytes;
@@ -150,6 +157,7 @@ export class Assembler extends CodeBuffer {
       this.jump(ConditionCode.Equal, target);
       this.bind(unordered);
     } else {
+      if (this.marksJumps && condition === ConditionCode.Always) this.bytes.byte(CODE_SEGMENT_PREFIX);
       this.addJump(target, condition, SHORT_JUMP_BYTES);
     }
   }

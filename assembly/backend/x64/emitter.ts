@@ -6,11 +6,12 @@ import { SESSION_OFFSET, SessionState } from "../../model/abi/session";
 import { Trap } from "../../model/abi/trap";
 import { Check } from "../../model/checks";
 import { CodeModel, TrapRoute } from "../../model/code-model";
+import { System } from "../../model/platform";
 import { CodeLabel } from "../machine/code-buffer";
 import { Convention } from "../machine/convention";
 import { Emitter } from "../machine/emitter";
 import { FrameState } from "../machine/frame-rows";
-import { CallKind, Instruction, Operand } from "../machine/instruction";
+import { CallKind, DEFINES, Instruction, Operand } from "../machine/instruction";
 import { LiteralPool } from "../machine/literal-pool";
 import {
   classOfRegister,
@@ -61,6 +62,7 @@ import { CONTEXT, INSTANCE, R10, RAX, RDI, RDX, RSP, SCRATCH, VECTOR_SCRATCH } f
 import { Shape } from "./shapes";
 import { VMOVDDUP, VPCMPEQD } from "./vector-forms";
 
+const INT3: u32 = 0xcc;
 const UD2: u32 = 0x0b0f;
 /** System V: a variadic callee learns from al how many vector registers may hold its arguments, at most. */
 const VECTOR_ARGUMENT_BOUND: i64 = 8;
@@ -91,7 +93,16 @@ export class X64Emitter extends Emitter {
   }
 
   protected planFrame(): void {
-    this.frame.plan(this.code);
+    this.frame.plan(this.code, this.convention.rulesFor(this.code.schedule.graph.signature).keepsMore);
+  }
+
+  protected beginCode(): void {
+    this.assembler.setBody(this.frame.depth(true), this.frame.state);
+    this.assembler.marksJumps = this.isForWindows && !this.hasOneFrame;
+  }
+
+  private get isForWindows(): bool {
+    return this.model.platform.system === System.Windows;
   }
 
   protected depth(): i32 {
@@ -189,6 +200,8 @@ export class X64Emitter extends Emitter {
     if (this.model.traps === TrapRoute.Context) {
       this.assembler.moveImmediate(RDI, kind);
       this.assembler.apply(CALL_INDIRECT, at(CONTEXT, offsetof<Context>("trapExit") as i32));
+      // Windows looks a caller's frame up by the return address, so that must not be the next stub's.
+      if (this.isForWindows) this.assembler.plain(INT3);
     } else {
       this.assembler.plain(UD2 | (kind << 16));
     }
@@ -236,11 +249,42 @@ export class X64Emitter extends Emitter {
       this.assembler.call(instruction.symbol, isTail);
     } else if (instruction.immediate !== CallKind.Variadic) {
       this.assembler.apply(isTail ? JMP_INDIRECT : CALL_INDIRECT, RAX);
+    } else if (this.isForWindows) {
+      this.copyFloatArguments(instruction);
+      this.assembler.apply(CALL_INDIRECT, RAX);
     } else {
       this.assembler.encode(MOV | WIDE, SCRATCH, RAX);
       this.assembler.moveImmediate(RAX, VECTOR_ARGUMENT_BOUND);
       this.assembler.apply(CALL_INDIRECT, SCRATCH);
     }
+  }
+
+  /** By Microsoft's convention, a variadic callee finds a float in the general register of its position too. */
+  private copyFloatArguments(call: Instruction): void {
+    const registers = this.convention.foreign.generalArguments;
+    for (let operand = call.operands; operand !== null; operand = operand!.next) {
+      const place = operand.fixed;
+      if (!operand.is(DEFINES) && isRegister(place) && classOfRegister(place) === RegisterClass.Vector)
+        this.assembler.encode(VMOVD_STORE | WIDE, registerOf(place), registers[registerOf(place)]);
+    }
+  }
+
+  /** Windows finds a return address only on the stack. So a copy lies on top while the arguments move over the original. */
+  protected replaceArguments(words: i32, first: i32): void {
+    if (!this.isForWindows) {
+      super.replaceArguments(words, first);
+      return;
+    }
+    const assembler = this.assembler;
+    const depth = this.depth();
+    assembler.encode(MOV | WIDE, SCRATCH, at(RSP, (depth - 1) * WORD_BYTES));
+    assembler.describeFrame(depth, FrameState.Regular);
+    this.reloadSaved();
+    assembler.push(SCRATCH);
+    assembler.describeFrame(1, FrameState.Regular);
+    this.moveWordsUp(1, first + 1, words);
+    assembler.encode(MOV_STORE | WIDE, SCRATCH, at(RSP, first * WORD_BYTES));
+    assembler.apply(withImmediate(ADD | WIDE), RSP, first * WORD_BYTES);
   }
 
   protected reclaim(bytes: i32): void {

@@ -2,6 +2,7 @@
 // `Entry` on the guest's stack records them.
 
 import { Context, Entry, MOST_NESTED_HOST_BYTES } from "../../model/abi/context";
+import { SymbolKind, SystemFunction, symbolFor } from "../../model/abi/symbol";
 import { FrameState } from "../machine/frame-rows";
 import { Register, WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
@@ -24,21 +25,37 @@ import {
   XOR,
 } from "./forms";
 import { at, Place } from "./place";
-import { CONTEXT, CONVENTION, R8, R9, R10, RAX, RBX, RCX, RDI, RSP, SCRATCH } from "./registers";
+import {
+  ANCHOR,
+  CONTEXT,
+  CONVENTION,
+  R8,
+  R9,
+  R10,
+  RAX,
+  RCX,
+  RDI,
+  RDX,
+  RSI,
+  RSP,
+  SCRATCH,
+  SHADOW_WORDS,
+} from "./registers";
 import { restoreRegisters, SAVED_DEPTH, saveRegisters, shift } from "./stub-parts";
 
 /** MXCSR with all exceptions masked, rounding to nearest, and subnormals kept. */
 const STANDARD_FLOAT_MODE: i32 = 0x1f80;
 /** Its lowest bits only tell which exceptions have happened. */
 const FLOAT_CONTROL_BITS: i32 = 0xffc0;
-/** Keeps the stack pointer while the other side's stack is in use. */
-const OUTER_STACK: Register = RBX;
+/** What `enter` is given, in an even number of words. */
+const ENTER_ARGUMENTS: StaticArray<Register> = [RDI, RSI, RDX, RCX, R8, R9];
 
 function field(record: Register, offset: usize): Place {
   return at(record, offset as i32);
 }
 
-export function enter(assembler: Assembler): void {
+/** `findsFloor`: guests run on the thread's own stack, and the system says where that ends. */
+export function enter(assembler: Assembler, findsFloor: bool): void {
   const outer = SCRATCH;
   // Where the guest's stack goes on, or 0 if that is the stack at hand.
   const guestStack = R10;
@@ -55,11 +72,12 @@ export function enter(assembler: Assembler): void {
   assembler.apply(withImmediate(AND | WIDE), RSP, -2 * WORD_BYTES);
   assembler.apply(withImmediate(SUB | WIDE), RSP, offsetof<Entry>() as i32);
   assembler.encode(MOV_STORE | WIDE, outer, field(RSP, offsetof<Entry>("outer")));
-  assembler.encode(MOV_STORE | WIDE, OUTER_STACK, field(RSP, offsetof<Entry>("hostStack")));
+  assembler.encode(MOV_STORE | WIDE, ANCHOR, field(RSP, offsetof<Entry>("hostStack")));
   assembler.encode(MOV_STORE | WIDE, RSP, field(CONTEXT, offsetof<Context>("resume")));
   assembler.encode(TEST | WIDE, outer, outer);
   const isNested = assembler.jumpAhead(ConditionCode.NotEqual);
   setStackLimit(assembler);
+  if (findsFloor) raiseLimitToFloor(assembler, guestStack);
   assembler.bind(isNested);
   chooseCallbackStack(assembler, guestStack);
   takeFloatMode(assembler, RSP);
@@ -71,13 +89,13 @@ export function enter(assembler: Assembler): void {
 export function leave(assembler: Assembler): void {
   assembler.encode(MOV, RAX, RDI);
   assembler.encode(MOV | WIDE, R10, field(CONTEXT, offsetof<Context>("resume")));
-  assembler.encode(MOV | WIDE, OUTER_STACK, field(R10, offsetof<Entry>("hostStack")));
-  assembler.describeFrame(SAVED_DEPTH, FrameState.OnOtherStack);
+  assembler.encode(MOV | WIDE, ANCHOR, field(R10, offsetof<Entry>("hostStack")));
+  assembler.describeFrame(SAVED_DEPTH, FrameState.Anchored);
   returnToHost(assembler, R10);
 }
 
 /** It saves all the guest's registers, so that the collector finds them on the guest's stack. */
-export function callHost(assembler: Assembler): void {
+export function callHost(assembler: Assembler, isMicrosoft: bool): void {
   const entry = R10;
   saveAndKeepStack(assembler);
   assembler.encode(MOV | WIDE, entry, field(CONTEXT, offsetof<Context>("resume")));
@@ -91,7 +109,12 @@ export function callHost(assembler: Assembler): void {
   shift(assembler, [RSP, RAX]);
   assembler.bind(stays);
   assembler.apply(withImmediate(AND | WIDE), RSP, -2 * WORD_BYTES);
-  assembler.apply(CALL_INDIRECT, RCX);
+  if (isMicrosoft) {
+    assembler.apply(withImmediate(SUB | WIDE), RSP, SHADOW_WORDS * WORD_BYTES);
+    shift(assembler, [RAX, RCX, RDI]);
+    shift(assembler, [R8, RDX, RSI]);
+  }
+  assembler.apply(CALL_INDIRECT, isMicrosoft ? RAX : RCX);
   assembler.encode(MOV | WIDE, entry, field(CONTEXT, offsetof<Context>("resume")));
   assembler.apply(MOV_IMMEDIATE | WIDE, field(entry, offsetof<Entry>("freeStack")), 0);
   takeFloatMode(assembler, entry);
@@ -100,31 +123,42 @@ export function callHost(assembler: Assembler): void {
 
 function saveAndKeepStack(assembler: Assembler): void {
   saveRegisters(assembler, CONVENTION);
-  shift(assembler, [OUTER_STACK, RSP]);
-  assembler.describeFrame(SAVED_DEPTH, FrameState.OnOtherStack);
+  shift(assembler, [ANCHOR, RSP]);
+  assembler.describeFrame(SAVED_DEPTH, FrameState.Anchored);
 }
 
 function restoreFromKeptStack(assembler: Assembler): void {
-  shift(assembler, [RSP, OUTER_STACK]);
+  shift(assembler, [RSP, ANCHOR]);
   assembler.setDepth(SAVED_DEPTH);
   restoreRegisters(assembler, CONVENTION);
 }
 
 function setStackLimit(assembler: Assembler): void {
-  assembler.encode(MOV_STORE | WIDE, OUTER_STACK, field(CONTEXT, offsetof<Context>("hostStackTop")));
+  assembler.encode(MOV_STORE | WIDE, ANCHOR, field(CONTEXT, offsetof<Context>("hostStackTop")));
   assembler.encode(MOV_STORE | WIDE, RSP, field(CONTEXT, offsetof<Context>("stackTop")));
   shift(assembler, [RAX, RSP]);
   assembler.encode(SUB | WIDE, RAX, field(CONTEXT, offsetof<Context>("stackBytes")));
   assembler.encode(MOV_STORE | WIDE, RAX, field(CONTEXT, offsetof<Context>("stackLimit")));
 }
 
+function raiseLimitToFloor(assembler: Assembler, guestStack: Register): void {
+  const limit = field(CONTEXT, offsetof<Context>("stackLimit"));
+  for (let i = 0; i < ENTER_ARGUMENTS.length; i++) assembler.push(ENTER_ARGUMENTS[i]);
+  assembler.call(symbolFor(SymbolKind.SystemFunction, SystemFunction.FindStackFloor));
+  for (let i = ENTER_ARGUMENTS.length - 1; i >= 0; i--) assembler.pop(ENTER_ARGUMENTS[i]);
+  assembler.encode(CMP | WIDE, RAX, limit);
+  assembler.encode(CMOV | ConditionCode.Less | WIDE, RAX, limit);
+  assembler.encode(MOV_STORE | WIDE, RAX, limit);
+  assembler.encode(XOR, guestStack, guestStack);
+}
+
 function chooseCallbackStack(assembler: Assembler, guestStack: Register): void {
   assembler.encode(XOR, RAX, RAX);
   assembler.encode(MOV_STORE | WIDE, RAX, field(RSP, offsetof<Entry>("freeStack")));
   assembler.encode(MOV | WIDE, SCRATCH, field(CONTEXT, offsetof<Context>("hostStackTop")));
-  assembler.encode(SUB | WIDE, SCRATCH, OUTER_STACK);
+  assembler.encode(SUB | WIDE, SCRATCH, ANCHOR);
   assembler.apply(withImmediate(CMP | WIDE), SCRATCH, MOST_NESTED_HOST_BYTES);
-  assembler.encode(CMOV | ConditionCode.Below | WIDE, RAX, OUTER_STACK);
+  assembler.encode(CMOV | ConditionCode.Below | WIDE, RAX, ANCHOR);
   assembler.encode(TEST | WIDE, guestStack, guestStack);
   assembler.encode(CMOV | ConditionCode.Equal | WIDE, RAX, guestStack);
   assembler.encode(MOV_STORE | WIDE, RAX, field(RSP, offsetof<Entry>("callbackStack")));

@@ -1,6 +1,8 @@
-// x64's registers by their numbers in the encoding, and their roles. Calls agree with System V as far as that goes, so
-// the system can call a signal handler; a seventh argument and a second float result have a register too.
+// x64's registers by their numbers in the encoding, and their roles. On every system, calls agree with System V as far as
+// that goes; a seventh argument and a second float result have a register too.
 
+import { CodeModel } from "../../model/code-model";
+import { System } from "../../model/platform";
 import { CallRules, Convention, RegisterFile, setOf } from "../machine/convention";
 import { Register, RegisterSet } from "../machine/location";
 
@@ -23,12 +25,17 @@ export const R15: Register = 15;
 /** Where the code model has a register for the one or the other. */
 export const CONTEXT: Register = R15;
 export const INSTANCE: Register = R15;
+/** Keeps the stack pointer in a stub that changes stacks, and in an anchored function. */
+export const ANCHOR: Register = RBX;
 export const VECTOR_SCRATCH: Register = 15;
+export const CALLEE_SAVED: StaticArray<Register> = [RBX, RBP, R12, R13, R14, R15];
+/** By Microsoft's convention. */
+export const SHADOW_WORDS: i32 = 4;
 
 function generalFile(reserved: RegisterSet): RegisterFile {
   const file = new RegisterFile();
   file.callerSaved = setOf([RAX, RCX, RDX, RSI, RDI, R8, R9, R10]);
-  file.calleeSaved = setOf([RBX, RBP, R12, R13, R14, R15]) & ~reserved;
+  file.calleeSaved = setOf(CALLEE_SAVED) & ~reserved;
   file.arithmeticClobbers = setOf([RAX, RDX]);
   file.scratch = SCRATCH;
   return file;
@@ -45,12 +52,25 @@ const SYSTEM_V = new CallRules([RDI, RSI, RDX, RCX, R8, R9], [0, 1, 2, 3, 4, 5, 
 
 const INTERNAL = new CallRules([RDI, RSI, RDX, RCX, R8, R9, R10], [0, 1, 2, 3, 4, 5, 6, 7], [RAX, RDX], [0, 1], true);
 
-export const CONVENTION = new Convention(generalFile(0), vectorFile(), RAX, SCRATCH, INTERNAL, SYSTEM_V);
-export const CONVENTION_WITH_CONTEXT = new Convention(
-  generalFile(1 << CONTEXT),
-  vectorFile(),
-  RAX,
-  SCRATCH,
-  INTERNAL,
-  SYSTEM_V,
-);
+function microsoftRules(): CallRules {
+  const rules = new CallRules([RCX, RDX, R8, R9], [0, 1, 2, 3], [RAX], [0], false);
+  rules.countsByPosition = true;
+  rules.shadowWords = SHADOW_WORDS;
+  rules.keepsMore = true;
+  return rules;
+}
+
+function conventionWithout(reserved: RegisterSet, foreign: CallRules): Convention {
+  return new Convention(generalFile(reserved), vectorFile(), RAX, SCRATCH, INTERNAL, foreign);
+}
+
+/** With all callee-saved registers. */
+export const CONVENTION = conventionWithout(0, SYSTEM_V);
+
+export function conventionFor(model: CodeModel): Convention {
+  const reserved: RegisterSet = model.hasContextRegister || model.hasInstanceRegister ? 1 << CONTEXT : 0;
+  if (model.platform.system !== System.Windows) return conventionWithout(reserved, SYSTEM_V);
+  const convention = conventionWithout(reserved, microsoftRules());
+  convention.anchored = conventionWithout(reserved | (1 << ANCHOR), convention.foreign);
+  return convention;
+}

@@ -1,6 +1,8 @@
 // The routines that the runtime cannot write itself: see `Stub`, and runtime/intrinsics.ts for what each must do.
 
 import { Stub, SymbolId } from "../../model/abi/symbol";
+import { CodeModel } from "../../model/code-model";
+import { System } from "../../model/platform";
 import { Convention } from "../machine/convention";
 import { Fragment } from "../machine/fragment";
 import { FrameState } from "../machine/frame-rows";
@@ -10,15 +12,24 @@ import { CALL_INDIRECT, JMP_INDIRECT, LEA, MOV, MOV_STORE, WIDE, XOR } from "./f
 import { collect } from "./heap-writer";
 import { callHost, enter, leave } from "./host-stubs";
 import { at } from "./place";
-import { CONTEXT, CONVENTION, INSTANCE, R8, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
+import { ANCHOR, CONTEXT, CONVENTION, INSTANCE, R8, RAX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
 import { restoreRegisters, SAVED_DEPTH, saveRegisters, shift } from "./stub-parts";
 import { writeSystemStub } from "./system-stubs";
+import { writeWindowsStub } from "./windows-stubs";
 
 const REP_MOVSB: u32 = 0xa4f3;
 const REP_STOSB: u32 = 0xaaf3;
 
-export function assembleStub(assembler: Assembler, convention: Convention, stub: Stub, callee: SymbolId): Fragment {
+export function assembleStub(
+  assembler: Assembler,
+  convention: Convention,
+  model: CodeModel,
+  stub: Stub,
+  callee: SymbolId,
+): Fragment {
+  const isForWindows = model.platform.system === System.Windows;
   assembler.begin(1);
+  assembler.marksJumps = false;
   switch (stub) {
     case Stub.CallOnStack:
       callOnStack(assembler);
@@ -34,7 +45,7 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
       assembler.return(0);
       return assembler.finish(0, convention.packSaved(convention.general.calleeSaved, 0));
     case Stub.Resume:
-      resume(assembler, convention);
+      resume(assembler, convention, isForWindows);
       return assembler.finish(0, convention.packSaved(convention.general.calleeSaved, 0));
     case Stub.Collect:
     case Stub.CollectHere:
@@ -42,13 +53,13 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
       assembler.return(0);
       return assembler.finish(0);
     case Stub.Enter:
-      enter(assembler);
+      enter(assembler, isForWindows && !model.session);
       break;
     case Stub.Leave:
       leave(assembler);
       break;
     case Stub.CallHost:
-      callHost(assembler);
+      callHost(assembler, isForWindows);
       break;
     case Stub.TrapExit:
       assembler.encode(MOV | WIDE, RSI, at(RSP, 0));
@@ -77,8 +88,9 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
       assembler.plain(REP_STOSB);
       break;
     default:
-      writeSystemStub(assembler, stub, callee);
-      if (stub === Stub.Start) return assembler.finish(0);
+      if (isForWindows) writeWindowsStub(assembler, stub, callee);
+      else writeSystemStub(assembler, stub, callee);
+      if (stub === Stub.Start && !isForWindows) return assembler.finish(0);
   }
   assembler.return(0);
   // The rows of a stub that saves nothing never get deep enough for these.
@@ -88,12 +100,12 @@ export function assembleStub(assembler: Assembler, convention: Convention, stub:
 function callOnStack(assembler: Assembler): void {
   saveRegisters(assembler, CONVENTION);
   assembler.encode(MOV_STORE | WIDE, RSP, at(R8, 0));
-  shift(assembler, [RBX, RSP]);
-  assembler.describeFrame(SAVED_DEPTH, FrameState.OnOtherStack);
+  shift(assembler, [ANCHOR, RSP]);
+  assembler.describeFrame(SAVED_DEPTH, FrameState.Anchored);
   shift(assembler, [RSP, RCX]);
   shift(assembler, [RAX, RDI, RSI, RDX]);
   assembler.apply(CALL_INDIRECT, RAX);
-  shift(assembler, [RSP, RBX]);
+  shift(assembler, [RSP, ANCHOR]);
   assembler.describeFrame(SAVED_DEPTH, FrameState.Regular);
   assembler.encode(XOR, RAX, RAX);
   restoreRegisters(assembler, CONVENTION);
@@ -114,11 +126,18 @@ function exposeRegisters(assembler: Assembler, convention: Convention): void {
 }
 
 /** Its own saves keep its callers right for a debugger until the stack pointer moves. From then on it seems to return. */
-function resume(assembler: Assembler, convention: Convention): void {
+function resume(assembler: Assembler, convention: Convention, needsReturnAddress: bool): void {
   saveRegisters(assembler, convention);
   let offset = -2 * WORD_BYTES;
   for (let rest = convention.general.calleeSaved; rest !== 0; rest &= rest - 1, offset -= WORD_BYTES) {
     assembler.encode(MOV | WIDE, ctz(rest), at(RDI, offset));
+  }
+  if (needsReturnAddress) {
+    assembler.encode(MOV_STORE | WIDE, RCX, at(RSI, -WORD_BYTES));
+    assembler.encode(LEA | WIDE, RSP, at(RSI, -WORD_BYTES));
+    assembler.describeFrame(1, FrameState.Regular);
+    assembler.return(0);
+    return;
   }
   shift(assembler, [SCRATCH, RDX]);
   shift(assembler, [RSP, RSI]);

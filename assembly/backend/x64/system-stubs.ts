@@ -2,30 +2,26 @@
 
 import { UNABLE_TO_RUN_STATUS } from "../../model/abi/program";
 import { Stub, SymbolId } from "../../model/abi/symbol";
-import { CodeLabel } from "../machine/code-buffer";
 import { FrameState } from "../machine/frame-rows";
-import { Register, WORD_BYTES } from "../machine/location";
+import { WORD_BYTES } from "../machine/location";
 import { Assembler } from "./assembler";
 import {
   CALL_INDIRECT,
   ConditionCode,
   LEA,
-  LZCNT,
   MOV,
   MOV_IMMEDIATE,
   MOV_STORE,
-  NOT,
   TEST,
   TEST_IMMEDIATE,
   WIDE,
   XOR,
 } from "./forms";
 import { at, atLabel, indexed } from "./place";
+import { CPUID, checkProcessor, demand, ENABLED_STATE } from "./processor-check";
 import { R8, R9, R10, RAX, RBX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
 import { shift } from "./stub-parts";
 
-const CPUID: u32 = 0xa20f;
-const XGETBV: u32 = 0xd0_010f;
 const WRPKRU: u32 = 0xef_010f;
 const SYSCALL: u32 = 0x050f;
 const SYS_WRITE: i64 = 1;
@@ -36,13 +32,6 @@ const SYS_EXIT_GROUP: i64 = 231;
 /** Since Linux 5.16. */
 const ARCH_GET_XCOMP_SUPP: i64 = 0x1021;
 
-// What x86-64-v3 has.
-/** SSE3, SSSE3, FMA, CX16, SSE4.1, SSE4.2, MOVBE, POPCNT, OSXSAVE, AVX and F16C. */
-const LEAF_1_ECX: i32 = 0x38d8_3201;
-/** BMI1, AVX2 and BMI2. */
-const LEAF_7_EBX: i32 = 0x128;
-/** The kernel saves the SSE and AVX registers. */
-const ENABLED_STATE: i32 = 6;
 /** The state of AVX-512, and of protection keys. A processor with AVX and either has all of x86-64-v3. */
 const RECENT_STATE: i32 = 0x2e0;
 const XSAVE_LEAF: i64 = 0xd;
@@ -75,20 +64,6 @@ export function writeSystemStub(assembler: Assembler, stub: Stub, callee: Symbol
       assembler.apply(MOV_IMMEDIATE | WIDE, RAX, SYS_SIGNAL_RETURN as i32);
       assembler.plain(SYSCALL);
   }
-}
-
-function checkProcessor(assembler: Assembler, tooOld: CodeLabel): void {
-  identify(assembler, 1);
-  demand(assembler, RCX, LEAF_1_ECX, tooOld);
-  assembler.encode(XOR, RCX, RCX);
-  assembler.plain(XGETBV);
-  demand(assembler, RAX, ENABLED_STATE, tooOld);
-  identify(assembler, 7);
-  demand(assembler, RBX, LEAF_7_EBX, tooOld);
-  // A processor without `lzcnt` takes it for `bsr`, which gives 0 here. That saves a third slow `cpuid`.
-  assembler.moveImmediate(RAX, 1);
-  assembler.encode(LZCNT, RAX, RAX);
-  demand(assembler, RAX, 31, tooOld);
 }
 
 /** A virtual machine takes microseconds over each `cpuid`, so first asks the kernel which registers it saves. */
@@ -147,18 +122,6 @@ function loadKeyRights(assembler: Assembler): void {
   assembler.encode(XOR, RCX, RCX);
   assembler.encode(XOR, RDX, RDX);
   assembler.plain(WRPKRU);
-}
-
-function identify(assembler: Assembler, leaf: i64): void {
-  assembler.moveImmediate(RAX, leaf);
-  assembler.encode(XOR, RCX, RCX);
-  assembler.plain(CPUID);
-}
-
-function demand(assembler: Assembler, register: Register, bits: i32, otherwise: CodeLabel): void {
-  assembler.apply(NOT, register);
-  assembler.apply(TEST_IMMEDIATE, register, bits);
-  assembler.jump(ConditionCode.NotEqual, otherwise);
 }
 
 function systemCall(assembler: Assembler, number: i64): void {

@@ -12,7 +12,7 @@ import { Assembler } from "./assembler";
 import { X64Disassembler } from "./disassembler";
 import { X64Emitter } from "./emitter";
 import { X64Names } from "./names";
-import { CONVENTION, CONVENTION_WITH_CONTEXT } from "./registers";
+import { conventionFor } from "./registers";
 import { X64Selector } from "./selector";
 import { assembleStub } from "./stubs";
 
@@ -20,10 +20,10 @@ const INT3: u8 = 0xcc;
 
 export class X64Target extends Target {
   constructor(
-    model: CodeModel,
+    private readonly model: CodeModel,
     private readonly assembler: Assembler = new Assembler(),
   ) {
-    const convention = model.hasContextRegister || model.hasInstanceRegister ? CONVENTION_WITH_CONTEXT : CONVENTION;
+    const convention = conventionFor(model);
     super(convention, new X64Selector(convention), new X64Emitter(assembler, convention, model), INT3);
   }
 
@@ -42,7 +42,7 @@ export class X64Target extends Target {
   }
 
   stub(stub: Stub, callee: SymbolId): Fragment {
-    return assembleStub(this.assembler, this.convention, stub, callee);
+    return assembleStub(this.assembler, this.convention, this.model, stub, callee);
   }
 
   relocate(_kind: RelocationKind, field: usize, fieldAddress: u64, symbolAddress: u64): void {

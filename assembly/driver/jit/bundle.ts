@@ -42,13 +42,8 @@ export class Bundle {
     return start;
   }
 
-  addStub(stub: Stub): void {
-    this.add(
-      this.target.stub(stub, 0),
-      PartRole.Other,
-      `gyre_stub_${STUB_NAMES[stub]}`,
-      symbolFor(SymbolKind.Stub, stub),
-    );
+  addStub(stub: Stub, symbol: SymbolId = symbolFor(SymbolKind.Stub, stub)): void {
+    this.add(this.target.stub(stub, 0), PartRole.Other, `gyre_stub_${STUB_NAMES[stub]}`, symbol);
   }
 
   /** Once all parts are there. */

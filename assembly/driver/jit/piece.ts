@@ -10,6 +10,7 @@ import { Type } from "../../ir/graph/type";
 import { RecordOffset, RecordWriter } from "../../link/descriptors/record-writer";
 import { DwarfSections } from "../../link/dwarf/sections";
 import { JitObject } from "../../link/formats/output";
+import { UnwindTable } from "../../link/formats/pe/unwind";
 import {
   AddressPatch,
   CallSite,
@@ -17,6 +18,7 @@ import {
   PieceDescriptor,
   PositionDescriptor,
   RootRun,
+  UnwindRange,
 } from "../../model/abi/session";
 import { Architecture } from "../../model/platform";
 import { printable } from "../../support/text/printable";
@@ -64,6 +66,23 @@ export class PieceWriter {
     }
     this.writeTypes(record + offsetof<EntryDescriptor>("locals"), locals);
     this.writeTypes(record + offsetof<EntryDescriptor>("stack"), StaticArray.fromArray<Type>(stack));
+  }
+
+  describeToUnwinder(): void {
+    const records = this.records;
+    const parts = this.bundle.parts;
+    const table = new UnwindTable();
+    for (let i = 0; i < parts.length; i++) table.add(parts[i].fragment, parts[i].start);
+    records.bytes.align(sizeof<u32>());
+    const infos = records.addressOf(records.bytes.length);
+    records.bytes.bytes(table.infos.start, table.infos.length);
+    const entries = table.entries;
+    let record = records.list<UnwindRange>(this.descriptor + offsetof<PieceDescriptor>("unwindRanges"), entries.length);
+    for (let i = 0; i < entries.length; i++, record += offsetof<UnwindRange>()) {
+      records.set(record + offsetof<UnwindRange>("start"), entries.at(i).start);
+      records.set(record + offsetof<UnwindRange>("end"), entries.at(i).end);
+      records.set(record + offsetof<UnwindRange>("info"), infos + entries.at(i).infoOffset);
+    }
   }
 
   describeToDebuggers(architecture: Architecture): void {

@@ -14,6 +14,7 @@ import { Slabs } from "../../link/slabs";
 import { Stub } from "../../model/abi/symbol";
 import { CodeModel } from "../../model/code-model";
 import { Options } from "../../model/options";
+import { FileFormat } from "../../model/platform";
 import { resetArena } from "../../support/arena";
 import { blameFunction, FailureKind, fail, hasFailed } from "../../support/failure";
 import { Job } from "../pipeline";
@@ -21,7 +22,16 @@ import { targetFor } from "../targets";
 import { Bundle, PartRole } from "./bundle";
 import { DEOPTIMIZER, SessionLinkage } from "./linkage";
 import { PieceWriter } from "./piece";
-import { buildCallback, buildInvoker, buildPointer, buildStart, buildTrapHook, TRAP_HOOK_SYMBOL } from "./thunks";
+import {
+  buildCallback,
+  buildInvoker,
+  buildPointer,
+  buildStart,
+  buildTrapHook,
+  buildWayIn,
+  TRAP_HOOK_SYMBOL,
+  WAY_IN_SYMBOL,
+} from "./thunks";
 
 export class Code {
   bytes: ArrayBuffer = new ArrayBuffer(0);
@@ -93,7 +103,12 @@ export class Session {
     const hook = this.finish(buildTrapHook());
     if (!hook || hasFailed()) return new ArrayBuffer(0);
     bundle.add(hook, PartRole.Other, "trap", TRAP_HOOK_SYMBOL);
-    bundle.addStub(Stub.Enter);
+    if (this.options.platform.sharesConventionWithC) {
+      bundle.addStub(Stub.Enter, WAY_IN_SYMBOL);
+    } else {
+      bundle.add(this.finish(buildWayIn())!, PartRole.Other, "enter", WAY_IN_SYMBOL);
+      bundle.addStub(Stub.Enter);
+    }
     bundle.addStub(Stub.IsProcessorSupported);
     bundle.relocate();
     return bundle.toBuffer();
@@ -183,7 +198,9 @@ export class Session {
   private beginPiece(bundle: Bundle, owner: Declaration, label: string, invoker: i32): PieceWriter {
     const piece = new PieceWriter(bundle, this.frontEnd);
     piece.describeFunction(owner, label, invoker);
-    if (this.servesDebuggers) piece.describeToDebuggers(this.options.platform.architecture);
+    const platform = this.options.platform;
+    if (platform.fileFormat === FileFormat.Pe) piece.describeToUnwinder();
+    if (this.servesDebuggers) piece.describeToDebuggers(platform.architecture);
     return piece;
   }
 

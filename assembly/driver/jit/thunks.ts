@@ -5,6 +5,7 @@ import { toBits } from "../../frontend/trees/arithmetic";
 import { THUNK_NODES } from "../../frontend/trees/front-end";
 import { EXCEPTION_WORD, THREW } from "../../frontend/trees/linkage";
 import { Declaration } from "../../frontend/trees/unit";
+import { ENTER_SIGNATURE } from "../../frontend/wasm/thunks/foreign-thunks";
 import { IfBuilder } from "../../ir/builder/control";
 import { Environment } from "../../ir/builder/environment";
 import { binary, choose, compare, compareWithConstant, unary } from "../../ir/builder/fold";
@@ -23,8 +24,9 @@ const EXIT_STACK_POINTER: usize = offsetof<Context>("exitStackPointer");
 const EXIT_RETURN_ADDRESS: usize = offsetof<Context>("exitReturnAddress");
 const LIMITED_ENTRY: usize = SESSION_OFFSET + offsetof<SessionState>("limitedEntry");
 const START = new Signature([Type.I64, Type.I64], [Type.I64], true);
+const WAY_IN = new Signature(ENTER_SIGNATURE.parameters, ENTER_SIGNATURE.results, true);
 const PROCESSOR_TEST = new Signature([], [Type.I32]);
-const INVOKER = new Signature([Type.I64, Type.I64], [], true);
+const INVOKER = new Signature([Type.I64, Type.I64], []);
 const LEAVE = new Signature([Type.I32], []);
 const CALLBACK = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64], true);
 const SURVEY = new Signature([Type.I64, Type.I64], [], true);
@@ -32,6 +34,9 @@ const TRAP_HOOK = new Signature([Type.I64], [Type.I64], true);
 
 /** What `buildTrapHook` makes. */
 export const TRAP_HOOK_SYMBOL: SymbolId = symbolFor(SymbolKind.Function, 1);
+
+/** What `buildWayIn` makes, or the stub itself where C can call that. */
+export const WAY_IN_SYMBOL: SymbolId = symbolFor(SymbolKind.Function, 2);
 
 export function stubSymbol(stub: Stub): SymbolId {
   return symbolFor(SymbolKind.Stub, stub);
@@ -57,8 +62,17 @@ export function buildStart(linkage: SessionLinkage): Graph {
     environment.constant(Type.I64, -1),
   );
   environment.call(PROCESSOR_TEST, stubSymbol(Stub.IsProcessorSupported));
-  const enter = environment.symbolAddress(stubSymbol(Stub.Enter));
+  const enter = environment.symbolAddress(WAY_IN_SYMBOL);
   environment.stack.push(choose(environment, environment.stack.pop(), enter, environment.constant(Type.I64, 0)));
+  environment.return();
+  return environment.finish();
+}
+
+/** `Stub.Enter`, by C's convention. */
+export function buildWayIn(): Graph {
+  const environment = Environment.create(WAY_IN, 0, THUNK_NODES);
+  for (let i = 0; i < WAY_IN.parameters.length; i++) environment.stack.push(environment.parameter(i));
+  environment.call(ENTER_SIGNATURE, stubSymbol(Stub.Enter));
   environment.return();
   return environment.finish();
 }
@@ -79,6 +93,7 @@ export function buildInvoker(
 ): Graph {
   const signature = linkage.signature(parameters, results.length > 0 ? results[0] : Type.None);
   const environment = beginThunk(INVOKER);
+  environment.graph.comesFromHost = true;
   const stack = environment.stack;
   const code = environment.parameter(0);
   const cells = environment.parameter(1);

@@ -1,7 +1,6 @@
 // Links the two kinds of executable: a command, and the runner of a script.
 
 import { RuntimeFunction } from "../../../build/generated/runtime-functions";
-import { CORE_DATA_BYTES } from "../../../build/generated/runtime-module";
 import { ExternalKind } from "../../frontend/wasm/module/module";
 import { Role } from "../../link/code-layout";
 import { writeExecutable } from "../../link/formats/output";
@@ -11,6 +10,7 @@ import { ProgramDescriptor } from "../../model/abi/program";
 import { Stub } from "../../model/abi/symbol";
 import { CodeModel, RuntimeExtra, runtimeExtrasOf } from "../../model/code-model";
 import { Options } from "../../model/options";
+import { RuntimePart } from "../../model/runtime-build";
 import { hasFailed } from "../../support/failure";
 import { CompiledModule } from "../compiled-module";
 import { ClosedComponent } from "../component/closed-component";
@@ -29,7 +29,7 @@ export function linkCommand(
   const extras =
     runtimeExtrasOf(options, compiled.module.hasSharedMemory, compiled.module.hasBytePages) | compiled.model.extras;
   const linker = new Linker(options, runtimeLibrary(compiled.model, extras));
-  if (!component) linker.runtimeDataBytes = CORE_DATA_BYTES;
+  if (!component) linker.runtimePart = RuntimePart.Core;
   const placed = linker.addModule(compiled.complete());
   const call = options.entry !== null && !component && !hasFailed() ? resolveEntryCall(compiled.module, options) : null;
   if (hasFailed()) return null;
@@ -45,7 +45,7 @@ export function linkCommand(
   const entry = placeStart(linker);
   if (options.timeoutMicroseconds !== 0)
     linker.linkRuntime(offsetof<ProgramDescriptor>("handleTimeout"), RuntimeFunction.handleTimeout);
-  if (!options.lacksWall) linker.addWall();
+  if (!options.lacksWall && options.platform.hasWall) linker.addWall();
 
   // The rest is over before the guest starts.
   linker.describesGrants = component ? component.usesWasi : compiled.module.imports.length > 0;

@@ -1,7 +1,6 @@
 // Links a module as a library: its code, the thunks between that and C, and the functions of the C interface.
 
 import { RuntimeFunction } from "../../../build/generated/runtime-functions";
-import { MODULES_DATA_BYTES } from "../../../build/generated/runtime-module";
 import { definesObjects, ExternalKind, Global, Module, NO_INDEX, Table } from "../../frontend/wasm/module/module";
 import { machineType } from "../../frontend/wasm/scan/opcodes";
 import { Type } from "../../ir/graph/type";
@@ -14,12 +13,14 @@ import { MOST_RELAY_BYTES, ProgramDescriptor } from "../../model/abi/program";
 import { Stub } from "../../model/abi/symbol";
 import { runtimeExtrasOf } from "../../model/code-model";
 import { Options, OutputKind } from "../../model/options";
+import { System } from "../../model/platform";
+import { RuntimePart } from "../../model/runtime-build";
 import { hasFailed } from "../../support/failure";
 import { CompiledModule } from "../compiled-module";
 import { pathStyleOf } from "../interface/path-style";
 import { fitsBinding, wasiBinding } from "../interface/wasi-imports";
 import { ModuleCompiler } from "../module-compiler";
-import { RuntimeLibrary, runtimeLibrary } from "../runtime-library";
+import { RuntimeLibrary, runtimeLibrary, runtimeModule } from "../runtime-library";
 import { javaScriptFunctions } from "./javascript-interface";
 
 /** Null on failure. */
@@ -31,7 +32,7 @@ export function linkLibrary(compiled: CompiledModule, options: Options): Image |
   const hasBytePages = true;
   const runtime = runtimeLibrary(compiled.model, runtimeExtrasOf(options, sharesMemory, hasBytePages));
   const linker = new Linker(options, runtime);
-  linker.runtimeDataBytes = MODULES_DATA_BYTES;
+  linker.runtimePart = RuntimePart.Modules;
   const layout = linker.layout;
   linker.describesInterfaces = true;
   beginLibrary(linker);
@@ -72,7 +73,7 @@ export function placeInterface(
     linker.linkRuntime(offsetof<ProgramDescriptor>("watchDeadline"), RuntimeFunction.watchDeadline);
   for (let i = 0; i < functions.length; i++) {
     names.push(`${prefixOf(linker.options)}_${functions[i].name}`);
-    addresses.push(linker.layout.placeRuntimeFunction(runtime.exportedFunction(functions[i].name)));
+    addresses.push(linker.layout.placeForeignEntry(runtime.exportedFunction(functions[i].name)));
   }
 }
 
@@ -106,16 +107,21 @@ export function placeEntries(layout: CodeLayout, compiler: ModuleCompiler, place
   }
 }
 
-/** The relay comes first, so that it lies in one piece with all that it calls. */
 function placeFaultHandling(linker: Linker): void {
+  // On Windows a handler keeps its own library loaded instead.
+  if (linker.options.platform.system !== System.Windows) placeRelay(linker);
+  linker.linkRuntime(offsetof<ProgramDescriptor>("relyOnFaults"), RuntimeFunction.relyOnFaults);
+  linker.linkRuntime(offsetof<ProgramDescriptor>("claimFault"), RuntimeFunction.claimFault);
+}
+
+/** It comes first, so that it lies in one piece with all that it calls, and can be copied. */
+function placeRelay(linker: Linker): void {
   const layout = linker.layout;
   linker.linkRuntime(offsetof<ProgramDescriptor>("faultRelay"), RuntimeFunction.relayFault);
   linker.programLinks.set(offsetof<ProgramDescriptor>("signalReturn"), layout.placeStub(Stub.SignalReturn));
   layout.placeReachable();
   linker.faultRelayBytes = layout.endAddress - layout.startAddress;
   assert(linker.faultRelayBytes <= MOST_RELAY_BYTES);
-  linker.linkRuntime(offsetof<ProgramDescriptor>("relyOnFaults"), RuntimeFunction.relyOnFaults);
-  linker.linkRuntime(offsetof<ProgramDescriptor>("claimFault"), RuntimeFunction.claimFault);
 }
 
 /** Gives their addresses. The names of one function share its thunk. */
@@ -135,7 +141,7 @@ function placeExports(linker: Linker, compiler: ModuleCompiler, placed: PlacedMo
 
 function placeImports(linker: Linker, compiler: ModuleCompiler, placed: PlacedModule): void {
   const layout = linker.layout;
-  const runtime = layout.runtime.module;
+  const runtime = runtimeModule();
   const imports = compiler.module.imports;
   for (let i = 0; i < imports.length && !hasFailed(); i++) {
     const entry = imports[i];

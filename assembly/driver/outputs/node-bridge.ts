@@ -19,7 +19,8 @@ const ENTRY = "napi_register_module_v1";
 
 /** Null on failure. */
 export function linkNodeBridge(platform: Platform): OutputFile | null {
-  const bridge = RuntimeLibrary.of(CodeModel.runtime(platform, false), decodePrivileged(BRIDGE_MODULE));
+  const module = decodePrivileged(BRIDGE_MODULE);
+  const bridge = RuntimeLibrary.of(CodeModel.runtime(platform, false), module, module);
   const layout = new CodeLayout(bridge, CODE_ADDRESS, bridge.exportedFunction(ENTRY));
   const entry = layout.placeRuntimeFunction(layout.startFunction);
   layout.placeReachable();

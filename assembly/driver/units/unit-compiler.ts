@@ -33,6 +33,11 @@ export class UnitCompiler extends ModuleCompiler {
     this.frontEnd = new TreeFrontEnd(new ModuleLinkage(shell, this.context), options.optimizations);
   }
 
+  /** The module does not show those of the trees. */
+  protected get mayMakeTailCalls(): bool {
+    return true;
+  }
+
   protected build(functionIndex: i32): Graph | null {
     const declaration = this.shell.declarationAt(functionIndex);
     if (declaration !== null && declaration.body !== null) return this.frontEnd!.build(declaration.body!);

@@ -57,6 +57,10 @@ export class Graph {
   unmadeRecordCount: i32;
   /** The collector cannot find what a callee has saved, so no reference stays in a register across a call. */
   spillsReferences: bool;
+  /** Whether it is known that no callee makes a tail call, and so pops other stack arguments than it was given. */
+  meetsNoTailCalls: bool;
+  /** Whether the host calls it, so that no limit of the stack has been set for it yet. */
+  comesFromHost: bool;
   /** The front end keeps it alive. */
   staticObjects: StaticObjects | null;
   signature: Signature;
@@ -67,6 +71,7 @@ export class Graph {
     const graph = allocate<Graph>();
     graph.nodes = Vector.create<Node>(expectedNodes);
     graph.signature = signature;
+    graph.comesFromHost = signature.isForeign;
     graph.frameBaseOffset = NO_FRAME_BASE;
     graph.inlinings = Vector.create<Inlining>();
     return graph;
@@ -81,6 +86,8 @@ export class Graph {
     this.originDetail = original.originDetail;
     this.unmadeRecordCount = original.unmadeRecordCount;
     this.spillsReferences = original.spillsReferences;
+    this.meetsNoTailCalls = original.meetsNoTailCalls;
+    this.comesFromHost = original.comesFromHost;
     this.staticObjects = original.staticObjects;
     this.inlinings = original.inlinings;
   }

@@ -13,6 +13,12 @@ export const PROGRAM_DESCRIPTOR_BYTES: u32 = 160;
 /** The status of a process that the runtime could not carry on: sysexits.h's EX_OSERR. */
 export const UNABLE_TO_RUN_STATUS: i32 = 71;
 
+/** See `SymbolKind.SystemData`. */
+export const SYSTEM_DATA_BYTES: u32 = 4096;
+
+/** Where guests run on the system's own stacks, an executable asks for so much: the guest's, and room for all else. */
+export const FIRST_THREAD_STACK_BYTES: u32 = 65 << 20;
+
 /** `faultRelay` is copied into a page of 4 KiB. */
 export const MOST_RELAY_BYTES: u32 = 3968;
 

@@ -51,6 +51,16 @@ export class PieceDescriptor {
   /** An object file for debuggers, if they are served. */
   debugFile!: Text;
   patches!: List<AddressPatch>;
+  /** For a system whose unwinder asks for them, by ascending start. */
+  unwindRanges!: List<UnwindRange>;
+}
+
+/** Offsets in the piece, until it is staged. Then they count from the start of the code space, as Windows wants them. */
+@unmanaged
+export class UnwindRange {
+  start!: u32;
+  end!: u32;
+  info!: u32;
 }
 
 /** The `TypeCode`s of an entry's buffer, with 0 for a local that it does not read. */

@@ -1,9 +1,9 @@
 // The names by which compiled code refers to what the linker places.
 
 export const enum SymbolKind {
-  /** A function of the module that the code belongs to. */
+  /** A function of the module that the code belongs to, which may be the runtime. */
   Function,
-  /** A function of the runtime, by its index there. */
+  /** A `RuntimeFunction`. */
   RuntimeFunction,
   /** A `Stub`. */
   Stub,
@@ -17,7 +17,25 @@ export const enum SymbolKind {
   Instance,
   /** In libgyre: one of its own functions for C, by the index under which the runtime imports it. */
   Published,
+  /** The word that the loader fills with the address of one of the system's functions, by the runtime's index for that. */
+  Import,
+  /** The writable zeros that an output has for its system's layer. */
+  SystemData,
+  /** The address by which C calls a function of the runtime's own module. */
+  ForeignEntry,
+  /** A `SystemFunction`. */
+  SystemFunction,
 }
+
+/** What stubs call on Windows alone. Its runtime exports each under its name below. */
+export const enum SystemFunction {
+  /** `(isProcessorSupported, start)` */
+  StartProcess,
+  /** Gives the address below which a library's guest must not take the thread's stack. */
+  FindStackFloor,
+}
+
+export const SYSTEM_FUNCTION_NAMES: StaticArray<string> = ["startProcess", "findStackFloor"];
 
 /** The few routines that a target writes in machine code. The runtime imports most as intrinsics. */
 export const enum Stub {

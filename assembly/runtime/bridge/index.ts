@@ -2,7 +2,7 @@
 // compiles; the build does that once for each target. It knows nothing of wasm. host/native/bridge.ts is its other half.
 
 export { callFunction, enterCode, takeStatus } from "../jit/calls";
-export { addThunk, beginCode, discardCode, installCode, invalidateCode, stageCode } from "../jit/code";
+export { addThunk, beginCode, discardCode, findUnwindRange, installCode, invalidateCode, stageCode } from "../jit/code";
 export { notifyDebugger } from "../jit/debugger";
 export { listPositions, listTrapPositions, noteTrap } from "../jit/failures";
 export { addFunction, closeJit, codeBytesOf, failGuardAfter, openJit, serveFunction, setBody } from "../jit/jit";

@@ -1,14 +1,14 @@
 // The life of a piece of code. Any thread may begin and stage it. The thread that runs the JIT installs it, and may
 // invalidate it. Once that has discarded it too, it is freed as soon as a search of the stack finds no frame of it.
 
-import { PieceDescriptor } from "../../model/abi/session";
+import { PieceDescriptor, UnwindRange } from "../../model/abi/session";
 import { Trap } from "../../model/abi/trap";
 import { Address, load32, load64, store32, store64 } from "../intrinsics";
 import { nameForProfiler } from "../os/index";
 import { moveBytes } from "../support/bytes";
 import { lock, unlock } from "../support/lock";
 import { addressOf, addressOfField, onStack, recordAt, sizeOf } from "../support/records";
-import { fillRoom, findRoom, freeRoom } from "./code-space";
+import { codeAt, fillRoom, findRoom, freeRoom } from "./code-space";
 import { hideFromDebugger, showToDebugger } from "./debugger";
 import { refuse } from "./failures";
 import { giveBack, takeMemory } from "./pool";
@@ -46,7 +46,21 @@ export function stageCode(code: Code, bytes: Address, size: u64): bool {
   code.descriptor = descriptorOf(code, code.staged);
   for (const patch of code.descriptor.patches)
     store64(code.staged + patch.offset, load64(code.staged + patch.offset) + code.address);
+  const offset = (code.address - code.jit.codeStart) as u32;
+  for (const range of code.descriptor.unwindRanges) {
+    range.start += offset;
+    range.end += offset;
+    range.info += offset;
+  }
   return true;
+}
+
+/** For the system's unwinder. Null if the code has no frame there. */
+export function findUnwindRange(address: Address, jit: Jit): UnwindRange | null {
+  const offset = (address - jit.codeStart) as u32;
+  for (const range of codeAt(jit, address).descriptor.unwindRanges)
+    if (offset >= range.start && offset < range.end) return range;
+  return null;
 }
 
 /** From now on the calls of its function reach it, unless it is an entry. Frames of earlier code run on. */

@@ -5,7 +5,7 @@ import { VALUE_INDEX_SHIFT } from "../../model/abi/deoptimization";
 import { Refs, Words } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
 import { TypeCode } from "../../model/trees/format";
-import { Address, callCode, load8, load32, load64, stackAllocate, store8, store32, store64 } from "../intrinsics";
+import { Address, callC, load8, load32, load64, stackAllocate, store8, store32, store64 } from "../intrinsics";
 import { addressOf, onStack, recordAt } from "../support/records";
 import { callFunction } from "./calls";
 import { codeAt } from "./code-space";
@@ -51,7 +51,7 @@ export function deoptimize(jit: Jit, cells: Words): Trap {
   // A host that sees only the cells finds the exit there.
   cells[1] = addressOf(exit);
   if (status === Trap.None)
-    status = callCode(jit.options.data, addressOf(exit), addressOf(cells), jit.options.deoptimize) as Trap;
+    status = callC(jit.options.data, addressOf(exit), addressOf(cells), jit.options.deoptimize) as Trap;
   while (opened > 0) closeFrame(frames[--opened]);
   giveBack(jit, addressOf(frames));
   return status;

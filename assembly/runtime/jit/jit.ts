@@ -3,15 +3,15 @@
 
 import { Out, Words } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
-import { Address, callCode, isProcessorSupported, load64, store64 } from "../intrinsics";
-import { mapPages, releasePages } from "../os/index";
+import { Address, callC, isProcessorSupported, load64, store64 } from "../intrinsics";
+import { hideFromUnwinder, mapPages, releasePages, showToUnwinder } from "../os/index";
 import { moveBytes } from "../support/bytes";
 import { addressOf, recordAt, sizeOf } from "../support/records";
-import * as addresses from "./addresses";
 import { addThunk, route } from "./code";
 import { CODE_SPACE_BYTES, reserveCodeSpace } from "./code-space";
 import { hideAllFromDebugger } from "./debugger";
 import { deoptimize } from "./deoptimization";
+import * as entries from "./entries";
 import { refuse } from "./failures";
 import { giveBack, releasePool, takeMemory } from "./pool";
 import {
@@ -40,22 +40,23 @@ export function openJit(options: JitOptions, result: Out<Jit>): Trap {
   if (options.flags >= (JitFlag.Level1 as u64) * 2) return Trap.BadArgument;
   if (!isProcessorSupported()) return Trap.Unsupported;
   if (max(options.memoryBytes, options.stackBytes) > MOST_BYTES) return Trap.BadArgument;
-  const code = reserveCodeSpace(addresses.serveFunction());
+  const code = reserveCodeSpace(entries.serveFunction());
   const state = code !== 0 ? mapPages(0, HEAD_BYTES + options.memoryBytes) : 0;
-  if (state === 0) {
+  const jit = jitOf(state);
+  if (state === 0 || !showToUnwinder(code, CODE_SPACE_BYTES, entries.findUnwindRange(), addressOf(jit))) {
     if (code !== 0) releasePages(code, CODE_SPACE_BYTES);
+    if (state !== 0) releasePages(state, HEAD_BYTES + options.memoryBytes);
     return Trap.OutOfResources;
   }
-  const jit = jitOf(state);
   moveBytes(addressOf(jit.options), addressOf(options), sizeOf<JitOptions>());
   jit.codeStart = code;
   jit.codeTop = code;
   jit.lowestWatch = COUNTDOWN_OFFSET;
   contextOf(jit).stackBytes = options.stackBytes !== 0 ? options.stackBytes : USUAL_STACK_BYTES;
   sessionOf(jit).surveyedBytes = options.stackBytes !== 0 ? u64.MAX_VALUE : 0;
-  sessionOf(jit).surveyStack = addresses.surveyStack();
-  sessionOf(jit).callback = addresses.serveFunction();
-  sessionOf(jit).onTrap = addresses.noteTrap();
+  sessionOf(jit).surveyStack = entries.surveyStack();
+  sessionOf(jit).callback = entries.serveFunction();
+  sessionOf(jit).onTrap = entries.noteTrap();
   refuse(jit, Trap.None, "");
   result.value = jit;
   return Trap.None;
@@ -63,6 +64,7 @@ export function openJit(options: JitOptions, result: Out<Jit>): Trap {
 
 export function closeJit(jit: Jit): void {
   hideAllFromDebugger(jit);
+  hideFromUnwinder(jit.codeStart);
   releasePool(jit);
   releasePages(jit.codeStart, CODE_SPACE_BYTES);
   releasePages(stateOf(jit), HEAD_BYTES + jit.options.memoryBytes);
@@ -113,5 +115,5 @@ export function serveFunction(index: u64, state: Address, cells: Words): Trap {
   const callable = tablesOf(jit).functions[index];
   if (callable.body === 0)
     return refuse(jit, Trap.MissingImport, "a function was called that has neither code nor a body");
-  return callCode(callable.data, addressOf(jit), addressOf(cells), callable.body) as Trap;
+  return callC(callable.data, addressOf(jit), addressOf(cells), callable.body) as Trap;
 }

@@ -3,7 +3,7 @@
 import { Context } from "../../model/abi/context";
 import { Inline } from "../../model/abi/record";
 import { Address } from "../intrinsics";
-import { Deadline } from "../os/index";
+import { Deadline, MAPS_STACKS } from "../os/index";
 import { CHUNK_BYTES } from "../store/allocation";
 import { Store } from "../store/records";
 import { addressOf, recordAt, sizeOf } from "../support/records";
@@ -13,11 +13,11 @@ import { Failure } from "../thread/failure";
 export const GUEST_STACK_BYTES: u64 = 512 << 10;
 /**
  * A thread's own stack may have any size, so guests get this one. Deeply nested callbacks run there too, and get as
- * much as a main thread usually has.
+ * much as a main thread usually has. A system that has no such stacks says where a thread's ends instead.
  */
-export const OWN_STACK_BYTES: u64 = GUEST_STACK_BYTES + (8 << 20);
+export const OWN_STACK_BYTES: u64 = MAPS_STACKS ? GUEST_STACK_BYTES + (8 << 20) : 0;
 /** With a guard region as wide as a main thread's, so that a callback's large frame cannot step over it. */
-export const BELOW_CONTEXT_BYTES: u64 = OWN_STACK_BYTES + (1 << 20);
+export const BELOW_CONTEXT_BYTES: u64 = MAPS_STACKS ? OWN_STACK_BYTES + (1 << 20) : 0;
 export const MAPPING_BYTES: u64 = BELOW_CONTEXT_BYTES + CHUNK_BYTES;
 
 /** The start of the first chunk. Small records follow it, and the `Deadline` ends the chunk. */

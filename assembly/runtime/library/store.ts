@@ -9,7 +9,7 @@ import { BacktraceFrame } from "../../model/abi/embedding";
 import { Items, Out } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
 import { Address, copyForward, enter, isProcessorSupported, load8 } from "../intrinsics";
-import { commitPages, preferPageSize, releasePages, reservePages } from "../os/index";
+import { commitPages, MAPS_STACKS, preferPageSize, releasePages, reservePages } from "../os/index";
 import { thisProgram } from "../program";
 import { ALIGNMENT, CHUNK_BYTES, releaseMappings } from "../store/allocation";
 import { addressOf, behind, recordAt, sizeOf } from "../support/records";
@@ -43,7 +43,7 @@ export function store_create(out: Out<Context>): Trap {
   context.magic = CONTEXT_MAGIC;
   context.version = thisProgram().version;
   context.self = chunk;
-  context.ownStack = chunk;
+  if (MAPS_STACKS) context.ownStack = chunk;
   context.trapExit = thisProgram().trapExit.target;
   context.stackBytes = GUEST_STACK_BYTES;
   context.failure = head.failure;

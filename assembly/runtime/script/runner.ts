@@ -18,7 +18,7 @@ import { Address, copyForward, isLibrary, load8, load32, stackAllocate } from ".
 import { createInstance, function_call } from "../library/instance";
 import { store_create, store_limit_stack } from "../library/store";
 import { instantiateOpen } from "../open-world";
-import { exit, mapPages, SystemThread, startThread } from "../os/index";
+import { exit, MAPS_STACKS, mapPages, SystemThread, startThread } from "../os/index";
 import { thisProgram } from "../program";
 import { die } from "../report/print";
 import { create } from "../store/allocation";
@@ -110,8 +110,8 @@ function startSwitchboard(switchboard: Switchboard): void {
 }
 
 function startScriptThread(thread: ScriptThread): void {
-  const stackTop = mapForGood(THREAD_STACK_BYTES) + THREAD_STACK_BYTES;
-  if (!startThread(thread.system, stackTop, thisProgram().runScriptThread.target))
+  const stackTop = MAPS_STACKS ? mapForGood(THREAD_STACK_BYTES) + THREAD_STACK_BYTES : 0;
+  if (!startThread(thread.system, stackTop, thisProgram().runScriptThread.target, THREAD_STACK_BYTES))
     die("cannot start a script's thread");
 }
 

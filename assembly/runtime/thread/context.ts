@@ -4,10 +4,14 @@ import { Context } from "../../model/abi/context";
 import { Trap } from "../../model/abi/trap";
 import { Address, callOnStack, enter, isArm64, isLibrary, spawnsThreads, unwind } from "../intrinsics";
 import {
+  borrowStack,
   catchFaults,
   handlerStackOf,
   linkRegisterOf,
+  MAPS_STACKS,
   mapStack,
+  noRoomForStack,
+  prepareStack,
   programCounterOf,
   protectPages,
   Registers,
@@ -30,7 +34,7 @@ const HEAD_BYTES: u64 = 2 * LARGEST_PAGE_BYTES;
 /** With a store of its own. */
 export function createContext(): Context {
   const start = mapThread(STACK_BYTES, 0);
-  if (start === 0) giveUp("cannot map the guest's stack; raise the limit with `ulimit -v`");
+  if (start === 0) giveUp(noRoomForStack());
   return recordAt<ThreadHead>(start).context;
 }
 
@@ -41,16 +45,17 @@ export function threadBytes(stackBytes: u64, extraBytes: u64): u64 {
 
 /** @inline Gives the address of a `ThreadHead`, or 0. The extra bytes start at the stack's top. */
 export function mapThread(stackBytes: u64, extraBytes: u64): Address {
-  const start = mapStack(threadBytes(stackBytes, extraBytes));
+  const mappedStackBytes = MAPS_STACKS ? stackBytes : 0;
+  const start = mapStack(threadBytes(mappedStackBytes, extraBytes));
   if (start === 0) return 0;
   const guard = start + HEAD_BYTES;
-  if (protectPages(guard, GUARD_BYTES, Protection.None) !== 0) {
+  if (MAPS_STACKS && protectPages(guard, GUARD_BYTES, Protection.None) !== 0) {
     if (spawnsThreads()) releasePages(start, threadBytes(stackBytes, extraBytes));
     return 0;
   }
   const head = recordAt<ThreadHead>(start);
   head.context.stackBottom = guard + GUARD_BYTES;
-  head.context.stackTop = guard + GUARD_BYTES + stackBytes;
+  head.context.stackTop = guard + GUARD_BYTES + mappedStackBytes;
   attachStore(head.context, head.store);
   return start;
 }
@@ -72,11 +77,13 @@ export function turnFaultsIntoTraps(context: Context): void {
   if (!catchFaults(thisProgram().signalHandler.target, stack, HEAD_BYTES - recordBytes())) {
     giveUp("cannot install the handler for traps");
   }
+  borrowStack(context);
 }
 
 /** For a thread of a process that has the handler already. */
 export function catchFaultsHereToo(context: Context): void {
   setHandlerStack(addressOf(context) + recordBytes(), HEAD_BYTES - recordBytes());
+  borrowStack(context);
 }
 
 /** An executable's handler finds its context right below its stack. */
@@ -107,6 +114,7 @@ export function isRunningGuest(context: Context): bool {
 /** Calls `code(first, second)` on the guest's stack. A trap leaves that stack as it was, for a backtrace. */
 export function enterGuest(context: Context, code: Address, first: u64 = 0, second: u64 = 0): Trap {
   if (isLibrary()) return enter(first, second, 0, 0, context, code) as Trap;
+  prepareStack();
   const outcome = callOnStack(code, first, second, context.stackTop, addressOfField(context.resume)) as Trap;
   context.resume = 0;
   return outcome;

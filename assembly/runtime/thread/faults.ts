@@ -4,12 +4,21 @@ import { Context } from "../../model/abi/context";
 import { NULL_GUARD_BYTES } from "../../model/abi/heap";
 import { Trap } from "../../model/abi/trap";
 import { Address, isArm64, load8, load16, load32 } from "../intrinsics";
-import { causeOfFault, EventDetails, endAsIfUncaught, faultAddress, programCounterOf, Registers } from "../os/index";
+import {
+  causeOfFault,
+  EventDetails,
+  endAsIfUncaught,
+  faultAddress,
+  leaveHandler,
+  programCounterOf,
+  Registers,
+} from "../os/index";
 import { FaultCause, STANDARD_ERROR } from "../os/types";
 import { endProcess } from "../report/ending";
 import { printError, writeNumber } from "../report/print";
 import { memoryAround, noteBadAccess } from "../store/memory";
-import { contextOfHandler, isInStackGuard, isRunningGuest, leaveGuest, recordRegisters } from "./context";
+import { addressOfField } from "../support/records";
+import { contextOfHandler, isInStackGuard, isRunningGuest, recordRegisters } from "./context";
 
 const X64_UD2: u32 = 0x0b0f;
 /** sysexits.h's EX_SOFTWARE. */
@@ -27,7 +36,7 @@ export function handleSignal(event: i32, details: EventDetails, registers: Regis
   else if (cause === FaultCause.Access) kind = failedAccess(context, address);
   if (kind === Trap.None || !isRunningGuest(context)) reportFault(event, programCounter, address);
   recordRegisters(context, registers);
-  leaveGuest(context, kind);
+  leaveHandler(registers, addressOfField(context.resume), kind);
 }
 
 /** A failed check is `udf #kind` on arm64, and `ud2` followed by a byte for the kind on x64. */

@@ -21,6 +21,7 @@ import {
   endThread,
   holdAlarm,
   joinThread,
+  lendOwnStack,
   preferPageSize,
   releasePages,
   startThread,
@@ -62,13 +63,13 @@ export function spawnGuestThread(spawner: InstanceHeader, argument: u32, start: 
   // Else each might get a huge page for its first frame.
   preferPageSize(address, thread.mappedBytes, false);
   context.store.mostMemoryBytes = spawner.context.store.mostMemoryBytes;
-  if (charge(context.store, thread.mappedBytes) && launch(spawner, context)) return id;
+  if (charge(context.store, thread.mappedBytes) && launch(spawner, context, stackBytes)) return id;
   releaseResources(thread);
   releasePages(address, thread.mappedBytes);
   return -ErrorCode.WouldBlock;
 }
 
-function launch(spawner: InstanceHeader, context: Context): bool {
+function launch(spawner: InstanceHeader, context: Context, stackBytes: u64): bool {
   const thread = threadOf(context);
   const instance = adoptInstance(context, context.stackTop + OUTER_STACK_BYTES, spawner.module);
   instance.wasiState = spawner.wasiState;
@@ -76,10 +77,11 @@ function launch(spawner: InstanceHeader, context: Context): bool {
   if (hasAlarm) holdAlarm(true);
   setInstance(addressOf(instance));
   thread.isPreparing = true;
+  lendOwnStack(context);
   const outcome = enterGuest(context, addresses.prepareGuestThread(), addressOf(instance));
   thread.isPreparing = false;
   const hasStarted =
-    outcome === Trap.None && startThread(thread.system, addressOf(instance), addresses.runGuestThread());
+    outcome === Trap.None && startThread(thread.system, addressOf(instance), addresses.runGuestThread(), stackBytes);
   setInstance(addressOf(spawner));
   if (hasAlarm && spawner === closedInstance()) holdAlarm(false);
   atomicStore32(addressOfField(thread.mayRun), 1);

@@ -25,6 +25,7 @@ export class ModuleContext {
   private readonly signatures: StaticArray<Signature | null>;
   protected thunkSignature: Signature | null = null;
   private readonly retyped: Map<u64, Signature> = new Map<u64, Signature>();
+  private readonly foreign: Map<Signature, Signature> = new Map<Signature, Signature>();
   private sole: SoleValues | null = null;
   private surveyed: Survey | null = null;
   private readonly staticTables: Map<i32, StaticTable | null> = new Map<i32, StaticTable | null>();
@@ -56,6 +57,17 @@ export class ModuleContext {
 
   signatureOfFunction(index: i32): Signature {
     return this.signatureOf(this.module.functionTypes[index]);
+  }
+
+  /** For calling a function of C that is declared with this signature. An I32 result comes as an I64. */
+  foreignSignature(own: Signature): Signature {
+    if (!this.foreign.has(own)) this.foreign.set(own, new Signature(own.parameters, widenAll(own.results), true));
+    return this.foreign.get(own);
+  }
+
+  /** Whether a function of the module may return to its caller from another, by a tail call. */
+  get mayMakeTailCalls(): bool {
+    return !this.model.isRuntime && (this.model.imports === ImportForm.Record || this.survey.hasTailCalls);
   }
 
   /** Keeps the signature of a thunk alive until the next. A graph lies in the arena, where the collector does not look. */
@@ -115,6 +127,13 @@ export class ModuleContext {
     }
     return table < this.module.importedTableCount;
   }
+}
+
+/** With I64 for each I32. */
+export function widenAll(types: StaticArray<Type>): StaticArray<Type> {
+  const widened = types.slice<StaticArray<Type>>();
+  for (let i = 0; i < types.length; i++) if (types[i] === Type.I32) widened[i] = Type.I64;
+  return widened;
 }
 
 function lower(type: FunctionType, takesInstance: bool): Signature {

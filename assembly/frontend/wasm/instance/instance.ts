@@ -205,8 +205,7 @@ export class Instance {
       else this.usePrivilege(context.module.privileges[index], signature);
     } else {
       if (model.takesInstance) environment.insertBelow(signature.parameters.length - 1, this.address);
-      const kind = model.isRuntime ? SymbolKind.RuntimeFunction : SymbolKind.Function;
-      environment.call(signature, symbolFor(kind, index), isTail);
+      environment.call(signature, symbolFor(SymbolKind.Function, index), isTail);
     }
   }
 

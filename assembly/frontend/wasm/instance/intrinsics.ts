@@ -12,6 +12,7 @@ import { FailureKind, fail } from "../../../support/failure";
 import { ModuleContext } from "./context";
 
 const CODE_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64]);
+const C_SIGNATURE = new Signature(CODE_SIGNATURE.parameters, CODE_SIGNATURE.results, true);
 const JUMP_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64], []);
 
 /** Replaces the arguments on top of the stack with the result. */
@@ -45,6 +46,10 @@ export function buildIntrinsic(
     environment.trap(popConstant(environment, name) as Trap);
   } else if (name === "callCode") {
     environment.callIndirect(CODE_SIGNATURE, stack.pop());
+  } else if (name === "callC") {
+    environment.callIndirect(C_SIGNATURE, stack.pop());
+  } else if (name === "systemData") {
+    stack.push(environment.symbolAddress(symbolFor(SymbolKind.SystemData, 0)));
   } else if (name === "jumpToCode") {
     environment.callIndirect(JUMP_SIGNATURE, stack.pop(), true);
   } else if (name === "confine") {

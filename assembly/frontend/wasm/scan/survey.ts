@@ -1,5 +1,5 @@
-// What only a look at all of a module's code can tell: who is called from one place, which tables never change, and
-// which structs are allocated.
+// What only a look at all of a module's code can tell: who is called from one place, which tables never change,
+// which structs are allocated, and whether there are tail calls.
 
 import { ByteReader } from "../../../support/byte-reader";
 import { takeFailure } from "../../../support/failure";
@@ -10,9 +10,16 @@ import { scanOpcode, skipImmediates, skipLocals } from "./instruction-scan";
 import { Opcode } from "./opcodes";
 import { Skimmer } from "./skimmer";
 
-const CALLS_AND_TABLE_WRITES = new Skimmer([Opcode.Call, Opcode.TableSet]);
+const CALLS_AND_TABLE_WRITES = new Skimmer([
+  Opcode.Call,
+  Opcode.ReturnCall,
+  Opcode.ReturnCallIndirect,
+  Opcode.ReturnCallRef,
+  Opcode.TableSet,
+]);
 
 export class Survey {
+  hasTailCalls: bool = false;
   /** By function index, up to 2. */
   private readonly callCounts: StaticArray<u8>;
   private readonly writtenTables: StaticArray<bool>;
@@ -57,6 +64,8 @@ export class Survey {
         if (type < (this.allocatedTypes.length as u32)) this.allocatedTypes[type] = true;
         continue;
       }
+      if (opcode === Opcode.ReturnCall || opcode === Opcode.ReturnCallIndirect || opcode === Opcode.ReturnCallRef)
+        this.hasTailCalls = true;
       if (opcode === Opcode.TableSet || opcode >= Opcode.TableInit) this.noteWrite(reader, opcode);
       skipImmediates(reader, opcode);
     }

@@ -16,14 +16,14 @@ import { Stub, SymbolKind, symbolFor } from "../../../model/abi/symbol";
 import { Trap } from "../../../model/abi/trap";
 import { Slice } from "../../../support/vector";
 import { callWithRegistersExposed } from "../body/exceptions";
-import { ModuleContext } from "../instance/context";
+import { ModuleContext, widenAll } from "../instance/context";
 import { CALL_HOST_SIGNATURE } from "../instance/embedder-call";
 import { ValueType } from "../module/module";
 import { machineType } from "../scan/opcodes";
 import { hostType, loadFromHost, storeForHost } from "./host-values";
 
 const EXPECTED_NODES: i32 = 32;
-const ENTER_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64, Type.I64, Type.I64, Type.I64], [Type.I32]);
+export const ENTER_SIGNATURE = new Signature([Type.I64, Type.I64, Type.I64, Type.I64, Type.I64, Type.I64], [Type.I32]);
 const UNTYPED_CALLBACK = new Signature([Type.I64, Type.I64, Type.I64], [Type.I64], true);
 const GETTER_SIGNATURE = new Signature([Type.I64], [Type.I64], true);
 
@@ -120,7 +120,24 @@ export function buildGetterThunk(context: ModuleContext, exportIndex: i32): Grap
   const callee = RuntimeFunction.instance_export;
   environment.stack.push(environment.parameter(0));
   environment.stack.push(environment.constant(Type.I64, exportIndex));
-  environment.call(runtime.signatureOfFunction(callee), symbolFor(SymbolKind.RuntimeFunction, callee), true);
+  const isTail = context.model.platform.sharesConventionWithC;
+  environment.call(runtime.signatureOfFunction(callee), symbolFor(SymbolKind.RuntimeFunction, callee), isTail);
+  if (!isTail) environment.return();
+  return environment.finish();
+}
+
+/** What C calls for a function of the runtime, where their conventions differ. */
+export function buildForeignAdapter(context: ModuleContext, functionIndex: i32): Graph {
+  const own = context.signatureOfFunction(functionIndex);
+  const signature = context.retain(new Signature(widenAll(own.parameters), own.results, true));
+  const environment = Environment.create(signature, 0, EXPECTED_NODES);
+  const parameters = parametersOf(environment);
+  for (let i = 0; i < parameters.length; i++) {
+    const isNarrow = own.parameters[i] === Type.I32;
+    environment.stack.push(isNarrow ? unary(environment, Op.Wrap, Type.I32, parameters[i]) : parameters[i]);
+  }
+  environment.call(own, symbolFor(SymbolKind.Function, functionIndex));
+  environment.return();
   return environment.finish();
 }
 

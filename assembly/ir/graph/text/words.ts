@@ -65,4 +65,8 @@ export const SYMBOL_WORDS: StaticArray<string> = [
   "entry",
   "instance",
   "published",
+  "import",
+  "system_data",
+  "foreign_entry",
+  "system_function",
 ];

@@ -2,7 +2,7 @@
 
 export * from "../../../../build/generated/tree-operators";
 export { takeStatus as jit_take_status } from "../calls";
-export { discardCode as jit_free_code } from "../code";
+export { discardCode as jit_free_code, findUnwindRange } from "../code";
 export { notifyDebugger } from "../debugger";
 export {
   lastMessage as jit_message,

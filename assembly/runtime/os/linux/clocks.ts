@@ -1,7 +1,7 @@
 // Clocks, in nanoseconds. The kernel numbers them as `Clock` does.
 
 import { OptionalRef } from "../../../model/abi/record";
-import { Address, callCode, isLibrary } from "../../intrinsics";
+import { Address, callC, isLibrary } from "../../intrinsics";
 import { addressOf, onStack } from "../../support/records";
 import { Clock, NANOSECONDS_PER_SECOND } from "../types";
 import { auxiliaryVectorOf, Launch } from "./process";
@@ -22,7 +22,7 @@ export function readClock(source: ClockSource, clock: Clock): u64 {
   if (source.code === 0)
     source.code = isLibrary() ? findClockCodeInProc() : findClockCode(auxiliaryVectorOf(source.launch!));
   if (source.code === NO_VDSO) askForTime(clock, time);
-  else callCode(clock, addressOf(time), 0, source.code);
+  else callC(clock, addressOf(time), 0, source.code);
   return nanosecondsOf(time);
 }
 

@@ -36,7 +36,7 @@ export function startDeadline(deadline: Deadline, nanoseconds: u64, word: Addres
   deadline.hasPrivileges = hasPrivileges();
 
   const blocked = maskSignals(SIG_SETMASK, u64.MAX_VALUE);
-  const hasStarted = startThread(deadline.thread, behind(deadline), watcher);
+  const hasStarted = startThread(deadline.thread, behind(deadline), watcher, 0);
   maskSignals(SIG_SETMASK, blocked);
   if (!hasStarted) return false;
   while (deadline.hasPrivileges) waitWhile(addressOfField(deadline.hasPrivileges), 1, null);

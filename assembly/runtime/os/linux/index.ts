@@ -1,15 +1,6 @@
 // Linux: all of os/index.ts, by system calls.
 
 export { ClockSource, clockResolution, readClock, timeAfter } from "./clocks";
-export {
-  allowDirectory,
-  allowPort,
-  beginRules,
-  enforceRules,
-  installFilter,
-  Rules,
-  renouncePrivileges,
-} from "./confinement";
 export { cancelDeadline, Deadline, startDeadline, watchDeadline } from "./deadline";
 export {
   createDirectoryAt,
@@ -52,6 +43,7 @@ export {
   claimPages,
   commitPages,
   discardPages,
+  LENDS_LOW_ADDRESSES,
   mapPages,
   mapStack,
   mustClaimPages,
@@ -69,14 +61,16 @@ export {
   ignoreBrokenPipes,
   ignoreFileSizeLimit,
   Launch,
+  launchOf,
   readFully,
   respellVariables,
   setSegmentBase,
+  targetName,
   variablesOf,
   writeBytes,
   yieldProcessor,
 } from "./process";
-export { nameForProfiler } from "./profiler";
+export { hideFromUnwinder, nameForProfiler, showToUnwinder } from "./profiler";
 export {
   catchFaults,
   causeOfFault,
@@ -86,6 +80,7 @@ export {
   faultAddress,
   handlerStackOf,
   holdAlarm,
+  leaveHandler,
   linkRegisterOf,
   programCounterOf,
   Registers,
@@ -110,6 +105,7 @@ export {
   sendBytes,
   shutDown,
 } from "./sockets";
+export { borrowStack, lendOwnStack, MAPS_STACKS, noRoomForStack, prepareStack } from "./stacks";
 export { isSameFile, readEntryStatus, readStatus, setTimes } from "./status";
 export { endThread, joinThread, SystemThread, startThread } from "./threads";
 export { Timespec } from "./timespec";

@@ -11,6 +11,9 @@ import { systemCall } from "./system-calls";
 /** Well below the 512 GiB of the smallest address space, and the 256 GiB at which qemu-user starts to map. */
 export const CLAIMS_END: Address = 192 << 30;
 
+/** Whether the first 4 GiB are free for a closed world's memory or heap. */
+export const LENDS_LOW_ADDRESSES: bool = true;
+
 const RLIMIT_AS: u64 = 9;
 const RLIM_INFINITY: u64 = u64.MAX_VALUE;
 const EEXIST: i64 = 17;

@@ -2,7 +2,7 @@
 
 import { VariableGrant } from "../../../model/abi/grants";
 import { Inline, List, Words } from "../../../model/abi/record";
-import { Address } from "../../intrinsics";
+import { Address, isArm64 } from "../../intrinsics";
 import { addressOfField, recordAt } from "../../support/records";
 import { countTexts } from "../../support/text";
 import { Result } from "../types";
@@ -17,6 +17,16 @@ export class Launch {
   argumentCount!: u64;
   /** The arguments, the variables and the auxiliary vector. A 0 ends each. */
   lists!: Inline<Words>;
+}
+
+/** @inline From what `Stub.Start` has passed on. */
+export function launchOf(stackPointer: Address): Launch {
+  return recordAt<Launch>(stackPointer);
+}
+
+/** @inline The target that this code was compiled for. */
+export function targetName(): string {
+  return isArm64() ? "arm64" : "x64";
 }
 
 export function argumentsOf(launch: Launch): Words {

@@ -35,3 +35,11 @@ export function nameForProfiler(start: Address, bytes: u64, name: Address, nameB
   writeBytes(file as i32, line, text.next - line);
   closeFile(file as i32);
 }
+
+/** @inline Has an unwinder call `finder(address, data)` for code in the range. Here each finds its tables by itself. */
+export function showToUnwinder(_start: Address, _bytes: u64, _finder: Address, _data: Address): bool {
+  return true;
+}
+
+/** @inline */
+export function hideFromUnwinder(_start: Address): void {}

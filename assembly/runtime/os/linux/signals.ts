@@ -1,7 +1,7 @@
 // Faults and alarms are signals. A handler's event is the signal's number.
 
 import { Bytes, Inline, Words } from "../../../model/abi/record";
-import { Address, isArm64, stackAllocate } from "../../intrinsics";
+import { Address, isArm64, stackAllocate, unwind } from "../../intrinsics";
 import { addressOf, addressOfField, onStack, recordAt } from "../../support/records";
 import { FaultCause } from "../types";
 import { systemCall } from "./system-calls";
@@ -144,6 +144,11 @@ export function causeOfFault(event: i32, details: EventDetails): FaultCause {
   if (details.code <= 0) return FaultCause.Sent;
   if (event === SIGILL) return FaultCause.Instruction;
   return event === SIGFPE ? FaultCause.Arithmetic : FaultCause.Access;
+}
+
+/** @inline The last step of a handler from `catchFaults`: the thread goes on as after `unwind(resume, result)`. */
+export function leaveHandler(_registers: Registers, resume: Address, result: u64): void {
+  unwind(resume, result);
 }
 
 /** With the status that a shell gives a process that the event has ended. */

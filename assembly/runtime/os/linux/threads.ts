@@ -17,10 +17,11 @@ export class SystemThread {
 }
 
 /**
- * Runs `code(thread)`, which must finish with `endThread`, below a top that is aligned to 16 bytes. The thread inherits
- * the registers, the segment base and the blocked signals, but no stack for handlers. False if the system refuses.
+ * Runs `code(thread)`, which must finish with `endThread`, below a top that is aligned to 16 bytes, or unless
+ * `MAPS_STACKS` on so many bytes of the system's. The thread inherits the instance, the segment base and the blocked
+ * signals, but no stack for handlers. False if the system refuses.
  */
-export function startThread(thread: SystemThread, stackTop: Address, code: Address): bool {
+export function startThread(thread: SystemThread, stackTop: Address, code: Address, _stackBytes: u64): bool {
   // The stub makes the call, so it is noted here.
   systemCallNumber(56, 220);
   return spawnThread(THREAD_FLAGS, stackTop, addressOfField(thread.id), code) >= 0;

@@ -1,0 +1,16 @@
+// The timers of the system's pool of threads.
+
+import { Address, stackAllocate, store64 } from "../../intrinsics";
+import { CreateThreadpoolTimer, SetThreadpoolTimer } from "./kernel32";
+
+const NANOSECONDS_PER_STEP: u64 = 100;
+
+/** Has `callback(_, data)` called after so long, and unless the period is 0 again and again. Gives the timer, or 0. */
+export function startTimer(callback: Address, data: Address, nanoseconds: u64, periodMilliseconds: u32): u64 {
+  const timer = CreateThreadpoolTimer(callback, data, 0);
+  const due = stackAllocate(8);
+  // A time from now is negative.
+  store64(due, -(nanoseconds / NANOSECONDS_PER_STEP + 1));
+  if (timer !== 0) SetThreadpoolTimer(timer, due, periodMilliseconds, 0);
+  return timer;
+}
