@@ -38,9 +38,13 @@ export const enum ErrorCode {
   WouldBlock = 6,
   Already = 7,
   BadDescriptor = 8,
+  Busy = 10,
   ConnectionAborted = 13,
   ConnectionRefused = 14,
   ConnectionReset = 15,
+  Quota = 19,
+  Exists = 20,
+  FileTooLarge = 22,
   HostUnreachable = 23,
   IllegalBytes = 25,
   InProgress = 26,
@@ -50,6 +54,7 @@ export const enum ErrorCode {
   IsDirectory = 31,
   LinkLoop = 32,
   TooManyFiles = 33,
+  TooManyLinks = 34,
   MessageSize = 35,
   NameTooLong = 37,
   NetworkDown = 38,
@@ -58,9 +63,11 @@ export const enum ErrorCode {
   NoBuffers = 42,
   NoEntry = 44,
   NoMemory = 48,
+  NoSpace = 51,
   NotImplemented = 52,
   NotConnected = 53,
   NotDirectory = 54,
+  NotEmpty = 55,
   NotSocket = 57,
   NotSupported = 58,
   Overflow = 61,
@@ -115,6 +122,8 @@ export const enum OpenMode {
   // What the handle allows.
   Read = 0x400,
   Write = 0x800,
+  /** From here on, bits are a system's own: `inheritedMode` may set them, and each transfer hands them back. */
+  FirstOfSystem = 0x1000,
 }
 
 export const enum FileType {

@@ -1,14 +1,22 @@
 // What a guest can do at a path: open, inspect, make, remove and rename the entries of directories.
 
 import { Address, copyForward, fill, load8, spawnsThreads, stackAllocate, store8 } from "../intrinsics";
-import { createDirectoryAt, createLinkAt, createSymbolicLinkAt, removeAt, renameAt, setTimes } from "../os/index";
+import {
+  createDirectoryAt,
+  createLinkAt,
+  createSymbolicLinkAt,
+  LINKS_TELL_DIRECTORIES,
+  removeAt,
+  renameAt,
+  setTimes,
+} from "../os/index";
 import { ErrorCode, FileStatus, FileType, Handle, MOST_PATH_BYTES, NewTimes, OpenMode, Result } from "../os/types";
-import { addressOf, sizeOf } from "../support/records";
-import { SLASH } from "../support/text";
+import { addressOf, onStack, sizeOf } from "../support/records";
+import { SLASH, textLength } from "../support/text";
 import { isCommonPath } from "./absolute-links";
 import { claimNumber, MOST_DESCRIPTORS, takeNumber, typeOfFile } from "./descriptors";
 import { readLinkIn, releaseFile, statusOfFile } from "./files";
-import { closeLocation, copyPath, Last, Location } from "./location";
+import { beginLocation, closeLocation, copyPath, Last, Location } from "./location";
 import { leadsToGrant } from "./names/routing";
 import { checkRemoval } from "./names/spelling";
 import { reveal } from "./pins";
@@ -104,8 +112,26 @@ function confineBoth(source: Location, lastOfSource: Last, target: Location): Re
 export function createSymbolicLink(contents: Address, length: u32, location: Location): Result {
   const text = stackAllocate(MOST_PATH_BYTES);
   let result = copyPath(contents, length, text);
+  const isToDirectory = LINKS_TELL_DIRECTORIES && result >= 0 && wouldLeadToDirectory(location, text);
   if (result >= 0) result = load8(text) === SLASH ? -ErrorCode.NotPermitted : confineToChange(location, Last.Entry);
-  return result < 0 ? result : closeLocation(location, createSymbolicLinkAt(text, location.directory, location.name));
+  return result < 0
+    ? result
+    : closeLocation(location, createSymbolicLinkAt(text, location.directory, location.name, isToDirectory));
+}
+
+/** Of a link that is yet to be made. This looks no farther than the guest can, so it tells nothing of what lies outside. */
+function wouldLeadToDirectory(link: Location, contents: Address): bool {
+  if (link.failure < 0) return false;
+  let parentLength = textLength(link.name);
+  while (parentLength !== 0 && load8(link.name + parentLength - 1) !== SLASH) parentLength--;
+  const path = stackAllocate(2 * MOST_PATH_BYTES);
+  copyForward(path, link.name, parentLength);
+  copyForward(path + parentLength, contents, textLength(contents));
+  const target = onStack<Location>();
+  beginLocation(target, link.base, path, (parentLength + textLength(contents)) as u32);
+  const handle = openLocation(target, OpenMode.Directory);
+  if (handle >= 0) releaseFile(handle as Handle);
+  return handle >= 0;
 }
 
 /** @inline Gives how many bytes it wrote. Absolute contents are withheld unless they are in the guest's names too. */

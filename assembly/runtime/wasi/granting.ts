@@ -2,7 +2,7 @@
 
 import { Words } from "../../model/abi/record";
 import { Address, copyForward, embedsFiles } from "../intrinsics";
-import { inheritedMode, openHostDirectory } from "../os/index";
+import { describeTooManyFiles, inheritedMode, openHostDirectory } from "../os/index";
 import { ErrorCode, Handle, OpenMode, Result, STANDARD_ERROR, STANDARD_INPUT } from "../os/types";
 import { giveUp } from "../report/print";
 import { allocate, create } from "../store/allocation";
@@ -83,7 +83,7 @@ function openGrant(descriptor: Descriptor, handle: Handle): void {
 
 export function describeDirectoryError(result: Result): string {
   if (result === -ErrorCode.NoEntry) return "does not exist; create it";
-  if (result === -ErrorCode.TooManyFiles) return "is one open file too many; raise the limit with `ulimit -n`";
+  if (result === -ErrorCode.TooManyFiles) return describeTooManyFiles();
   if (result === -ErrorCode.LinkLoop) return "is behind symbolic links that go round in a circle; mend them";
   return result === -ErrorCode.NotDirectory
     ? "is not a directory; replace it"

@@ -5,6 +5,7 @@ import { Words } from "../../model/abi/record";
 import { Address, callCode, grantsNetwork, load8 } from "../intrinsics";
 import {
   argumentsOf,
+  describeNoNullStream,
   ignoreFileSizeLimit,
   Launch,
   nullifyStream,
@@ -89,7 +90,7 @@ function isInherited(grants: Grants, assignment: Address): bool {
 function openStream(wasi: Wasi, stream: i32): void {
   if (grantStream(wasi, stream, streamHandle(stream))) return;
   // Were it left closed, the next file to be opened would get its handle, and with it the stream's output.
-  if (!nullifyStream()) giveUp("a standard stream is closed, and /dev/null cannot be opened in its place");
+  if (!nullifyStream()) giveUp(describeNoNullStream());
   grantStream(wasi, stream, streamHandle(stream));
 }
 

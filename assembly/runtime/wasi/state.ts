@@ -74,7 +74,7 @@ export class Descriptor {
   hiddenAs!: u32;
   /** This belongs to the number, not to the descriptor: `number ^ swap` is the index of that number's descriptor. */
   swap!: u32;
-  /** For the mode, the cookie, the position, and a transfer on a stream that must not block. */
+  /** For the mode, the cookie, the position with any transfer that disturbs it, and a stream that must not block. */
   lock!: u32;
 }
 

@@ -6,6 +6,8 @@
 import { Items } from "../../model/abi/record";
 import { Address, spawnsThreads, stackAllocate } from "../intrinsics";
 import {
+  HANDLES_KEEP_MODE,
+  OFFSETS_DISTURB_POSITION,
   prepareWait,
   readVectors,
   readVectorsAt,
@@ -64,24 +66,38 @@ export function transfer(
     // Without the lock, two threads could both find the stream ready, and the second would block.
     lockDescriptor(descriptor);
     const isReady = becomesReady(handle, how, 0);
-    const result = isReady ? transferOnce(handle, how, vectors, count, offset) : -ErrorCode.WouldBlock;
+    const result = isReady ? transferOnce(handle, descriptor, how, vectors, count, offset) : -ErrorCode.WouldBlock;
+    unlockDescriptor(descriptor);
+    return result;
+  }
+  if (OFFSETS_DISTURB_POSITION && spawnsThreads() && descriptor.kind === Kind.File) {
+    lockDescriptor(descriptor);
+    const result = transferOnce(handle, descriptor, how, vectors, count, offset);
     unlockDescriptor(descriptor);
     return result;
   }
   if (mustNotBlock(descriptor) && count !== 0 && !becomesReady(handle, how, 0)) return -ErrorCode.WouldBlock;
   while (true) {
-    const result = transferOnce(handle, how, vectors, count, offset);
+    const result = transferOnce(handle, descriptor, how, vectors, count, offset);
     if (result !== -ErrorCode.WouldBlock || descriptor.mode & OpenMode.NonBlocking) return result;
     becomesReady(handle, how, FOREVER);
   }
 }
 
 /** @inline */
-function transferOnce(handle: Handle, how: Transfer, vectors: Items<Vector>, count: u64, offset: u64): Result {
-  if (how === Transfer.Write) return writeVectors(handle, vectors, count);
-  if (how === Transfer.Read) return readVectors(handle, vectors, count);
-  if (how === Transfer.ReadAt) return readVectorsAt(handle, vectors, count, offset);
-  return writeVectorsAt(handle, vectors, count, offset);
+function transferOnce(
+  handle: Handle,
+  descriptor: Descriptor,
+  how: Transfer,
+  vectors: Items<Vector>,
+  count: u64,
+  offset: u64,
+): Result {
+  const mode = HANDLES_KEEP_MODE ? OpenMode.Inspect : descriptor.mode;
+  if (how === Transfer.Write) return writeVectors(handle, vectors, count, mode);
+  if (how === Transfer.Read) return readVectors(handle, vectors, count, mode);
+  if (how === Transfer.ReadAt) return readVectorsAt(handle, vectors, count, offset, mode);
+  return writeVectorsAt(handle, vectors, count, offset, mode);
 }
 
 export function becomesReady(handle: Handle, how: Transfer, nanoseconds: u64): bool {

@@ -9,6 +9,8 @@ import { fileCall, systemCall } from "./system-calls";
 
 /** Stands for a handle of the process's own. */
 export const WORKING_DIRECTORY: Handle = AT_FDCWD;
+/** Whether a symbolic link must be told, when it is made, that it leads to a directory. */
+export const LINKS_TELL_DIRECTORIES: bool = false;
 
 const AT_REMOVEDIR: u64 = 0x200;
 const DIRECTORY_PERMISSIONS: u64 = 0o777;
@@ -67,11 +69,21 @@ export function createLinkAt(oldDirectory: Handle, oldName: Address, newDirector
   return fileCall(265, 37, oldDirectory, oldName, newDirectory, newName);
 }
 
-export function createSymbolicLinkAt(contents: Address, directory: Handle, name: Address): Result {
+export function createSymbolicLinkAt(
+  contents: Address,
+  directory: Handle,
+  name: Address,
+  _isToDirectory: bool,
+): Result {
   return fileCall(266, 36, contents, directory, name);
 }
 
 /** Writes at most `MOST_PATH_BYTES` and no NUL, and gives their number. */
 export function readLinkAt(directory: Handle, name: Address, buffer: Address): Result {
   return fileCall(267, 78, directory, name, buffer, MOST_PATH_BYTES);
+}
+
+/** @inline What is wrong with a directory that fails with `TooManyFiles`, and what helps. */
+export function describeTooManyFiles(): string {
+  return "is one open file too many; raise the limit with `ulimit -n`";
 }

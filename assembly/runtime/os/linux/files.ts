@@ -10,6 +10,11 @@ import { maskSignals, SIG_BLOCK, SIG_SETMASK, SIGNAL_SET_BYTES, SIGPIPE } from "
 import { EINTR, fileCall, resultOf, systemCall } from "./system-calls";
 import { Timespec, toTimespec } from "./timespec";
 
+/** Whether a transfer at an offset moves the handle's position for a while. */
+export const OFFSETS_DISTURB_POSITION: bool = false;
+/** Whether a handle knows its `OpenMode`, so that a transfer need not be told. */
+export const HANDLES_KEEP_MODE: bool = true;
+
 const F_GETFL: u64 = 3;
 const F_SETFL: u64 = 4;
 const TCGETS: u64 = 0x5401;
@@ -46,12 +51,12 @@ export function closeFile(handle: Handle): Result {
   return outcome === -EINTR ? 0 : resultOf(outcome);
 }
 
-export function readVectors(handle: Handle, vectors: Items<Vector>, count: u64): Result {
+export function readVectors(handle: Handle, vectors: Items<Vector>, count: u64, _mode: OpenMode): Result {
   return fileCall(19, 65, handle, addressOf(vectors), count);
 }
 
 /** @inline A library may not have SIGPIPE ignored, so it takes back the one that its write raises. */
-export function writeVectors(handle: Handle, vectors: Items<Vector>, count: u64): Result {
+export function writeVectors(handle: Handle, vectors: Items<Vector>, count: u64, _mode: OpenMode): Result {
   if (!isLibrary()) return fileCall(20, 66, handle, addressOf(vectors), count);
   const pipeSignal: u64 = 1 << (SIGPIPE - 1);
   const blocked = maskSignals(SIG_BLOCK, pipeSignal);
@@ -69,11 +74,23 @@ function takePendingSignal(signals: u64): void {
   systemCall(128, 137, set, 0, addressOf(toTimespec(onStack<Timespec>(), 0)), SIGNAL_SET_BYTES);
 }
 
-export function readVectorsAt(handle: Handle, vectors: Items<Vector>, count: u64, offset: u64): Result {
+export function readVectorsAt(
+  handle: Handle,
+  vectors: Items<Vector>,
+  count: u64,
+  offset: u64,
+  _mode: OpenMode,
+): Result {
   return fileCall(295, 69, handle, addressOf(vectors), count, offset);
 }
 
-export function writeVectorsAt(handle: Handle, vectors: Items<Vector>, count: u64, offset: u64): Result {
+export function writeVectorsAt(
+  handle: Handle,
+  vectors: Items<Vector>,
+  count: u64,
+  offset: u64,
+  _mode: OpenMode,
+): Result {
   return fileCall(296, 70, handle, addressOf(vectors), count, offset);
 }
 
@@ -114,4 +131,9 @@ export function allocateSpace(handle: Handle, offset: u64, length: u64): Result 
 /** @inline */
 export function advise(handle: Handle, offset: u64, length: u64, advice: Advice): Result {
   return fileCall(221, 223, handle, offset, length, ADVICE_NUMBERS[advice]);
+}
+
+/** @inline Why `nullifyStream` has failed. */
+export function describeNoNullStream(): string {
+  return "a standard stream is closed, and /dev/null cannot be opened in its place";
 }

@@ -6,7 +6,7 @@ export { installFaultRelay, relayFault } from "./fault-relay";
 export { catchFaults, causeOfFault, endAsIfUncaught, faultAddress, leaveHandler } from "./faults";
 export * from "./files/index";
 export { hideFromUnwinder, nameForProfiler, showToUnwinder } from "./jit-code";
-export { exit, ignoreBrokenPipes, ignoreFileSizeLimit, launchOf, targetName } from "./life";
+export { exit, ignoreFileSizeLimit, launchOf, targetName } from "./life";
 export * from "./network/index";
 export {
   CLAIMS_END,

@@ -32,8 +32,5 @@ export function exit(status: i32): void {
   TerminateProcess(GetCurrentProcess(), status);
 }
 
-/** @inline No write ends a process by itself. */
-export function ignoreBrokenPipes(): void {}
-
 /** @inline */
 export function ignoreFileSizeLimit(): void {}

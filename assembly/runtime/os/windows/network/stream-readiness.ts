@@ -5,6 +5,7 @@ import { Bytes } from "../../../../model/abi/record";
 import { load32, stackAllocate } from "../../../intrinsics";
 import { addressOf, onStack, sizeOf } from "../../../support/records";
 import { Handle } from "../../types";
+import { hasTypedText } from "../files/console-input";
 import { GetFileType, GetLastError, PeekConsoleInputW, PeekNamedPipe, ReadConsoleInputW } from "./kernel32";
 import { NtQueryInformationFile } from "./ntdll";
 import { HUNG_UP, READABLE, WRITABLE } from "./requests";
@@ -66,7 +67,7 @@ function lookAtPipeOutput(pipe: Handle): u16 {
 function lacksKeys(handle: Handle): bool {
   const event = onStack<ConsoleEvent>();
   const count = stackAllocate(4);
-  while (PeekConsoleInputW(handle as u64, addressOf(event), 1, count) !== 0) {
+  while (!hasTypedText() && PeekConsoleInputW(handle as u64, addressOf(event), 1, count) !== 0) {
     if (load32(count) === 0) return true;
     if (event.type === KEY_EVENT && event.isKeyDown !== 0 && event.character !== 0) break;
     // A read would skip it too.

@@ -1,0 +1,115 @@
+// Removes entries. NTFS can do so as POSIX does, since Windows 10 version 1809. Elsewhere a name stays taken until the
+// file's last handle is closed, so a file that is open is first given a name that is in nobody's way.
+
+import { Address, fill, load8, stackAllocate, store16, store32 } from "../../../intrinsics";
+import { addressOf, onStack, sizeOf } from "../../../support/records";
+import { dotsIn, textOf } from "../../../support/text";
+import { ErrorCode, FileStatus, FileType, Handle, Result } from "../../types";
+import { UNIT_BYTES } from "../wide-text";
+import {
+  closeEntry,
+  DELETE,
+  Entry,
+  FILE_READ_DATA,
+  FILE_SHARE_DELETE,
+  FILE_WRITE_ATTRIBUTES,
+  findEntry,
+  reopen,
+} from "./entry";
+import {
+  BasicInformation,
+  changeFile,
+  FILE_ATTRIBUTE_DIRECTORY,
+  FILE_ATTRIBUTE_NORMAL,
+  FILE_ATTRIBUTE_READONLY,
+  Information,
+} from "./information";
+import { CloseHandle } from "./kernel32";
+import { endOfName, Name, readNewName } from "./names";
+import { giveName } from "./new-name";
+import { readStatus } from "./status";
+
+/** `FILE_DISPOSITION_DELETE`, `_POSIX_SEMANTICS` and `_IGNORE_READONLY_ATTRIBUTE` */
+const REMOVE_AS_POSIX: u32 = 0x13;
+
+export function removeAt(directory: Handle, name: Address, isDirectory: bool): Result {
+  if (isDirectoryItself(name)) return isDirectory ? -ErrorCode.Invalid : -ErrorCode.IsDirectory;
+  const entry = onStack<Entry>();
+  let result = findEntry(entry, directory, name, DELETE);
+  if (result < 0) return result;
+  if ((entry.type === FileType.Directory) !== isDirectory)
+    return closeEntry(entry, isDirectory ? -ErrorCode.NotDirectory : -ErrorCode.IsDirectory);
+  result = setDisposition(entry.handle, Information.DispositionEx, REMOVE_AS_POSIX, 4);
+  if (!lacksPosixSemantics(result)) return closeEntry(entry, result);
+  if (isOpenElsewhere(entry.handle) && checkRemovable(entry) >= 0) setAside(entry);
+  return closeEntry(entry, removeOnClose(entry));
+}
+
+export function isDirectoryItself(name: Address): bool {
+  return dotsIn(name, endOfName(name) - name) !== 0;
+}
+
+/** By the result of a request for them. */
+export function lacksPosixSemantics(result: Result): bool {
+  return result === -ErrorCode.NotSupported || result === -ErrorCode.Invalid;
+}
+
+export function markForRemoval(handle: Handle, isMarked: bool): Result {
+  return setDisposition(handle, Information.Disposition, u32(isMarked), 1);
+}
+
+/** Fails as a removal would, and changes nothing. */
+export function checkRemovable(entry: Entry): Result {
+  return markEntry(entry, false);
+}
+
+export function removeOnClose(entry: Entry): Result {
+  return markEntry(entry, true);
+}
+
+/** In POSIX a file that is read-only can be removed. The attribute is put back, for the file's other names. */
+function markEntry(entry: Entry, isMeant: bool): Result {
+  const isReadOnly = (entry.attributes & FILE_ATTRIBUTE_READONLY) !== 0;
+  const changer = isReadOnly ? reopen(entry.handle, FILE_WRITE_ATTRIBUTES) : -ErrorCode.Invalid;
+  if (changer >= 0) setAttributes(changer as Handle, entry.attributes & ~FILE_ATTRIBUTE_READONLY);
+  const result = markForRemoval(entry.handle, true);
+  if (result >= 0 && !isMeant) markForRemoval(entry.handle, false);
+  if (changer >= 0) {
+    setAttributes(changer as Handle, entry.attributes);
+    CloseHandle(changer);
+  }
+  return result;
+}
+
+/** Renames it, in its directory, to `.removed-` and its inode's number. */
+export function setAside(entry: Entry): Result {
+  const status = onStack<FileStatus>();
+  const result = readStatus(entry.handle, status);
+  if (result < 0) return result;
+  const name = onStack<Name>();
+  readNewName(name, textOf(".removed-0000000000000000"));
+  for (let rest = status.inode, i = name.length - 1; rest !== 0; rest >>= 4, i--)
+    store16(name.units + i * UNIT_BYTES, load8(textOf("0123456789abcdef") + (rest & 15)));
+  return giveName(entry.handle, Information.Rename, 0, entry.directory, name);
+}
+
+/** Any handle that can read or write keeps out one that shares neither. */
+function isOpenElsewhere(handle: Handle): bool {
+  const other = reopen(handle, FILE_READ_DATA, FILE_SHARE_DELETE);
+  if (other >= 0) CloseHandle(other);
+  return other === -ErrorCode.Busy;
+}
+
+function setDisposition(handle: Handle, kind: Information, flags: u32, bytes: u32): Result {
+  const cell = stackAllocate(4);
+  store32(cell, flags);
+  return changeFile(handle, kind, cell, bytes);
+}
+
+function setAttributes(handle: Handle, attributes: u32): void {
+  const basic = onStack<BasicInformation>();
+  fill(addressOf(basic), 0, sizeOf<BasicInformation>());
+  // With no bit at all, they would be left alone.
+  basic.attributes = (attributes & ~FILE_ATTRIBUTE_DIRECTORY) | FILE_ATTRIBUTE_NORMAL;
+  changeFile(handle, Information.Basic, addressOf(basic), sizeOf<BasicInformation>());
+}

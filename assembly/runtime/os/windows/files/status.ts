@@ -1,0 +1,97 @@
+// An open file's attributes.
+
+import { Bytes } from "../../../../model/abi/record";
+import { Address, fill, store64 } from "../../../intrinsics";
+import { addressOf, addressOfField, onStack, sizeOf } from "../../../support/records";
+import { FileStatus, FileType, Handle, NewTimes, Result, TimeSource } from "../../types";
+import { lastError } from "../errors";
+import { closeEntry, Entry, FILE_WRITE_ATTRIBUTES, findEntry, reopen } from "./entry";
+import {
+  BasicInformation,
+  changeFile,
+  FILE_TYPE_CHAR,
+  FILE_TYPE_DISK,
+  Information,
+  queryFile,
+  typeOfOpenFile,
+} from "./information";
+import { CloseHandle, GetFileInformationByHandle, GetFileType, GetSystemTimePreciseAsFileTime } from "./kernel32";
+
+/** Files' times count ticks since 1601. */
+const NANOSECONDS_PER_TICK: u64 = 100;
+const TICKS_BEFORE_1970: i64 = 116_444_736_000_000_000;
+
+/** `BY_HANDLE_FILE_INFORMATION` */
+@unmanaged
+class HandleInformation {
+  attributes!: u32;
+  protected times!: Bytes<24>;
+  volume!: u32;
+  sizeHigh!: u32;
+  sizeLow!: u32;
+  links!: u32;
+  indexHigh!: u32;
+  indexLow!: u32;
+}
+
+/** WASI has no type for a pipe. */
+export function readStatus(handle: Handle, status: FileStatus): Result {
+  fill(addressOf(status), 0, sizeOf<FileStatus>());
+  const kind = GetFileType(handle);
+  if (kind === FILE_TYPE_CHAR) status.type = FileType.CharacterDevice;
+  if (kind !== FILE_TYPE_DISK) return 0;
+  const found = onStack<HandleInformation>();
+  if (!GetFileInformationByHandle(handle, addressOf(found))) return lastError();
+  status.device = found.volume;
+  status.inode = ((found.indexHigh as u64) << 32) | found.indexLow;
+  status.type = typeOfOpenFile(handle, found.attributes);
+  status.links = found.links;
+  status.size = ((found.sizeHigh as u64) << 32) | found.sizeLow;
+  // Only this has the time of the last change.
+  const basic = onStack<BasicInformation>();
+  const result = queryFile(handle, Information.Basic, addressOf(basic), sizeOf<BasicInformation>());
+  status.accessTime = nanosecondsOf(basic.accessTime);
+  status.modificationTime = nanosecondsOf(basic.modificationTime);
+  status.changeTime = nanosecondsOf(basic.changeTime);
+  return result;
+}
+
+/** @inline */
+function nanosecondsOf(ticks: i64): u64 {
+  return (max<i64>(ticks - TICKS_BEFORE_1970, 0) as u64) * NANOSECONDS_PER_TICK;
+}
+
+export function isSameOpenFile(handle: Handle, otherHandle: Handle): bool {
+  const status = onStack<FileStatus>();
+  const other = onStack<FileStatus>();
+  if (readStatus(handle, status) < 0 || readStatus(otherHandle, other) < 0) return false;
+  return status.links !== 0 && status.device === other.device && status.inode === other.inode;
+}
+
+/** Of an entry, even if it is a symbolic link, or with a `name` of 0 of the handle's own file. */
+export function setTimes(handle: Handle, name: Address, times: NewTimes): Result {
+  if (name !== 0) {
+    const entry = onStack<Entry>();
+    const result = findEntry(entry, handle, name, FILE_WRITE_ATTRIBUTES);
+    return result < 0 ? result : closeEntry(entry, changeTimes(entry.handle, times));
+  }
+  // The guest's handle lacks the access. Besides, writes through a handle that has set a time no longer update it.
+  const other = reopen(handle, FILE_WRITE_ATTRIBUTES);
+  if (other < 0) return other;
+  const result = changeTimes(other as Handle, times);
+  CloseHandle(other);
+  return result;
+}
+
+function changeTimes(handle: Handle, times: NewTimes): Result {
+  const basic = onStack<BasicInformation>();
+  fill(addressOf(basic), 0, sizeOf<BasicInformation>());
+  encodeTime(addressOfField(basic.accessTime), times.accessSource, times.accessTime);
+  encodeTime(addressOfField(basic.modificationTime), times.modificationSource, times.modificationTime);
+  return changeFile(handle, Information.Basic, addressOf(basic), sizeOf<BasicInformation>());
+}
+
+function encodeTime(field: Address, source: TimeSource, nanoseconds: u64): void {
+  if (source === TimeSource.Now) GetSystemTimePreciseAsFileTime(field);
+  if (source === TimeSource.Given) store64(field, nanoseconds / NANOSECONDS_PER_TICK + (TICKS_BEFORE_1970 as u64));
+}
