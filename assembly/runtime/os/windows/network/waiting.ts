@@ -25,7 +25,8 @@ const TIMER_ACCESS: u32 = 0x10_0002;
 /** Gives how many are ready, and 0 only once the time has passed. */
 export function waitForAny(requests: Items<WaitRequest>, count: u64, nanoseconds: u64): Result {
   const end = momentAfter(nanoseconds);
-  for (let slice = FIRST_SLICE_NANOSECONDS; ; slice = min(2 * slice, LONGEST_SLICE_NANOSECONDS)) {
+  let slice = FIRST_SLICE_NANOSECONDS;
+  while (true) {
     let socketCount: u64 = 0;
     let ready: Result = 0;
     for (let i: u64 = 0; i < count; i++) {
@@ -44,6 +45,7 @@ export function waitForAny(requests: Items<WaitRequest>, count: u64, nanoseconds
       pause(patience);
     }
     if (ready !== 0 || left === 0) return ready;
+    slice = min(2 * slice, LONGEST_SLICE_NANOSECONDS);
   }
 }
 
