@@ -20,6 +20,8 @@ export class Fixup {
   field!: u32;
   target!: u32;
   addend!: i32;
+  /** Where the field's bytes are now. */
+  place!: usize;
 }
 
 export class Fixups {
@@ -48,14 +50,16 @@ export class Fixups {
         const relocation = fragment.relocation(j);
         const kind = relocation.kind;
         const field = placement.address + relocation.offset;
+        const place = fragment.code + relocation.offset;
         const target = layout.resolve(placement, relocation.symbol);
         const isDistance = kind === RelocationKind.Relative32 || kind === RelocationKind.Call26;
         if (isDistance && image.isInCode(target)) continue;
-        if (isDistance) this.add(FieldKind.Distance32, field, target, -(sizeof<u32>() as i32));
-        else this.add(kind === RelocationKind.Page21 ? FieldKind.Page21 : FieldKind.PageOffset12, field, target, 0);
+        if (isDistance) this.add(FieldKind.Distance32, field, place, target, -(sizeof<u32>() as i32));
+        else
+          this.add(kind === RelocationKind.Page21 ? FieldKind.Page21 : FieldKind.PageOffset12, field, place, target, 0);
         if (!clears) continue;
-        if (isDistance) store<u32>(fragment.code + relocation.offset, 0);
-        else layout.runtime.target.relocate(kind, fragment.code + relocation.offset, 0, 0);
+        if (isDistance) store<u32>(place, 0);
+        else layout.runtime.target.relocate(kind, place, 0, 0);
       }
     }
   }
@@ -66,15 +70,16 @@ export class Fixups {
       const field = records.outwardLinks[i];
       const target = records.addressOf(field) + records.bytes.read<u32>(field as i32);
       if (!image.isInCode(target)) continue;
-      this.add(FieldKind.Distance32, records.addressOf(field), target, 0);
+      this.add(FieldKind.Distance32, records.addressOf(field), records.bytes.start + field, target, 0);
       if (clears) records.set(field, 0);
     }
   }
 
-  private add(kind: FieldKind, field: u32, target: u32, addend: i32): void {
+  private add(kind: FieldKind, field: u32, place: usize, target: u32, addend: i32): void {
     const fixup = changetype<Fixup>(this.records.extend(offsetof<Fixup>() as i32));
     fixup.kind = kind;
     fixup.field = field;
+    fixup.place = place;
     fixup.target = target;
     fixup.addend = addend;
   }

@@ -1,6 +1,7 @@
 // What a linker hands to the writers of files: relocated code, and behind it what that code reads. Nothing in it is
 // written at run time, and it works at any address that keeps its offset in a page.
 
+import { FileFormat } from "../model/platform";
 import { CodeLayout } from "./code-layout";
 import { RecordWriter } from "./descriptors/record-writer";
 import { DwarfSections } from "./dwarf/sections";
@@ -10,7 +11,7 @@ import { OutputFile, Patchwork } from "./patchwork";
 /** An image's addresses count from here, since 0 stands for no address. */
 export const BASE_ADDRESS: u32 = 0x40_0000;
 /** Code reaches all of its image, and an instance behind that, by signed distances of 32 bits. */
-export const IMAGE_LIMIT: u32 = 0x6000_0000;
+const IMAGE_LIMIT: u32 = 0x6000_0000;
 /** Past a file's headers, at the start of a cache line. */
 export const CODE_ADDRESS: u32 = BASE_ADDRESS + 512;
 /** The largest page of any target. Segments share a page of the file and are set this far apart in memory instead. */
@@ -19,10 +20,16 @@ export const SEGMENT_ALIGNMENT: u32 = 0x1_0000;
 export const CODE_LINE_BYTES: i32 = 64;
 /** The size of every part is a multiple of this. */
 export const PART_ALIGNMENT: i32 = 16;
+/** In a PE file the code starts a page, and each section starts on the page behind the last. */
+export const PE_PAGE_BYTES: u32 = 4096;
+/** The most bytes of code and read-only parts in any format. */
+export const MOST_PART_BYTES: u32 = IMAGE_LIMIT - CODE_ADDRESS - SEGMENT_ALIGNMENT;
 
-/** Where the read-only parts start, behind `codeSize` bytes of code. */
-export function readOnlyAddress(codeSize: u32): u32 {
-  return CODE_ADDRESS + codeSize + SEGMENT_ALIGNMENT;
+/** Where the read-only parts start: behind the layout's code, and never at its very end. */
+export function readOnlyAddress(layout: CodeLayout): u32 {
+  const codeSize = layout.code.size as u32;
+  const isPe = layout.runtime.model.platform.fileFormat === FileFormat.Pe;
+  return CODE_ADDRESS + (isPe ? (codeSize & ~(PE_PAGE_BYTES - 1)) + PE_PAGE_BYTES : codeSize + SEGMENT_ALIGNMENT);
 }
 
 /** A function or a constant that other programs may name. */
@@ -60,7 +67,7 @@ export class Image {
   ) {}
 
   get namesAddress(): u32 {
-    return readOnlyAddress(this.layout.code.size as u32);
+    return readOnlyAddress(this.layout);
   }
 
   get constantsAddress(): u32 {

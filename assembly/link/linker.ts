@@ -28,7 +28,7 @@ import {
 } from "./descriptors/program-descriptor";
 import { RecordOffset, RecordWriter } from "./descriptors/record-writer";
 import { writeFilter } from "./formats/seccomp";
-import { CODE_ADDRESS, IMAGE_LIMIT, Image, PART_ALIGNMENT, readOnlyAddress } from "./image";
+import { CODE_ADDRESS, Image, MOST_PART_BYTES, PART_ALIGNMENT, readOnlyAddress } from "./image";
 import { ModuleCode, RuntimeCode } from "./inputs";
 import { SourceLines } from "./lines/source-lines";
 import { Names } from "./names";
@@ -98,7 +98,7 @@ export class Linker {
     const positionsOffset = this.constants.size as u32;
     this.constants.adopt(lines.positions);
     this.constants.align(PART_ALIGNMENT);
-    const namesAddress = readOnlyAddress(layout.code.size as u32);
+    const namesAddress = readOnlyAddress(layout);
     const dataAddress = namesAddress + (names.bytes.size as u32);
     const records = new RecordWriter(dataAddress + (this.constants.size as u32));
     const dataBytes = RUNTIME_BUILDS[this.options.platform.system].dataBytes[this.runtimePart];
@@ -161,7 +161,7 @@ export class Linker {
 
   private checkSize(names: Names): bool {
     const size = this.layout.code.size + names.bytes.size + this.constants.size;
-    const room = IMAGE_LIMIT - readOnlyAddress(0);
+    const room = MOST_PART_BYTES;
     if (size <= room) return true;
     fail(FailureKind.Limit, `the output's code and data take ${size >> 20} MiB; the limit is ${room >> 20} MiB`);
     return false;

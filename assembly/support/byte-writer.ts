@@ -58,6 +58,10 @@ export class ByteWriter {
     for (let i = 0; i < text.length; i++) store<u8>(start + i, text.charCodeAt(i));
   }
 
+  utf8(text: string): void {
+    String.UTF8.encodeUnsafe(changetype<usize>(text), text.length, this.extend(String.UTF8.byteLength(text)));
+  }
+
   digits(value: u64, radix: u64): void {
     if (value >= radix) this.digits(value / radix, radix);
     this.byte("0123456789abcdef".charCodeAt((value % radix) as i32));

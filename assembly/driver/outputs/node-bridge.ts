@@ -5,7 +5,7 @@ import { foreignNames } from "../../frontend/wasm/instance/bridge-imports";
 import { CodeLayout } from "../../link/code-layout";
 import { beginProgram } from "../../link/descriptors/program-descriptor";
 import { RecordWriter } from "../../link/descriptors/record-writer";
-import { writeSharedLibrary } from "../../link/formats/output";
+import { writeAddOn } from "../../link/formats/output";
 import { CODE_ADDRESS, Image, PART_ALIGNMENT, readOnlyAddress } from "../../link/image";
 import { Names } from "../../link/names";
 import { OutputFile, Patchwork } from "../../link/patchwork";
@@ -28,7 +28,7 @@ export function linkNodeBridge(platform: Platform): OutputFile | null {
 
   const names = new Names(layout, false);
   names.bytes.align(PART_ALIGNMENT);
-  const records = new RecordWriter(readOnlyAddress(layout.code.size as u32) + (names.bytes.size as u32));
+  const records = new RecordWriter(readOnlyAddress(layout) + (names.bytes.size as u32));
   const data = records.addressOf(beginProgram(records, bridge.module)) + PROGRAM_DESCRIPTOR_BYTES;
   records.bytes.align(PART_ALIGNMENT);
   const image = new Image(layout, names, Patchwork.of(records.bytes), records);
@@ -37,7 +37,7 @@ export function linkNodeBridge(platform: Platform): OutputFile | null {
   image.importedNames = foreignNames(bridge.module);
 
   // The file only borrows the code, which can therefore wait for the address of the slots.
-  const file = writeSharedLibrary(image);
+  const file = writeAddOn(image);
   layout.importSlotsAddress = image.importSlotsAddress;
   layout.relocate(data);
   return file;

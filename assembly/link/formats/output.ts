@@ -5,21 +5,24 @@ import { FileFormat } from "../../model/platform";
 import { Image } from "../image";
 import { OutputFile } from "../patchwork";
 import { FileType } from "./elf/file";
-import { writeLoadable } from "./elf/loadable";
-import { writeObject } from "./elf/object";
+import { writeLoadable as writeElfLoadable } from "./elf/loadable";
+import { writeObject as writeElfObject } from "./elf/object";
+import { prefixOf } from "./header/identifiers";
 import { writeListing } from "./listing";
+import { writeLoadable as writePeLoadable } from "./pe/loadable";
+import { writeObject as writeCoffObject } from "./pe/object";
 
 export { JitObject } from "./elf/jit-object";
 
-export function writeImage(image: Image, options: Options): OutputFile {
+/** Null on failure. */
+export function writeImage(image: Image, options: Options): OutputFile | null {
   switch (options.output) {
     case OutputKind.Executable:
       return writeExecutable(image);
     case OutputKind.SharedLibrary:
-      return writeSharedLibrary(image);
+      return isPe(image) ? writePeLoadable(image, `${prefixOf(options)}.dll`) : writeAddOn(image);
     case OutputKind.Object:
-      assertFormat(image);
-      return writeObject(image);
+      return isPe(image) ? writeCoffObject(image) : writeElfObject(image);
     case OutputKind.Listing:
       return writeListing(image);
     default:
@@ -27,19 +30,18 @@ export function writeImage(image: Image, options: Options): OutputFile {
   }
 }
 
-export function writeExecutable(image: Image): OutputFile {
-  assertFormat(image);
-  return writeLoadable(image, FileType.Executable);
+/** Null on failure. */
+export function writeExecutable(image: Image): OutputFile | null {
+  return isPe(image) ? writePeLoadable(image, null) : writeElfLoadable(image, FileType.Executable);
 }
 
-export function writeSharedLibrary(image: Image): OutputFile {
-  assertFormat(image);
-  return writeLoadable(image, FileType.Shared);
+/** A shared library that may import from the process that loads it, which only ELF allows. */
+export function writeAddOn(image: Image): OutputFile {
+  return writeElfLoadable(image, FileType.Shared);
 }
 
-/** A platform with another format needs its writers here. */
-function assertFormat(image: Image): void {
-  assert(image.layout.runtime.model.platform.fileFormat === FileFormat.Elf);
+function isPe(image: Image): bool {
+  return image.layout.runtime.model.platform.fileFormat === FileFormat.Pe;
 }
 
 function writeRaw(image: Image): OutputFile {

@@ -1,17 +1,8 @@
-// The two symbols by which gdb finds a JIT's code: see runtime/jit/debugger.ts. They are weak, since a program may have
-// another JIT too, and gdb overlooks local ones.
+// The section of a JIT's list for debuggers.
 
-import { ByteWriter } from "../../../support/byte-writer";
+import { writeDebuggerList } from "../debugger-list";
 import { ElfFile, Section, SectionFlags, SectionType } from "./file";
 
-export const DEBUGGER_HOOK_NAME: string = "__jit_debug_register_code";
-export const DEBUGGER_LIST_NAME: string = "__jit_debug_descriptor";
-const LIST_BYTES: i32 = 32;
-const INTERFACE_VERSION: u32 = 1;
-
 export function addDebuggerList(file: ElfFile): Section {
-  const list = new ByteWriter();
-  list.write<u32>(INTERFACE_VERSION);
-  list.zeros(LIST_BYTES - list.length);
-  return file.addBytes(".data", SectionType.Bits, SectionFlags.Writable, sizeof<u64>(), list);
+  return file.addBytes(".data", SectionType.Bits, SectionFlags.Writable, sizeof<u64>(), writeDebuggerList());
 }

@@ -3,7 +3,7 @@
 import { ByteWriter } from "../../../support/byte-writer";
 import { Image, PublicSymbol } from "../../image";
 import { Patchwork } from "../../patchwork";
-import { DEBUGGER_HOOK_NAME, DEBUGGER_LIST_NAME } from "./debugger-list";
+import { DEBUGGER_HOOK_NAME, DEBUGGER_LIST_NAME } from "../debugger-list";
 import { ElfFile, Section, SectionFlags, SectionType, writeName } from "./file";
 import { EM_AARCH64, machineOf } from "./relocation-types";
 
@@ -79,6 +79,7 @@ export class SymbolTable {
     return section.asTable(SYMBOL_BYTES, strings);
   }
 
+  /** They are weak, since a program may have another JIT too, and gdb overlooks local ones. */
   private addDebuggerSymbols(file: ElfFile, code: Home, list: Section, names: ByteWriter): void {
     const image = this.image;
     const hookName = (image.names.bytes.size as u32) + writeName(names, DEBUGGER_HOOK_NAME);
