@@ -67,6 +67,10 @@ export class Core extends Component {
     return this.chunks(() => compilation.readHeader(CHUNK_BYTES));
   }
 
+  importLibrary(compilation: Compilation): Generator<Uint8Array> {
+    return this.chunks(() => compilation.readImportLibrary(CHUNK_BYTES));
+  }
+
   private *chunks(read: () => Uint8Array): Generator<Uint8Array> {
     for (;;) {
       const chunk = this.call(read);

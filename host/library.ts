@@ -2,6 +2,7 @@
 
 import type { Compilation, Options, OsrValue } from "./component/interfaces/gyre-compiler-compiler.js";
 import { Core, type CoreCode } from "./core.js";
+import { isWindows } from "./entry/command-line/outputs.js";
 import type { CompiledLibrary, CompileOptions, LibraryOptions } from "./options.js";
 import { withOptions } from "./options-resource.js";
 import type { Platform } from "./platform.js";
@@ -69,10 +70,13 @@ export class Library {
   }
 
   async compileLibrary(source: Source, options: LibraryOptions = {}): Promise<CompiledLibrary> {
-    const { core, compilation } = await this.link(source, { ...options, emit: options.emit ?? "so" });
+    const emit = options.emit ?? "so";
+    const { core, compilation } = await this.link(source, { ...options, emit });
     try {
       const header = new TextDecoder().decode(concatenate([...core.header(compilation)]));
-      return { code: concatenate([...core.output(compilation)]), header };
+      const compiled = { code: concatenate([...core.output(compilation)]), header };
+      const isDll = emit === "so" && isWindows(options.target ?? this.platform.defaultTarget ?? "");
+      return isDll ? { ...compiled, importLibrary: concatenate([...core.importLibrary(compilation)]) } : compiled;
     } finally {
       core.drop(compilation);
     }

@@ -14,4 +14,6 @@ export interface CompiledLibrary {
   code: Uint8Array<ArrayBuffer>;
   /** Its interface, in C. */
   header: string;
+  /** Only for a DLL: what a program links with to call it. */
+  importLibrary?: Uint8Array<ArrayBuffer>;
 }

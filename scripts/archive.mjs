@@ -1,12 +1,16 @@
-// Writes a static library: an `ar` archive, in the format of System V and GNU, of one ELF object and an index of its symbols.
+// Writes a static library: an `ar` archive, in the format of System V and GNU, of one object and an index of its symbols.
+// Linkers for Windows take that format too.
 
 const SYMBOL_TABLE = 2;
 const SYMBOL_BYTES = 24;
+const COFF_AMD64 = 0x8664;
+const COFF_SYMBOL_BYTES = 18;
+const COFF_EXTERNAL = 2;
 const MAGIC = "!<arch>\n";
 const HEADER_BYTES = 60;
 
 /** @param {Buffer} object Of 64 bits, and little-endian. @returns {string[]} The names that it offers to others. */
-function globalSymbols(object) {
+function elfSymbols(object) {
   const [start, size, count] = [Number(object.readBigUInt64LE(40)), object.readUInt16LE(58), object.readUInt16LE(60)];
   const sections = Array.from({ length: count }, (_, i) => object.subarray(start + i * size, start + (i + 1) * size));
   const contentOf = (/** @type {Buffer} */ section) =>
@@ -24,6 +28,19 @@ function globalSymbols(object) {
     });
 }
 
+/** @param {Buffer} object With no auxiliary records. @returns {string[]} Likewise. */
+function coffSymbols(object) {
+  const [table, count] = [object.subarray(object.readUInt32LE(8)), object.readUInt32LE(12)];
+  const strings = table.subarray(count * COFF_SYMBOL_BYTES);
+  const records = Array.from({ length: count }, (_, i) => table.subarray(i * COFF_SYMBOL_BYTES));
+  const offered = records.filter((record) => record[16] === COFF_EXTERNAL && record.readUInt16LE(12) !== 0);
+  return offered.map((record) => {
+    // A name of over eight bytes has zeros in its place, and then its offset.
+    const name = record.readUInt32LE() === 0 ? strings.subarray(record.readUInt32LE(4)) : record.subarray(0, 8);
+    return name.toString("latin1", 0, name.includes(0) ? name.indexOf(0) : name.length);
+  });
+}
+
 /** With no time and no owner, so that equal objects give equal archives. @param {string} name @param {Buffer} content */
 function member(name, content) {
   const fields = [name.padEnd(16), "0".padEnd(12), "0".padEnd(6), "0".padEnd(6), "644".padEnd(8)];
@@ -33,7 +50,7 @@ function member(name, content) {
 
 /** @param {string} name The object's, of at most 15 characters. @param {Buffer} object @returns {Buffer} */
 export function archive(name, object) {
-  const symbols = globalSymbols(object);
+  const symbols = object.readUInt16LE() === COFF_AMD64 ? coffSymbols(object) : elfSymbols(object);
   // Their number and the offset of each one's member, in big-endian; then their names.
   const numbers = Buffer.alloc(4 * (1 + symbols.length));
   const names = Buffer.from(symbols.map((symbol) => `${symbol}\0`).join(""));

@@ -19,7 +19,8 @@ const OPTIONS = { prefix: "gyre", strip: true, disable: ["inlining", "peeling", 
  * @param {string} packageDirectory What `build.mjs` has made.
  * @param {string} target
  * @param {("obj" | "so")[]} [kinds]
- * @returns {Promise<Files>} `gyre.h`, and `libgyre.a` or `libgyre.so` for each kind.
+ * @returns {Promise<Files>} `gyre.h`, and `libgyre.a` or `libgyre.so` for each kind. For Windows those are
+ * `gyre_static.lib`, and `gyre.dll` with its import library `gyre.lib`.
  */
 export async function buildLibgyre(packageDirectory, target, kinds = ["obj", "so"]) {
   const { library } = await import(pathToFileURL(join(packageDirectory, "node/library.js")).href);
@@ -29,6 +30,7 @@ export async function buildLibgyre(packageDirectory, target, kinds = ["obj", "so
     await operatorDeclarations(),
   );
   const component = readFileSync(join(packageDirectory, "gyre.wasm"));
+  const isWindows = target.endsWith("-windows");
   /** @type {Files} */
   const files = {};
   for (const emit of kinds) {
@@ -39,9 +41,10 @@ export async function buildLibgyre(packageDirectory, target, kinds = ["obj", "so
     );
     const code = Buffer.concat([...core.output(compilation)]);
     files["gyre.h"] = Buffer.concat([...core.header(compilation), Buffer.from(`\n${layer}`)]);
+    if (emit === "so") files[isWindows ? "gyre.dll" : "libgyre.so"] = code;
+    else files[isWindows ? "gyre_static.lib" : "libgyre.a"] = archive(isWindows ? "gyre.obj" : "gyre.o", code);
+    if (emit === "so" && isWindows) files["gyre.lib"] = Buffer.concat([...core.importLibrary(compilation)]);
     core.drop(compilation);
-    if (emit === "so") files["libgyre.so"] = code;
-    else files["libgyre.a"] = archive("gyre.o", code);
   }
   return files;
 }

@@ -1,35 +1,44 @@
 // Makes native Gyre and libgyre, and checks that the former is a fixed point: node scripts/native.mjs [TARGET...]
 //
 // Gyre under Node compiles the WASI command to build/native/TARGET/gyre. That executable then compiles the same module,
-// under qemu if it is for another architecture, and has to write its own bytes.
+// under qemu or Wine if it is for another target, and has to write its own bytes.
 
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { machine } from "node:os";
+import { text } from "node:stream/consumers";
+import { pathToFileURL } from "node:url";
 import { fromRoot, ROOT, writeTree } from "./files.mjs";
 import { buildLibgyre } from "./libgyre.mjs";
 
-const BUILD = ["build", "dist/gyre-cli.core.wasm", "--dir", "."];
+/** @import { ChildProcess, StdioOptions } from "node:child_process" */
+/** @import { Readable } from "node:stream" */
 
-/** @param {string[]} command */
-function execute([program, ...args]) {
-  try {
-    execFileSync(program, args, { cwd: ROOT, stdio: "pipe" });
-  } catch (error) {
-    console.error(/** @type {Error} */ (error).message);
-    process.exit(1);
-  }
+const BUILD = ["build", "dist/gyre-cli.core.wasm", "--dir", "."];
+const WINDOWS = "x86_64-windows";
+
+/** Ends this process too if it fails. @param {ChildProcess} child */
+async function finish(child) {
+  const [[status], errors] = await Promise.all([once(child, "close"), text(/** @type {Readable} */ (child.stderr))]);
+  if (status === 0) return;
+  console.error(`${child.spawnargs.join(" ")} failed:\n${errors}`);
+  process.exit(1);
 }
 
-/** @param {string} target @returns {boolean} Whether it is a fixed point. */
-function bootstrap(target) {
-  const [architecture] = target.split("-");
-  const emulator = architecture === machine() ? [] : [`qemu-${architecture}`];
-  const first = `build/native/${target}/gyre`;
-  const second = `${first}-by-itself`;
+/** @param {string} target @returns {Promise<boolean>} Whether it is a fixed point. */
+async function bootstrap(target) {
+  /** @type {typeof import("../host/cli/launch.js")} */
+  const { launch } = await import(pathToFileURL(fromRoot("dist/cli/launch.js")).href);
+  const extension = target === WINDOWS ? ".exe" : "";
+  const first = `build/native/${target}/gyre${extension}`;
+  const second = `build/native/${target}/gyre-by-itself${extension}`;
+  const flags = ["--target", target, ...(target === WINDOWS ? ["--env", `GYRE_HOST=${target}`] : [])];
+  /** @type {StdioOptions} */
+  const stdio = ["ignore", "ignore", "pipe"];
   mkdirSync(fromRoot(`build/native/${target}`), { recursive: true });
-  execute([process.execPath, "dist/cli/gyre.js", ...BUILD, "--target", target, "-o", first]);
-  execute([...emulator, first, ...BUILD, "--target", target, "-o", second]);
+  await finish(spawn(process.execPath, ["dist/cli/gyre.js", ...BUILD, ...flags, "-o", first], { stdio }));
+  await finish(await launch(fromRoot(first), { target, argv: ["gyre", ...BUILD, ...flags, "-o", second], stdio }));
 
   const bytes = readFileSync(fromRoot(first));
   if (!bytes.equals(readFileSync(fromRoot(second)))) {
@@ -49,12 +58,14 @@ async function writeLibgyre(target) {
     console.log(`build/native/${target}/${name}: ${bytes.length} bytes`);
 }
 
-const TARGETS = ["x86_64-linux", "aarch64-linux"];
-const targets = process.argv.length > 2 ? process.argv.slice(2) : [`${machine()}-linux`];
-if (process.platform !== "linux" || !targets.every((target) => TARGETS.includes(target))) {
-  console.error(`usage, on Linux: npm run build:native -- [${TARGETS.join("] [")}]`);
+const TARGETS = process.platform === "win32" ? [WINDOWS] : ["x86_64-linux", "aarch64-linux", WINDOWS];
+const own = process.platform === "win32" ? WINDOWS : `${machine()}-linux`;
+const targets = process.argv.length > 2 ? process.argv.slice(2) : [own];
+if (!["linux", "win32"].includes(process.platform) || !targets.every((target) => TARGETS.includes(target))) {
+  console.error(`usage, on Linux or Windows: npm run build:native -- [${TARGETS.join("] [")}]`);
   process.exitCode = 2;
 } else {
+  process.chdir(ROOT);
   for (const target of targets) await writeLibgyre(target);
-  if (!targets.map(bootstrap).every(Boolean)) process.exitCode = 1;
+  for (const target of targets) if (!(await bootstrap(target))) process.exitCode = 1;
 }

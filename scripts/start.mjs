@@ -3,9 +3,8 @@
 import { spawnSync } from "node:child_process";
 import { fromRoot, ROOT } from "./files.mjs";
 
-const OUTPUT = "build/mandelbrot";
 /** @type {Record<string, string>} */
-const SYSTEM_NAMES = { darwin: "macOS", win32: "Windows" };
+const SYSTEM_NAMES = { darwin: "macOS" };
 
 /** Ends this process too if the program fails. @param {string} program @param {string[]} args */
 function execute(program, args) {
@@ -15,13 +14,15 @@ function execute(program, args) {
 }
 
 const { platform, arch } = process;
-const target = arch === "arm64" ? "aarch64-linux" : "x86_64-linux";
+const isWindows = platform === "win32";
+const target = isWindows ? "x86_64-windows" : arch === "arm64" ? "aarch64-linux" : "x86_64-linux";
+const OUTPUT = isWindows ? "build/mandelbrot.exe" : "build/mandelbrot";
 execute(process.execPath, ["dist/cli/gyre.js", "build", "examples/mandelbrot.wat", "-o", OUTPUT, "--target", target]);
-if (platform === "linux" && (arch === "x64" || arch === "arm64")) {
+if (isWindows || (platform === "linux" && (arch === "x64" || arch === "arm64"))) {
   execute(fromRoot(OUTPUT), []);
 } else {
   const system = platform === "linux" ? `Linux on ${arch}` : (SYSTEM_NAMES[platform] ?? platform);
   console.log(`Built ${OUTPUT}, a static executable for ${target}.
-It cannot run here: Gyre makes code for Linux on x64 and arm64 only, and this is ${system}.
+It cannot run here: Gyre makes code for Linux on x64 and arm64 and for Windows, and this is ${system}.
 Copy it to such a machine or container, or see the compiler at work here with: npm run playground`);
 }

@@ -8,7 +8,7 @@ import { describeUnknownFunction } from "../frontend/wasm/module/wording";
 import { OsrEntry } from "../ir/builder/osr";
 import { writeHeader } from "../link/formats/header/header";
 import { prefixOf } from "../link/formats/header/identifiers";
-import { writeImage } from "../link/formats/output";
+import { importLibraryOf, writeImage } from "../link/formats/output";
 import { Image } from "../link/image";
 import { OutputFile, Patchwork } from "../link/patchwork";
 import { CodeModel } from "../model/code-model";
@@ -36,6 +36,8 @@ import { findInvalidModule, validateBodies } from "./validation";
 export class Compilation extends Build implements ModuleOperation {
   /** Set once an object or a shared library is linked. */
   header: OutputFile | null = null;
+  /** Set once a DLL is linked. */
+  importLibrary: OutputFile | null = null;
   /** Set once an executable is analyzed: its guest has a way to open files, and no directory to open them in. */
   lacksDirectory: bool = false;
   private raw: Image | null = null;
@@ -61,6 +63,7 @@ export class Compilation extends Build implements ModuleOperation {
   /** Ends the input, and returns the number of functions, imports included. */
   analyze(): i32 {
     if (!this.admit("analyze", Stage.Feeding)) return 0;
+    this.options.respellGuestPaths();
     this.options.checkConsistency();
     if (hasFailed()) return 0;
     const runtime = runtimeModule();
@@ -166,6 +169,13 @@ export class Compilation extends Build implements ModuleOperation {
     return this.readFile("read-header", this.header, maxBytes);
   }
 
+  readImportLibrary(maxBytes: i32): ByteWriter {
+    if (this.admit("read-import-library", Stage.Finished) && !this.importLibrary) {
+      fail(FailureKind.Usage, "only a shared library for Windows has an import library");
+    }
+    return this.readFile("read-import-library", this.importLibrary, maxBytes);
+  }
+
   /** Null on failure. */
   rawImage(call: string): Image | null {
     if (this.admit(call, Stage.Finished) && !this.raw) fail(FailureKind.Usage, `${call} needs raw output`);
@@ -204,7 +214,7 @@ export class Compilation extends Build implements ModuleOperation {
     if (!image) return null;
     if (options.output === OutputKind.Raw) this.raw = image;
     else if (options.output !== OutputKind.Listing) this.header = writeHeader(this.compiled!.module, options);
-    return writeImage(image, options);
+    return this.writeLibraryFiles(image);
   }
 
   private writeComponentLibrary(component: ComponentLibrary): OutputFile | null {
@@ -214,7 +224,14 @@ export class Compilation extends Build implements ModuleOperation {
       this.header = new OutputFile();
       this.header!.append(Patchwork.of(component.declarations.text));
     }
-    return writeImage(image, this.options);
+    return this.writeLibraryFiles(image);
+  }
+
+  /** Null on failure. */
+  private writeLibraryFiles(image: Image): OutputFile | null {
+    const file = writeImage(image, this.options);
+    if (file) this.importLibrary = importLibraryOf(image, this.options);
+    return file;
   }
 }
 

@@ -29,7 +29,7 @@ export class Entry {
   constructor(
     /** Null for an embedded directory itself, whose name is the guest's path for it. */
     readonly parent: Entry | null,
-    readonly name: string,
+    public name: string,
     readonly kind: EmbeddedKind,
   ) {}
 

@@ -3,11 +3,12 @@
 
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { suggest } from "../support/text/suggestions";
+import { asGuestPath } from "../support/text/windows-paths";
 import { MOST_NETWORKS } from "./abi/grants";
 import { EmbeddedTree } from "./embedded-tree";
 import { Network, parseNetwork } from "./network";
 import { OPTIMIZATION_NAMES, Optimizations, optimizationsAt } from "./optimizations";
-import { PLATFORMS, Platform, parsePlatform } from "./platform";
+import { checkHasRawCode, PLATFORMS, Platform, parsePlatform, System } from "./platform";
 
 /** All but `Executable` hold a library's code. */
 export const enum OutputKind {
@@ -28,7 +29,7 @@ const LETTERS: string = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 export class Directory {
   constructor(
     readonly hostPath: string,
-    readonly guestPath: string,
+    public guestPath: string,
     readonly isReadOnly: bool,
   ) {}
 }
@@ -93,6 +94,8 @@ export class Options {
   lacksWall: bool = false;
   /** What a library's symbols start with, if not the default. */
   prefix: string | null = null;
+  /** The name of a DLL's file, if not the default. */
+  dllName: string | null = null;
   usesGuardRegions: bool = false;
   hasCompactMemories: bool = false;
   isInterruptible: bool = false;
@@ -115,8 +118,18 @@ export class Options {
     return all;
   }
 
+  /** A guest's name for a directory is by default the host's, which for Windows may have a drive and backslashes. */
+  respellGuestPaths(): void {
+    if (this.platform.system !== System.Windows) return;
+    const directories = this.directories;
+    for (let i = 0; i < directories.length; i++) directories[i].guestPath = asGuestPath(directories[i].guestPath);
+    const roots = this.embedded.roots;
+    for (let i = 0; i < roots.length; i++) roots[i].name = asGuestPath(roots[i].name);
+  }
+
   /** Fails if an option does not apply to the kind of output, or an embedded link leads out. */
   checkConsistency(): void {
+    if (this.output === OutputKind.Raw) checkHasRawCode(this.platform, "raw code");
     this.embedded.checkLinks();
     if (!this.isLibrary) {
       if (this.prefix === null && !this.usesGuardRegions && !this.hasCompactMemories && !this.isInterruptible) return;
@@ -266,6 +279,12 @@ export class Options {
   setPrefix(prefix: string): void {
     if (isPrefix(prefix)) this.prefix = prefix;
     else refuse(`"${prefix}" cannot be a prefix; give a C identifier that starts with a letter`);
+  }
+
+  setDllName(name: string): void {
+    const isFileName = name !== "" && !name.includes("\0") && !name.includes("/") && !name.includes("\\");
+    if (isFileName) this.dllName = name;
+    else refuse(`"${name}" cannot name a DLL; give the name of its file, without a directory`);
   }
 
   setGuardRegions(enabled: bool): void {

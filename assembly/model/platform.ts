@@ -73,6 +73,15 @@ export const PLATFORMS: Platform[] = [
   new Platform("x86_64-windows", Architecture.X64, System.Windows, FileFormat.Pe, X64, WINDOWS),
 ];
 
+/** Raw code and the add-on that loads it for Node have no way to import from DLLs. `what` names one of them. */
+export function checkHasRawCode(platform: Platform, what: string): void {
+  if (platform.system === System.Linux) return;
+  fail(
+    FailureKind.Usage,
+    `${what} is only for Linux, as gyre/native and gyre/jit are; for ${platform.name} emit so or obj`,
+  );
+}
+
 /** Fails, and gives the first platform, if the name is of none. */
 export function parsePlatform(name: string): Platform {
   for (let i = 0; i < PLATFORMS.length; i++) if (PLATFORMS[i].isCalled(name)) return PLATFORMS[i];

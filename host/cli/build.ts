@@ -1,5 +1,5 @@
 import { summaryOf } from "../entry/command-line/messages.js";
-import { headerPathOf } from "../entry/command-line/outputs.js";
+import { completeOutput, fileNameOf, headerPathOf, importLibraryPathOf } from "../entry/command-line/outputs.js";
 import { compile } from "./compile.js";
 import { blameInput } from "./errors.js";
 import { checkOutput, isWrittenInPlace, type Output, writeOutputs } from "./files.js";
@@ -8,20 +8,29 @@ import type { Job } from "./job.js";
 import { millisecondsSinceStart, tell } from "./terminal.js";
 
 export async function execute(job: Job): Promise<number> {
-  const { output: path, invocation } = job;
+  const { output, invocation } = job;
+  const { emit, target, modulePaths } = invocation;
   const [input] = job.operands;
-  checkOutput(path, invocation.modulePaths);
-  const headerPath = isWrittenInPlace(path) ? "" : headerPathOf(path, invocation.emit);
-  if (headerPath) checkOutput(headerPath, invocation.modulePaths);
-  const { core, compilation } = await compile(job, readInput(input)).catch((error: unknown) => {
+  checkOutput(output, modulePaths);
+  const isFile = !isWrittenInPlace(output);
+  const path = isFile ? completeOutput(output, emit, target) : output;
+  const headerPath = isFile ? headerPathOf(path, emit) : "";
+  const libraryPath = isFile ? importLibraryPathOf(path, emit, target) : "";
+  const companions = [headerPath, libraryPath].filter(Boolean);
+  for (const other of [path, ...companions]) if (other !== output) checkOutput(other, modulePaths);
+
+  const options = libraryPath ? { ...job.options, dllName: fileNameOf(path) } : job.options;
+  const { core, compilation } = await compile({ ...job, options }, readInput(input)).catch((error: unknown) => {
     throw blameInput(error, input);
   });
-  const isExecutable = invocation.emit === "exe" || invocation.emit === "so";
-  const outputs: Output[] = [{ path, chunks: core.borrowedOutput(compilation), isExecutable }];
-  if (headerPath) outputs.unshift({ path: headerPath, chunks: core.header(compilation), isExecutable: false });
-  const size = (await writeOutputs(outputs)).at(-1) as number;
+  const outputs: Output[] = [
+    { path: headerPath, chunks: core.header(compilation), isExecutable: false },
+    { path: libraryPath, chunks: core.importLibrary(compilation), isExecutable: false },
+    { path, chunks: core.borrowedOutput(compilation), isExecutable: emit === "exe" || emit === "so" },
+  ];
+  const size = (await writeOutputs(outputs.filter((each) => each.path))).at(-1) as number;
   const lacksDirectory = core.call(() => compilation.lacksDirectory());
   if (!invocation.has("--quiet"))
-    tell("success", summaryOf(path, headerPath, size, millisecondsSinceStart(), lacksDirectory));
+    tell("success", summaryOf(path, companions, size, millisecondsSinceStart(), lacksDirectory));
   return 0;
 }

@@ -1,6 +1,7 @@
 // Where the command line keeps what it can make again.
 
 import { isAbsolute, join } from "node:path";
+import { IS_WINDOWS } from "../machine.js";
 import { environmentVariable } from "./terminal.js";
 
 /** An executable holds the values of its variables, which may be secrets. */
@@ -10,7 +11,7 @@ export const PRIVATE_MODE: number = 0o700;
 export function cacheDirectory(): string | undefined {
   const base = environmentVariable("XDG_CACHE_HOME");
   if (base && isAbsolute(base)) return join(base, "gyre");
-  const [variable, path] = process.platform === "win32" ? ["LOCALAPPDATA", "gyre/cache"] : ["HOME", ".cache/gyre"];
+  const [variable, path] = IS_WINDOWS ? ["LOCALAPPDATA", "gyre/cache"] : ["HOME", ".cache/gyre"];
   const home = environmentVariable(variable);
   return home && join(home, path);
 }

@@ -15,6 +15,7 @@ const MOST_ENTRIES = 256;
 const LACKS_DIRECTORY = "-no-directory";
 /** The cache's own files, and those that a killed build has left. */
 const OWN_NAME = /^([0-9a-f]{64}|\.gyre-)/;
+const IN_USE: unknown[] = ["EBUSY", "EPERM"];
 
 export interface Executable {
   path: string;
@@ -63,8 +64,17 @@ export class CacheEntry {
     for (const [index, { name, size }] of files.sort((a, b) => b.time - a.time).entries()) {
       bytes += size;
       const isSurplus = bytes > MOST_BYTES || index >= MOST_ENTRIES;
-      if (isSurplus && !name.startsWith(this.key)) fs.rmSync(join(this.directory, name), { force: true });
+      if (isSurplus && !name.startsWith(this.key)) removeUnlessInUse(join(this.directory, name));
     }
+  }
+}
+
+/** Windows keeps a file that is running, which a later `run` can then remove. */
+function removeUnlessInUse(path: string): void {
+  try {
+    fs.rmSync(path, { force: true });
+  } catch (error) {
+    if (!IN_USE.includes((error as NodeJS.ErrnoException).code)) throw error;
   }
 }
 

@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import type { EmbeddedDirectory } from "../embedded-files.js";
 import { IS_NO_DIRECTORY, IS_NOT_UTF8, IS_SPECIAL_FILE } from "../entry/command-line/messages.js";
 import type { Setting } from "../entry/command-line/settings.js";
+import { IS_WINDOWS } from "../machine.js";
 import type { EmbeddedEntry } from "../option-values.js";
 import {
   embeddingProblem,
@@ -12,6 +13,7 @@ import {
   TOO_MANY_BYTES,
   TOO_MANY_ENTRIES,
 } from "../support/text/embedding.js";
+import { asGuestPath } from "../support/text/windows-paths.js";
 import { CommandError, explainSystemError } from "./errors.js";
 
 interface Found {
@@ -28,7 +30,10 @@ interface Totals {
 
 export function readEmbedded(settings: Setting[]): EmbeddedDirectory[] {
   const totals: Totals = { entries: 0, bytes: 0 };
-  const listings = settings.map(({ text, second }) => ({ guest: second as string, found: list(text, totals) }));
+  const listings = settings.map(({ text, second }) => ({
+    guest: onGuest(second as string),
+    found: list(text, totals),
+  }));
   return listings.map(({ guest, found }) => ({
     guest,
     files: Object.fromEntries(found.map((entry) => [entry.path, attempt(entry.hostPath, () => contentsOf(entry))])),
@@ -64,10 +69,16 @@ function inspect(directory: Found, bytes: Buffer): Found {
 
 function contentsOf({ hostPath, status }: Found): EmbeddedEntry {
   if (status.isDirectory()) return { directory: true };
-  if (status.isSymbolicLink()) return { link: textOf(fs.readlinkSync(hostPath, { encoding: "buffer" }), hostPath) };
+  if (status.isSymbolicLink())
+    return { link: onGuest(textOf(fs.readlinkSync(hostPath, { encoding: "buffer" }), hostPath)) };
   // The cache's key would spell out each byte of a `Buffer`.
   const { buffer, byteOffset, length } = fs.readFileSync(hostPath);
   return new Uint8Array(buffer, byteOffset, length);
+}
+
+/** The guest spells this machine's paths in its own way, whatever the target. */
+function onGuest(path: string): string {
+  return IS_WINDOWS ? asGuestPath(path) : path;
 }
 
 function textOf(bytes: Buffer, hostPath: string): string {

@@ -1,17 +1,20 @@
 // Streams the command line's outputs, so that none is ever in memory whole.
 
 import * as fs from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { devNull } from "node:os";
+import { dirname, join, resolve, sep } from "node:path";
 import { BAD_USAGE, outputIsDirectory, outputIsInput, outputLacksDirectory } from "../entry/command-line/messages.js";
 import { isStandardOutput } from "../entry/command-line/outputs.js";
 import { IS_DENO } from "../local/library.js";
+import { IS_WINDOWS } from "../machine.js";
 import { CommandError, explainSystemError } from "./errors.js";
 
 const STANDARD_INPUT = 0;
 const STANDARD_OUTPUT = 1;
 const RETRY_MILLISECONDS = 1;
 const EXECUTABLE_MODE = 0o755;
-const STOPPING_SIGNALS: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
+/** Windows can neither catch nor send the others. */
+const STOPPING_SIGNALS: NodeJS.Signals[] = IS_WINDOWS ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
 
 export interface Output {
   path: string;
@@ -21,10 +24,11 @@ export interface Output {
 
 /** Refuses a hopeless output before the work of compiling rather than after it. */
 export function checkOutput(path: string, inputPaths: string[]): void {
-  if (isStandardOutput(path)) return;
+  if (isStandardOutput(path) || isNullDevice(path)) return;
   try {
-    const existing = fs.statSync(path, { throwIfNoEntry: false });
-    if (existing?.isDirectory() || path.endsWith("/")) {
+    // A number would round Windows's ids of files.
+    const existing = fs.statSync(path, { throwIfNoEntry: false, bigint: true });
+    if (existing?.isDirectory() || path.endsWith("/") || path.endsWith(sep)) {
       throw new CommandError(outputIsDirectory(path));
     }
     if (existing?.isFile() && inputPaths.some((input) => isSameFile(existing, input))) {
@@ -43,7 +47,13 @@ export function checkOutput(path: string, inputPaths: string[]): void {
 
 /** A device or a pipe cannot be replaced. */
 export function isWrittenInPlace(path: string): boolean {
-  return isStandardOutput(path) || fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+  if (isStandardOutput(path) || isNullDevice(path)) return true;
+  return fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+}
+
+/** Node would make a file of that name, which few programs can then remove. */
+function isNullDevice(path: string): boolean {
+  return IS_WINDOWS && path.toUpperCase() === "NUL";
 }
 
 /** Writes all the files whole, or none at all, and gives their sizes. A signal to stop waits until that is done. */
@@ -94,8 +104,10 @@ function writing(path: string, action: () => void): void {
   }
 }
 
-function isSameFile(file: fs.Stats, inputPath: string): boolean {
-  const other = inputPath === "-" ? fs.fstatSync(STANDARD_INPUT) : fs.existsSync(inputPath) && fs.statSync(inputPath);
+function isSameFile(file: fs.BigIntStats, inputPath: string): boolean {
+  const exact = { bigint: true } as const;
+  const other =
+    inputPath === "-" ? fs.fstatSync(STANDARD_INPUT, exact) : fs.existsSync(inputPath) && fs.statSync(inputPath, exact);
   return other && other.dev === file.dev && other.ino === file.ino;
 }
 
@@ -107,7 +119,7 @@ function destinationOf(path: string): string {
 }
 
 function writeChunks(path: string, mode: string, chunks: Iterable<Uint8Array>): number {
-  const file = isStandardOutput(path) ? STANDARD_OUTPUT : fs.openSync(path, mode);
+  const file = isStandardOutput(path) ? STANDARD_OUTPUT : fs.openSync(isNullDevice(path) ? devNull : path, mode);
   let size = 0;
   try {
     for (const chunk of chunks) {

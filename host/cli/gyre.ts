@@ -1,9 +1,11 @@
 #!/usr/bin/env node
+
 // The command line's entry: picks the command, and turns whatever it throws into one message and an exit code.
 
 import { parseInvocation } from "../entry/command-line/invocation.js";
 import { BAD_INPUT, BAD_USAGE } from "../entry/command-line/messages.js";
 import { GyreError } from "../error.js";
+import { DEFAULT_TARGET } from "../machine.js";
 import { explainFailedAllocation } from "../out-of-memory.js";
 import { TARGETS } from "../targets.js";
 import { VERSION } from "../version.js";
@@ -25,7 +27,8 @@ const COMMANDS = {
 } satisfies Record<string, () => Promise<{ execute(job: Job): Promise<number> }>>;
 
 async function main(words: string[]): Promise<number> {
-  const invocation = parseInvocation(words, VERSION, false, TARGETS);
+  const targets = TARGETS.includes(DEFAULT_TARGET) ? [...new Set([DEFAULT_TARGET, ...TARGETS])] : TARGETS;
+  const invocation = parseInvocation(words, VERSION, false, targets);
   if (invocation.problem) throw new CommandError(invocation.problem, BAD_USAGE);
   if (invocation.reply) {
     printResult(invocation.reply);

@@ -6,10 +6,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { machine, tmpdir } from "node:os";
 import { join } from "node:path";
 import { executableExtension, isWindows } from "../entry/command-line/outputs.js";
+import { IS_WINDOWS } from "../machine.js";
 import { CommandError, explainSystemError } from "./errors.js";
 import { prepareWine } from "./wine.js";
 
-const TEMPORARY_VARIABLE = process.platform === "win32" ? "TEMP" : "TMPDIR";
+const TEMPORARY_VARIABLE = IS_WINDOWS ? "TEMP" : "TMPDIR";
 const DIRECTORY_ADVICE = `set XDG_CACHE_HOME and ${TEMPORARY_VARIABLE} to directories that allow executables`;
 /** Windows keeps an executable for a moment after its process has ended. */
 const REMOVAL_RETRIES = 5;
@@ -42,8 +43,7 @@ export async function withTemporaryExecutable<T>(target: string, use: (path: str
 
 export async function launch(path: string, { target, argv: [name, ...args], stdio }: Launch): Promise<ChildProcess> {
   const [architecture] = target.split("-");
-  if (process.platform === "win32" && isWindows(target))
-    return started(spawn(path, args, { argv0: name, stdio }), DIRECTORY_ADVICE);
+  if (IS_WINDOWS && isWindows(target)) return started(spawn(path, args, { argv0: name, stdio }), DIRECTORY_ADVICE);
   if (process.platform !== "linux") {
     const system = isWindows(target) ? "Windows" : "Linux";
     throw new CommandError(

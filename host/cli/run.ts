@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { basename } from "node:path";
+import { IS_WINDOWS } from "../machine.js";
 import { library } from "../self-compiled/library.js";
 import { CacheEntry, type Executable } from "./cache.js";
 import { compile } from "./compile.js";
@@ -12,7 +13,9 @@ import type { Job } from "./job.js";
 import { launch, withTemporaryExecutable } from "./launch.js";
 import { tell } from "./terminal.js";
 
-const FORWARDED_SIGNALS: NodeJS.Signals[] = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR2", "SIGALRM"];
+const FORWARDED_SIGNALS: NodeJS.Signals[] = IS_WINDOWS
+  ? ["SIGINT", "SIGBREAK"]
+  : ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR2", "SIGALRM"];
 /** A shell reports death by a signal as this plus its number. */
 const SIGNAL_EXIT_BASE = 128;
 
@@ -47,7 +50,12 @@ async function withExecutable<T>(job: Job, target: string, use: (executable: Exe
   });
   const lacksDirectory = core.call(() => compilation.lacksDirectory());
   const write = async (executable: Executable): Promise<Executable> => {
-    await writeOutputs([{ path: executable.path, chunks: core.borrowedOutput(compilation), isExecutable: true }]);
+    await writeOutputs([{ path: executable.path, chunks: core.borrowedOutput(compilation), isExecutable: true }]).catch(
+      (error: unknown) => {
+        // Another `run` may have made the same entry since, and Windows replaces no file that is running.
+        if (!entry?.find()) throw error;
+      },
+    );
     entry?.evictOthers();
     return executable;
   };
@@ -66,7 +74,8 @@ function noteMisplacedFlag(error: unknown, { operands: [input, ...args] }: Job):
 
 /** Passes signals on until the child ends, and returns its exit code or the signal that killed it. */
 async function supervise(start: () => Promise<ChildProcess>): Promise<number | NodeJS.Signals> {
-  const forward = async (signal: NodeJS.Signals): Promise<boolean> => (await launching).kill(signal);
+  // A console of Windows tells the child too, so there they are only outlived.
+  const forward = async (signal: NodeJS.Signals): Promise<boolean> => IS_WINDOWS || (await launching).kill(signal);
   // Before the start, or an early signal would end this process and leave the guest running.
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   const launching = start();

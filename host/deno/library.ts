@@ -1,10 +1,10 @@
 // The library as Deno loads it.
 
-import { arch } from "node:process";
 import { Library } from "../library.js";
+import { DEFAULT_TARGET } from "../machine.js";
 
 export const library: Library = new Library({
-  defaultTarget: arch,
+  defaultTarget: DEFAULT_TARGET,
   loadCompiler: async () => (await import("./core-module.js")).default,
   loadTextParser: async () => (await import("./text-parser.js")).default,
 });

@@ -322,7 +322,7 @@ export function loadBridge(): Bridge {
 
 function loadAddOn(): AddOn {
   if (platform !== "linux" || (arch !== "x64" && arch !== "arm64")) {
-    const message = `native code needs Linux on x64 or arm64, and this is ${platform} on ${arch}`;
+    const message = `gyre/native and gyre/jit are only for Linux on x64 or arm64, and this is ${platform} on ${arch}`;
     throw new GyreError({ kind: "unsupported", message });
   }
   const module: { exports: Partial<AddOn> } = { exports: {} };

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { engine } from "../engine.js";
 import { Library } from "../library.js";
+import { DEFAULT_TARGET } from "../machine.js";
 import type { Platform } from "../platform.js";
 
 function loadModule(fileName: string): WebAssembly.Module {
@@ -10,7 +11,7 @@ function loadModule(fileName: string): WebAssembly.Module {
 }
 
 export const platform: Platform = {
-  defaultTarget: process.arch,
+  defaultTarget: DEFAULT_TARGET,
   loadCompiler: async () => loadModule("gyre.core.wasm"),
   loadTextParser: async () => loadModule("wasm-tools.core.wasm"),
 };

@@ -55,11 +55,11 @@ export class Exchange {
     }
   }
 
-  save({ file, name, grants, isLibrary }: Answer & { kind: "linked" }): void {
+  save({ file, name, grants, isLibrary, needsMode }: Answer & { kind: "linked" }): void {
     const link = html("a", "", { href: URL.createObjectURL(file), download: name });
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFE_MILLISECONDS);
-    const advice = ` Make it executable with chmod +x. It was built with ${grants || "no directory"}.`;
+    const advice = `${needsMode ? " Make it executable with chmod +x." : ""} It was built with ${grants || "no directory"}.`;
     this.pane.tell("", `Saved ${name}, ${count(file.size, "byte")}.`, !isLibrary && advice);
   }
 

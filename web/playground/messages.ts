@@ -23,7 +23,7 @@ export type Answer =
   | { kind: "progress"; task: string; fraction: number }
   | { kind: "compiled"; functions: FunctionEntry[]; milliseconds: number; whyLibrary?: string; whyIncomplete?: string }
   | { kind: "explained"; explanation: Explanation }
-  | { kind: "linked"; file: Blob; name: string; grants: string; isLibrary: boolean }
+  | { kind: "linked"; file: Blob; name: string; grants: string; isLibrary: boolean; needsMode: boolean }
   | { kind: "unlinked"; message: string }
   | { kind: "unavailable"; message: string }
   | { kind: "failed"; message: string; line?: number };

@@ -1,5 +1,6 @@
 // The module that the playground's worker has compiled last.
 
+import { isWindows } from "../../host/entry/command-line/outputs.js";
 import { GyreError } from "../../host/error.js";
 import type { Explanation } from "../../host/explain/explanation.js";
 import { Inspection } from "../../host/explain/inspection.js";
@@ -32,6 +33,10 @@ export class Session {
     return this.opened.whyIncomplete;
   }
 
+  get isForWindows(): boolean {
+    return isWindows(this.options.target ?? "");
+  }
+
   /** Yields the share that is done. */
   async *compile(): AsyncGenerator<number> {
     const { library, source } = this;
@@ -57,12 +62,12 @@ export class Session {
   }
 
   /** Linking ends a compilation, so another one takes this one's code. */
-  async link(directories: CompileOptions["directories"]): Promise<Blob> {
+  async link(additions: Pick<CompileOptions, "directories" | "dllName">): Promise<Blob> {
     const { core, compilation, options, names } = this.opened;
     const fragments = core.call(() => compilation.exportFragments(0, names.length));
     const linked = await this.library.link(
       this.binary as Uint8Array,
-      { ...options, directories },
+      { ...options, ...additions },
       {
         finish: (core, twin) =>
           core.call(() => {

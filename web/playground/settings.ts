@@ -1,6 +1,6 @@
 // The options that belong to a module in the playground. Links carry them, so they are checked when they are read.
 
-export const TARGETS: string[] = ["x86_64-linux", "aarch64-linux"];
+export const TARGETS: string[] = ["x86_64-linux", "aarch64-linux", "x86_64-windows"];
 export const LEVELS: number[] = [0, 1, 2];
 
 export interface Directory {

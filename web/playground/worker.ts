@@ -54,8 +54,13 @@ async function link({ stem, directories }: Request & { kind: "link" }): Promise<
     const current = session as Session;
     const isLibrary = current.whyLibrary !== undefined;
     const granted = isLibrary ? [] : directories;
-    const file = await current.link(granted.map((entry) => ({ ...entry, guest: entry.guest || entry.host })));
-    return { kind: "linked", file, name: isLibrary ? `${stem}.so` : stem, grants: describeGrants(granted), isLibrary };
+    const [programName, libraryName] = current.isForWindows ? [`${stem}.exe`, `${stem}.dll`] : [stem, `${stem}.so`];
+    const file = await current.link({
+      directories: granted.map((entry) => ({ ...entry, guest: entry.guest || entry.host })),
+      dllName: current.isForWindows ? libraryName : undefined,
+    });
+    const name = isLibrary ? libraryName : programName;
+    return { kind: "linked", file, name, grants: describeGrants(granted), isLibrary, needsMode: !current.isForWindows };
   } catch (error) {
     return { kind: "unlinked", message: (error as Error).message };
   }

@@ -11,7 +11,7 @@ import { Names } from "../../link/names";
 import { OutputFile, Patchwork } from "../../link/patchwork";
 import { PROGRAM_DESCRIPTOR_BYTES } from "../../model/abi/program";
 import { CodeModel } from "../../model/code-model";
-import { Platform } from "../../model/platform";
+import { checkHasRawCode, Platform } from "../../model/platform";
 import { hasFailed } from "../../support/failure";
 import { decodePrivileged, RuntimeLibrary } from "../runtime-library";
 
@@ -19,6 +19,8 @@ const ENTRY = "napi_register_module_v1";
 
 /** Null on failure. */
 export function linkNodeBridge(platform: Platform): OutputFile | null {
+  checkHasRawCode(platform, "the add-on for Node");
+  if (hasFailed()) return null;
   const module = decodePrivileged(BRIDGE_MODULE);
   const bridge = RuntimeLibrary.of(CodeModel.runtime(platform, false), module, module);
   const layout = new CodeLayout(bridge, CODE_ADDRESS, bridge.exportedFunction(ENTRY));

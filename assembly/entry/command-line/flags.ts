@@ -66,13 +66,14 @@ function flag(spelling: string, kind: Kind, commands: string, help: string): Fla
 export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
   const compiling = "build run explain wast";
   const libraries = "build explain wast";
-  const targetHelp = `${targets.join(" or ")} (default: ${isWasi ? targets[0] : "this machine's"})`;
+  const targetHelp = `${targets.join(", ")} (default: ${isWasi ? targets[0] : "this machine's"})`;
   const jobsHelp = isWasi ? "ignored: WASI has one thread" : "compile on N threads (default: all cores, if it pays)";
   // biome-ignore format: a row for each flag, and under it the option that it sets
   return [
     flag("--func NAME|INDEX", Kind.Text, "explain", "the function to explain"),
-    flag("-o, --output OUT", Kind.Text, "build explain", "where to write the output"),
-    flag("--emit KIND", Kind.Emit, "build", "exe (default); obj or so, each with a C header beside it; or asm, a listing of their code")
+    flag("-o, --output OUT", Kind.Text, "build", "where to write the output; for Windows, a name with no extension gets .exe, .obj or .dll"),
+    flag("-o, --output OUT", Kind.Text, "explain", "where to write the page"),
+    flag("--emit KIND", Kind.Emit, "build", "exe (default); obj or so (for Windows a DLL), each with a C header beside it; or asm, a listing of their code")
       .sets("emit", "setEmit"),
     flag("--emit KIND", Kind.Emit, "explain", "exe for an executable's code; obj, so or asm for a library's (default: exe if IN can be one)")
       .sets("emit", "setEmit"),
@@ -136,6 +137,8 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
       .sets("interruptible", "setInterruptible"),
     flag("", Kind.OsrEntries, "", "More exports for a library. Each runs the rest of a function from one of its loops.")
       .sets("osrEntries", "addOsrEntry"),
+    flag("", Kind.Text, "", "The name of the file that a DLL will have, by which programs ask for it. The default is the prefix and `.dll`.")
+      .sets("dllName", "setDllName"),
     flag("-h, --help", Kind.Switch, `check ${compiling} inspect completion`, "show this help"),
   ];
 }

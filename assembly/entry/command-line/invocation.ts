@@ -4,7 +4,7 @@ import { suggest } from "../../support/text/suggestions";
 import { allCommands, Command, Operands, SHELLS } from "./commands";
 import { Flag, Kind } from "./flags";
 import { helpFor, overview } from "./help";
-import { headerPathOf } from "./outputs";
+import { clashOf } from "./outputs";
 import { Setting } from "./settings";
 
 export class Invocation {
@@ -14,6 +14,8 @@ export class Invocation {
   reply: string = "";
 
   command: string = "";
+  /** As the user spells it, or else the default. */
+  target: string = "";
   /** The input comes first. */
   readonly operands: string[] = [];
   /** In the order given, without those that a later one replaces. */
@@ -55,9 +57,10 @@ export class Invocation {
   }
 }
 
-/** `words` leaves out the program's name. `targets` are the names that the help gives. */
+/** `words` leaves out the program's name. `targets` are the names that the help gives, the default first. */
 export function parseInvocation(words: string[], version: string, isWasi: boolean, targets: string[] = []): Invocation {
   const parser = new Parser(words.slice(0), isWasi, allCommands(isWasi, targets));
+  if (targets.length > 0) parser.invocation.target = targets[0];
   parser.parse(version);
   return parser.invocation;
 }
@@ -118,6 +121,8 @@ class Parser {
         if (invocation.problem !== "" || invocation.reply !== "") return;
       }
     }
+    if (invocation.has("--target")) invocation.target = invocation.textOf("--target");
+    const clash = clashOf(invocation.output, invocation.emit, invocation.target);
     if (command.operands === Operands.Shell) {
       if (operands.length !== 1 || !SHELLS.includes(operands[0])) this.refuse(`name one shell: ${SHELLS.join(", ")}`);
     } else if (operands.length === 0) {
@@ -130,8 +135,8 @@ class Parser {
       this.refuse("no output file given: add -o OUT");
     } else if (!invocation.has("--func") && findFlag(command, "--func")) {
       this.refuse("no function given: add --func NAME or --func INDEX");
-    } else if (invocation.output !== "" && invocation.output === headerPathOf(invocation.output, invocation.emit)) {
-      this.refuse(`the header would replace ${invocation.output}: give the output another extension`);
+    } else if (invocation.output !== "" && clash !== "") {
+      this.refuse(clash);
     } else if (invocation.has("--dump-func") !== invocation.has("--dump-after")) {
       this.refuse("--dump-after and --dump-func need each other");
     } else if (invocation.has("--closed-world") && invocation.has("--library")) {

@@ -20,6 +20,8 @@ const FILE_PROBLEMS: string[][] = [
   ["ENOTDIR", "part of the path is not a directory; check the path"],
   ["EISDIR", "it is a directory; name a file"],
   ["EACCES", "permission denied; check the permissions, or choose another path"],
+  ["EPERM", "it is protected, or another program has it open; close that, or choose another path"],
+  ["EBUSY", "another program has it open; close that, or choose another path"],
   ["ELOOP", "its symbolic links go round in a circle; check the path"],
   ["ENAMETOOLONG", "the name is too long; choose another"],
   ["EROFS", "the file system is read-only; choose another path"],
@@ -45,10 +47,10 @@ export function inputProblem(path: string, problem: string): string {
   return `${path === "-" ? "standard input" : path}: ${problem}`;
 }
 
-/** `header` is empty if there is none. */
+/** `companions`: the files that were written beside it. */
 export function summaryOf(
   path: string,
-  header: string,
+  companions: string[],
   bytes: f64,
   milliseconds: f64,
   lacksDirectory: boolean,
@@ -56,7 +58,9 @@ export function summaryOf(
   const size = bytes < 999_950 ? `${tenths(bytes / 1e3)} KB` : `${tenths(bytes / 1e6)} MB`;
   const time = milliseconds < 999 ? `${Math.round(milliseconds) as i32} ms` : `${tenths(milliseconds / 1e3)} s`;
   const note = lacksDirectory ? "; it can open no file without --dir" : "";
-  return `wrote ${path} (${size})${header === "" ? "" : ` and ${header}`} in ${time}${note}`;
+  let files = `${path} (${size})`;
+  for (let i = 0; i < companions.length; i++) files += `${i + 1 < companions.length ? "," : " and"} ${companions[i]}`;
+  return `wrote ${files} in ${time}${note}`;
 }
 
 /** The command is one that a shell takes as it stands, unless the path has characters that cannot be shown. */

@@ -1,5 +1,6 @@
 // Reads the value of a flag.
 
+import { hasDrive } from "../../support/text/windows-paths";
 import { Flag, Kind } from "./flags";
 import { EMITTED_KINDS } from "./outputs";
 
@@ -54,10 +55,10 @@ export class Setting {
         this.amount = IMPORT_MODES.indexOf(value);
         return this.demand(this.amount >= 0, "error or trap", value);
       case Kind.Directories:
-        if (!this.splitAt("::")) this.second = value;
+        this.splitPaths();
         return "";
       case Kind.Embedded:
-        if (!this.splitAt("::")) this.second = value;
+        this.splitPaths();
         return this.demand(this.text !== "" && this.second !== "", "HOST or HOST::GUEST, such as data::/data", value);
       case Kind.Variables:
         this.splitAt("=");
@@ -79,8 +80,14 @@ export class Setting {
     );
   }
 
-  private splitAt(separator: string): boolean {
-    const index = this.text.indexOf(separator);
+  /** In `C:::/c`, the first colon is the drive's. */
+  private splitPaths(): void {
+    const value = this.text;
+    if (!this.splitAt("::", hasDrive(value) && value.slice(1, 4) === ":::" ? 2 : 0)) this.second = value;
+  }
+
+  private splitAt(separator: string, start: i32 = 0): boolean {
+    const index = this.text.indexOf(separator, start);
     if (index < 0) return false;
     this.second = this.text.slice(index + separator.length);
     this.text = this.text.slice(0, index);

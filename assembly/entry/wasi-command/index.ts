@@ -10,10 +10,11 @@ import { hasFailed } from "../../support/failure";
 import { Kind } from "../command-line/flags";
 import { Invocation, parseInvocation } from "../command-line/invocation";
 import { BAD_USAGE } from "../command-line/messages";
-import { headerPathOf } from "../command-line/outputs";
+import { completeOutput, fileNameOf, headerPathOf, importLibraryPathOf, isWindows } from "../command-line/outputs";
 import { targetNames } from "../target-names";
 import { CommandDriver } from "./driver";
 import { embedDirectory } from "./embedding";
+import { asGuestName, hostPlatform } from "./host";
 import { Input, readPreload } from "./input";
 import { checkOutput, Output, writeOutputs } from "./output";
 import { commandWords, printResult, quit, quitIfFailed } from "./process";
@@ -25,7 +26,9 @@ export function distinguishes_absolute_paths(): void {}
 
 /** The build exports this as `_start`, a name that asc keeps for itself. */
 export function runCommand(): void {
-  const invocation = parseInvocation(commandWords(), VERSION, true, targetNames());
+  const host = hostPlatform();
+  quitIfFailed("GYRE_HOST", null);
+  const invocation = parseInvocation(commandWords(), VERSION, true, targetNames(host));
   if (invocation.problem !== "") quit(invocation.problem, BAD_USAGE);
   else if (invocation.reply !== "") printResult(invocation.reply);
   else if (invocation.command === "build") build(invocation);
@@ -34,20 +37,25 @@ export function runCommand(): void {
 
 function build(invocation: Invocation): void {
   const path = invocation.operands[0];
-  const headerPath = checkOutput(invocation.output, invocation.modulePaths)
-    ? headerPathOf(invocation.output, invocation.emit)
-    : "";
-  if (headerPath !== "") checkOutput(headerPath, invocation.modulePaths);
-  const compilation = new Inspection(optionsOf(invocation));
+  const emit = invocation.emit;
+  const isFile = checkOutput(invocation.output, invocation.modulePaths);
+  const output = isFile ? completeOutput(invocation.output, emit, invocation.target) : invocation.output;
+  const headerPath = isFile ? headerPathOf(output, emit) : "";
+  const libraryPath = isFile ? importLibraryPathOf(output, emit, invocation.target) : "";
+  const paths = [output, headerPath, libraryPath];
+  for (let i = 0; i < paths.length; i++) if (paths[i] !== "") checkOutput(paths[i], invocation.modulePaths);
+  const options = optionsOf(invocation);
+  if (libraryPath !== "") options.setDllName(fileNameOf(output));
+  const compilation = new Inspection(options);
   quitIfFailed(path, null);
   const driver = new CommandDriver(invocation, compilation);
   const startTime = driver.now();
   feed(compilation, path);
   quitIfFailed(path, null);
   driver.finish(startTime);
-  const outputs = [
-    new Output(invocation.output, compilation.output!, invocation.emit === "exe" && !invocation.has("--quiet")),
-  ];
+  const remindsOfMode = emit === "exe" && !isWindows(invocation.target) && !invocation.has("--quiet");
+  const outputs = [new Output(output, compilation.output!, remindsOfMode)];
+  if (libraryPath !== "") outputs.unshift(new Output(libraryPath, compilation.importLibrary!, false));
   if (headerPath !== "") outputs.unshift(new Output(headerPath, compilation.header!, false));
   writeOutputs(outputs);
 }
@@ -61,9 +69,10 @@ function check(path: string): void {
 
 function optionsOf(invocation: Invocation): Options {
   const options = new Options();
+  options.platform = hostPlatform();
   for (let i = 0; i < invocation.settings.length; i++) {
     const setting = invocation.settings[i];
-    if (setting.flag.kind === Kind.Embedded) embedDirectory(options, setting.text, setting.second!);
+    if (setting.flag.kind === Kind.Embedded) embedDirectory(options, setting.text, asGuestName(setting.second!));
     else applySetting(options, setting, setting.flag.kind === Kind.Modules ? readPreload(setting.second!) : null);
   }
   return options;

@@ -1,5 +1,6 @@
 // A path as WASI takes it: one of the directories that the command was given, and a path below that.
 
+import { asWasiPath } from "./host";
 import { environmentVariable, RESULT } from "./process";
 import {
   Descriptor,
@@ -35,7 +36,7 @@ export class Location {
   }
 
   static of(path: string): Location {
-    const wanted = withoutDots(path);
+    const wanted = withoutDots(asWasiPath(path));
     const isAbsolute = wanted.startsWith("/");
     const workingDirectory = environmentVariable("PWD");
     const whole = isAbsolute ? wanted : `${workingDirectory !== null ? workingDirectory : ""}/${wanted}`;

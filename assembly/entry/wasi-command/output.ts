@@ -8,7 +8,8 @@ import {
   outputIsInput,
   outputLacksDirectory,
 } from "../command-line/messages";
-import { isStandardOutput } from "../command-line/outputs";
+import { fileNameOf, isStandardOutput } from "../command-line/outputs";
+import { asWasiPath } from "./host";
 import { CHUNK_BYTES } from "./input";
 import { Location, STATUS } from "./location";
 import { demand, quit, RESULT, tell, writeAll } from "./process";
@@ -29,7 +30,7 @@ export function checkOutput(path: string, inputPaths: string[]): bool {
   if (isStandardOutput(path)) return false;
   const location = Location.of(path);
   const errno = location.inspect();
-  if (path.endsWith("/") || (errno === Errno.Success && STATUS.type === FileType.Directory)) {
+  if (asWasiPath(path).endsWith("/") || (errno === Errno.Success && STATUS.type === FileType.Directory)) {
     quit(outputIsDirectory(path));
   } else if (errno === Errno.Success) {
     if (STATUS.type !== FileType.Regular) return false;
@@ -37,7 +38,7 @@ export function checkOutput(path: string, inputPaths: string[]): bool {
   } else if (errno !== Errno.NoEntry) {
     demand(errno, `write ${path}`);
   } else if (location.sibling(".").inspect() === Errno.NoEntry) {
-    quit(outputLacksDirectory(path, path.slice(0, path.lastIndexOf("/"))));
+    quit(outputLacksDirectory(path, path.slice(0, path.length - fileNameOf(path).length - 1)));
   }
   return true;
 }

@@ -1,13 +1,18 @@
 // The code of an image as text for the GNU assembler, with a label for each function and each target of a jump.
 
 import { Disassembler, Labels, letter } from "../../backend/machine/disassembler";
+import { SYSTEM_DATA_BYTES } from "../../model/abi/program";
+import { SymbolId, SymbolKind, symbolKind } from "../../model/abi/symbol";
+import { FileFormat } from "../../model/platform";
 import { ByteWriter } from "../../support/byte-writer";
 import { Placement } from "../code-layout";
 import { Image } from "../image";
 import { OutputFile, Patchwork, TEXT_PIECE_BYTES } from "../patchwork";
+import { SLOT_PREFIX } from "./pe/imports";
 
 /** Stands for the image's read-only parts, which are not listed. */
 const CONSTANTS = ".Lconstants";
+const SYSTEM_DATA = ".Lsystem_data";
 
 export function writeListing(image: Image): OutputFile {
   const file = image.newFile();
@@ -43,9 +48,12 @@ class Listing extends Labels {
       this.writeFunction(disassembler);
       if (text.length >= TEXT_PIECE_BYTES) pieces.moveFrom(text);
     }
+    const isPe = this.image.layout.runtime.model.platform.fileFormat === FileFormat.Pe;
+    const constantBytes = this.image.endAddress - this.image.namesAddress;
     text.ascii(
-      `\n.section .rodata\n${CONSTANTS}: /* ${this.image.endAddress - this.image.namesAddress} bytes, left out */\n`,
+      `\n.section ${isPe ? '.rdata,"dr"' : ".rodata"}\n${CONSTANTS}: /* ${constantBytes} bytes, left out */\n`,
     );
+    if (isPe) text.ascii(`\n.bss\n.balign 16\n${SYSTEM_DATA}: .space ${SYSTEM_DATA_BYTES}\n`);
     pieces.moveFrom(text);
     return pieces;
   }
@@ -60,11 +68,15 @@ class Listing extends Labels {
   }
 
   writeSymbol(): void {
-    const placement = this.placement;
-    const address = this.image.layout.resolve(placement, placement.fragment.relocation(this.nextRelocation).symbol);
-    this.text.ascii(
-      this.names.has(address) ? this.names.get(address) : `${CONSTANTS} + ${address - this.image.namesAddress}`,
-    );
+    this.text.ascii(this.nameOf(this.placement.fragment.relocation(this.nextRelocation).symbol));
+  }
+
+  private nameOf(symbol: SymbolId): string {
+    const layout = this.image.layout;
+    if (symbolKind(symbol) === SymbolKind.Import) return SLOT_PREFIX + layout.importedFunction(symbol).name;
+    if (symbolKind(symbol) === SymbolKind.SystemData) return SYSTEM_DATA;
+    const address = layout.resolve(this.placement, symbol);
+    return this.names.has(address) ? this.names.get(address) : `${CONSTANTS} + ${address - this.image.namesAddress}`;
   }
 
   writeLabel(place: usize): void {

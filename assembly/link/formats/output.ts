@@ -9,6 +9,7 @@ import { writeLoadable as writeElfLoadable } from "./elf/loadable";
 import { writeObject as writeElfObject } from "./elf/object";
 import { prefixOf } from "./header/identifiers";
 import { writeListing } from "./listing";
+import { writeImportLibrary } from "./pe/import-library";
 import { writeLoadable as writePeLoadable } from "./pe/loadable";
 import { writeObject as writeCoffObject } from "./pe/object";
 
@@ -20,7 +21,7 @@ export function writeImage(image: Image, options: Options): OutputFile | null {
     case OutputKind.Executable:
       return writeExecutable(image);
     case OutputKind.SharedLibrary:
-      return isPe(image) ? writePeLoadable(image, `${prefixOf(options)}.dll`) : writeAddOn(image);
+      return isPe(image) ? writePeLoadable(image, dllNameOf(options)) : writeAddOn(image);
     case OutputKind.Object:
       return isPe(image) ? writeCoffObject(image) : writeElfObject(image);
     case OutputKind.Listing:
@@ -38,6 +39,17 @@ export function writeExecutable(image: Image): OutputFile | null {
 /** A shared library that may import from the process that loads it, which only ELF allows. */
 export function writeAddOn(image: Image): OutputFile {
   return writeElfLoadable(image, FileType.Shared);
+}
+
+/** Null unless the output is a DLL. */
+export function importLibraryOf(image: Image, options: Options): OutputFile | null {
+  const isDll = isPe(image) && options.output === OutputKind.SharedLibrary;
+  return isDll ? writeImportLibrary(dllNameOf(options), image.publicSymbols) : null;
+}
+
+function dllNameOf(options: Options): string {
+  const name = options.dllName;
+  return name !== null ? name : `${prefixOf(options)}.dll`;
 }
 
 function isPe(image: Image): bool {

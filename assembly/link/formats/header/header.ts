@@ -32,7 +32,7 @@ class HeaderWriter {
   }
 
   write(): Patchwork {
-    this.add(headerStart(this.prefix, "libraries.md", ""));
+    this.add(headerStart(this.options, "libraries.md", ""));
     if (this.module.imports.length > 0) this.addImports();
     this.addInterface();
     this.addExports();

@@ -26,7 +26,7 @@ export function librariesOf(imports: ImportedFunction[]): string[] {
 }
 
 /** The name by which Microsoft's SDK and MinGW know a DLL's import library, without its extension. */
-export function importLibraryOf(dllName: string): string {
+export function systemLibraryOf(dllName: string): string {
   return dllName.startsWith("api-ms-win-core-synch-") ? "synchronization" : dllName.slice(0, dllName.lastIndexOf("."));
 }
 

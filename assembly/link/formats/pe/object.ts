@@ -9,7 +9,7 @@ import { OutputFile, Patchwork } from "../../patchwork";
 import { writeDebuggerList } from "../debugger-list";
 import { CoffFile, RelocationType, Section, SectionFlags } from "./coff";
 import { writeFunctionTable } from "./function-table";
-import { importLibraryOf, librariesOf, SLOT_BYTES, SLOT_PREFIX } from "./imports";
+import { librariesOf, SLOT_BYTES, SLOT_PREFIX, systemLibraryOf } from "./imports";
 import { SymbolInfo, UNDEFINED_SECTION } from "./symbol-table";
 import { addCodeSymbols, addDebuggerSymbols } from "./symbols";
 import { UnwindTable } from "./unwind";
@@ -108,7 +108,7 @@ class ObjectWriter {
     }
     const libraries = librariesOf(imports);
     const directives = new ByteWriter();
-    for (let i = 0; i < libraries.length; i++) directives.ascii(` /DEFAULTLIB:${importLibraryOf(libraries[i])}`);
+    for (let i = 0; i < libraries.length; i++) directives.ascii(` /DEFAULTLIB:${systemLibraryOf(libraries[i])}`);
     this.file.addAligned(".drectve", SectionFlags.Directives, 1, Patchwork.of(directives));
   }
 
