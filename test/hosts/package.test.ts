@@ -23,7 +23,6 @@ test("from the tarball, the README's links lead somewhere, and the changelog is 
 test.each([
   ["linux", process.arch, /########/],
   ["darwin", "arm64", /^Built build\/mandelbrot, .* for aarch64-linux\.\nIt cannot run here: .* this is macOS\./],
-  ["win32", "x64", /^Built build\/mandelbrot, .* for x86_64-linux\.\nIt cannot run here: .* this is Windows\./],
 ])("on %s, npm start runs the example or says why it cannot", (platform, arch, expected) => {
   const disguise = `Object.defineProperties(process, ${JSON.stringify({ platform: { value: platform }, arch: { value: arch } })})`;
   const args = ["--import", `data:text/javascript,${disguise}`, fromRoot("scripts/start.mjs")];

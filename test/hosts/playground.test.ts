@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { PRESSURE } from "../inspect/modules";
-import { requireTool, run, temporaryDirectory } from "../support";
+import { HAS_WINE, requireTool, run, runOn, temporaryDirectory, WINDOWS } from "../support";
 import { cutOff } from "./chromium";
 import { download, playgroundOpener, program, settled } from "./playground";
 import { APP, expectedOutput } from "./workspace";
@@ -22,6 +22,20 @@ describe.skipIf(!requireTool("chromium"))("the playground", () => {
     const path = await (await download(page)).path();
     chmodSync(path, 0o755);
     expect(run(path, []).status).toBe(41);
+  });
+
+  test.skipIf(!HAS_WINE)("offers Windows, whose download is named for it and runs", async () => {
+    const page = await open();
+    await page.getByLabel("Target").selectOption(WINDOWS);
+    await page.getByLabel("Module text").fill(program("(call $exit (i32.const 41))"));
+    await page
+      .getByRole("listbox", { name: "Machine code" })
+      .getByText(/^e\w+, 41$/)
+      .waitFor();
+    await settled(page);
+    const file = await download(page);
+    expect(file.suggestedFilename()).toMatch(/\.exe$/);
+    expect(runOn(WINDOWS, await file.path()).status).toBe(41);
   });
 
   test("puts each kind of error at its line", async () => {
