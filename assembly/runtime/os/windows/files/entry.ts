@@ -108,8 +108,8 @@ export function openRelative(
 }
 
 /** Gives a new handle of the same file, with other access and a position of its own. */
-export function reopen(handle: Handle, access: u32, sharing: u32 = SHARE_ALL): Result {
-  return openRelative(handle, 0, 0, access, sharing, FILE_OPEN, FILE_OPEN_REPARSE_POINT);
+export function reopen(handle: Handle, access: u32): Result {
+  return openRelative(handle, 0, 0, access, SHARE_ALL, FILE_OPEN, FILE_OPEN_REPARSE_POINT);
 }
 
 /** Opens an entry whose directory and name are filled in. */

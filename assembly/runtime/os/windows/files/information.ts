@@ -22,6 +22,8 @@ const NAME_SURROGATE: u32 = 0x2000_0000;
 /** `FILE_INFORMATION_CLASS` */
 export const enum Information {
   Basic = 4,
+  Standard = 5,
+  Internal = 6,
   Rename = 10,
   Link = 11,
   Disposition = 13,

@@ -52,7 +52,6 @@ export declare function GetFullPathNameW(path: Address, room: u32, fullPath: Add
 export declare function GetFinalPathNameByHandleW(handle: u64, path: Address, room: u32, flags: u32): u32;
 export declare function GetCurrentDirectoryW(room: u32, path: Address): u32;
 export declare function GetFileType(handle: u64): u32;
-export declare function GetFileInformationByHandle(handle: u64, information: Address): i32;
 export declare function GetFileSizeEx(handle: u64, size: Address): i32;
 export declare function SetFilePointerEx(handle: u64, offset: i64, position: Address, whence: u32): i32;
 export declare function FlushFileBuffers(handle: u64): i32;

@@ -24,7 +24,7 @@ import { CloseHandle, GetCurrentProcess } from "./kernel32";
 import { COLON, turnBackslashes, widenRelativePath } from "./names";
 import { NtFsControlFile } from "./ntdll";
 import { createEntry } from "./open";
-import { markForRemoval } from "./removal";
+import { removeOnClose } from "./removal";
 
 /** A link says whether it leads to a directory, and other programs cannot follow one that is wrong about that. */
 export const LINKS_TELL_DIRECTORIES: bool = true;
@@ -123,7 +123,7 @@ export function createSymbolicLinkAt(contents: Address, directory: Handle, name:
   if (result < 0) return result;
   result = entry.name.hasSlash ? -ErrorCode.NoEntry : setReparsePoint(entry.handle, point);
   if (result === -ErrorCode.NotPermitted) result = setWithPrivilege(entry.handle, point);
-  if (result < 0) markForRemoval(entry.handle, true);
+  if (result < 0) removeOnClose(entry);
   // POSIX's answer for a file system that has no links.
   return closeEntry(entry, result === -ErrorCode.NotSupported ? -ErrorCode.NotPermitted : min<Result>(result, 0));
 }

@@ -45,6 +45,13 @@ export declare function NtQueryInformationFile(
   room: u32,
   kind: u32,
 ): i32;
+export declare function NtQueryVolumeInformationFile(
+  handle: u64,
+  outcome: Address,
+  information: Address,
+  room: u32,
+  kind: u32,
+): i32;
 export declare function NtSetInformationFile(
   handle: u64,
   outcome: Address,

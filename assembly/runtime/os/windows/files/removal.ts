@@ -10,10 +10,13 @@ import {
   closeEntry,
   DELETE,
   Entry,
+  FILE_OPEN,
+  FILE_OPEN_REPARSE_POINT,
   FILE_READ_DATA,
   FILE_SHARE_DELETE,
   FILE_WRITE_ATTRIBUTES,
   findEntry,
+  openRelative,
   reopen,
 } from "./entry";
 import {
@@ -39,10 +42,10 @@ export function removeAt(directory: Handle, name: Address, isDirectory: bool): R
   if (result < 0) return result;
   if ((entry.type === FileType.Directory) !== isDirectory)
     return closeEntry(entry, isDirectory ? -ErrorCode.NotDirectory : -ErrorCode.IsDirectory);
-  result = setDisposition(entry.handle, Information.DispositionEx, REMOVE_AS_POSIX, 4);
+  result = removeAsPosix(entry.handle);
   if (!lacksPosixSemantics(result)) return closeEntry(entry, result);
   if (isOpenElsewhere(entry.handle) && checkRemovable(entry) >= 0) setAside(entry);
-  return closeEntry(entry, removeOnClose(entry));
+  return closeEntry(entry, markEntry(entry, true));
 }
 
 export function isDirectoryItself(name: Address): bool {
@@ -54,17 +57,14 @@ export function lacksPosixSemantics(result: Result): bool {
   return result === -ErrorCode.NotSupported || result === -ErrorCode.Invalid;
 }
 
-export function markForRemoval(handle: Handle, isMarked: bool): Result {
-  return setDisposition(handle, Information.Disposition, u32(isMarked), 1);
-}
-
 /** Fails as a removal would, and changes nothing. */
 export function checkRemovable(entry: Entry): Result {
   return markEntry(entry, false);
 }
 
 export function removeOnClose(entry: Entry): Result {
-  return markEntry(entry, true);
+  const result = removeAsPosix(entry.handle);
+  return lacksPosixSemantics(result) ? markEntry(entry, true) : result;
 }
 
 /** In POSIX a file that is read-only can be removed. The attribute is put back, for the file's other names. */
@@ -95,9 +95,17 @@ export function setAside(entry: Entry): Result {
 
 /** Any handle that can read or write keeps out one that shares neither. */
 function isOpenElsewhere(handle: Handle): bool {
-  const other = reopen(handle, FILE_READ_DATA, FILE_SHARE_DELETE);
+  const other = openRelative(handle, 0, 0, FILE_READ_DATA, FILE_SHARE_DELETE, FILE_OPEN, FILE_OPEN_REPARSE_POINT);
   if (other >= 0) CloseHandle(other);
   return other === -ErrorCode.Busy;
+}
+
+function removeAsPosix(handle: Handle): Result {
+  return setDisposition(handle, Information.DispositionEx, REMOVE_AS_POSIX, 4);
+}
+
+function markForRemoval(handle: Handle, isMarked: bool): Result {
+  return setDisposition(handle, Information.Disposition, u32(isMarked), 1);
 }
 
 function setDisposition(handle: Handle, kind: Information, flags: u32, bytes: u32): Result {

@@ -4,7 +4,6 @@ import { Bytes } from "../../../../model/abi/record";
 import { Address, fill, store64 } from "../../../intrinsics";
 import { addressOf, addressOfField, onStack, sizeOf } from "../../../support/records";
 import { FileStatus, FileType, Handle, NewTimes, Result, TimeSource } from "../../types";
-import { lastError } from "../errors";
 import { closeEntry, Entry, FILE_WRITE_ATTRIBUTES, findEntry, reopen } from "./entry";
 import {
   BasicInformation,
@@ -12,48 +11,59 @@ import {
   FILE_TYPE_CHAR,
   FILE_TYPE_DISK,
   Information,
+  Outcome,
   queryFile,
   typeOfOpenFile,
 } from "./information";
-import { CloseHandle, GetFileInformationByHandle, GetFileType, GetSystemTimePreciseAsFileTime } from "./kernel32";
+import { CloseHandle, GetFileType, GetSystemTimePreciseAsFileTime } from "./kernel32";
+import { NtQueryVolumeInformationFile } from "./ntdll";
 
 /** Files' times count ticks since 1601. */
 const NANOSECONDS_PER_TICK: u64 = 100;
 const TICKS_BEFORE_1970: i64 = 116_444_736_000_000_000;
+const FS_VOLUME_INFORMATION: u32 = 1;
 
-/** `BY_HANDLE_FILE_INFORMATION` */
+/** `FILE_STANDARD_INFORMATION` */
 @unmanaged
-class HandleInformation {
-  attributes!: u32;
-  protected times!: Bytes<24>;
-  volume!: u32;
-  sizeHigh!: u32;
-  sizeLow!: u32;
+class StandardInformation {
+  allocatedBytes!: u64;
+  size!: u64;
   links!: u32;
-  indexHigh!: u32;
-  indexLow!: u32;
+  protected flags!: u32;
 }
 
-/** WASI has no type for a pipe. */
+/** `FILE_FS_VOLUME_INFORMATION`, with no room for the label. */
+@unmanaged
+class VolumeInformation {
+  creationTime!: u64;
+  serialNumber!: u32;
+  protected label!: Bytes<12>;
+}
+
+/** WASI has no type for a pipe. A file system that does not number its volumes or files gives 0 for them. */
 export function readStatus(handle: Handle, status: FileStatus): Result {
   fill(addressOf(status), 0, sizeOf<FileStatus>());
   const kind = GetFileType(handle);
   if (kind === FILE_TYPE_CHAR) status.type = FileType.CharacterDevice;
   if (kind !== FILE_TYPE_DISK) return 0;
-  const found = onStack<HandleInformation>();
-  if (!GetFileInformationByHandle(handle, addressOf(found))) return lastError();
-  status.device = found.volume;
-  status.inode = ((found.indexHigh as u64) << 32) | found.indexLow;
-  status.type = typeOfOpenFile(handle, found.attributes);
-  status.links = found.links;
-  status.size = ((found.sizeHigh as u64) << 32) | found.sizeLow;
-  // Only this has the time of the last change.
   const basic = onStack<BasicInformation>();
   const result = queryFile(handle, Information.Basic, addressOf(basic), sizeOf<BasicInformation>());
+  if (result < 0) return result;
+  status.type = typeOfOpenFile(handle, basic.attributes);
   status.accessTime = nanosecondsOf(basic.accessTime);
   status.modificationTime = nanosecondsOf(basic.modificationTime);
   status.changeTime = nanosecondsOf(basic.changeTime);
-  return result;
+  queryFile(handle, Information.Internal, addressOfField(status.inode), 8);
+  const volume = onStack<VolumeInformation>();
+  volume.serialNumber = 0;
+  const outcome = addressOf(onStack<Outcome>());
+  NtQueryVolumeInformationFile(handle, outcome, addressOf(volume), sizeOf<VolumeInformation>(), FS_VOLUME_INFORMATION);
+  status.device = volume.serialNumber;
+  const standard = onStack<StandardInformation>();
+  const sized = queryFile(handle, Information.Standard, addressOf(standard), sizeOf<StandardInformation>());
+  status.size = standard.size;
+  status.links = standard.links;
+  return sized;
 }
 
 /** @inline */
@@ -65,7 +75,7 @@ export function isSameOpenFile(handle: Handle, otherHandle: Handle): bool {
   const status = onStack<FileStatus>();
   const other = onStack<FileStatus>();
   if (readStatus(handle, status) < 0 || readStatus(otherHandle, other) < 0) return false;
-  return status.links !== 0 && status.device === other.device && status.inode === other.inode;
+  return status.inode !== 0 && status.device === other.device && status.inode === other.inode;
 }
 
 /** Of an entry, even if it is a symbolic link, or with a `name` of 0 of the handle's own file. */
