@@ -29,6 +29,18 @@ static void expect_equal(long long found, long long expected, const char *file, 
   exit(1);
 }
 
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+static inline long mapped_pages(void) {
+  MEMORY_BASIC_INFORMATION region;
+  size_t total = 0;
+  for (char *at = NULL; VirtualQuery(at, &region, sizeof region); at += region.RegionSize)
+    if (region.State != MEM_FREE) total += region.RegionSize / 4096;
+  return (long)total;
+}
+#else
 static inline long mapped_pages(void) {
   FILE *maps = fopen("/proc/self/maps", "r");
   unsigned long start, end, total = 0;
@@ -36,6 +48,7 @@ static inline long mapped_pages(void) {
   fclose(maps);
   return (long)total;
 }
+#endif
 
 static void run_case(const char *title) {
   int at = 0;

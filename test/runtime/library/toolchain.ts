@@ -3,9 +3,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { HOST, importBuilt, requireTool, run, runOn, TARGETS, watToWasm } from "../../support";
+import { HAS_WINE, HOST, WINDOWS, importBuilt, requireTool, run, runOn, TARGETS, watToWasm } from "../../support";
 
-const CROSS_COMPILERS: Record<string, string> = { x64: "x86_64-linux-gnu-gcc", arm64: "aarch64-linux-gnu-gcc" };
+const CROSS_COMPILERS: Record<string, string> = { x64: "x86_64-linux-gnu-gcc", arm64: "aarch64-linux-gnu-gcc", [WINDOWS]: "x86_64-w64-mingw32-gcc" };
 
 export const STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"];
 export const SILENT_SUCCESS = { status: 0, stdout: "", stderr: "" };
@@ -15,6 +15,13 @@ export function compilerFor(target: string): string {
 }
 
 export const C_TARGETS = TARGETS.filter((target) => requireTool(compilerFor(target)));
+
+export const HAS_MINGW = HAS_WINE && requireTool(compilerFor(WINDOWS));
+/** `C_TARGETS`, which are those of Linux, and Windows. */
+export const ALL_C_TARGETS = HAS_MINGW ? [...C_TARGETS, WINDOWS] : C_TARGETS;
+
+/** MinGW's linker does not read an object's own list of them. `-static` is for its library of threads. */
+const WINDOWS_LIBRARIES = ["-static", "-lntdll", "-lws2_32", "-liphlpapi", "-lbcrypt", "-lsynchronization"];
 
 /** Writes PREFIX.o and PREFIX.h, and returns the former's path. */
 export async function writeLibrary(directory: string, module: string | Uint8Array, options): Promise<string> {
@@ -28,9 +35,10 @@ export async function writeLibrary(directory: string, module: string | Uint8Arra
 
 /** The headers are in `directory`, and the program goes there. */
 export function linkProgram(target: string, directory: string, inputs: string[]): string {
-  const program = join(directory, "program");
+  const program = join(directory, target === WINDOWS ? "program.exe" : "program");
   const flags = ["-std=c11", "-D_GNU_SOURCE", "-O1", ...STRICT, "-pthread", `-I${directory}`];
-  expect(run(compilerFor(target), [...flags, ...inputs, "-o", program])).toMatchObject(SILENT_SUCCESS);
+  const libraries = target === WINDOWS ? WINDOWS_LIBRARIES : [];
+  expect(run(compilerFor(target), [...flags, ...inputs, ...libraries, "-o", program])).toMatchObject(SILENT_SUCCESS);
   return program;
 }
 
@@ -40,6 +48,8 @@ export function runLinked(target: string, program: string, args: string[] = [], 
 }
 
 /** The titles of a program that uses support/cases.h. */
-export function casesOf(path: string): string[] {
-  return [...readFileSync(path, "utf8").matchAll(/^CASE\("(.*)"\)/gm)].map(([, title]) => title);
+export function casesOf(path: string, target: string = HOST): string[] {
+  const source = readFileSync(path, "utf8");
+  const compiled = target === WINDOWS ? source.replace(/^#ifndef _WIN32$.*?^#endif$/gms, "") : source;
+  return [...compiled.matchAll(/^CASE\("(.*)"\)/gm)].map(([, title]) => title);
 }
