@@ -1,10 +1,9 @@
 // The specification's whole test suite, as native code.
 
 import { readdirSync } from "node:fs";
-import { machine } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { IS_SWEEP, requireSpecTests, requireTool, runWast } from "../support";
+import { ALL_TARGETS, HOST, IS_SWEEP, requireSpecTests, runWast } from "../support";
 
 const SPEC_TESTS = requireSpecTests();
 /** The standard's scripts, and those of legacy exceptions. The suite's other directories hold proposals. */
@@ -31,21 +30,19 @@ async function expectAllToPass(paths, flags) {
   return passed;
 }
 
-describe.skipIf(!SPEC_TESTS).each(["x86_64", "aarch64"])("the specification's tests on %s", (architecture) => {
-  const isNative = architecture === machine();
-  const canRun = isNative || requireTool(`qemu-${architecture}`);
-  const usualModes = isNative ? ["-O0", "--closed-world", "--library"] : ["--closed-world"];
+describe.skipIf(!SPEC_TESTS).each(ALL_TARGETS)("the specification's tests on %s", (target) => {
+  const usualModes = target === HOST ? ["-O0", "--closed-world", "--library"] : ["--closed-world"];
   const modes = ALL_MODES.filter((mode) => usualModes.includes(mode) !== IS_SWEEP);
 
-  test.skipIf(!canRun).each(modes)("pass with %s, and skip nothing", async (mode) => {
-    const passed = await expectAllToPass(scriptsThatMatch(SCRIPT), ["--target", architecture, mode]);
+  test.each(modes)("pass with %s, and skip nothing", async (mode) => {
+    const passed = await expectAllToPass(scriptsThatMatch(SCRIPT), ["--target", target, mode]);
     expect(passed).toBeGreaterThan(20_000);
     firstPassed ??= passed;
     expect(passed).toBe(firstPassed);
   });
 
-  test.skipIf(!canRun).each(modes)("pass with %s when each allocation moves every object", async (mode) => {
-    const flags = ["--target", architecture, mode, "--gc-stress"];
+  test.each(modes)("pass with %s when each allocation moves every object", async (mode) => {
+    const flags = ["--target", target, mode, "--gc-stress"];
     expect(await expectAllToPass(scriptsThatMatch(USES_THE_HEAP), flags)).toBeGreaterThan(800);
   });
 });

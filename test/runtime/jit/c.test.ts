@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { fromRoot } from "../../../scripts/files.mjs";
 import { runGdb } from "../../link/debugging/gdb";
-import { HOST, IS_SWEEP, requireTool, run } from "../../support";
+import { HOST, IS_SWEEP, requireTool, run, WINDOWS } from "../../support";
 import { libgyreFor } from "../../support/libgyre";
-import { C_TARGETS, casesOf, compilerFor, linkProgram, runLinked, SILENT_SUCCESS, STRICT } from "../library/toolchain";
+import { ALL_C_TARGETS, C_TARGETS, casesOf, compilerFor, linkProgram, runLinked, SILENT_SUCCESS, STRICT } from "../library/toolchain";
 
 const PROGRAMS = join(import.meta.dirname, "programs");
 const EXAMPLE = fromRoot("examples/libgyre/jit.c");
@@ -18,10 +18,11 @@ test("the example has under 60 lines", () => {
   expect(readFileSync(EXAMPLE, "utf8").split("\n").length).toBeLessThan(60);
 });
 
-describe.each(C_TARGETS)("on %s", (target) => {
+describe.each(IS_SWEEP ? C_TARGETS : ALL_C_TARGETS)("on %s", (target) => {
+  const output = target === WINDOWS ? EXAMPLE_OUTPUT.replaceAll("\n", "\r\n") : EXAMPLE_OUTPUT;
   let directory: string;
   const link = (source: string, ...flags: string[]) =>
-    linkProgram(target, directory, [...flags, source, join(directory, "libgyre.a")]);
+    linkProgram(target, directory, [...flags, source, join(directory, target === WINDOWS ? "gyre_static.lib" : "libgyre.a")]);
   beforeAll(async () => {
     directory = mkdtempSync(join(tmpdir(), "gyre-test-"));
     cpSync(await libgyreFor(target), directory, { recursive: true });
@@ -30,15 +31,15 @@ describe.each(C_TARGETS)("on %s", (target) => {
   afterAll(() => rmSync(directory, { recursive: true }));
 
   test("the example calls printf, deoptimizes and gives the sum", () => {
-    expect(runLinked(target, link(EXAMPLE))).toMatchObject({ status: 0, stdout: EXAMPLE_OUTPUT });
+    expect(runLinked(target, link(EXAMPLE))).toMatchObject({ status: 0, stdout: output });
   });
 
   const cpp = compilerFor(target).replace("gcc", "g++");
   test.skipIf(!requireTool(cpp))("the example is C++ too, and links the shared library", () => {
-    const program = join(directory, "program++");
-    const flags = [...STRICT, `-I${directory}`, `-L${directory}`, `-Wl,-rpath,${directory}`];
+    const program = join(directory, target === WINDOWS ? "program++.exe" : "program++");
+    const flags = [...STRICT, `-I${directory}`, `-L${directory}`, ...(target === WINDOWS ? ["-static-libgcc"] : [`-Wl,-rpath,${directory}`])];
     expect(run(cpp, [...flags, "-xc++", EXAMPLE, "-lgyre", "-o", program])).toMatchObject(SILENT_SUCCESS);
-    expect(runLinked(target, program)).toMatchObject({ status: 0, stdout: EXAMPLE_OUTPUT });
+    expect(runLinked(target, program)).toMatchObject({ status: 0, stdout: output });
   });
 
   describe.each(readdirSync(PROGRAMS))("%s", (name) => {
@@ -46,12 +47,12 @@ describe.each(C_TARGETS)("on %s", (target) => {
     beforeAll(() => {
       program = link(join(PROGRAMS, name));
     });
-    test.for(casesOf(join(PROGRAMS, name)))("%s", (title) => {
+    test.for(casesOf(join(PROGRAMS, name), target))("%s", (title) => {
       expect(runLinked(target, program, [title])).toMatchObject(SILENT_SUCCESS);
     });
   });
 
-  test.skipIf(!requireTool("gdb-multiarch"))(
+  test.skipIf(target === WINDOWS || !requireTool("gdb-multiarch"))(
     "gdb stops in the code, and shows its frames with their lines",
     async () => {
       const program = link(join(PROGRAMS, "lifetimes.c"), "-static");

@@ -4,12 +4,12 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { C_TARGETS, casesOf, linkProgram, runLinked, SILENT_SUCCESS, writeLibrary } from "./toolchain";
+import { ALL_C_TARGETS, casesOf, linkProgram, runLinked, SILENT_SUCCESS, writeLibrary } from "./toolchain";
 
 const PROGRAMS = join(import.meta.dirname, "components");
 const read = (name: string) => readFileSync(join(PROGRAMS, name), "utf8");
 
-describe.each(C_TARGETS)("on %s", (target) => {
+describe.each(ALL_C_TARGETS)("on %s", (target) => {
   let directory: string;
   let objects: string[];
   beforeAll(async () => {
@@ -37,7 +37,7 @@ describe.each(C_TARGETS)("on %s", (target) => {
     beforeAll(() => {
       program = linkProgram(target, directory, ["-Wno-unused-parameter", join(PROGRAMS, name), ...objects]);
     });
-    test.for(casesOf(join(PROGRAMS, name)))("%s", (title) => {
+    test.for(casesOf(join(PROGRAMS, name), target))("%s", (title) => {
       expect(runLinked(target, program, [title])).toMatchObject(SILENT_SUCCESS);
     });
   });

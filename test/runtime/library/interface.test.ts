@@ -4,8 +4,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { HOST } from "../../support";
-import { C_TARGETS, casesOf, linkProgram, runLinked, SILENT_SUCCESS, writeLibrary } from "./toolchain";
+import { HOST, WINDOWS } from "../../support";
+import { ALL_C_TARGETS, casesOf, linkProgram, runLinked, SILENT_SUCCESS, writeLibrary } from "./toolchain";
 
 const PROGRAMS = join(import.meta.dirname, "programs");
 const read = (name: string) => readFileSync(join(PROGRAMS, name), "utf8");
@@ -30,7 +30,10 @@ const LIBRARIES = [
 /** qemu-user ignores a limit on address space and advice on pages, and has threads of its own. */
 const NATIVE_ONLY = /lack of address space|^natively|^as root/;
 
-describe.each(C_TARGETS)("on %s", (target) => {
+/** These are about signals and the like. test/runtime/windows/ has their counterparts. */
+const LINUX_ONLY = ["guards.c", "manners.c"];
+
+describe.each(ALL_C_TARGETS)("on %s", (target) => {
   let directory: string;
   const objects: string[] = [];
   beforeAll(async () => {
@@ -42,13 +45,14 @@ describe.each(C_TARGETS)("on %s", (target) => {
   });
   afterAll(() => rmSync(directory, { recursive: true }));
 
-  describe.each(readdirSync(PROGRAMS).filter((name) => name.endsWith(".c")))("%s", (name) => {
-    const titles = casesOf(join(PROGRAMS, name));
+  const sources = readdirSync(PROGRAMS).filter((name) => name.endsWith(".c"));
+  describe.each(sources.filter((name) => target !== WINDOWS || !LINUX_ONLY.includes(name)))("%s", (name) => {
+    const titles = casesOf(join(PROGRAMS, name), target);
     let program: string;
     beforeAll(() => {
       program = linkProgram(target, directory, [join(PROGRAMS, name), ...objects]);
     });
-    test.for(titles.filter((title) => target === HOST || !NATIVE_ONLY.test(title)))("%s", (title, { skip }) => {
+    test.for(titles.filter((title) => target === HOST || target === WINDOWS || !NATIVE_ONLY.test(title)))("%s", (title, { skip }) => {
       skip(title.startsWith("as root") && process.getuid() !== 0);
       expect(runLinked(target, program, [title])).toMatchObject(SILENT_SUCCESS);
     });

@@ -28,7 +28,7 @@ CASE("calls a variadic function") {
   char text[200];
   begin_jit(NULL, GYRE_JIT_VERIFY);
   gyre_jit_function *print = begin("print", "l", "l");
-  gyre_node *values[23] = {ADDRESS(text), i64(sizeof text), ADDRESS("%ld %g %ld %g %ld %g %ld %g %ld %g %ld %g %ld %g %ld %g %ld %g %ld %g")};
+  gyre_node *values[23] = {ADDRESS(text), i64(sizeof text), ADDRESS("%lld %g %lld %g %lld %g %lld %g %lld %g %lld %g %lld %g %lld %g %lld %g %lld %g")};
   for (int at = 0; at < 10; at++) {
     values[3 + 2 * at] = gyre_t_add(get(0), i64(at));
     values[4 + 2 * at] = gyre_t_f64(tree, at + 0.5);

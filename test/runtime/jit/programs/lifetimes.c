@@ -21,11 +21,16 @@ static gyre_status give_result(void *data, const gyre_jit_exit *exit, gyre_word 
 }
 
 static long resident_pages(void) {
+#ifdef _WIN32
+  // Only what is mapped is compared there.
+  return 0;
+#else
   FILE *file = fopen("/proc/self/statm", "r");
   long pages;
   EQUAL(fscanf(file, "%*d %ld", &pages), 1);
   fclose(file);
   return pages;
+#endif
 }
 
 static void run_rounds(gyre_jit_function *function, long count) {
@@ -115,6 +120,7 @@ CASE("compiles on one thread while another runs") {
   pthread_join(compiler, NULL);
 }
 
+#ifndef _WIN32
 CASE("names its code for perf") {
   char path[40], name[100];
   begin_jit(NULL, GYRE_JIT_PERF_MAP);
@@ -129,6 +135,7 @@ CASE("names its code for perf") {
   CHECK(is_named);
   fclose(map);
 }
+#endif
 
 __attribute__((noinline)) int64_t leaf(int64_t value) { return value + (getpid() == 0); }
 

@@ -17,7 +17,7 @@ static TYPES(result_own_descriptor_error_code_t) open_in(TYPES(own_descriptor_t)
 }
 
 CASE("an embedded directory comes behind the granted ones, and can only be read") {
-  gyre_wasi wasi = {.directories = &(gyre_directory){"/tmp", "/granted", 1}, .directory_count = 1};
+  gyre_wasi wasi = {.directories = &(gyre_directory){".", "/granted", 1}, .directory_count = 1};
   FAILS(files_instance_create(store, NULL, NULL, &guest), GYRE_MISSING_IMPORT, "the component imports WASI; supply its grants");
   OK(files_instance_create(store, NULL, &wasi, &guest));
   TYPES(list_tuple2_own_descriptor_string_t) directories;

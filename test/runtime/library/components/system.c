@@ -11,6 +11,7 @@ static system_instance *create(gyre_wasi wasi) {
   return instance;
 }
 
+#ifndef _WIN32
 CASE("an instance has the variables, directories and streams that it was granted") {
   int ends[2];
   EQUAL(pipe(ends), 0);
@@ -45,6 +46,7 @@ CASE("an instance has the variables, directories and streams that it was granted
   EQUAL(system_exit(guest, &(system_result_void_void_t){true}), GYRE_EXITED);
   EQUAL(system_store_exit_code(store), 1);
 }
+#endif
 
 CASE("WASI needs its grants, and a callback that may be left out traps when it is called") {
   system_instance *guest;
@@ -71,7 +73,9 @@ static system_instance *with_network(const char *network) {
 }
 
 CASE("each instance has its own network, and its sockets close with its store") {
+#ifndef _WIN32
   int descriptors = count_entries("/proc/self/fd");
+#endif
   system_instance *closed = create((gyre_wasi){0});
   CHECK(binds_loopback(with_network("127.0.0.1")));
   CHECK(binds_loopback(with_network("127.0.0.2/30")));
@@ -81,7 +85,9 @@ CASE("each instance has its own network, and its sockets close with its store") 
   for (size_t i = 0; i < sizeof others / sizeof *others; i++) CHECK(!binds_loopback(with_network(others[i])));
   OK(system_store_destroy(store));
   store = NULL;
+#ifndef _WIN32
   EQUAL(count_entries("/proc/self/fd"), descriptors);
+#endif
 }
 
 CASE("a network that is no address is refused") {

@@ -14,19 +14,21 @@ CASE("a trap comes back as a status, and the instance goes on") {
   FAILS(alpha_call_throw(alpha, 1, &result), GYRE_UNCAUGHT_EXCEPTION, "uncaught exception");
   GIVES(alpha_call_load(alpha, 65532, &result), 0);
   GIVES(alpha_call_divide(alpha, -6, 2, &result), -3);
+#ifndef _WIN32
   for (int signal = 1; signal < 32; signal++) {
     struct sigaction action;
     sigaction(signal, NULL, &action);
     CHECK(action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN);
   }
+#endif
 }
 
 CASE("functions that C calls do not take its value in the context's register for a store") {
   alpha_instance *alpha = create_alpha(store, twice);
 #ifdef __x86_64__
-  register long clobbered __asm__("r15") = 0;
+  register int64_t clobbered __asm__("r15") = 0;
 #else
-  register long clobbered __asm__("x27") = 0;
+  register int64_t clobbered __asm__("x27") = 0;
 #endif
   __asm__ volatile("" : "+r"(clobbered));
   CHECK(alpha_memory_data(alpha_get_memory(alpha)));

@@ -1,9 +1,11 @@
 // Limits, interruption, threads and leaks.
 #include <pthread.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/resource.h>
+#include <sys/wait.h>
+#endif
 
 #include "alpha.h"
 #include "check.h"
@@ -29,6 +31,7 @@ CASE("the limit on memory covers all memories and tables of a store") {
         "out of memory for a memory's first pages, or past the limit on memory");
 }
 
+#ifndef _WIN32
 CASE("a lack of address space is an error like any other") {
   gyre_type vast = {.kind = GYRE_MEMORY, .is_64_bit = 1, .maximum = GYRE_NO_MAXIMUM};
   gyre_extern *memory;
@@ -37,6 +40,7 @@ CASE("a lack of address space is an error like any other") {
         "cannot reserve the address space for a memory; raise the limit with `ulimit -v` or vm.max_map_count");
   GIVES(alpha_call_ask(create_alpha(store, twice), 2, &result), 5);
 }
+#endif
 
 CASE("a timeout stops a loop, tail calls and a wide recursion") {
   alpha_instance *alpha = create_alpha(store, twice);
@@ -56,6 +60,7 @@ CASE("a timeout stops a loop, tail calls and a wide recursion") {
   OK(alpha_call_branch_out(alpha, 10));
 }
 
+#ifndef _WIN32
 CASE("the child of a fork can destroy a store that has a timeout") {
   OK(alpha_store_set_timeout(store, UINT64_MAX));
   int status;
@@ -63,6 +68,7 @@ CASE("the child of a fork can destroy a store that has a timeout") {
   wait(&status);
   EQUAL(status, 0);
 }
+#endif
 
 static void *interrupt_soon(void *argument) {
   usleep(10000);
@@ -110,6 +116,7 @@ CASE("eight threads run eight instances") {
   for (int i = 0; i < 8; i++) pthread_join(threads[i], NULL);
 }
 
+#ifndef _WIN32
 CASE("rounds of create, trap and destroy leak nothing") {
   int rounds = atoi(getenv("ROUNDS")), threads = count_entries("/proc/self/task");
   mapped_pages();
@@ -130,6 +137,7 @@ CASE("rounds of create, trap and destroy leak nothing") {
   for (int tries = 0; tries < 500 && count_entries("/proc/self/task") != threads; tries++) usleep(10000);
   EQUAL(count_entries("/proc/self/task"), threads);
 }
+#endif
 
 CASE("an instance with no store gets one, which ends with it or with its failure") {
   mapped_pages();

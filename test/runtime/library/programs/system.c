@@ -18,7 +18,7 @@ static system_instance *create(gyre_wasi wasi) {
 CASE("a guest gets copies of its arguments, variables and directories") {
   char argument[] = "second", name[] = "/box";
   const char *arguments[] = {"first", argument, NULL}, *environment[] = {"A=b", NULL};
-  gyre_directory directory = {.host_path = "/proc/self", .guest_path = name};
+  gyre_directory directory = {.host_path = ".", .guest_path = name};
   system_instance *guest = create((gyre_wasi){arguments, environment, &directory, 1, NULL, NULL});
   argument[0] = name[0] = 'x';
   char *memory = (char *)system_memory_data(system_get_memory(guest));
@@ -30,6 +30,7 @@ CASE("a guest gets copies of its arguments, variables and directories") {
   FAILS(system_call_arguments(guest, 100, -1, &result), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access");
 }
 
+#ifndef _WIN32
 CASE("neither an exit nor a closed pipe ends the process") {
   int ends[2];
   char text[2];
@@ -49,6 +50,7 @@ CASE("neither an exit nor a closed pipe ends the process") {
   EQUAL(system_store_exit_code(store), 300);
   FAILS(system_call_optional(guest), GYRE_UNKNOWN_IMPORT, "call of an unknown import");
 }
+#endif
 
 static gyre_status note_exit(void *user, system_instance *instance, int32_t code) {
   (void)instance;
@@ -63,6 +65,7 @@ CASE("a callback takes the place of one of WASI's functions") {
   GIVES(system_call_exit(guest, 4), 4);
 }
 
+#ifndef _WIN32
 CASE("a store closes what its guests opened, also if their creation failed") {
   int before = count_entries("/proc/self/fd");
   gyre_directory directories[] = {{.host_path = "/proc"}, {.host_path = "/proc/none"}};
@@ -89,3 +92,4 @@ CASE("a guest's descriptors outlast neither a trap nor an exec, and a closed str
   FAILS(system_call_rename(guest, 3, 20, 4, 3, -1, 1, &result), GYRE_MEMORY_OUT_OF_BOUNDS, "out of bounds memory access");
   EQUAL(count_entries("/proc/self/fd"), before);
 }
+#endif
