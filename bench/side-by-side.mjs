@@ -7,7 +7,7 @@ import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { digest } from "../scripts/files.mjs";
-import { readTimes, TIMED_RUN } from "./contenders/executable.mjs";
+import { emulatorFor, extensionFor, readTimes, TIMED_RUN } from "./contenders/executable.mjs";
 import { buildArguments } from "./contenders/gyre.mjs";
 import { runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
 import { buildGyreHost } from "./embedding/hosts.mjs";
@@ -68,13 +68,13 @@ export function measureSideBySide(corpus, program, flagSets, rounds) {
     });
     const compilations = jobs.map((job, i) => () => compile(job, flagSets[i]));
     const compileSeconds = await meanSeconds(rounds.compile, compilations);
-    const paths = jobs.map((job) => join(job.scratch, "executable"));
+    const paths = jobs.map((job, i) => join(job.scratch, `executable${extensionFor(flagSets[i])}`));
     const digests = paths.map((path, i) => digest(readFileSync(path, "latin1").replaceAll(names[i], "")));
     const distinct = jobs.map((_, i) => i).filter((i) => i === 0 || digests[i] !== digests[0]);
     const host = flagSets[0].includes("--emit") ? [(await buildGyreHost(scratch)).host] : [];
     const runs = distinct.map((i) => async () => {
       const [name, ...args] = jobs[i].args;
-      const run = () => runOnCore(name, [...host, paths[i], ...args], jobs[i]);
+      const run = () => runOnCore(name, [...host, ...emulatorFor(paths[i], name), paths[i], ...args], jobs[i]);
       return (await runChecked({ run }, /** @type {never} */ (program.workload), jobs[i])).seconds;
     });
     const runSeconds = await meanSeconds(rounds.run, runs);

@@ -4,15 +4,16 @@ import { randomInt } from "node:crypto";
 import { parseArgs } from "node:util";
 import type { Fuzzer, Settings } from "./campaign.js";
 
-const TARGETS = ["x64", "arm64"];
+const USUAL_TARGETS = ["x64", "arm64"];
+const TARGETS = [...USUAL_TARGETS, "x64-windows"];
 const DEFAULT_SECONDS = 60;
 const FLAGS_HELP = `  --seed N            the first input's seed (default: random)
   --count N           where each fuzzer stops
   --seconds N         likewise (default: ${DEFAULT_SECONDS}, unless there is a count)
   --failures N        it also stops after so many failures (default: 10)
   --from NAME[,NAME]  only these generators
-  --target T[,T]      ${TARGETS.join(", ")} or, by default, both; for differential, values and wasi
-  --emulate-every N   beside a native target, one that needs qemu gets one batch in N (default: 4)
+  --target T[,T]      of ${TARGETS.join(", ")} (default: the first two); for differential, values and, on Linux, wasi
+  --emulate-every N   beside a native target, one that needs qemu or Wine gets one batch in N (default: 4)
   --replay N          one input, and for differential in every configuration
   --shrink SECONDS    how long to shrink each failure (default: 60)`;
 
@@ -74,7 +75,7 @@ export function planOf(words: string[], fuzzers: Fuzzers): Plan | "help" {
   const firstSeed = replayed ?? numberOf("seed", 0) ?? randomInt(2 ** 30);
   const count = replayed === undefined ? numberOf("count", 1) : 1;
   const from = values.from?.split(",");
-  const targets = values.target?.split(",") ?? TARGETS;
+  const targets = values.target?.split(",") ?? USUAL_TARGETS;
   checkAmong("target", targets, TARGETS);
   const emulateEvery = numberOf("emulate-every", 1) ?? 4;
   const plan: Plan = {

@@ -2,7 +2,8 @@
 
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync, readFileSync } from "node:fs";
-import { machine } from "node:os";
+import { homedir, machine } from "node:os";
+import { join } from "node:path";
 
 /** @import { Job, Outcome } from "./contender.mjs" */
 
@@ -17,16 +18,27 @@ export function readTimes(report) {
   return { user: times[2], system: times[3] };
 }
 
-/** @param {string} path @returns {string} */
-function architectureOf(path) {
+/** As `gyre run` has it, so that there is one prefix. */
+const WINE = [
+  "env",
+  `WINEPREFIX=${process.env.WINEPREFIX || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "gyre/wine")}`,
+  "WINEDEBUG=-all",
+  "WINEDLLOVERRIDES=mscoree,mshtml,winedbg.exe,winemenubuilder.exe=",
+  "LC_ALL=C.UTF-8",
+  "wine",
+];
+
+/** What goes in front of an executable's path. @param {string} path @param {string} name Its `argv[0]`, but under Wine. */
+export function emulatorFor(path, name = path) {
   const EM_AARCH64 = 183;
-  return readFileSync(path).readUInt16LE(18) === EM_AARCH64 ? "aarch64" : "x86_64";
+  if (path.endsWith(".exe")) return WINE;
+  const architecture = readFileSync(path).readUInt16LE(18) === EM_AARCH64 ? "aarch64" : "x86_64";
+  return architecture === machine() ? [] : [`qemu-${architecture}`, "-0", name];
 }
 
-/** What goes in front of an executable's path. @param {string} path @param {string} name Its `argv[0]`. */
-export function emulatorFor(path, name = path) {
-  const architecture = architectureOf(path);
-  return architecture === machine() ? [] : [`qemu-${architecture}`, "-0", name];
+/** What `gyre build` puts behind an executable's name. @param {string[]} flags @returns {string} */
+export function extensionFor(flags) {
+  return flags.some((flag) => flag.includes("-windows")) ? ".exe" : "";
 }
 
 /** @param {string} path @param {Job} job @param {string[]} observer A command to run it under. @returns {Outcome} */

@@ -5,7 +5,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { digest, fromRoot } from "../../scripts/files.mjs";
 import { Refusal, textBytes } from "./contender.mjs";
-import { runExecutable } from "./executable.mjs";
+import { extensionFor, runExecutable } from "./executable.mjs";
 
 /** @import { Contender, Job, Output } from "./contender.mjs" */
 
@@ -49,7 +49,7 @@ export function failureOf(job, complaint) {
 /** @param {Job} job @param {string} path What was built. @returns {Output} */
 export function describeOutput(job, path) {
   return {
-    codeBytes: textBytes(path),
+    codeBytes: path.endsWith(".exe") ? Number.NaN : textBytes(path),
     outputDigest: digest(readFileSync(path)),
     run: async () => runExecutable(path, job),
     close: async () => rmSync(path, { force: true }),
@@ -58,7 +58,7 @@ export function describeOutput(job, path) {
 
 /** Where `gyre` builds the job. @param {Job} job @param {string[]} flags @returns {string} */
 export function executableOf(job, flags, threads = 1) {
-  return join(job.scratch, `executable-${digest([threads, ...flags].join(" ")).slice(0, 12)}`);
+  return join(job.scratch, `executable-${digest([threads, ...flags].join(" ")).slice(0, 12)}${extensionFor(flags)}`);
 }
 
 /** @param {string[]} flags For `gyre build`. @returns {Contender} */

@@ -145,7 +145,7 @@ export const wasi: Fuzzer = {
     const directory = mkdtempSync(join(tmpdir(), "gyre-fuzz-"));
     try {
       const runs: Run[] = [];
-      for (const target of targets)
+      for (const target of targets.filter((name) => name in EMULATORS))
         if (target === process.arch || emulates) runs.push(...(await runsOn(target, directory)));
       for (const seed of seeds) if (!campaign.hasFailedEnough) await fuzzSeed(campaign, runs, seed, directory);
     } finally {

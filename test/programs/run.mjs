@@ -10,7 +10,7 @@ import { Skip } from "./skip.mjs";
 const HELP = `Usage: npm run test:programs -- [--programs A,B] [--target T] [-O0|-O1|-O2] [--verify]
 
 The programs: ${Object.keys(CHECKS).join(", ")}.
-The other flags go to \`gyre build\`. A foreign target runs under qemu-user.
+The other flags go to \`gyre build\`. A foreign target runs under qemu-user or Wine.
 A module with no workload is built to a shared library, always with --verify, and loaded.`;
 
 const { values } = parseOrExit(() =>

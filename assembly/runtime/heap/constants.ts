@@ -18,6 +18,7 @@ import { InstanceHeader } from "../../model/abi/instance-header";
 import { Trap } from "../../model/abi/trap";
 import { evaluate } from "../instance";
 import { Address, copyForward, load32, load64, spawnsThreads, store8, store16, store32, store64 } from "../intrinsics";
+import { LENDS_LOW_ADDRESSES } from "../os/index";
 import { thisProgram } from "../program";
 import { giveUp } from "../report/print";
 import { openRoom } from "../store/room";
@@ -33,7 +34,7 @@ import { allocateOld, ensureHeap, NO_ROOM_FOR_HEAP } from "./spaces";
 /** Reached only through a module's descriptor, so that no other links the heap. */
 export function defineObjects(instance: InstanceHeader): Trap {
   const objects = instance.module.objects.target;
-  const heap = ensureHeap(instance.context.store, objects.layoutsEnd !== 0 && !spawnsThreads());
+  const heap = ensureHeap(instance.context.store, LENDS_LOW_ADDRESSES && objects.layoutsEnd !== 0 && !spawnsThreads());
   if (heap === null) giveUp(NO_ROOM_FOR_HEAP);
   if (thisProgram().stressesCollector) heap!.isStressed = true;
   if (!defineLayouts(heap!, instance)) return Trap.OutOfResources;

@@ -15,7 +15,7 @@ import {
 } from "../../model/abi/heap";
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Address, isLibrary } from "../intrinsics";
-import { commitPages, preferPageSize, releasePages } from "../os/index";
+import { commitPages, LIMITS_ADDRESS_SPACE, preferPageSize, releasePages } from "../os/index";
 import { LARGEST_PAGE_BYTES } from "../os/types";
 import { charge, chargedBytes, own, refund, reserveOrClaim } from "../store/allocation";
 import { Store } from "../store/records";
@@ -198,5 +198,6 @@ export function allocateOld(heap: Heap, bytes: u32): u32 {
   return object;
 }
 
-export const NO_ROOM_FOR_HEAP: string =
-  "cannot reserve the address space for objects; raise the limit with `ulimit -v`";
+export const NO_ROOM_FOR_HEAP: string = LIMITS_ADDRESS_SPACE
+  ? "cannot reserve the address space for objects; raise the limit with `ulimit -v`"
+  : "out of memory for the heap of objects";

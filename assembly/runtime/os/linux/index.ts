@@ -49,6 +49,7 @@ export {
   commitPages,
   discardPages,
   LENDS_LOW_ADDRESSES,
+  LIMITS_ADDRESS_SPACE,
   mapPages,
   mapStack,
   mustClaimPages,

@@ -14,6 +14,9 @@ export const CLAIMS_END: Address = 192 << 30;
 /** Whether the first 4 GiB are free for a closed world's memory or heap. */
 export const LENDS_LOW_ADDRESSES: bool = true;
 
+/** Whether a user can limit a process's address space. */
+export const LIMITS_ADDRESS_SPACE: bool = true;
+
 const RLIMIT_AS: u64 = 9;
 const RLIM_INFINITY: u64 = u64.MAX_VALUE;
 const EEXIST: i64 = 17;

@@ -14,6 +14,7 @@ export {
   commitPages,
   discardPages,
   LENDS_LOW_ADDRESSES,
+  LIMITS_ADDRESS_SPACE,
   mapPages,
   mapStack,
   mustClaimPages,

@@ -22,7 +22,8 @@ const PAGE_EXECUTE_READ: u32 = 0x20;
 
 /** The system has pages of its own below 2 GiB, and `gs` too is its own. */
 export const LENDS_LOW_ADDRESSES: bool = false;
-/** Nothing limits address space, so no page is ever claimed. */
+export const LIMITS_ADDRESS_SPACE: bool = false;
+/** So no page is ever claimed. */
 export const CLAIMS_END: Address = 0;
 
 export const NO_ROOM_FOR_MEMORY: string = "cannot reserve the address space for a memory";
