@@ -4,6 +4,7 @@ export * from "./llvm";
 export * from "./modules";
 export * from "./prerequisites";
 export * from "./process";
+export * from "./starter";
 export * from "./suites";
 export * from "./targets";
 export * from "./test-module";

@@ -4,7 +4,7 @@ import { chmodSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
 import { Puppet } from "../../../../fuzz/wasi/puppet";
 import { preview2Puppet } from "../../../../fuzz/wasi/puppet-code";
-import { importBuilt, launcherFor, temporaryFile } from "../../../support";
+import { importBuilt, pipedLauncherFor, temporaryFile, WINDOWS } from "../../../support";
 
 export const FOLLOW = ["symlink-follow"];
 export const TRAPPED = 134;
@@ -55,9 +55,9 @@ export class Guest extends Puppet {
 export async function startGuest(target: string, options = {}, { through = [], args = [], ...launch } = {}) {
   const key = JSON.stringify([target, options]);
   if (!builds.has(key)) builds.set(key, build({ target, ...options }));
-  const path = temporaryFile("puppet", await builds.get(key));
+  const path = temporaryFile(target === WINDOWS ? "puppet.exe" : "puppet", await builds.get(key));
   chmodSync(path, 0o755);
-  const guest = new Guest([...through, ...launcherFor(target), path, ...args], launch);
+  const guest = new Guest([...through, ...pipedLauncherFor(target), path, ...args], launch);
   onTestFinished(() => guest.kill());
   return guest;
 }

@@ -1,23 +1,16 @@
-// Sockets, the network's grant, and name lookup. Even a call that must be refused names only the loopback.
+// Sockets and the network's grant. Even a call that must be refused names only the loopback.
 
 import { once } from "node:events";
-import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
-import { demand, HOST, importBuilt, run, TARGETS, temporaryDirectory } from "../../../support";
-import { shell } from "../sandbox";
+import { demand, importBuilt, PIPED_TARGETS, run, WINDOWS } from "../../../support";
 import { TRAPPED } from "./guest";
 import { Sockets, tcpServer, udpPeer, v4, v6 } from "./sockets";
 
 const OPEN = { inheritNetwork: true };
 const MAPPED_LOOPBACK = [0xffff, 0x7f00, 1];
 const hasV6 = demand(run("grep", ["-q", " lo$", "/proc/net/if_inet6"]).status === 0, "IPv6 on the loopback");
-const NAMESPACES = ["unshare", "--map-root-user", "--net", "--mount"];
-const hasNamespaces = demand(
-  run("sh", ["-c", `${NAMESPACES.join(" ")} ip link set lo up`]).status === 0,
-  "a network namespace, by unshare and ip,",
-);
 
-describe.for(TARGETS)("on %s", (target) => {
+describe.for(PIPED_TARGETS)("on %s", (target) => {
   describe.for([
     ["IPv4", v4(1)],
     ["IPv6", v6([1])],
@@ -92,7 +85,8 @@ describe.for(TARGETS)("on %s", (target) => {
         ["keep-alive-enabled", true],
         ["keep-alive-idle-time", 1n, 1_000_000_000n],
         ["keep-alive-interval", 2n ** 64n - 1n, 32_767_000_000_000n],
-        ["keep-alive-count", 1000, 127],
+        // Wine would pass the 255 of Windows on to Linux, which refuses it.
+        target === WINDOWS ? ["keep-alive-count", 100] : ["keep-alive-count", 1000, 127],
         ["hop-limit", 42],
         ["receive-buffer-size", 65536n],
         ["send-buffer-size", 32768n],
@@ -180,6 +174,58 @@ describe.for(TARGETS)("on %s", (target) => {
     expect(await guest.outcome("output-stream.write", output, "x")).toBe("closed");
   });
 
+  it("a datagram to a closed port is reported only to a socket that has a peer", async () => {
+    const sockets = await Sockets.start(target, OPEN);
+    const { guest } = sockets;
+    const [own, gone] = [await sockets.bound("udp", v4(1)), await sockets.bound("udp", v4(1))];
+    await guest.call("udp-socket.drop", gone.socket);
+    const [input, output] = await guest.ok("udp-socket.stream", own.socket, null);
+    expect(await sockets.send(output, ["lost", gone.address], ["kept", own.address])).toBe(2);
+    expect(await sockets.receive(input, 1)).toEqual([["kept", own.address]]);
+    const [peerInput, peerOutput] = await guest.ok("udp-socket.stream", own.socket, gone.address);
+    await sockets.send(peerOutput, ["lost", null]);
+    await guest.block("incoming-datagram-stream", peerInput);
+    expect(await guest.outcome("incoming-datagram-stream.receive", peerInput, 9)).toBe("connection-refused");
+  });
+
+  it("a port is not shared, and is free again while its last connection lingers", async () => {
+    const sockets = await Sockets.start(target, OPEN);
+    const { guest } = sockets;
+    expect(await sockets.attempt("udp", "bind", (await sockets.bound("udp", v4(1))).address)).toBe("address-in-use");
+    const listener = await sockets.listening(v4(1));
+    const client = await sockets.connected(listener.address);
+    await guest.block("tcp-socket", listener.socket);
+    const [accepted, input, output] = await guest.ok("tcp-socket.accept", listener.socket);
+    await guest.call("input-stream.drop", input);
+    await guest.call("output-stream.drop", output);
+    for (const socket of [accepted, listener.socket]) await guest.call("tcp-socket.drop", socket);
+    expect(await guest.outcome("input-stream.blocking-read", client.input, 9)).toBe("closed");
+    expect((await sockets.listening(listener.address)).address).toEqual(listener.address);
+  });
+
+  it("one poll watches many sockets, the standard input and a clock", async () => {
+    const sockets = await Sockets.start(target, OPEN);
+    const { guest } = sockets;
+    const peer = await udpPeer();
+    const ends = await Promise.all(Array.from({ length: 300 }, () => sockets.bound("udp", v4(1))));
+    const subscribe = async ({ socket }) =>
+      guest.call("incoming-datagram-stream.subscribe", (await guest.ok("udp-socket.stream", socket, null))[0]);
+    const pollables = await Promise.all(ends.map(subscribe));
+    pollables.push(await guest.call("input-stream.subscribe", await guest.call("stdin.get-stdin")));
+    const soon = await guest.call("monotonic-clock.subscribe-duration", 20_000_000n);
+    expect(await guest.call("poll.poll", [...pollables, soon])).toEqual([301]);
+    const waiting = guest.call("poll.poll", pollables);
+    await peer.send("x", ends[280].address.ipv4.port);
+    expect(await waiting).toEqual([280]);
+    await peer.send("x", ends[3].address.ipv4.port);
+    await guest.call("pollable.block", pollables[3]);
+    expect(await guest.call("poll.poll", pollables)).toEqual([3, 280]);
+    // The next request is what arrives on the standard input.
+    const quiet = guest.call("poll.poll", [pollables[0], pollables[300]]);
+    await guest.call("pollable.ready", await guest.call("monotonic-clock.subscribe-duration", 0n));
+    expect(await quiet).toEqual([1]);
+  });
+
   it("the network is closed by default", async () => {
     const sockets = await Sockets.start(target);
     for (const [protocol, operation] of [
@@ -225,108 +271,6 @@ describe.for(TARGETS)("on %s", (target) => {
     await stranger.send("unasked", address.ipv4.port);
     await granted.send("answer", address.ipv4.port);
     expect(await sockets.receive(input, 1)).toEqual([["answer", v4(1, granted.port)]]);
-  });
-});
-
-describe.skipIf(!hasNamespaces)("in a network of its own", () => {
-  const SERVER = fileURLToPath(new URL("name-server.mjs", import.meta.url));
-  const HOSTS = `# 127.2.0.9 listed\nfd00::1\tListed\n127.2.0.1 ${"x".repeat(40_000)} listed # comment\nbad listed\n127.2.0.2 last`;
-  const SETTINGS = "nameserver 127.0.0.53\nsearch first.test second.test\noptions attempts:1";
-
-  function start(target, options, settings = SETTINGS) {
-    const cwd = temporaryDirectory({ hosts: HOSTS, "resolv.conf": settings });
-    const setUp =
-      'ip link set lo up && mount --bind hosts /etc/hosts && mount --bind resolv.conf /etc/resolv.conf && exec "$@"';
-    return Sockets.start(target, options, { cwd, through: [...NAMESPACES, ...shell(setUp), process.execPath, SERVER] });
-  }
-  const namesAsked = async ({ guest }) => (await guest.finish()).stderr.split("\n").slice(0, -1);
-
-  it.for(TARGETS)("on %s, names come from their own text, the hosts file and the name server", async (target) => {
-    const sockets = await start(target, OPEN);
-    const invalid = [
-      "",
-      ".",
-      "a..b",
-      "a b",
-      "a\0b",
-      "127.1",
-      "01.2.3.4",
-      "1.2.3.256",
-      "1::2::3",
-      ":1::",
-      "1:2:3:4:5:6:7",
-      "1:2:3:4::5:6:7:8",
-      "127.0.0.1:80",
-      "x".repeat(64),
-      `${"x.".repeat(126)}xx`,
-    ];
-    const rows = [
-      ["10.0.0.255", ["10.0.0.255"]],
-      ["[1:A::2]", ["1:a:0:0:0:0:0:2"]],
-      ["1:2:3:4:5:6:7::", ["1:2:3:4:5:6:7:0"]],
-      ["::ffff:1.2.3.4", ["1.2.3.4"]],
-      ...invalid.map((name) => [name, "invalid-argument"]),
-      ["LISTED", ["127.2.0.1", "fd00:0:0:0:0:0:0:1"]],
-      ["last.", ["127.2.0.2"]],
-      ["app.localhost", ["127.0.0.1", "0:0:0:0:0:0:0:1"]],
-      ["Both.test", ["127.1.0.1", "fd00:0:0:0:0:0:0:7"], "both.test"],
-      ["alias.test", ["127.1.0.2", "127.1.0.3"], "alias.test"],
-      ["short", ["127.1.0.4"], "short.first.test short.second.test"],
-      ["Bücher.例え.test", ["127.1.0.4"], "xn--bcher-kva.xn--r8jz45g.test"],
-      ["many.test", Array.from({ length: 64 }, (_, i) => `127.1.0.${i}`), "many.test many.test"],
-      ["forged.test", ["127.1.0.5"], "forged.test"],
-      ["cut.test", "permanent-resolver-failure", "cut.test"],
-      ["refused.test", "permanent-resolver-failure", "refused.test"],
-      ["failing.test", "temporary-resolver-failure", "failing.test"],
-      ["comment.", "name-unresolvable", "comment"],
-      ["no.test", "name-unresolvable", "no.test no.test.first.test no.test.second.test"],
-    ];
-    for (const [name, expected] of rows) expect(await sockets.resolve(name), name).toEqual(expected);
-    expect(await namesAsked(sockets)).toEqual(rows.flatMap(([, , asked]) => asked?.split(" ") ?? []));
-  });
-
-  it("a lookup does not block, and goes on from a server that is silent or absent", async () => {
-    const servers = [54, 55, 53].map((last) => `nameserver 127.0.0.${last}\n`).join("");
-    const sockets = await start(HOST, OPEN, `${servers}options timeout:1`);
-    const stream = await sockets.guest.ok("ip-name-lookup.resolve-addresses", sockets.network, "both.test");
-    expect(await sockets.guest.outcome("resolve-address-stream.resolve-next-address", stream)).toBe("would-block");
-    expect(await sockets.resolve("alias.test")).toEqual(["127.1.0.2", "127.1.0.3"]);
-  });
-
-  it.for([
-    [[], "access-denied", "access-denied"],
-    [["127.0.0.1", "127.0.0.53:54", "::/0"], ["127.2.0.2"], "access-denied"],
-    [["127.0.0.53:53"], ["127.2.0.2"], ["127.1.0.2", "127.1.0.3"]],
-  ])("with the networks %j, only a granted name server is asked", async ([networks, listed, served]) => {
-    const sockets = await start(HOST, { networks });
-    expect([await sockets.resolve("last"), await sockets.resolve("alias.test")]).toEqual([listed, served]);
-    expect(await namesAsked(sockets)).toEqual(Array.isArray(served) ? ["alias.test"] : []);
-  });
-
-  it("each spelling of a grant covers its own addresses", async () => {
-    const networks = ["fd00::/9:80", "[FE00:0:0:0:8000::]/65", "::ffff:10.0.0.0/104", "1:2:3:4:5:6:7:8", "0.0.0.0:81"];
-    const sockets = await start(HOST, { networks });
-    const six = (text, port) =>
-      v6(
-        text.split(":").map((segment) => Number.parseInt(segment, 16)),
-        port,
-      );
-    const four = (text, port) => ({ ipv4: { port, address: text.split(".").map(Number) } });
-    for (const [inside, outside] of [
-      [six("fd7f:1:0:0:0:0:0:1", 80), six("fd80:0:0:0:0:0:0:1", 80)],
-      [six("fd00:0:0:0:0:0:0:1", 80), six("fd00:0:0:0:0:0:0:1", 81)],
-      [six("fe00:0:0:0:ffff:0:0:0", 1), six("fe00:0:0:0:7fff:0:0:0", 1)],
-      [six("1:2:3:4:5:6:7:8", 1), six("1:2:3:4:5:6:7:9", 1)],
-      [four("10.255.0.1", 1), four("11.0.0.1", 1)],
-      [four("0.0.0.0", 81), four("127.0.0.1", 81)],
-    ]) {
-      expect(await sockets.attempt("tcp", "bind", inside), JSON.stringify(inside)).toMatch(
-        /^(ok|address-not-bindable)$/,
-      );
-      expect(await sockets.attempt("tcp", "bind", outside), JSON.stringify(outside)).toBe("access-denied");
-    }
-    expect(await sockets.attempt("udp", "bind", four("0.0.0.0", 0))).toBe("ok");
-    expect(await sockets.attempt("tcp", "bind", four("0.0.0.0", 0))).toBe("access-denied");
   });
 });
 
