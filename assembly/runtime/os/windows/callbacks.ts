@@ -1,9 +1,11 @@
-// What the runtime exports only on Windows: the functions that the system calls, and those that stubs do.
+// What the runtime exports only on Windows: the functions that the system or stubs call, and those that addresses.ts names.
 
 export { onAlarm } from "./alarm";
 export { onDeadline } from "./deadline";
 export { onGuardedFault } from "./fault-relay";
 export { leaveFault, onFault } from "./faults";
 export { startProcess } from "./life";
+export { selectSockets } from "./network/socket-readiness";
+export { releaseSocket } from "./network/sockets";
 export { findStackFloor } from "./stacks";
 export { onThreadStart } from "./threads";
