@@ -4,12 +4,12 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import {
+  ALL_TARGETS,
   CUSTOM_PAGE_SIZES,
   HOST,
   IS_SWEEP,
   requireSuite,
   runWast,
-  TARGETS,
   THREADS,
   WIDE_ARITHMETIC,
 } from "../support";
@@ -17,7 +17,7 @@ import {
 const FOLDERS = [THREADS, WIDE_ARITHMETIC, CUSTOM_PAGE_SIZES].map(requireSuite);
 const ALL_MODES = ["-O0", "-O1", "-O2", "--closed-world", "--library", "--library --guard-regions"];
 
-describe.skipIf(!FOLDERS.every(Boolean)).each(TARGETS)("the proposals' tests on %s", (target) => {
+describe.skipIf(!FOLDERS.every(Boolean)).each(ALL_TARGETS)("the proposals' tests on %s", (target) => {
   const usualModes = target === HOST ? ["--closed-world", "--library"] : ["--closed-world"];
 
   test.each(ALL_MODES.filter((mode) => usualModes.includes(mode) !== IS_SWEEP))("pass with %s", async (mode) => {

@@ -5,12 +5,21 @@ import { once } from "node:events";
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { importBuilt, launcherFor, requireSuite, TARGETS, temporaryFile, WASI_THREADS, watToWasm } from "../support";
+import {
+  ALL_TARGETS,
+  importBuilt,
+  launcherFor,
+  requireSuite,
+  temporaryFile,
+  WASI_THREADS,
+  WINDOWS,
+  watToWasm,
+} from "../support";
 
 const suite = requireSuite(WASI_THREADS);
 const names = suite ? readdirSync(suite).filter((name) => name.endsWith(".wat")) : [];
 
-describe.skipIf(!suite).each(TARGETS)("on %s", (target) => {
+describe.skipIf(!suite).each(ALL_TARGETS)("on %s", (target) => {
   test("there are fourteen", () => expect(names).toHaveLength(14));
 
   test.for(names)("%s", async (name) => {
@@ -18,7 +27,7 @@ describe.skipIf(!suite).each(TARGETS)("on %s", (target) => {
     const expected = existsSync(expectation) ? JSON.parse(readFileSync(expectation, "utf8")).exit_code : 0;
     const { compile } = await importBuilt();
     const path = temporaryFile(
-      "program",
+      target === WINDOWS ? "program.exe" : "program",
       await compile(await watToWasm(readFileSync(join(suite, name), "utf8")), { target }),
     );
     chmodSync(path, 0o755);

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { buildAndRun, buildExecutable, launcherFor, run, TARGETS, temporaryDirectory } from "../../support";
+import { ALL_TARGETS, buildAndRun, buildExecutable, launcherFor, run, temporaryDirectory } from "../../support";
 import { equal, forkAll, joinAll, repeat, threaded } from "./programs";
 
 const SUCCESS = { status: 0, stderr: "" };
@@ -13,7 +13,7 @@ const NON_BLOCKING = 4;
 const letter = (name: string) => `(i32.const ${name.charCodeAt(0)})`;
 const BUFFER = "(i32.add (i32.const 1024) (i32.shl (local.get $argument) (i32.const 6)))";
 
-describe.each(TARGETS)("on %s", (target) => {
+describe.each(ALL_TARGETS)("on %s", (target) => {
   const flags = ["--target", target, "--dir", "."];
 
   test("a read that races with close and renumber reaches its own file or none, and no handle leaks", async () => {

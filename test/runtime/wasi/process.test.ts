@@ -2,10 +2,10 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
-import { HOST, TARGETS } from "../../support";
+import { ALL_TARGETS, HOST } from "../../support";
 import { hasCompiler, PASSED, Program, sandbox } from "./sandbox";
 
-describe.skipIf(!hasCompiler).for(TARGETS.filter((target) => target !== HOST))("the process on %s", (target) => {
+describe.skipIf(!hasCompiler).for(ALL_TARGETS.filter((target) => target !== HOST))("the process on %s", (target) => {
   new Program("process", target).testCases();
 });
 

@@ -91,7 +91,11 @@ CASE("there are four clocks") {
   __wasi_timestamp_t resolution;
   for (int clock = 0; clock < 4; clock++) {
     OK(__wasi_clock_res_get(clock, &resolution));
-    CHECK(resolution > 0 && now(clock) > 0);
+    CHECK(resolution > 0 && resolution < 100 * MILLISECOND);
+    // Processor time may be booked only at a tick of the system's timer.
+    __wasi_timestamp_t first = now(clock), later = first;
+    while (later == first) later = now(clock);
+    CHECK(later > first);
   }
   FAILS(INVAL, __wasi_clock_res_get(4, &resolution));
   FAILS(INVAL, __wasi_clock_time_get(-1, 0, &resolution));
@@ -118,6 +122,27 @@ SCENE("read without blocking") {
   EQUAL(event.fd_readwrite.nbytes, 3);
   EQUAL(read(0, buffer, sizeof buffer), 3);
   event = only_event(input, on_clock(2, __WASI_CLOCKID_MONOTONIC, HOUR, 0));
+  EQUAL(event.fd_readwrite.flags, __WASI_EVENTRWFLAGS_FD_READWRITE_HANGUP);
+}
+
+SCENE("poll a console") {
+  char buffer[8];
+  __wasi_subscription_t input = on_descriptor(1, __WASI_EVENTTYPE_FD_READ, 0);
+  __wasi_subscription_t late = on_clock(2, __WASI_CLOCKID_MONOTONIC, HOUR, 0);
+  __wasi_subscription_t soon = on_clock(2, __WASI_CLOCKID_MONOTONIC, 100 * MILLISECOND, 0);
+  put(1, "1");
+  EQUAL(only_event(input, soon).userdata, 2);
+  put(1, "2");
+  for (const char *expected = "ab\n"; *expected; expected++) {
+    EQUAL(only_event(input, late).userdata, 1);
+    CHECK(read(0, buffer, 1) == 1 && buffer[0] == *expected);
+  }
+  EQUAL(only_event(input, soon).userdata, 2);
+}
+
+SCENE("poll an output that nobody reads") {
+  __wasi_subscription_t late = on_clock(2, __WASI_CLOCKID_MONOTONIC, HOUR, 0);
+  __wasi_event_t event = only_event(on_descriptor(1, __WASI_EVENTTYPE_FD_WRITE, 1), late);
   EQUAL(event.fd_readwrite.flags, __WASI_EVENTRWFLAGS_FD_READWRITE_HANGUP);
 }
 
