@@ -7,7 +7,8 @@
 //   unread    the output is a pipe whose reader has gone
 //   console   the input is a new console. At the program's first output a key is released there, and at its second a line
 //             is typed
-//   verbatim  the whole command line is the variable LINE, and a drive has a working directory
+//   verbatim  the whole command line is the variable LINE. There are two more, which no shell would pass on: Größe, and
+//             a drive's working directory
 #include <stdio.h>
 #include <wchar.h>
 #include <windows.h>
@@ -62,14 +63,18 @@ int wmain(int count, wchar_t **arguments) {
   wchar_t *line = behind_word(behind_word(GetCommandLineW()));
   if (is(way, L"loop")) output = feeder;
   if (is(way, L"unread")) CloseHandle(drain);
+  // Only a new process can have a console with no window, so a second starter does the typing.
+  wchar_t typist[4096], own_path[MAX_PATH], *program = arguments[2];
+  DWORD flags = CREATE_SUSPENDED;
   if (is(way, L"console")) {
-    FreeConsole();
-    check(AllocConsole(), "AllocConsole");
-    input = CreateFileW(L"CONIN$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, 0, NULL);
+    check(GetModuleFileNameW(NULL, own_path, MAX_PATH) && swprintf(typist, 4096, L"starter typist %ls", line) > 0, "naming");
+    program = own_path, line = typist, flags |= CREATE_NO_WINDOW;
   }
+  if (is(way, L"typist"))
+    input = CreateFileW(L"CONIN$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, 0, NULL);
   if (is(way, L"verbatim")) {
     line = _wgetenv(L"LINE");
-    check(SetEnvironmentVariableW(L"=Q:", L"Q:\\work"), "setting a drive's directory");
+    check(SetEnvironmentVariableW(L"=Q:", L"Q:\\work") && SetEnvironmentVariableW(L"Größe", L"3"), "setting variables");
   }
 
   // The program must not outlive this one, which is all that a test can kill.
@@ -79,12 +84,12 @@ int wmain(int count, wchar_t **arguments) {
   STARTUPINFOW startup = {sizeof startup, .dwFlags = STARTF_USESTDHANDLES, .hStdInput = inheritable(input),
                           .hStdOutput = inheritable(output), .hStdError = own_error};
   PROCESS_INFORMATION child;
-  check(CreateProcessW(arguments[2], line, NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &startup, &child), "CreateProcess");
+  check(CreateProcessW(program, line, NULL, NULL, TRUE, flags, NULL, NULL, &startup, &child), "CreateProcess");
   check(AssignProcessToJobObject(job, child.hProcess) && ResumeThread(child.hThread) == 1, "starting the job");
   CloseHandle(output);
 
   if (is(way, L"pipes")) CreateThread(NULL, 0, relay_input, feeder, 0, NULL);
-  if (is(way, L"console")) {
+  if (is(way, L"typist")) {
     type_on_cue(drain, input, L"x", FALSE);
     type_on_cue(drain, input, L"ab\r", TRUE);
   }

@@ -43,7 +43,7 @@ describe.skipIf(!hasCompiler || !HAS_STARTER)("a process on Windows", () => {
   });
 
   async function variablesWith(flags) {
-    const env = { LINE: 'name "print the environment"', Mixed: "é=😀", MixedUp: "up", Größe: "3", Fixed: "host's" };
+    const env = { LINE: 'name "print the environment"', Mixed: "é=😀", MixedUp: "up", Fixed: "host's" };
     return (await start("verbatim", "", { flags, env })).stdout.split("\n").slice(0, -1).sort();
   }
 

@@ -16,7 +16,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, expect, it } from "vitest";
-import { gyre, HOST, launcherFor, type RunOptions, requireTool, run, temporaryDirectory } from "../../support";
+import { gyre, HOST, launcherFor, type RunOptions, requireTool, run, temporaryDirectory, WINDOWS } from "../../support";
 
 export const hasCompiler = requireTool("clang-19");
 export const hasTracer = requireTool("strace");
@@ -57,7 +57,8 @@ export class Program {
 
   executable(flags = GRANT): Promise<string> {
     const key = flags.join(" ");
-    const path = this.builds.get(key) ?? this.build(join(this.directory, `${this.builds.size}`), flags);
+    const name = `${this.builds.size}${this.target === WINDOWS ? ".exe" : ""}`;
+    const path = this.builds.get(key) ?? this.build(join(this.directory, name), flags);
     this.builds.set(key, path);
     return path;
   }

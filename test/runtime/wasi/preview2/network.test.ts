@@ -8,9 +8,18 @@ import { Sockets, tcpServer, udpPeer, v4, v6 } from "./sockets";
 
 const OPEN = { inheritNetwork: true };
 const MAPPED_LOOPBACK = [0xffff, 0x7f00, 1];
+const KEEP_ALIVE_TIMES = [
+  ["keep-alive-idle-time", 1n, 1_000_000_000n],
+  ["keep-alive-interval", 2n ** 64n - 1n, 32_767_000_000_000n],
+  ["keep-alive-count", 1000, 127],
+];
 const hasV6 = demand(run("grep", ["-q", " lo$", "/proc/net/if_inet6"]).status === 0, "IPv6 on the loopback");
 
 describe.for(PIPED_TARGETS)("on %s", (target) => {
+  // Wine 8 has no options for the times of keep-alive, shows a reader a reset as the stream's end, and ends no wait when a
+  // datagram meets a closed port.
+  const isWine = target === WINDOWS;
+
   describe.for([
     ["IPv4", v4(1)],
     ["IPv6", v6([1])],
@@ -83,10 +92,7 @@ describe.for(PIPED_TARGETS)("on %s", (target) => {
       const socket = await sockets.create("tcp", family.toLowerCase());
       for (const [name, value, expected = value] of [
         ["keep-alive-enabled", true],
-        ["keep-alive-idle-time", 1n, 1_000_000_000n],
-        ["keep-alive-interval", 2n ** 64n - 1n, 32_767_000_000_000n],
-        // Wine would pass the 255 of Windows on to Linux, which refuses it.
-        target === WINDOWS ? ["keep-alive-count", 100] : ["keep-alive-count", 1000, 127],
+        ...(isWine ? [] : KEEP_ALIVE_TIMES),
         ["hop-limit", 42],
         ["receive-buffer-size", 65536n],
         ["send-buffer-size", 32768n],
@@ -169,8 +175,10 @@ describe.for(PIPED_TARGETS)("on %s", (target) => {
     const { input, output } = await sockets.connected(v4(1, port));
     await guest.ok("output-stream.write", output, "x");
     const error = (await guest.outcome("input-stream.blocking-read", input, 9))["last-operation-failed"];
-    expect(await guest.call("error.to-debug-string", error)).toBe("ECONNRESET");
-    expect(await guest.call("types.filesystem-error-code", error)).toBe(null);
+    if (!isWine) {
+      expect(await guest.call("error.to-debug-string", error)).toBe("ECONNRESET");
+      expect(await guest.call("types.filesystem-error-code", error)).toBe(null);
+    }
     expect(await guest.outcome("output-stream.write", output, "x")).toBe("closed");
   });
 
@@ -182,6 +190,7 @@ describe.for(PIPED_TARGETS)("on %s", (target) => {
     const [input, output] = await guest.ok("udp-socket.stream", own.socket, null);
     expect(await sockets.send(output, ["lost", gone.address], ["kept", own.address])).toBe(2);
     expect(await sockets.receive(input, 1)).toEqual([["kept", own.address]]);
+    if (isWine) return;
     const [peerInput, peerOutput] = await guest.ok("udp-socket.stream", own.socket, gone.address);
     await sockets.send(peerOutput, ["lost", null]);
     await guest.block("incoming-datagram-stream", peerInput);
@@ -222,7 +231,7 @@ describe.for(PIPED_TARGETS)("on %s", (target) => {
     expect(await guest.call("poll.poll", pollables)).toEqual([3, 280]);
     // The next request is what arrives on the standard input.
     const quiet = guest.call("poll.poll", [pollables[0], pollables[300]]);
-    await guest.call("pollable.ready", await guest.call("monotonic-clock.subscribe-duration", 0n));
+    await guest.call("monotonic-clock.now");
     expect(await quiet).toEqual([1]);
   });
 

@@ -7,7 +7,7 @@ import { resultOfSocketError, socketResult } from "./socket-errors";
 import { getsockopt, setsockopt, WSAIoctl } from "./ws2_32";
 
 const IPPROTO_IP: u32 = 0;
-const IPPROTO_TCP: u32 = 6;
+export const IPPROTO_TCP: u32 = 6;
 export const IPPROTO_IPV6: u32 = 41;
 export const SOL_SOCKET: u32 = 0xffff;
 const SO_KEEPALIVE: u32 = 8;

@@ -10,7 +10,7 @@ import { SOCKET_MARK, socketOf } from "./handles";
 import { SetHandleInformation } from "./kernel32";
 import { AF_INET, AF_INET6, decodeEndpoint, encodeEndpoint, SocketAddress } from "./socket-address";
 import { resultOfSocketError, socketResult } from "./socket-errors";
-import { IPPROTO_IPV6, readSystemOption, SOL_SOCKET, setSystemOption, switchMode } from "./socket-options";
+import { IPPROTO_IPV6, IPPROTO_TCP, readSystemOption, SOL_SOCKET, setSystemOption, switchMode } from "./socket-options";
 import * as winsock from "./ws2_32";
 
 const VERSION_2_2: u32 = 0x202;
@@ -18,6 +18,7 @@ const WSADATA_BYTES: u32 = 408;
 const INVALID_SOCKET: u64 = u64.MAX_VALUE;
 const SOCK_STREAM: u32 = 1;
 const SOCK_DGRAM: u32 = 2;
+const IPPROTO_UDP: u32 = 17;
 const WSA_FLAG_OVERLAPPED: u32 = 1;
 const WSA_FLAG_NO_HANDLE_INHERIT: u32 = 0x80;
 const HANDLE_FLAG_INHERIT: u32 = 1;
@@ -65,7 +66,8 @@ export function openSocket(isV6: bool, isStream: bool): Result {
   if (result < 0) return result;
   const family = isV6 ? AF_INET6 : AF_INET;
   const flags = WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT;
-  result = adopt(winsock.WSASocketW(family, isStream ? SOCK_STREAM : SOCK_DGRAM, 0, 0, 0, flags));
+  const protocol = isStream ? IPPROTO_TCP : IPPROTO_UDP;
+  result = adopt(winsock.WSASocketW(family, isStream ? SOCK_STREAM : SOCK_DGRAM, protocol, 0, 0, flags));
   if (result < 0) return result;
   const handle = result as Handle;
   if (!isStream) prepareForDatagrams(handle);
@@ -159,8 +161,9 @@ export function sendBytes(handle: Handle, bytes: Address, count: u64, target: En
     return transferResult(handle, winsock.sendto(socket, bytes, size, 0, address, sizeOf<SocketAddress>()));
   }
   const result = transferResult(handle, winsock.send(socket, bytes, size, 0));
-  // The peer had closed its socket, and has answered an earlier write with a reset.
-  return result === -ErrorCode.ConnectionAborted ? -ErrorCode.BrokenPipe : result;
+  // A peer that has closed its socket answers a write with a reset. Each later write then fails in one of these ways.
+  const isPeerGone = result === -ErrorCode.ConnectionAborted || result === -ErrorCode.ConnectionReset;
+  return isPeerGone ? -ErrorCode.BrokenPipe : result;
 }
 
 /** Gives their number. Only a datagram has a `source`, and one that is longer than the room is cut. */
