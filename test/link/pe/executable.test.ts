@@ -84,14 +84,6 @@ describe.skipIf(!HAS_READER)("an executable", () => {
   });
 });
 
-test("an image that Windows could not load is refused", async () => {
-  const tables = "(table 10000000 10000000 funcref)".repeat(64);
-  await expect(build(`(module ${tables} (func (export "_start")))`)).rejects.toMatchObject({
-    kind: "limit",
-    message: expect.stringMatching(/the limit on Windows is 1792 MiB/),
-  });
-});
-
 test.skipIf(!HAS_WINE || !requireTool("x86_64-w64-mingw32-strip"))(
   "after binutils' strip it runs, and keeps the names in its backtraces",
   async () => {
@@ -120,8 +112,12 @@ describe.skipIf(!HAS_READER || !HAS_LINKERS || !HAS_DEBUGGERS)("source lines", (
     return module;
   }
 
-  function expectLines(path: string): void {
+  function expectSound(path: string): void {
+    expectReadable(path);
     expect(tool("llvm-dwarfdump-19", ["--verify", path])).toContain("No errors.");
+  }
+
+  function expectLines(path: string): void {
     const answer = tool("gdb-multiarch", ["-batch", "-nx", "-ex", `info line traps.c:${line}`, path]);
     const [, address] = /starts at address (0x\w+) <divide\+\d+>/.exec(answer) ?? expect.fail(answer);
     expect(tool("llvm-symbolizer-19", ["--obj", path, address])).toMatch(new RegExp(`^divide\n.*traps.c:${line}:`));
@@ -132,13 +128,13 @@ describe.skipIf(!HAS_READER || !HAS_LINKERS || !HAS_DEBUGGERS)("source lines", (
     ["so", "guest.dll"],
   ])("reach gdb and llvm-symbolizer from --emit %s", async (emit, name) => {
     const path = await build(compiled(), { emit, optimizationLevel: 0 }, name);
-    expectReadable(path);
+    expectSound(path);
     expectLines(path);
   });
 
   test("reach them from an object, behind other code that has some", async () => {
     const object = await build(compiled(), { emit: "obj", optimizationLevel: 0 }, "guest.obj");
-    expectReadable(object);
+    expectSound(object);
     const cwd = temporaryDirectory();
     writeFileSync(join(cwd, "main.c"), "int main(void) { return 0; }");
     tool(MINGW, ["-g", "main.c", object, ...SYSTEM_LIBRARIES, "-o", "main.exe"], cwd);

@@ -107,8 +107,16 @@ class ObjectWriter {
       imports[i].slotAddress = this.addOuterAnchor(symbol, SLOT_BYTES);
     }
     const libraries = librariesOf(imports);
+    // MinGW's ld would warn of these directives. It reads only the first such section, so that one is blank.
+    this.addDirectives(" ");
+    this.addDirectives(
+      libraries.map<string>((name: string): string => ` /DEFAULTLIB:${systemLibraryOf(name)}`).join(""),
+    );
+  }
+
+  private addDirectives(text: string): void {
     const directives = new ByteWriter();
-    for (let i = 0; i < libraries.length; i++) directives.ascii(` /DEFAULTLIB:${systemLibraryOf(libraries[i])}`);
+    directives.ascii(text);
     this.file.addAligned(".drectve", SectionFlags.Directives, 1, Patchwork.of(directives));
   }
 
