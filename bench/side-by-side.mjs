@@ -7,7 +7,7 @@ import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { digest } from "../scripts/files.mjs";
-import { emulatorFor, extensionFor, readTimes, TIMED_RUN } from "./contenders/executable.mjs";
+import { commandFor, extensionFor, readTimes, TIMED_RUN } from "./contenders/executable.mjs";
 import { buildArguments } from "./contenders/gyre.mjs";
 import { runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
 import { buildGyreHost } from "./embedding/hosts.mjs";
@@ -74,7 +74,7 @@ export function measureSideBySide(corpus, program, flagSets, rounds) {
     const host = flagSets[0].includes("--emit") ? [(await buildGyreHost(scratch)).host] : [];
     const runs = distinct.map((i) => async () => {
       const [name, ...args] = jobs[i].args;
-      const run = () => runOnCore(name, [...host, ...emulatorFor(paths[i], name), paths[i], ...args], jobs[i]);
+      const run = () => runOnCore(name, [...host, ...commandFor(paths[i], name), ...args], jobs[i]);
       return (await runChecked({ run }, /** @type {never} */ (program.workload), jobs[i])).seconds;
     });
     const runSeconds = await meanSeconds(rounds.run, runs);

@@ -26,7 +26,7 @@ if (values.help) {
 
 const rounds = { compile: 1, run: parseRounds(values.rounds) };
 const flagSets = TARGETS.map((target) => ["--target", target, "--strip"]);
-const { programs, kernels } = select(values, false);
+const { programs, kernels } = select(values, true);
 console.log(`On ${cpus()[0]?.model}. Seconds of user time, as the mean of ${rounds.run} rounds side by side.`);
 for (const group of [programs.filter(({ workload }) => workload), kernels].filter(({ length }) => length > 0)) {
   const rows = [];

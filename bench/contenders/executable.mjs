@@ -1,9 +1,9 @@
 // Runs a native executable and times it.
 
 import { spawnSync } from "node:child_process";
-import { closeSync, openSync, readFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { homedir, machine } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 
 /** @import { Job, Outcome } from "./contender.mjs" */
 
@@ -28,12 +28,21 @@ const WINE = [
   "wine",
 ];
 
-/** What goes in front of an executable's path. @param {string} path @param {string} name Its `argv[0]`, but under Wine. */
-export function emulatorFor(path, name = path) {
+/** What starts an executable. @param {string} path @param {string} name Its `argv[0]`. @returns {string[]} */
+export function commandFor(path, name = path) {
   const EM_AARCH64 = 183;
-  if (path.endsWith(".exe")) return WINE;
+  if (path.endsWith(".exe")) return [...WINE, name === path ? path : linkAs(path, name)];
   const architecture = readFileSync(path).readUInt16LE(18) === EM_AARCH64 ? "aarch64" : "x86_64";
-  return architecture === machine() ? [] : [`qemu-${architecture}`, "-0", name];
+  return architecture === machine() ? [path] : [`qemu-${architecture}`, "-0", name, path];
+}
+
+/** Wine takes a program's name from its file. @param {string} path @param {string} name @returns {string} */
+function linkAs(path, name) {
+  const link = join(`${path}.names`, `${basename(name)}.exe`);
+  mkdirSync(dirname(link), { recursive: true });
+  rmSync(link, { force: true });
+  symlinkSync(path, link);
+  return link;
 }
 
 /** What `gyre build` puts behind an executable's name. @param {string[]} flags @returns {string} */
@@ -43,9 +52,8 @@ export function extensionFor(flags) {
 
 /** @param {string} path @param {Job} job @param {string[]} observer A command to run it under. @returns {Outcome} */
 export function runExecutable(path, { args: [name, ...args], stdin, stdout, stderr }, observer = []) {
-  const emulator = emulatorFor(path, name);
   const streams = [openSync(stdin, "r"), openSync(stdout, "w"), openSync(stderr, "w")];
-  const [program, ...words] = [...observer, "bash", "-c", TIMED_RUN, name, ...emulator, path, ...args];
+  const [program, ...words] = [...observer, "bash", "-c", TIMED_RUN, name, ...commandFor(path, name), ...args];
   const { status, output, error } = spawnSync(program, words, {
     stdio: [...streams, "pipe"],
     env: { PATH: process.env.PATH },

@@ -6,7 +6,7 @@ import { mkdtempSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { emulatorFor } from "../../../bench/contenders/executable.mjs";
+import { commandFor } from "../../../bench/contenders/executable.mjs";
 import { buildDirectory } from "../../../bench/contenders/gyre.mjs";
 import { buildFlags } from "../../../bench/options.mjs";
 import { fromRoot, writeTree } from "../../../scripts/files.mjs";
@@ -117,7 +117,7 @@ function componentCheck(name, scenes, mostBytes = Number.POSITIVE_INFINITY) {
     ];
     for (const scene of scenes) {
       const expected = await perform(wasmtime, scene, scratch, wasmtimeEnvironment());
-      compare(await perform([...emulatorFor(executable), executable], scene, scratch), expected);
+      compare(await perform(commandFor(executable), scene, scratch), expected);
     }
     return `as under wasmtime${scenes.includes(SERVER) ? `, also with ${CLIENTS} clients` : ""}; ${size} bytes`;
   };

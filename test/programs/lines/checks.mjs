@@ -3,7 +3,7 @@
 import { deepStrictEqual } from "node:assert";
 import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { emulatorFor } from "../../../bench/contenders/executable.mjs";
+import { commandFor } from "../../../bench/contenders/executable.mjs";
 import { buildDirectory } from "../../../bench/contenders/gyre.mjs";
 import { buildFlags } from "../../../bench/options.mjs";
 import { fromRoot } from "../../../scripts/files.mjs";
@@ -48,7 +48,7 @@ function linesCheck(produce, runs) {
     deepStrictEqual(complaintsOfVerifier(executable), []);
     let count = 0;
     for (const args of runs) {
-      const [program, ...rest] = [...emulatorFor(executable), executable, ...args];
+      const [program, ...rest] = [...commandFor(executable), ...args];
       const { stderr } = spawnSync(program, rest, { encoding: "utf8" });
       const all = framesOf(stderr);
       // Behind the last offset come frames that Gyre has written, or whose function is past the backtrace's end.
