@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { moduleAfter } from "../passes/stages";
-import { buildAndRun, buildExecutable, runOn, TARGETS } from "../support";
+import { buildAndRun, buildExecutable, runOn, ALL_TARGETS } from "../support";
 
 /** The number of arguments chooses the trap. */
 const MODULE = `(module
@@ -45,7 +45,7 @@ test("a name in a backtrace cannot drive the terminal", async () => {
   expect(stderr.match(/<.*>/g)).toEqual([String.raw`<\1b[2J\00\0a\9b\u{202e}é😀>`, String.raw`<a\7f>`]);
 });
 
-test.each(TARGETS)("on %s, a backtrace names inlined functions", async (target) => {
+test.each(ALL_TARGETS)("on %s, a backtrace names inlined functions", async (target) => {
   const executable = await buildExecutable(MODULE, ["--target", target]);
   for (const [index, [place, kind, functions]] of TRAPS.entries()) {
     const { stderr } = runOn(target, executable, Array(index).fill("x"));

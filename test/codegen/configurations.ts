@@ -1,15 +1,15 @@
 import { expect } from "vitest";
-import { IS_SWEEP, runWast, TARGETS, temporaryFile } from "../support";
+import { IS_SWEEP, runWast, ALL_TARGETS, temporaryFile } from "../support";
 
 /** -O1 runs a part of the passes of -O2. */
 const LEVELS = IS_SWEEP ? ["-O1"] : ["-O0", "-O2"];
 
 /** The flags of each way in which a script or an executable must pass. */
-export const CONFIGURATIONS = TARGETS.flatMap((target) => LEVELS.map((level) => `--target ${target} ${level}`));
+export const CONFIGURATIONS = ALL_TARGETS.flatMap((target) => LEVELS.map((level) => `--target ${target} ${level}`));
 
 /** Those, and the same scripts as a library's code. */
 export const SCRIPT_CONFIGURATIONS = CONFIGURATIONS.concat(
-  TARGETS.map((target) => `--target ${target} -O2 --library --interruptible`),
+  ALL_TARGETS.map((target) => `--target ${target} -O2 --library --interruptible`),
 );
 
 /** Takes a script, or several by their names: those share one process, which spares each the compiler's warm-up. */

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { REPORT_USAGE } from "../../bench/contenders/gyre.mjs";
 import { SHAPES } from "../../bench/scaling/shapes.mjs";
-import { commandLinePath, gyre, TARGETS, temporaryDirectory } from "../support";
+import { commandLinePath, gyre, ALL_TARGETS, temporaryDirectory } from "../support";
 
 const SHARE = 0.015;
 const ARGUMENT = 50;
@@ -37,7 +37,7 @@ function costOf(input: Uint8Array, flags: string[]) {
   return { code: statSync(output).size / input.length, memory: JSON.parse(result.output[3]).peakBytes / input.length };
 }
 
-describe.each(TARGETS)("on %s", (target) => {
+describe.each(ALL_TARGETS)("on %s", (target) => {
   test.each(NAMES)("%s", async (shape) => {
     const module = SHAPES[shape](shape === "deep-stack" ? SHARE / 4 : SHARE);
     const { instance } = await WebAssembly.instantiate(module);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { buildAndRun, TARGETS } from "../support";
+import { buildAndRun, ALL_TARGETS } from "../support";
 
 // The runtime picks its method by the count and the overlap, so each is compared with a loop over bytes, for every
 // count and every distance up to beyond the last threshold. The operation works at 0 and the loop at 4096.
@@ -29,7 +29,7 @@ function comparingModule(operation: string, expectedByte: string) {
       ${repeat("target", SOURCE - 300, SOURCE + 300, repeat("count", 0, MOST_BYTES, "(call $check (local.get $target) (local.get $count))"))}))`;
 }
 
-describe.for(TARGETS)("bulk memory on %s", (target) => {
+describe.for(ALL_TARGETS)("bulk memory on %s", (target) => {
   const flags = ["--target", target];
 
   it("memory.copy moves exactly its bytes, however they overlap", async () => {

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { buildAndRun, buildExecutable, HELLO, TARGETS } from "../support";
+import { buildAndRun, buildExecutable, HELLO, ALL_TARGETS } from "../support";
 
 const program = (body: string) => `(module
   (type $cell (struct (field i32) (field (mut (ref null $cell)))))
@@ -35,7 +35,7 @@ test("only a module with objects links the collector", async () => {
   expect(await hasCollector(program("(global.set $kept (call $list (i32.const 1)))"))).toBe(true);
 });
 
-describe.each(TARGETS)("on %s", (target) => {
+describe.each(ALL_TARGETS)("on %s", (target) => {
   const runWith = (body: string, ...flags: string[]) =>
     buildAndRun(program(body), { flags: ["--target", target, ...flags] });
   const SUCCESS = { status: 0, stderr: "" };

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { range } from "../codegen/numeric";
-import { buildAndRun, buildExecutable, HOST, runOn, runWast, TARGETS } from "../support";
+import { buildAndRun, buildExecutable, HOST, runOn, runWast, ALL_TARGETS } from "../support";
 
 /** A function that keeps `count` integers and floats alive around `middle`, and returns their sum. */
 function keeping(name: string, count: number, middle: string) {
@@ -16,7 +16,7 @@ function keeping(name: string, count: number, middle: string) {
 
 const sumKept = (count: number, seed: number) => range(count).reduce((sum, i) => sum + seed * (i + 12) + i, 0);
 
-describe.each(TARGETS)("exceptions on %s", (target) => {
+describe.each(ALL_TARGETS)("exceptions on %s", (target) => {
   it.each(["-O0", "-O2"])("leave a handler its values, whatever the frames in between saved, at %s", async (level) => {
     const counts = [1, 2, 3, 5, 12];
     const manyArguments = range(11).map((i) => `(i64.const ${i})`);
@@ -123,6 +123,6 @@ it("ten million throws take no more memory than the million that fill the nurser
   expect(await peakKilobytes(HOST, 10_000_000)).toBeLessThan((await peakKilobytes(HOST, 1_000_000)) + 512);
 });
 
-it.each(TARGETS)("the collector keeps the exceptions that the guest still has, on %s", async (target) => {
+it.each(ALL_TARGETS)("the collector keeps the exceptions that the guest still has, on %s", async (target) => {
   expect(await peakKilobytes(target, 100_000)).toBeGreaterThan(0);
 });

@@ -1,7 +1,7 @@
 // An executable's --timeout and --max-memory.
 
 import { describe, expect, test } from "vitest";
-import { buildAndRun, buildExecutable, launcherFor, run, TARGETS } from "../support";
+import { buildAndRun, buildExecutable, launcherFor, run, ALL_TARGETS } from "../support";
 
 const EXIT = '(import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))';
 const GROWING = `(module ${EXIT} (memory 2)
@@ -61,7 +61,7 @@ describe("with --max-memory, under a ulimit -v of 72 MiB more,", () => {
   });
 });
 
-describe.each(TARGETS)("on %s", (target) => {
+describe.each(ALL_TARGETS)("on %s", (target) => {
   const runWith = (module: string, ...flags: string[]) =>
     buildAndRun(module, { flags: ["--target", target, ...flags] });
 

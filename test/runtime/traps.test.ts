@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { buildAndRun, buildExecutable, runOn, TARGETS } from "../support";
+import { buildAndRun, buildExecutable, runOn, ALL_TARGETS } from "../support";
 
 const TRAP_STATUS = 134;
 const LEVELS = ["-O0", "-O2"];
@@ -39,7 +39,7 @@ function choosingModule(bodies: string[]) {
     ${bodies.map((body, i) => `(func $case${i} ${body})`).join("\n")})`;
 }
 
-describe.for(TARGETS.flatMap((target) => LEVELS.map((level) => [target, level])))("on %s at %s", ([target, level]) => {
+describe.for(ALL_TARGETS.flatMap((target) => LEVELS.map((level) => [target, level])))("on %s at %s", ([target, level]) => {
   const flags = ["--target", target, level];
 
   it("a trap prints its kind and the functions that led to it, and exits with 134", async () => {

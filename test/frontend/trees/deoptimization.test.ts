@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { t } from "../../../host/tree/index";
-import { TARGETS } from "../../support";
+import { ALL_TARGETS } from "../../support";
 import { DEOPTIMIZED, FREE, Program, setWord, WATCH, wordAt } from "./trees";
 
-describe.for(TARGETS)("on %s", (target) => {
+describe.for(ALL_TARGETS)("on %s", (target) => {
   test("a frame whose code is invalidated during a call resumes behind it, with the result or the exception", async () => {
     const program = new Program();
     const callee = program.function("callee", ["i32"], "f64", (_, mode) => [

@@ -7,7 +7,7 @@ import { Address, load8, store8 } from "../../../intrinsics";
 const TAB: u32 = 0x09;
 const SPACE: u32 = 0x20;
 const QUOTE: u32 = 0x22;
-const BACKSLASH: u32 = 0x5c;
+export const BACKSLASH: u32 = 0x5c;
 
 function isBlank(byte: u32): bool {
   return byte === SPACE || byte === TAB;

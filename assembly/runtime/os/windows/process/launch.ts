@@ -1,10 +1,10 @@
 // The process's arguments and variables, as lists of texts in UTF-8. Half a surrogate pair becomes U+FFFD.
 
 import { Ref, Words } from "../../../../model/abi/record";
-import { Address, load8, load16 } from "../../../intrinsics";
+import { Address, load8, load16, load32, store8 } from "../../../intrinsics";
 import { recordAt, sizeOf } from "../../../support/records";
-import { EQUALS_SIGN, textLength } from "../../../support/text";
-import { splitCommandLine } from "./command-line";
+import { EQUALS_SIGN, SLASH, textLength } from "../../../support/text";
+import { BACKSLASH, splitCommandLine } from "./command-line";
 import {
   ExitProcess,
   FreeEnvironmentStringsW,
@@ -21,6 +21,10 @@ const HEAP_ZERO_MEMORY: u32 = 8;
 const STATUS_NO_MEMORY: u32 = 0xc000_0017;
 /** Of UTF-8, for one unit of UTF-16. */
 const MOST_BYTES_PER_UNIT: u32 = 3;
+
+/** `.exe` as a word, and what turns its letters to lower case. */
+const EXE_EXTENSION: u32 = 0x6578_652e;
+const LOWER_CASE_BITS: u32 = 0x2020_2000;
 
 /** A 0 ends each list. */
 @unmanaged
@@ -51,7 +55,15 @@ function readArguments(): Words {
   // Each takes at least one unit and a blank, but for an empty first one.
   const list = allocateList(units / 2 + 1);
   splitCommandLine(toUtf8(line, units), list);
+  respellProgramName(list[0]);
   return list;
+}
+
+/** A guest that looks for its own name knows only `/`, and no `.exe`. Cygwin does the same for its programs. */
+function respellProgramName(name: Address): void {
+  const end = name + textLength(name);
+  for (let at = name; at < end; at++) if (load8(at) === BACKSLASH) store8(at, SLASH);
+  if (end - name > 4 && (load32(end - 4) | LOWER_CASE_BITS) === EXE_EXTENSION) store8(end - 4, 0);
 }
 
 function readVariables(): Words {
