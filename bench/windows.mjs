@@ -36,7 +36,12 @@ for (const group of [programs.filter(({ workload }) => workload), kernels].filte
     const [linux, windows] = results.map(({ runSeconds }) => runSeconds);
     rows.push({ name: program.name, linux, windows, ratio: windows / linux });
   }
-  const cells = rows.map(({ name, linux, windows, ratio }) => [name, linux.toFixed(3), windows.toFixed(3), ratio.toFixed(2)]);
+  const cells = rows.map(({ name, linux, windows, ratio }) => [
+    name,
+    linux.toFixed(3),
+    windows.toFixed(3),
+    ratio.toFixed(2),
+  ]);
   const mean = ["mean", "", "", geometricMean(rows.map(({ ratio }) => ratio)).toFixed(2)];
   console.log(`\n${table([["Program", "Linux", "Windows", "Ratio"], ...cells, mean])}`);
 }

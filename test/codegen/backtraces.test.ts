@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { moduleAfter } from "../passes/stages";
-import { buildAndRun, buildExecutable, runOn, ALL_TARGETS } from "../support";
+import { ALL_TARGETS, buildAndRun, buildExecutable, runOn } from "../support";
 
 /** The number of arguments chooses the trap. */
 const MODULE = `(module

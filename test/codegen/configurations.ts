@@ -1,11 +1,15 @@
 import { expect } from "vitest";
-import { IS_SWEEP, runWast, ALL_TARGETS, temporaryFile } from "../support";
+import { ALL_TARGETS, IS_SWEEP, runWast, temporaryFile, WINDOWS } from "../support";
 
 /** -O1 runs a part of the passes of -O2. */
 const LEVELS = IS_SWEEP ? ["-O1"] : ["-O0", "-O2"];
+/** Only its frames differ from those of x64 on Linux. */
+const WINDOWS_LEVELS = IS_SWEEP ? ["-O0"] : ["-O2"];
 
 /** The flags of each way in which a script or an executable must pass. */
-export const CONFIGURATIONS = ALL_TARGETS.flatMap((target) => LEVELS.map((level) => `--target ${target} ${level}`));
+export const CONFIGURATIONS = ALL_TARGETS.flatMap((target) =>
+  (target === WINDOWS ? WINDOWS_LEVELS : LEVELS).map((level) => `--target ${target} ${level}`),
+);
 
 /** Those, and the same scripts as a library's code. */
 export const SCRIPT_CONFIGURATIONS = CONFIGURATIONS.concat(

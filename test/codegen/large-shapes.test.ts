@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { REPORT_USAGE } from "../../bench/contenders/gyre.mjs";
 import { SHAPES } from "../../bench/scaling/shapes.mjs";
-import { commandLinePath, gyre, ALL_TARGETS, temporaryDirectory } from "../support";
+import { ALL_TARGETS, commandLinePath, gyre, temporaryDirectory } from "../support";
 
 const SHARE = 0.015;
 const ARGUMENT = 50;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { buildAndRun, ALL_TARGETS } from "../support";
+import { ALL_TARGETS, buildAndRun } from "../support";
 
 // The runtime picks its method by the count and the overlap, so each is compared with a loop over bytes, for every
 // count and every distance up to beyond the last threshold. The operation works at 0 and the loop at 4096.

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { buildAndRun, buildExecutable, HELLO, ALL_TARGETS } from "../support";
+import { ALL_TARGETS, buildAndRun, buildExecutable, HELLO } from "../support";
 
 const program = (body: string) => `(module
   (type $cell (struct (field i32) (field (mut (ref null $cell)))))

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { range } from "../codegen/numeric";
-import { buildAndRun, buildExecutable, HOST, runOn, runWast, ALL_TARGETS } from "../support";
+import { ALL_TARGETS, buildAndRun, buildExecutable, HOST, runOn, runWast } from "../support";
 
 /** A function that keeps `count` integers and floats alive around `middle`, and returns their sum. */
 function keeping(name: string, count: number, middle: string) {

@@ -1,7 +1,7 @@
 // An executable's --timeout and --max-memory.
 
 import { describe, expect, test } from "vitest";
-import { buildAndRun, buildExecutable, launcherFor, run, ALL_TARGETS } from "../support";
+import { ALL_TARGETS, buildAndRun, buildExecutable, launcherFor, run } from "../support";
 
 const EXIT = '(import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))';
 const GROWING = `(module ${EXIT} (memory 2)

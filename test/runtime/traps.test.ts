@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { buildAndRun, buildExecutable, runOn, ALL_TARGETS } from "../support";
+import { ALL_TARGETS, buildAndRun, buildExecutable, runOn } from "../support";
 
 const TRAP_STATUS = 134;
 const LEVELS = ["-O0", "-O2"];
@@ -39,55 +39,58 @@ function choosingModule(bodies: string[]) {
     ${bodies.map((body, i) => `(func $case${i} ${body})`).join("\n")})`;
 }
 
-describe.for(ALL_TARGETS.flatMap((target) => LEVELS.map((level) => [target, level])))("on %s at %s", ([target, level]) => {
-  const flags = ["--target", target, level];
+describe.for(ALL_TARGETS.flatMap((target) => LEVELS.map((level) => [target, level])))(
+  "on %s at %s",
+  ([target, level]) => {
+    const flags = ["--target", target, level];
 
-  it("a trap prints its kind and the functions that led to it, and exits with 134", async () => {
-    const executable = await buildExecutable(choosingModule(TRAPS.map(([, body]) => body)), flags);
-    for (const [i, [kind, body, address]] of TRAPS.entries()) {
-      const frames = [`0: function ${i + 3} <case${i}>`, "1: function 2 <middle>", "2: function 1 <main>"];
-      const access = address ? `  at address ${address}, in a memory of 0x10000 bytes\n` : "";
-      const lines = frames.map((frame) => `   ${frame} \\(offset 0x\\w+\\)\n`).join("");
-      const stderr = expect.stringMatching(`^wasm trap: ${kind}\n${access}wasm backtrace:\n${lines}$`);
-      expect(runOn(target, executable, Array(i).fill("x")), body).toMatchObject({
-        status: TRAP_STATUS,
-        stdout: "",
-        stderr,
-      });
-    }
-  });
+    it("a trap prints its kind and the functions that led to it, and exits with 134", async () => {
+      const executable = await buildExecutable(choosingModule(TRAPS.map(([, body]) => body)), flags);
+      for (const [i, [kind, body, address]] of TRAPS.entries()) {
+        const frames = [`0: function ${i + 3} <case${i}>`, "1: function 2 <middle>", "2: function 1 <main>"];
+        const access = address ? `  at address ${address}, in a memory of 0x10000 bytes\n` : "";
+        const lines = frames.map((frame) => `   ${frame} \\(offset 0x\\w+\\)\n`).join("");
+        const stderr = expect.stringMatching(`^wasm trap: ${kind}\n${access}wasm backtrace:\n${lines}$`);
+        expect(runOn(target, executable, Array(i).fill("x")), body).toMatchObject({
+          status: TRAP_STATUS,
+          stdout: "",
+          stderr,
+        });
+      }
+    });
 
-  it("runaway recursion is a trap, with a short backtrace", async () => {
-    const module = `(module (func $recurse (export "_start") (call $recurse) (call $recurse)))`;
-    const { status, stderr } = await buildAndRun(module, { flags });
-    expect(status).toBe(TRAP_STATUS);
-    expect(stderr).toMatch(
-      /^wasm trap: call stack exhausted\nwasm backtrace:\n( +\d+: function 0 <recurse> \(offset 0x\w+\)\n){32} {2}\.\.\.\n$/,
-    );
-  });
+    it("runaway recursion is a trap, with a short backtrace", async () => {
+      const module = `(module (func $recurse (export "_start") (call $recurse) (call $recurse)))`;
+      const { status, stderr } = await buildAndRun(module, { flags });
+      expect(status).toBe(TRAP_STATUS);
+      expect(stderr).toMatch(
+        /^wasm trap: call stack exhausted\nwasm backtrace:\n( +\d+: function 0 <recurse> \(offset 0x\w+\)\n){32} {2}\.\.\.\n$/,
+      );
+    });
 
-  it("a backtrace passes through frames with stack arguments and large frames", async () => {
-    const many = Array.from({ length: 700 }, (_, i) => i);
-    const module = `(module (memory 1)
+    it("a backtrace passes through frames with stack arguments and large frames", async () => {
+      const many = Array.from({ length: 700 }, (_, i) => i);
+      const module = `(module (memory 1)
       (func $inner (param ${"i64 ".repeat(many.length)}) (drop (i32.load (i32.wrap_i64 (local.get 699)))))
       (func $outer (param ${"i64 ".repeat(many.length)})
         (call $inner ${many.map((i) => `(local.get ${699 - i})`).join("")}))
       (func $main (export "_start") (call $outer ${many.map((i) => `(i64.const ${-1 - i})`).join("")})))`;
-    const { stderr } = await buildAndRun(module, { flags });
-    expect(stderr.match(/<\w+>/g)).toEqual(["<inner>", "<outer>", "<main>"]);
-  });
+      const { stderr } = await buildAndRun(module, { flags });
+      expect(stderr.match(/<\w+>/g)).toEqual(["<inner>", "<outer>", "<main>"]);
+    });
 
-  it("a frame larger than the stack's guard does not step over it", async () => {
-    const slots = Array.from({ length: 10_000 }, (_, i) => i);
-    const module = `(module (memory 2)
+    it("a frame larger than the stack's guard does not step over it", async () => {
+      const slots = Array.from({ length: 10_000 }, (_, i) => i);
+      const module = `(module (memory 2)
       (func $recurse (export "_start") (local ${"i64 ".repeat(slots.length)})
         ${slots.map((i) => `(local.set ${i} (i64.load (i32.const ${8 * i})))`).join("")}
         (call $recurse)
         ${slots.map((i) => `(i64.store (i32.const ${8 * i}) (local.get ${i}))`).join("")}))`;
-    const { status, stderr } = await buildAndRun(module, { flags });
-    expect([status, stderr.split("\n")[0]]).toEqual([TRAP_STATUS, "wasm trap: call stack exhausted"]);
-  });
-});
+      const { status, stderr } = await buildAndRun(module, { flags });
+      expect([status, stderr.split("\n")[0]]).toEqual([TRAP_STATUS, "wasm trap: call stack exhausted"]);
+    });
+  },
+);
 
 describe("traps", () => {
   it("functions without names appear by index, with their offsets in the module", async () => {

@@ -8,7 +8,16 @@ import { fromRoot } from "../../../scripts/files.mjs";
 import { runGdb } from "../../link/debugging/gdb";
 import { HOST, IS_SWEEP, requireTool, run, WINDOWS } from "../../support";
 import { libgyreFor } from "../../support/libgyre";
-import { ALL_C_TARGETS, C_TARGETS, casesOf, compilerFor, linkProgram, runLinked, SILENT_SUCCESS, STRICT } from "../library/toolchain";
+import {
+  ALL_C_TARGETS,
+  C_TARGETS,
+  casesOf,
+  compilerFor,
+  linkProgram,
+  runLinked,
+  SILENT_SUCCESS,
+  STRICT,
+} from "../library/toolchain";
 
 const PROGRAMS = join(import.meta.dirname, "programs");
 const EXAMPLE = fromRoot("examples/libgyre/jit.c");
@@ -22,7 +31,11 @@ describe.each(IS_SWEEP ? C_TARGETS : ALL_C_TARGETS)("on %s", (target) => {
   const output = target === WINDOWS ? EXAMPLE_OUTPUT.replaceAll("\n", "\r\n") : EXAMPLE_OUTPUT;
   let directory: string;
   const link = (source: string, ...flags: string[]) =>
-    linkProgram(target, directory, [...flags, source, join(directory, target === WINDOWS ? "gyre_static.lib" : "libgyre.a")]);
+    linkProgram(target, directory, [
+      ...flags,
+      source,
+      join(directory, target === WINDOWS ? "gyre_static.lib" : "libgyre.a"),
+    ]);
   beforeAll(async () => {
     directory = mkdtempSync(join(tmpdir(), "gyre-test-"));
     cpSync(await libgyreFor(target), directory, { recursive: true });
@@ -37,7 +50,12 @@ describe.each(IS_SWEEP ? C_TARGETS : ALL_C_TARGETS)("on %s", (target) => {
   const cpp = compilerFor(target).replace("gcc", "g++");
   test.skipIf(!requireTool(cpp))("the example is C++ too, and links the shared library", () => {
     const program = join(directory, target === WINDOWS ? "program++.exe" : "program++");
-    const flags = [...STRICT, `-I${directory}`, `-L${directory}`, ...(target === WINDOWS ? ["-static-libgcc"] : [`-Wl,-rpath,${directory}`])];
+    const flags = [
+      ...STRICT,
+      `-I${directory}`,
+      `-L${directory}`,
+      ...(target === WINDOWS ? ["-static-libgcc"] : [`-Wl,-rpath,${directory}`]),
+    ];
     expect(run(cpp, [...flags, "-xc++", EXAMPLE, "-lgyre", "-o", program])).toMatchObject(SILENT_SUCCESS);
     expect(runLinked(target, program)).toMatchObject({ status: 0, stdout: output });
   });

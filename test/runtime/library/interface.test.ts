@@ -52,9 +52,12 @@ describe.each(ALL_C_TARGETS)("on %s", (target) => {
     beforeAll(() => {
       program = linkProgram(target, directory, [join(PROGRAMS, name), ...objects]);
     });
-    test.for(titles.filter((title) => target === HOST || target === WINDOWS || !NATIVE_ONLY.test(title)))("%s", (title, { skip }) => {
-      skip(title.startsWith("as root") && process.getuid() !== 0);
-      expect(runLinked(target, program, [title])).toMatchObject(SILENT_SUCCESS);
-    });
+    test.for(titles.filter((title) => target === HOST || target === WINDOWS || !NATIVE_ONLY.test(title)))(
+      "%s",
+      (title, { skip }) => {
+        skip(title.startsWith("as root") && process.getuid() !== 0);
+        expect(runLinked(target, program, [title])).toMatchObject(SILENT_SUCCESS);
+      },
+    );
   });
 });

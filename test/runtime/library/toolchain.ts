@@ -3,9 +3,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { HAS_WINE, HOST, WINDOWS, importBuilt, requireTool, run, runOn, TARGETS, watToWasm } from "../../support";
+import { HAS_WINE, HOST, importBuilt, requireTool, run, runOn, TARGETS, WINDOWS, watToWasm } from "../../support";
 
-const CROSS_COMPILERS: Record<string, string> = { x64: "x86_64-linux-gnu-gcc", arm64: "aarch64-linux-gnu-gcc", [WINDOWS]: "x86_64-w64-mingw32-gcc" };
+const CROSS_COMPILERS: Record<string, string> = {
+  x64: "x86_64-linux-gnu-gcc",
+  arm64: "aarch64-linux-gnu-gcc",
+  [WINDOWS]: "x86_64-w64-mingw32-gcc",
+};
 
 export const STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"];
 export const SILENT_SUCCESS = { status: 0, stdout: "", stderr: "" };

@@ -19,6 +19,8 @@ export async function writeDll(directory: string, module: string, options): Prom
 export function linkHost(directory: string, source: string, inputs: string[] = []): string {
   const program = join(directory, "host.exe");
   const flags = ["-O1", "-Wall", "-Werror", `-I${directory}`, "-o", program];
-  expect(run(compilerFor(WINDOWS), [...flags, join(import.meta.dirname, source), ...inputs])).toMatchObject(SILENT_SUCCESS);
+  expect(run(compilerFor(WINDOWS), [...flags, join(import.meta.dirname, source), ...inputs])).toMatchObject(
+    SILENT_SUCCESS,
+  );
   return program;
 }

@@ -32,8 +32,14 @@ function step(program: string, subject: string): Record<string, string[]> {
   for (const line of new Set(stdout.trim().split(/\r?\n/))) {
     const [offset, verdict] = line.split(" ");
     const address = base + Number.parseInt(offset, 16);
-    const [, start, name] = symbols.findLast(([, start]) => Number.parseInt(start, 16) <= address) ?? [0, "0", "the JIT's"];
-    verdicts[verdict].add(verdict === "wrong" ? `${name}+${(address - Number.parseInt(start, 16)).toString(16)}` : name);
+    const [, start, name] = symbols.findLast(([, start]) => Number.parseInt(start, 16) <= address) ?? [
+      0,
+      "0",
+      "the JIT's",
+    ];
+    verdicts[verdict].add(
+      verdict === "wrong" ? `${name}+${(address - Number.parseInt(start, 16)).toString(16)}` : name,
+    );
   }
   return Object.fromEntries(Object.entries(verdicts).map(([verdict, names]) => [verdict, [...names].sort()]));
 }
@@ -44,7 +50,13 @@ describe.skipIf(!HAS_MINGW || !requireTool("llvm-nm"))("unwinding is right at ev
     const options = { prefix: "guest", optimizationLevel, disable: ["inlining"], gcStress: true };
     const dll = await writeDll(directory, LIBRARY, options);
     expect(step(linkHost(directory, "step-library.c", [dll]), dll)).toEqual({
-      right: expect.arrayContaining([...EVERY_SHAPE, "traps", "recurses", "gyre_stub_collect", "gyre_from_c_store_create"]),
+      right: expect.arrayContaining([
+        ...EVERY_SHAPE,
+        "traps",
+        "recurses",
+        "gyre_stub_collect",
+        "gyre_from_c_store_create",
+      ]),
       leaves: ["gyre_stub_leave", "gyre_stub_resume"],
       wrong: [],
     });
