@@ -18,7 +18,7 @@ export async function execute({ operands: [input], output, options, invocation }
     const [size] = await writeOutputs([
       { path: output, chunks: [new TextEncoder().encode(page)], isExecutable: false },
     ]);
-    if (!invocation.has("--quiet")) tell("success", summaryOf(output, "", size as number, performance.now(), false));
+    if (!invocation.has("--quiet")) tell("success", summaryOf(output, [], size as number, performance.now(), false));
     return 0;
   } catch (error) {
     throw blameInput(error, input);
