@@ -19,7 +19,7 @@
 enum { DIRECTORY_LINK_SECONDS = 1, PATH_BYTES = 4096 };
 
 // Linux on x64.
-enum { OPEN = 2, CLOSE = 3, FSTAT = 5, RMDIR = 84, UNLINK = 87, SYMLINK = 88, READLINK = 89 };
+enum { OPEN = 2, CLOSE = 3, FSTAT = 5, FTRUNCATE = 77, RMDIR = 84, UNLINK = 87, SYMLINK = 88, READLINK = 89 };
 enum { GETDENTS = 217, OPENAT = 257, MKDIRAT = 258, FSTATAT = 262, RENAMEAT = 264, LINKAT = 265, READLINKAT = 267 };
 enum { UTIMENSAT = 280, AT_CWD = -100, AT_NOFOLLOW = 0x100, UTIME_OMIT = (1 << 30) - 2 };
 enum { O_READ = 0, O_READ_WRITE = 2, O_NEW = 0xc0, O_NO_FOLLOW = 0x20000, O_PATH_ONLY = 0x200000 };
@@ -206,9 +206,8 @@ static int may(HANDLE handle, ACCESS_MASK access) {
 NTSTATUS change_file(HANDLE handle, IO_STATUS_BLOCK *outcome, void *in, ULONG bytes, int kind) {
   FILE_OF(file, handle);
   int is_directory = is(&file.stat, DIRECTORY);
-  if (kind == FileEndOfFileInformation) {
-    return may(handle, FILE_WRITE_DATA) ? SYSTEM("NtSetInformationFile")(handle, outcome, in, bytes, kind) : STATUS_ACCESS_DENIED;
-  }
+  if (kind == FileEndOfFileInformation)
+    return may(handle, FILE_WRITE_DATA) ? status_of(LINUX(FTRUNCATE, file.fd, *(INT64 *)in)) : STATUS_ACCESS_DENIED;
   if (kind == FileLinkInformation) return give_name(&file, in, kind);
   if (!may(handle, kind == FileBasicInformation ? FILE_WRITE_ATTRIBUTES : DELETE)) return STATUS_ACCESS_DENIED;
   if (kind == FileBasicInformation) {
