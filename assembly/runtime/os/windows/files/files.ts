@@ -4,16 +4,16 @@ import { load32, load64, stackAllocate, store64 } from "../../../intrinsics";
 import { Advice, ErrorCode, Handle, OpenMode, Result, Whence } from "../../types";
 import { lastError } from "../errors";
 import { FILE_APPEND_DATA, reopen } from "./entry";
-import { changeFile, FILE_TYPE_CHAR, FILE_TYPE_DISK, Information } from "./information";
+import { changeFile, Information } from "./information";
 import {
   CloseHandle,
   FlushFileBuffers,
   GetConsoleMode,
   GetFileSizeEx,
-  GetFileType,
   PeekNamedPipe,
   SetFilePointerEx,
 } from "./kernel32";
+import { FILE_TYPE_CHAR, FILE_TYPE_DISK, kindOf } from "./kinds";
 
 /** @inline Each transfer is told the mode, so the handle keeps none. */
 export function setMode(_handle: Handle, _mode: OpenMode): Result {
@@ -26,7 +26,7 @@ export function isTerminal(handle: Handle): bool {
 
 /** Gives the new position. Windows numbers `Whence` alike. */
 export function seek(handle: Handle, offset: i64, whence: Whence): Result {
-  const kind = GetFileType(handle);
+  const kind = kindOf(handle);
   // The null device stays at 0.
   if (kind !== FILE_TYPE_DISK) return kind === FILE_TYPE_CHAR && !isTerminal(handle) ? 0 : -ErrorCode.InvalidSeek;
   const position = stackAllocate(8);
@@ -40,7 +40,7 @@ function sizeOfFile(handle: Handle): Result {
 
 /** Of a handle that is ready: 1 if it does not tell. */
 export function readableBytes(handle: Handle): u64 {
-  const kind = GetFileType(handle);
+  const kind = kindOf(handle);
   if (kind === FILE_TYPE_DISK) return max<i64>(sizeOfFile(handle) - seek(handle, 0, Whence.Current), 0);
   if (kind === FILE_TYPE_CHAR) return 1;
   const count = stackAllocate(4);
@@ -51,7 +51,7 @@ export function readableBytes(handle: Handle): u64 {
 /** Only a handle that may write can flush. A user who can get none has written nothing. */
 export function synchronize(handle: Handle): Result {
   // On a pipe, the call would wait for the reader.
-  if (GetFileType(handle) !== FILE_TYPE_DISK) return -ErrorCode.Invalid;
+  if (kindOf(handle) !== FILE_TYPE_DISK) return -ErrorCode.Invalid;
   const result = flush(handle);
   if (result !== -ErrorCode.Access) return result;
   const writable = reopen(handle, FILE_APPEND_DATA);

@@ -11,11 +11,6 @@ export const FILE_ATTRIBUTE_DIRECTORY: u32 = 0x10;
 export const FILE_ATTRIBUTE_NORMAL: u32 = 0x80;
 export const FILE_ATTRIBUTE_REPARSE_POINT: u32 = 0x400;
 
-// What `GetFileType` gives.
-export const FILE_TYPE_UNKNOWN: u32 = 0;
-export const FILE_TYPE_DISK: u32 = 1;
-export const FILE_TYPE_CHAR: u32 = 2;
-
 /** The bit of a reparse tag which says that the entry stands for another name. */
 const NAME_SURROGATE: u32 = 0x2000_0000;
 

@@ -7,6 +7,7 @@ import { Address } from "../../../intrinsics";
 export const TYPED_UNITS: u32 = 256;
 /** As UTF-8, with half a surrogate pair from the read before. */
 export const TYPED_BYTES: u32 = 3 * TYPED_UNITS + 3;
+export const STREAM_MARKS: u32 = 128;
 
 /** What was read from the console, and not yet by the guest. */
 @unmanaged
@@ -32,5 +33,7 @@ export class FileState {
   unfinishedCharacter!: u32;
   hasWrittenEscape!: Flag;
   ignoresBrokenPipes!: Flag;
+  /** See kinds.ts. */
+  streamMarks!: Bytes<typeof STREAM_MARKS>;
   typed!: Inline<TypedText>;
 }

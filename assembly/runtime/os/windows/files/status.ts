@@ -5,17 +5,9 @@ import { Address, fill, store64 } from "../../../intrinsics";
 import { addressOf, addressOfField, onStack, sizeOf } from "../../../support/records";
 import { FileStatus, FileType, Handle, NewTimes, Result, TimeSource } from "../../types";
 import { closeEntry, Entry, FILE_WRITE_ATTRIBUTES, findEntry, reopen } from "./entry";
-import {
-  BasicInformation,
-  changeFile,
-  FILE_TYPE_CHAR,
-  FILE_TYPE_DISK,
-  Information,
-  Outcome,
-  queryFile,
-  typeOfOpenFile,
-} from "./information";
-import { CloseHandle, GetFileType, GetSystemTimePreciseAsFileTime } from "./kernel32";
+import { BasicInformation, changeFile, Information, Outcome, queryFile, typeOfOpenFile } from "./information";
+import { CloseHandle, GetSystemTimePreciseAsFileTime } from "./kernel32";
+import { FILE_TYPE_CHAR, FILE_TYPE_DISK, kindOf } from "./kinds";
 import { NtQueryVolumeInformationFile } from "./ntdll";
 
 /** Files' times count ticks since 1601. */
@@ -43,7 +35,7 @@ class VolumeInformation {
 /** WASI has no type for a pipe. A file system that does not number its volumes or files gives 0 for them. */
 export function readStatus(handle: Handle, status: FileStatus): Result {
   fill(addressOf(status), 0, sizeOf<FileStatus>());
-  const kind = GetFileType(handle);
+  const kind = kindOf(handle);
   if (kind === FILE_TYPE_CHAR) status.type = FileType.CharacterDevice;
   if (kind !== FILE_TYPE_DISK) return 0;
   const basic = onStack<BasicInformation>();

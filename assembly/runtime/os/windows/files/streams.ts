@@ -4,8 +4,8 @@ import { Address, stackAllocate, store64 } from "../../../intrinsics";
 import { Handle, OpenMode, STANDARD_ERROR, STANDARD_INPUT } from "../../types";
 import { SHARE_ALL } from "./entry";
 import { isTerminal } from "./files";
-import { FILE_TYPE_DISK, FILE_TYPE_UNKNOWN } from "./information";
-import { CreateFileW, GetFileType, GetStdHandle, SetStdHandle } from "./kernel32";
+import { CreateFileW, GetStdHandle, SetStdHandle } from "./kernel32";
+import { FILE_TYPE_DISK, FILE_TYPE_UNKNOWN, noteInherited } from "./kinds";
 import { AT_POSITION, CONSOLE, SEQUENTIAL, transferBytes } from "./transfer";
 
 /** The numbers of the other two count down from it. */
@@ -32,7 +32,7 @@ export function nullifyStream(): bool {
 
 /** Of a handle that others have opened, and -1 if it is closed. One that may only append does so by itself. */
 export function inheritedMode(handle: Handle): i32 {
-  const kind = handle > 0 ? GetFileType(handle) : FILE_TYPE_UNKNOWN;
+  const kind = noteInherited(handle);
   if (kind === FILE_TYPE_UNKNOWN) return -1;
   if (kind === FILE_TYPE_DISK) return 0;
   return isTerminal(handle) ? SEQUENTIAL | CONSOLE : SEQUENTIAL;
