@@ -1,6 +1,7 @@
 export * from "./files";
 export * from "./gyre";
 export * from "./llvm";
+export * from "./mingw";
 export * from "./modules";
 export * from "./prerequisites";
 export * from "./process";

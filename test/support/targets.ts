@@ -21,11 +21,14 @@ export function launcherFor(target: string): string[] {
   return target === HOST ? [] : [EMULATORS[target]];
 }
 
+/** A test that gives a whole environment should not have to know what Wine needs. Its names are UTF-8 only by the locale. */
+export function environmentOn(target: string, env: RunOptions["env"]) {
+  return target === WINDOWS ? { LC_ALL: "C.UTF-8", ...(env ?? process.env), ...WINE_ENVIRONMENT } : env;
+}
+
 export function runOn(target: string, executable: string, args: string[] = [], options: RunOptions = {}) {
   const [program, ...rest] = [...launcherFor(target), executable, ...args];
-  // A test that gives a whole environment should not have to know what Wine needs.
-  const env =
-    target === WINDOWS ? { LC_ALL: "C.UTF-8", ...(options.env ?? process.env), ...WINE_ENVIRONMENT } : options.env;
+  const env = environmentOn(target, options.env);
   return run(target === WINDOWS ? findOnPath(program)[0] : program, rest, { ...options, env });
 }
 

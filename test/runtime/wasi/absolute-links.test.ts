@@ -6,12 +6,13 @@ import { expect, it, onTestFinished } from "vitest";
 import { Puppet } from "../../../fuzz/wasi/puppet";
 import { preview1Puppet } from "../../../fuzz/wasi/puppet-code";
 import { preview1 } from "../../../fuzz/wasi/versions";
-import { importBuilt, launcherFor, TARGETS } from "../../support";
-import { sandbox } from "./sandbox";
+import { importBuilt, launcherFor, WINDOWS } from "../../support";
+import { sandbox, TARGETS_WITH_LINKS } from "./sandbox";
+import { putOnNtfsModel } from "./windows/ntfs-model";
 
 const REFUSED = { error: "not-permitted" };
 
-it.for(TARGETS)("on %s", async (target) => {
+it.for(TARGETS_WITH_LINKS)("on %s", async (target) => {
   const root = realpathSync(sandbox());
   mkdirSync(join(root, "boxed"));
   symlinkSync("box", join(root, "alias"));
@@ -31,8 +32,10 @@ it.for(TARGETS)("on %s", async (target) => {
     { host: root, readOnly: true },
   ];
   const program = await (await importBuilt()).compile(await preview1Puppet(), { target, directories });
-  writeFileSync(join(root, "puppet"), program, { mode: 0o755 });
-  const puppet = new Puppet([...launcherFor(target), join(root, "puppet")], { cwd: root });
+  const path = join(root, "puppet.exe");
+  writeFileSync(path, program, { mode: 0o755 });
+  if (target === WINDOWS) putOnNtfsModel(path);
+  const puppet = new Puppet([...launcherFor(target), path], { cwd: root });
   onTestFinished(() => puppet.kill());
   const [box, whole] = await preview1.preopens(puppet);
   const perform = (call, path, more = {}) =>

@@ -16,10 +16,25 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, expect, it } from "vitest";
-import { gyre, HOST, launcherFor, type RunOptions, requireTool, run, temporaryDirectory, WINDOWS } from "../../support";
+import {
+  environmentOn,
+  gyre,
+  HOST,
+  launcherFor,
+  type RunOptions,
+  requireTool,
+  run,
+  TARGETS,
+  temporaryDirectory,
+  WINDOWS,
+} from "../../support";
+import { HAS_MINGW } from "../library/toolchain";
+import { putOnNtfsModel } from "./windows/ntfs-model";
 
 export const hasCompiler = requireTool("clang-19");
 export const hasTracer = requireTool("strace");
+/** Windows has them on a model, which MinGW builds. */
+export const TARGETS_WITH_LINKS = HAS_MINGW ? [...TARGETS, WINDOWS] : TARGETS;
 export const PASSED = { status: 0, stderr: "" };
 
 /** The directory is relative, so one executable serves every test's own sandbox. */
@@ -30,11 +45,17 @@ const QEMU_WITH_OPENAT2 = 10;
 
 /** The ways in which paths can be resolved on a target here, each with the command that a program runs behind. */
 export function waysOn(target: string): { way: string; through: string[] }[] {
+  if (target === WINDOWS) return [{ way: "by handles", through: [] }];
   const [emulator] = launcherFor(target);
   const version = emulator && Number(/version (\d+\.\d+)/.exec(run(emulator, ["--version"]).stdout)?.[1]);
   if (version && version < QEMU_WITH_OPENAT2) return [{ way: "without openat2", through: [] }];
   const without = { way: "without openat2", through: withFailing("openat2", "error=ENOSYS") };
   return [{ way: "with openat2", through: [] }, ...(hasTracer ? [without] : [])];
+}
+
+/** Of a file's times, in nanoseconds. */
+export function timeStepOn(target: string): number {
+  return target === WINDOWS ? 100 : 1;
 }
 
 export function shell(command: string): string[] {
@@ -50,6 +71,8 @@ export class Program {
   constructor(
     name: string,
     private readonly target = HOST,
+    /** For Windows: whether it has links, or else Wine's own file system. */
+    private readonly usesNtfsModel = target === WINDOWS,
   ) {
     this.source = fileURLToPath(new URL(`programs/${name}.c`, import.meta.url));
     afterAll(() => rmSync(this.directory, { recursive: true }));
@@ -69,7 +92,7 @@ export class Program {
     { flags, through = [], ...options }: RunOptions & { flags?: string[]; through?: string[] } = {},
   ) {
     const [command, ...rest] = [...through, ...launcherFor(this.target), await this.executable(flags), ...args];
-    return run(command, rest, { cwd: sandbox(), ...options });
+    return run(command, rest, { cwd: sandbox(), ...options, env: environmentOn(this.target, options.env) });
   }
 
   /** Makes a test of each `CASE`, which must also leave alone what lies outside the granted directory. */
@@ -88,9 +111,11 @@ export class Program {
   private async build(path: string, flags: string[]) {
     const module = this.module;
     if (this.builds.size === 0) {
-      expect(run("clang-19", ["--target=wasm32-wasi", "-O1", this.source, "-o", module])).toMatchObject(PASSED);
+      const options = ["--target=wasm32-wasi", "-O1", `-DTIME_STEP=${timeStepOn(this.target)}`];
+      expect(run("clang-19", [...options, this.source, "-o", module])).toMatchObject(PASSED);
     }
     expect(await gyre(["build", module, "-q", "-o", path, "--target", this.target, ...flags])).toMatchObject(PASSED);
+    if (this.usesNtfsModel) putOnNtfsModel(path);
     return path;
   }
 }

@@ -15,6 +15,7 @@ import { dirname, join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
 import { fromRoot } from "../../../scripts/files.mjs";
 import {
+  ALL_TARGETS,
   buildExecutable,
   commandLinePath,
   gyre,
@@ -23,11 +24,10 @@ import {
   requireTool,
   run,
   runOn,
-  TARGETS,
   temporaryDirectory,
   watToWasm,
 } from "../../support";
-import { hasCompiler, PASSED, Program } from "./sandbox";
+import { hasCompiler, PASSED, Program, TARGETS_WITH_LINKS } from "./sandbox";
 
 const hasGo = requireTool("go");
 const GO_FOR_WASI = { ...process.env, GOOS: "wasip1", GOARCH: "wasm" };
@@ -48,7 +48,7 @@ function plant(path: string, text: string) {
 
 const lines = ({ stdout }: { stdout: string }) => stdout.split("\n").slice(0, -1);
 
-describe.skipIf(!hasCompiler).for(TARGETS)("a C program on %s", (target) => {
+describe.skipIf(!hasCompiler).for(TARGETS_WITH_LINKS)("a C program on %s", (target) => {
   const program = new Program("tool", target);
   const HERE = ["--dir", "."];
 
@@ -163,7 +163,7 @@ describe.skipIf(!hasGo)("a Go program", () => {
     }
     const key = [target, ...flags].join(" ");
     if (!builds.has(key)) {
-      builds.set(key, join(directory, `${builds.size}`));
+      builds.set(key, join(directory, `${builds.size}.exe`));
       const command = ["build", module, "-q", "-O0", "-o", builds.get(key), "--target", target, ...flags];
       expect(await gyre(command, { profile: "release" })).toMatchObject(PASSED);
     }
@@ -171,7 +171,7 @@ describe.skipIf(!hasGo)("a Go program", () => {
   }
 
   it.for(
-    TARGETS.flatMap((target) => [
+    ALL_TARGETS.flatMap((target) => [
       [target, []],
       [target, ["--inherit-env"]],
     ]),
@@ -238,7 +238,7 @@ const OPENS_IN_FIRST = `(module
       (i32.const 0) (i64.const 2) (i64.const 0) (i32.const 0) (i32.const 0)))))`;
 const EPERM = 63;
 
-it.for(TARGETS)("on %s the first descriptor is the working directory, and takes absolute paths", async (target) => {
+it.for(ALL_TARGETS)("on %s the first descriptor is the working directory, and takes absolute paths", async (target) => {
   const { root, cwd } = scene();
   const executable = await buildExecutable(OPENS_IN_FIRST, ["--target", target, "--dir", "data::/d", "--dir", "."]);
   const statuses = ["a.txt", `${cwd}/a.txt`, `${root}/work2/x`, `${cwd}/../work2/x`, "/a.txt", "/d/x"].map(

@@ -7,8 +7,8 @@ import { describe, expect, it } from "vitest";
 import { listFunctions } from "../../../../fuzz/wasi/interfaces";
 import { coreTypeOf } from "../../../../fuzz/wasi/puppet-code";
 import { compileAssemblyScript } from "../../../../scripts/assemblyscript.mjs";
-import { HOST, run, TARGETS } from "../../../support";
-import { describeOutside, sandbox, shell, waysOn, whileSwapping } from "../sandbox";
+import { HOST, run, WINDOWS } from "../../../support";
+import { describeOutside, sandbox, shell, TARGETS_WITH_LINKS, timeStepOn, waysOn, whileSwapping } from "../sandbox";
 import { FOLLOW, startGuest, TRAPPED } from "./guest";
 
 const BOX = { directories: [{ host: "box", guest: "/" }] };
@@ -32,10 +32,12 @@ it("each row of the table has a function in the runtime that takes its flat para
   expect(new Set(functions.map((row) => row.runtimeName))).toEqual(new Set(exported.keys()));
 });
 
-describe.for(TARGETS)("on %s", (target) => {
+describe.for(TARGETS_WITH_LINKS)("on %s", (target) => {
+  const isWindows = target === WINDOWS;
+
   async function inBox(options = BOX, launch = {}) {
     const cwd = sandbox();
-    const guest = await startGuest(target, options, { cwd, ...launch });
+    const guest = await startGuest(target, options, { cwd, usesNtfsModel: isWindows, ...launch });
     const [box, other] = await guest.directories();
     const open = (path, flags = ["read"], opening = []) =>
       guest.ok("descriptor.open-at", box, FOLLOW, path, opening, flags);
@@ -172,7 +174,8 @@ describe.for(TARGETS)("on %s", (target) => {
     expect(read.equals(bytes.subarray(0, 1 << 20))).toBe(true);
   });
 
-  it("a named pipe is read as it is filled", async () => {
+  // Windows keeps its named pipes in no directory.
+  it.skipIf(isWindows)("a named pipe is read as it is filled", async () => {
     const { cwd, guest, open } = await inBox();
     run("mkfifo", ["box/pipe"], { cwd });
     const pipe = await open("pipe", ["read", "write"]);
@@ -200,7 +203,8 @@ describe.for(TARGETS)("on %s", (target) => {
     }
     const expected = [
       ...[...names, "inner"].map((name) => `regular-file ${name}`),
-      "illegal-byte-sequence",
+      // There, a name is UTF-16.
+      isWindows ? "directory \ufffd" : "illegal-byte-sequence",
       "the end",
     ].sort();
     expect(found.map((list) => list.sort())).toEqual([expected, expected]);
@@ -218,12 +222,13 @@ describe.for(TARGETS)("on %s", (target) => {
     await guest.ok("descriptor.set-times", file, ...TIMES);
     for (const name of ["sync", "sync-data"]) await guest.ok(`descriptor.${name}`, file);
     await guest.ok("descriptor.advise", same, 0, 9, "no-reuse");
-    expect(statSync(join(cwd, "box/file"), { bigint: true }).mtimeNs).toBe(1234567890123456789n);
+    const nanoseconds = 123456789 - (123456789 % timeStepOn(target));
+    expect(statSync(join(cwd, "box/file"), { bigint: true }).mtimeNs).toBe(1234567890000000000n + BigInt(nanoseconds));
     expect(await guest.ok("descriptor.stat", same)).toMatchObject({
       type: "regular-file",
       "link-count": 1n,
       size: 77n,
-      "data-modification-timestamp": TIMES[1].timestamp,
+      "data-modification-timestamp": { ...TIMES[1].timestamp, nanoseconds },
     });
     expect((await guest.ok("descriptor.stat-at", box, [], "to-file")).type).toBe("symbolic-link");
     expect(await guest.ok("descriptor.get-type", dir)).toBe("directory");
@@ -236,7 +241,8 @@ describe.for(TARGETS)("on %s", (target) => {
     expect(await guest.outcome("descriptor.set-times", file, "no-change", tooLate)).toBe("overflow");
   });
 
-  it("a failed write tells why, and closes its stream", async () => {
+  // Windows has no limit on a file's size that a test could set.
+  it.skipIf(isWindows)("a failed write tells why, and closes its stream", async () => {
     const { guest, open } = await inBox(BOX, { through: shell('ulimit -f 1; exec "$@"') });
     const stream = await guest.ok("descriptor.write-via-stream", await open("file", ["write"]), 0);
     const error = (await guest.outcome("output-stream.blocking-write-zeroes-and-flush", stream, 4096))[

@@ -4,7 +4,8 @@ import { chmodSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
 import { Puppet } from "../../../../fuzz/wasi/puppet";
 import { preview2Puppet } from "../../../../fuzz/wasi/puppet-code";
-import { importBuilt, pipedLauncherFor, temporaryFile, WINDOWS } from "../../../support";
+import { environmentOn, importBuilt, pipedLauncherFor, temporaryFile } from "../../../support";
+import { putOnNtfsModel } from "../windows/ntfs-model";
 
 export const FOLLOW = ["symlink-follow"];
 export const TRAPPED = 134;
@@ -52,12 +53,20 @@ export class Guest extends Puppet {
 }
 
 /** `options` are the compiler's. The guest runs behind the command `through`, until the test ends. */
-export async function startGuest(target: string, options = {}, { through = [], args = [], ...launch } = {}) {
+export async function startGuest(
+  target: string,
+  options = {},
+  { through = [], args = [], usesNtfsModel = false, ...launch } = {},
+) {
   const key = JSON.stringify([target, options]);
   if (!builds.has(key)) builds.set(key, build({ target, ...options }));
-  const path = temporaryFile(target === WINDOWS ? "puppet.exe" : "puppet", await builds.get(key));
+  const path = temporaryFile("puppet.exe", await builds.get(key));
   chmodSync(path, 0o755);
-  const guest = new Guest([...through, ...pipedLauncherFor(target), path, ...args], launch);
+  if (usesNtfsModel) putOnNtfsModel(path);
+  const guest = new Guest([...through, ...pipedLauncherFor(target), path, ...args], {
+    ...launch,
+    env: environmentOn(target, launch.env),
+  });
   onTestFinished(() => guest.kill());
   return guest;
 }

@@ -158,18 +158,18 @@ CASE("path_readlink truncates silently, and withholds absolute links") {
   FAILS(PERM, __wasi_path_readlink(BOX, "to-absolute", (uint8_t *)buffer, 7, &used));
 }
 
-CASE("timestamps round-trip to the nanosecond") {
-  const __wasi_timestamp_t read = 1234567890123456789, written = 1500000000999999999;
+CASE("timestamps round-trip in the finest steps that the system has") {
+  const __wasi_timestamp_t read = 1234567890123456789 / TIME_STEP * TIME_STEP, written = 1500000001000000000 - TIME_STEP;
   OK(__wasi_path_filestat_set_times(BOX, FOLLOW, "to-file", read, written, __WASI_FSTFLAGS_ATIM | __WASI_FSTFLAGS_MTIM));
   EQUAL(status_of("file", 0).atim, read);
   EQUAL(status_of("file", 0).mtim, written);
 
   __wasi_filestat_t status;
   int fd = open_with("file", 0, READ | WRITE, 0);
-  OK(__wasi_fd_filestat_set_times(fd, 0, written + 2, __WASI_FSTFLAGS_MTIM));
+  OK(__wasi_fd_filestat_set_times(fd, 0, written + 2 * TIME_STEP, __WASI_FSTFLAGS_MTIM));
   OK(__wasi_fd_filestat_get(fd, &status));
   EQUAL(status.atim, read);
-  EQUAL(status.mtim, written + 2);
+  EQUAL(status.mtim, written + 2 * TIME_STEP);
   OK(__wasi_fd_filestat_set_times(fd, 0, 0, __WASI_FSTFLAGS_ATIM_NOW));
   CHECK(status_of("file", 0).atim > written);
   FAILS(INVAL, __wasi_fd_filestat_set_times(fd, 0, 0, __WASI_FSTFLAGS_MTIM | __WASI_FSTFLAGS_MTIM_NOW));

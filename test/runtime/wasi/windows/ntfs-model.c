@@ -63,6 +63,7 @@ static NTSTATUS status_of(INT64 result) {
     case 17: return STATUS_OBJECT_NAME_COLLISION;
     case 20: return STATUS_OBJECT_PATH_NOT_FOUND;
     case 22: return STATUS_INVALID_PARAMETER;
+    case 24: return STATUS_TOO_MANY_OPENED_FILES;
     case 36: return STATUS_OBJECT_NAME_INVALID;
     case 39: return STATUS_DIRECTORY_NOT_EMPTY;
   }
@@ -124,6 +125,7 @@ static FILE_ATTRIBUTE_TAG_INFO describe_file(const File *file) {
 NTSTATUS create_file(HANDLE *handle, ACCESS_MASK access, OBJECT_ATTRIBUTES *object, IO_STATUS_BLOCK *outcome, void *size,
                      ULONG attributes, ULONG sharing, ULONG disposition, ULONG options) {
   FILE_OF(root, object->RootDirectory);
+  if (root.fd < 0) return STATUS_TOO_MANY_OPENED_FILES;
   char name[PATH_BYTES], own_name[32];
   to_linux(object->ObjectName->Buffer, object->ObjectName->Length, name);
   int is_raw = options & FILE_OPEN_REPARSE_POINT;

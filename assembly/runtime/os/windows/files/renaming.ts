@@ -6,7 +6,7 @@ import { ErrorCode, FileType, Handle, Result } from "../../types";
 import { closeEntry, DELETE, Entry, FILE_OPEN, findEntry, openNamed, SHARE_ALL } from "./entry";
 import { FILE_ATTRIBUTE_DIRECTORY, Information } from "./information";
 import { CompareStringOrdinal } from "./kernel32";
-import { readNewName } from "./names";
+import { Name, readNewName } from "./names";
 import { giveName } from "./new-name";
 import { checkRemovable, isDirectoryItself, lacksPosixSemantics, removeOnClose, setAside } from "./removal";
 import { isSameOpenFile } from "./status";
@@ -36,7 +36,7 @@ function renameEntry(source: Entry, target: Entry): Result {
   const isSameFile = isSameOpenFile(source.handle, target.handle);
   closeEntry(target, 0);
   // Between two links of one file nothing happens. But one entry can have its name's case changed.
-  if (isSameFile) return isSameEntry(source, target) ? move(source, target, Information.Rename, 0) : 0;
+  if (isSameFile) return changesCaseOnly(source, target) ? move(source, target, Information.Rename, 0) : 0;
   const isDirectory = source.type === FileType.Directory;
   if (isDirectory !== (target.type === FileType.Directory))
     return isDirectory ? -ErrorCode.NotDirectory : -ErrorCode.IsDirectory;
@@ -67,9 +67,13 @@ function move(source: Entry, target: Entry, kind: Information, flags: u32): Resu
   return giveName(source.handle, kind, flags, target.directory, target.name);
 }
 
-function isSameEntry(one: Entry, other: Entry): bool {
-  const order = CompareStringOrdinal(one.name.units, one.name.length, other.name.units, other.name.length, 1);
-  return order === CSTR_EQUAL && isSameOpenFile(one.directory, other.directory);
+function changesCaseOnly(source: Entry, target: Entry): bool {
+  if (!isSameName(source.name, target.name, true) || isSameName(source.name, target.name, false)) return false;
+  return isSameOpenFile(source.directory, target.directory);
+}
+
+function isSameName(one: Name, other: Name, ignoresCase: bool): bool {
+  return CompareStringOrdinal(one.units, one.length, other.units, other.length, i32(ignoresCase)) === CSTR_EQUAL;
 }
 
 export function createLinkAt(oldDirectory: Handle, oldName: Address, newDirectory: Handle, newName: Address): Result {
