@@ -22,10 +22,12 @@ const SWEEP_ONLY = [
 /** These ask `IS_SWEEP`, and then take other levels and targets, or more rounds. */
 const SWEPT_AGAIN = [
   "test/codegen/{pitfalls,proposals}.test.ts",
+  "test/frontend/component/scripts.test.ts",
   "test/frontend/wasm/features.test.ts",
   "test/runtime/jit/c.test.ts",
-  "test/runtime/threads/spawning.test.ts",
-  "test/spec/{suite,proposals}.test.ts",
+  "test/runtime/threads/{descriptors,spawning}.test.ts",
+  "test/runtime/wasi/preview2/names.test.ts",
+  "test/spec/{suite,proposals,components,wasi-threads}.test.ts",
 ];
 const IS_SWEEP = process.env.GYRE_SWEEP !== undefined;
 

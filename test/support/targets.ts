@@ -34,3 +34,6 @@ export function runOn(target: string, executable: string, args: string[] = [], o
 
 /** `npm run test:sweep` repeats some tests at the levels and on the targets that `npm test` has no time for. */
 export const IS_SWEEP = process.env.GYRE_SWEEP !== undefined;
+
+/** For tests whose many starts or builds leave `npm test` no time for Wine. */
+export const SWEPT_TARGETS = IS_SWEEP ? ALL_TARGETS : TARGETS;

@@ -4,7 +4,17 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ALL_TARGETS, buildAndRun, buildExecutable, launcherFor, run, temporaryDirectory } from "../../support";
+import {
+  buildAndRun,
+  buildExecutable,
+  HAS_STARTER,
+  launcherFor,
+  run,
+  SWEPT_TARGETS,
+  starter,
+  temporaryDirectory,
+  WINDOWS,
+} from "../../support";
 import { equal, forkAll, joinAll, repeat, threaded } from "./programs";
 
 const SUCCESS = { status: 0, stderr: "" };
@@ -13,7 +23,7 @@ const NON_BLOCKING = 4;
 const letter = (name: string) => `(i32.const ${name.charCodeAt(0)})`;
 const BUFFER = "(i32.add (i32.const 1024) (i32.shl (local.get $argument) (i32.const 6)))";
 
-describe.each(ALL_TARGETS)("on %s", (target) => {
+describe.each(SWEPT_TARGETS)("on %s", (target) => {
   const flags = ["--target", target, "--dir", "."];
 
   test("a read that races with close and renumber reaches its own file or none, and no handle leaks", async () => {
@@ -29,7 +39,9 @@ describe.each(ALL_TARGETS)("on %s", (target) => {
       ${equal("(call $fd_close (local.get $file))", BAD_DESCRIPTOR)}
       (drop (call $fd_close (i32.const 4)))
       ${equal(`(call $open ${letter("b")})`, 4)}`;
-    const main = `(drop (call $open ${letter("b")})) ${forkAll(3)} ${repeat(10_000, round)} (call $count (i32.const 4)) ${joinAll(3)}`;
+    // Under Wine, each call is a request to its server.
+    const rounds = target === WINDOWS ? 500 : 10_000;
+    const main = `(drop (call $open ${letter("b")})) ${forkAll(3)} ${repeat(rounds, round)} (call $count (i32.const 4)) ${joinAll(3)}`;
     const command = [...launcherFor(target), await buildExecutable(threaded({ thread, main }), flags)];
     const cwd = temporaryDirectory({ a: "a", b: "b" });
     expect(run("sh", ["-c", 'ulimit -n 40 && exec "$@"', "sh", ...command], { cwd })).toMatchObject(SUCCESS);
@@ -52,27 +64,30 @@ describe.each(ALL_TARGETS)("on %s", (target) => {
     expect(await once(child, "exit")).toEqual([0, null]);
   });
 
-  test("of reads that must not block and race for one byte, none does", async () => {
-    const rounds = 5000;
-    const round = "(i32.add (local.get $i) (i32.const 1))";
-    const thread = repeat(
-      rounds,
-      `(call $await (i32.const 4) ${round})
+  test.skipIf(target === WINDOWS && !HAS_STARTER)(
+    "of reads that must not block and race for one byte, none does",
+    async () => {
+      const rounds = 5000;
+      const round = "(i32.add (local.get $i) (i32.const 1))";
+      const thread = repeat(
+        rounds,
+        `(call $await (i32.const 4) ${round})
       (if (i32.eqz (call $read (i32.const 0) ${BUFFER} (i32.const 1))) (then (call $count (i32.const 12))))
       (call $count (i32.const 8))`,
-    );
-    const feed = `${equal("(call $write (i32.const 1) (i32.const 100) (i32.const 1))", 0)}
+      );
+      const feed = `${equal("(call $write (i32.const 1) (i32.const 100) (i32.const 1))", 0)}
       (call $count (i32.const 4)) (call $await (i32.const 8) (i32.mul ${round} (i32.const 3)))`;
-    const main = `${equal(`(call $fd_fdstat_set_flags (i32.const 0) (i32.const ${NON_BLOCKING}))`, 0)}
+      const main = `${equal(`(call $fd_fdstat_set_flags (i32.const 0) (i32.const ${NON_BLOCKING}))`, 0)}
       ${forkAll(3)} ${repeat(rounds, feed)} ${equal("(i32.load (i32.const 12))", rounds)}`;
-    const command = [...launcherFor(target), await buildExecutable(threaded({ thread, main }), flags)];
-    const script = 'mkfifo p && exec "$@" 0<>p >p';
-    expect(run("sh", ["-c", script, "sh", ...command], { cwd: temporaryDirectory(), timeout: 20_000 })).toMatchObject(
-      SUCCESS,
-    );
-  });
+      const inShell = ["sh", "-c", 'mkfifo p && exec "$@" 0<>p >p', "sh", ...launcherFor(target)];
+      const [command, ...args] = target === WINDOWS ? starter("loop") : inShell;
+      const program = await buildExecutable(threaded({ thread, main }), flags);
+      expect(run(command, [...args, program], { cwd: temporaryDirectory(), timeout: 60_000 })).toMatchObject(SUCCESS);
+    },
+  );
 
-  test("an open that blocks stops no other open", async () => {
+  // No pipe lies in a directory of Windows.
+  test.skipIf(target === WINDOWS)("an open that blocks stops no other open", async () => {
     const cwd = temporaryDirectory();
     run("mkfifo", [join(cwd, "p")]);
     const openForWriting = `(call $path_open (i32.const 3) (i32.const 0) (i32.const 80) (i32.const 1) (i32.const 0)

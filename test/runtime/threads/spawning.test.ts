@@ -6,7 +6,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import {
-  ALL_TARGETS,
   buildAndRun,
   buildExecutable,
   gyre,
@@ -15,6 +14,7 @@ import {
   launcherFor,
   run,
   runOn,
+  SWEPT_TARGETS,
   temporaryDirectory,
 } from "../../support";
 import { equal, forkAll, joinAll, repeat, threaded } from "./programs";
@@ -22,7 +22,7 @@ import { equal, forkAll, joinAll, repeat, threaded } from "./programs";
 const SUCCESS = { status: 0, stderr: "" };
 const FOREVER = "(call $await (i32.const 4) (i32.const 1))";
 
-describe.each(ALL_TARGETS)("on %s", (target) => {
+describe.each(SWEPT_TARGETS)("on %s", (target) => {
   const runThreaded = (parts, flags = []) =>
     buildAndRun(threaded(parts), { flags: ["--target", target, ...flags], timeout: 60_000 });
 
