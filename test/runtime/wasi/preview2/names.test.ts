@@ -14,7 +14,7 @@ const SWEPT = HAS_STARTER ? [WINDOWS] : [];
 const EACH_TARGET = IS_SWEEP ? SWEPT : TARGETS;
 const EACH_SYSTEM = IS_SWEEP ? SWEPT : [HOST];
 /** With one for processes, Wine's server ends with the guest. */
-const NAMESPACES = ["unshare", "--map-root-user", "--net", "--mount", "--pid", "--kill-child"];
+const NAMESPACES = ["unshare", "--map-root-user", "--net", "--mount", "--uts", "--pid", "--kill-child"];
 const hasNamespaces = demand(
   run("sh", ["-c", `${NAMESPACES.join(" ")} ip link set lo up`]).status === 0,
   "a network namespace, by unshare and ip,",
@@ -43,7 +43,9 @@ describe.skipIf(!hasNamespaces)("in a network of its own", () => {
     const hosts = isWindows ? `\ufeff127.2.0.3 first\n${HOSTS}`.replaceAll("\n", "\r\n") : `127.2.0.3 first\n${HOSTS}`;
     const cwd = temporaryDirectory({ hosts, "resolv.conf": settings });
     const hostsPath = isWindows ? '"$WINEPREFIX/drive_c/windows/system32/drivers/etc/hosts"' : "/etc/hosts";
-    const setUp = `ip link set lo up && mount --bind hosts ${hostsPath} && mount --bind resolv.conf /etc/resolv.conf && exec "$@"`;
+    // Wine looks up the machine's own name, and makes a search domain of its end.
+    const naming = isWindows ? "hostname localhost && " : "";
+    const setUp = `${naming}ip link set lo up && mount --bind hosts ${hostsPath} && mount --bind resolv.conf /etc/resolv.conf && exec "$@"`;
     const through = [...NAMESPACES, ...shell(setUp), process.execPath, SERVER];
     return Sockets.start(target, options, {
       cwd,
@@ -54,7 +56,12 @@ describe.skipIf(!hasNamespaces)("in a network of its own", () => {
   const namesAsked = async ({ guest }) => (await guest.finish()).stderr.split("\n").slice(0, -1);
 
   it.for(EACH_TARGET)("on %s, names come from their own text, the hosts file and the name server", async (target) => {
-    const sockets = await start(target, OPEN);
+    // Windows has one search domain for each adapter, and no setting for the attempts.
+    const isWindows = target === WINDOWS;
+    const sockets = await start(target, OPEN, isWindows ? SETTINGS.replace("first.test ", "") : SETTINGS);
+    const searched = (name) =>
+      (isWindows ? ["second"] : ["first", "second"]).map((domain) => `${name}.${domain}.test`).join(" ");
+    const attempted = (name) => (isWindows ? `${name} ${name}` : name);
     const invalid = [
       "",
       ".",
@@ -85,15 +92,15 @@ describe.skipIf(!hasNamespaces)("in a network of its own", () => {
       ["app.localhost", ["127.0.0.1", "0:0:0:0:0:0:0:1"]],
       ["Both.test", ["127.1.0.1", "fd00:0:0:0:0:0:0:7"], "both.test"],
       ["alias.test", ["127.1.0.2", "127.1.0.3"], "alias.test"],
-      ["short", ["127.1.0.4"], "short.first.test short.second.test"],
+      ["short", ["127.1.0.4"], searched("short")],
       ["Bücher.例え.test", ["127.1.0.4"], "xn--bcher-kva.xn--r8jz45g.test"],
       ["many.test", Array.from({ length: 64 }, (_, i) => `127.1.0.${i}`), "many.test many.test"],
       ["forged.test", ["127.1.0.5"], "forged.test"],
-      ["cut.test", "permanent-resolver-failure", "cut.test"],
-      ["refused.test", "permanent-resolver-failure", "refused.test"],
-      ["failing.test", "temporary-resolver-failure", "failing.test"],
+      ["cut.test", "permanent-resolver-failure", attempted("cut.test")],
+      ["refused.test", "permanent-resolver-failure", attempted("refused.test")],
+      ["failing.test", "temporary-resolver-failure", attempted("failing.test")],
       ["comment.", "name-unresolvable", "comment"],
-      ["no.test", "name-unresolvable", "no.test no.test.first.test no.test.second.test"],
+      ["no.test", "name-unresolvable", `no.test ${searched("no.test")}`],
     ];
     for (const [name, expected] of rows) expect(await sockets.resolve(name), name).toEqual(expected);
     expect(await namesAsked(sockets)).toEqual(rows.flatMap(([, , asked]) => asked?.split(" ") ?? []));
