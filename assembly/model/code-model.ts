@@ -9,7 +9,7 @@
 //   component parameter   in its record  in instance   records               thunks       a component's library
 //   runtime   none        its constants                code                  intrinsics   Gyre's own modules
 //
-// Where the system keeps the low addresses, no memory is fixed and no heap is at zero.
+// Where the system keeps the low addresses, a fixed memory is wherever the system has put it, and no heap is at zero.
 // Apart from that, code either owns its process or is a guest in a host's, as a library's and a JIT's is.
 
 import { Check, Checks } from "./checks";
@@ -28,7 +28,7 @@ export const enum InstancePlace {
 
 /** Where the first memory starts. Any other's base is in its record. */
 export const enum MemoryPlace {
-  /** At one address in every process: the operator `memory_base`. */
+  /** At one address throughout the process: the operator `memory_base`. */
   Fixed,
   InRecord,
   /** The memory is the runtime's read-only data. */
@@ -132,7 +132,7 @@ export class CodeModel {
     const model = new CodeModel(
       platform,
       InstancePlace.Static,
-      platform.lendsLowAddresses && !hasObjects ? MemoryPlace.Fixed : MemoryPlace.InRecord,
+      hasObjects ? MemoryPlace.InRecord : MemoryPlace.Fixed,
       platform.lendsLowAddresses && hasObjects ? HeapPlace.Zero : HeapPlace.InInstance,
       ReferenceForm.Code,
       ImportForm.Thunk,
@@ -148,7 +148,7 @@ export class CodeModel {
     const model = new CodeModel(
       platform,
       InstancePlace.Register,
-      platform.lendsLowAddresses && sharesFirstMemory ? MemoryPlace.Fixed : MemoryPlace.InRecord,
+      sharesFirstMemory ? MemoryPlace.Fixed : MemoryPlace.InRecord,
       HeapPlace.InInstance,
       ReferenceForm.Code,
       ImportForm.Thunk,
@@ -241,6 +241,11 @@ export class CodeModel {
   /** Whether that register holds the thread's instance instead. The runtime that goes with such code leaves it alone too. */
   get hasInstanceRegister(): bool {
     return (this.extras & RuntimeExtra.Threads) !== 0;
+  }
+
+  /** Whether the fixed memory's address is known only at run time. `Stub.CallOnStack` then puts it in a register. */
+  get hasMemoryRegister(): bool {
+    return this.memory === MemoryPlace.Fixed && !this.platform.lendsLowAddresses;
   }
 
   get takesInstance(): bool {

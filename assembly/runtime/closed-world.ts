@@ -10,7 +10,7 @@ import { releaseHeap } from "./heap/spaces";
 import { memoryAt } from "./instance";
 import { adoptInstance, initializeInstance } from "./instantiate";
 import { isArm64, spawnsThreads, staticInstance } from "./intrinsics";
-import { LENDS_LOW_ADDRESSES, releasePages, setSegmentBase } from "./os/index";
+import { LENDS_LOW_ADDRESSES, releasePages, setMemoryBase } from "./os/index";
 import { giveUp } from "./report/print";
 import { Store } from "./store/records";
 import { fillBytes } from "./support/bytes";
@@ -22,12 +22,13 @@ export function closedInstance(): InstanceHeader {
 
 /** The start function is left to the caller. */
 export function instantiateClosed(context: Context, module: ModuleDescriptor): Trap {
-  if (LENDS_LOW_ADDRESSES && !isArm64() && !setSegmentBase(CLOSED_MEMORY_ADDRESS)) giveUp("cannot set the gs register");
+  if (LENDS_LOW_ADDRESSES && !isArm64() && !setMemoryBase(CLOSED_MEMORY_ADDRESS)) giveUp("cannot set the gs register");
   const hasHeapAtZero = !spawnsThreads() && module.objects.isLinked && module.objects.target.layoutsEnd !== 0;
-  return initializeInstance(
-    adoptInstance(context, staticInstance(), module),
-    hasHeapAtZero || !LENDS_LOW_ADDRESSES ? 0 : CLOSED_MEMORY_ADDRESS,
-  );
+  const instance = adoptInstance(context, staticInstance(), module);
+  const outcome = initializeInstance(instance, hasHeapAtZero || !LENDS_LOW_ADDRESSES ? 0 : CLOSED_MEMORY_ADDRESS);
+  if (!LENDS_LOW_ADDRESSES && module.memories.length > 0)
+    setMemoryBase(memoryAt(instance, module.memories[0].place).base);
+  return outcome;
 }
 
 /** Frees the fixed places, if an instance has them. The store's heap is that instance's. */

@@ -1,7 +1,7 @@
 // Folds arithmetic into addresses. An index into linear memory wraps at 32 bits and its static offset does not, so
 // arithmetic on it folds only where there is no such offset, and only into the `gs` segment, whose 32-bit addressing
 // wraps too. That costs a cycle, as the arithmetic would; a plain index does better with the base as a displacement.
-// So does one whose known bits show that it cannot wrap.
+// So does one whose known bits show that it cannot wrap. Where a register holds the base, `gs` is not Gyre's to use.
 
 import { possibleBits } from "../../ir/graph/known-bits";
 import { Node } from "../../ir/graph/node";
@@ -30,9 +30,16 @@ export function attachInstance(instruction: Instruction, offset: i32): void {
   instruction.displacement = offset;
 }
 
+/** The constant that a 32-bit index adds, or 0. */
+function addendOf(index: Node): u64 {
+  return index.op === Op.Add && index.right.isConstant ? unsignedBits(Type.I32, index.right.immediate) : 0;
+}
+
 /** Holds one address at a time, from a match until it is attached to an instruction. */
 export class AddressMatcher {
   selector: Selector = unset<Selector>();
+  /** If a register holds the fixed memory's base: the fields of a `Place` that name it. */
+  memoryFields: u32 = 0;
   private base: Node | null = null;
   private index: Node | null = null;
   private scaleLogarithm: i32 = 0;
@@ -51,6 +58,10 @@ export class AddressMatcher {
       return;
     }
     this.reset(access.immediate, false);
+    if (access.left.op === Op.MemoryBase && this.memoryFields !== 0) {
+      this.attachToMemoryRegister(instruction, access.right, policy);
+      return;
+    }
     if (!access.is(LINEAR)) {
       this.addTerm(access.left, true);
     } else if (this.isBoundedScaling(access.right)) {
@@ -65,6 +76,17 @@ export class AddressMatcher {
       this.addWhole(access.right);
     }
     this.attach(instruction, policy);
+  }
+
+  private attachToMemoryRegister(instruction: Instruction, index: Node, policy: Policy): void {
+    if (this.isBoundedScaling(index) && fits32(this.displacement + (addendOf(index) as i64)))
+      this.addTerm(index, false);
+    else this.addWhole(index);
+    this.attach(instruction, policy);
+    // That has taken one register at most.
+    if (instruction.base) instruction.index = instruction.base;
+    instruction.base = null;
+    instruction.addressing |= this.memoryFields as u16;
   }
 
   /** Beside a base, the rest is summed in 32 bits, so that not even speculation leaves the heap. */
@@ -202,7 +224,7 @@ export class AddressMatcher {
     const hasAddend = this.isSum(index) && index.right.isConstant;
     const scaled = hasAddend ? index.left : index;
     if (!this.isScaling(scaled) || scaled.type !== Type.I32 || scaled.left.isConstant) return false;
-    const addend = hasAddend ? unsignedBits(Type.I32, index.right.immediate) : 0;
+    const addend = hasAddend ? addendOf(index) : 0;
     return (possibleBits(scaled.left) << (scaled.shiftCount as u64)) + addend <= (i32.MAX_VALUE as u64);
   }
 

@@ -67,8 +67,14 @@ function conventionWithout(reserved: RegisterSet, foreign: CallRules): Conventio
 /** With all callee-saved registers. */
 export const CONVENTION = conventionWithout(0, SYSTEM_V);
 
+/** The last one that is free. So the others keep their bits in a set of saved registers. */
+export function memoryRegisterOf(model: CodeModel): Register {
+  return model.hasInstanceRegister ? R14 : R15;
+}
+
 export function conventionFor(model: CodeModel): Convention {
-  const reserved: RegisterSet = model.hasContextRegister || model.hasInstanceRegister ? 1 << CONTEXT : 0;
+  let reserved: RegisterSet = model.hasContextRegister || model.hasInstanceRegister ? 1 << CONTEXT : 0;
+  if (model.hasMemoryRegister) reserved |= 1 << memoryRegisterOf(model);
   if (model.platform.system !== System.Windows) return conventionWithout(reserved, SYSTEM_V);
   const convention = conventionWithout(reserved, microsoftRules());
   convention.anchored = conventionWithout(reserved | (1 << ANCHOR), convention.foreign);

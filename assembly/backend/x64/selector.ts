@@ -3,12 +3,15 @@
 import { Node } from "../../ir/graph/node";
 import { ATOMIC, ON_FLOATS, Op } from "../../ir/graph/operator";
 import { Type } from "../../ir/graph/type";
+import { CodeModel } from "../../model/code-model";
 import { Convention } from "../machine/convention";
 import { Instruction, Policy, Tie } from "../machine/instruction";
 import { attachInstance, isInstanceOffset } from "./addressing";
 import { selectAtomic } from "./atomics";
 import { CMP, ConditionCode, LEA, sized, WIDE, withImmediate } from "./forms";
 import { isImmediate, OperandSelector } from "./operands";
+import { HAS_BASE } from "./place";
+import { memoryRegisterOf } from "./registers";
 import { selectChecked } from "./select-checked";
 import { selectComparison, selectFlags } from "./select-flags";
 import { selectFloat } from "./select-float";
@@ -18,8 +21,9 @@ import { isVectorTest } from "./select-vector";
 import { Shape } from "./shapes";
 
 export class X64Selector extends OperandSelector {
-  constructor(convention: Convention) {
+  constructor(convention: Convention, model: CodeModel) {
     super(convention);
+    if (model.hasMemoryRegister) this.addresses.memoryFields = HAS_BASE | memoryRegisterOf(model);
     this.addresses.selector = this;
     this.vectors.selector = this;
   }

@@ -1,6 +1,6 @@
 // The routines that the runtime cannot write itself: see `Stub`, and runtime/intrinsics.ts for what each must do.
 
-import { Stub, SymbolId } from "../../model/abi/symbol";
+import { Stub, SymbolId, SymbolKind, symbolFor } from "../../model/abi/symbol";
 import { CodeModel } from "../../model/code-model";
 import { System } from "../../model/platform";
 import { Convention } from "../machine/convention";
@@ -12,7 +12,21 @@ import { CALL_INDIRECT, JMP_INDIRECT, LEA, MOV, MOV_STORE, WIDE, XOR } from "./f
 import { collect } from "./heap-writer";
 import { callHost, enter, leave } from "./host-stubs";
 import { at } from "./place";
-import { ANCHOR, CONTEXT, CONVENTION, INSTANCE, R8, RAX, RCX, RDI, RDX, RSI, RSP, SCRATCH } from "./registers";
+import {
+  ANCHOR,
+  CONTEXT,
+  CONVENTION,
+  INSTANCE,
+  memoryRegisterOf,
+  R8,
+  RAX,
+  RCX,
+  RDI,
+  RDX,
+  RSI,
+  RSP,
+  SCRATCH,
+} from "./registers";
 import { restoreRegisters, SAVED_DEPTH, saveRegisters, shift } from "./stub-parts";
 import { writeSystemStub } from "./system-stubs";
 import { writeWindowsStub } from "./windows-stubs";
@@ -32,7 +46,7 @@ export function assembleStub(
   assembler.marksJumps = false;
   switch (stub) {
     case Stub.CallOnStack:
-      callOnStack(assembler);
+      callOnStack(assembler, model);
       break;
     case Stub.Unwind:
       assembler.encode(MOV | WIDE, RSP, at(RDI, 0));
@@ -97,8 +111,13 @@ export function assembleStub(
   return assembler.finish(0, CONVENTION.packSaved(CONVENTION.general.calleeSaved, 0));
 }
 
-function callOnStack(assembler: Assembler): void {
+function callOnStack(assembler: Assembler, model: CodeModel): void {
   saveRegisters(assembler, CONVENTION);
+  if (!model.platform.lendsLowAddresses) {
+    // The system's data starts with the fixed memory's address.
+    assembler.loadAddress(RAX, symbolFor(SymbolKind.SystemData, 0));
+    assembler.encode(MOV | WIDE, memoryRegisterOf(model), at(RAX, 0));
+  }
   assembler.encode(MOV_STORE | WIDE, RSP, at(R8, 0));
   shift(assembler, [ANCHOR, RSP]);
   assembler.describeFrame(SAVED_DEPTH, FrameState.Anchored);

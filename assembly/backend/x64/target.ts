@@ -24,7 +24,7 @@ export class X64Target extends Target {
     private readonly assembler: Assembler = new Assembler(),
   ) {
     const convention = conventionFor(model);
-    super(convention, new X64Selector(convention), new X64Emitter(assembler, convention, model), INT3);
+    super(convention, new X64Selector(convention, model), new X64Emitter(assembler, convention, model), INT3);
   }
 
   names(): Names {

@@ -107,7 +107,9 @@ export class Instance {
   /** The same as a number, to compute with. */
   memoryAddress(index: i32): Node {
     const base = this.memoryBase(index);
-    return base.op === Op.MemoryBase ? this.environment.constant(Type.I64, CLOSED_MEMORY_ADDRESS) : base;
+    if (base.op !== Op.MemoryBase) return base;
+    if (this.context.model.hasMemoryRegister) return this.findMemoryBase(index);
+    return this.environment.constant(Type.I64, CLOSED_MEMORY_ADDRESS);
   }
 
   /** An I64. Of a shared memory, it is read in order with all other atomic accesses. */

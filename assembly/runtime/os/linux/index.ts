@@ -70,7 +70,7 @@ export {
   launchOf,
   readFully,
   respellVariables,
-  setSegmentBase,
+  setMemoryBase,
   targetName,
   variablesOf,
   writeBytes,

@@ -78,8 +78,8 @@ export function ignoreFileSizeLimit(): void {
   setHandler(SIGXFSZ, SIG_IGN);
 }
 
-/** Of x64's gs: arm64 has no such call. */
-export function setSegmentBase(base: Address): bool {
+/** Tells x64's code where the fixed memory is, through `gs`. arm64 needs no such call. */
+export function setMemoryBase(base: Address): bool {
   return systemCall(158, 158, ARCH_SET_GS, base) >= 0;
 }
 

@@ -23,7 +23,7 @@ export {
   protectPages,
   releasePages,
   reservePages,
-  setSegmentBase,
+  setMemoryBase,
 } from "./pages";
 export * from "./process/index";
 export {

@@ -11,6 +11,7 @@ import {
   VirtualFree,
   VirtualProtect,
 } from "./kernel32";
+import { processState } from "./state";
 
 export const MEM_COMMIT: u32 = 0x1000;
 const MEM_RESERVE: u32 = 0x2000;
@@ -80,6 +81,7 @@ export function claimPages(_address: Address, _bytes: u64): bool {
 }
 
 /** @inline */
-export function setSegmentBase(_base: Address): bool {
-  return false;
+export function setMemoryBase(base: Address): bool {
+  processState().fixedMemory = base;
+  return true;
 }

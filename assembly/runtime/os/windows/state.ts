@@ -10,6 +10,8 @@ import { NetworkState } from "./network/state";
 /** It starts zeroed, and must fit in `SYSTEM_DATA_BYTES`. */
 @unmanaged
 export class ProcessState {
+  /** First, where `Stub.CallOnStack` looks for it. */
+  fixedMemory!: Address;
   /** An executable's handlers. */
   faultHandler!: Address;
   alarmHandler!: Address;
