@@ -32,6 +32,7 @@ static void expect_equal(long long found, long long expected, const char *file, 
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
+#undef TEXT
 
 static inline long mapped_pages(void) {
   MEMORY_BASIC_INFORMATION region;

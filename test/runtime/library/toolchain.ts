@@ -24,8 +24,16 @@ export const HAS_MINGW = HAS_WINE && requireTool(compilerFor(WINDOWS));
 /** `C_TARGETS`, which are those of Linux, and Windows. */
 export const ALL_C_TARGETS = HAS_MINGW ? [...C_TARGETS, WINDOWS] : C_TARGETS;
 
-/** MinGW's linker does not read an object's own list of them. `-static` is for its library of threads. */
-const WINDOWS_LIBRARIES = ["-static", "-lntdll", "-lws2_32", "-liphlpapi", "-lbcrypt", "-lsynchronization"];
+/** MinGW's linker does not read an object's own list of them. `-static` is for its library of threads, and the stack is as on Linux. */
+const WINDOWS_FLAGS = [
+  "-static",
+  "-Wl,--stack,8388608",
+  "-lntdll",
+  "-lws2_32",
+  "-liphlpapi",
+  "-lbcrypt",
+  "-lsynchronization",
+];
 
 /** Writes PREFIX.o and PREFIX.h, and returns the former's path. */
 export async function writeLibrary(directory: string, module: string | Uint8Array, options): Promise<string> {
@@ -41,7 +49,7 @@ export async function writeLibrary(directory: string, module: string | Uint8Arra
 export function linkProgram(target: string, directory: string, inputs: string[]): string {
   const program = join(directory, target === WINDOWS ? "program.exe" : "program");
   const flags = ["-std=c11", "-D_GNU_SOURCE", "-O1", ...STRICT, "-pthread", `-I${directory}`];
-  const libraries = target === WINDOWS ? WINDOWS_LIBRARIES : [];
+  const libraries = target === WINDOWS ? WINDOWS_FLAGS : [];
   expect(run(compilerFor(target), [...flags, ...inputs, ...libraries, "-o", program])).toMatchObject(SILENT_SUCCESS);
   return program;
 }

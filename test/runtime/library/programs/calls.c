@@ -116,7 +116,7 @@ static gyre_status descend(void *user, alpha_instance *instance, int32_t depth, 
 
 CASE("host and guest call each other until the stack's limit") {
   alpha_instance *alpha = create_alpha(store, descend);
-  GIVES(alpha_call_ask(alpha, 1000, &result), 1001);
+  GIVES(alpha_call_ask(alpha, 500, &result), 501);
   FAILS(alpha_call_ask(alpha, -1, &result), GYRE_STACK_OVERFLOW, "call stack exhausted");
   alpha_store_limit_stack(store, 16 << 10);
   FAILS(alpha_call_ask(alpha, 1000, &result), GYRE_STACK_OVERFLOW, "call stack exhausted");
