@@ -21,9 +21,11 @@ export function launcherFor(target: string): string[] {
   return target === HOST ? [] : [EMULATORS[target]];
 }
 
-/** A test that gives a whole environment should not have to know what Wine needs. Its names are UTF-8 only by the locale. */
+/** A test that gives a whole environment should not have to know what Wine needs. */
 export function environmentOn(target: string, env: RunOptions["env"]) {
-  return target === WINDOWS ? { LC_ALL: "C.UTF-8", ...(env ?? process.env), ...WINE_ENVIRONMENT } : env;
+  if (target !== WINDOWS) return env;
+  // Wine's names are UTF-8 only by the locale, and it hands a program no PWD but this one.
+  return { LC_ALL: "C.UTF-8", WINEPWD: env?.PWD, ...(env ?? process.env), ...WINE_ENVIRONMENT };
 }
 
 export function runOn(target: string, executable: string, args: string[] = [], options: RunOptions = {}) {

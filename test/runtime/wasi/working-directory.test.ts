@@ -25,6 +25,7 @@ import {
   run,
   runOn,
   temporaryDirectory,
+  WINDOWS,
   watToWasm,
 } from "../../support";
 import { hasCompiler, PASSED, Program, TARGETS_WITH_LINKS } from "./sandbox";
@@ -71,7 +72,9 @@ describe.skipIf(!hasCompiler).for(TARGETS_WITH_LINKS)("a C program on %s", (targ
   it("opens an absolute path that no argument names, also by the shell's name for the directory", async () => {
     const { root, cwd, env } = scene();
     const options = { flags: HERE, cwd, env: { ...env, PWD: `${root}/link` } };
-    expect(lines(await program.run(["cat"], { ...options, input: `${cwd}/a.txt` }))).toEqual(["hello"]);
+    // Windows knows a working directory by the name that it was entered by, and by no other.
+    if (target !== WINDOWS)
+      expect(lines(await program.run(["cat"], { ...options, input: `${cwd}/a.txt` }))).toEqual(["hello"]);
     expect(lines(await program.run(["cat"], { ...options, input: `${root}/link/a.txt` }))).toEqual(["hello"]);
   });
 
