@@ -26,6 +26,7 @@ const SWEPT_AGAIN = [
   "test/frontend/wasm/features.test.ts",
   "test/runtime/jit/c.test.ts",
   "test/runtime/threads/{descriptors,spawning}.test.ts",
+  "test/runtime/wasi/{embedded,pointers}.test.ts",
   "test/runtime/wasi/preview2/names.test.ts",
   "test/spec/{suite,proposals,components,wasi-threads}.test.ts",
 ];

@@ -62,6 +62,7 @@ export function runLinked(target: string, program: string, args: string[] = [], 
 /** The titles of a program that uses support/cases.h. */
 export function casesOf(path: string, target: string = HOST): string[] {
   const source = readFileSync(path, "utf8");
-  const compiled = target === WINDOWS ? source.replace(/^#ifndef _WIN32$.*?^#endif$/gms, "") : source;
+  const others = target === WINDOWS ? /^#ifndef _WIN32$.*?^#endif$/gms : /^#ifdef _WIN32$.*?^#endif$/gms;
+  const compiled = source.replace(others, "");
   return [...compiled.matchAll(/^CASE\("(.*)"\)/gm)].map(([, title]) => title);
 }

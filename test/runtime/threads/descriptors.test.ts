@@ -10,6 +10,7 @@ import {
   HAS_STARTER,
   launcherFor,
   run,
+  runOn,
   SWEPT_TARGETS,
   starter,
   temporaryDirectory,
@@ -45,6 +46,19 @@ describe.each(SWEPT_TARGETS)("on %s", (target) => {
     const command = [...launcherFor(target), await buildExecutable(threaded({ thread, main }), flags)];
     const cwd = temporaryDirectory({ a: "a", b: "b" });
     expect(run("sh", ["-c", 'ulimit -n 40 && exec "$@"', "sh", ...command], { cwd })).toMatchObject(SUCCESS);
+  });
+
+  test("reads at an offset leave alone the position that another thread reads from", async () => {
+    const thread = `(loop
+      (drop (call $fd_pread (i32.const 4) (call $vector ${BUFFER} (i32.const 1)) (i64.const 7) (i32.sub ${BUFFER} (i32.const 4))))
+      (br_if 0 (i32.eqz (i32.atomic.load (i32.const 4)))))`;
+    const bytes = Uint8Array.from({ length: 50_000 }, (_, i) => i);
+    const round = `${equal("(call $read (i32.const 4) (i32.const 100) (i32.const 1))", 0)}
+      ${equal("(i32.load8_u (i32.const 100))", "(i32.and (local.get $i) (i32.const 255))")}`;
+    const main = `${equal(`(call $open ${letter("a")})`, 4)} ${forkAll(2)} ${repeat(bytes.length, round)}
+      (call $count (i32.const 4)) ${joinAll(2)}`;
+    const executable = await buildExecutable(threaded({ thread, main }), flags);
+    expect(runOn(target, executable, [], { cwd: temporaryDirectory({ a: bytes }) })).toMatchObject(SUCCESS);
   });
 
   test("a read that blocks stops no other call, and outlives a close", async () => {

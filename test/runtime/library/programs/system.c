@@ -93,3 +93,37 @@ CASE("a guest's descriptors outlast neither a trap nor an exec, and a closed str
   EQUAL(count_entries("/proc/self/fd"), before);
 }
 #endif
+
+#ifdef _WIN32
+CASE("streams are handles, and a closed pipe does not end the process") {
+  HANDLE reader, writer;
+  char text[2];
+  DWORD count;
+  CHECK(CreatePipe(&reader, &writer, NULL, 0));
+  const int streams[] = {0, (int)(intptr_t)writer, -1};
+  system_instance *guest = create((gyre_wasi){.streams = streams});
+  GIVES(system_call_greet(guest, 2, &result), WASI_BAD_DESCRIPTOR);
+  GIVES(system_call_greet(guest, 1, &result), 0);
+  CHECK(ReadFile(reader, text, 2, &count, NULL) && count == 2 && !memcmp(text, "hi", 2));
+  CloseHandle(reader);
+  GIVES(system_call_greet(guest, 1, &result), WASI_BROKEN_PIPE);
+}
+
+static int is_open_elsewhere(const char *path) {
+  HANDLE alone = CreateFileA(path, GENERIC_READ, 0, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+  return alone == INVALID_HANDLE_VALUE ? GetLastError() == ERROR_SHARING_VIOLATION : !CloseHandle(alone);
+}
+
+CASE("a store closes the handles that its guests opened") {
+  char path[MAX_PATH + 32];
+  sprintf(path + GetTempPathA(MAX_PATH, path), "gyre-%lu", GetCurrentProcessId());
+  CHECK(CreateDirectoryA(path, NULL));
+  system_instance *guest = create((gyre_wasi){.directories = &(gyre_directory){.host_path = path}, .directory_count = 1});
+  GIVES(system_call_open(guest, 18, 1, &result), 0);
+  CHECK(is_open_elsewhere(path));
+  system_store_destroy(store);
+  store = NULL;
+  CHECK(!is_open_elsewhere(path));
+  CHECK(RemoveDirectoryA(path));
+}
+#endif

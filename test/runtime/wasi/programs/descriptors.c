@@ -109,6 +109,8 @@ CASE("a descriptor serves only what it was opened for") {
   FAILS(SPIPE, __wasi_fd_tell(0, &position));
   FAILS(SPIPE, __wasi_fd_pread(0, &vector, 1, 0, &count));
   FAILS(NOTSUP, __wasi_fd_fdstat_set_rights(reader, 0, 0));
+  FAILS(INVAL, __wasi_fd_filestat_set_size(open_with("dir/inner", __WASI_OFLAGS_TRUNC, READ, 0), 1));
+  EQUAL(status_of("dir/inner", 0).size, 0);
   OK(__wasi_fd_close(reader));
   FAILS(BADF, __wasi_fd_close(reader));
   EQUAL(open_with("file", 0, READ, 0), reader);

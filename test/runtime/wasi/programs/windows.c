@@ -122,6 +122,7 @@ CASE("an open file can be removed, and its name used again") {
   FAILS(NOENT, try_open(BOX, "dir/inner", 0, 0, READ));
   put(open_with("dir/inner", CREATE | __WASI_OFLAGS_EXCL, WRITE, 0), "new");
   put(old, "IN");
+  OK(__wasi_fd_filestat_set_times(old, 0, 0, __WASI_FSTFLAGS_MTIM_NOW));
   CHECK(reads(old, "INner") && holds("dir/inner", "new"));
   OK(__wasi_fd_close(old));
   EQUAL(count_entries("/dir", 0), 1);

@@ -39,6 +39,8 @@ export const FILE_OPEN_REPARSE_POINT: u32 = 0x20_0000;
 
 /** Without `OBJ_INHERIT`: a program that a library's host starts must not get a guest's files. */
 const OBJ_CASE_INSENSITIVE: u32 = 0x40;
+/** For a directory that another process turns into a junction while it is open. The first Windows 10 refuses the flag. */
+const OBJ_DONT_REPARSE: u32 = 0x1000;
 
 /** `UNICODE_STRING` */
 @unmanaged
@@ -87,9 +89,16 @@ export function openRelative(
   object.bytes = sizeOf<ObjectAttributes>();
   object.root = root;
   object.name = addressOf(name);
-  object.flags = OBJ_CASE_INSENSITIVE;
+  object.flags = OBJ_CASE_INSENSITIVE | (options & FILE_OPEN_REPARSE_POINT ? OBJ_DONT_REPARSE : 0);
   object.security = 0;
   object.qualityOfService = 0;
+  const result = openObject(object, access, sharing, disposition, options);
+  if (result !== -ErrorCode.Invalid) return result;
+  object.flags = OBJ_CASE_INSENSITIVE;
+  return openObject(object, access, sharing, disposition, options);
+}
+
+function openObject(object: ObjectAttributes, access: u32, sharing: u32, disposition: u32, options: u32): Result {
   const handle = stackAllocate(8);
   const status = NtCreateFile(
     handle,

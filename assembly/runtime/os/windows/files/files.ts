@@ -75,7 +75,8 @@ export function truncate(handle: Handle, size: u64): Result {
   const end = stackAllocate(8);
   store64(end, size);
   const result = changeFile(handle, Information.EndOfFile, end, 8);
-  return result === -ErrorCode.Access ? -ErrorCode.Invalid : result;
+  // POSIX's answer for a file that is not open for writing.
+  return result === -ErrorCode.Access || result === -ErrorCode.BadDescriptor ? -ErrorCode.Invalid : result;
 }
 
 /** A file that is not marked as sparse has storage up to its end. */

@@ -5,14 +5,15 @@
 import { Bytes, Ref } from "../../../../model/abi/record";
 import { Address, store8 } from "../../../intrinsics";
 import { addressOf, onStack, recordAt } from "../../../support/records";
-import { DirectoryEntry, ErrorCode, Handle, Result } from "../../types";
+import { textOf } from "../../../support/text";
+import { DirectoryEntry, ErrorCode, Handle, OpenMode, Result } from "../../types";
 import { resultOfStatus } from "../errors";
 import { MOST_BYTES_PER_UNIT, narrow, UNIT_BYTES } from "../wide-text";
-import { FILE_OPEN, FILE_READ_DATA, openRelative, SHARE_ALL } from "./entry";
 import { Information, Outcome, typeOfEntry } from "./information";
 import { CloseHandle } from "./kernel32";
 import { MOST_NAME_UNITS } from "./names";
 import { NtQueryDirectoryFile } from "./ntdll";
+import { openEntry } from "./open";
 import { BATCH_BYTES, Scan, scanOf } from "./scans";
 
 const STATUS_NO_MORE_FILES: u32 = 0x8000_0006;
@@ -74,9 +75,9 @@ export function readNextEntry(listing: Listing, entry: DirectoryEntry): Result {
   return 1;
 }
 
-/** With a new handle, which is sure to see the directory as it is now. It is no link, but may be a cloud's to fill. */
+/** With a new handle, which is sure to see the directory as it is now. */
 function restart(scan: Scan): Result {
-  const handle = openRelative(scan.directory, 0, 0, FILE_READ_DATA, SHARE_ALL, FILE_OPEN, 0);
+  const handle = openEntry(scan.directory, textOf("."), OpenMode.Read | OpenMode.Directory);
   if (handle < 0) return handle;
   if (scan.handle !== 0) CloseHandle(scan.handle);
   scan.handle = handle as Handle;

@@ -14,10 +14,12 @@ import {
   FILE_OPEN_IF,
   FILE_READ_DATA,
   FILE_TRAVERSE,
+  FILE_WRITE_ATTRIBUTES,
   FILE_WRITE_DATA,
   FILE_WRITE_THROUGH,
   openNamed,
   openRelative,
+  reopen,
   SHARE_ALL,
 } from "./entry";
 import { truncate } from "./files";
@@ -91,8 +93,7 @@ function openAs(entry: Entry, directory: Handle, name: Address, mode: OpenMode):
   result = refusalOf(entry.type, mode);
   const needsFilter = entry.type !== FileType.SymbolicLink && (entry.attributes & FILE_ATTRIBUTE_REPARSE_POINT) !== 0;
   if (result >= 0 && needsFilter && access !== 0) result = openThroughFilter(entry, access, options);
-  // Had the open itself truncated, it would have done so to a link.
-  if (result >= 0 && mode & OpenMode.Truncate) result = truncate(entry.handle, 0);
+  if (result >= 0 && mode & OpenMode.Truncate) result = empty(entry.handle, mode);
   return result < 0 ? closeEntry(entry, result) : entry.handle;
 }
 
@@ -102,7 +103,7 @@ function openAs(entry: Entry, directory: Handle, name: Address, mode: OpenMode):
  */
 function accessFor(mode: OpenMode): u32 {
   let access = mode & OpenMode.Read ? FILE_READ_DATA : 0;
-  if (mode & (OpenMode.Write | OpenMode.Truncate)) access |= FILE_WRITE_DATA | FILE_APPEND_DATA;
+  if (mode & OpenMode.Write) access |= FILE_WRITE_DATA | FILE_APPEND_DATA | FILE_WRITE_ATTRIBUTES;
   return access === 0 && mode & OpenMode.Directory ? FILE_TRAVERSE : access;
 }
 
@@ -124,6 +125,16 @@ function refusalOf(type: FileType, mode: OpenMode): Result {
     return mode & (OpenMode.Write | OpenMode.Create | OpenMode.Truncate) ? -ErrorCode.IsDirectory : 0;
   if (mode & OpenMode.Directory) return -ErrorCode.NotDirectory;
   return type === FileType.SymbolicLink && accessFor(mode) !== 0 ? -ErrorCode.LinkLoop : 0;
+}
+
+/** Had the open itself truncated, it would have done so to a link. A handle for reading must not keep the access. */
+function empty(handle: Handle, mode: OpenMode): Result {
+  if (mode & OpenMode.Write) return truncate(handle, 0);
+  const writable = reopen(handle, FILE_WRITE_DATA);
+  if (writable < 0) return writable;
+  const result = truncate(writable as Handle, 0);
+  CloseHandle(writable);
+  return result;
 }
 
 /** A file that is compressed or in a cloud has its contents from a driver, which an open of the reparse point bypasses. */

@@ -77,9 +77,10 @@ export function setTimes(handle: Handle, name: Address, times: NewTimes): Result
     const result = findEntry(entry, handle, name, FILE_WRITE_ATTRIBUTES);
     return result < 0 ? result : closeEntry(entry, changeTimes(entry.handle, times));
   }
-  // The guest's handle lacks the access. Besides, writes through a handle that has set a time no longer update it.
+  // The guest's handle may lack the access, and writes through a handle that has set a time no longer update it.
   const other = reopen(handle, FILE_WRITE_ATTRIBUTES);
-  if (other < 0) return other;
+  // A file that has been removed cannot be opened again.
+  if (other < 0) return changeTimes(handle, times);
   const result = changeTimes(other as Handle, times);
   CloseHandle(other);
   return result;
