@@ -17,7 +17,7 @@ async function outcomesOf(binary: Uint8Array, names: string[], options: CompileO
   const invoke = { name: names.map((name) => `${name}()`).join(";") };
   const executable = await library.compile([binary], { ...options, invoke });
   const target = await library.targetOf(options);
-  const { status, stdout } = await withTemporaryExecutable(async (path) => {
+  const { status, stdout } = await withTemporaryExecutable(target, async (path) => {
     await writeOutputs([{ path, chunks: [executable], isExecutable: true }]);
     return endingOf(await launch(path, { target, argv: ["pair"], stdio: ["ignore", "pipe", "pipe"] }));
   });

@@ -110,7 +110,7 @@ export async function runTrials(trials: Trial[], configuration: string): Promise
   const job = jobOf(parseInvocation(["wast", ...configuration.split(" "), "-"], "", false));
   const target = await library.targetOf(job.options);
   try {
-    return await withTemporaryExecutable(async (path) => {
+    return await withTemporaryExecutable(target, async (path) => {
       const modules = await buildRunner(path, trials, job);
       const step = job.invocation.has("--gc-stress") ? STRESSED_MODULES_PER_PROCESS : trials.length;
       const verdicts: Verdict[] = [];
