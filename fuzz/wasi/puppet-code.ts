@@ -115,9 +115,9 @@ const PREVIEW2_CHANNEL = `
     (call $serve)
     (i32.const 0))`;
 
-/** A component that imports all of WASI 0.2. */
-export async function preview2Puppet(): Promise<Uint8Array> {
-  const imports = listFunctions().map((wasiFunction) => ({ ...wasiFunction, ...coreTypeOf(wasiFunction) }));
+/** A component that imports all of WASI 0.2, or else the given functions. */
+export async function preview2Puppet(functions: WasiFunction[] = listFunctions()): Promise<Uint8Array> {
+  const imports = functions.map((wasiFunction) => ({ ...wasiFunction, ...coreTypeOf(wasiFunction) }));
   const binary = await parse(moduleText(imports, PREVIEW2_CHANNEL));
   return componentNew(await componentEmbed({ binary, witSource: commandWorld() }));
 }

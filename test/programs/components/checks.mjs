@@ -6,7 +6,7 @@ import { mkdtempSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { commandFor } from "../../../bench/contenders/executable.mjs";
+import { commandFor, extensionFor } from "../../../bench/contenders/executable.mjs";
 import { buildDirectory } from "../../../bench/contenders/gyre.mjs";
 import { buildFlags } from "../../../bench/options.mjs";
 import { fromRoot, writeTree } from "../../../scripts/files.mjs";
@@ -104,7 +104,7 @@ function compare(found, expected) {
 function componentCheck(name, scenes, mostBytes = Number.POSITIVE_INFINITY) {
   return async (_gyre, scratch, flags) => {
     const component = await buildComponent(name);
-    const executable = join(scratch, "program");
+    const executable = join(scratch, `program${extensionFor(buildFlags(flags))}`);
     const build = ["build", component, "-q", "-o", executable, ...FLAGS, ...buildFlags(flags)];
     execFileSync(process.execPath, [join(buildDirectory(), "cli/gyre.js"), ...build]);
     const { size } = statSync(executable);

@@ -5,7 +5,9 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
-import { HAS_STARTER, run, starter, WINDOWS } from "../../support";
+import { listFunctions } from "../../../fuzz/wasi/interfaces";
+import { preview2Puppet } from "../../../fuzz/wasi/puppet-code";
+import { buildExecutable, HAS_STARTER, run, starter, WINDOWS } from "../../support";
 import { hasCompiler, PASSED, Program } from "./sandbox";
 
 describe.skipIf(!hasCompiler || !HAS_STARTER)("a process on Windows", () => {
@@ -76,9 +78,18 @@ describe.skipIf(!hasCompiler || !HAS_STARTER)("a process on Windows", () => {
     expect(await start(way, scene)).toMatchObject(PASSED);
   });
 
-  it("imports no library for the network unless it has sockets", async () => {
-    const file = readFileSync(await program.executable(["--inherit-network"]), "latin1");
-    expect(file).toContain("kernel32.dll");
-    expect(file).not.toMatch(/ws2_32|iphlpapi/);
+  const networkLibrariesOf = (path) => readFileSync(path, "latin1").match(/(ws2_32|iphlpapi)(?=\.dll)/g) ?? [];
+
+  it("imports no library for the network with WASI preview 1", async () => {
+    expect(networkLibrariesOf(await program.executable(["--inherit-network"]))).toEqual([]);
+  });
+
+  it("imports them with WASI 0.2 only for sockets and name lookup", async () => {
+    const librariesWithout = async (unused) => {
+      const component = await preview2Puppet(listFunctions().filter(({ key }) => !unused.test(key)));
+      return networkLibrariesOf(await buildExecutable(component, ["--target", WINDOWS, "-O0"])).sort();
+    };
+    expect(await librariesWithout(/socket|datagram|resolve/)).toEqual([]);
+    expect(await librariesWithout(/socket|datagram/)).toEqual(["iphlpapi", "ws2_32"]);
   });
 });

@@ -6,6 +6,7 @@ export { onGuardedFault } from "./fault-relay";
 export { leaveFault, onFault } from "./faults";
 export { startProcess } from "./life";
 export { selectSockets } from "./network/socket-readiness";
+export { endSending, receiveFromSocket, sendToSocket } from "./network/socket-transfer";
 export { releaseSocket } from "./network/sockets";
 export { findStackFloor } from "./stacks";
 export { onThreadStart } from "./threads";

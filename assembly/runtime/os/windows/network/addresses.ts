@@ -3,4 +3,7 @@
 import { Address } from "../../../intrinsics";
 
 export declare function selectSockets(): Address;
+export declare function sendToSocket(): Address;
+export declare function receiveFromSocket(): Address;
+export declare function endSending(): Address;
 export declare function releaseSocket(): Address;

@@ -1,6 +1,6 @@
 // Sockets, the sources of hosts' names, and waits on handles of any kind.
 
-export { closeSocket, SOCKETS_ARE_FILES } from "./handles";
+export { closeSocket, receiveBytes, SOCKETS_ARE_FILES, sendBytes, shutDown } from "./calls";
 export { findInHosts } from "./hosts";
 export { closeNameSources, NameSources, openNameSources } from "./name-sources";
 export { addInterest, isReadyFor, prepareWait, readinessOf, requestedHandle, WaitRequest } from "./requests";
@@ -14,8 +14,5 @@ export {
   listenOn,
   openSocket,
   readEndpoint,
-  receiveBytes,
-  sendBytes,
-  shutDown,
 } from "./sockets";
 export { waitForAny } from "./waiting";

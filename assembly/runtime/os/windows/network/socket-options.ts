@@ -14,6 +14,8 @@ const SO_KEEPALIVE: u32 = 8;
 const SO_SNDBUF: u32 = 0x1001;
 const SO_RCVBUF: u32 = 0x1002;
 const SO_ERROR: u32 = 0x1007;
+const SO_TYPE: u32 = 0x1008;
+export const SOCK_DGRAM: u32 = 2;
 const TCP_KEEPIDLE: u32 = 3;
 const TCP_KEEPCNT: u32 = 16;
 const TCP_KEEPINTVL: u32 = 17;
@@ -57,7 +59,7 @@ export function setSystemOption(handle: Handle, level: u32, name: u32, value: u3
   return socketResult(setsockopt(socketOf(handle), level, name, word, 4));
 }
 
-export function readSystemOption(handle: Handle, level: u32, name: u32): Result {
+function readSystemOption(handle: Handle, level: u32, name: u32): Result {
   const word = stackAllocate(4);
   const size = stackAllocate(4);
   // Some options fill only its first byte.
@@ -65,6 +67,10 @@ export function readSystemOption(handle: Handle, level: u32, name: u32): Result 
   store32(size, 4);
   const result = socketResult(getsockopt(socketOf(handle), level, name, word, size));
   return result < 0 ? result : (load32(word) as Result);
+}
+
+export function isForDatagrams(handle: Handle): bool {
+  return readSystemOption(handle, SOL_SOCKET, SO_TYPE) === (SOCK_DGRAM as Result);
 }
 
 /** For the settings that are control codes, and not options. */

@@ -1,46 +1,54 @@
 // Sockets for TCP and UDP. None ever blocks or passes to a child process, and one of IPv6 never reaches IPv4.
 
-import { Address, stackAllocate, store32 } from "../../../intrinsics";
+import { stackAllocate, store32 } from "../../../intrinsics";
 import { addressOf, onStack, sizeOf } from "../../../support/records";
 import { setAddress } from "../../endpoints";
-import { Direction, Endpoint, ErrorCode, Handle, Result } from "../../types";
+import { Endpoint, ErrorCode, Handle, Result } from "../../types";
 import { processState } from "../state";
 import * as exported from "./addresses";
 import { SOCKET_MARK, socketOf } from "./handles";
 import { SetHandleInformation } from "./kernel32";
 import { AF_INET, AF_INET6, decodeEndpoint, encodeEndpoint, SocketAddress } from "./socket-address";
 import { resultOfSocketError, socketResult } from "./socket-errors";
-import { IPPROTO_IPV6, IPPROTO_TCP, readSystemOption, SOL_SOCKET, setSystemOption, switchMode } from "./socket-options";
+import {
+  IPPROTO_IPV6,
+  IPPROTO_TCP,
+  isForDatagrams,
+  SOCK_DGRAM,
+  SOL_SOCKET,
+  setSystemOption,
+  switchMode,
+} from "./socket-options";
 import * as winsock from "./ws2_32";
 
 const VERSION_2_2: u32 = 0x202;
 const WSADATA_BYTES: u32 = 408;
 const INVALID_SOCKET: u64 = u64.MAX_VALUE;
 const SOCK_STREAM: u32 = 1;
-const SOCK_DGRAM: u32 = 2;
 const IPPROTO_UDP: u32 = 17;
 const WSA_FLAG_OVERLAPPED: u32 = 1;
 const WSA_FLAG_NO_HANDLE_INHERIT: u32 = 0x80;
 const HANDLE_FLAG_INHERIT: u32 = 1;
 const IPV6_V6ONLY: u32 = 27;
-const SO_TYPE: u32 = 0x1008;
 const SO_EXCLUSIVEADDRUSE: u32 = 0xffff_fffb;
 const FIONBIO: u32 = 0x8004_667e;
 /** Whether a receive fails once a datagram has met a closed port, or run out of hops. */
 const SIO_UDP_CONNRESET: u32 = 0x9800_000c;
 const SIO_UDP_NETRESET: u32 = 0x9800_000f;
-const SD_SEND: u32 = 1;
 /** `listen` takes a larger backlog only as SOMAXCONN_HINT, which negates it. */
 const MOST_PLAIN_BACKLOG: u32 = 200;
 const MOST_HINTED_BACKLOG: u32 = 65535;
 
-/** Threads may do this at once, since the system counts the starts. Nothing ends it but the process. */
+/** Threads may do this at once: the system counts the starts, and the address that tells of it is stored last. */
 function startWinsock(): Result {
   const state = processState().network;
   if (state.releaseSocket !== 0) return 0;
   const error = winsock.WSAStartup(VERSION_2_2, stackAllocate(WSADATA_BYTES));
   if (error !== 0) return resultOfSocketError(error);
   state.selectSockets = exported.selectSockets();
+  state.sendToSocket = exported.sendToSocket();
+  state.receiveFromSocket = exported.receiveFromSocket();
+  state.endSending = exported.endSending();
   state.releaseSocket = exported.releaseSocket();
   return 0;
 }
@@ -83,10 +91,6 @@ function prepareForDatagrams(handle: Handle): void {
   // Or else one client that has gone would make a server's next receive fail.
   switchMode(handle, SIO_UDP_CONNRESET, false);
   switchMode(handle, SIO_UDP_NETRESET, false);
-}
-
-function isForDatagrams(handle: Handle): bool {
-  return readSystemOption(handle, SOL_SOCKET, SO_TYPE) === (SOCK_DGRAM as Result);
 }
 
 export function bindSocket(handle: Handle, local: Endpoint): Result {
@@ -144,41 +148,4 @@ export function readEndpoint(handle: Handle, isPeer: bool, endpoint: Endpoint): 
   const result = socketResult(isPeer ? winsock.getpeername(socket, out, size) : winsock.getsockname(socket, out, size));
   if (result >= 0) decodeEndpoint(address, endpoint);
   return result;
-}
-
-/** A datagram that has met a closed port is reported as a reset. */
-function transferResult(handle: Handle, outcome: i32): Result {
-  const result = socketResult(outcome);
-  return result === -ErrorCode.ConnectionReset && isForDatagrams(handle) ? -ErrorCode.ConnectionRefused : result;
-}
-
-/** To the socket's peer, unless there is a `target`. Gives how many were taken. */
-export function sendBytes(handle: Handle, bytes: Address, count: u64, target: Endpoint | null): Result {
-  const socket = socketOf(handle);
-  const size = min<u64>(count, i32.MAX_VALUE) as u32;
-  if (target !== null) {
-    const address = encodeEndpoint(onStack<SocketAddress>(), target);
-    return transferResult(handle, winsock.sendto(socket, bytes, size, 0, address, sizeOf<SocketAddress>()));
-  }
-  const result = transferResult(handle, winsock.send(socket, bytes, size, 0));
-  // A peer that has closed its socket answers a write with a reset. Each later write then fails in one of these ways.
-  const isPeerGone = result === -ErrorCode.ConnectionAborted || result === -ErrorCode.ConnectionReset;
-  return isPeerGone ? -ErrorCode.BrokenPipe : result;
-}
-
-/** Gives their number. Only a datagram has a `source`, and one that is longer than the room is cut. */
-export function receiveBytes(handle: Handle, buffer: Address, room: u64, source: Endpoint | null): Result {
-  const address = onStack<SocketAddress>();
-  const size = stackAllocate(4);
-  store32(size, sizeOf<SocketAddress>());
-  const most = min<u64>(room, i32.MAX_VALUE) as u32;
-  let result = transferResult(handle, winsock.recvfrom(socketOf(handle), buffer, most, 0, addressOf(address), size));
-  if (result === -ErrorCode.MessageSize) result = most;
-  if (result >= 0 && source !== null) decodeEndpoint(address, source);
-  return result;
-}
-
-/** The system is not told that receiving has ended, since it would answer any more bytes by resetting the connection. */
-export function shutDown(handle: Handle, directions: Direction): Result {
-  return directions & Direction.Send ? socketResult(winsock.shutdown(socketOf(handle), SD_SEND)) : 0;
 }
