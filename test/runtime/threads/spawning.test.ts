@@ -16,6 +16,7 @@ import {
   runOn,
   SWEPT_TARGETS,
   temporaryDirectory,
+  WINDOWS,
 } from "../../support";
 import { equal, forkAll, joinAll, repeat, threaded } from "./programs";
 
@@ -208,7 +209,9 @@ describe("a spawn fails, and later ones succeed,", () => {
   });
 });
 
-test("threads that come and go leave memory and mappings flat", async () => {
+const SYSTEMS = SWEPT_TARGETS.filter((target) => target === HOST || target === WINDOWS);
+
+test.for(SYSTEMS)("on %s, threads that come and go leave memory and mappings flat", async (target) => {
   const pause = `(drop (call $write (i32.const 1) (i32.const 100) (i32.const 1))) (drop (call $read (i32.const 0) (i32.const 100) (i32.const 1)))`;
   const rounds = (count: number) =>
     repeat(
@@ -217,9 +220,10 @@ test("threads that come and go leave memory and mappings flat", async () => {
     ) + pause;
   const fields = "(table 5 funcref) (tag) (type $box (struct))  (global $kept (mut anyref) (ref.null any))";
   const thread = "(if (i32.eqz (i32.and (local.get $id) (i32.const 63))) (then (global.set $kept (struct.new $box))))";
-  const child = spawn(
-    await buildExecutable(threaded({ fields, thread, main: rounds(100) + rounds(IS_SWEEP ? 100_000 : 3000) })),
-  );
+  const main = rounds(100) + rounds(IS_SWEEP && target === HOST ? 100_000 : 3000);
+  const program = await buildExecutable(threaded({ fields, thread, main }), ["--target", target]);
+  const [command, ...args] = [...launcherFor(target), program];
+  const child = spawn(command, args);
   onTestFinished(() => void child.kill());
   const measure = async () => {
     await once(child.stdout, "data");
@@ -233,6 +237,11 @@ test("threads that come and go leave memory and mappings flat", async () => {
     return { mappings, mapped, resident };
   };
   const [before, after] = [await measure(), await measure()];
+  if (target === WINDOWS) {
+    // Wine's own tables grow a little. One page that each thread left behind would be 12,000 KiB.
+    expect(after.mapped).toBeLessThan(before.mapped + 8192);
+    return;
+  }
   expect(after.mapped).toBe(before.mapped);
   // Neighbours may merge.
   expect(after.mappings).toBeLessThanOrEqual(before.mappings + 2);

@@ -36,10 +36,10 @@ describe.skipIf(!hasCompiler || !HAS_STARTER)("a process on Windows", () => {
   });
 
   it.for([
-    [String.raw`"C:\my dir\"tool`, String.raw`[C:\my dir\tool]`],
+    [String.raw`"C:\my dir\"tool.Exe`, "[C:/my dir/tool]"],
     ['"a""b"', "[ab]"],
     ["", "[]"],
-  ])("takes the program's name %s without escapes", async ([name, expected]) => {
+  ])("takes the program's name %s without escapes, and spells it as on Linux", async ([name, expected]) => {
     const env = { LINE: `${name} "print the arguments"` };
     expect((await start("verbatim", "", { env })).stdout).toBe(`${expected}[print the arguments]`);
   });
