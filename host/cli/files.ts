@@ -105,6 +105,8 @@ function writing(path: string, action: () => void): void {
 }
 
 function isSameFile(file: fs.BigIntStats, inputPath: string): boolean {
+  // There `fstat` may fail on a stream, and a file that is open as one cannot be replaced anyway.
+  if (IS_WINDOWS && inputPath === "-") return false;
   const exact = { bigint: true } as const;
   const other =
     inputPath === "-" ? fs.fstatSync(STANDARD_INPUT, exact) : fs.existsSync(inputPath) && fs.statSync(inputPath, exact);

@@ -2,6 +2,7 @@
 
 import { fstatSync, writeSync } from "node:fs";
 import { BAD_INPUT, fileProblem } from "../entry/command-line/messages.js";
+import { IS_WINDOWS } from "../machine.js";
 import { printable } from "../support/text/printable.js";
 
 const STANDARD_ERROR = 2;
@@ -18,9 +19,9 @@ export function environmentVariable(name: string): string | undefined {
   return (isAllowed && process.env[name]) || undefined;
 }
 
-/** Node takes milliseconds to make `process.stderr`, so a file or a pipe does without it. */
+/** Node takes milliseconds to make `process.stderr`, so a file or a pipe does without it. On Windows, `fstat` may fail on either. */
 function isDevice(): boolean {
-  return "Deno" in globalThis || fstatSync(STANDARD_ERROR).isCharacterDevice();
+  return "Deno" in globalThis || IS_WINDOWS || fstatSync(STANDARD_ERROR).isCharacterDevice();
 }
 
 export function isTerminal(): boolean {
