@@ -1,10 +1,10 @@
 // Compiles AssemblyScript to core modules, with the targets of asconfig.json.
 
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { hookAllocator } from "./allocator.mjs";
 import { cached } from "./cache.mjs";
 import { BuildError } from "./errors.mjs";
-import { ROOT } from "./files.mjs";
+import { ROOT, withinRoot } from "./files.mjs";
 
 export { BuildError };
 
@@ -37,7 +37,7 @@ export async function compileAssemblyScript(entry, flags, system = "linux") {
     const { error, stderr } = await asc.main([...command, "--baseDir", ROOT, "--outFile", "module.wasm"], {
       // asc gives a transform its context only when it is passed the class.
       transforms: /** @type {never} */ (isRuntime ? [DocTagTransform, ByteStringTransform] : [DocTagTransform]),
-      readFile: (path, base) => readSource(relative(ROOT, resolve(base, path))),
+      readFile: (path, base) => readSource(withinRoot(resolve(base, path))),
       writeFile: (_path, content) => {
         module = Buffer.from(content);
       },

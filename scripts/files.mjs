@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 /** @typedef {Record<string, Uint8Array>} Files Contents by relative path. */
@@ -23,6 +23,11 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** @param {string} path @returns {string} */
 export function fromRoot(path) {
   return resolve(ROOT, path);
+}
+
+/** The way back, with `/` on any system. @param {string} path @returns {string} */
+export function withinRoot(path) {
+  return relative(ROOT, path).replaceAll(sep, "/");
 }
 
 /** @param {string | Uint8Array} content @returns {string} */

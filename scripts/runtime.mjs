@@ -1,11 +1,10 @@
 // The compiler carries the runtime of each system and the Node bridge as wasm, and compiles them for the target at hand.
 // This writes them into build/generated/, with what the compiler must know of them.
 
-import { relative } from "node:path";
 import { compileAssemblyScript } from "./assemblyscript.mjs";
 import { digestOfFiles } from "./cache.mjs";
 import { BuildError } from "./errors.mjs";
-import { digest, fromRoot, ROOT, readTree, writeWhole } from "./files.mjs";
+import { digest, fromRoot, readTree, withinRoot, writeWhole } from "./files.mjs";
 import { withShortNames } from "./function-names.mjs";
 import { operatorFunctions } from "./tree-operators.mjs";
 
@@ -101,5 +100,5 @@ export async function compileTestEntry(entry) {
   await generateRuntimeModule();
   // An entry may re-export a whole file, whose types cannot be exported (warning 235).
   const flags = ["--exportRuntime", "--target", "debug", "--disableWarning", "235"];
-  return compileAssemblyScript(relative(ROOT, fromRoot(entry)), flags);
+  return compileAssemblyScript(withinRoot(fromRoot(entry)), flags);
 }

@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { basename } from "node:path";
+import { isWindows } from "../entry/command-line/outputs.js";
 import { IS_WINDOWS } from "../machine.js";
 import { library } from "../self-compiled/library.js";
 import { CacheEntry, type Executable } from "./cache.js";
@@ -23,7 +24,10 @@ export async function execute(job: Job): Promise<number> {
   const [input, ...args] = job.operands;
   const target = await library.targetOf(job.options);
   const ending = await withExecutable(job, target, async ({ path, lacksDirectory }) => {
-    const result = await supervise(() => launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }));
+    const result = await supervise(
+      () => launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }),
+      isWindows(target),
+    );
     if (lacksDirectory && typeof result === "number" && result !== 0 && !job.invocation.has("--quiet")) {
       const advice = `if it needs one, add --dir . in front of ${input}`;
       tell("note", `the guest was given no directory, so it can open no file; ${advice}`);
@@ -73,15 +77,21 @@ function noteMisplacedFlag(error: unknown, { operands: [input, ...args] }: Job):
 }
 
 /** Passes signals on until the child ends, and returns its exit code or the signal that killed it. */
-async function supervise(start: () => Promise<ChildProcess>): Promise<number | NodeJS.Signals> {
-  // A console of Windows tells the child too, so there they are only outlived.
-  const forward = async (signal: NodeJS.Signals): Promise<boolean> => IS_WINDOWS || (await launching).kill(signal);
+async function supervise(start: () => Promise<ChildProcess>, isForWindows: boolean): Promise<number | NodeJS.Signals> {
+  let received: NodeJS.Signals | undefined;
+  const forward = async (signal: NodeJS.Signals): Promise<void> => {
+    // A console of Windows tells the child too, so there they are only outlived.
+    if (IS_WINDOWS) return;
+    // Wine has its own uses for some, and would give status 0 after an interrupt.
+    if (isForWindows) received = signal;
+    (await launching).kill(isForWindows ? "SIGKILL" : signal);
+  };
   // Before the start, or an early signal would end this process and leave the guest running.
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   const launching = start();
   try {
     const [code, signal] = await once(await launching, "exit");
-    return code ?? signal;
+    return received ?? code ?? signal;
   } finally {
     for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
   }

@@ -1,8 +1,8 @@
 // Type-checks the runtime with TypeScript, whose types then tell which record each expression is.
 
-import { dirname, relative } from "node:path";
+import { posix } from "node:path";
 import ts from "typescript";
-import { fromRoot, ROOT } from "../files.mjs";
+import { fromRoot, withinRoot } from "../files.mjs";
 import { ACCESSORS, INTRINSICS, Layouts, RecordError } from "./layout.mjs";
 import { Lowering } from "./lowering.mjs";
 
@@ -27,7 +27,7 @@ const OPTIONS = {
  */
 export function loadRuntime(entries, read, Refusal) {
   const host = ts.createCompilerHost(OPTIONS, true);
-  host.readFile = (path) => read(relative(ROOT, path)) ?? undefined;
+  host.readFile = (path) => read(withinRoot(path)) ?? undefined;
   const roots = [...entries, "assembly/runtime/support/accessors.ts", ...DECLARATIONS];
   const program = ts.createProgram(
     roots.map((path) => fromRoot(path)),
@@ -51,7 +51,7 @@ export function loadRuntime(entries, read, Refusal) {
 
 /** They go last, so that lines keep their numbers. @param {string} path @param {string} text @returns {string} */
 function withImports(path, text) {
-  const runtime = `./${relative(dirname(path), "assembly/runtime") || "."}`;
+  const runtime = `./${posix.relative(posix.dirname(`/${path}`), "/assembly/runtime") || "."}`;
   const imports = {
     [ACCESSORS]: `import * as ${ACCESSORS} from "${runtime}/support/accessors";`,
     [INTRINSICS]: `import * as ${INTRINSICS} from "${runtime}/intrinsics";`,

@@ -1,9 +1,22 @@
 // The command lines' part in the target for Windows: names of files, paths, and Wine.
 
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { gyre, HAS_WINE, HELLO, importBuilt, printerOf, temporaryDirectory, WINDOWS, watToWasm } from "../support";
+import {
+  commandLinePath,
+  gyre,
+  HAS_WINE,
+  HELLO,
+  importBuilt,
+  printerOf,
+  temporaryDirectory,
+  temporaryFile,
+  WINDOWS,
+  watToWasm,
+} from "../support";
 import { wasiGyre } from "./wasi-command";
 
 const APP = await watToWasm(HELLO);
@@ -80,6 +93,14 @@ describe.skipIf(!HAS_WINE)("under Wine", () => {
     const input = `(module (func (export "_start") unreachable))`;
     const result = await gyre(["run", "--no-cache", ...FOR_WINDOWS, "-"], { input });
     expect(result).toMatchObject({ status: 134, stdout: "", stderr: expect.stringMatching(/^wasm trap: unreachable/) });
+  });
+
+  test("run ends its guest on an interrupt, and then ends as interrupted", async () => {
+    const spinner = temporaryFile("a.wat", HELLO.replace(/\)\)$/, "(loop (br 0))))"));
+    const child = spawn(process.execPath, [await commandLinePath(), "run", "--timeout=1m", ...FOR_WINDOWS, spinner]);
+    await once(child.stdout, "data");
+    child.kill("SIGINT");
+    expect(await once(child, "close")).toEqual([null, "SIGINT"]);
   });
 
   test("wast plays a script", async () => {
