@@ -33,9 +33,11 @@ class CompilerFailure extends Error {
 
 const crash = ({ message }: Error): Verdict => ({ problem: message, step: Number.POSITIVE_INFINITY });
 
-function compare({ calls, expected }: Trial, step: number, outcome: Outcome): Verdict {
+function compare({ calls, expected, judgedBy }: Trial, step: number, outcome: Outcome): Verdict {
   const [got, wanted] = [inJudgesWords(outcome), expected[step]];
-  return got === wanted
+  // An atomic access may be wrong in both ways. wasmtime then names the alignment, as Gyre does, and V8 sometimes the bounds.
+  const isEither = judgedBy === "V8" && wanted === "MEMORY_OUT_OF_BOUNDS" && got === "HEAP_MISALIGNED";
+  return got === wanted || isEither
     ? "same"
     : { step, problem: `${calls[step - 1] ?? "instantiation"} gives ${got}, not ${wanted}` };
 }
