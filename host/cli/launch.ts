@@ -2,9 +2,9 @@
 
 import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { machine, tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { executableExtension, isWindows } from "../entry/command-line/outputs.js";
 import { IS_WINDOWS } from "../machine.js";
 import { CommandError, explainSystemError } from "./errors.js";
@@ -14,6 +14,8 @@ const TEMPORARY_VARIABLE = IS_WINDOWS ? "TEMP" : "TMPDIR";
 const DIRECTORY_ADVICE = `set XDG_CACHE_HOME and ${TEMPORARY_VARIABLE} to directories that allow executables`;
 /** Windows keeps an executable for a moment after its process has ended. */
 const REMOVAL_RETRIES = 5;
+/** In units of UTF-16. So many fit in any file's name. */
+const MOST_NAME_LENGTH = 80;
 
 export interface Launch {
   /** A target's own name, such as `x86_64-linux`. */
@@ -24,7 +26,11 @@ export interface Launch {
 }
 
 /** Lends `use` a path for an executable, and removes the file afterwards. */
-export async function withTemporaryExecutable<T>(target: string, use: (path: string) => Promise<T>): Promise<T> {
+export async function withTemporaryExecutable<T>(
+  target: string,
+  use: (path: string) => Promise<T>,
+  name: string = "program",
+): Promise<T> {
   let directory: string;
   try {
     directory = mkdtempSync(join(tmpdir(), "gyre-"));
@@ -35,10 +41,25 @@ export async function withTemporaryExecutable<T>(target: string, use: (path: str
     );
   }
   try {
-    return await use(join(directory, `program${executableExtension(target)}`));
+    return await use(join(directory, name + executableExtension(target)));
   } finally {
     rmSync(directory, { recursive: true, force: true, maxRetries: REMOVAL_RETRIES });
   }
+}
+
+/** Wine takes a program's name from its path, so there this lends `use` a link with the name. */
+export function withNamedExecutable<T>(
+  path: string,
+  target: string,
+  name: string,
+  use: (path: string) => Promise<T>,
+): Promise<T> {
+  if (IS_WINDOWS || !isWindows(target)) return use(path);
+  const useLink = (link: string): Promise<T> => {
+    symlinkSync(resolve(path), link);
+    return use(link);
+  };
+  return withTemporaryExecutable(target, useLink, name.replace(/[^\p{L}\p{N} .+-]/gu, "_").slice(0, MOST_NAME_LENGTH));
 }
 
 export async function launch(path: string, { target, argv: [name, ...args], stdio }: Launch): Promise<ChildProcess> {

@@ -11,7 +11,7 @@ import { blameInput, CommandError } from "./errors.js";
 import { writeOutputs } from "./files.js";
 import { readWholeInput } from "./input.js";
 import type { Job } from "./job.js";
-import { launch, withTemporaryExecutable } from "./launch.js";
+import { launch, withNamedExecutable, withTemporaryExecutable } from "./launch.js";
 import { tell } from "./terminal.js";
 
 const FORWARDED_SIGNALS: NodeJS.Signals[] = IS_WINDOWS
@@ -24,9 +24,9 @@ export async function execute(job: Job): Promise<number> {
   const [input, ...args] = job.operands;
   const target = await library.targetOf(job.options);
   const ending = await withExecutable(job, target, async ({ path, lacksDirectory }) => {
-    const result = await supervise(
-      () => launch(path, { target, argv: [basename(input), ...args], stdio: "inherit" }),
-      isWindows(target),
+    const name = basename(input);
+    const result = await withNamedExecutable(path, target, name, (named) =>
+      supervise(() => launch(named, { target, argv: [name, ...args], stdio: "inherit" }), isWindows(target)),
     );
     if (lacksDirectory && typeof result === "number" && result !== 0 && !job.invocation.has("--quiet")) {
       const advice = `if it needs one, add --dir . in front of ${input}`;
