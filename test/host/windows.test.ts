@@ -90,12 +90,7 @@ describe.skipIf(!HAS_WINE)("under Wine", () => {
   });
 
   test("run gives the guest the module's name", async () => {
-    const module = `(module (import "wasi_snapshot_preview1" "args_get" (func $get (param i32 i32) (result i32)))
-      (import "wasi_snapshot_preview1" "fd_write" (func $write (param i32 i32 i32 i32) (result i32)))
-      (memory (export "memory") 1) (data (i32.const 0) "\\40\\00\\00\\00\\00\\01")
-      (func (export "_start") (drop (call $get (i32.const 16) (i32.const 64)))
-        (drop (call $write (i32.const 1) (i32.const 0) (i32.const 1) (i32.const 8)))))`;
-    const { stdout } = await gyre(["run", ...FOR_WINDOWS, temporaryFile("clang++.wat", module)]);
+    const { stdout } = await gyre(["run", ...FOR_WINDOWS, temporaryFile("clang++.wat", printerOf("args"))]);
     expect(stdout.split("\0")[0]).toMatch(/\/clang\+\+\.wat$/);
   });
 
