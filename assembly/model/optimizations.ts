@@ -4,6 +4,7 @@ export const enum Optimization {
   Inlining,
   Devirtualization,
   JumpThreading,
+  ShortCopies,
   Peeling,
   Unrolling,
   LoadElimination,
@@ -46,6 +47,7 @@ function define(optimization: Optimization, name: string, leastLevel: i32): void
 define(Optimization.Inlining, "inlining", 2);
 define(Optimization.Devirtualization, "devirtualization", 2);
 define(Optimization.JumpThreading, "jump-threading", 0);
+define(Optimization.ShortCopies, "short-copies", 1);
 define(Optimization.Peeling, "peeling", 2);
 define(Optimization.Unrolling, "unrolling", 2);
 define(Optimization.LoadElimination, "load-elimination", 2);

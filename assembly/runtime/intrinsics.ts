@@ -9,10 +9,12 @@ export declare function load8(address: Address): u32;
 export declare function load16(address: Address): u32;
 export declare function load32(address: Address): u32;
 export declare function load64(address: Address): u64;
+export declare function loadVector(address: Address): v128;
 export declare function store8(address: Address, value: u32): void;
 export declare function store16(address: Address, value: u32): void;
 export declare function store32(address: Address, value: u32): void;
 export declare function store64(address: Address, value: u64): void;
+export declare function storeVector(address: Address, value: v128): void;
 
 // These are sequentially consistent, and need an aligned address. Those with a result give what was there before.
 export declare function atomicLoad32(address: Address): u32;

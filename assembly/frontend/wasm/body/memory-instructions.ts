@@ -10,11 +10,13 @@ import { Access, accessBytes, Type } from "../../../ir/graph/type";
 import { MEMORY64_CAPACITY, PAGE_BYTES, SPECULATION_GUARD_BYTES } from "../../../model/abi/instance";
 import { Trap } from "../../../model/abi/trap";
 import { Check } from "../../../model/checks";
+import { enables, Optimization } from "../../../model/optimizations";
 import { ValueType } from "../module/module";
 import { HAS_MEMORY_INDEX } from "../scan/immediates";
 import { machineType, Opcode, Row, Shape } from "../scan/opcodes";
 import { narrowerOf, popWidened, pushNarrowed, widen } from "./addresses";
 import { Body } from "./body";
+import { buildShortCopy, buildShortFill, isShort } from "./short-copies";
 
 export function decodeAccess(body: Body, row: Row): void {
   const reader = body.reader;
@@ -116,6 +118,14 @@ function checkWideIndex(body: Body, memory: i32, index: Node, offset: u64): Node
   return withConstant(environment, Op.Add, address, upperOffset);
 }
 
+/** For a copy or a fill, whose count is on top of the stack. */
+function isBuiltInPlace(body: Body, memory: i32): bool {
+  const environment = body.environment;
+  if (!environment.isReachable || !enables(body.context.optimizations, Optimization.ShortCopies)) return false;
+  const isGuarded = body.module.memories[memory].addressType === ValueType.I32 && !lacksGuardRegions(body, memory);
+  return isGuarded && body.operands.peekType() === ValueType.I32 && isShort(environment.stack.last);
+}
+
 export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
   const environment = body.environment;
   const instance = body.instance;
@@ -141,6 +151,12 @@ export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
     const isShared = body.module.memories[memory].isShared;
     instance.callRuntime(isShared ? RuntimeFunction.sharedMemoryGrow : RuntimeFunction.memoryGrow);
     pushNarrowed(body, type, stack.pop());
+  } else if (opcode !== Opcode.MemoryInit && source === memory && isBuiltInPlace(body, memory)) {
+    const count = body.operands.pop(ValueType.I32).index;
+    const from = body.operands.pop(ValueType.I32);
+    const to = body.operands.pop(ValueType.I32);
+    if (opcode === Opcode.MemoryCopy) buildShortCopy(body, memory, to, from, count);
+    else buildShortFill(body, memory, to, from, count);
   } else {
     const sourceType = opcode === Opcode.MemoryCopy ? body.module.memories[source].addressType : ValueType.I32;
     const count = popWidened(body, opcode === Opcode.MemoryFill ? type : narrowerOf(type, sourceType));
