@@ -23,8 +23,13 @@ import { LAST_FILE, prepare } from "./prepare.mjs";
  * @property {string} [outputFile]
  * @property {string} [outputFileSha256]
  *
- * @typedef {Module & { workload?: Workload, isKernel?: boolean, native?: string }} Program One with no workload serves only to be compiled.
- *   A kernel in C has `native`, the path of the same source compiled for this machine.
+ * @typedef {object} Use
+ * @property {Workload} [workload] A program with none serves only to be compiled.
+ * @property {Workload} [training] Another input, for making a profile.
+ * @property {boolean} [isSelfContained] It needs no files, and so no corpus.
+ * @property {string} [native] The path of the same source compiled for this machine.
+ *
+ * @typedef {Module & Use} Program
  * @typedef {import("./contenders/contender.mjs").Job} Job
  */
 
@@ -61,9 +66,9 @@ export async function withScratchDirectory(use) {
  * Copies a program's workload to `scratch`, so that a run writes nothing into the corpus.
  * @param {string} corpus @param {Program} program @param {string} scratch @returns {Job}
  */
-export function stageJob(corpus, { name, path, workload, native, isKernel }, scratch) {
+export function stageJob(corpus, { name, path, workload, native, isSelfContained }, scratch) {
   const own = `workloads/${name}`;
-  if (workload && !isKernel) cpSync(join(corpus, own), join(scratch, own), { recursive: true });
+  if (workload && !isSelfContained) cpSync(join(corpus, own), join(scratch, own), { recursive: true });
   const locate = (/** @type {string} */ file) => resolve(file.startsWith(own) ? scratch : corpus, file);
   return {
     module: locate(path),

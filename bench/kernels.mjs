@@ -35,7 +35,7 @@ function buildSelfCheckingKernel(name) {
   const path = fromRoot(`build/kernels/${name}.wasm`);
   writeWhole(path, MODULES[name]);
   const workload = { args: [name], preopens: {}, env: {}, stdoutSha256: digest("") };
-  return { name, path, codeBytes: statSync(path).size, features: [], workload, isKernel: true };
+  return { name, path, codeBytes: statSync(path).size, features: [], workload, isSelfContained: true };
 }
 
 /** Builds a kernel unless it is up to date. @param {string} name @returns {import("./corpus.mjs").Program} */
@@ -53,5 +53,5 @@ export function buildKernel(name) {
     writeWhole(output, execFileSync(native));
   }
   const workload = { args: [name], preopens: {}, env: {}, stdoutSha256: digest(readFileSync(output)) };
-  return { name, path, native, codeBytes: statSync(path).size, features: [], workload, isKernel: true };
+  return { name, path, native, codeBytes: statSync(path).size, features: [], workload, isSelfContained: true };
 }

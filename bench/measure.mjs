@@ -82,7 +82,7 @@ function measure(corpus, program, contenders, rounds) {
  * @returns {Promise<Row[]>}
  */
 export async function measureAll(programs, contenders, rounds) {
-  const corpus = programs.every(({ isKernel }) => isKernel) ? "" : await installCorpus();
+  const corpus = programs.every(({ isSelfContained }) => isSelfContained) ? "" : await installCorpus();
   const rows = [];
   for (const program of programs) {
     console.error(`Measuring ${program.name} (${rows.length + 1} of ${programs.length})`);

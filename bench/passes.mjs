@@ -23,7 +23,7 @@ ${SELECTION_HELP}
   --switches A,B+C     of ${SWITCHES.join(", ")}; B+C switches off both
   --rounds N           how often to compile and run each (default: 3)
   --compile-rounds N   how often to compile, if not as often
-  --library            runs the kernels as libraries, with explicit checks of bounds
+  --library            runs the portable programs and the kernels as libraries, with explicit checks of bounds
   -O LEVEL             Gyre's optimization level
 
 Each list defaults to all, which takes an hour and some 10 GB of memory. A first look:
@@ -67,9 +67,9 @@ async function measureAll(programs, compileRounds) {
   const rows = [];
   for (const program of programs) {
     console.error(`Measuring ${program.name}`);
-    const corpus = program.isKernel ? "" : await installCorpus();
-    const kind = values.library && program.isKernel ? ["--emit", "so"] : [];
-    const variants = flagSets.map((flags) => [...buildFlags(values), ...kind, ...flags]);
+    const corpus = program.isSelfContained ? "" : await installCorpus();
+    const kind = values.library && program.isSelfContained ? ["--emit", "so"] : [];
+    const variants = flagSets.map((flags) => ({ flags: [...buildFlags(values), ...kind, ...flags] }));
     rows.push({
       program,
       results: await measureSideBySide(corpus, program, variants, { ...rounds, compile: compileRounds }),
@@ -82,17 +82,19 @@ const switches = values.switches?.split(",") ?? SWITCHES;
 choose(switches.join().replaceAll("+", ","), SWITCHES);
 const rounds = { compile: parseRounds(values["compile-rounds"] ?? values.rounds), run: parseRounds(values.rounds) };
 const flagSets = [[], ...switches.map((names) => ["--disable", names.replaceAll("+", ",")])];
-const { programs, kernels } = select(values, true);
+const { programs, portable, kernels } = select(values, true);
 
 const runnable = programs.filter(({ workload }) => workload);
 const programRows = await measureAll(runnable, rounds.compile);
+const portableRows = await measureAll(portable, 1);
 const kernelRows = await measureAll(kernels, 1);
 const largeRows = programRows.filter(({ program }) => isLarge(program));
-const rows = [...programRows, ...kernelRows];
+const rows = [...programRows, ...portableRows, ...kernelRows];
 
 const summary = switches.map((name, i) => [
   name,
   change(programRows, i + 1, "runSeconds"),
+  change(portableRows, i + 1, "runSeconds"),
   change(kernelRows, i + 1, "runSeconds"),
   change(largeRows.length > 0 ? largeRows : programRows, i + 1, "compileSeconds"),
 ]);
@@ -105,6 +107,11 @@ const names = rows.map(({ program }) => program.name);
 
 console.log(`On ${cpus()[0]?.model}.`);
 console.log(`Rounds: ${rounds.compile} of compiling, ${rounds.run} of running. Each figure is their mean.\n`);
-console.log(table([["Switched off", "Run time, programs", "Run time, kernels", "Compile time"], ...summary]));
+console.log(
+  table([
+    ["Switched off", "Run time, programs", "Run time, portable", "Run time, kernels", "Compile time"],
+    ...summary,
+  ]),
+);
 console.log("\nRun time by program; = is the same executable\n");
 console.log(table([["Switched off", ...names], ["nothing (seconds)", ...baseline], ...details]));

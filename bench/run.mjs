@@ -1,11 +1,13 @@
-// Measures Gyre beside its peers on the corpus and the kernels. README.md gives the method.
+// Measures Gyre beside its peers on the corpus, the portable programs and the kernels. README.md gives the method.
 
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { gyre } from "./contenders/gyre.mjs";
 import { native } from "./contenders/native.mjs";
 import { turbofan } from "./contenders/turbofan.mjs";
+import { wasmer } from "./contenders/wasmer.mjs";
 import { wasmtime } from "./contenders/wasmtime.mjs";
+import { installRecentNode } from "./install.mjs";
 import { measureAll } from "./measure.mjs";
 import { BUILD_OPTIONS, buildFlags, choose, parseOrExit, parseRounds } from "./options.mjs";
 import { MEASUREMENTS, printProblems, report } from "./report.mjs";
@@ -19,12 +21,13 @@ const HELP = `Usage: npm run bench -- [FLAG...]
 
 ${SELECTION_HELP}
   --measure A,B        of ${Object.keys(MEASUREMENTS).join(", ")}, start-up
-  --contenders A,B     of gyre, turbofan, wasmtime, native (for kernels); ratios are the first's to the others'
+  --contenders A,B     of gyre, turbofan, v8, wasmtime; ratios are the first's to the others'
+                       Also, for portable programs and kernels alone: wasmer, native
                        Also, for speed alone: ${Object.keys(VARIANTS).join(", ")}
   --rounds N           how often to compile and run each (default: 5)
   --compile-rounds N   how often to compile, if not as often
   --peer-compile-rounds N
-                       how often TurboFan and wasmtime compile, if less often still
+                       how often the peers compile, if less often still
   -O LEVEL             Gyre's optimization level
 
 Each list defaults to all, and that takes about an hour. A first look:
@@ -58,9 +61,13 @@ const limits = values["peer-compile-rounds"] ? { mostCompileRounds: parseRounds(
 const CONTENDERS = {
   gyre: () => gyre(flags),
   turbofan: () => ({ ...turbofan(), ...limits }),
+  v8: () => ({ ...turbofan({ node: installRecentNode() }), name: "V8", ...limits }),
   wasmtime: () => ({ ...wasmtime(), ...limits }),
+  wasmer,
   native,
 };
+/** The corpus has no sources, and LLVM would take hours over it. */
+const NOT_FOR_THE_CORPUS = ["wasmer", "native"];
 
 const asked = choose(values.measure, [...Object.keys(MEASUREMENTS), "start-up"]);
 const measurements = asked.filter((name) => name in MEASUREMENTS);
@@ -79,13 +86,14 @@ async function compareContenders() {
   const variantKeys = chosen.filter((key) => key in VARIANTS && measurements.includes("speed"));
   const rivals = parseOrExit(() => rivalKeys.map((key) => CONTENDERS[key]()));
   const variants = variantKeys.map((key) => ({ ...VARIANTS[key](flags), compilesOnly: true }));
-  const { programs, kernels } = select(values, rounds.run > 0);
+  const { programs, portable, kernels } = select(values, rounds.run > 0);
 
-  const peerKeys = rivalKeys.filter((key) => key !== "native");
+  const peerKeys = rivalKeys.filter((key) => !NOT_FOR_THE_CORPUS.includes(key));
   const keys = [...peerKeys, ...variantKeys];
-  const compilers = [...rivals.filter((_, i) => rivalKeys[i] !== "native"), ...variants];
+  const compilers = [...rivals.filter((_, i) => peerKeys.includes(rivalKeys[i])), ...variants];
   const wanted = programs.filter(({ workload }) => compilers.length > 0 && (workload || !onlyRuns));
   const programRows = await measureAll(wanted, compilers, rounds);
+  const portableRows = await measureAll(portable, rivals, { compile: 1, run: rounds.run });
   const kernelRows = await measureAll(kernels, rivals, { compile: 1, run: rounds.run });
 
   console.log(`${rivals.map(({ name, version }) => `${name} ${version}`).join(", ")}; on ${cpus()[0]?.model}.`);
@@ -111,9 +119,10 @@ async function compareContenders() {
   };
   for (const name of measurements) printTable(MEASUREMENTS[name], peerKeys);
   for (const { measurement, pair } of COMPARISONS) printTable(measurement, pair);
-  if (kernelRows.length > 0) {
-    console.log(report({ ...MEASUREMENTS.run, title: "Run time of kernels: CPU seconds" }, rivalNames, kernelRows));
+  for (const [set, rows] of Object.entries({ "portable programs": portableRows, kernels: kernelRows })) {
+    const title = `Run time of ${set}: CPU seconds`;
+    if (rows.length > 0) console.log(report({ ...MEASUREMENTS.run, title }, rivalNames, rows));
   }
   printProblems(compilerNames, programRows);
-  printProblems(rivalNames, kernelRows);
+  printProblems(rivalNames, [...portableRows, ...kernelRows]);
 }

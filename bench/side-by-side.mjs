@@ -14,6 +14,8 @@ import { buildGyreHost } from "./embedding/hosts.mjs";
 
 /**
  * @import { Job } from "./contenders/contender.mjs"
+ * @typedef {{ flags: string[], build?: string, isNative?: boolean }} Variant What a build of Gyre makes with these flags,
+ *   or else the program's native build.
  * @typedef {{ compileSeconds: number, runSeconds: number, isLikeFirst: boolean }} Figures Means of the rounds.
  */
 
@@ -54,21 +56,24 @@ async function compile(job, flags) {
 }
 
 /**
- * With `--emit so` among the flags, the program is a kernel, and runs as a library.
- * @param {string} corpus @param {import("./corpus.mjs").Program} program @param {string[][]} flagSets
+ * With `--emit so` among the flags, the program is self-contained, and runs as a library.
+ * @param {string} corpus @param {import("./corpus.mjs").Program} program @param {Variant[]} variants
  * @param {{ compile: number, run: number }} rounds @returns {Promise<Figures[]>}
  */
-export function measureSideBySide(corpus, program, flagSets, rounds) {
+export function measureSideBySide(corpus, program, variants, rounds) {
+  const flagSets = variants.map(({ flags }) => flags);
   return withScratchDirectory(async (scratch) => {
     // The names are as long as each other, so the executables differ in their grants' text alone.
     const names = flagSets.map((_, i) => `variant-${String(i).padStart(3, "0")}`);
-    const jobs = names.map((name) => {
+    const jobs = names.map((name, i) => {
       mkdirSync(join(scratch, name));
-      return stageJob(corpus, program, join(scratch, name));
+      return { ...stageJob(corpus, program, join(scratch, name)), build: variants[i].build };
     });
-    const compilations = jobs.map((job, i) => () => compile(job, flagSets[i]));
+    const compilations = jobs.map((job, i) => async () => (variants[i].isNative ? 0 : compile(job, flagSets[i])));
     const compileSeconds = await meanSeconds(rounds.compile, compilations);
-    const paths = jobs.map((job, i) => join(job.scratch, `executable${extensionFor(flagSets[i])}`));
+    const paths = jobs.map(
+      (job, i) => (variants[i].isNative && job.native) || join(job.scratch, `executable${extensionFor(flagSets[i])}`),
+    );
     const digests = paths.map((path, i) => digest(readFileSync(path, "latin1").replaceAll(names[i], "")));
     const distinct = jobs.map((_, i) => i).filter((i) => i === 0 || digests[i] !== digests[0]);
     const host = flagSets[0].includes("--emit") ? [(await buildGyreHost(scratch)).host] : [];

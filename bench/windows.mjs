@@ -25,14 +25,21 @@ if (values.help) {
 }
 
 const rounds = { compile: 1, run: parseRounds(values.rounds) };
-const flagSets = TARGETS.map((target) => ["--target", target, "--strip"]);
-const { programs, kernels } = select(values, true);
+const variants = TARGETS.map((target) => ({ flags: ["--target", target, "--strip"] }));
+const { programs, portable, kernels } = select(values, true);
 console.log(`On ${cpus()[0]?.model}. Seconds of user time, as the mean of ${rounds.run} rounds side by side.`);
-for (const group of [programs.filter(({ workload }) => workload), kernels].filter(({ length }) => length > 0)) {
+for (const group of [programs.filter(({ workload }) => workload), portable, kernels].filter(
+  ({ length }) => length > 0,
+)) {
   const rows = [];
   for (const program of group) {
     console.error(`Measuring ${program.name}`);
-    const results = await measureSideBySide(program.isKernel ? "" : await installCorpus(), program, flagSets, rounds);
+    const results = await measureSideBySide(
+      program.isSelfContained ? "" : await installCorpus(),
+      program,
+      variants,
+      rounds,
+    );
     const [linux, windows] = results.map(({ runSeconds }) => runSeconds);
     rows.push({ name: program.name, linux, windows, ratio: windows / linux });
   }

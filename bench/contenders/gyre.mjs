@@ -31,7 +31,10 @@ export function buildWords(job, path, flags) {
 
 /** Node's arguments for the same. @param {Job} job @param {string} path @param {string[]} flags @returns {string[]} */
 export function buildArguments(job, path, flags, threads = 1) {
-  return [join(buildDirectory(), "cli/gyre.js"), ...buildWords(job, path, ["--jobs", `${threads}`, ...flags])];
+  return [
+    join(job.build ?? buildDirectory(), "cli/gyre.js"),
+    ...buildWords(job, path, ["--jobs", `${threads}`, ...flags]),
+  ];
 }
 
 /** @param {string[]} flags @returns {string} */

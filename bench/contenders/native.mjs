@@ -1,13 +1,13 @@
-// A kernel's C source, compiled for this machine.
+// The source of a kernel or of a portable program, compiled for this machine.
 
 import { Refusal, textBytes } from "./contender.mjs";
 import { runExecutable } from "./executable.mjs";
 
-/** Only its run time means anything: kernels.mjs has done the compiling. @returns {import("./contender.mjs").Contender} */
+/** Only its run time means anything: it was compiled along with the module. @returns {import("./contender.mjs").Contender} */
 export function native() {
   return {
     name: "native",
-    version: "clang-19 -O2",
+    version: "by clang-19 or rustc at -O2",
     async compile(job) {
       const path = job.native;
       if (!path) throw new Refusal("it has no source");

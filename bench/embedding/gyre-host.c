@@ -49,11 +49,12 @@ static gyre_status (*start)(calls_instance *);
 
 static int32_t run_kernel(int32_t count) { return start(instance) == GYRE_OK ? count : 0; }
 
-static void load_kernel(const char *path) {
-  void *library = dlopen(path, RTLD_NOW);
+// The first argument is the path of the library.
+static void load_kernel(const char *const *arguments) {
+  void *library = dlopen(arguments[0], RTLD_NOW);
   CHECK(library);
   __typeof__(calls_instance_create) *create_kernel = dlsym(library, "guest_instance_create");
-  const gyre_wasi wasi = {0};
+  const gyre_wasi wasi = {.arguments = arguments};
   gyre_store *store;
   CHECK(calls_store_create(&store) == GYRE_OK && create_kernel(store, NULL, &wasi, &instance) == GYRE_OK);
   start = dlsym(library, "guest_call__start");
@@ -61,7 +62,7 @@ static void load_kernel(const char *path) {
 
 int main(int count, char **words) {
   if (count > 1) {
-    load_kernel(words[1]);
+    load_kernel((const char *const *)words + 1);
     report("kernel", run_kernel, 1, 1);
     return 0;
   }

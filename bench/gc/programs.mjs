@@ -28,7 +28,7 @@ export const HELLO = fromRoot("bench/gc/probes/hello.kt");
 /** @param {string} name @param {string} path @param {string | Uint8Array} output @returns {Program} */
 export function programOf(name, path, output) {
   const workload = { args: [name], preopens: {}, env: {}, stdoutSha256: digest(output) };
-  return { name, path, codeBytes: statSync(path).size, features: [], workload, isKernel: true };
+  return { name, path, codeBytes: statSync(path).size, features: [], workload, isSelfContained: true };
 }
 
 /** @param {string} source @returns {string} */

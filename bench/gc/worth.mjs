@@ -26,7 +26,14 @@ export async function reportWorth(programs, switches, flags, rounds) {
   const columns = [];
   for (const program of programs) {
     console.error(`Measuring ${program.name}`);
-    columns.push(await measureSideBySide("", program, flagSets, { compile: 1, run: rounds }));
+    columns.push(
+      await measureSideBySide(
+        "",
+        program,
+        flagSets.map((flags) => ({ flags })),
+        { compile: 1, run: rounds },
+      ),
+    );
   }
   const body = switches.map((name, i) => {
     const ratios = columns.map((column) => column[i + 1].runSeconds / column[0].runSeconds);

@@ -4,23 +4,19 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { buildDirectory } from "../contenders/gyre.mjs";
+import { installWasmer } from "../contenders/wasmer.mjs";
 import { withScratchDirectory } from "../corpus.mjs";
-import { installOnce } from "../install.mjs";
 import { parseRounds } from "../options.mjs";
 import { format, geometricMean, table } from "../report.mjs";
 import { buildThreaded, THREADED_PROGRAMS } from "./programs.mjs";
 
-const WASMER = "7.0.1";
 /** About a second for one thread. */
 const SIZE = "80";
 const PATIENCE_MILLISECONDS = 15_000;
 const GUEST_DIRECTORY = "/files";
 
 const { values } = parseArgs({ options: { rounds: { type: "string", default: "5" } } });
-const installed = installOnce(`wasmer-${WASMER}`, (directory) =>
-  execFileSync("micromamba", ["create", "-qy", "-p", join(directory, "env"), "-c", "conda-forge", `wasmer=${WASMER}`]),
-);
-const wasmer = join(installed, "env/bin/wasmer");
+const wasmer = installWasmer();
 
 /** @param {string} name @param {string} scratch @returns {number[]} The least wall seconds of each command, or NaN if Wasmer fails. */
 function measure(name, scratch) {
