@@ -2,8 +2,8 @@
 
 import { Address, callCode } from "../../intrinsics";
 import { addressOf, onStack, recordAt } from "../../support/records";
+import { GetCurrentThreadId, GetThreadContext, OpenThread, ResumeThread, SuspendThread } from "./dlls/kernel32";
 import * as entries from "./entries";
-import { GetCurrentThreadId, GetThreadContext, OpenThread, ResumeThread, SuspendThread } from "./kernel32";
 import { Registers, stepOutOfSystem } from "./registers";
 import { processState } from "./state";
 import { setHandlerStack, ThreadState, threadState } from "./thread-state";

@@ -2,8 +2,8 @@
 
 import { Address, callCode, store64 } from "../../intrinsics";
 import { addressOf } from "../../support/records";
+import { CloseThreadpoolTimer, SetThreadpoolTimer, WaitForThreadpoolTimerCallbacks } from "./dlls/kernel32";
 import * as entries from "./entries";
-import { CloseThreadpoolTimer, SetThreadpoolTimer, WaitForThreadpoolTimerCallbacks } from "./kernel32";
 import { wakeOne } from "./process/futex";
 import { startTimer } from "./timers";
 

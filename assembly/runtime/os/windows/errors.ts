@@ -2,7 +2,7 @@
 // Win32 code that it would become.
 
 import { ErrorCode, Result } from "../types";
-import { GetLastError } from "./files/kernel32";
+import { GetLastError } from "./dlls/kernel32";
 
 /** 0 for a success. A warning counts as a failure. */
 export function resultOfStatus(status: i32): Result {
@@ -45,6 +45,7 @@ export function resultOfStatus(status: i32): Result {
     0x14b, ErrorCode.BrokenPipe as u16, // PIPE_BROKEN
     0x243, ErrorCode.Busy as u16, // USER_MAPPED_FILE
     0x265, ErrorCode.TooManyLinks as u16, // TOO_MANY_LINKS
+    0x50b, ErrorCode.LinkLoop as u16, // REPARSE_POINT_ENCOUNTERED, as Linux answers for a link that it may not follow
     0x802, ErrorCode.Quota as u16, // DISK_QUOTA_EXCEEDED
     0x904, ErrorCode.FileTooLarge as u16, // FILE_TOO_LARGE
     0,
@@ -56,12 +57,17 @@ export function resultOfStatus(status: i32): Result {
 export function lastError(): Result {
   // biome-ignore format: a row for each code
   const rows = memory.data<u16>([
+    1, ErrorCode.NotSupported as u16, // INVALID_FUNCTION
     2, ErrorCode.NoEntry as u16, // FILE_NOT_FOUND
     3, ErrorCode.NoEntry as u16, // PATH_NOT_FOUND
     4, ErrorCode.TooManyFiles as u16, // TOO_MANY_OPEN_FILES
     5, ErrorCode.Access as u16, // ACCESS_DENIED
     6, ErrorCode.BadDescriptor as u16, // INVALID_HANDLE
     8, ErrorCode.NoMemory as u16, // NOT_ENOUGH_MEMORY
+    19, ErrorCode.ReadOnly as u16, // WRITE_PROTECT
+    21, ErrorCode.NoEntry as u16, // NOT_READY: a drive with no medium
+    32, ErrorCode.Busy as u16, // SHARING_VIOLATION
+    50, ErrorCode.NotSupported as u16, // NOT_SUPPORTED
     53, ErrorCode.NoEntry as u16, // BAD_NETPATH
     67, ErrorCode.NoEntry as u16, // BAD_NET_NAME
     87, ErrorCode.Invalid as u16, // INVALID_PARAMETER

@@ -7,8 +7,8 @@ import { Bytes } from "../../../model/abi/record";
 import { Address, callCode, load32, stackAllocate } from "../../intrinsics";
 import { addressOf, onStack, recordAt, sizeOf } from "../../support/records";
 import { SMALLEST_PAGE_BYTES } from "../types";
+import { AddVectoredExceptionHandler, GetModuleHandleExW, VirtualQuery } from "./dlls/kernel32";
 import * as entries from "./entries";
-import { AddVectoredExceptionHandler, GetModuleHandleExW, VirtualQuery } from "./kernel32";
 import { MEM_COMMIT, PAGE_READWRITE } from "./pages";
 import {
   CONTINUE_EXECUTION,

@@ -4,8 +4,8 @@ import { Address, callCode, currentInstance, setInstance, spawnsThreads, unwind 
 import { addressOf } from "../../support/records";
 import { FaultCause } from "../types";
 import * as addresses from "./addresses";
+import { AddVectoredExceptionHandler, TlsAlloc } from "./dlls/kernel32";
 import * as entries from "./entries";
-import { AddVectoredExceptionHandler, TlsAlloc } from "./kernel32";
 import { exit } from "./life";
 import {
   CONTINUE_EXECUTION,

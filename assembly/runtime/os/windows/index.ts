@@ -1,4 +1,5 @@
-// Windows: all of os/index.ts, by the functions of the system's own DLLs. A file that declares some has the DLL's name.
+// Windows: all of os/index.ts, by the functions of the system's own DLLs. A file of dlls/ has the name of the DLL
+// whose functions it declares, since the linker takes an import's module for that.
 
 export { holdAlarm, startAlarm } from "./alarm";
 export { cancelDeadline, Deadline, startDeadline, watchDeadline } from "./deadline";
@@ -39,3 +40,4 @@ export {
 export { borrowStack, isReadable, lendOwnStack, MAPS_STACKS, noRoomForStack, prepareStack } from "./stacks";
 export { handlerStackOf, setHandlerStack } from "./thread-state";
 export { endThread, joinThread, SystemThread, startThread } from "./threads";
+export * from "./waiting/index";

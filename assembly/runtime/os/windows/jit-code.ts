@@ -1,7 +1,7 @@
 // Tells the system of a JIT's code.
 
 import { Address } from "../../intrinsics";
-import { RtlDeleteFunctionTable, RtlInstallFunctionTableCallback } from "./kernel32";
+import { RtlDeleteFunctionTable, RtlInstallFunctionTableCallback } from "./dlls/kernel32";
 
 /** The name of a table that has a callback must have these bits. */
 const CALLBACK_TABLE: u64 = 3;

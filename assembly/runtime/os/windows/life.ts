@@ -3,7 +3,7 @@
 import { UNABLE_TO_RUN_STATUS } from "../../../model/abi/program";
 import { Address, callCode, stackAllocate } from "../../intrinsics";
 import { textOf } from "../../support/text";
-import { GetCurrentProcess, GetStdHandle, TerminateProcess, WriteFile } from "./kernel32";
+import { GetCurrentProcess, GetStdHandle, TerminateProcess, WriteFile } from "./dlls/kernel32";
 import { Launch, readLaunch } from "./process/launch";
 
 const STD_ERROR_HANDLE: i32 = -12;

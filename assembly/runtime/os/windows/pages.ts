@@ -10,7 +10,7 @@ import {
   VirtualAlloc,
   VirtualFree,
   VirtualProtect,
-} from "./kernel32";
+} from "./dlls/kernel32";
 import { processState } from "./state";
 
 export const MEM_COMMIT: u32 = 0x1000;

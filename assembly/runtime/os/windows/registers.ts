@@ -3,7 +3,7 @@
 import { Bytes, Ref } from "../../../model/abi/record";
 import { Address, load64, returnAddress, stackAllocate } from "../../intrinsics";
 import { addressOf } from "../../support/records";
-import { RtlLookupFunctionEntry, RtlPcToFileHeader, RtlVirtualUnwind } from "./kernel32";
+import { RtlLookupFunctionEntry, RtlPcToFileHeader, RtlVirtualUnwind } from "./dlls/kernel32";
 
 // What a vectored handler returns.
 export const CONTINUE_SEARCH: i32 = 0;

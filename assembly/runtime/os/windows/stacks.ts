@@ -4,7 +4,7 @@
 import { Context } from "../../../model/abi/context";
 import { Address, load64, stackAllocate, store8, store32 } from "../../intrinsics";
 import { LARGEST_PAGE_BYTES, SMALLEST_PAGE_BYTES } from "../types";
-import { GetCurrentThreadStackLimits, SetThreadStackGuarantee, VirtualProtect } from "./kernel32";
+import { GetCurrentThreadStackLimits, SetThreadStackGuarantee, VirtualProtect } from "./dlls/kernel32";
 import { PAGE_READWRITE } from "./pages";
 import { threadState } from "./thread-state";
 

@@ -4,7 +4,7 @@
 import { Flag } from "../../../model/abi/record";
 import { Address } from "../../intrinsics";
 import { addressOf, recordAt } from "../../support/records";
-import { TlsGetValue, TlsSetValue } from "./kernel32";
+import { TlsGetValue, TlsSetValue } from "./dlls/kernel32";
 import { Registers } from "./registers";
 import { processState } from "./state";
 

@@ -2,9 +2,9 @@
 
 import { Address, callCode, currentInstance, setInstance, spawnsThreads } from "../../intrinsics";
 import { addressOf } from "../../support/records";
+import { INFINITE } from "./constants";
+import { CloseHandle, CreateThread, ExitThread, WaitForSingleObject } from "./dlls/kernel32";
 import * as entries from "./entries";
-import { CloseHandle, CreateThread, ExitThread, WaitForSingleObject } from "./kernel32";
-import { INFINITE } from "./process/clocks";
 import { SPARE_STACK_BYTES } from "./stacks";
 
 const STACK_SIZE_PARAM_IS_A_RESERVATION: u32 = 0x1_0000;

@@ -1,9 +1,8 @@
 // The timers of the system's pool of threads.
 
 import { Address, stackAllocate, store64 } from "../../intrinsics";
-import { CreateThreadpoolTimer, SetThreadpoolTimer } from "./kernel32";
-
-const NANOSECONDS_PER_STEP: u64 = 100;
+import { NANOSECONDS_PER_STEP } from "./constants";
+import { CreateThreadpoolTimer, SetThreadpoolTimer } from "./dlls/kernel32";
 
 /** Has `callback(_, data)` called after so long, and unless the period is 0 again and again. Gives the timer, or 0. */
 export function startTimer(callback: Address, data: Address, nanoseconds: u64, periodMilliseconds: u32): u64 {

@@ -3,8 +3,8 @@
 
 import { Address } from "../../intrinsics";
 import { Result } from "../types";
+import { MultiByteToWideChar, WideCharToMultiByte } from "./dlls/kernel32";
 import { lastError } from "./errors";
-import { MultiByteToWideChar, WideCharToMultiByte } from "./files/kernel32";
 
 export const UNIT_BYTES: u32 = 2;
 /** What one unit can become. */
@@ -28,6 +28,11 @@ export function widenLoosely(text: Address, length: u32, units: Address): u32 {
 /** Puts U+FFFD for half a surrogate pair. Fails with `NameTooLong` if it has too little room. */
 export function narrow(units: Address, length: u32, text: Address, room: u32): Result {
   if (length === 0) return 0;
-  const count = WideCharToMultiByte(CP_UTF8, 0, units, length, text, room, 0, 0);
+  const count = narrowOrZero(units, length, text, room);
   return count === 0 ? lastError() : (count as Result);
+}
+
+/** @inline Gives 0 for a failure. A caller that is sure of its room so keeps the table of errors out of an output. */
+export function narrowOrZero(units: Address, length: u32, text: Address, room: u32): u32 {
+  return WideCharToMultiByte(CP_UTF8, 0, units, length, text, room, 0, 0);
 }

@@ -156,6 +156,12 @@ CASE("a renaming replaces only what it would in POSIX") {
   EQUAL(status_of("second", 0).nlink, 2);
 }
 
+CASE("a directory that is open and not empty cannot be removed") {
+  open_with("dir", DIRECTORY, READ, 0);
+  FAILS(NOTEMPTY, __wasi_path_remove_directory(BOX, "dir"));
+  CHECK(holds("dir/inner", "inner"));
+}
+
 CASE("the granted directory itself cannot be removed") {
   int directory = open_with("dir", DIRECTORY, READ, 0);
   OK(__wasi_path_unlink_file(directory, "inner"));
@@ -226,6 +232,50 @@ SCENE("use other names of entries") {
   FAILS(PERM, try_open(BOX, path, FOLLOW, 0, READ));
 }
 
+SCENE("replace a file and a directory") {
+  put(open_with("inner", CREATE, WRITE, 0), "new");
+  OK(__wasi_path_rename(BOX, "inner", BOX, "dir/inner"));
+  CHECK(holds("dir/inner", "new"));
+  // The first name under which a directory with no ID would be set aside.
+  OK(try_open(BOX, ".removed-0000000000000000", 0, CREATE, WRITE));
+  OK(__wasi_path_create_directory(BOX, "empty"));
+  int before = count_entries("/", 0);
+  OK(__wasi_path_rename(BOX, "dir", BOX, "empty"));
+  CHECK(holds("empty/inner", "new"));
+  EQUAL(count_entries("/", 0), before - 1);
+}
+
+SCENE("rename a directory to its own name") {
+  OK(__wasi_path_create_directory(BOX, "d"));
+  OK(__wasi_path_rename(BOX, "d", BOX, "d"));
+  OK(__wasi_path_rename(BOX, "d", BOX, "D"));
+  EQUAL(count_entries("/", "D"), 1);
+}
+
+SCENE("fail to rename a directory to its own name") {
+  OK(__wasi_path_create_directory(BOX, "d"));
+  FAILS(EXIST, __wasi_path_rename(BOX, "d", BOX, "D"));
+  EQUAL(count_entries("/", "d"), 1);
+}
+
+SCENE("compare a listing with the statuses") {
+  int count = 0;
+  DIR *directory = opendir("/");
+  for (struct dirent *entry; (entry = readdir(directory));) {
+    if (entry->d_name[0] == '.') continue;
+    __wasi_filestat_t status = status_of(entry->d_name, 0);
+    EQUAL(entry->d_type, status.filetype);
+    EQUAL(entry->d_ino, status.ino);
+    count++;
+  }
+  EQUAL(count, 10);
+  CHECK(status_of("file", 0).ino != status_of("dir", 0).ino);
+}
+
+SCENE("meet a reparse point") {
+  FAILS(LOOP, __wasi_path_create_directory(BOX, "new"));
+}
+
 SCENE("make links") {
   char contents[64] = {0};
   OK(__wasi_path_symlink("../dir/inner", BOX, "dir/file-link"));
@@ -247,6 +297,10 @@ SCENE("fail to make a link") {
 SCENE("read the file") {
   EQUAL(status_of("file", 0).filetype, __WASI_FILETYPE_REGULAR_FILE);
   CHECK(holds("file", "hello"));
+}
+
+SCENE("fail to open the file") {
+  FAILS(PERM, try_open(BOX, "file", 0, 0, READ));
 }
 
 SCENE("copy the input in parts") {

@@ -47,6 +47,51 @@ describe.skipIf(!hasCompiler || !HAS_MINGW)("on the model of NTFS", () => {
     chmodSync(join(cwd, "box/file"), FILTERED);
     expect(await program.run(["read the file"], { cwd })).toMatchObject(PASSED);
   });
+
+  /** ntfs-model.c lists the settings. */
+  const runWith = (settings, scene, cwd = sandbox()) =>
+    program.run([scene], { cwd, env: { ...process.env, ...settings } });
+  const ONLY_LONG_IDS = { MODEL_SHORT_ID: "-1" };
+  const ONLY_SHORT_IDS = { MODEL_LONG_ID: "0" };
+  const NO_IDS = { MODEL_SHORT_ID: "0", MODEL_LONG_ID: "0" };
+  const NO_UNIQUE_IDS = { MODEL_SHORT_ID: "-1", MODEL_LONG_ID: "-1" };
+
+  describe.for([ONLY_LONG_IDS, ONLY_SHORT_IDS, NO_IDS, NO_UNIQUE_IDS])("with %j", (ids) => {
+    it("a renaming replaces its target", async () => {
+      expect(await runWith(ids, "replace a file and a directory")).toMatchObject(PASSED);
+    });
+
+    it("a directory outlasts a change of its name's case", async () => {
+      const settings = { ...ids, MODEL_IGNORES_CASE: "1" };
+      expect(await runWith(settings, "rename a directory to its own name")).toMatchObject(PASSED);
+      const colliding = { ...settings, MODEL_SELF_COLLIDES: "1" };
+      expect(await runWith(colliding, "fail to rename a directory to its own name")).toMatchObject(PASSED);
+    });
+  });
+
+  it("a file that has only an ID of 128 bits has an inode number of its own", async () => {
+    expect(await runWith(ONLY_LONG_IDS, "compare a listing with the statuses")).toMatchObject(PASSED);
+  });
+
+  it("a filter's file is opened only if an ID shows that no link has taken its place", async () => {
+    const cwd = sandbox();
+    chmodSync(join(cwd, "box/file"), FILTERED);
+    expect(await runWith(ONLY_LONG_IDS, "read the file", cwd)).toMatchObject(PASSED);
+    expect(await runWith(NO_UNIQUE_IDS, "fail to open the file", cwd)).toMatchObject(PASSED);
+  });
+
+  it.for([
+    ["INVALID_INFO_CLASS", "0xc0000003"],
+    ["INVALID_PARAMETER", "0xc000000d"],
+    ["NOT_SUPPORTED", "0xc00000bb"],
+  ])("a directory is listed without IDs after %s", async ([, status]) => {
+    const settings = { MODEL_ID_LISTING_STATUS: status };
+    expect(await runWith(settings, "compare a listing with the statuses")).toMatchObject(PASSED);
+  });
+
+  it("a reparse point that the system may not follow gives ELOOP", async () => {
+    expect(await runWith({ MODEL_OPEN_STATUS: "0xc000050b" }, "meet a reparse point")).toMatchObject(PASSED);
+  });
 });
 
 describe.skipIf(!hasCompiler || !HAS_WINE)("on Wine's file system", () => {

@@ -6,12 +6,20 @@
 // - a regular file with the sticky bit is a reparse point that is no link, whose contents a filter supplies;
 // - a link that was made as a directory gets DIRECTORY_LINK_SECONDS as its time, for tests to see.
 //
-// Names are case-sensitive, as in a directory of NTFS that is marked so, and sharing is not checked.
+// Names are case-sensitive, as in a directory of NTFS that is marked so, and sharing is not checked. Variables make it act as
+// other file systems do:
+//
+// - MODEL_SHORT_ID, MODEL_LONG_ID: every file's ID of 64 or of 128 bits is this number, 0 or -1;
+// - MODEL_IGNORES_CASE: a name finds an entry in any case;
+// - MODEL_SELF_COLLIDES: a renaming takes the entry's own name for one that is in the way;
+// - MODEL_ID_LISTING_STATUS: a listing with IDs fails with this status;
+// - MODEL_OPEN_STATUS: so does opening an entry by its name.
 #define WIN32_NO_STATUS
 #include <windows.h>
 #undef WIN32_NO_STATUS
 #include <ntstatus.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <wchar.h>
 #include <winioctl.h>
 #include <winternl.h>
@@ -42,7 +50,7 @@ typedef struct {
 } ReparsePoint;
 typedef struct { ULONG flags; HANDLE root; ULONG bytes; WCHAR name[]; } NewName;
 
-enum { DISPOSITION_EX = 64, RENAME_EX = 65, REPLACES = 1, POSIX = 2, RELATIVE_LINK = 1 };
+enum { ID_INFORMATION = 59, DISPOSITION_EX = 64, RENAME_EX = 65, REPLACES = 1, POSIX = 2, RELATIVE_LINK = 1 };
 #define TICKS_BEFORE_1970 116444736000000000LL
 #define FILTERED_TAG 0x80000017
 
@@ -55,6 +63,11 @@ static INT64 call_linux(INT64 number, INT64 a, INT64 b, INT64 c, INT64 d, INT64 
   register INT64 r10 __asm__("r10") = d, r8 __asm__("r8") = e;
   __asm__ volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8) : "rcx", "r11", "memory");
   return number;
+}
+
+static INT64 setting(const char *variable, INT64 otherwise) {
+  char value[32];
+  return GetEnvironmentVariableA(variable, value, sizeof value) ? strtoll(value, NULL, 0) : otherwise;
 }
 
 static NTSTATUS status_of(INT64 result) {
@@ -99,6 +112,19 @@ static void forget(File *file) { LINUX(CLOSE, file->fd); }
 static int is(const Stat *stat, int type) { return (stat->mode & TYPE_BITS) == type; }
 static int is_filtered(const Stat *stat) { return is(stat, REGULAR) && stat->mode & STICKY; }
 
+/** Changes a name to that of the entry which it finds. */
+static char *respell(const File *directory, char *name) {
+  if (!setting("MODEL_IGNORES_CASE", 0)) return name;
+  char entries[4096];
+  int fd = LINUX(OPEN, directory->own_name, O_READ);
+  for (int bytes; (bytes = LINUX(GETDENTS, fd, entries, sizeof entries)) > 0;) {
+    for (Dirent *entry = (Dirent *)entries; (char *)entry < entries + bytes; entry = (Dirent *)((char *)entry + entry->bytes))
+      if (!_stricmp(entry->name, name)) strcpy(name, entry->name);
+  }
+  LINUX(CLOSE, fd);
+  return name;
+}
+
 /** Of an entry that may be missing. */
 static FILE_ATTRIBUTE_TAG_INFO describe(int directory, const char *name, Stat *stat) {
   Stat target;
@@ -127,7 +153,8 @@ NTSTATUS create_file(HANDLE *handle, ACCESS_MASK access, OBJECT_ATTRIBUTES *obje
   FILE_OF(root, object->RootDirectory);
   if (root.fd < 0) return STATUS_TOO_MANY_OPENED_FILES;
   char name[PATH_BYTES], own_name[32];
-  to_linux(object->ObjectName->Buffer, object->ObjectName->Length, name);
+  respell(&root, to_linux(object->ObjectName->Buffer, object->ObjectName->Length, name));
+  if (*name && setting("MODEL_OPEN_STATUS", 0)) return setting("MODEL_OPEN_STATUS", 0);
   int is_raw = options & FILE_OPEN_REPARSE_POINT;
   if (*name && disposition != FILE_OPEN) {
     INT64 made = options & FILE_DIRECTORY_FILE ? LINUX(MKDIRAT, root.fd, name, 0777) : LINUX(OPENAT, root.fd, name, O_NEW, 0666);
@@ -173,7 +200,11 @@ NTSTATUS query_file(HANDLE handle, IO_STATUS_BLOCK *outcome, void *out, ULONG ro
   } else if (kind == FileAttributeTagInformation) {
     *(FILE_ATTRIBUTE_TAG_INFO *)out = describe_file(&file);
   } else if (kind == FileInternalInformation) {
-    *(INT64 *)out = stat->inode;
+    *(INT64 *)out = setting("MODEL_SHORT_ID", stat->inode);
+  } else if (kind == ID_INFORMATION) {
+    // Only the upper half tells files apart, so that one who reads just the lower fails.
+    INT64 volume_and_id[] = {stat->device, setting("MODEL_LONG_ID", 1), setting("MODEL_LONG_ID", stat->inode)};
+    memcpy(out, volume_and_id, sizeof volume_and_id);
   } else {
     return SYSTEM("NtQueryInformationFile")(handle, outcome, out, room, kind);
   }
@@ -190,10 +221,13 @@ static int is_empty(const File *directory) {
 
 static NTSTATUS give_name(File *file, NewName *request, int kind) {
   FILE_OF(root, request->root);
-  char name[PATH_BYTES];
+  char name[PATH_BYTES], found[PATH_BYTES], path[2 * PATH_BYTES];
   Stat stat;
   int is_directory = describe_file(file).FileAttributes & FILE_ATTRIBUTE_DIRECTORY;
-  DWORD target = describe(root.fd, to_linux(request->name, request->bytes, name), &stat).FileAttributes;
+  respell(&root, strcpy(found, to_linux(request->name, request->bytes, name)));
+  sprintf(path, "%s/%s", root.path, found);
+  int is_own_name = kind != FileLinkInformation && !strcmp(path, file->path) && !setting("MODEL_SELF_COLLIDES", 0);
+  DWORD target = is_own_name ? 0 : describe(root.fd, found, &stat).FileAttributes;
   if (target && !(request->flags & REPLACES)) return STATUS_OBJECT_NAME_COLLISION;
   if (target & FILE_ATTRIBUTE_DIRECTORY) return STATUS_ACCESS_DENIED;
   if (kind != FileLinkInformation) return status_of(LINUX(RENAMEAT, AT_CWD, file->path, root.fd, name));
@@ -223,7 +257,11 @@ NTSTATUS change_file(HANDLE handle, IO_STATUS_BLOCK *outcome, void *in, ULONG by
   return STATUS_INVALID_INFO_CLASS;
 }
 
-NTSTATUS list_directory(HANDLE handle, HANDLE event, void *routine, void *context, IO_STATUS_BLOCK *outcome, char *out, ULONG room) {
+NTSTATUS list_directory(HANDLE handle, HANDLE event, void *routine, void *context, IO_STATUS_BLOCK *outcome, char *out, ULONG room,
+                        int kind) {
+  int has_ids = kind == FileIdFullDirectoryInformation;
+  if (!has_ids && kind != FileFullDirectoryInformation) return STATUS_INVALID_INFO_CLASS;
+  if (has_ids && setting("MODEL_ID_LISTING_STATUS", 0)) return setting("MODEL_ID_LISTING_STATUS", 0);
   FILE_OF(directory, handle);
   // An entry grows to at most four times its size.
   char entries[room / 4];
@@ -235,10 +273,11 @@ NTSTATUS list_directory(HANDLE handle, HANDLE event, void *routine, void *contex
     FILE_ID_FULL_DIR_INFORMATION *stored = (void *)out;
     stored->FileAttributes = found.FileAttributes;
     stored->EaSize = found.ReparseTag;
-    stored->FileId.QuadPart = entry->inode;
-    stored->FileNameLength = to_windows(entry->name, stored->FileName);
+    if (has_ids) stored->FileId.QuadPart = setting("MODEL_SHORT_ID", entry->inode);
+    char *name = out + (has_ids ? offsetof(FILE_ID_FULL_DIR_INFORMATION, FileName) : offsetof(FILE_FULL_DIR_INFORMATION, FileName));
+    stored->FileNameLength = to_windows(entry->name, (WCHAR *)name);
     at += entry->bytes;
-    stored->NextEntryOffset = at < bytes ? (offsetof(FILE_ID_FULL_DIR_INFORMATION, FileName) + stored->FileNameLength + 7) & ~7 : 0;
+    stored->NextEntryOffset = at < bytes ? (name - out + stored->FileNameLength + 7) & ~7 : 0;
     out += stored->NextEntryOffset;
   }
   return bytes > 0 ? STATUS_SUCCESS : STATUS_NO_MORE_FILES;

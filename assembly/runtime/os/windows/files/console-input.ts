@@ -4,15 +4,15 @@
 import { Address, copyForward, load16, load32, stackAllocate, store16 } from "../../../intrinsics";
 import { addressOfField } from "../../../support/records";
 import { ErrorCode, Handle, Result } from "../../types";
-import { processState } from "../state";
-import { narrow, UNIT_BYTES } from "../wide-text";
 import {
   AcquireSRWLockExclusive,
   GetConsoleMode,
   GetLastError,
   ReadConsoleW,
   ReleaseSRWLockExclusive,
-} from "./kernel32";
+} from "../dlls/kernel32";
+import { processState } from "../state";
+import { narrow, UNIT_BYTES } from "../wide-text";
 import { TYPED_BYTES, TYPED_UNITS, TypedText } from "./state";
 
 const LINE_FEED: u32 = 0x0a;

@@ -3,9 +3,9 @@
 import { Address, atomicExchange32, copyForward, load8, load32, stackAllocate, store32 } from "../../../intrinsics";
 import { addressOfField } from "../../../support/records";
 import { ErrorCode, Handle, Result } from "../../types";
+import { GetConsoleMode, SetConsoleMode, WriteConsoleW } from "../dlls/kernel32";
 import { processState } from "../state";
 import { UNIT_BYTES, widenLoosely } from "../wide-text";
-import { GetConsoleMode, SetConsoleMode, WriteConsoleW } from "./kernel32";
 
 const PIECE_BYTES: u32 = 2048;
 const ESCAPE: u32 = 0x1b;

@@ -4,12 +4,13 @@ import { Inline } from "../../../../model/abi/record";
 import { Address, load64, stackAllocate } from "../../../intrinsics";
 import { addressOf, onStack, sizeOf } from "../../../support/records";
 import { ErrorCode, FileType, Handle, Result } from "../../types";
+import { SHARE_ALL } from "../constants";
+import { CloseHandle } from "../dlls/kernel32";
+import { NtCreateFile } from "../dlls/ntdll";
 import { resultOfStatus } from "../errors";
 import { UNIT_BYTES } from "../wide-text";
 import { attributesOf, FILE_ATTRIBUTE_NORMAL, Outcome, typeOfOpenFile } from "./information";
-import { CloseHandle } from "./kernel32";
 import { Name, readName } from "./names";
-import { NtCreateFile } from "./ntdll";
 
 // Access. To read a directory is to list it.
 export const FILE_READ_DATA: u32 = 0x1;
@@ -23,8 +24,6 @@ export const BASIC_ACCESS: u32 = 0x10_0080;
 
 export const SHARE_NOTHING: u32 = 0;
 export const FILE_SHARE_DELETE: u32 = 4;
-/** As in POSIX, an open file keeps nobody from reading, writing, renaming or removing it. */
-export const SHARE_ALL: u32 = 7;
 
 // Dispositions.
 export const FILE_OPEN: u32 = 1;

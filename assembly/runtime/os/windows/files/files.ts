@@ -2,9 +2,7 @@
 
 import { load32, load64, stackAllocate, store64 } from "../../../intrinsics";
 import { Advice, ErrorCode, Handle, OpenMode, Result, Whence } from "../../types";
-import { lastError } from "../errors";
-import { FILE_APPEND_DATA, reopen } from "./entry";
-import { changeFile, Information } from "./information";
+import { FILE_TYPE_CHAR, FILE_TYPE_DISK } from "../constants";
 import {
   CloseHandle,
   FlushFileBuffers,
@@ -12,8 +10,11 @@ import {
   GetFileSizeEx,
   PeekNamedPipe,
   SetFilePointerEx,
-} from "./kernel32";
-import { FILE_TYPE_CHAR, FILE_TYPE_DISK, kindOf } from "./kinds";
+} from "../dlls/kernel32";
+import { lastError } from "../errors";
+import { FILE_APPEND_DATA, reopen } from "./entry";
+import { changeFile, Information } from "./information";
+import { kindOf } from "./kinds";
 
 /** @inline Each transfer is told the mode, so the handle keeps none. */
 export function setMode(_handle: Handle, _mode: OpenMode): Result {

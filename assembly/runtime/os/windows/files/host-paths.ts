@@ -14,19 +14,21 @@ import {
 } from "../../../intrinsics";
 import { behindPrefix, dotsIn, SLASH, textLength } from "../../../support/text";
 import { ErrorCode, FileStatus, Handle, MOST_PATH_BYTES, Result } from "../../types";
-import { lastError } from "../errors";
-import { narrow, UNIT_BYTES, widen } from "../wide-text";
-import { BASIC_ACCESS, FILE_OPEN, FILE_OPEN_REPARSE_POINT, FILE_READ_DATA, openRelative, SHARE_ALL } from "./entry";
-import { attributesOf, FILE_ATTRIBUTE_DIRECTORY } from "./information";
+import { BACKSLASH, OPEN_EXISTING, SHARE_ALL } from "../constants";
 import {
   CloseHandle,
   CreateFileW,
   GetCurrentDirectoryW,
   GetFinalPathNameByHandleW,
   GetFullPathNameW,
-} from "./kernel32";
-import { BACKSLASH, COLON, endOfName, nextName, turnBackslashes, widenRelativePath } from "./names";
-import { isSameOpenFile, readStatus } from "./status";
+} from "../dlls/kernel32";
+import { lastError } from "../errors";
+import { narrow, UNIT_BYTES, widen } from "../wide-text";
+import { BASIC_ACCESS, FILE_OPEN, FILE_OPEN_REPARSE_POINT, FILE_READ_DATA, openRelative } from "./entry";
+import { isSameOpenFile } from "./identity";
+import { attributesOf, FILE_ATTRIBUTE_DIRECTORY } from "./information";
+import { COLON, endOfName, nextName, turnBackslashes, widenRelativePath } from "./names";
+import { readStatus } from "./status";
 
 /** Stands for a handle of the process's own. */
 export const WORKING_DIRECTORY: Handle = -100;
@@ -34,7 +36,6 @@ export const WORKING_DIRECTORY: Handle = -100;
 /** A path has no more units than bytes. */
 const PATH_UNITS: u32 = MOST_PATH_BYTES;
 const PATH_ROOM_BYTES: u32 = PATH_UNITS * UNIT_BYTES;
-const OPEN_EXISTING: u32 = 3;
 /** Without it, no directory can be opened. */
 const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x200_0000;
 

@@ -2,9 +2,9 @@
 
 import { Address } from "../../../intrinsics";
 import { addressOf, onStack, sizeOf } from "../../../support/records";
-import { FileType, Handle, Result } from "../../types";
+import { ErrorCode, FileType, Handle, Result } from "../../types";
+import { NtQueryInformationFile, NtSetInformationFile } from "../dlls/ntdll";
 import { resultOfStatus } from "../errors";
-import { NtQueryInformationFile, NtSetInformationFile } from "./ntdll";
 
 export const FILE_ATTRIBUTE_READONLY: u32 = 0x1;
 export const FILE_ATTRIBUTE_DIRECTORY: u32 = 0x10;
@@ -16,6 +16,7 @@ const NAME_SURROGATE: u32 = 0x2000_0000;
 
 /** `FILE_INFORMATION_CLASS` */
 export const enum Information {
+  FullDirectory = 2,
   Basic = 4,
   Standard = 5,
   Internal = 6,
@@ -23,8 +24,10 @@ export const enum Information {
   Link = 11,
   Disposition = 13,
   EndOfFile = 20,
+  PipeLocal = 24,
   AttributeTag = 35,
   IdFullDirectory = 38,
+  Id = 59,
   DispositionEx = 64,
   RenameEx = 65,
 }
@@ -60,6 +63,11 @@ export function queryFile(handle: Handle, kind: Information, information: Addres
 
 export function changeFile(handle: Handle, kind: Information, information: Address, bytes: u32): Result {
   return resultOfStatus(NtSetInformationFile(handle, addressOf(onStack<Outcome>()), information, bytes, kind));
+}
+
+/** Whether a request has failed because the file system does not know its kind. */
+export function isUnknownRequest(result: Result): bool {
+  return result === -ErrorCode.NotSupported || result === -ErrorCode.Invalid;
 }
 
 export function attributesOf(handle: Handle): Result {

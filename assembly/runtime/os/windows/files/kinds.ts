@@ -3,14 +3,10 @@
 
 import { Address, load8, store8 } from "../../../intrinsics";
 import { Handle } from "../../types";
+import { FILE_TYPE_DISK, FILE_TYPE_UNKNOWN } from "../constants";
+import { GetFileType } from "../dlls/kernel32";
 import { processState } from "../state";
-import { GetFileType } from "./kernel32";
 import { STREAM_MARKS } from "./state";
-
-// What `GetFileType` gives.
-export const FILE_TYPE_UNKNOWN: u32 = 0;
-export const FILE_TYPE_DISK: u32 = 1;
-export const FILE_TYPE_CHAR: u32 = 2;
 
 /** `FILE_TYPE_UNKNOWN` if it is closed. */
 export function noteInherited(handle: Handle): u32 {

@@ -5,9 +5,11 @@ import { Address, copyForward, load8, load64, stackAllocate, store8 } from "../.
 import { addressOf, addressOfField, onStack, recordAt, sizeOf } from "../../../support/records";
 import { behindPrefix, lowerCase, SLASH, textOf } from "../../../support/text";
 import { ErrorCode, FileType, Handle, MOST_PATH_BYTES, Result } from "../../types";
+import { AdjustTokenPrivileges, LookupPrivilegeValueA, OpenProcessToken } from "../dlls/advapi32";
+import { CloseHandle, GetCurrentProcess } from "../dlls/kernel32";
+import { NtFsControlFile } from "../dlls/ntdll";
 import { resultOfStatus } from "../errors";
 import { narrow, UNIT_BYTES } from "../wide-text";
-import { AdjustTokenPrivileges, LookupPrivilegeValueA, OpenProcessToken } from "./advapi32";
 import {
   closeEntry,
   DELETE,
@@ -20,9 +22,7 @@ import {
 } from "./entry";
 import { spellCurrentDirectory } from "./host-paths";
 import { Outcome } from "./information";
-import { CloseHandle, GetCurrentProcess } from "./kernel32";
 import { COLON, turnBackslashes, widenRelativePath } from "./names";
-import { NtFsControlFile } from "./ntdll";
 import { createEntry } from "./open";
 import { removeOnClose } from "./removal";
 

@@ -7,12 +7,14 @@ import { Address, store8 } from "../../../intrinsics";
 import { addressOf, onStack, recordAt } from "../../../support/records";
 import { textOf } from "../../../support/text";
 import { DirectoryEntry, ErrorCode, Handle, OpenMode, Result } from "../../types";
+import { CloseHandle } from "../dlls/kernel32";
+import { NtQueryDirectoryFile } from "../dlls/ntdll";
 import { resultOfStatus } from "../errors";
 import { MOST_BYTES_PER_UNIT, narrow, UNIT_BYTES } from "../wide-text";
-import { Information, Outcome, typeOfEntry } from "./information";
-import { CloseHandle } from "./kernel32";
+import { Entry, findEntry } from "./entry";
+import { inodeOf, uniqueIdOrZero } from "./identity";
+import { Information, isUnknownRequest, Outcome, typeOfEntry } from "./information";
 import { MOST_NAME_UNITS } from "./names";
-import { NtQueryDirectoryFile } from "./ntdll";
 import { openEntry } from "./open";
 import { BATCH_BYTES, Scan, scanOf } from "./scans";
 
@@ -30,7 +32,7 @@ export class Listing {
   name!: Bytes<typeof NAME_BYTES>;
 }
 
-/** `FILE_ID_FULL_DIR_INFORMATION` */
+/** `FILE_FULL_DIR_INFORMATION` */
 @unmanaged
 class StoredEntry {
   /** 0 for the last of a batch. */
@@ -40,7 +42,14 @@ class StoredEntry {
   nameBytes!: u32;
   /** Of a reparse point. Other files have the size of their extended attributes here. */
   tag!: u32;
-  inode!: u64;
+  name!: Bytes;
+}
+
+/** `FILE_ID_FULL_DIR_INFORMATION`, which is the same up to the name. */
+@unmanaged
+class StoredEntryWithId {
+  protected common!: Bytes<72>;
+  id!: u64;
   name!: Bytes;
 }
 
@@ -64,15 +73,32 @@ export function readNextEntry(listing: Listing, entry: DirectoryEntry): Result {
   const address = takeEntry(listing);
   if (address <= 0) return address;
   const stored = recordAt<StoredEntry>(address as Address);
-  const length = narrow(stored.name, stored.nameBytes / UNIT_BYTES, listing.name, NAME_BYTES - 1);
+  const withId = recordAt<StoredEntryWithId>(address as Address);
+  const lacksId = listing.scan.lacksIds;
+  const length = narrow(
+    lacksId ? stored.name : withId.name,
+    stored.nameBytes / UNIT_BYTES,
+    listing.name,
+    NAME_BYTES - 1,
+  );
   if (length < 0) return length;
   store8(listing.name + (length as u64), 0);
   entry.name = listing.name;
-  entry.inode = stored.inode;
+  const id: u64 = lacksId ? 0 : uniqueIdOrZero(withId.id);
+  entry.inode = id !== 0 ? id : lookUpInode(listing.scan.directory, listing.name);
   entry.hasType = true;
   entry.type = typeOfEntry(stored.attributes, stored.tag);
   entry.nextPosition = listing.position;
   return 1;
+}
+
+/** For an entry that was listed without an ID. Some programs would take an inode number of 0 for a removed entry's. */
+function lookUpInode(directory: Handle, name: Address): u64 {
+  const found = onStack<Entry>();
+  if (findEntry(found, directory, name, 0) < 0) return 0;
+  const inode = inodeOf(found.handle);
+  CloseHandle(found.handle);
+  return inode;
 }
 
 /** With a new handle, which is sure to see the directory as it is now. */
@@ -90,9 +116,7 @@ function restart(scan: Scan): Result {
 function takeEntry(listing: Listing): Result {
   const scan = listing.scan;
   if (listing.next === 0) {
-    const outcome = addressOf(onStack<Outcome>());
-    const kind = Information.IdFullDirectory;
-    const status = NtQueryDirectoryFile(scan.handle, 0, 0, 0, outcome, scan.batch, BATCH_BYTES, kind, 0, 0, 0);
+    const status = readBatch(scan);
     scan.hasBatch = status >= 0;
     scan.batchPosition = listing.position;
     if ((status as u32) === STATUS_NO_MORE_FILES || (status as u32) === STATUS_NO_SUCH_FILE) return 0;
@@ -104,4 +128,14 @@ function takeEntry(listing: Listing): Result {
   listing.next = bytesToNext === 0 ? 0 : address + bytesToNext;
   listing.position += 1;
   return address as Result;
+}
+
+/** Gives an NTSTATUS. Some network file systems list no IDs. */
+function readBatch(scan: Scan): i32 {
+  const outcome = addressOf(onStack<Outcome>());
+  const kind = scan.lacksIds ? Information.FullDirectory : Information.IdFullDirectory;
+  const status = NtQueryDirectoryFile(scan.handle, 0, 0, 0, outcome, scan.batch, BATCH_BYTES, kind, 0, 0, 0);
+  if (scan.lacksIds || !isUnknownRequest(resultOfStatus(status))) return status;
+  scan.lacksIds = true;
+  return readBatch(scan);
 }

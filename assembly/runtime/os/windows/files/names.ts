@@ -5,14 +5,12 @@ import { Bytes, Flag } from "../../../../model/abi/record";
 import { Address, load8, load16, store8, store16 } from "../../../intrinsics";
 import { DOT, dotsIn, lowerCase, SLASH, textLength, textOf } from "../../../support/text";
 import { ErrorCode, Result } from "../../types";
+import { BACKSLASH, SPACE } from "../constants";
 import { UNIT_BYTES, widen } from "../wide-text";
 
-export const BACKSLASH: u32 = 0x5c;
 export const COLON: u32 = 0x3a;
 export const MOST_NAME_UNITS: u32 = 255;
 export const NAME_ROOM_BYTES: u32 = 512;
-
-const SPACE: u32 = 0x20;
 
 /** One component. */
 @unmanaged

@@ -4,6 +4,8 @@ import { Address, load8 } from "../../../intrinsics";
 import { onStack } from "../../../support/records";
 import { dotsIn } from "../../../support/text";
 import { ErrorCode, FileType, Handle, OpenMode, Result } from "../../types";
+import { SHARE_ALL } from "../constants";
+import { CloseHandle } from "../dlls/kernel32";
 import {
   closeEntry,
   Entry,
@@ -20,13 +22,11 @@ import {
   openNamed,
   openRelative,
   reopen,
-  SHARE_ALL,
 } from "./entry";
 import { truncate } from "./files";
+import { isSameOpenFile } from "./identity";
 import { FILE_ATTRIBUTE_REPARSE_POINT } from "./information";
-import { CloseHandle } from "./kernel32";
 import { endOfName, nextName, readName, readNewName } from "./names";
-import { isSameOpenFile } from "./status";
 
 /** Goes down a path of plain names, one at a time. Fails with `NotImplemented` at anything else, such as a link. */
 export function openBeneath(directory: Handle, path: Address, mode: OpenMode): Result {

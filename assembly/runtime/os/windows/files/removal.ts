@@ -4,7 +4,8 @@
 import { Address, fill, load8, stackAllocate, store16, store32 } from "../../../intrinsics";
 import { addressOf, onStack, sizeOf } from "../../../support/records";
 import { dotsIn, textOf } from "../../../support/text";
-import { ErrorCode, FileStatus, FileType, Handle, Result } from "../../types";
+import { ErrorCode, FileType, Handle, Result } from "../../types";
+import { CloseHandle } from "../dlls/kernel32";
 import { UNIT_BYTES } from "../wide-text";
 import {
   closeEntry,
@@ -19,6 +20,7 @@ import {
   openRelative,
   reopen,
 } from "./entry";
+import { inodeOf } from "./identity";
 import {
   BasicInformation,
   changeFile,
@@ -26,14 +28,15 @@ import {
   FILE_ATTRIBUTE_NORMAL,
   FILE_ATTRIBUTE_READONLY,
   Information,
+  isUnknownRequest,
 } from "./information";
-import { CloseHandle } from "./kernel32";
 import { endOfName, Name, readNewName } from "./names";
 import { giveName } from "./new-name";
-import { readStatus } from "./status";
 
 /** `FILE_DISPOSITION_DELETE`, `_POSIX_SEMANTICS` and `_IGNORE_READONLY_ATTRIBUTE` */
 const REMOVE_AS_POSIX: u32 = 0x13;
+/** Bounds the search for a free name, should a file system call every name taken. */
+const MOST_NAMES_TRIED: u64 = 4096;
 
 export function removeAt(directory: Handle, name: Address, isDirectory: bool): Result {
   if (isDirectoryItself(name)) return isDirectory ? -ErrorCode.Invalid : -ErrorCode.IsDirectory;
@@ -43,18 +46,18 @@ export function removeAt(directory: Handle, name: Address, isDirectory: bool): R
   if ((entry.type === FileType.Directory) !== isDirectory)
     return closeEntry(entry, isDirectory ? -ErrorCode.NotDirectory : -ErrorCode.IsDirectory);
   result = removeAsPosix(entry.handle);
-  if (!lacksPosixSemantics(result)) return closeEntry(entry, result);
-  if (isOpenElsewhere(entry.handle) && checkRemovable(entry) >= 0) setAside(entry);
+  if (!isUnknownRequest(result)) return closeEntry(entry, result);
+  if (isOpenElsewhere(entry.handle)) {
+    result = checkRemovable(entry);
+    if (result < 0) return closeEntry(entry, result);
+    // If this fails, the entry still goes, only later.
+    setAside(entry);
+  }
   return closeEntry(entry, markEntry(entry, true));
 }
 
 export function isDirectoryItself(name: Address): bool {
   return dotsIn(name, endOfName(name) - name) !== 0;
-}
-
-/** By the result of a request for them. */
-export function lacksPosixSemantics(result: Result): bool {
-  return result === -ErrorCode.NotSupported || result === -ErrorCode.Invalid;
 }
 
 /** Fails as a removal would, and changes nothing. */
@@ -64,7 +67,7 @@ export function checkRemovable(entry: Entry): Result {
 
 export function removeOnClose(entry: Entry): Result {
   const result = removeAsPosix(entry.handle);
-  return lacksPosixSemantics(result) ? markEntry(entry, true) : result;
+  return isUnknownRequest(result) ? markEntry(entry, true) : result;
 }
 
 /** In POSIX a file that is read-only can be removed. The attribute is put back, for the file's other names. */
@@ -81,16 +84,22 @@ function markEntry(entry: Entry, isMeant: bool): Result {
   return result;
 }
 
-/** Renames it, in its directory, to `.removed-` and its inode's number. */
+/** Renames it, in its directory, to `.removed-` and a free number. Its inode's is likely to be one, unless that is 0. */
 export function setAside(entry: Entry): Result {
-  const status = onStack<FileStatus>();
-  const result = readStatus(entry.handle, status);
-  if (result < 0) return result;
+  const inode = inodeOf(entry.handle);
   const name = onStack<Name>();
+  let result: Result = -ErrorCode.Exists;
+  for (let tried: u64 = 0; result === -ErrorCode.Exists && tried < MOST_NAMES_TRIED; tried++) {
+    spellRemovedName(name, inode + tried);
+    result = giveName(entry.handle, Information.Rename, 0, entry.directory, name);
+  }
+  return result;
+}
+
+function spellRemovedName(name: Name, number: u64): void {
   readNewName(name, textOf(".removed-0000000000000000"));
-  for (let rest = status.inode, i = name.length - 1; rest !== 0; rest >>= 4, i--)
+  for (let rest = number, i = name.length - 1; rest !== 0; rest >>= 4, i--)
     store16(name.units + i * UNIT_BYTES, load8(textOf("0123456789abcdef") + (rest & 15)));
-  return giveName(entry.handle, Information.Rename, 0, entry.directory, name);
 }
 
 /** Any handle that can read or write keeps out one that shares neither. */

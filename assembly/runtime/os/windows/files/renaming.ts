@@ -3,18 +3,18 @@
 import { Address } from "../../../intrinsics";
 import { onStack } from "../../../support/records";
 import { ErrorCode, FileType, Handle, Result } from "../../types";
-import { closeEntry, DELETE, Entry, FILE_OPEN, findEntry, openNamed, SHARE_ALL } from "./entry";
-import { FILE_ATTRIBUTE_DIRECTORY, Information } from "./information";
-import { CompareStringOrdinal } from "./kernel32";
+import { CSTR_EQUAL, SHARE_ALL } from "../constants";
+import { CompareStringOrdinal } from "../dlls/kernel32";
+import { closeEntry, DELETE, Entry, FILE_OPEN, findEntry, openNamed } from "./entry";
+import { compareOpenFiles, isSameOpenFile, Sameness } from "./identity";
+import { FILE_ATTRIBUTE_DIRECTORY, Information, isUnknownRequest } from "./information";
 import { Name, readNewName } from "./names";
 import { giveName } from "./new-name";
-import { checkRemovable, isDirectoryItself, lacksPosixSemantics, removeOnClose, setAside } from "./removal";
-import { isSameOpenFile } from "./status";
+import { checkRemovable, isDirectoryItself, removeOnClose, setAside } from "./removal";
 
 const REPLACE_IF_EXISTS: u32 = 0x1;
 /** With `FILE_RENAME_POSIX_SEMANTICS` and `FILE_RENAME_IGNORE_READONLY_ATTRIBUTE`. */
 const REPLACE_AS_POSIX: u32 = 0x43;
-const CSTR_EQUAL: i32 = 2;
 
 export function renameAt(oldDirectory: Handle, oldName: Address, newDirectory: Handle, newName: Address): Result {
   if (isDirectoryItself(oldName) || isDirectoryItself(newName)) return -ErrorCode.Busy;
@@ -33,10 +33,16 @@ function renameEntry(source: Entry, target: Entry): Result {
   let result = openNamed(target, 0, SHARE_ALL, FILE_OPEN, 0);
   if (result === -ErrorCode.NoEntry) return move(source, target, Information.Rename, REPLACE_IF_EXISTS);
   if (result < 0) return result;
-  const isSameFile = isSameOpenFile(source.handle, target.handle);
+  const sameness = compareOpenFiles(source.handle, target.handle);
   closeEntry(target, 0);
   // Between two links of one file nothing happens. But one entry can have its name's case changed.
-  if (isSameFile) return changesCaseOnly(source, target) ? move(source, target, Information.Rename, 0) : 0;
+  if (sameness === Sameness.Same)
+    return changesCaseOnly(source, target) ? move(source, target, Information.Rename, 0) : 0;
+  if (sameness === Sameness.Unknown) {
+    // The system still knows whether both names are one entry's, and then needs to replace nothing.
+    result = move(source, target, Information.Rename, 0);
+    if (result !== -ErrorCode.Exists) return result;
+  }
   const isDirectory = source.type === FileType.Directory;
   if (isDirectory !== (target.type === FileType.Directory))
     return isDirectory ? -ErrorCode.NotDirectory : -ErrorCode.IsDirectory;
@@ -44,10 +50,12 @@ function renameEntry(source: Entry, target: Entry): Result {
   // To the system, a link to a directory is a directory.
   if (!((source.attributes | target.attributes) & FILE_ATTRIBUTE_DIRECTORY)) {
     result = move(source, target, Information.RenameEx, REPLACE_AS_POSIX);
-    if (!lacksPosixSemantics(result)) return result;
+    if (!isUnknownRequest(result)) return result;
     result = move(source, target, Information.Rename, REPLACE_IF_EXISTS);
     if (result !== -ErrorCode.Access) return result;
   }
+  // If the target were the source after all, the steps would remove it.
+  if (sameness === Sameness.Unknown && isSameName(source.name, target.name, true)) return result;
   result = openNamed(target, DELETE, SHARE_ALL, FILE_OPEN, 0);
   return result < 0 ? result : closeEntry(target, replaceInSteps(source, target));
 }

@@ -4,7 +4,7 @@ import { Bytes, Flag } from "../../../../model/abi/record";
 import { Address, load64, store64 } from "../../../intrinsics";
 import { addressOfField, recordAt, sizeOf } from "../../../support/records";
 import { ErrorCode, Handle, Result } from "../../types";
-import { processState } from "../state";
+import { HEAP_ZERO_MEMORY } from "../constants";
 import {
   AcquireSRWLockExclusive,
   CloseHandle,
@@ -12,10 +12,10 @@ import {
   HeapAlloc,
   HeapFree,
   ReleaseSRWLockExclusive,
-} from "./kernel32";
+} from "../dlls/kernel32";
+import { processState } from "../state";
 
 export const BATCH_BYTES: u32 = 16384;
-const HEAP_ZERO_MEMORY: u32 = 8;
 
 @unmanaged
 export class Scan {
@@ -25,6 +25,8 @@ export class Scan {
   /** The one that is read, or 0 before the first listing. */
   handle!: Handle;
   hasBatch!: Flag;
+  /** The file system has refused to list entries with their IDs. */
+  lacksIds!: Flag;
   /** Of the batch's first entry. */
   batchPosition!: u64;
   batch!: Bytes<typeof BATCH_BYTES>;

@@ -1,19 +1,14 @@
 // An open file's attributes.
 
-import { Bytes } from "../../../../model/abi/record";
 import { Address, fill, store64 } from "../../../intrinsics";
 import { addressOf, addressOfField, onStack, sizeOf } from "../../../support/records";
 import { FileStatus, FileType, Handle, NewTimes, Result, TimeSource } from "../../types";
+import { FILE_TYPE_CHAR, FILE_TYPE_DISK, NANOSECONDS_PER_STEP, STEPS_FROM_1601_TO_1970 } from "../constants";
+import { CloseHandle, GetSystemTimePreciseAsFileTime } from "../dlls/kernel32";
 import { closeEntry, Entry, FILE_WRITE_ATTRIBUTES, findEntry, reopen } from "./entry";
-import { BasicInformation, changeFile, Information, Outcome, queryFile, typeOfOpenFile } from "./information";
-import { CloseHandle, GetSystemTimePreciseAsFileTime } from "./kernel32";
-import { FILE_TYPE_CHAR, FILE_TYPE_DISK, kindOf } from "./kinds";
-import { NtQueryVolumeInformationFile } from "./ntdll";
-
-/** Files' times count ticks since 1601. */
-const NANOSECONDS_PER_TICK: u64 = 100;
-const TICKS_BEFORE_1970: i64 = 116_444_736_000_000_000;
-const FS_VOLUME_INFORMATION: u32 = 1;
+import { inodeOf, volumeOf } from "./identity";
+import { BasicInformation, changeFile, Information, queryFile, typeOfOpenFile } from "./information";
+import { kindOf } from "./kinds";
 
 /** `FILE_STANDARD_INFORMATION` */
 @unmanaged
@@ -22,14 +17,6 @@ class StandardInformation {
   size!: u64;
   links!: u32;
   protected flags!: u32;
-}
-
-/** `FILE_FS_VOLUME_INFORMATION`, with no room for the label. */
-@unmanaged
-class VolumeInformation {
-  creationTime!: u64;
-  serialNumber!: u32;
-  protected label!: Bytes<12>;
 }
 
 /** WASI has no type for a pipe. A file system that does not number its volumes or files gives 0 for them. */
@@ -45,12 +32,8 @@ export function readStatus(handle: Handle, status: FileStatus): Result {
   status.accessTime = nanosecondsOf(basic.accessTime);
   status.modificationTime = nanosecondsOf(basic.modificationTime);
   status.changeTime = nanosecondsOf(basic.changeTime);
-  queryFile(handle, Information.Internal, addressOfField(status.inode), 8);
-  const volume = onStack<VolumeInformation>();
-  volume.serialNumber = 0;
-  const outcome = addressOf(onStack<Outcome>());
-  NtQueryVolumeInformationFile(handle, outcome, addressOf(volume), sizeOf<VolumeInformation>(), FS_VOLUME_INFORMATION);
-  status.device = volume.serialNumber;
+  status.inode = inodeOf(handle);
+  status.device = volumeOf(handle);
   const standard = onStack<StandardInformation>();
   const sized = queryFile(handle, Information.Standard, addressOf(standard), sizeOf<StandardInformation>());
   status.size = standard.size;
@@ -59,15 +42,8 @@ export function readStatus(handle: Handle, status: FileStatus): Result {
 }
 
 /** @inline */
-function nanosecondsOf(ticks: i64): u64 {
-  return (max<i64>(ticks - TICKS_BEFORE_1970, 0) as u64) * NANOSECONDS_PER_TICK;
-}
-
-export function isSameOpenFile(handle: Handle, otherHandle: Handle): bool {
-  const status = onStack<FileStatus>();
-  const other = onStack<FileStatus>();
-  if (readStatus(handle, status) < 0 || readStatus(otherHandle, other) < 0) return false;
-  return status.inode !== 0 && status.device === other.device && status.inode === other.inode;
+function nanosecondsOf(steps: i64): u64 {
+  return (max<i64>(steps - (STEPS_FROM_1601_TO_1970 as i64), 0) as u64) * NANOSECONDS_PER_STEP;
 }
 
 /** Of an entry, even if it is a symbolic link, or with a `name` of 0 of the handle's own file. */
@@ -96,5 +72,5 @@ function changeTimes(handle: Handle, times: NewTimes): Result {
 
 function encodeTime(field: Address, source: TimeSource, nanoseconds: u64): void {
   if (source === TimeSource.Now) GetSystemTimePreciseAsFileTime(field);
-  if (source === TimeSource.Given) store64(field, nanoseconds / NANOSECONDS_PER_TICK + (TICKS_BEFORE_1970 as u64));
+  if (source === TimeSource.Given) store64(field, nanoseconds / NANOSECONDS_PER_STEP + STEPS_FROM_1601_TO_1970);
 }

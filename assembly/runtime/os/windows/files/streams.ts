@@ -2,16 +2,15 @@
 
 import { Address, stackAllocate, store64 } from "../../../intrinsics";
 import { Handle, OpenMode, STANDARD_ERROR, STANDARD_INPUT } from "../../types";
-import { SHARE_ALL } from "./entry";
+import { FILE_TYPE_DISK, FILE_TYPE_UNKNOWN, OPEN_EXISTING, SHARE_ALL } from "../constants";
+import { CreateFileW, GetStdHandle, SetStdHandle } from "../dlls/kernel32";
 import { isTerminal } from "./files";
-import { CreateFileW, GetStdHandle, SetStdHandle } from "./kernel32";
-import { FILE_TYPE_DISK, FILE_TYPE_UNKNOWN, noteInherited } from "./kinds";
+import { noteInherited } from "./kinds";
 import { AT_POSITION, CONSOLE, SEQUENTIAL, transferBytes } from "./transfer";
 
 /** The numbers of the other two count down from it. */
 const STD_INPUT_HANDLE: i32 = -10;
 const GENERIC_READ_AND_WRITE: u32 = 0xc000_0000;
-const OPEN_EXISTING: u32 = 3;
 /** "NUL", and its end, in UTF-16. */
 const NULL_DEVICE: u64 = 0x004c_0055_004e;
 

@@ -4,6 +4,9 @@ import { Items } from "../../../../model/abi/record";
 import { Address, copyForward, isLibrary, stackAllocate, store64 } from "../../../intrinsics";
 import { addressOf, onStack } from "../../../support/records";
 import { ErrorCode, Handle, OpenMode, Result, Vector, Whence } from "../../types";
+import { INFINITE } from "../constants";
+import { PeekNamedPipe, WaitForSingleObject } from "../dlls/kernel32";
+import { NtReadFile, NtWriteFile } from "../dlls/ntdll";
 import { resultOfStatus } from "../errors";
 import { exit } from "../life";
 import { processState } from "../state";
@@ -11,8 +14,6 @@ import { readConsole } from "./console-input";
 import { writeConsole } from "./console-output";
 import { seek } from "./files";
 import { Outcome } from "./information";
-import { PeekNamedPipe, WaitForSingleObject } from "./kernel32";
-import { NtReadFile, NtWriteFile } from "./ntdll";
 
 /** Every transfer moves the position, so one at an offset has to put it back. */
 export const OFFSETS_DISTURB_POSITION: bool = true;
@@ -39,7 +40,6 @@ const STATUS_PENDING: i32 = 0x103;
 /** A pipe of messages has given a part of one. */
 const STATUS_BUFFER_OVERFLOW: u32 = 0x8000_0005;
 const STATUS_END_OF_FILE: u32 = 0xc000_0011;
-const INFINITE: u32 = 0xffff_ffff;
 
 /** From now on, a write that nobody reads fails and does not end the process. */
 export function ignoreBrokenPipes(): void {

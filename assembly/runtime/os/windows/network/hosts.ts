@@ -5,20 +5,17 @@ import { onStack } from "../../../support/records";
 import { lowerCase, textLength, textOf } from "../../../support/text";
 import { addAddress, parseAddress } from "../../endpoints";
 import { AddressList, Endpoint } from "../../types";
+import { OPEN_EXISTING, SHARE_ALL, SPACE } from "../constants";
+import { CloseHandle, CreateFileW, GetFileSizeEx, GetSystemDirectoryW, ReadFile } from "../dlls/kernel32";
 import { mapPages, releasePages } from "../pages";
-import { CloseHandle, CreateFileW, GetFileSizeEx, GetSystemDirectoryW, ReadFile } from "./kernel32";
 import { NameSources } from "./name-sources";
 
 const MAX_PATH: u32 = 260;
 const GENERIC_READ: u32 = 0x8000_0000;
-/** For reading, writing and deleting. */
-const SHARE_ALL: u32 = 7;
-const OPEN_EXISTING: u32 = 3;
 const INVALID_HANDLE_VALUE: u64 = u64.MAX_VALUE;
 /** UTF-8's three bytes, which Notepad may put first. */
 const BYTE_ORDER_MARK: u32 = 0xbf_bbef;
 const NEWLINE: u32 = 0x0a;
-const SPACE: u32 = 0x20;
 const HASH_SIGN: u32 = 0x23;
 
 /** Adds the addresses that the file gives a name, which is in lower case. A file that cannot be read is taken as empty. */

@@ -1,9 +1,8 @@
-// Sockets, the sources of hosts' names, and waits on handles of any kind.
+// Sockets, and the sources of hosts' names.
 
 export { closeSocket, receiveBytes, SOCKETS_ARE_FILES, sendBytes, shutDown } from "./calls";
 export { findInHosts } from "./hosts";
 export { closeNameSources, NameSources, openNameSources } from "./name-sources";
-export { addInterest, isReadyFor, prepareWait, readinessOf, requestedHandle, WaitRequest } from "./requests";
 export { readResolverSettings } from "./resolver";
 export { readSocketOption, setSocketOption, takeSocketError } from "./socket-options";
 export {
@@ -15,4 +14,3 @@ export {
   openSocket,
   readEndpoint,
 } from "./sockets";
-export { waitForAny } from "./waiting";

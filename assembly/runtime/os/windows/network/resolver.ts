@@ -6,9 +6,9 @@ import { onStack, recordAt } from "../../../support/records";
 import { isSameText, lowerCase } from "../../../support/text";
 import { copyEndpoint, isSameEndpoint, setAddress, V4_LOOPBACK } from "../../endpoints";
 import { Endpoint, MOST_NAME_BYTES, MOST_NAME_SERVERS, MOST_SEARCH_DOMAINS, ResolverSettings } from "../../types";
+import { GetAdaptersAddresses } from "../dlls/iphlpapi";
+import { GetComputerNameExW } from "../dlls/kernel32";
 import { mapPages, releasePages } from "../pages";
-import { GetAdaptersAddresses } from "./iphlpapi";
-import { GetComputerNameExW } from "./kernel32";
 import { NameSources } from "./name-sources";
 import { decodeEndpoint, SocketAddress } from "./socket-address";
 

@@ -1,7 +1,7 @@
 // Winsock's errors, from "Windows Sockets Error Codes".
 
 import { ErrorCode, Result } from "../../types";
-import { WSAGetLastError } from "./ws2_32";
+import { WSAGetLastError } from "../dlls/ws2_32";
 
 const enum WinsockError {
   NotEnoughMemory = 8,

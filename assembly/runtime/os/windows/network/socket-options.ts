@@ -2,9 +2,9 @@
 
 import { load32, stackAllocate, store32 } from "../../../intrinsics";
 import { Handle, Result, SocketOption } from "../../types";
+import { getsockopt, setsockopt, WSAIoctl } from "../dlls/ws2_32";
 import { socketOf } from "./handles";
 import { resultOfSocketError, socketResult } from "./socket-errors";
-import { getsockopt, setsockopt, WSAIoctl } from "./ws2_32";
 
 const IPPROTO_IP: u32 = 0;
 export const IPPROTO_TCP: u32 = 6;

@@ -3,11 +3,11 @@
 import { stackAllocate, store32 } from "../../../intrinsics";
 import { addressOf, onStack, sizeOf } from "../../../support/records";
 import { Endpoint, ErrorCode, Handle, Result, Vector } from "../../types";
+import * as winsock from "../dlls/ws2_32";
 import { socketOf } from "./handles";
 import { decodeEndpoint, encodeEndpoint, SocketAddress } from "./socket-address";
 import { socketResult } from "./socket-errors";
 import { isForDatagrams } from "./socket-options";
-import * as winsock from "./ws2_32";
 
 const SD_SEND: u32 = 1;
 

@@ -4,10 +4,11 @@ import { stackAllocate, store32 } from "../../../intrinsics";
 import { addressOf, onStack, sizeOf } from "../../../support/records";
 import { setAddress } from "../../endpoints";
 import { Endpoint, ErrorCode, Handle, Result } from "../../types";
+import { SetHandleInformation } from "../dlls/kernel32";
+import * as winsock from "../dlls/ws2_32";
 import { processState } from "../state";
 import * as exported from "./addresses";
 import { SOCKET_MARK, socketOf } from "./handles";
-import { SetHandleInformation } from "./kernel32";
 import { AF_INET, AF_INET6, decodeEndpoint, encodeEndpoint, SocketAddress } from "./socket-address";
 import { resultOfSocketError, socketResult } from "./socket-errors";
 import {
@@ -19,7 +20,6 @@ import {
   setSystemOption,
   switchMode,
 } from "./socket-options";
-import * as winsock from "./ws2_32";
 
 const VERSION_2_2: u32 = 0x202;
 const WSADATA_BYTES: u32 = 408;

@@ -3,6 +3,7 @@
 import { OptionalRef } from "../../../../model/abi/record";
 import { load32, load64, stackAllocate } from "../../../intrinsics";
 import { Clock, FOREVER, NANOSECONDS_PER_SECOND } from "../../types";
+import { INFINITE, NANOSECONDS_PER_STEP, STEPS_FROM_1601_TO_1970 } from "../constants";
 import {
   GetCurrentProcess,
   GetCurrentThread,
@@ -12,15 +13,10 @@ import {
   GetThreadTimes,
   QueryPerformanceCounter,
   QueryPerformanceFrequency,
-} from "./kernel32";
+} from "../dlls/kernel32";
 import { Launch } from "./launch";
 
-/** The unit of most of the system's times. */
-export const NANOSECONDS_PER_STEP: u64 = 100;
-const STEPS_FROM_1601_TO_1970: u64 = 116_444_736_000_000_000;
 const NANOSECONDS_PER_MILLISECOND: u64 = 1_000_000;
-/** As a timeout in milliseconds. */
-export const INFINITE: u32 = u32.MAX_VALUE;
 
 /** The interface's place for what makes reading a clock fast. These clocks need nothing of it. */
 @unmanaged

@@ -3,11 +3,10 @@
 
 import { Words } from "../../../../model/abi/record";
 import { Address, load8, store8 } from "../../../intrinsics";
+import { BACKSLASH, SPACE } from "../constants";
 
 const TAB: u32 = 0x09;
-const SPACE: u32 = 0x20;
 const QUOTE: u32 = 0x22;
-export const BACKSLASH: u32 = 0x5c;
 
 function isBlank(byte: u32): bool {
   return byte === SPACE || byte === TAB;

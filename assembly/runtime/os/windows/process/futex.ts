@@ -2,9 +2,10 @@
 
 import { Address, stackAllocate, store32 } from "../../../intrinsics";
 import { Result } from "../../types";
-import { WaitOnAddress, WakeByAddressSingle } from "./api-ms-win-core-synch-l1-2-0";
-import { INFINITE, millisecondsOf, nanosecondsUntil, Timespec } from "./clocks";
-import { SwitchToThread } from "./kernel32";
+import { INFINITE } from "../constants";
+import { WaitOnAddress, WakeByAddressSingle } from "../dlls/api-ms-win-core-synch-l1-2-0";
+import { SwitchToThread } from "../dlls/kernel32";
+import { millisecondsOf, nanosecondsUntil, Timespec } from "./clocks";
 
 /** Returns false if the system's timeout has passed. */
 function waitWhile(word: Address, value: u32, milliseconds: u32): bool {

@@ -4,7 +4,7 @@ import { Ref, Words } from "../../../../model/abi/record";
 import { Address, load8, load16, load32, store8 } from "../../../intrinsics";
 import { recordAt, sizeOf } from "../../../support/records";
 import { EQUALS_SIGN, SLASH, textLength } from "../../../support/text";
-import { BACKSLASH, splitCommandLine } from "./command-line";
+import { BACKSLASH, HEAP_ZERO_MEMORY } from "../constants";
 import {
   ExitProcess,
   FreeEnvironmentStringsW,
@@ -12,15 +12,12 @@ import {
   GetEnvironmentStringsW,
   GetProcessHeap,
   HeapAlloc,
-  WideCharToMultiByte,
-} from "./kernel32";
+} from "../dlls/kernel32";
+import { MOST_BYTES_PER_UNIT, narrowOrZero } from "../wide-text";
+import { splitCommandLine } from "./command-line";
 
-const CP_UTF8: u32 = 65001;
-const HEAP_ZERO_MEMORY: u32 = 8;
 /** How the system itself ends a process that it has no memory to start. */
 const STATUS_NO_MEMORY: u32 = 0xc000_0017;
-/** Of UTF-8, for one unit of UTF-16. */
-const MOST_BYTES_PER_UNIT: u32 = 3;
 
 /** `.exe` as a word, and what turns its letters to lower case. */
 const EXE_EXTENSION: u32 = 0x6578_652e;
@@ -91,7 +88,7 @@ function unitsWithNul(wide: Address): u32 {
 function toUtf8(wide: Address, units: u32): Address {
   const room = units * MOST_BYTES_PER_UNIT;
   const text = allocateZeros(room);
-  WideCharToMultiByte(CP_UTF8, 0, wide, units, text, room, 0, 0);
+  narrowOrZero(wide, units, text, room);
   return text;
 }
 

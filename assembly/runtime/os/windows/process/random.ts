@@ -2,7 +2,7 @@
 
 import { Address } from "../../../intrinsics";
 import { ErrorCode, Result } from "../../types";
-import { BCryptGenRandom } from "./bcrypt";
+import { BCryptGenRandom } from "../dlls/bcrypt";
 
 const BCRYPT_USE_SYSTEM_PREFERRED_RNG: u32 = 2;
 /** A call's count has 32 bits. */

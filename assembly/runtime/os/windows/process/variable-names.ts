@@ -5,9 +5,9 @@ import { List, Text, Words } from "../../../../model/abi/record";
 import { Address, copyForward, load8, stackAllocate, store16 } from "../../../intrinsics";
 import { EQUALS_SIGN } from "../../../support/text";
 import { characterBytes, codePointAt } from "../../../support/utf8";
-import { CompareStringOrdinal } from "./kernel32";
+import { CSTR_EQUAL } from "../constants";
+import { CompareStringOrdinal } from "../dlls/kernel32";
 
-const CSTR_EQUAL: i32 = 2;
 const LARGEST_UNIT: u32 = 0xffff;
 
 /** Gives each of the host's variables that a grant names the grant's own spelling, so that `Path` becomes `PATH`. */

@@ -1,4 +1,4 @@
-// What this folder calls in bcrypt.dll.
+// What the runtime calls in bcrypt.dll.
 
 import { Address } from "../../../intrinsics";
 

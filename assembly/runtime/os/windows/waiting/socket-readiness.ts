@@ -5,11 +5,11 @@ import { Inline, Items, Words } from "../../../../model/abi/record";
 import { Address, stackAllocate } from "../../../intrinsics";
 import { addressOf, onStack, recordAt, sizeOf } from "../../../support/records";
 import { ErrorCode, NANOSECONDS_PER_SECOND, Result } from "../../types";
+import * as winsock from "../dlls/ws2_32";
+import { isSocket, socketOf } from "../network/handles";
+import { socketResult } from "../network/socket-errors";
 import { mapPages, releasePages } from "../pages";
-import { isSocket, socketOf } from "./handles";
 import { HUNG_UP, READABLE, WaitRequest, WRITABLE } from "./requests";
-import { socketResult } from "./socket-errors";
-import * as winsock from "./ws2_32";
 
 /** More requests than this are worth a mapping of their own. */
 const REQUESTS_ON_STACK: u32 = 256;

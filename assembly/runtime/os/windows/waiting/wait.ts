@@ -8,10 +8,11 @@ import { Items } from "../../../../model/abi/record";
 import { callCode, stackAllocate, store64 } from "../../../intrinsics";
 import { addressOf } from "../../../support/records";
 import { FOREVER, Result } from "../../types";
-import { INFINITE, millisecondsOf, momentAfter, NANOSECONDS_PER_STEP, nanosecondsUntil } from "../process/clocks";
+import { INFINITE, NANOSECONDS_PER_STEP } from "../constants";
+import { CloseHandle, CreateWaitableTimerExW, SetWaitableTimer, Sleep, WaitForSingleObject } from "../dlls/kernel32";
+import { isSocket } from "../network/handles";
+import { millisecondsOf, momentAfter, nanosecondsUntil } from "../process/clocks";
 import { processState } from "../state";
-import { isSocket } from "./handles";
-import { CloseHandle, CreateWaitableTimerExW, SetWaitableTimer, Sleep, WaitForSingleObject } from "./kernel32";
 import { WaitRequest } from "./requests";
 import { lookAtStream } from "./stream-readiness";
 

@@ -5,17 +5,14 @@ import { Bytes } from "../../../../model/abi/record";
 import { load32, stackAllocate } from "../../../intrinsics";
 import { addressOf, onStack, sizeOf } from "../../../support/records";
 import { Handle } from "../../types";
+import { FILE_TYPE_CHAR, FILE_TYPE_PIPE } from "../constants";
+import { GetFileType, GetLastError, PeekConsoleInputW, PeekNamedPipe, ReadConsoleInputW } from "../dlls/kernel32";
 import { hasTypedText } from "../files/console-input";
-import { GetFileType, GetLastError, PeekConsoleInputW, PeekNamedPipe, ReadConsoleInputW } from "./kernel32";
-import { NtQueryInformationFile } from "./ntdll";
+import { Information, queryFile } from "../files/information";
 import { HUNG_UP, READABLE, WRITABLE } from "./requests";
 
-const FILE_TYPE_CHAR: u32 = 2;
-const FILE_TYPE_PIPE: u32 = 3;
 const ERROR_BROKEN_PIPE: u32 = 109;
-const FILE_PIPE_LOCAL_INFORMATION: u32 = 24;
 const FILE_PIPE_CLOSING_STATE: u32 = 4;
-const IO_STATUS_BLOCK_BYTES: u32 = 16;
 const KEY_EVENT: u16 = 1;
 
 /** FILE_PIPE_LOCAL_INFORMATION */
@@ -53,10 +50,7 @@ function lookAtPipeInput(pipe: Handle): u16 {
 /** It never counts as full. The room that it reports is also 0 while its reader waits, and then both would wait for ever. */
 function lookAtPipeOutput(pipe: Handle): u16 {
   const status = onStack<PipeStatus>();
-  const block = stackAllocate(IO_STATUS_BLOCK_BYTES);
-  const isKnown =
-    NtQueryInformationFile(pipe as u64, block, addressOf(status), sizeOf<PipeStatus>(), FILE_PIPE_LOCAL_INFORMATION) ===
-    0;
+  const isKnown = queryFile(pipe, Information.PipeLocal, addressOf(status), sizeOf<PipeStatus>()) >= 0;
   return isKnown && status.state === FILE_PIPE_CLOSING_STATE ? HUNG_UP : WRITABLE;
 }
 

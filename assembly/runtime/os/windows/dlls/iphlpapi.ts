@@ -1,4 +1,4 @@
-// What this folder calls in iphlpapi.dll.
+// What the runtime calls in iphlpapi.dll.
 
 import { Address } from "../../../intrinsics";
 

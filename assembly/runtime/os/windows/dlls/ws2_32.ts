@@ -1,4 +1,4 @@
-// What this folder calls in Winsock. Most calls give -1 on failure, and `WSAGetLastError` then says why.
+// What the runtime calls in Winsock. Most calls give -1 on failure, and `WSAGetLastError` then says why.
 
 import { Address } from "../../../intrinsics";
 
