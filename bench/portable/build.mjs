@@ -53,7 +53,7 @@ function locateCrate(name) {
 /** @param {string} driver @param {Recipe} recipe @param {Side} side @param {string} output */
 function buildWithClang(
   driver,
-  { language, crate = "", folder = "", files, includes = [], defines = [] },
+  { language, crate = "", folder = "", files, includes = [], defines = [], removals = [] },
   side,
   output,
 ) {
@@ -63,6 +63,7 @@ function buildWithClang(
     ...[driver, ...sources.sort().map((path) => join(library, path)), "-o", output],
     ...[".", ...includes].map((path) => `-I${join(library, path)}`),
     ...defines.map((definition) => `-D${definition}`),
+    ...removals.map((macro) => `-U${macro}`),
     ...CLANG_FLAGS,
     ...side.clangFlags,
   ]);

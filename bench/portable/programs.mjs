@@ -9,6 +9,7 @@
  * @property {RegExp} [files] Matches the paths of those to compile.
  * @property {string[]} [includes]
  * @property {string[]} [defines] The same for both builds. Many switch off assembly and intrinsics.
+ * @property {string[]} [removals] Macros of the compiler's to undefine.
  */
 
 /** @type {Record<string, Recipe>} */
@@ -75,4 +76,22 @@ export const RECIPES = {
   curve25519: { language: "rs" },
   fft: { language: "rs" },
   toml: { language: "rs" },
+  quickjs: {
+    language: "c",
+    isHeldAside: true,
+    crate: "rquickjs-sys",
+    folder: "quickjs",
+    files: /^(quickjs|dtoa|libregexp|libunicode)\.c$/,
+    defines: ["_GNU_SOURCE"],
+  },
+  webp: {
+    language: "c",
+    isHeldAside: true,
+    crate: "libwebp-sys",
+    folder: "vendor",
+    files: /^(sharpyuv|src\/(dec|dsp|enc|utils))\/(?!\w+_(sse|avx|neon|mips|msa))\w+\.c$/,
+    // It has no switch for its intrinsics but these.
+    removals: ["__SSE2__", "__SSE4_1__", "__AVX2__"],
+  },
+  brotli: { language: "rs", isHeldAside: true },
 };

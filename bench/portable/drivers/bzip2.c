@@ -11,7 +11,7 @@ static bz_stream stream_over(uint8_t *input, unsigned input_size, uint8_t *outpu
 
 int main(int argc, char **argv) {
   int training = is_training(argc, argv);
-  unsigned size = training ? 2000000 : 5000000;
+  unsigned size = training ? 1200000 : 3000000;
   uint8_t *text = make_text(size, training ? 3000 : 8000), *packed = malloc(size), *unpacked = malloc(size);
   bz_stream packer = stream_over(text, size, packed, size);
   require(BZ2_bzCompressInit(&packer, 5, 0, 0) == BZ_OK, "starting to compress");

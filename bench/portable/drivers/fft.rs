@@ -6,7 +6,7 @@ use rustfft::{num_complex::Complex64, FftPlannerScalar};
 
 fn main() {
     let mut driver = Driver::start();
-    let (lengths, rounds) = if driver.is_training { ([2048, 1800, 1013], 300) } else { ([4096, 3000, 1009], 1500) };
+    let (lengths, rounds) = if driver.is_training { ([2048, 1800, 1013], 300) } else { ([4096, 3000, 1009], 3500) };
     let mut planner = FftPlannerScalar::new();
     for length in lengths {
         let (forward, inverse) = (planner.plan_fft_forward(length), planner.plan_fft_inverse(length));

@@ -40,7 +40,7 @@ static void add_encoded(Mesh mesh) {
 
 int main(int argc, char **argv) {
   bool training = is_training(argc, argv);
-  for (int round = 0; round < (training ? 3 : 8); round++) {
+  for (int round = 0; round < (training ? 4 : 13); round++) {
     Mesh mesh = make_terrain(training ? 130 : 180);
     for (int level = 0; level < 4; level++) {
       add_encoded(mesh);

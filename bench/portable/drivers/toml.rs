@@ -21,7 +21,7 @@ fn random_value(driver: &mut Driver, depth: usize) -> String {
 
 fn main() {
     let mut driver = Driver::start();
-    let (sections, most_keys, rounds) = if driver.is_training { (150, 30, 40) } else { (400, 16, 110) };
+    let (sections, most_keys, rounds) = if driver.is_training { (150, 30, 40) } else { (400, 16, 200) };
     let mut document = String::new();
     for section in 0..sections {
         document += &format!("\n# {}\n[group{}.{}{section}]\n", driver.random_word(), section % 20, driver.random_word());
