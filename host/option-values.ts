@@ -34,6 +34,8 @@ export interface OptionValues {
   Networks: readonly string[];
   /** Pairs keep their order whatever the names. */
   Modules: Readonly<Record<string, Source>> | Iterable<readonly [name: string, source: Source]>;
+  /** The file's content. */
+  File: Uint8Array;
   Entry: {
     name: string;
     /** Numbers, as the text format spells them. */

@@ -9,6 +9,7 @@ import { GyreError } from "./error.js";
 import type { OptionValues } from "./option-values.js";
 import type { CompileOptions } from "./options.js";
 import type { Preload } from "./preloads.js";
+import { MOST_LIST_BYTES } from "./support/list-limit.js";
 import { printable } from "./support/text/printable.js";
 
 interface Passing<T> {
@@ -90,6 +91,11 @@ const PASSING: { [K in keyof OptionValues]: Passing<OptionValues[K]> } = {
     pass(modules, set) {
       for (const [name, module] of modules as Preload[]) set(name, module);
     },
+  },
+  File: {
+    expected: "a Uint8Array of less than 256 MiB",
+    accepts: (content) => content instanceof Uint8Array && content.length <= MOST_LIST_BYTES,
+    pass: (content, set) => set(content),
   },
   Entry: {
     expected: 'like { name: "f", args: ["1"] }',

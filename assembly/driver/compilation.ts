@@ -28,6 +28,7 @@ import { Build, ModuleOperation, Stage } from "./operation";
 import { linkComponentLibrary } from "./outputs/component-library";
 import { linkCommand } from "./outputs/executable";
 import { linkLibrary } from "./outputs/library";
+import { prepareProfiling } from "./profiling";
 import { closeProgram } from "./program";
 import { runtimeModule } from "./runtime-library";
 import { SourceDecoder } from "./units/source-decoder";
@@ -75,6 +76,7 @@ export class Compilation extends Build implements ModuleOperation {
     if (decoder.component) module = this.closeComponent(decoder.component!, runtime);
     else if (!hasFailed() && !this.options.isLibrary && !decoder.isUnit) module = closeProgram(module!, this.options);
     if (module) this.module = module;
+    if (module && !hasFailed()) prepareProfiling(module, this.options);
     if (module && this.options.osrRequests.length > 0) addOsrEntries(module, this.options);
     const component = this.component;
     if (module && !this.options.isLibrary && !component) checkCommand(module, runtime, this.options);

@@ -16,6 +16,10 @@ export function beginFingerprint(options: Options): Digest {
   digest.addNumber(options.optimizations);
   digest.addNumber(u32(options.strips));
   digest.addNumber(u32(options.trapsUnknownImports));
+  digest.addNumber(u32(options.profilePath !== null));
+  const profile = options.profile;
+  digest.addNumber(profile ? profile.byteLength : 0);
+  if (profile) digest.add(changetype<usize>(profile), profile.byteLength);
   digest.addNumber(options.osrRequests.length);
   for (let i = 0; i < options.osrRequests.length; i++) {
     const request = options.osrRequests[i];

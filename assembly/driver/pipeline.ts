@@ -13,6 +13,7 @@ import { Graph } from "../ir/graph/graph";
 import { verifyGraph } from "../ir/graph/verifier";
 import { COPIES_LOOPS, enables, Optimization, Optimizations } from "../model/optimizations";
 import { Options } from "../model/options";
+import { Heat } from "../model/profile/heat";
 import { foldAllocations, removeBarriers } from "../optimize/allocations";
 import { removeArrayChecks } from "../optimize/array-bounds";
 import { eliminateBranches } from "../optimize/branch-elimination";
@@ -42,9 +43,18 @@ const MOST_OPTIMIZED_NODES: i32 = 1 << 20;
 /** Each copies the graph, and frees the objects that those of the last round held. */
 const MOST_ESCAPE_ROUNDS: i32 = 4;
 
+/** A function that never ran does without these. It keeps those whose lack could make it several times slower. */
+const SPARED_IF_UNUSED: Optimizations =
+  COPIES_LOOPS |
+  (1 << Optimization.LoadElimination) |
+  (1 << Optimization.BranchElimination) |
+  (1 << Optimization.ShrinkWrapping) |
+  (1 << Optimization.Alignment);
+
 /** Those of the options that a graph of this size can afford. */
 export function optimizationsFor(graph: Graph, options: Options): Optimizations {
-  return graph.nodes.length <= MOST_OPTIMIZED_NODES ? options.optimizations : 0;
+  if (graph.nodes.length > MOST_OPTIMIZED_NODES) return 0;
+  return options.optimizations & ~(graph.heat === Heat.Unused ? SPARED_IF_UNUSED : 0);
 }
 
 export const PASSES: StaticArray<Pass> = [

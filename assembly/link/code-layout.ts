@@ -1,10 +1,11 @@
-// Gives every fragment of an executable its address: first the modules' functions in index order, then the stubs and
+// Gives every fragment of an executable its address: first the modules' functions, in index order or by heat, then the stubs and
 // runtime functions that they can reach, in the order of discovery. Relocation patches the fragments where they lie.
 // Where calls may fall short, islands of veneers lie in between.
 
 import { RuntimeFunction } from "../../build/generated/runtime-functions";
 import { CODE_ALIGNMENT, Fragment, RelocationKind } from "../backend/machine/fragment";
 import { ExternalKind } from "../frontend/wasm/module/module";
+import { COUNTER_BYTES } from "../model/abi/profile";
 import {
   Stub,
   SYSTEM_FUNCTION_NAMES,
@@ -15,6 +16,7 @@ import {
   symbolKind,
 } from "../model/abi/symbol";
 import { CodeModel, ImportForm } from "../model/code-model";
+import { Heat } from "../model/profile/heat";
 import { FailureKind, fail, hasFailed } from "../support/failure";
 import { ModuleCode, RuntimeCode } from "./inputs";
 import { Patchwork } from "./patchwork";
@@ -107,6 +109,8 @@ export class CodeLayout {
   instanceAddress: u32 = 0;
   /** Likewise for `SymbolKind.SystemData`. */
   systemDataAddress: u32 = 0;
+  /** From the instance to the first `SymbolKind.Counter`. */
+  countersOffset: u32 = 0;
   /** Those that the code placed so far calls, in the order of their first mention. */
   readonly importedFunctions: ImportedFunction[] = [];
   private readonly importsByName: Map<string, ImportedFunction> = new Map<string, ImportedFunction>();
@@ -142,13 +146,22 @@ export class CodeLayout {
   placeModule(compiled: ModuleCode): PlacedModule {
     const placed = new PlacedModule(compiled, this.moduleCount++);
     const module = compiled.module;
-    const first = placed.model.imports === ImportForm.Record ? module.importedFunctionCount : 0;
     this.code.expect(module.functionCount + USUAL_SUPPORT_COUNT);
+    // What runs most then shares pages and cache lines.
+    for (let heat = module.profile ? Heat.Hot : Heat.Unknown; heat >= Heat.Unknown; heat--)
+      this.placeFunctions(placed, heat);
+    return placed;
+  }
+
+  private placeFunctions(placed: PlacedModule, heat: Heat): void {
+    const module = placed.compiled.module;
+    const profile = module.profile;
+    const first = placed.model.imports === ImportForm.Record ? module.importedFunctionCount : 0;
     for (let index = first; index < module.functionCount && !hasFailed(); index++) {
       if (module.isBuiltInPlace(index) && !module.callsEmbedder(index)) continue;
-      placed.functionAddresses[index] = this.place(compiled.fragments[index], Role.Function, index, placed);
+      if (profile !== null && profile.heatOf(index) !== heat) continue;
+      placed.functionAddresses[index] = this.place(placed.compiled.fragments[index], Role.Function, index, placed);
     }
-    return placed;
   }
 
   placeStub(stub: Stub): u32 {
@@ -206,7 +219,7 @@ export class CodeLayout {
         const relocation = fragment.relocation(j);
         const kind = symbolKind(relocation.symbol);
         let place = address + symbolIndex(relocation.symbol) + relocation.addend;
-        if (kind === SymbolKind.Import || kind === SymbolKind.SystemData)
+        if (kind === SymbolKind.Import || kind === SymbolKind.SystemData || kind === SymbolKind.Counter)
           place = this.resolve(placement, relocation.symbol);
         else if (kind !== SymbolKind.Instance) continue;
         target.relocate(
@@ -226,6 +239,8 @@ export class CodeLayout {
     if (kind === SymbolKind.Entry) return owner!.entryAddresses.get(symbolIndex(symbol));
     if (kind === SymbolKind.RuntimeData) return this.runtimeDataAddress;
     if (kind === SymbolKind.Instance) return this.instanceAddress;
+    if (kind === SymbolKind.Counter)
+      return this.instanceAddress + this.countersOffset + symbolIndex(symbol) * COUNTER_BYTES;
     if (kind === SymbolKind.Published) return this.publishedAddresses.get(symbolIndex(symbol));
     if (kind === SymbolKind.ImportSlots) return this.importSlotsAddress;
     if (kind === SymbolKind.SystemData) return this.systemDataAddress;

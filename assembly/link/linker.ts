@@ -6,10 +6,12 @@ import { definesObjects } from "../frontend/wasm/module/module";
 import { ModuleDescriptor } from "../model/abi/descriptors";
 import { PathStyle } from "../model/abi/grants";
 import { THREAD_GROUP_BYTES } from "../model/abi/instance";
+import { COUNTER_BYTES } from "../model/abi/profile";
 import { PROGRAM_DESCRIPTOR_BYTES, ProgramDescriptor } from "../model/abi/program";
 import { LIST_LENGTH_OFFSET } from "../model/abi/reference";
 import { InstancePlace } from "../model/code-model";
 import { Options } from "../model/options";
+import { CounterMap } from "../model/profile/counter-map";
 import { RuntimePart } from "../model/runtime-build";
 import { ByteWriter } from "../support/byte-writer";
 import { FailureKind, fail, hasFailed } from "../support/failure";
@@ -19,6 +21,7 @@ import { DataImage } from "./descriptors/data-image";
 import { EmbeddedImage } from "./descriptors/embedded-descriptor";
 import { describeInterface } from "./descriptors/interface-descriptor";
 import { ModuleDescriber } from "./descriptors/module-descriptor";
+import { describeProfile } from "./descriptors/profile-descriptor";
 import {
   beginProgram,
   describeCode,
@@ -49,6 +52,7 @@ export class Linker {
   /** Of the largest static instance. */
   private instanceBytes: u32 = 0;
   private systemCallFilter: ByteWriter | null = null;
+  private counters: CounterMap | null = null;
   private readonly modules: PlacedModule[] = [];
   /** The modules' data, the tables of positions, and then the records. */
   private readonly constants: Patchwork = new Patchwork();
@@ -83,6 +87,12 @@ export class Linker {
     if (hasFailed()) return;
     this.systemCallFilter = writeFilter(this.layout, this.options);
     this.layout.placeRuntimeFunction(RuntimeFunction.raiseWall);
+  }
+
+  /** Makes an executable open its profile, which it does before it raises the wall. */
+  addProfile(counters: CounterMap): void {
+    this.counters = counters;
+    this.layout.placeRuntimeFunction(RuntimeFunction.openProfile);
   }
 
   /** Null on failure. */
@@ -157,6 +167,21 @@ export class Linker {
       if (place === InstancePlace.Register) this.instanceBytes = describer.instanceBytes + THREAD_GROUP_BYTES;
       if (this.describesInterfaces) describeInterface(records, module, this.modules[i]);
     }
+    if (this.counters) this.placeCounters(records, program, this.counters!);
+  }
+
+  /** They lie in the zeros behind the static instance, where all threads share them. */
+  private placeCounters(records: RecordWriter, program: RecordOffset, counters: CounterMap): void {
+    const open = this.layout.placeRuntimeFunction(RuntimeFunction.openProfile);
+    describeProfile(
+      records,
+      program + offsetof<ProgramDescriptor>("profile"),
+      this.options.profilePath!,
+      counters,
+      open,
+    );
+    this.layout.countersOffset = (this.instanceBytes + COUNTER_BYTES - 1) & ~(COUNTER_BYTES - 1);
+    this.instanceBytes = this.layout.countersOffset + (counters.count + 1) * COUNTER_BYTES;
   }
 
   private checkSize(names: Names): bool {

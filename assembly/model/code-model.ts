@@ -81,6 +81,7 @@ export const enum RuntimeExtra {
   SharedMemory = 8,
   BytePages = 16,
   Threads = 32,
+  Profile = 64,
 }
 
 /** The intrinsic that asks for each, from the lowest bit on. */
@@ -91,6 +92,7 @@ export const EXTRA_INTRINSICS: StaticArray<string> = [
   "sharesMemory",
   "mayHaveBytePages",
   "spawnsThreads",
+  "writesProfile",
 ];
 
 export function runtimeExtrasOf(options: Options, sharesMemory: bool, hasBytePages: bool): RuntimeExtra {
@@ -99,6 +101,7 @@ export function runtimeExtrasOf(options: Options, sharesMemory: bool, hasBytePag
   if (!options.embedded.isEmpty) extras |= RuntimeExtra.EmbeddedFiles;
   if (options.mostMemoryBytes !== 0) extras |= RuntimeExtra.MemoryLimit;
   if (options.grantedNetworks.length > 0) extras |= RuntimeExtra.Network;
+  if (options.profilePath !== null) extras |= RuntimeExtra.Profile;
   return extras;
 }
 

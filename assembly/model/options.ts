@@ -103,6 +103,10 @@ export class Options {
   strips: bool = false;
   /** Collects, and moves, at every allocation. */
   stressesCollector: bool = false;
+  /** The file to which an executable adds its counts. */
+  profilePath: string | null = null;
+  /** The content of the profile that guides the build. */
+  profile: ArrayBuffer | null = null;
   /** The component refuses to call a setter from then on. */
   isInUse: bool = false;
 
@@ -131,6 +135,8 @@ export class Options {
   checkConsistency(): void {
     if (this.output === OutputKind.Raw) checkHasRawCode(this.platform, "raw code");
     this.embedded.checkLinks();
+    if (this.profilePath !== null && this.profile !== null)
+      refuse("a build can generate a profile or use one, not both");
     if (!this.isLibrary) {
       if (this.prefix === null && !this.usesGuardRegions && !this.hasCompactMemories && !this.isInterruptible) return;
       fail(
@@ -152,6 +158,8 @@ export class Options {
       fail(FailureKind.Usage, "only an executable has a second wall to leave out; a library's process is its host's");
     } else if (this.preloads.length > 0) {
       fail(FailureKind.Usage, "only an executable has preloaded modules; a library's host links instances in a store");
+    } else if (this.profilePath !== null) {
+      refuse("only an executable can generate a profile; a library of the same module can then use it");
     } else if (this.entry !== null) {
       fail(FailureKind.Usage, "a library has no entry; its host calls the exports");
     }
@@ -316,9 +324,17 @@ export class Options {
   }
 
   addPreload(name: string, start: usize, size: i32): void {
-    const bytes = new ArrayBuffer(size);
-    memory.copy(changetype<usize>(bytes), start, size);
-    this.preloads.push(new Preload(name, bytes));
+    this.preloads.push(new Preload(name, copyOf(start, size)));
+  }
+
+  setProfileGenerate(path: string): void {
+    checkCString(path);
+    if (path === "") refuse('a profile needs a path, such as "app.profile"');
+    if (!hasFailed()) this.profilePath = path;
+  }
+
+  setProfileUse(start: usize, size: i32): void {
+    this.profile = copyOf(start, size);
   }
 
   setEntry(name: string): void {
@@ -332,6 +348,12 @@ export class Options {
   addOsrEntry(name: string, functionName: string, loop: u32): void {
     this.osrRequests.push(new OsrRequest(name, functionName, loop));
   }
+}
+
+function copyOf(start: usize, size: i32): ArrayBuffer {
+  const bytes = new ArrayBuffer(size);
+  memory.copy(changetype<usize>(bytes), start, size);
+  return bytes;
 }
 
 function refuse(problem: string): void {

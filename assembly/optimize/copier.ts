@@ -248,7 +248,13 @@ class Copier {
       const table = end.table;
       const cases = Slice.create<Label>(table.targets.length);
       for (let i = 0; i < cases.length; i++) cases[i] = this.labelOf(successors[table.targets[i]]);
-      jumpByIndex(environment, this.copyOf(end.left), cases, this.labelOf(successors[table.defaultTarget]));
+      jumpByIndex(
+        environment,
+        this.copyOf(end.left),
+        cases,
+        this.labelOf(successors[table.defaultTarget]),
+        table.weights,
+      );
     } else if (end.op === Op.Trap) {
       environment.trap(end.trap);
     } else if (end.op === Op.Return) {

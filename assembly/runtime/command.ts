@@ -6,7 +6,7 @@ import { Words } from "../model/abi/record";
 import { describeTrap, Trap } from "../model/abi/trap";
 import { closedInstance, instantiateClosed } from "./closed-world";
 import { startFunction } from "./instantiate";
-import { Address, callCode, fill, setInstance, spawnsThreads, staticInstance } from "./intrinsics";
+import { Address, callCode, fill, setInstance, spawnsThreads, staticInstance, writesProfile } from "./intrinsics";
 import { ignoreBrokenPipes, Launch, launchOf, variablesOf } from "./os/index";
 import { STANDARD_ERROR } from "./os/types";
 import { thisProgram } from "./program";
@@ -64,6 +64,7 @@ function runCommand(context: Context, launch: Launch): Trap {
     outcome = enterGuest(context, program.attachWasi.target, addressOf(instance), addressOf(launch));
   }
   wipeVariables(variablesOf(launch));
+  if (writesProfile()) callCode(0, 0, 0, program.profile.target.open.target);
   if (program.wall.isLinked) callCode(addressOf(instance), 0, 0, program.wall.target.raise.target);
 
   const initializer = startFunction(instance);

@@ -14,6 +14,8 @@ export { externFromAny } from "./heap/boxes";
 export { collectGarbage } from "./heap/collector";
 export { defineObjects } from "./heap/constants";
 export { captureException, restoreException } from "./heap/exceptions";
+export { openProfile, saveProfile } from "./profile/file";
+export { countTarget } from "./profile/targets";
 export { printF32, printF64, printInteger } from "./report/results";
 export { dataDrop, memoryCopy, memoryCopyBetween, memoryFill, memoryGrow, memoryInit } from "./store/memory";
 export { sharedMemoryGrow } from "./store/shared-memory";

@@ -58,7 +58,13 @@ export declare function sharesMemory(): bool;
 /** Likewise: whether it may meet a memory whose pages have one byte. */
 export declare function mayHaveBytePages(): bool;
 
-/** Likewise: whether it is an executable whose guest may spawn threads. The next two serve only that. */
+/** Likewise: whether it is an executable that writes a profile. */
+export declare function writesProfile(): bool;
+
+/** The first counter of such a one. */
+export declare function profileCounters(): Address;
+
+/** A constant too: whether it is an executable whose guest may spawn threads. The next two serve only that. */
 export declare function spawnsThreads(): bool;
 
 /** Makes this the instance of the thread's code, and of the threads that it starts. */

@@ -9,15 +9,15 @@ import { millisecondsSinceStart, tell } from "./terminal.js";
 
 export async function execute(job: Job): Promise<number> {
   const { output, invocation } = job;
-  const { emit, target, modulePaths } = invocation;
+  const { emit, target, inputPaths } = invocation;
   const [input] = job.operands;
-  checkOutput(output, modulePaths);
+  checkOutput(output, inputPaths);
   const isFile = !isWrittenInPlace(output);
   const path = isFile ? completeOutput(output, emit, target) : output;
   const headerPath = isFile ? headerPathOf(path, emit) : "";
   const libraryPath = isFile ? importLibraryPathOf(path, emit, target) : "";
   const companions = [headerPath, libraryPath].filter(Boolean);
-  for (const other of [path, ...companions]) if (other !== output) checkOutput(other, modulePaths);
+  for (const other of [path, ...companions]) if (other !== output) checkOutput(other, inputPaths);
 
   const options = libraryPath ? { ...job.options, dllName: fileNameOf(path) } : job.options;
   const { core, compilation } = await compile({ ...job, options }, readInput(input)).catch((error: unknown) => {

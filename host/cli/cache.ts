@@ -78,7 +78,7 @@ function removeUnlessInUse(path: string): void {
   }
 }
 
-/** A preloaded module or an embedded file counts by its content. */
+/** A preloaded module, a profile or an embedded file counts by its content. */
 function digestBytes(_key: string, value: unknown): unknown {
   return value instanceof Uint8Array ? createHash("sha256").update(value).digest("hex") : value;
 }

@@ -12,7 +12,7 @@ import { VERSION } from "../version.js";
 import { execute as build } from "./build.js";
 import { tuneEngineFor } from "./engine.js";
 import { CommandError, showStackIfAsked } from "./errors.js";
-import { type Job, jobOf, readModules } from "./job.js";
+import { type Job, jobOf, readFiles } from "./job.js";
 import { printResult, tell } from "./terminal.js";
 
 /** The other commands need most of `build`. Their own code loads only when they run. */
@@ -36,7 +36,7 @@ async function main(words: string[]): Promise<number> {
   }
   const { execute } = await COMMANDS[invocation.command as keyof typeof COMMANDS]();
   if (invocation.command !== "wast") tuneEngineFor(invocation.modulePaths);
-  return execute(jobOf(invocation, await readModules(invocation)));
+  return execute(jobOf(invocation, await readFiles(invocation)));
 }
 
 function exitCodeFor(error: unknown): number {

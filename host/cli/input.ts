@@ -2,7 +2,9 @@
 
 import * as fs from "node:fs";
 import { CHUNK_BYTES } from "../core.js";
-import { inputProblem } from "../entry/command-line/messages.js";
+import { inputProblem, PROFILE_TOO_LARGE } from "../entry/command-line/messages.js";
+import { concatenate } from "../source.js";
+import { MOST_LIST_BYTES } from "../support/list-limit.js";
 import { CommandError, explainSystemError } from "./errors.js";
 
 /** The compiler's own limit, which it can notice only once it has been fed that much. */
@@ -27,6 +29,21 @@ export async function readWholeInput(path: string): Promise<Uint8Array[]> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of readInput(path)) chunks.push(new Uint8Array(chunk));
   return chunks;
+}
+
+export async function readProfile(path: string): Promise<Uint8Array> {
+  const checkLimit = (size: number): void => {
+    if (size > MOST_LIST_BYTES) throw new CommandError(inputProblem(path, PROFILE_TOO_LARGE));
+  };
+  checkLimit(sizeOfInput(path) ?? 0);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of readInput(path)) {
+    size += chunk.length;
+    checkLimit(size);
+    chunks.push(new Uint8Array(chunk));
+  }
+  return concatenate(chunks);
 }
 
 /** Unknown for a stream, and for a file that cannot be read, which `readInput` reports. */

@@ -8,7 +8,7 @@ import { readPreload } from "../preloads.js";
 import { library } from "../self-compiled/library.js";
 import { readEmbedded } from "./embedding.js";
 import { blameInput } from "./errors.js";
-import { readInput } from "./input.js";
+import { readInput, readProfile } from "./input.js";
 
 export interface Job {
   operands: [input: string, ...rest: string[]];
@@ -17,34 +17,35 @@ export interface Job {
   invocation: Invocation;
 }
 
-/** The binary form of the modules that flags name, by path. */
-type Modules = ReadonlyMap<string | null, Uint8Array>;
+/** The files that flags name, by path. Modules are in their binary form. */
+type Files = ReadonlyMap<string | null, Uint8Array>;
 
-export function jobOf(invocation: Invocation, modules: Modules = new Map()): Job {
+export function jobOf(invocation: Invocation, files: Files = new Map()): Job {
   const { operands, settings, output } = invocation;
   const options: Record<string, unknown> = {};
   for (const { option } of settings.map(({ flag }) => flag)) {
     if (!option || option in options) continue;
     const own = settings.filter(({ flag }) => flag.option === option);
-    options[option] = optionValue(own, operands, modules);
+    options[option] = optionValue(own, operands, files);
   }
   return { operands: operands as Job["operands"], output, options, invocation };
 }
 
-export async function readModules({ modulePaths: [, ...paths] }: Invocation): Promise<Modules> {
-  const modules = new Map<string, Uint8Array>();
-  for (const path of new Set(paths)) {
+export async function readFiles(invocation: Invocation): Promise<Files> {
+  const files = new Map<string, Uint8Array>();
+  for (const path of invocation.textsOf("--profile-use")) files.set(path, await readProfile(path));
+  for (const path of new Set(invocation.modulePaths.slice(1))) {
     try {
-      modules.set(path, await readPreload(library.binaryChunks(readInput(path))));
+      files.set(path, await readPreload(library.binaryChunks(readInput(path))));
     } catch (error) {
       throw blameInput(error, path);
     }
   }
-  return modules;
+  return files;
 }
 
 /** `settings` are those of one option, and at least one. */
-function optionValue(settings: Setting[], operands: string[], modules: Modules): unknown {
+function optionValue(settings: Setting[], operands: string[], files: Files): unknown {
   const { flag, text, amount } = settings[0] as Setting;
   switch (flag.kind) {
     case Kind.Switch:
@@ -68,7 +69,9 @@ function optionValue(settings: Setting[], operands: string[], modules: Modules):
     case Kind.Variables:
       return Object.fromEntries(settings.map((each) => [each.text, each.second]));
     case Kind.Modules:
-      return settings.map((each) => [each.text, modules.get(each.second)]);
+      return settings.map((each) => [each.text, files.get(each.second)]);
+    case Kind.File:
+      return files.get(text);
     case Kind.Entry:
       return { name: text, args: operands.slice(1) };
     default:

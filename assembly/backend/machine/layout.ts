@@ -1,10 +1,12 @@
 // The order in which blocks are written: the scheduler's, with loops rotated and cold blocks at the end, and without
-// the blocks that would only jump on.
+// the blocks that would only jump on. With a profile, chains.ts orders them instead.
 
 import { Op } from "../../ir/graph/operator";
 import { enables, Optimization, Optimizations } from "../../model/optimizations";
+import { Heat } from "../../model/profile/heat";
 import { allocate } from "../../support/arena";
 import { Slice, Vector } from "../../support/vector";
+import { Chains } from "./chains";
 import { MachineBlock, MachineCode } from "./code";
 
 /** In a larger loop one jump does not count. */
@@ -53,11 +55,47 @@ export function layOut(code: MachineCode, framed: Slice<bool>, optimizations: Op
     }
     layout.destinations[i] = destination;
   }
+  layout.duplicatesDispatch = enables(optimizations, Optimization.DispatchDuplication);
+  layout.isAligned = Slice.create<bool>(blocks.length);
+  const graph = code.schedule.graph;
+  if (graph.isMeasured && enables(optimizations, Optimization.Rotation)) {
+    orderByFrequency(layout, code, framed);
+    if (graph.heat === Heat.Hot && enables(optimizations, Optimization.Alignment)) alignHotLoops(layout);
+  } else {
+    orderAsScheduled(layout, blocks, optimizations);
+  }
+  return layout;
+}
+
+function orderByFrequency(layout: Layout, code: MachineCode, framed: Slice<bool>): void {
+  const chains = Chains.create(code, layout.destinations);
+  for (let i = 0; i < code.blocks.length; i++) {
+    const block = code.blocks[i];
+    const end = block.flow.end;
+    if (layout.destinations[i] !== block || (end ? end.op !== Op.Branch : layout.copiesDispatch(block, framed)))
+      continue;
+    for (let j = 0; j < block.flow.successors.length; j++) chains.offer(block, j);
+  }
+  chains.arrange(layout.blocks);
+}
+
+/** A loop's top is the first of its blocks that most iterations pass. */
+function alignHotLoops(layout: Layout): void {
+  // By the index of a header.
+  const hasTop = Slice.create<bool>(layout.isAligned.length);
+  for (let i = 1; i < layout.blocks.length; i++) {
+    const block = layout.blocks[i].flow;
+    const loop = block.loop;
+    if (loop.depth === 0 || hasTop[loop.header.index] || block.frequency * 2 < loop.header.frequency) continue;
+    hasTop[loop.header.index] = true;
+    layout.isAligned[block.index] = min(loop.iterations, block.frequency) >= ALIGNED_LOOP_FREQUENCY;
+  }
+}
+
+function orderAsScheduled(layout: Layout, blocks: Slice<MachineBlock>, optimizations: Optimizations): void {
   for (let i = 0; i < blocks.length; i++) {
     if (layout.destinations[i] === blocks[i] && !blocks[i].flow.isCold) layout.blocks.push(blocks[i]);
   }
-  layout.duplicatesDispatch = enables(optimizations, Optimization.DispatchDuplication);
-  layout.isAligned = Slice.create<bool>(blocks.length);
   for (let i = layout.blocks.length - 1; i > 0; i--) {
     const header = layout.blocks[i].flow;
     if (!header.isLoopHeader) continue;
@@ -68,7 +106,6 @@ export function layOut(code: MachineCode, framed: Slice<bool>, optimizations: Op
   for (let i = 0; i < blocks.length; i++) {
     if (layout.destinations[i] === blocks[i] && blocks[i].flow.isCold) layout.blocks.push(blocks[i]);
   }
-  return layout;
 }
 
 /** A loop that tests at its top and jumps back at its bottom saves that jump with its header last. */

@@ -1,15 +1,16 @@
 // Estimates how often each block runs, from loops, hints, and paths that can only end in a trap.
 
 import { Block, Loop } from "../../ir/flow/block";
+import { isMeasured } from "../../ir/graph/odds";
 import { Likelihood, Op } from "../../ir/graph/operator";
 import { Slice, Vector } from "../../support/vector";
 import { SideEntries } from "./side-entries";
 
-const ITERATIONS_PER_LOOP: f32 = 8;
+export const ITERATIONS_PER_LOOP: f32 = 8;
 /** Keeps the sums over deep nests finite. */
-const HIGHEST_FREQUENCY: f32 = 1e9;
+export const HIGHEST_FREQUENCY: f32 = 1e9;
 /** The weight of a cold edge, where an ordinary one has 1. */
-const COLD_WEIGHT: f32 = 1.0 / 1024;
+export const COLD_WEIGHT: f32 = 1.0 / 1024;
 /** Of its loop's header. A long chain of even branches says little about which of them matter. */
 const LEAST_WARM_SHARE: f32 = 1.0 / 64;
 
@@ -35,7 +36,8 @@ export function estimateFrequencies(blocks: Vector<Block>): void {
   }
 }
 
-function markDoomed(blocks: Vector<Block>): void {
+/** Makes those blocks cold that can only end in a trap. */
+export function markDoomed(blocks: Vector<Block>): void {
   for (let i = blocks.length - 1; i >= 0; i--) {
     const block = blocks[i];
     const successors = block.successors;
@@ -79,7 +81,7 @@ function enterLoop(loop: Loop, sideEntries: SideEntries | null): void {
 function distribute(fork: Block, exitSums: Slice<f32>): void {
   const successors = fork.successors;
   const end = fork.end!;
-  if (end.op === Op.Branch && end.likelihood !== Likelihood.Unknown) {
+  if (end.op === Op.Branch && end.likelihood !== Likelihood.Unknown && !isMeasured(end.likelihood)) {
     successors[i32(end.likelihood === Likelihood.Likely)].isCold = true;
   }
   let total: f32 = 0;
@@ -99,7 +101,7 @@ function distribute(fork: Block, exitSums: Slice<f32>): void {
   }
 }
 
-function outermostLeft(source: Block, target: Block): Loop {
+export function outermostLeft(source: Block, target: Block): Loop {
   let loop = source.loop;
   for (let left = 1; left < MOST_LOOPS_LEFT && !loop.parent!.contains(target); left++) loop = loop.parent!;
   return loop;

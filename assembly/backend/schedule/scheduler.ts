@@ -8,6 +8,7 @@ import { enables, Optimization, Optimizations, optimizationsAt } from "../../mod
 import { allocate } from "../../support/arena";
 import { hoistInvariants, orderNodes, sinkIntoColdCode } from "./code-motion";
 import { estimateFrequencies } from "./frequency";
+import { measureFrequencies } from "./measured-frequency";
 import { Schedule } from "./schedule";
 
 export function scheduleGraph(graph: Graph, optimizations: Optimizations): Schedule {
@@ -16,7 +17,8 @@ export function scheduleGraph(graph: Graph, optimizations: Optimizations): Sched
   const weighsBlocks = (optimizations & ~optimizationsAt(0)) !== 0;
   if (weighsBlocks) findDominators(flow);
   findLoops(flow);
-  if (weighsBlocks) estimateFrequencies(flow.blocks);
+  if (weighsBlocks && graph.isMeasured) measureFrequencies(flow.blocks, graph.hasLoop);
+  else if (weighsBlocks) estimateFrequencies(flow.blocks);
   const schedule = allocate<Schedule>();
   schedule.graph = graph;
   schedule.blocks = flow.blocks;

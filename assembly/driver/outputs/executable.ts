@@ -56,6 +56,7 @@ export function linkCommand(
   }
   if (options.timeoutMicroseconds !== 0)
     linker.linkRuntime(offsetof<ProgramDescriptor>("startTimer"), RuntimeFunction.startTimer);
+  if (compiled.module.counters) linker.addProfile(compiled.module.counters!);
   return finish(linker, entry);
 }
 

@@ -68,6 +68,8 @@ export class SourceDecoder {
   checkOptions(options: Options): void {
     if (this.isUnit && options.preloads.length > 0)
       fail(FailureKind.Usage, "a unit of trees cannot have preloaded modules");
+    if (this.isUnit && (options.profilePath !== null || options.profile !== null))
+      fail(FailureKind.Usage, "a unit of trees cannot have a profile");
     // Whoever supplies a "module" must not get out of the sandbox by sending trees in its place.
     if (!this.isUnit || options.trustsTrees) return;
     const advice = "if it is as safe to run as a native program, add --trust-trees (the option trustTrees)";

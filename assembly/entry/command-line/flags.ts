@@ -23,6 +23,8 @@ export enum Kind {
   Variables,
   Networks,
   Modules,
+  /** The setter takes a file's content. */
+  File,
   Entry,
   OsrEntries,
 }
@@ -87,6 +89,10 @@ export function allFlags(isWasi: boolean, targets: string[]): Flag[] {
       .sets("verify", "setVerification"),
     flag("--strip", Kind.Switch, "build run", "leave out names, symbols and source lines")
       .sets("strip", "setStrip"),
+    flag("--profile-generate FILE", Kind.Text, "build run", "make an executable that adds its counts to FILE when it ends")
+      .sets("profileGenerate", "setProfileGenerate"),
+    flag("--profile-use FILE", Kind.File, "build run explain", "let those counts guide the build")
+      .sets("profileUse", "setProfileUse"),
     flag("-j, --jobs N", Kind.Jobs, "build run", jobsHelp),
     flag("-q, --quiet", Kind.Switch, "build run explain", "print no progress, summary or advice"),
     flag("--json", Kind.Switch, "inspect", "print JSON"),

@@ -55,6 +55,11 @@ export class Invocation {
     }
     return paths;
   }
+
+  /** All that the command reads. */
+  get inputPaths(): string[] {
+    return this.modulePaths.concat(this.textsOf("--profile-use"));
+  }
 }
 
 /** `words` leaves out the program's name. `targets` are the names that the help gives, the default first. */
@@ -129,7 +134,7 @@ class Parser {
       this.refuse("no input file given");
     } else if (operands.length > 1 && command.operands === Operands.Input) {
       this.refuse(`unexpected argument "${operands[1]}": ${command.name} takes one input`);
-    } else if (invocation.modulePaths.indexOf("-") !== invocation.modulePaths.lastIndexOf("-")) {
+    } else if (invocation.inputPaths.indexOf("-") !== invocation.inputPaths.lastIndexOf("-")) {
       this.refuse("only one module can come from standard input");
     } else if (invocation.output === "" && findFlag(command, "-o")) {
       this.refuse("no output file given: add -o OUT");

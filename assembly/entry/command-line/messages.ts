@@ -88,3 +88,5 @@ export function outputLacksDirectory(path: string, directory: string): string {
 export const IS_SPECIAL_FILE: string = "it is a device, a pipe or a socket; move it out of the directory";
 export const IS_NOT_UTF8: string = "its name, or its target if it is a link, is not UTF-8; rename it";
 export const IS_NO_DIRECTORY: string = "it is no directory; name the one that holds it";
+
+export const PROFILE_TOO_LARGE: string = "the profile is larger than the limit of 256 MiB";

@@ -6,16 +6,18 @@ import { ModuleOperation } from "../../driver/operation";
 import { Validation } from "../../driver/validation";
 import { Inspection } from "../../inspect/inspection";
 import { Options } from "../../model/options";
+import { ByteWriter } from "../../support/byte-writer";
 import { hasFailed } from "../../support/failure";
 import { Kind } from "../command-line/flags";
 import { Invocation, parseInvocation } from "../command-line/invocation";
-import { BAD_USAGE } from "../command-line/messages";
+import { BAD_USAGE, PRELOAD_TOO_LARGE, PROFILE_TOO_LARGE } from "../command-line/messages";
 import { completeOutput, fileNameOf, headerPathOf, importLibraryPathOf, isWindows } from "../command-line/outputs";
+import { Setting } from "../command-line/settings";
 import { targetNames } from "../target-names";
 import { CommandDriver } from "./driver";
 import { embedDirectory } from "./embedding";
 import { asGuestName, hostPlatform } from "./host";
-import { Input, readPreload } from "./input";
+import { Input, readWhole } from "./input";
 import { checkOutput, Output, writeOutputs } from "./output";
 import { commandWords, printResult, quit, quitIfFailed } from "./process";
 
@@ -38,12 +40,12 @@ export function runCommand(): void {
 function build(invocation: Invocation): void {
   const path = invocation.operands[0];
   const emit = invocation.emit;
-  const isFile = checkOutput(invocation.output, invocation.modulePaths);
+  const isFile = checkOutput(invocation.output, invocation.inputPaths);
   const output = isFile ? completeOutput(invocation.output, emit, invocation.target) : invocation.output;
   const headerPath = isFile ? headerPathOf(output, emit) : "";
   const libraryPath = isFile ? importLibraryPathOf(output, emit, invocation.target) : "";
   const paths = [output, headerPath, libraryPath];
-  for (let i = 0; i < paths.length; i++) if (paths[i] !== "") checkOutput(paths[i], invocation.modulePaths);
+  for (let i = 0; i < paths.length; i++) if (paths[i] !== "") checkOutput(paths[i], invocation.inputPaths);
   const options = optionsOf(invocation);
   if (libraryPath !== "") options.setDllName(fileNameOf(output));
   const compilation = new Inspection(options);
@@ -73,9 +75,14 @@ function optionsOf(invocation: Invocation): Options {
   for (let i = 0; i < invocation.settings.length; i++) {
     const setting = invocation.settings[i];
     if (setting.flag.kind === Kind.Embedded) embedDirectory(options, setting.text, asGuestName(setting.second!));
-    else applySetting(options, setting, setting.flag.kind === Kind.Modules ? readPreload(setting.second!) : null);
+    else applySetting(options, setting, fileOf(setting));
   }
   return options;
+}
+
+function fileOf(setting: Setting): ByteWriter | null {
+  if (setting.flag.kind === Kind.Modules) return readWhole(setting.second!, PRELOAD_TOO_LARGE);
+  return setting.flag.kind === Kind.File ? readWhole(setting.text, PROFILE_TOO_LARGE) : null;
 }
 
 function feed(operation: ModuleOperation, path: string): void {

@@ -2,7 +2,7 @@
 
 import { ByteWriter } from "../../support/byte-writer";
 import { MOST_LIST_BYTES } from "../../support/list-limit";
-import { inputProblem, PRELOAD_TOO_LARGE } from "../command-line/messages";
+import { inputProblem } from "../command-line/messages";
 import { Location, STATUS } from "./location";
 import { demand, quit, RESULT, readSome } from "./process";
 import { Descriptor, Errno, FileType, RIGHT_READ, STANDARD_INPUT } from "./wasi_snapshot_preview1";
@@ -27,14 +27,15 @@ export class Input {
   }
 }
 
-export function readPreload(path: string): ByteWriter {
+/** `excess` says what is wrong with a file that the component could not be given. */
+export function readWhole(path: string, excess: string): ByteWriter {
   const input = new Input(path);
-  const module = new ByteWriter();
+  const content = new ByteWriter();
   for (let size = input.next(); size > 0; size = input.next()) {
-    if (module.length + size > MOST_LIST_BYTES) quit(inputProblem(path, PRELOAD_TOO_LARGE));
-    module.bytes(input.chunk, size);
+    if (content.length + size > MOST_LIST_BYTES) quit(inputProblem(path, excess));
+    content.bytes(input.chunk, size);
   }
-  return module;
+  return content;
 }
 
 function openFile(path: string): Descriptor {

@@ -20,6 +20,8 @@ export class Loop {
   hasSideEntries: bool;
   /** How often it is entered. */
   entryFrequency: f32;
+  /** How often its header runs each time. Only a profile tells. */
+  iterations: f32;
 
   @inline
   get depth(): i32 {

@@ -1,6 +1,7 @@
 // The sea of nodes of one function. Ids are topological: every edge points to a lower id, but for the back edges of
 // loops and their phis. So passes run forwards, and the order of ids within a block is a valid schedule.
 
+import { Heat } from "../../model/profile/heat";
 import { allocate } from "../../support/arena";
 import { Vector } from "../../support/vector";
 import { Node, Origin } from "./node";
@@ -50,6 +51,7 @@ export class Graph {
   /** Where those bytes hold the address from which a debugger finds the source's variables. */
   frameBaseOffset: i32;
   originDetail: OriginDetail;
+  heat: Heat;
   /** Whether the heap is accessed or allocated from. Passes that only serve objects have nothing to do otherwise. */
   usesHeap: bool;
   /** Likewise for fresh records, and how many of them have been removed. */
@@ -84,6 +86,7 @@ export class Graph {
     this.frameExternals = original.frameExternals;
     this.frameBaseOffset = original.frameBaseOffset;
     this.originDetail = original.originDetail;
+    this.heat = original.heat;
     this.unmadeRecordCount = original.unmadeRecordCount;
     this.spillsReferences = original.spillsReferences;
     this.meetsNoTailCalls = original.meetsNoTailCalls;
@@ -98,6 +101,11 @@ export class Graph {
 
   get end(): Node {
     return this.nodes.last;
+  }
+
+  /** Whether a profile has seen it run, so that its forks say which way they go. */
+  get isMeasured(): bool {
+    return this.heat >= Heat.Warm;
   }
 
   /** Each loop has a node that ties it to the end. */

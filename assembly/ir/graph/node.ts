@@ -23,6 +23,8 @@ export class SwitchTable {
   /** The successor for values past the end of `targets`. */
   defaultTarget: i32;
   successorCount: i32;
+  /** From a profile: how often each of `targets` was taken, and last the default. */
+  weights: Slice<f32> | null;
 }
 
 @unmanaged

@@ -221,6 +221,8 @@ export const enum Likelihood {
   Unknown,
   Likely,
   Unlikely,
+  /** From here on, each stands for odds that were measured: see odds.ts. */
+  FirstMeasured,
 }
 
 /** How much of memory an operator may touch. */

@@ -4,6 +4,7 @@ import { ModuleDescriptor } from "./descriptors";
 import { EmbeddedFiles } from "./embedded-files";
 import { ComponentDescriptor } from "./embedder";
 import { Grants, PathStyle } from "./grants";
+import { ProfileDescriptor } from "./profile";
 import { CodeLink, Flag, Link, List } from "./record";
 import { Wall } from "./wall";
 
@@ -66,6 +67,8 @@ export class ProgramDescriptor {
   /** A library's code confines its own speculation, so its memories need reserve only what they may grow to. */
   hasCompactMemories!: Flag;
   stressesCollector!: Flag;
+  /** Only an executable that counts has one. */
+  profile!: Link<ProfileDescriptor>;
 }
 
 /** A `CodeRange`'s function index for code that is not the guest's own. */

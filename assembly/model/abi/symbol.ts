@@ -25,6 +25,8 @@ export const enum SymbolKind {
   ForeignEntry,
   /** A `SystemFunction`. */
   SystemFunction,
+  /** The counter with this index, in an executable that writes a profile. */
+  Counter,
 }
 
 /** What stubs call on Windows alone. Its runtime exports each under its name below. */

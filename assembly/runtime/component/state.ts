@@ -12,6 +12,7 @@ import { Bytes, Inline, Items, OptionalRef, Ref } from "../../model/abi/record";
 import { Trap } from "../../model/abi/trap";
 import { Address, isLibrary, trap } from "../intrinsics";
 import { exit } from "../os/index";
+import { keepCounts } from "../report/ending";
 import { charge, create } from "../store/allocation";
 import { openRoom, reserveRoom } from "../store/room";
 import { moveBytes } from "../support/bytes";
@@ -178,5 +179,6 @@ export function componentLeaveScope(state: ComponentState): void {
 
 /** For a program that imports nothing of WASI. */
 export function componentExit(status: u32): void {
+  keepCounts();
   exit(status);
 }

@@ -9,9 +9,11 @@ import {
   copyForward,
   currentInstance,
   spawnsThreads,
+  writesProfile,
 } from "../intrinsics";
 import { exit, sleepWhile, writeBytes } from "../os/index";
 import { STANDARD_ERROR } from "../os/types";
+import { saveProfile } from "../profile/file";
 import { addressOfField } from "../support/records";
 import { REPORT_BYTES, ThreadGroup, threadGroup } from "../thread/group";
 
@@ -23,8 +25,16 @@ export function writeOutput(stream: i32, bytes: Address, count: u64): void {
 
 /** @inline */
 export function endProcess(status: i32): void {
+  keepCounts();
   if (spawnsThreads()) sendReport(becomeEnder());
   exit(status);
+}
+
+/** @inline Only the thread that ends the process writes the profile, so that no other cuts the record short. */
+export function keepCounts(): void {
+  if (!writesProfile()) return;
+  if (spawnsThreads()) becomeEnder();
+  saveProfile();
 }
 
 /** A report may wait long for its reader. The guest must have no more effects meanwhile. */

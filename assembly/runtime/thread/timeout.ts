@@ -5,6 +5,7 @@ import { reportTrap, TRAP_STATUS } from "../command";
 import { setInstance, spawnsThreads, staticInstance } from "../intrinsics";
 import { EventDetails, exit, Registers, startAlarm } from "../os/index";
 import { thisProgram } from "../program";
+import { keepCounts } from "../report/ending";
 import { giveUp } from "../report/print";
 import { contextOfHandler, recordRegisters } from "./context";
 
@@ -24,5 +25,7 @@ export function handleTimeout(_event: i32, _details: EventDetails, registers: Re
   // Only the first thread gets the alarm. The system's code for clocks may have borrowed the register.
   if (spawnsThreads()) setInstance(staticInstance());
   recordRegisters(context, registers);
+  // The next alarm may cut the report short.
+  keepCounts();
   reportTrap(context, Trap.Interrupted);
 }

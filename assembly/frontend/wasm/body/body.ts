@@ -16,6 +16,7 @@ import { readTypeIndex } from "../module/indices";
 import { Module, NO_INDEX, ValueType } from "../module/module";
 import { firstOf, Immediate, Immediates, restOf } from "../scan/immediates";
 import { machineType } from "../scan/opcodes";
+import { Guidance } from "./guidance";
 import { Inliner } from "./inliner";
 import { Knowledge } from "./knowledge";
 import { Operands } from "./operands";
@@ -49,6 +50,23 @@ export class Body {
   secondIndex: i32;
   /** False if the body is only validated. */
   builds: bool;
+  /** Whether its code counts for a profile. */
+  counts: bool;
+  /** Set where a profile has seen the function that is being compiled run. */
+  guidance: Guidance | null;
+  /** With either: what turns a file offset in this body into the number of a counter. */
+  counterBias: i32;
+
+  /** The first of the instruction at hand. */
+  get counter(): i32 {
+    return this.operands.offset + this.counterBias;
+  }
+
+  /** How often a profile has seen the call at hand made. */
+  @inline
+  get callCount(): f64 {
+    return this.guidance ? this.guidance!.countAt(this.counter) : 0;
+  }
 
   @inline
   get isInlined(): bool {

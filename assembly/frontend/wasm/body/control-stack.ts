@@ -3,10 +3,12 @@
 import { BlockBuilder, IfBuilder, jumpWhen, LoopBuilder } from "../../../ir/builder/control";
 import { Label } from "../../../ir/builder/label";
 import { LoopAssignments } from "../../../ir/builder/loop-assignments";
-import { jumpByIndex } from "../../../ir/builder/switch";
+import { jumpByIndex, jumpToDominantCases } from "../../../ir/builder/switch";
 import { Node } from "../../../ir/graph/node";
+import { Likelihood } from "../../../ir/graph/operator";
 import { HeapType } from "../../../model/abi/type-bits";
 import { COPIES_LOOPS, enables, Optimization } from "../../../model/optimizations";
+import { Heat } from "../../../model/profile/heat";
 import { allocate, allocateScaffolding } from "../../../support/arena";
 import { hasFailed } from "../../../support/failure";
 import { Slice, Vector } from "../../../support/vector";
@@ -20,6 +22,7 @@ import { isAtTest } from "../scan/instruction-scan";
 import { Opcode } from "../scan/opcodes";
 import { Body } from "./body";
 import { Construct } from "./construct";
+import { countCase, countCondition, countPassage } from "./counting";
 import { Clause, Try, valuesOfTag } from "./exceptions";
 import { LoopEntry } from "./loop-entry";
 import { scanLoopNest } from "./loop-scan";
@@ -114,6 +117,7 @@ export class ControlStack {
     construct.labelTypes = type.parameters;
     construct.loop = LoopBuilder.create(body.environment, type.parameters.length, type.results.length);
     this.beginLoopBody(construct);
+    if (body.counts) countPassage(body, body.counter);
   }
 
   beginIf(): void {
@@ -122,7 +126,7 @@ export class ControlStack {
     const condition = this.body.operands.pop(ValueType.I32);
     const construct = this.enter(Opcode.If, type);
     const inputs = type.parameters.length;
-    const likelihood = likelihoodAt(this.body.module, this.body.operands.offset);
+    const likelihood = this.observe(condition);
     construct.conditional = IfBuilder.begin(environment, condition, likelihood, inputs, type.results.length);
     construct.label = construct.conditional.exit;
   }
@@ -177,7 +181,8 @@ export class ControlStack {
 
   branchIf(): void {
     const target = this.readTarget();
-    this.branchWhen(target, this.body.operands.pop(ValueType.I32));
+    const condition = this.body.operands.pop(ValueType.I32);
+    this.branchWhen(target, condition, this.observe(condition));
   }
 
   /** The reference on top of the stack goes with the branch, and is dropped otherwise. */
@@ -188,17 +193,18 @@ export class ControlStack {
   }
 
   @inline
-  branchWhen(target: Construct, condition: Node): void {
+  branchWhen(target: Construct, condition: Node, likelihood: Likelihood = Likelihood.Unknown): void {
     const operands = this.body.operands;
     operands.expect(target.labelTypes);
     operands.retype(operands.height - target.labelTypes.length, target.labelTypes);
-    jumpWhen(this.body.environment, condition, this.threaded(target), likelihoodAt(this.body.module, operands.offset));
+    jumpWhen(this.body.environment, condition, this.threaded(target), likelihood);
   }
 
   branchTable(): void {
     const operands = this.body.operands;
     const cases = Slice.create<Label>(readCount(this.body.reader, MAX_BRANCH_TARGETS, "br_table targets"));
     const index = operands.pop(ValueType.I32);
+    if (this.body.counts) countCase(this.body, index, cases.length);
     let checked: StaticArray<ValueType> | null = null;
     for (let i = 0; i <= cases.length && !hasFailed(); i++) {
       const target = this.readTarget();
@@ -209,7 +215,7 @@ export class ControlStack {
       checked = target.labelTypes;
       if (i === 0 && this.dispatch) this.dispatch!.expectFirstCase(index, target.label);
       if (i < cases.length) cases[i] = target.label;
-      else jumpByIndex(this.body.environment, index, cases, target.label);
+      else this.jumpByTable(index, cases, target.label);
     }
     operands.abandon();
   }
@@ -221,6 +227,29 @@ export class ControlStack {
     this.body.operands.abandon();
   }
 
+  /** Counts the condition of the `if` or `br_if` at hand, or says how likely it is. */
+  @inline
+  private observe(condition: Node): Likelihood {
+    const body = this.body;
+    if (body.counts) countCondition(body, condition);
+    const measured = body.guidance ? body.guidance!.likelihoodAt(body.counter) : Likelihood.Unknown;
+    return measured !== Likelihood.Unknown ? measured : likelihoodAt(body.module, body.operands.offset);
+  }
+
+  private jumpByTable(index: Node, cases: Slice<Label>, otherwise: Label): void {
+    const body = this.body;
+    const guidance = body.environment.isReachable ? body.guidance : null;
+    const weights = guidance ? guidance.weightsAt(body.counter, cases.length) : null;
+    if (weights) jumpToDominantCases(body.environment, index, cases, weights);
+    jumpByIndex(body.environment, index, cases, otherwise, weights);
+  }
+
+  /** Whether the loop that begins here runs often enough to be worth copies, as far as is known. */
+  private get mayBeHotLoop(): bool {
+    const body = this.body;
+    return body.guidance ? body.guidance!.isHot(body.counter) : body.environment.graph.heat === Heat.Unknown;
+  }
+
   private get isDispatchLoop(): bool {
     return this.dispatch !== null && this.dispatch!.level === this.constructs.length - 1;
   }
@@ -230,7 +259,7 @@ export class ControlStack {
     const environment = body.environment;
     const optimizations = body.context.optimizations;
     const assigned = this.findAssigned();
-    let marksExits = (optimizations & COPIES_LOOPS) !== 0;
+    let marksExits = (optimizations & COPIES_LOOPS) !== 0 && this.mayBeHotLoop;
     if (
       enables(optimizations, Optimization.JumpThreading) &&
       construct.type === EMPTY_BLOCK &&
@@ -293,6 +322,8 @@ export class ControlStack {
     const body = this.body;
     const onward = this.isEmpty ? body.callerReader : body.reader;
     if (construct.kind !== Opcode.Block && construct.kind !== Opcode.Else) return;
+    // The counting of the test comes between.
+    if (body.counts) return;
     // An inlined function's exceptions are passed on before its result is tested.
     if (this.isEmpty && body.handler && body.handler!.edgeCount > 0) return;
     if (!onward || !isAtTest(onward) || !enables(body.context.optimizations, Optimization.JumpThreading)) return;

@@ -27,9 +27,11 @@ import { machineType, Opcode, PREFIXED, rowOf, Shape } from "../scan/opcodes";
 import { decodeAtomicInstruction } from "./atomic-instructions";
 import { Body, UNSET_LOCAL } from "./body";
 import { ControlStack } from "./control-stack";
+import { countPassage } from "./counting";
 import { decodeExceptionInstruction } from "./exception-instructions";
 import { findFrameBaseSetter, keepFrameBase } from "./frame-base";
 import { decodeGcInstruction, decodeReferenceEquality } from "./gc-instructions";
+import { Guidance } from "./guidance";
 import { Inliner } from "./inliner";
 import { Knowledge } from "./knowledge";
 import { chooseFrameLocals } from "./local-weights";
@@ -141,11 +143,31 @@ export class FunctionDecoder {
     const loopEntry = point ? LoopEntry.create(this.osrEntry!, point.loop) : null;
     for (let i = 0; i < count && attempt > 0; i++) body.setLocal(i, environment.locals.get(i));
     if (!point) body.frameBaseSetter = findFrameBaseSetter(body);
+    if (module.counters !== null || module.profile !== null) beginProfile(body, functionIndex);
     decodeBody(body, type, firstOffset, loopEntry);
     if (loopEntry) loopEntry.checkFound();
     this.isOverBudget = environment.phiBudget.isSpent;
     return hasFailed() ? null : environment.finish();
   }
+}
+
+function beginProfile(body: Body, functionIndex: i32): void {
+  const profile = body.module.profile;
+  const graph = body.environment.graph;
+  if (profile) graph.heat = profile.heatOf(functionIndex);
+  body.counts = !profile;
+  body.guidance = graph.isMeasured ? Guidance.create(profile!) : null;
+  body.inliner.adaptTo(graph.heat);
+  enterCounters(body, functionIndex);
+}
+
+/** At the start of a body, inlined or not. */
+function enterCounters(body: Body, functionIndex: i32): void {
+  if (!body.counts && !body.guidance) return;
+  const module = body.module;
+  const first = (body.counts ? module.counters! : module.profile!.map).firstOf(functionIndex);
+  body.counterBias = first - module.offsetOfBody(functionIndex);
+  if (body.counts) countPassage(body, first);
 }
 
 function readLocalTypes(reader: ByteReader, module: Module, type: FunctionType): Vector<ValueType> {
@@ -180,7 +202,7 @@ function decodeBody(body: Body, type: FunctionType, originOffset: i32, loopEntry
 }
 
 /** Builds a callee in place, with locals of its own. Its results replace the arguments on the stack. */
-function decodeInlined(caller: Body, callee: i32): void {
+function decodeInlined(caller: Body, callee: i32, calls: f64): void {
   const environment = caller.environment;
   const callerLocals = environment.locals;
   const type = caller.module.typeOfFunction(callee);
@@ -197,6 +219,8 @@ function decodeInlined(caller: Body, callee: i32): void {
   // The caller's handler expects the caller's locals, so exceptions first leave the callee as a return does.
   const thrown = caller.handler ? Label.createExit(environment, environment.stack.length, 0) : null;
   body.handler = thrown;
+  if (caller.guidance) body.guidance = caller.guidance!.forInlined(callee, calls);
+  enterCounters(body, callee);
   decodeBody(body, type, originOffset, null);
   blameFunction(callee);
   environment.locals = callerLocals;
@@ -314,11 +338,9 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
       break;
     case Opcode.Nop:
       break;
-    case Opcode.CallIndirect: {
-      const callee = decodeCallIndirect(body);
-      if (callee !== NO_INDEX) buildCall(body, callee);
+    case Opcode.CallIndirect:
+      decodeCallIndirect(body, buildCall);
       break;
-    }
     case Opcode.Drop:
       operands.pop(ValueType.Unknown);
       break;
@@ -349,9 +371,10 @@ function decodeRare(body: Body, control: ControlStack, opcode: i32): void {
       break;
     case Opcode.CallRef: {
       const results = body.module.types[body.firstIndex].results;
+      if (body.counts) countPassage(body, body.counter);
       const callee = decodeCallReference(body);
       if (callee === NO_INDEX) break;
-      buildCall(body, callee);
+      buildCall(body, callee, body.callCount);
       // The callee's own results may be of subtypes, which validation must not see.
       if (!hasFailed()) operands.retype(operands.height - results.length, results);
       break;
@@ -420,13 +443,19 @@ function decodeCall(body: Body): void {
   const parameters = body.module.typeOfFunction(callee).parameters;
   body.knowledge.learnTop(body.operands, parameters.length);
   body.operands.handOver(parameters);
-  buildCall(body, callee);
+  if (body.counts) countPassage(body, body.counter);
+  buildCall(body, callee, body.callCount);
 }
 
 /** The arguments have been handed over. */
-function buildCall(body: Body, callee: i32): void {
-  if (body.environment.isReachable && !body.frameLocals && !hasFailed() && body.inliner.admits(callee, body.reader)) {
-    decodeInlined(body, callee);
+function buildCall(body: Body, callee: i32, calls: f64): void {
+  if (
+    body.environment.isReachable &&
+    !body.frameLocals &&
+    !hasFailed() &&
+    body.inliner.admits(callee, body.reader, calls)
+  ) {
+    decodeInlined(body, callee, calls);
   } else {
     body.instance.call(callee);
     body.completeCall(body.module.typeOfFunction(callee).results, !body.module.isBuiltInPlace(callee));

@@ -5,6 +5,7 @@ import { Graph, Inlining } from "../../../ir/graph/graph";
 import { Origin } from "../../../ir/graph/node";
 import { Check } from "../../../model/checks";
 import { enables, Optimization } from "../../../model/optimizations";
+import { Heat } from "../../../model/profile/heat";
 import { ByteReader } from "../../../support/byte-reader";
 import { takeFailure } from "../../../support/failure";
 import { ModuleContext } from "../instance/context";
@@ -26,6 +27,11 @@ const USUAL_LIMITS: Limits = { tinyBytes: 24, smallBytes: 100, leastBudget: 1000
 const LIMITS_WITH_OBJECTS: Limits = { tinyBytes: 100, smallBytes: 300, leastBudget: 3000, depth: 6 };
 /** For a function that is called from one place in a loop, and so is copied only once. */
 const SOLE_CALLEE_BYTES: i32 = 600;
+/** For a call that a profile shows to be just hot. The limit rises with the root of its count, up to the second. */
+const HOT_CALLEE_BYTES: f64 = 200;
+const HOTTEST_CALLEE_BYTES: f64 = 1500;
+/** What hot calls may add to a function, beyond its usual budget. */
+const HOT_BUDGET: i32 = 6000;
 const MOST_DEPTH: i32 = LIMITS_WITH_OBJECTS.depth;
 /** A few bytes can declare thousands. */
 const MOST_LOCALS: u64 = 64;
@@ -35,6 +41,7 @@ export class Inliner {
   loopDepth: i32 = 0;
   private limits: Limits = USUAL_LIMITS;
   private budget: i32 = 0;
+  private heat: Heat = Heat.Unknown;
   private nextOrigin: Origin = 0;
   private depth: i32 = 0;
   /** By depth. */
@@ -53,6 +60,7 @@ export class Inliner {
     const isOn = enables(context.optimizations, Optimization.Inlining) && !context.model.isRuntime;
     this.limits = context.module.hasObjects ? LIMITS_WITH_OBJECTS : USUAL_LIMITS;
     this.budget = isOn ? max(size, this.limits.leastBudget) : 0;
+    this.heat = Heat.Unknown;
     this.nextOrigin = size;
     this.loopDepth = 0;
     this.depth = 0;
@@ -60,15 +68,24 @@ export class Inliner {
     return this.open(functionIndex, 0);
   }
 
-  /** `caller` stands behind the call. No failure may be pending. */
-  admits(callee: i32, caller: ByteReader): bool {
+  /** Follows `begin` where there is a profile. */
+  adaptTo(heat: Heat): void {
+    this.heat = heat;
+    if (heat === Heat.Hot && this.budget > 0) this.budget += HOT_BUDGET;
+  }
+
+  /** `caller` stands behind the call, which a profile has seen made so often. No failure may be pending. */
+  admits(callee: i32, caller: ByteReader, calls: f64): bool {
     const limits = this.limits;
-    if (callee < this.context.module.importedFunctionCount || this.depth === limits.depth) return false;
+    if (callee < this.context.module.importedFunctionCount) return false;
     const size = this.sizeOf(callee);
-    if (size > this.budget || size > (this.loopDepth > 0 ? SOLE_CALLEE_BYTES : limits.tinyBytes)) return false;
+    const isHot = this.heat === Heat.Hot && this.isWorthForHeat(size, calls);
+    if (size > this.budget || this.depth >= (isHot ? MOST_DEPTH : limits.depth)) return false;
+    const repeats = this.loopDepth > 0 && (this.heat === Heat.Unknown || calls > 0);
+    if (!isHot && size > (repeats ? SOLE_CALLEE_BYTES : limits.tinyBytes)) return false;
     if (isAtFailure(caller) || this.wouldLoseChecks(callee)) return false;
     for (let i = 0; i <= this.depth; i++) if (this.functions[i] === callee) return false;
-    if (size > limits.smallBytes && !this.context.survey.hasOneCaller(callee)) return false;
+    if (!isHot && size > limits.smallBytes && !this.context.survey.hasOneCaller(callee)) return false;
     const localCount = skipLocals(this.open(callee, this.depth + 1));
     return takeFailure() === null && localCount <= MOST_LOCALS;
   }
@@ -84,6 +101,11 @@ export class Inliner {
   leave(): void {
     this.current = this.current!.caller;
     this.depth--;
+  }
+
+  private isWorthForHeat(size: i32, calls: f64): bool {
+    const excess = calls / this.context.module.profile!.hotCount;
+    return excess >= 1 && (size as f64) <= min(HOT_CALLEE_BYTES * sqrt(excess), HOTTEST_CALLEE_BYTES);
   }
 
   private wouldLoseChecks(callee: i32): bool {

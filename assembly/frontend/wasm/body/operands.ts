@@ -81,6 +81,11 @@ export class Operands {
     this.types.length -= expected.length;
   }
 
+  /** Like `handOver`, for values that need no check. */
+  forgetFrom(height: i32): void {
+    this.types.length = height;
+  }
+
   /** Follows the environment, which has left values of these types above `height`. */
   retype(height: i32, types: StaticArray<ValueType>): void {
     this.types.length = height;

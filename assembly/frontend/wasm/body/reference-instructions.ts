@@ -14,6 +14,8 @@ import { areSubtypes, isDefaultable, isReference, nonNull, readNullType, referen
 import { machineType, Opcode } from "../scan/opcodes";
 import { Body } from "./body";
 import { ControlStack } from "./control-stack";
+import { countIndirectCall } from "./counting";
+import { buildGuardedCall, CallBuilder } from "./guarded-calls";
 import { buildFunctionReference } from "./objects";
 import { expectElements } from "./table-instructions";
 
@@ -57,19 +59,23 @@ function decodeNullTest(body: Body, control: ControlStack, opcode: Opcode): void
   else body.knowledge.learn(value, nonNull(type));
 }
 
-/** Returns `NO_INDEX`, or a function that is left for the caller to call directly, with its arguments handed over. */
-export function decodeCallIndirect(body: Body): i32 {
+export function decodeCallIndirect(body: Body, buildCall: CallBuilder): void {
   const typeIndex = body.firstIndex;
   const table = body.secondIndex;
   const type = body.module.types[typeIndex];
   expectElements(body, table, ValueType.FuncRef);
   const index = body.operands.pop(body.module.tables[table].limits.addressType);
   body.operands.handOver(type.parameters);
+  if (body.counts) countIndirectCall(body, index);
   const callee = devirtualize(body, typeIndex, table, index);
-  if (callee !== NO_INDEX) return callee;
-  body.instance.callIndirect(typeIndex, table, index);
-  body.completeCall(type.results);
-  return NO_INDEX;
+  if (callee !== NO_INDEX) {
+    buildCall(body, callee, body.callCount);
+  } else if (body.guidance) {
+    buildGuardedCall(body, typeIndex, table, index, buildCall);
+  } else {
+    body.instance.callIndirect(typeIndex, table, index);
+    body.completeCall(type.results);
+  }
 }
 
 /** The function that an indirect call is sure to reach once the checks built here have passed, or `NO_INDEX`. */
@@ -82,7 +88,7 @@ function devirtualize(body: Body, typeIndex: i32, table: i32, index: Node): i32 
   return callee;
 }
 
-/** Returns what `decodeCallIndirect` does. */
+/** Returns `NO_INDEX`, or a function that is left for the caller to call directly, with its arguments handed over. */
 export function decodeCallReference(body: Body): i32 {
   const typeIndex = body.firstIndex;
   const type = body.module.types[typeIndex];

@@ -40,6 +40,8 @@ export function buildIntrinsic(
     stack.push(binary(environment, Op.Add, base, unary(environment, Op.ZeroExtend32, Type.I64, stack.pop())));
   } else if (name === "staticInstance") {
     stack.push(environment.symbolAddress(symbolFor(SymbolKind.Instance, 0)));
+  } else if (name === "profileCounters") {
+    stack.push(environment.symbolAddress(symbolFor(SymbolKind.Counter, 0)));
   } else if (name === "stackAllocate") {
     stack.push(environment.reserveFrameBytes(popConstant(environment, name)));
   } else if (name === "trap") {

@@ -5,6 +5,8 @@ import { Arithmetic } from "../../../model/abi/arithmetic";
 import { ConstructionKind } from "../../../model/abi/construction";
 import { MEMORY64_CAPACITY, PAGE_BYTES } from "../../../model/abi/instance";
 import { HeapType } from "../../../model/abi/type-bits";
+import { CounterMap } from "../../../model/profile/counter-map";
+import { Profile } from "../../../model/profile/profile";
 import { Privilege, PrivilegeKind } from "./privilege";
 import { SourceMap } from "./source-map";
 
@@ -286,6 +288,10 @@ export class Module {
   readonly osrPoints: Map<i32, OsrPoint> = new Map<i32, OsrPoint>();
   /** By the file offset of an `if` or a `br_if`: whether its condition is likely to hold. */
   branchHints: Map<i32, bool> = new Map<i32, bool>();
+  /** Set if its code is to count what it does. */
+  counters: CounterMap | null = null;
+  /** Set if such counts guide the build. */
+  profile: Profile | null = null;
   private readonly blockTypes: Map<ValueType, FunctionType> = new Map<ValueType, FunctionType>();
 
   /** The type of a block with one result. The module keeps it alive. */

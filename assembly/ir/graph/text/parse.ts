@@ -1,12 +1,14 @@
 // Reads the text form that `words.ts` describes. Whether the graph makes sense is for the verifier to say.
 
 import { SymbolId, SymbolKind, symbolFor, symbolIndex } from "../../../model/abi/symbol";
+import { Heat } from "../../../model/profile/heat";
 import { allocate } from "../../../support/arena";
 import { FailureKind, fail, hasFailed } from "../../../support/failure";
 import { Slice } from "../../../support/vector";
 import { packFrame } from "../frame-state";
 import { Graph } from "../graph";
 import { Node, SwitchTable } from "../node";
+import { likelihoodOfSteps } from "../odds";
 import { Detail, Op, operatorOf } from "../operator";
 import { ALIAS_CLASS_COUNT, ALIAS_CLASS_SHIFT, isFloat, normalize, Signature, Type } from "../type";
 import { VectorOp, vectorOperation } from "../vector-operations";
@@ -16,6 +18,7 @@ import {
   ALIAS_CLASS_WORDS,
   CONDITION_WORDS,
   FIELD_FLAG_WORDS,
+  HEAT_WORDS,
   LIKELIHOOD_WORDS,
   MARKING_WORDS,
   SYMBOL_WORDS,
@@ -59,6 +62,7 @@ export class GraphParser {
     line.expect("graph");
     const graph = Graph.create(this.readSignature(line), nodeCount);
     if (line.accept("frame")) graph.frameBytes = line.natural();
+    if (line.accept("heat")) graph.heat = line.oneOf(HEAT_WORDS, "a heat") as Heat;
     line.expectEnd();
     return graph;
   }
@@ -95,7 +99,8 @@ export class GraphParser {
     line.expect("[");
     switch (detail) {
       case Detail.Likelihood:
-        node.variant = line.oneOf(LIKELIHOOD_WORDS, "a likelihood") as u8;
+        if (line.accept("odds")) node.variant = likelihoodOfSteps(line.integer()) as u8;
+        else node.variant = line.oneOf(LIKELIHOOD_WORDS, "a likelihood") as u8;
         break;
       case Detail.Marking:
         node.variant = line.oneOf(MARKING_WORDS, "a marking") as u8;
@@ -228,5 +233,9 @@ function readTable(line: Line): SwitchTable {
     highest = max(highest, targets[i]);
   }
   table.successorCount = highest + 1;
+  if (!line.accept("weights")) return table;
+  const weights = Slice.create<f32>(targets.length + 1);
+  for (let i = 0; i < weights.length; i++) weights[i] = max<i64>(line.integer(), 0) as f32;
+  table.weights = weights;
   return table;
 }

@@ -1,9 +1,11 @@
 // Writes the text form that `words.ts` describes.
 
 import { SymbolId, symbolIndex, symbolKind } from "../../../model/abi/symbol";
+import { Heat } from "../../../model/profile/heat";
 import { functionOf, pointOf } from "../frame-state";
 import { Graph } from "../graph";
 import { Node, SwitchTable } from "../node";
+import { isMeasured, stepsOf } from "../odds";
 import { BLOCK_HEAD, Detail, Likelihood, Op, operatorOf } from "../operator";
 import { ALIAS_CLASS_SHIFT, isInteger, Signature, Type, unsignedBits } from "../type";
 import { vectorOperationOf } from "../vector-operations";
@@ -12,6 +14,7 @@ import {
   ALIAS_CLASS_WORDS,
   CONDITION_WORDS,
   FIELD_FLAG_WORDS,
+  HEAT_WORDS,
   LIKELIHOOD_WORDS,
   MARKING_WORDS,
   SYMBOL_WORDS,
@@ -21,7 +24,8 @@ import {
 
 export function printGraph(graph: Graph, withOrigins: bool = false): string {
   const frame = graph.frameBytes > 0 ? ` frame ${graph.frameBytes}` : "";
-  const lines: string[] = [`graph ${printSignature(graph.signature)}${frame}\n`];
+  const heat = graph.heat !== Heat.Unknown ? ` heat ${HEAT_WORDS[graph.heat]}` : "";
+  const lines: string[] = [`graph ${printSignature(graph.signature)}${frame}${heat}\n`];
   for (let id = 0; id < graph.nodes.length; id++) {
     const node = graph.nodes[id];
     const indent = node.is(BLOCK_HEAD) || node.op === Op.End ? "" : "  ";
@@ -47,6 +51,7 @@ export function printNode(node: Node): string {
 export function printDetails(node: Node): string {
   switch (operatorOf(node.op).detail) {
     case Detail.Likelihood:
+      if (isMeasured(node.likelihood)) return `odds ${stepsOf(node.likelihood)}`;
       return node.likelihood === Likelihood.Unknown ? "" : LIKELIHOOD_WORDS[node.likelihood];
     case Detail.Marking:
       return node.isMarkedLoop ? MARKING_WORDS[node.variant] : "";
@@ -109,5 +114,8 @@ function printTable(table: SwitchTable): string {
   const words: string[] = [];
   for (let i = 0; i < table.targets.length; i++) words.push(table.targets[i].toString());
   words.push(`default ${table.defaultTarget}`);
+  const weights = table.weights;
+  if (weights) words.push("weights");
+  for (let i = 0; weights !== null && i < weights.length; i++) words.push((weights[i] as i64).toString());
   return words.join(" ");
 }

@@ -8,13 +8,16 @@
 //
 // A line holds the operator with its type, the details in brackets, the inputs, the block, the effect before, and the
 // origin; each but the first only where there is one. A float constant is its bits in hexadecimal. The parser takes any
-// word after `%` as a name, and `;;` starts a comment. These tables name the members of enumerations, in their order.
+// word after `%` as a name, and `;;` starts a comment. With a profile, the header ends with the heat, a branch may have
+// `[odds N]`, and a switch `weights`. These tables name the members of enumerations, in their order.
 
 import { statusNames } from "../../../model/abi/trap";
 
 export const TYPE_WORDS: StaticArray<string> = ["none", "i32", "i64", "f32", "f64", "v128", "ref", "extern"];
 
 export const LIKELIHOOD_WORDS: StaticArray<string> = ["unknown", "likely", "unlikely"];
+
+export const HEAT_WORDS: StaticArray<string> = ["unknown", "unused", "warm", "hot"];
 
 export const CONDITION_WORDS: StaticArray<string> = [
   "equal",
@@ -69,4 +72,5 @@ export const SYMBOL_WORDS: StaticArray<string> = [
   "system_data",
   "foreign_entry",
   "system_function",
+  "counter",
 ];

@@ -42,6 +42,7 @@ export {
 } from "./files";
 export { sleepUntil, sleepWhile, wakeOne } from "./futex";
 export { beginListing, Listing, readNextEntry } from "./listing";
+export { appendToLog, openLog, readLog } from "./log";
 export { closeNameSources, findInHosts, NameSources, openNameSources, readResolverSettings } from "./names";
 export {
   CLAIMS_END,

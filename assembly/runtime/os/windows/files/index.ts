@@ -21,6 +21,7 @@ export {
 } from "./host-paths";
 export { createSymbolicLinkAt, LINKS_TELL_DIRECTORIES, readLinkAt } from "./links";
 export { beginListing, Listing, readNextEntry } from "./listing";
+export { appendToLog, openLog, readLog } from "./log";
 export { createDirectoryAt, openBeneath, openEntry } from "./open";
 export { removeAt } from "./removal";
 export { createLinkAt, renameAt } from "./renaming";
