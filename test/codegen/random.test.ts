@@ -13,8 +13,9 @@ import { moduleAfter } from "../passes/stages";
 import { buildAndRun, temporaryDirectory } from "../support";
 import { CONFIGURATIONS, expectToPass, SCRIPT_CONFIGURATIONS } from "./configurations";
 import { Choices } from "./random/choices";
+import { commandOf } from "./random/command";
 import { buildProgram, type Plan, plans } from "./random/program";
-import { constantOf, instantiate, scriptFor } from "./v8";
+import { scriptFor } from "./v8";
 
 const SEED = Number(process.env.GYRE_FUZZ_SEED ?? 1);
 const COUNT = Number(process.env.GYRE_FUZZ_COUNT ?? 50);
@@ -28,28 +29,6 @@ const TRAP_STATUS = 134;
 function scriptOf(plan: Plan): Promise<string> {
   const { fields, invocations } = buildProgram(plan);
   return scriptFor(`(module\n${fields})`, invocations);
-}
-
-/** A command that exits with the number of the first invocation to differ from V8. It stops at the first trap. */
-async function commandOf(plan: Plan) {
-  const { fields, invocations } = buildProgram(plan);
-  const invoke = await instantiate(`(module ${fields})`);
-  const checks = [];
-  let trap = "";
-  for (const [name, ...values] of invocations) {
-    const outcome = invoke([name, ...values]);
-    const call = `(call $${name.replace(" ", "")} ${values.map(constantOf).join(" ")})`;
-    if ("trap" in outcome) {
-      checks.push(`(drop ${call})`);
-      trap = outcome.trap;
-      break;
-    }
-    checks.push(
-      `(if (i64.ne ${call} ${constantOf(outcome.values[0])}) (then (call $exit (i32.const ${checks.length + 1}))))`,
-    );
-  }
-  const exit = '(import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))';
-  return { module: `(module ${exit}\n${fields}\n(func (export "_start")\n${checks.join("\n")}))`, trap };
 }
 
 async function expectOutcome(module: string, flags: string[], trap: string) {
@@ -111,7 +90,7 @@ test.each(CONFIGURATIONS)("random executables match V8 with %s", async (configur
     numRuns: Math.ceil(COUNT / PROGRAMS_PER_EXECUTABLE),
   };
   await findFailure(parameters, "failure.wat", async (plan, keep) => {
-    const { module, trap } = await commandOf(plan);
+    const { module, trap } = await commandOf(buildProgram(plan));
     await expectOutcome(keep(module), configuration.split(" "), trap);
   });
 });
@@ -125,7 +104,7 @@ test("random executables match V8 when a preloaded module moves all their indice
   const flags = ["--preload", `ahead=${join(temporaryDirectory({ "ahead.wat": AHEAD }), "ahead.wat")}`];
   const parameters = { seed: SEED - 1, numRuns: 2 * Math.ceil(COUNT / PROGRAMS_PER_EXECUTABLE) };
   await findFailure(parameters, "failure.wat", async (plan, keep) => {
-    const { module, trap } = await commandOf(plan);
+    const { module, trap } = await commandOf(buildProgram(plan));
     await expectOutcome(keep(module), flags, trap);
   });
 });

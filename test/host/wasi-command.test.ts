@@ -37,6 +37,17 @@ test("reads a preloaded module as Node does, and does not overwrite it", async (
   expect((await wasiGyre([...args, "engine.wasm"], { cwd })).stderr).toContain("engine.wasm is the input");
 });
 
+test("generates and uses a profile as Node does", async () => {
+  const cwd = temporaryDirectory({ "in.wasm": hello });
+  await gyre(["run", "--no-cache", "--profile-generate", "counts", "in.wasm"], { cwd });
+  for (const flag of ["--profile-generate", "--profile-use"]) {
+    const args = ["build", "in.wasm", "--target", "x64", flag, "counts", "-q", "-o"];
+    await gyre([...args, "node"], { cwd });
+    expect(await wasiGyre([...args, "wasi"], { cwd })).toMatchObject({ status: 0, stderr: "" });
+    expect(readFileSync(join(cwd, "wasi")).equals(readFileSync(join(cwd, "node")))).toBe(true);
+  }
+});
+
 test.each([
   "obj",
   "so",
