@@ -60,7 +60,12 @@ console.log("| With a profile, against none | Run time | Compile time |\n| --- |
 for (const program of programs) {
   const [plain, guided] = await withScratchDirectory((scratch) => {
     const flagSets = [["--strip"], ["--strip", "--profile-use", train(corpus, program, scratch)]];
-    return measureSideBySide(corpus, program, flagSets, rounds);
+    return measureSideBySide(
+      corpus,
+      program,
+      flagSets.map((flags) => ({ flags })),
+      rounds,
+    );
   });
   const ratios = [guided.runSeconds / plain.runSeconds, guided.compileSeconds / plain.compileSeconds];
   rows.push(ratios);

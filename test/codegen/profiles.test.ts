@@ -5,7 +5,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { buildAndRun, HOST, IS_SWEEP, SWEPT_TARGETS, temporaryDirectory, watToWasm } from "../support";
+import { buildAndRun, IS_SWEEP, importBuilt, SWEPT_TARGETS, temporaryDirectory, watToWasm } from "../support";
 import { bodyBytesOf, type Counts, countsOf, headerOf, recordOf, target } from "../support/profiles";
 import { Choices } from "./random/choices";
 import { commandOf } from "./random/command";
@@ -54,7 +54,7 @@ async function expectSameOutcome(program: { fields: string; invocations: unknown
     appendFileSync(extreme, recordOf(header, new Map(code.map((_, at) => [at, extremes[choices.below(5)]]))));
   await check("--profile-use", own);
   await check("--profile-use", madeUp, "--target", SWEPT_TARGETS[seed % SWEPT_TARGETS.length]);
-  await check("--profile-use", extreme, "--target", HOST);
+  await check("--profile-use", extreme);
 }
 
 /** Names each exported function as `commandOf` calls it. */
@@ -78,6 +78,7 @@ test("random gotos", async () => {
 });
 
 test.for(seeds.slice(0, COUNT / 2))("random exceptions %i", async (seed) => {
+  const { prepareModuleText } = await importBuilt("wast/module-text.js");
   const invocations = [0n, 1n, 77n].map((value) => ["run", value]);
-  await expectSameOutcome({ fields: fieldsOf(unwindingModule(seed, false)), invocations }, seed);
+  await expectSameOutcome({ fields: fieldsOf(prepareModuleText(unwindingModule(seed, false))), invocations }, seed);
 });

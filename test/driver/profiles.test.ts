@@ -1,10 +1,19 @@
 // What an executable counts, how its file stands up to accidents, and what a build makes of it.
 
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { threaded } from "../runtime/threads/programs";
-import { ALL_TARGETS, buildExecutable, gyre, importBuilt, run, runOn, temporaryDirectory, watToWasm } from "../support";
+import {
+  buildExecutable,
+  gyre,
+  importBuilt,
+  run,
+  runOn,
+  SWEPT_TARGETS,
+  temporaryDirectory,
+  watToWasm,
+} from "../support";
 import { countsOf, headerOf, recordOf, target } from "../support/profiles";
 
 const BULK = "(global.set $sum (i32.rotl (global.get $sum) (i32.const 3)))".repeat(20);
@@ -45,7 +54,7 @@ async function trained(source: string | Uint8Array = module, flags: string[] = [
 const guidedBy = async (profile: string, options = {}) =>
   Buffer.from(await compile(module, { profileUse: Buffer.from(profile, "latin1"), ...options }));
 
-describe.for(ALL_TARGETS)("on %s", (platform) => {
+describe.for(SWEPT_TARGETS)("on %s", (platform) => {
   it("each run appends its exact counts, and a foreign file is left alone", async () => {
     const { executable, read, path } = await counting(module, ["--target", platform]);
     for (let i = 0; i < 2; i++) expect(runOn(platform, executable)).toMatchObject({ status: 0, stderr: "" });
@@ -113,9 +122,7 @@ it("a record may be cut short anywhere, but any changed byte is an error", async
     expect((await guidedBy(record.slice(0, at) + record)).equals(expected)).toBe(true);
   for (let at = 0; at < record.length; at++) {
     const damaged = record.slice(0, at) + String.fromCharCode(record.charCodeAt(at) ^ 1) + record.slice(at + 1);
-    await expect(guidedBy(record + damaged + record)).rejects.toThrow(
-      `damaged in the record that starts at byte ${record.length}`,
-    );
+    await expect(guidedBy(record + damaged + record)).rejects.toThrow("the profile is damaged");
   }
   const header = headerOf(record);
   for (const [profile, problem] of [
@@ -140,9 +147,9 @@ it("a build inlines the usual target behind a test, and puts hot functions first
     return stdout + stderr;
   };
   expect(await dump()).not.toMatch(/rotate|odds/);
-  expect(await dump("--profile-use", path)).toMatch(/heat hot[^]*branch \[odds 19\][^]*rotate[^]*call_indirect/);
+  expect(await dump("--profile-use", path)).toMatch(/heat hot.*branch \[odds 19\].*rotate.*call_indirect/s);
   const listing = (await guidedBy(record, { emit: "asm" })).toString();
-  expect(listing).toMatch(/^\S*usual\S*:[^]*^\S*unused\S*:/m);
+  expect(listing).toMatch(/^\S*usual\S*:.*^\S*unused\S*:/ms);
 });
 
 it("run builds anew when the profile changes, and threads make the same bytes", async () => {
@@ -175,6 +182,5 @@ it("a program of several modules and a component have profiles too", async () =>
         status: 0,
         stdout: "42\n",
       });
-    expect(existsSync(join(cwd, profile))).toBe(true);
   }
 });

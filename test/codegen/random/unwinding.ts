@@ -27,7 +27,7 @@ class Writer {
       ${indices.map((i) => `(type $t${i} (func (param ${"i64 ".repeat(this.parameterCounts[i])}) (result i64)))`).join("\n")}
       ${this.modern ? "(memory $m0 1) (memory $m1 i64 1)" : "(memory 2)"}
       ${TAGS.map((count, i) => `(tag $e${i} (param ${"i64 ".repeat(count)}))`).join(" ")}
-      (table funcref (elem ${indices.join(" ")}))
+      (table funcref (elem ${indices.map((i) => `$f${i}`).join(" ")}))
       ${indices.map((i) => this.function(i)).join("\n")}
       (func (export "run") (param i64) (result i64)
         (try (result i64) (do (call $f0 (local.get 0))) (catch $e0) (catch_all (i64.const -1)))))`;
