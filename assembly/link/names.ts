@@ -116,13 +116,18 @@ export function isNamedByModule(placement: Placement): bool {
   return placement.role === Role.Function && placement.owner!.compiled.module.names.sizes[placement.index] > 0;
 }
 
+/** Of the code through which C calls a function of the runtime. */
+export function adapterName(layout: CodeLayout, runtimeFunction: i32): string {
+  return `gyre_from_c_${layout.runtime.functionName(runtimeFunction)}`;
+}
+
 function inventName(writer: ByteWriter, placement: Placement, layout: CodeLayout): void {
   assert(STUB_NAMES.length === Stub.Count);
   const index = placement.index;
   if (placement.role === Role.RuntimeFunction) {
     writer.ascii(`gyre_${layout.runtime.functionName(index)}`);
   } else if (placement.role === Role.Adapter) {
-    writer.ascii(`gyre_from_c_${layout.runtime.functionName(index)}`);
+    writer.ascii(adapterName(layout, index));
   } else if (placement.role === Role.Stub) {
     writer.ascii(switchesStacks(index) ? STACK_SWITCH : `gyre_stub_${STUB_NAMES[index]}`);
   } else {

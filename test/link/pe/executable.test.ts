@@ -56,6 +56,10 @@ describe.skipIf(!HAS_READER)("an executable", () => {
     expect(readobj(path, "--coff-basereloc")).toContain("DIR64");
   });
 
+  test("takes its imports from the system's directory alone", async () => {
+    expect(readobj(await build(HELLO), "--coff-load-config")).toContain("DependentLoadFlags: 0x800");
+  });
+
   test("has no section that is both writable and executable", async () => {
     expect(sectionsOf(await build(HELLO)).map(({ name, access }) => `${name} ${access}`)).toEqual([
       ".text READ EXECUTE",

@@ -25,6 +25,17 @@ const STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror", "-I."];
 const MSVC = ["--target=x86_64-pc-windows-msvc", "-ffreestanding"];
 /** It is too long for the header of an archive's member, and is not the library's prefix. */
 const LONG_NAME = "the-second-library.v2";
+/** What Microsoft's C runtime would bring: the place where the linker's table of allowed targets is named. */
+const GUARDED_LOAD_CONFIGURATION = `
+  .section .rdata, "dr"
+  .globl _load_config_used
+  .p2align 3
+_load_config_used:
+  .long 148
+  .zero 124
+  .quad __guard_fids_table, __guard_fids_count
+  .long __guard_flags
+`;
 const PASSED = { status: 42, stdout: "", stderr: "" };
 
 async function compileLibrary(module: string | Uint8Array, options = {}) {
@@ -60,6 +71,21 @@ describe.skipIf(!HAS_LINKERS || !HAS_WINE || !HAS_READER)("two libraries work in
     expectReadable(join(cwd, "first.obj"));
     expect(runWithLld(cwd, ["first.obj", "second.obj"])).toMatchObject(PASSED);
     expect(runWithMinGw(cwd, ["first.obj", "second.obj", ...SYSTEM_LIBRARIES])).toMatchObject(PASSED);
+  });
+
+  test("as objects, whose callbacks a host with Control Flow Guard lets the system call", async () => {
+    const cwd = await librariesOf("obj");
+    const { code } = await compileLibrary(MODULE, { emit: "obj", prefix: "first", guardRegions: true });
+    writeFileSync(join(cwd, "first.obj"), code);
+    writeFileSync(join(cwd, "guard.s"), GUARDED_LOAD_CONFIGURATION);
+    tool("clang-19", [MSVC[0], "-c", "guard.s", "-o", "guard.obj"], cwd);
+    expect(
+      runWithLld(cwd, ["first.obj", "second.obj", "guard.obj", "/guard:cf,nolongjmp", "/map:host.map"]),
+    ).toMatchObject(PASSED);
+    const callbacks = [...readFileSync(join(cwd, "host.map"), "utf8").matchAll(/(gyre_from_c_\w+) +0*(\w+)/g)];
+    expect(callbacks.map(([, name]) => name)).toContain("gyre_from_c_onGuardedFault");
+    const allowed = readobj(join(cwd, "lld.exe"), "--coff-load-config").split("GuardFidTable")[1].toLowerCase();
+    for (const [, name, address] of callbacks) expect(allowed, name).toContain(`0x${address}`);
   });
 
   test("as static libraries, made as libgyre's is", async () => {

@@ -24,7 +24,7 @@ export function readobj(path: string, ...flags: string[]): string {
 
 export function expectReadable(path: string): void {
   const flags = ["--all", "--unwind", "--coff-imports", "--coff-exports", "--coff-basereloc", "--coff-directives"];
-  expect(readobj(path, ...flags)).toMatch(/^Format: COFF-(x86-64|import-file)/m);
+  expect(readobj(path, ...flags, "--coff-load-config")).toMatch(/^Format: COFF-(x86-64|import-file)/m);
 }
 
 /** Links as Microsoft's tools do, with no C library. MinGW's import libraries stand in for those of the SDK. */

@@ -14,6 +14,7 @@ export const enum Directory {
   Imports = 1,
   Exceptions = 3,
   BaseRelocations = 5,
+  LoadConfiguration = 10,
   ImportSlots = 12,
   Count = 16,
 }
@@ -39,7 +40,7 @@ const DOS_HEADER_BYTES: i32 = 64;
 const OPTIONAL_HEADER_BYTES: i32 = 240;
 const PE32_PLUS: u16 = 0x20b;
 const CONSOLE_SUBSYSTEM: u16 = 3;
-/** What linkers write for any Windows since Vista. One that names a later version must bring a load configuration. */
+/** What linkers write for any Windows since Vista. One that names a later version must bring a stack cookie. */
 const SYSTEM_VERSION: u32 = 6;
 const HEAP_RESERVE_BYTES: u64 = 1 << 20;
 

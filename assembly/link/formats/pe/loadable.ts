@@ -28,6 +28,10 @@ const MOST_IMAGE_BYTES: u64 = 0x7000_0000;
 const BASE_RELOCATION_64: u32 = 10;
 const BASE_RELOCATION_TYPE_SHIFT: u32 = 12;
 const BASE_RELOCATION_BLOCK_BYTES: u32 = 12;
+/** `IMAGE_LOAD_CONFIG_DIRECTORY64`, up to the fields of Control Flow Guard. */
+const LOAD_CONFIGURATION_BYTES: u32 = 112;
+const DEPENDENT_LOAD_FLAGS_OFFSET: u32 = 78;
+const LOAD_LIBRARY_SEARCH_SYSTEM32: u16 = 0x800;
 
 /** `dllName`: null for an executable. Gives null on failure. */
 export function writeLoadable(image: Image, dllName: string | null): OutputFile | null {
@@ -48,6 +52,7 @@ export function writeLoadable(image: Image, dllName: string | null): OutputFile 
   const unwindCodes = tables.nextAddress;
   tables.bytes.bytes(unwind.infos.start, unwind.infos.length);
   addImports(file, tables, layout.importedFunctions);
+  addLoadConfiguration(file, tables);
   if (dllName !== null) addExports(file, tables, dllName, image.publicSymbols);
   const readOnly = image.readOnlyParts();
   readOnly.adopt(tables.bytes);
@@ -70,6 +75,14 @@ export function writeLoadable(image: Image, dllName: string | null): OutputFile 
     if (image.debuggerHook !== 0) addDebuggerSymbols(file.coff.symbols, image, text, data);
   }
   return file.finish(image.newFile(), image.entry === 0 ? 0 : image.entry - BIAS);
+}
+
+/** By default Windows looks for DLLs beside the executable first, where a guest with a grant may have written one. */
+function addLoadConfiguration(file: ImageFile, tables: Tables): void {
+  const address = tables.allocate(LOAD_CONFIGURATION_BYTES, sizeof<u64>());
+  tables.set<u32>(address, LOAD_CONFIGURATION_BYTES);
+  tables.set<u16>(address + DEPENDENT_LOAD_FLAGS_OFFSET, LOAD_LIBRARY_SEARCH_SYSTEM32);
+  file.pointTo(Directory.LoadConfiguration, address, LOAD_CONFIGURATION_BYTES);
 }
 
 /** A script's runner may have no static instance, but nothing else may get that address. */

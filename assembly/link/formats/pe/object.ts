@@ -8,6 +8,7 @@ import { CODE_ADDRESS, CODE_LINE_BYTES, Image, PART_ALIGNMENT } from "../../imag
 import { OutputFile, Patchwork } from "../../patchwork";
 import { writeDebuggerList } from "../debugger-list";
 import { CoffFile, RelocationType, Section, SectionFlags } from "./coff";
+import { listCallTargets } from "./flow-guard";
 import { writeFunctionTable } from "./function-table";
 import { librariesOf, SLOT_BYTES, SLOT_PREFIX, systemLibraryOf } from "./imports";
 import { SymbolInfo, UNDEFINED_SECTION } from "./symbol-table";
@@ -48,6 +49,7 @@ class ObjectWriter {
     this.addImports();
     this.relocate(text, rdata);
     addCodeSymbols(file.symbols, image, text);
+    listCallTargets(file, image, text);
     return file.finishObject(image.newFile());
   }
 

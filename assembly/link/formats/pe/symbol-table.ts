@@ -5,6 +5,7 @@ import { Patchwork } from "../../patchwork";
 
 export const SHORT_NAME_BYTES: i32 = 8;
 export const UNDEFINED_SECTION: i32 = 0;
+export const ABSOLUTE_SECTION: i32 = -1;
 const SYMBOL_BYTES: i32 = 18;
 
 /** A storage class in the upper half, and a type. Local names may repeat. */
