@@ -65,6 +65,12 @@ export class Assembler extends CodeBuffer {
    */
   marksJumps: bool = false;
 
+  /** Of the code so far, less its jumps and padding. */
+  @inline
+  get fixedSize(): i32 {
+    return this.bytes.length;
+  }
+
   /** `register` is 0 for a form with a digit, and so is `extra` for a VEX form without a third operand. */
   encode(form: Form, register: Register, place: Place, extra: Register = 0, immediate: i32 = 0): void {
     const bytes = this.bytes;

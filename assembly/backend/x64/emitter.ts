@@ -42,6 +42,7 @@ import {
   MOVZX_8,
   SET,
   scalar,
+  setsZeroFlag,
   sized,
   TEST,
   VMOVAPS,
@@ -57,7 +58,19 @@ import {
 } from "./forms";
 import { Frame } from "./frame";
 import { X64HeapWriter } from "./heap-writer";
-import { AT_LABEL, absolute, at, atLabel, fits32, HAS_BASE, IN_INSTANCE, indexed, isMemory, Place } from "./place";
+import {
+  AT_LABEL,
+  absolute,
+  at,
+  atLabel,
+  fits32,
+  HAS_BASE,
+  IN_INSTANCE,
+  indexed,
+  isMemory,
+  Place,
+  sumOf,
+} from "./place";
 import { CONTEXT, INSTANCE, R10, RAX, RDI, RDX, RSP, SCRATCH, VECTOR_SCRATCH } from "./registers";
 import { Shape } from "./shapes";
 import { VMOVDDUP, VPCMPEQD } from "./vector-forms";
@@ -80,6 +93,9 @@ export class X64Emitter extends Emitter {
   private readonly expander: Expander;
   /** Between a comparison and its user, zero cannot be made with `xor`. */
   private areFlagsLive: bool = false;
+  /** The last instruction that has set the zero flag by its result, and the size of the code behind it. */
+  private flagSetter: Instruction | null = null;
+  private flagSetterEnd: i32 = 0;
 
   constructor(
     private readonly assembler: Assembler,
@@ -97,6 +113,7 @@ export class X64Emitter extends Emitter {
   }
 
   protected beginCode(): void {
+    this.flagSetter = null;
     this.assembler.setBody(this.frame.depth(true), this.frame.state);
     this.assembler.marksJumps = this.isForWindows && !this.hasOneFrame;
   }
@@ -348,7 +365,8 @@ export class X64Emitter extends Emitter {
         assembler.apply(form, this.rm(instruction), immediate);
         break;
       case Shape.CompareImmediate:
-        this.emitCompareImmediate(form, this.rm(instruction), immediate);
+        if (this.hasZeroFlagFor(instruction)) this.areFlagsLive = true;
+        else this.emitCompareImmediate(form, this.rm(instruction), immediate);
         break;
       case Shape.CompareFloatsEqual:
         assembler.encode(form, VECTOR_SCRATCH, this.rm(instruction), register(instruction.first));
@@ -392,13 +410,15 @@ export class X64Emitter extends Emitter {
     if (left === result) {
       this.assembler.encode(form, result, right);
     } else if (instruction.opcode === Shape.Add && right !== result && !isMemory(left | right)) {
-      this.assembler.encode(LEA | (form & WIDE), result, indexed(at(left as Register, 0), right as Register, 0));
+      this.assembler.encode(LEA | (form & WIDE), result, sumOf(at(left as Register, 0), right as Register));
+      return;
     } else {
       // Taking the right operand first frees the registers of its address.
       const swaps = instruction.opcode !== Shape.Binary && (right === result || isMemory(right));
       this.copy(form, result, swaps ? right : left);
       this.assembler.encode(form, result, swaps ? left : right);
     }
+    this.noteFlags(instruction);
   }
 
   private emitInPlace(instruction: Instruction): void {
@@ -410,7 +430,24 @@ export class X64Emitter extends Emitter {
     } else {
       this.copy(form, result, input);
       this.assembler.apply(form, result, instruction.immediate as i32);
+      this.noteFlags(instruction);
     }
+  }
+
+  @inline
+  private noteFlags(instruction: Instruction): void {
+    this.flagSetter = instruction;
+    this.flagSetterEnd = this.assembler.fixedSize;
+  }
+
+  /** Whether the test asks only if a value is 0, and the instruction right before it has just found that out. */
+  private hasZeroFlagFor(test: Instruction): bool {
+    const setter = this.flagSetter;
+    if (!setter || setter.next !== test || this.flagSetterEnd !== this.assembler.fixedSize) return false;
+    if (test.condition !== (ConditionCode.Equal as u8) || test.addressing !== 0) return false;
+    return (
+      setsZeroFlag(setter.form) && setter.first.value === test.first.value && ((setter.form ^ test.form) & WIDE) === 0
+    );
   }
 
   private emitCompareImmediate(form: Form, place: Place, immediate: i32): void {
@@ -465,6 +502,6 @@ export class X64Emitter extends Emitter {
     const base = instruction.base;
     const index = instruction.index;
     const place = absolute(instruction.displacement) | addressing | (base ? HAS_BASE | register(base) : 0);
-    return index ? indexed(place, register(index), 0) : place;
+    return index ? sumOf(place, register(index)) : place;
   }
 }

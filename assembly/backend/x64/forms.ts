@@ -142,6 +142,12 @@ export function withImmediate(form: Form): Form {
   return (form & WIDE) | 0x81 | (((form >> 3) & 7) * DIGIT) | IMMEDIATE_8_OR_32;
 }
 
+/** Of the eight, with a register or an immediate. */
+export function setsZeroFlag(form: Form): bool {
+  const opcode = form & (VEX | (3 << MAP_SHIFT) | 0xff);
+  return opcode <= CMP || opcode === 0x81;
+}
+
 /** For arithmetic and tests, with a register or an immediate. */
 export function onBytes(form: Form): Form {
   return (form & ~(1 | WIDE | IMMEDIATE_32)) | BYTE_RM | (form & IMMEDIATE_32 ? IMMEDIATE_8 : BYTE_REGISTER);

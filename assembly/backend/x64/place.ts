@@ -38,6 +38,13 @@ export function indexed(place: Place, index: Register, scaleLogarithm: i32): Pla
   return place | HAS_INDEX | (index << INDEX_SHIFT) | (scaleLogarithm << SCALE_SHIFT);
 }
 
+/** As a base, rbp and r13 need a displacement, even of 0. That takes a byte, and in a `lea` a cycle. */
+export function sumOf(place: Place, index: Register): Place {
+  const base = (place as Register) & 15;
+  const swaps = (place & ~(IN_SEGMENT as Place)) === at(base, 0) && (base & 7) === 5;
+  return swaps ? indexed(place ^ base ^ index, base, 0) : indexed(place, index, 0);
+}
+
 /** For forms without an immediate, since the displacement counts from its own end. */
 export function atLabel(label: CodeLabel): Place {
   return absolute(changetype<i32>(label)) | AT_LABEL;

@@ -90,6 +90,7 @@ function compareWithImmediate(
   const instruction = selector.emit(Shape.CompareImmediate, withImmediate(sized(CMP, left.type)));
   const isUnsigned = condition <= Condition.NotEqual || condition >= Condition.Below;
   instruction.immediate = right;
+  if (right === 0 && condition <= Condition.NotEqual) instruction.condition = ConditionCode.Equal as u8;
   if (mayCover && isUnsigned && (right as u32) <= 0xff && isByteInMemory(selector, left)) {
     instruction.form = onBytes(instruction.form);
     selector.useLoad(instruction, left);

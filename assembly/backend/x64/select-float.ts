@@ -1,5 +1,6 @@
 // Selects float arithmetic, and conversions from and to floats.
 
+import { Condition } from "../../ir/graph/condition";
 import { Node } from "../../ir/graph/node";
 import { COMMUTATIVE, Op } from "../../ir/graph/operator";
 import { bitWidth, isFloat, Type } from "../../ir/graph/type";
@@ -13,6 +14,8 @@ import {
   VCVTS2S,
   VCVTTS2SI,
   VDIVS,
+  VMAXS,
+  VMINS,
   VMOVD,
   VMOVD_STORE,
   VMULS,
@@ -83,6 +86,21 @@ export function selectFloat(selector: OperandSelector, node: Node): void {
     default:
       selectOnRegisters(selector, node, Shape.Expansion, 0);
   }
+}
+
+/** `a < b ? a : b` is exactly what `vmins` gives, for zeros and NaNs too, and with the arms swapped what `vmaxs` does. */
+export function selectExtreme(selector: OperandSelector, choice: Node): bool {
+  const test = choice.left;
+  if (test.op !== Op.Compare || (test.condition | 1) !== Condition.FloatNotLess) return false;
+  const isNegated = test.condition === Condition.FloatNotLess;
+  const ifLess = choice.input(isNegated ? 2 : 1);
+  const otherwise = choice.input(isNegated ? 1 : 2);
+  const isMinimum = ifLess === test.left && otherwise === test.right;
+  if (!isMinimum && !(ifLess === test.right && otherwise === test.left)) return false;
+  const instruction = selector.compute(Shape.Ternary, scalar(isMinimum ? VMINS : VMAXS, choice.type), choice);
+  selector.use(instruction, ifLess);
+  selector.useRm(instruction, otherwise, false);
+  return true;
 }
 
 function selectOnRegisters(selector: OperandSelector, node: Node, shape: Shape, form: Form, immediate: i32 = 0): void {

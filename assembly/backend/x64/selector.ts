@@ -14,7 +14,7 @@ import { HAS_BASE } from "./place";
 import { memoryRegisterOf } from "./registers";
 import { selectChecked } from "./select-checked";
 import { selectComparison, selectFlags } from "./select-flags";
-import { selectFloat } from "./select-float";
+import { selectExtreme, selectFloat } from "./select-float";
 import { selectInteger } from "./select-integer";
 import { selectLoad, selectStore } from "./select-memory";
 import { isVectorTest } from "./select-vector";
@@ -65,6 +65,7 @@ export class X64Selector extends OperandSelector {
         break;
       }
       case Op.Select: {
+        if (selectExtreme(this, node)) break;
         const instruction = this.compute(Shape.Select, 0, node);
         instruction.tie = Tie.Either as u8;
         this.useLow(instruction, node.input(1), Policy.UseAny);

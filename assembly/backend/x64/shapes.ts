@@ -31,6 +31,7 @@ export const enum Shape {
   ApplyImmediate,
   /** The same two, where the flags are the result. */
   Compare,
+  /** Its `condition` is `Equal` if it only asks whether the rm is 0. */
   CompareImmediate,
   /** left, rm: sets the flags to "not equal" if the floats are equal. */
   CompareFloatsEqual,
