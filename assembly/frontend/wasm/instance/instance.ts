@@ -23,6 +23,7 @@ import { Trap } from "../../../model/abi/trap";
 import { Check } from "../../../model/checks";
 import { HeapPlace, ImportForm, InstancePlace, MemoryPlace, ReferenceForm } from "../../../model/code-model";
 import { allocate } from "../../../support/arena";
+import { hasFailed } from "../../../support/failure";
 import { DefinedType, InitializerKind, ValueType } from "../module/module";
 import { Privilege, PrivilegeKind } from "../module/privilege";
 import { depthOf } from "../module/types";
@@ -214,7 +215,7 @@ export class Instance {
   callIndirect(typeIndex: i32, table: i32, index: Node, isTail: bool = false): void {
     const signature = this.context.signatureOf(typeIndex);
     const target = this.checkCallee(typeIndex, table, index);
-    if (this.refersToRecords) callRecord(this.environment, signature, target, isTail);
+    if (this.refersToRecords) callRecord(this.environment, signature, target, isTail, this.ownerOfAll(table));
     else this.environment.callIndirect(signature, target, isTail);
   }
 
@@ -262,6 +263,15 @@ export class Instance {
       const value = stack.pop();
       environment.store(access, stack.pop(), 0, value);
     }
+  }
+
+  /**
+   * The instance of every function in the table, if that is known. One that comes from a record makes all that the callee
+   * loads wait for the lookup, and in a chain of tail calls those waits add up.
+   */
+  private ownerOfAll(table: i32): Node | null {
+    const content = this.environment.isReachable && !hasFailed() ? this.context.staticTable(table) : null;
+    return content && !content.holdsImports ? this.address : null;
   }
 
   private codeAt(distance: Node): Node {
@@ -347,8 +357,15 @@ export function callRuntime(
 }
 
 /** Calls the function of an open world's `FunctionRecord`, with its own instance before the arguments. */
-export function callRecord(environment: Environment, signature: Signature, record: Node, isTail: bool = false): void {
-  const instance = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("instance") as u32);
+export function callRecord(
+  environment: Environment,
+  signature: Signature,
+  record: Node,
+  isTail: bool = false,
+  knownInstance: Node | null = null,
+): void {
+  const field = offsetof<FunctionRecord>("instance") as u32;
+  const instance = knownInstance ? knownInstance : environment.load(Type.I64, Access.Whole, record, field);
   const code = environment.load(Type.I64, Access.Whole, record, offsetof<FunctionRecord>("code") as u32);
   environment.insertBelow(signature.parameters.length - 1, instance);
   environment.callIndirect(signature, code, isTail);

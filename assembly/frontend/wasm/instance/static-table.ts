@@ -12,6 +12,7 @@ const SEVERAL: i32 = -2;
 export class StaticTable {
   /** By canonical type index: the one function of that type in the table. */
   private readonly soleFunctions: StaticArray<i32>;
+  holdsImports: bool = false;
 
   /** Null unless all of the content is known now. */
   static of(module: Module, table: i32): StaticTable | null {
@@ -42,6 +43,7 @@ export class StaticTable {
     const sole = new StaticArray<i32>(module.types.length).fill(NO_INDEX);
     for (let i = 0; i < functions.length; i++) {
       if (functions[i] === NO_INDEX) continue;
+      if (functions[i] < module.importedFunctionCount) this.holdsImports = true;
       const type = module.types[module.functionTypes[functions[i]]].canonicalIndex;
       sole[type] = sole[type] === NO_INDEX || sole[type] === functions[i] ? functions[i] : SEVERAL;
     }
