@@ -39,7 +39,8 @@ export class Layout {
     while (block) {
       const flow = block.flow;
       positions -= block.end - block.start;
-      if (flow.loop !== loop || framed[flow.index] !== framed[source.flow.index] || flow.hasCalls || positions < 0) break;
+      if (flow.loop !== loop || framed[flow.index] !== framed[source.flow.index] || flow.hasCalls || positions < 0)
+        break;
       if (flow.end !== null && flow.end!.op === Op.Switch) return true;
       block = this.usualSuccessor(block);
     }

@@ -11,6 +11,7 @@ export const HEAP_ZERO_MEMORY: u32 = 8;
 export const CSTR_EQUAL: i32 = 2;
 
 export const OPEN_EXISTING: u32 = 3;
+export const OPEN_ALWAYS: u32 = 4;
 /** As in POSIX, an open file keeps nobody from reading, writing, renaming or removing it. */
 export const SHARE_ALL: u32 = 7;
 

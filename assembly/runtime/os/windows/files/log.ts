@@ -3,13 +3,12 @@
 import { Address, stackAllocate, store16 } from "../../../intrinsics";
 import { textLength } from "../../../support/text";
 import { ErrorCode, Handle, MOST_PATH_BYTES, OpenMode, Result } from "../../types";
+import { OPEN_ALWAYS, SHARE_ALL } from "../constants";
+import { CreateFileW } from "../dlls/kernel32";
 import { lastError } from "../errors";
 import { UNIT_BYTES, widen } from "../wide-text";
-import { BASIC_ACCESS, FILE_APPEND_DATA, FILE_READ_DATA, SHARE_ALL } from "./entry";
-import { CreateFileW } from "./kernel32";
+import { BASIC_ACCESS, FILE_APPEND_DATA, FILE_READ_DATA } from "./entry";
 import { AT_POSITION, transferBytes } from "./transfer";
-
-const OPEN_ALWAYS: u32 = 4;
 
 /** Creates it if need be. The handle is never 0. */
 export function openLog(path: Address): Result {
