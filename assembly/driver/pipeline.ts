@@ -23,6 +23,8 @@ import { replaceRecords } from "../optimize/fresh-records";
 import { eliminateLoads } from "../optimize/load-elimination";
 import { copyLoops } from "../optimize/loop-copies";
 import { removeLoopExits } from "../optimize/loop-exits";
+import { replaceWideProducts } from "../optimize/wide-products";
+import { forwardHalves } from "../optimize/wide-products/forwarding";
 import { allocate } from "../support/arena";
 import { hasFailed } from "../support/failure";
 import { Slice } from "../support/vector";
@@ -59,6 +61,9 @@ export function optimizationsFor(graph: Graph, options: Options): Optimizations 
 
 export const PASSES: StaticArray<Pass> = [
   new Pass("dead-code", ALWAYS, (job: Job): void => job.adopt(job.graph)),
+  new Pass("wide-products", 1 << Optimization.WideArithmetic, (job: Job): void =>
+    job.tidyIf(replaceWideProducts(job.graph)),
+  ),
   new Pass("array-bounds", 1 << Optimization.ArrayBounds, (job: Job): void => job.tidyIf(removeArrayChecks(job.graph))),
   new Pass("loop-copies", COPIES_LOOPS, (job: Job): void =>
     job.adopt(copyLoops(job.graph, job.enables(Optimization.Peeling), job.enables(Optimization.Unrolling))),
@@ -67,6 +72,9 @@ export const PASSES: StaticArray<Pass> = [
   new Pass("escape-analysis", 1 << Optimization.EscapeAnalysis, (job: Job): void => job.replaceObjects()),
   new Pass("load-elimination", 1 << Optimization.LoadElimination, (job: Job): void =>
     job.tidyIf(eliminateLoads(job.graph)),
+  ),
+  new Pass("half-forwarding", 1 << Optimization.WideArithmetic, (job: Job): void =>
+    job.tidyIf(forwardHalves(job.graph)),
   ),
   new Pass("branch-elimination", 1 << Optimization.BranchElimination, (job: Job): void =>
     job.adopt(eliminateBranches(job.graph)),

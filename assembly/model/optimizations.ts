@@ -5,6 +5,7 @@ export const enum Optimization {
   Devirtualization,
   JumpThreading,
   ShortCopies,
+  WideArithmetic,
   Peeling,
   Unrolling,
   LoadElimination,
@@ -48,6 +49,7 @@ define(Optimization.Inlining, "inlining", 2);
 define(Optimization.Devirtualization, "devirtualization", 2);
 define(Optimization.JumpThreading, "jump-threading", 0);
 define(Optimization.ShortCopies, "short-copies", 1);
+define(Optimization.WideArithmetic, "wide-arithmetic", 2);
 define(Optimization.Peeling, "peeling", 2);
 define(Optimization.Unrolling, "unrolling", 2);
 define(Optimization.LoadElimination, "load-elimination", 2);

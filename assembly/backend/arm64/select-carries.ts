@@ -11,8 +11,9 @@ import { Shape } from "./shapes";
 /** Returns false if the `Add` or `Subtract` is no upper half. */
 export function selectCarryChain(selector: OperandSelector, node: Node): bool {
   const chain = matchCarryChain(selector, node);
-  if (!chain) return false;
   const adds = node.op === Op.Add;
+  // Here a comparison leaves the opposite of a carry, which is of no use to `adc`.
+  if (!chain || (adds && !chain.low)) return false;
   const high = selector.compute((adds ? ADC : SBC) | WIDE, node);
   const highRight = chain.highRight;
   selector.putOrZero(high, Field.Left, chain.highLeft);

@@ -87,6 +87,16 @@ export function selectComparison(selector: OperandSelector, node: Node): void {
   instruction.form = conditional(instruction.form, compare(selector, node) ^ 1);
 }
 
+/** Returns false unless the `Add` adds the outcome of a comparison. */
+export function selectIncrement(selector: OperandSelector, node: Node): bool {
+  const bit = node.right;
+  if (bit.op !== Op.ZeroExtend32 || !selector.canFold(bit) || !isRepeatable(selector, bit.left)) return false;
+  const instruction = selector.computeFrom(sized(CSINC, node.type), node, node.left);
+  selector.put(instruction, Field.Right, node.left);
+  instruction.form = conditional(instruction.form, compare(selector, bit.left) ^ 1);
+  return true;
+}
+
 /** @inline A comparison with other users is made again: that is as quick as testing its result. */
 function isRepeatable(selector: OperandSelector, value: Node): bool {
   return value.op === Op.Compare && selector.isNear(value);

@@ -37,6 +37,7 @@ import { NO_FORM, withArithmeticImmediate, withLogicalImmediate } from "./immedi
 import { OperandSelector } from "./operands";
 import { ZERO } from "./registers";
 import { selectCarryChain } from "./select-carries";
+import { selectIncrement } from "./select-flags";
 import { Shape } from "./shapes";
 
 const VARIABLE_SHIFTS = new FormTable()
@@ -50,7 +51,7 @@ export function selectInteger(selector: OperandSelector, node: Node): void {
   const op = node.op;
   switch (op) {
     case Op.Add:
-      if (!selectCarryChain(selector, node)) selectAdd(selector, node);
+      if (!selectCarryChain(selector, node) && !selectIncrement(selector, node)) selectAdd(selector, node);
       break;
     case Op.Subtract:
       if (selectCarryChain(selector, node)) break;
@@ -63,6 +64,7 @@ export function selectInteger(selector: OperandSelector, node: Node): void {
     case Op.And:
     case Op.Or:
     case Op.Xor:
+      if (op === Op.Or && selectFunnelShift(selector, node)) break;
       if (!node.right.isConstant || !selectWithMask(selector, node)) selectLogical(selector, node);
       break;
     case Op.ShiftLeft:
@@ -174,6 +176,18 @@ function selectWithMask(selector: OperandSelector, node: Node): bool {
   const form = withLogicalImmediate(sized(LOGICAL.get(node.op), type), node.right.immediate);
   if (form !== NO_FORM) selector.computeFrom(form, node, left);
   return form !== NO_FORM;
+}
+
+/** Returns false unless the `Or` is `upper << n | lower >> (width - n)`. On x64, `shld` has been measured to be slower. */
+function selectFunnelShift(selector: OperandSelector, node: Node): bool {
+  const upper = node.left.op === Op.ShiftLeft ? node.left : node.right;
+  const lower = node.left.op === Op.ShiftLeft ? node.right : node.left;
+  if (upper.op !== Op.ShiftLeft || lower.op !== Op.ShiftRightUnsigned) return false;
+  if (!selector.isShifted(upper, false) || !selector.isShifted(lower, false)) return false;
+  if (upper.shiftCount + lower.shiftCount !== bitWidth(node.type)) return false;
+  const instruction = selector.computeFrom(bitField(EXTR, node.type, 0, lower.shiftCount), node, upper.left);
+  selector.put(instruction, Field.Right, lower.left);
+  return true;
 }
 
 function selectLogical(selector: OperandSelector, node: Node): void {

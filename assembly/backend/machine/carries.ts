@@ -5,6 +5,7 @@
 //
 // A target does each line in two instructions, with the carry in its flags. So the low half is computed where the high is.
 
+import { carryingSum } from "../../ir/graph/carry";
 import { Condition } from "../../ir/graph/condition";
 import { Node } from "../../ir/graph/node";
 import { Op } from "../../ir/graph/operator";
@@ -14,7 +15,7 @@ import { Selector } from "./selector";
 
 @unmanaged
 export class CarryChain {
-  /** Null if only a borrow is wanted. */
+  /** Null if the low operands are only compared: for a borrow, or for the carry of a sum that has been made before. */
   low: Node | null;
   lowLeft: Node;
   lowRight: Node;
@@ -35,6 +36,11 @@ function matchWithCarry(selector: Selector, op: Op, rest: Node, carry: Node): Ca
   return !isBit || !selector.canFold(carry) ? null : matchWithTest(selector, op, rest, carry.left);
 }
 
+/** A sum with one is an upper half in its own right. */
+function isCarry(node: Node): bool {
+  return node.op === Op.ZeroExtend32 && carryingSum(node.left) !== null;
+}
+
 function matchWithTest(selector: Selector, op: Op, rest: Node, test: Node): CarryChain | null {
   const isBelow = test.condition === Condition.Below;
   if ((!isBelow && test.condition !== Condition.Above) || !selector.canFold(test)) return null;
@@ -42,13 +48,13 @@ function matchWithTest(selector: Selector, op: Op, rest: Node, test: Node): Carr
   const greater = isBelow ? test.right : test.left;
   let low: Node | null = null;
   if (op === Op.Subtract) low = selector.findDelayable(op, lesser, greater, test);
-  else if (lesser.op === op && (lesser.left === greater || lesser.right === greater))
-    low = selector.findDelayable(op, lesser.left, lesser.right, test);
+  else if (!carryingSum(test)) return null;
+  else if (selector.findDelayable(op, lesser.left, lesser.right, test) === lesser) low = lesser;
   // A use of the low half by the high one would ask for it a second time.
-  if ((op === Op.Add && low !== lesser) || rest === low) return null;
+  if (rest === low) low = null;
 
   const chain = allocate<CarryChain>();
-  const foldsRest = rest.op === op && selector.canFold(rest);
+  const foldsRest = rest.op === op && selector.canFold(rest) && !isCarry(rest.left) && !isCarry(rest.right);
   chain.low = low;
   chain.lowLeft = low ? low.left : lesser;
   chain.lowRight = low ? low.right : greater;

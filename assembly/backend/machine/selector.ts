@@ -125,12 +125,6 @@ export abstract class Selector {
     return this.addOperand(instruction, node.id, node.type, policy);
   }
 
-  /** Without a node, the result is an I64 that nothing reads. */
-  defineOrDiscard(instruction: Instruction, node: Node | null): void {
-    if (node) this.define(instruction, node);
-    else this.addOperand(instruction, this.newTemporary(), Type.I64, Policy.Define);
-  }
-
   /** A constant is loaded into a register right before the instruction. */
   use(instruction: Instruction, node: Node, policy: Policy = Policy.Use): Operand {
     if (!node.isConstant) return this.addOperand(instruction, this.demand(node), node.type, policy);

@@ -6,6 +6,7 @@ import { findLoops } from "../../ir/flow/loops";
 import { Graph } from "../../ir/graph/graph";
 import { enables, Optimization, Optimizations, optimizationsAt } from "../../model/optimizations";
 import { allocate } from "../../support/arena";
+import { joinCarries } from "./carry-order";
 import { hoistInvariants, orderNodes, sinkIntoColdCode } from "./code-motion";
 import { estimateFrequencies } from "./frequency";
 import { measureFrequencies } from "./measured-frequency";
@@ -29,5 +30,6 @@ export function scheduleGraph(graph: Graph, optimizations: Optimizations): Sched
     sinkIntoColdCode(schedule);
   }
   orderNodes(schedule);
+  if (graph.hasCarry && enables(optimizations, Optimization.WideArithmetic)) joinCarries(schedule);
   return schedule;
 }

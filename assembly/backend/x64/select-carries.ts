@@ -4,7 +4,7 @@ import { Node } from "../../ir/graph/node";
 import { Op } from "../../ir/graph/operator";
 import { matchCarryChain } from "../machine/carries";
 import { Instruction, Policy, Tie } from "../machine/instruction";
-import { ADC, ADD, Form, SBB, SUB, WIDE, withImmediate } from "./forms";
+import { ADC, ADD, CMP, Form, SBB, SUB, WIDE, withImmediate } from "./forms";
 import { isImmediate, OperandSelector } from "./operands";
 import { Shape } from "./shapes";
 
@@ -14,12 +14,18 @@ export function selectCarryChain(selector: OperandSelector, node: Node): bool {
   if (!chain) return false;
   const adds = node.op === Op.Add;
   const high = emitHalf(selector, adds ? ADC : SBB, chain.highRight);
-  const low = emitHalf(selector, adds ? ADD : SUB, chain.lowRight);
+  const lowNode = chain.low;
+  const low = lowNode ? emitHalf(selector, adds ? ADD : SUB, chain.lowRight) : selector.emit(Shape.Apply, CMP | WIDE);
   // Operands come only now, so that constants are loaded in front of both: the `xor` for a 0 would clear the carry.
   selector.define(high, node);
   useOperands(selector, high, chain.highLeft, chain.highRight);
-  selector.defineOrDiscard(low, chain.low);
-  useOperands(selector, low, chain.lowLeft, chain.lowRight);
+  if (lowNode) {
+    selector.define(low, lowNode);
+    useOperands(selector, low, chain.lowLeft, chain.lowRight);
+  } else {
+    selector.use(low, chain.lowLeft);
+    selector.useRm(low, chain.lowRight, false);
+  }
   return true;
 }
 
@@ -34,7 +40,9 @@ function emitHalf(selector: OperandSelector, form: Form, right: Node | null): In
 }
 
 function useOperands(selector: OperandSelector, instruction: Instruction, left: Node, right: Node | null): void {
-  selector.use(instruction, left, Policy.UseAny);
+  const swaps = instruction.opcode === Shape.Commutative && selector.isInMemory(left) && !selector.isInMemory(right!);
+  if (right !== null && selector.isInMemory(swaps ? left : right)) instruction.tie = Tie.First as u8;
+  selector.use(instruction, swaps ? right! : left, Policy.UseAny);
   if (instruction.opcode === Shape.InPlace) instruction.immediate = right ? right.immediate : 0;
-  else selector.useRm(instruction, right!, false, instruction.opcode === Shape.Binary);
+  else selector.useRm(instruction, swaps ? left : right!, true, instruction.opcode === Shape.Binary);
 }

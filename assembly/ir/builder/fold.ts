@@ -2,6 +2,7 @@
 // a commutative operator ends up on the right. Float arithmetic is never folded: the bits of a NaN result would depend
 // on the machine that Gyre runs on.
 
+import { carryingSum } from "../graph/carry";
 import { Condition, commute, holds, isFloatCondition, negate } from "../graph/condition";
 import { isNonNegative, possibleBits } from "../graph/known-bits";
 import { Node } from "../graph/node";
@@ -17,6 +18,7 @@ export function binary(environment: Environment, op: Op, first: Node, second: No
   let right = swaps ? first : second;
   const type = left.type;
   if (!environment.isReachable) return environment.placeholder;
+  if (op === Op.Multiply && left.isShiftBy(Op.ShiftRightUnsigned, 32)) environment.graph.hasProductOfHalves = true;
   if (right.isConstant && isInteger(type)) return withConstant(environment, op, left, right.immediate);
   if (op === Op.FloatDivide && right.isConstant && reciprocalBits(right) !== 0) {
     return environment.floating(
@@ -134,6 +136,7 @@ export function unary(environment: Environment, op: Op, type: Type, input: Node)
   if (op === Op.SignExtend16 && possibleBits(input) <= (i16.MAX_VALUE as u64)) return input;
   if (op === Op.SignExtend32 && isNonNegative(input)) return unary(environment, Op.ZeroExtend32, type, input);
   if (op === Op.ZeroExtend32 && input.op === Op.Wrap && possibleBits(input.left) >> 32 === 0) return input.left;
+  if (op === Op.ZeroExtend32 && input.op === Op.Compare && carryingSum(input)) environment.graph.hasCarry = true;
   if (op === Op.Wrap) {
     if (input.op === Op.ZeroExtend32 || input.op === Op.SignExtend32) return input.left;
     if (input.op === Op.Or && input.right.isConstant && input.right.index === 0) {

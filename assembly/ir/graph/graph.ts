@@ -57,6 +57,11 @@ export class Graph {
   /** Likewise for fresh records, and how many of them have been removed. */
   hasRecords: bool;
   unmadeRecordCount: i32;
+  /** Whether an upper half of 32 bits is multiplied, and whether a carry is made a number, as in wide arithmetic. */
+  hasProductOfHalves: bool;
+  hasCarry: bool;
+  /** Whether such halves have been found to make a product of 128 bits. */
+  hasWideProduct: bool;
   /** The collector cannot find what a callee has saved, so no reference stays in a register across a call. */
   spillsReferences: bool;
   /** Whether it is known that no callee makes a tail call, and so pops other stack arguments than it was given. */
@@ -92,6 +97,7 @@ export class Graph {
     this.meetsNoTailCalls = original.meetsNoTailCalls;
     this.comesFromHost = original.comesFromHost;
     this.staticObjects = original.staticObjects;
+    this.hasWideProduct = original.hasWideProduct;
     this.inlinings = original.inlinings;
   }
 

@@ -223,6 +223,11 @@ export class Node {
   }
 
   @inline
+  isShiftBy(op: Op, count: i32): bool {
+    return this.op === op && this.right.equals(count);
+  }
+
+  @inline
   get symbol(): SymbolId {
     return this.immediate as SymbolId;
   }

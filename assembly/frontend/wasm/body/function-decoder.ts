@@ -48,7 +48,7 @@ import {
 } from "./reference-instructions";
 import { decodeTableInstruction } from "./table-instructions";
 import { decodeVectorInstruction } from "./vector-instructions";
-import { decodeWideInstruction } from "./wide-instructions";
+import { decodeWideInstruction, veilConstants } from "./wide-instructions";
 
 /** Sizes the graph's tables. Compilers' output comes to about this. */
 const BYTES_PER_NODE: i32 = 4;
@@ -449,12 +449,11 @@ function decodeCall(body: Body): void {
 
 /** The arguments have been handed over. */
 function buildCall(body: Body, callee: i32, calls: f64): void {
-  if (
-    body.environment.isReachable &&
-    !body.frameLocals &&
-    !hasFailed() &&
-    body.inliner.admits(callee, body.reader, calls)
-  ) {
+  const mayInline = body.environment.isReachable && !body.frameLocals && !hasFailed();
+  if (mayInline && body.inliner.admitsWideProduct(callee)) {
+    veilConstants(body.environment, body.module.typeOfFunction(callee).parameters.length);
+    decodeInlined(body, callee, calls);
+  } else if (mayInline && body.inliner.admits(callee, body.reader, calls)) {
     decodeInlined(body, callee, calls);
   } else {
     body.instance.call(callee);

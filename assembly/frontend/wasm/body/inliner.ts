@@ -10,6 +10,7 @@ import { ByteReader } from "../../../support/byte-reader";
 import { takeFailure } from "../../../support/failure";
 import { ModuleContext } from "../instance/context";
 import { isAtFailure, skipLocals } from "../scan/instruction-scan";
+import { LEAST_PRODUCT_BYTES, looksLikeWideProduct, MOST_PRODUCT_BYTES } from "../scan/product-shape";
 
 class Limits {
   /** Worth it anywhere. */
@@ -36,6 +37,12 @@ const MOST_DEPTH: i32 = LIMITS_WITH_OBJECTS.depth;
 /** A few bytes can declare thousands. */
 const MOST_LOCALS: u64 = 64;
 
+const enum Likeness {
+  Unknown,
+  Other,
+  WideProduct,
+}
+
 export class Inliner {
   /** The loops around the instruction at hand, in all the bodies being decoded. */
   loopDepth: i32 = 0;
@@ -48,8 +55,12 @@ export class Inliner {
   private readonly functions: StaticArray<i32> = new StaticArray<i32>(MOST_DEPTH + 1);
   private readonly readers: ByteReader[] = [];
   private current: Inlining | null = null;
+  private readonly scout: ByteReader = new ByteReader();
+  /** By function index. */
+  private readonly likenesses: StaticArray<u8>;
 
   constructor(private readonly context: ModuleContext) {
+    this.likenesses = new StaticArray<u8>(context.module.functionCount);
     for (let i = 0; i <= MOST_DEPTH; i++) this.readers.push(new ByteReader());
   }
 
@@ -90,6 +101,15 @@ export class Inliner {
     return takeFailure() === null && localCount <= MOST_LOCALS;
   }
 
+  /** Such a callee is expected to become shorter than its call. So it is admitted anywhere, and at no cost to the budget. */
+  admitsWideProduct(callee: i32): bool {
+    if (this.likenesses[callee] === Likeness.Unknown) this.likenesses[callee] = this.classify(callee) as u8;
+    if (this.likenesses[callee] === Likeness.Other || this.depth === MOST_DEPTH) return false;
+    if (this.wouldLoseChecks(callee)) return false;
+    this.budget += this.sizeOf(callee);
+    return true;
+  }
+
   /** Goes into an admitted callee, and returns a reader for its body. Its origins are the graph's last inlining's. */
   enter(graph: Graph, callee: i32): ByteReader {
     this.current = graph.addInlining(callee, this.nextOrigin, this.current);
@@ -106,6 +126,18 @@ export class Inliner {
   private isWorthForHeat(size: i32, calls: f64): bool {
     const excess = calls / this.context.module.profile!.hotCount;
     return excess >= 1 && (size as f64) <= min(HOT_CALLEE_BYTES * sqrt(excess), HOTTEST_CALLEE_BYTES);
+  }
+
+  private classify(callee: i32): Likeness {
+    const context = this.context;
+    const module = context.module;
+    const isOn = enables(context.optimizations, Optimization.WideArithmetic) && !context.model.isRuntime;
+    if (!isOn || !enables(context.optimizations, Optimization.Inlining)) return Likeness.Other;
+    const size = callee < module.importedFunctionCount ? 0 : this.sizeOf(callee);
+    if (size < LEAST_PRODUCT_BYTES || size > MOST_PRODUCT_BYTES) return Likeness.Other;
+    const reader = this.scout.open(module.bodies.starts[callee - module.importedFunctionCount], size, 0);
+    const hasFewLocals = skipLocals(reader) <= MOST_LOCALS;
+    return looksLikeWideProduct(reader) && hasFewLocals ? Likeness.WideProduct : Likeness.Other;
   }
 
   private wouldLoseChecks(callee: i32): bool {

@@ -1,9 +1,11 @@
 // Validates and builds wide arithmetic. Each half of a result is a node of its own, so every pass knows them, and a half
 // that nobody uses goes. Selection brings the two together again: see backend/machine/carries.ts.
 
+import { Environment } from "../../../ir/builder/environment";
 import { binary, compare } from "../../../ir/builder/fold";
 import { Condition } from "../../../ir/graph/condition";
 import { Op } from "../../../ir/graph/operator";
+import { Type } from "../../../ir/graph/type";
 import { ValueType } from "../module/module";
 import { Opcode } from "../scan/opcodes";
 import { widen } from "./addresses";
@@ -36,4 +38,17 @@ function decodeProduct(body: Body, highOp: Op): void {
   const left = body.operands.pop(I64);
   body.operands.push(I64, binary(body.environment, Op.Multiply, left, right));
   body.operands.push(I64, binary(body.environment, highOp, left, right));
+}
+
+/**
+ * Hides the constants among the arguments of a wide product until dead code is removed: folding their halves would take
+ * apart what has to be proved. A 0 stays, since it leaves nothing to prove.
+ */
+export function veilConstants(environment: Environment, argumentCount: i32): void {
+  const stack = environment.stack;
+  for (let i = stack.length - argumentCount; i < stack.length; i++) {
+    const value = stack[i];
+    if (!value.isConstant || value.type !== Type.I64 || value.equals(0)) continue;
+    stack[i] = environment.floating(Op.Identity, Type.I64, 0, 0, value, null, null);
+  }
 }
