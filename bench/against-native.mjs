@@ -15,6 +15,7 @@ ${SELECTION_HELP}
   --rounds N           how often to run each (default: 3)
 
 A variant is one argument: the directory of a build of Gyre, flags for it, or both. The default is the usual build.
+With --train among its flags, it is built with a profile of the portable program's other input.
 
   npm run bench:native -- --portable lua,zstd -- dist build/debug "build/debug --disable inlining"`;
 
@@ -33,7 +34,8 @@ if (values.help) {
 function parseVariant(text) {
   const words = text.split(" ").filter(Boolean);
   const build = /^[^-]/.test(words[0] ?? "") ? resolve(words.splice(0, 1)[0]) : undefined;
-  return { build, flags: [...words, "--strip"] };
+  const flags = [...words.filter((word) => word !== "--train"), "--strip"];
+  return { build, flags, isTrained: words.includes("--train") };
 }
 
 const texts = positionals.length > 0 ? positionals : [""];
