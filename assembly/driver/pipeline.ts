@@ -8,7 +8,10 @@ import { Target } from "../backend/machine/target";
 import { allocateRegisters } from "../backend/regalloc/allocate";
 import { checkAllocation } from "../backend/regalloc/checker";
 import { Schedule } from "../backend/schedule/schedule";
-import { scheduleGraph } from "../backend/schedule/scheduler";
+import { needsDominators, scheduleGraph } from "../backend/schedule/scheduler";
+import { ControlFlow } from "../ir/flow/block";
+import { buildControlFlow } from "../ir/flow/control-flow";
+import { findDominators } from "../ir/flow/dominators";
 import { Graph } from "../ir/graph/graph";
 import { verifyGraph } from "../ir/graph/verifier";
 import { COPIES_LOOPS, enables, Optimization, Optimizations } from "../model/optimizations";
@@ -77,7 +80,7 @@ export const PASSES: StaticArray<Pass> = [
     job.tidyIf(forwardHalves(job.graph)),
   ),
   new Pass("branch-elimination", 1 << Optimization.BranchElimination, (job: Job): void =>
-    job.adopt(eliminateBranches(job.graph)),
+    job.adopt(eliminateBranches(job.flow)),
   ),
   new Pass("allocation-folding", 1 << Optimization.AllocationFolding, (job: Job): void => foldAllocations(job.graph)),
   new Pass("barrier-elimination", 1 << Optimization.BarrierElimination, (job: Job): void => removeBarriers(job.graph)),
@@ -96,6 +99,7 @@ export class Job {
   /** By block index: where the frame is set up. */
   framed: Slice<bool> | null;
   fragment: Fragment | null;
+  private knownFlow: ControlFlow | null;
   private target: Target;
   private optimizations: Optimizations;
   private verifies: bool;
@@ -112,6 +116,15 @@ export class Job {
 
   get isOver(): bool {
     return this.nextPass === PASSES.length || hasFailed();
+  }
+
+  /** It lasts from pass to pass, until one has a graph adopted. */
+  get flow(): ControlFlow {
+    if (!this.knownFlow) {
+      const flow = buildControlFlow(this.graph);
+      this.knownFlow = needsDominators(this.optimizations) ? findDominators(flow) : flow;
+    }
+    return this.knownFlow!;
   }
 
   /** Runs the next pass that is switched on, and returns its index. */
@@ -137,6 +150,7 @@ export class Job {
   adopt(graph: Graph | null): void {
     if (!graph) return;
     this.graph = graph;
+    this.knownFlow = null;
     removeDeadCode(graph);
     if (this.verifies) verifyGraph(graph);
   }
@@ -154,7 +168,7 @@ export class Job {
   }
 
   makeSchedule(): void {
-    this.schedule = scheduleGraph(this.graph, this.optimizations);
+    this.schedule = scheduleGraph(this.flow, this.optimizations);
   }
 
   select(): void {

@@ -2,8 +2,6 @@
 // fact about its left operand; facts against constants, and the operand's known bits, narrow a range of its values.
 
 import { Block, ControlFlow } from "../ir/flow/block";
-import { buildControlFlow } from "../ir/flow/control-flow";
-import { findDominators } from "../ir/flow/dominators";
 import { Condition, isFloatCondition, negate } from "../ir/graph/condition";
 import { Graph } from "../ir/graph/graph";
 import { possibleBits } from "../ir/graph/known-bits";
@@ -36,8 +34,8 @@ class Test {
 }
 
 /** Returns the changed graph, which may be a copy, or null. */
-export function eliminateBranches(graph: Graph): Graph | null {
-  return allocate<BranchEliminator>().run(graph);
+export function eliminateBranches(flow: ControlFlow): Graph | null {
+  return allocate<BranchEliminator>().run(flow);
 }
 
 @unmanaged
@@ -48,11 +46,12 @@ class BranchEliminator {
   private range: Range;
   private plan: CopyPlan | null;
 
-  run(graph: Graph): Graph | null {
+  run(flow: ControlFlow): Graph | null {
+    const graph = flow.graph;
     const nodes = graph.nodes;
     let hasRemovedCheck = false;
     let checksBounds = false;
-    this.flow = findDominators(buildControlFlow(graph));
+    this.flow = flow;
     this.facts = Slice.create<Test | null>(nodes.length);
     this.range = allocate<Range>();
     for (let id = 0; id < nodes.length; id++) {

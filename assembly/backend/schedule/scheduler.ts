@@ -1,9 +1,7 @@
 // Schedules a graph that has neither dead code nor loop exit markers. Each node starts in its own block.
 
-import { buildControlFlow } from "../../ir/flow/control-flow";
-import { findDominators } from "../../ir/flow/dominators";
+import { ControlFlow } from "../../ir/flow/block";
 import { findLoops } from "../../ir/flow/loops";
-import { Graph } from "../../ir/graph/graph";
 import { enables, Optimization, Optimizations, optimizationsAt } from "../../model/optimizations";
 import { allocate } from "../../support/arena";
 import { joinCarries } from "./carry-order";
@@ -12,11 +10,15 @@ import { estimateFrequencies } from "./frequency";
 import { measureFrequencies } from "./measured-frequency";
 import { Schedule } from "./schedule";
 
-export function scheduleGraph(graph: Graph, optimizations: Optimizations): Schedule {
-  const flow = buildControlFlow(graph);
-  // At -O0 nothing asks which blocks dominate, or how often they run.
-  const weighsBlocks = (optimizations & ~optimizationsAt(0)) !== 0;
-  if (weighsBlocks) findDominators(flow);
+/** At -O0 nothing asks which blocks dominate, or how often they run. */
+export function needsDominators(optimizations: Optimizations): bool {
+  return (optimizations & ~optimizationsAt(0)) !== 0;
+}
+
+/** The flow becomes the schedule's. */
+export function scheduleGraph(flow: ControlFlow, optimizations: Optimizations): Schedule {
+  const graph = flow.graph;
+  const weighsBlocks = needsDominators(optimizations);
   findLoops(flow);
   if (weighsBlocks && graph.isMeasured) measureFrequencies(flow.blocks, graph.hasLoop);
   else if (weighsBlocks) estimateFrequencies(flow.blocks);

@@ -13,7 +13,7 @@ import { Environment } from "./environment";
 import { compareWithConstant, foldCondition } from "./fold";
 import { Label } from "./label";
 import { Locals, Page } from "./locals";
-import { MarkedLoop, MOST_MARKED_DEPTH } from "./marked-loop";
+import { MarkedLoop } from "./marked-loop";
 
 /** Jumps to the label if the condition is not zero, and goes on otherwise. */
 export function jumpWhen(environment: Environment, condition: Node, label: Label, likelihood: Likelihood): void {
@@ -187,8 +187,9 @@ export class LoopBuilder {
     const header = this.header;
     const marking = this.marking;
     if (marking) {
-      environment.loop = marking.parent;
-      if (!environment.isReachable) marking.unmark();
+      environment.loop = null;
+      if (environment.isReachable) marking.close(environment.graph);
+      else marking.unmark();
     }
     if (header) {
       if (environment.isReachable) this.close(environment, header);
@@ -206,10 +207,10 @@ export class LoopBuilder {
     this.header = header;
     if (environment.verifies) this.entryLocals = environment.locals.snapshot();
     environment.phiBudget.spend(2 * (assigned.length + inputs));
-    if (marksExits && (!environment.loop || environment.loop!.depth < MOST_MARKED_DEPTH)) {
-      this.marking = MarkedLoop.create(header, environment.scope, assigned, environment.loop);
-      environment.loop = this.marking;
-    }
+    // Only innermost loops are copied.
+    if (environment.loop) environment.loop!.unmark();
+    this.marking = marksExits ? MarkedLoop.create(header, environment.scope, assigned) : null;
+    environment.loop = this.marking;
     environment.enter(header, environment.scope.addChild());
     environment.effect = openPhi(environment, Op.EffectPhi, Type.None, environment.effect);
     for (let i = 0; i < assigned.length; i++) {

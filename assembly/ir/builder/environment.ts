@@ -36,7 +36,7 @@ export class Environment {
   verifies: bool;
   /** Stands for every value in unreachable code. It is not part of the graph. */
   placeholder: Node;
-  /** The innermost open loop whose exits are to be marked. */
+  /** The open loop whose exits are to be marked. No other loop has begun inside it. */
   loop: MarkedLoop | null;
   phiBudget: PhiBudget;
   /** Set between a merge and the branch that is to go around it. */
@@ -240,9 +240,8 @@ export class Environment {
     edge.effect = this.effect;
     edge.values = values;
     edge.locals = inside;
-    if (this.loop === target) return edge;
-    for (let loop = this.loop; loop !== target; loop = loop!.parent)
-      loop!.markExit(this.graph, edge, hasLocals ? locals : null);
+    if (!this.loop || this.loop === target) return edge;
+    this.loop!.markExit(this.graph, edge, hasLocals ? locals : null);
     edge.locals = locals.snapshot();
     locals.restore(inside);
     return edge;

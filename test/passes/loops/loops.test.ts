@@ -52,6 +52,13 @@ describe.each(["x64", "arm64"])("on %s", (target) => {
     expect(textOf(inLoops(unpeeled))).toContain("[");
   });
 
+  test("a loop in a large function is copied only for its checks of bounds", async () => {
+    const large = caseText("invariant-load").replace("(loop", `${"nop ".repeat(4096)} (loop`);
+    expect(await moduleAfter("dead-code", caseText("invariant-load"), { target, level: 2 })).toContain("loop_exit");
+    expect(await moduleAfter("dead-code", large, { target, level: 2 })).not.toContain("loop_exit");
+    expect(await moduleAfter("dead-code", large, { target, level: 2, world: "library" })).toContain("loop_exit");
+  });
+
   test.each([
     ["a value that crosses a cold call stays", caseText("cold-call")],
     ["many values that cross a cold call stay", CROWDED_COLD_CALL],
@@ -73,7 +80,7 @@ describe.each(["x64", "arm64"])("on %s", (target) => {
     expect(textOf(inLoops(blocks))).not.toContain("slot");
   });
 
-  test("a jump out of three loops marks all three, with the effect and the value", async () => {
+  test("a jump out of three loops marks the innermost, with the effect and the value", async () => {
     const graph = await moduleAfter("dead-code", caseText("three-exits"), { target, level: 2 });
     const nodes = new Map([...graph.matchAll(/(%\d+) = (.*)/g)].map(([, id, text]) => [id, text]));
     const [, value, control, effect] = / = return (%\d+) in (%\d+) after (%\d+)/.exec(graph);
@@ -82,7 +89,7 @@ describe.each(["x64", "arm64"])("on %s", (target) => {
       return operator.includes("exit") ? [operator, ...chain(input)] : [];
     };
     expect([control, effect, value].map(chain)).toEqual(
-      ["loop_exit", "exit_effect", "exit_value.i32"].map((marker) => [marker, marker, marker]),
+      ["loop_exit", "exit_effect", "exit_value.i32"].map((marker) => [marker]),
     );
   });
 });

@@ -1,7 +1,7 @@
-// A break out of two loops marks both, and a loop has phis only for what it assigns.
+// A break out of two loops marks the inner one, and a loop has phis only for what it assigns.
 // after: dead-code
 // enable: peeling
-// has: %(\d+) = loop_exit.*\n(.*exit_.*\n)+%\d+ = loop_exit %\1$
+// has: = loop %[^]*= loop \[marked\][^]*= loop_exit[^]*= loop_exit
 // only: f
 
 import { t, unitOf } from "./unit";

@@ -7,6 +7,7 @@ import { jumpByIndex, jumpToDominantCases } from "../../../ir/builder/switch";
 import { Node } from "../../../ir/graph/node";
 import { Likelihood } from "../../../ir/graph/operator";
 import { HeapType } from "../../../model/abi/type-bits";
+import { Check } from "../../../model/checks";
 import { COPIES_LOOPS, enables, Optimization } from "../../../model/optimizations";
 import { Heat } from "../../../model/profile/heat";
 import { allocate, allocateScaffolding } from "../../../support/arena";
@@ -32,6 +33,8 @@ const EMPTY_BLOCK = new FunctionType([], []);
 const VALUE_BLOCKS = new StaticArray<FunctionType | null>(ValueType.I32 - ValueType.V128 + 1);
 for (let i = 0; i < VALUE_BLOCKS.length; i++)
   VALUE_BLOCKS[i] = new FunctionType([], [(ValueType.I32 - i) as ValueType]);
+
+const MOST_COPIED_BYTES: i32 = 4096;
 
 @unmanaged
 export class ControlStack {
@@ -244,10 +247,17 @@ export class ControlStack {
     jumpByIndex(body.environment, index, cases, otherwise, weights);
   }
 
-  /** Whether the loop that begins here runs often enough to be worth copies, as far as is known. */
-  private get mayBeHotLoop(): bool {
+  /**
+   * Of the loop that begins here. To copy it is to build the whole function again. With no profile, a large one is worth
+   * that only for objects and checks of bounds, whose invariant parts its producer cannot have hoisted.
+   */
+  private get isWorthCopies(): bool {
     const body = this.body;
-    return body.guidance ? body.guidance!.isHot(body.counter) : body.environment.graph.heat === Heat.Unknown;
+    if (body.guidance) return body.guidance!.isHot(body.counter);
+    if (body.environment.graph.heat !== Heat.Unknown) return false;
+    return (
+      body.inliner.ownBytes <= MOST_COPIED_BYTES || body.module.hasObjects || body.context.model.makes(Check.Bounds)
+    );
   }
 
   private get isDispatchLoop(): bool {
@@ -259,7 +269,7 @@ export class ControlStack {
     const environment = body.environment;
     const optimizations = body.context.optimizations;
     const assigned = this.findAssigned();
-    let marksExits = (optimizations & COPIES_LOOPS) !== 0 && this.mayBeHotLoop;
+    let marksExits = (optimizations & COPIES_LOOPS) !== 0 && this.isWorthCopies;
     if (
       enables(optimizations, Optimization.JumpThreading) &&
       construct.type === EMPTY_BLOCK &&

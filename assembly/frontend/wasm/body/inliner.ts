@@ -79,6 +79,11 @@ export class Inliner {
     return this.open(functionIndex, 0);
   }
 
+  /** Of the function itself, without what it inlines. */
+  get ownBytes(): i32 {
+    return this.sizeOf(this.functions[0]);
+  }
+
   /** Follows `begin` where there is a profile. */
   adaptTo(heat: Heat): void {
     this.heat = heat;
