@@ -256,16 +256,12 @@ export abstract class Emitter {
     this.setFrame(isFramed);
     this.emitContent(block);
     if (flow.end) return;
-    const next = this.destination(block, 0);
-    if (next === this.following || !this.layout.copiesDispatch(block, this.framed)) this.goTo(next);
-    else this.copyDispatch(next);
-  }
-
-  private copyDispatch(first: MachineBlock): void {
-    for (let copy: MachineBlock | null = first; copy !== null; copy = this.following) {
-      this.following = this.layout.usualSuccessor(copy);
-      this.emitContent(copy);
+    let next = this.destination(block, 0);
+    if (next === this.following || !this.layout.copiesDispatch(block, this.framed)) {
+      this.goTo(next);
+      return;
     }
+    for (this.emitContent(next); !next.flow.end; this.emitContent(next)) next = this.destination(next, 0);
   }
 
   /** All but the jump of a block that has no `end`. */

@@ -13,16 +13,11 @@ import { MachineBlock, MachineCode } from "./code";
 const MOST_ROTATED_BLOCKS: i32 = 32;
 /** Two for each block and instruction that is copied into each of an interpreter's handlers. */
 const MOST_DISPATCH_POSITIONS: i32 = 24;
-/** A profile says which handlers run, and the others get no copy. So each may be longer. */
-const MOST_MEASURED_DISPATCH_POSITIONS: i32 = 48;
-/** Such a copy goes past a branch that takes one way at least this often, as a check for signals or for fuel does. */
-const USUAL_SHARE: f32 = 0.9;
 /** Padding is spent on loops that are expected to iterate at least this often per call. */
 const ALIGNED_LOOP_FREQUENCY: f32 = 4;
 
 @unmanaged
 export class Layout {
-  code: MachineCode;
   blocks: Vector<MachineBlock>;
   /** By block index: the block in the layout that a jump there comes to. */
   destinations: Slice<MachineBlock>;
@@ -34,36 +29,21 @@ export class Layout {
   copiesDispatch(source: MachineBlock, framed: Slice<bool>): bool {
     const loop = source.flow.loop;
     if (!this.duplicatesDispatch || loop.depth === 0 || source.flow.isCold) return false;
-    let positions = this.code.schedule.graph.isMeasured ? MOST_MEASURED_DISPATCH_POSITIONS : MOST_DISPATCH_POSITIONS;
-    let block = this.usualSuccessor(source);
-    while (block) {
-      const flow = block.flow;
-      positions -= block.end - block.start;
-      if (flow.loop !== loop || framed[flow.index] !== framed[source.flow.index] || flow.hasCalls || positions < 0)
-        break;
-      if (flow.end !== null && flow.end!.op === Op.Switch) return true;
-      block = this.usualSuccessor(block);
-    }
-    return false;
-  }
-
-  /** Where a copy of the block goes on: with its one successor, or with one that a profile has nearly always seen taken. */
-  usualSuccessor(block: MachineBlock): MachineBlock | null {
-    const code = this.code;
-    const flow = block.flow;
-    if (!flow.end) return this.destinations[flow.successors[0].index];
-    if (flow.end!.op !== Op.Branch || !code.schedule.graph.isMeasured) return null;
-    const usual = code.successor(block, i32(flow.successors[1].frequency > flow.successors[0].frequency));
-    // A copy leaves out the moves at a block's start.
-    if (usual.flow.frequency < flow.frequency * USUAL_SHARE || code.moves[usual.start] !== null) return null;
-    return this.destinations[usual.flow.index];
+    let block = source;
+    let positions = 0;
+    do {
+      block = this.destinations[block.flow.successors[0].index];
+      positions += block.end - block.start;
+      const isAlike = block.flow.loop === loop && framed[block.flow.index] === framed[source.flow.index];
+      if (!isAlike || block.flow.hasCalls || positions > MOST_DISPATCH_POSITIONS) return false;
+    } while (!block.flow.end);
+    return block.flow.end!.op === Op.Switch;
   }
 }
 
 export function layOut(code: MachineCode, framed: Slice<bool>, optimizations: Optimizations): Layout {
   const blocks = code.blocks;
   const layout = allocate<Layout>();
-  layout.code = code;
   layout.blocks = Vector.create<MachineBlock>(blocks.length);
   layout.destinations = Slice.create<MachineBlock>(blocks.length);
   for (let i = blocks.length - 1; i >= 0; i--) {
@@ -79,7 +59,7 @@ export function layOut(code: MachineCode, framed: Slice<bool>, optimizations: Op
   layout.isAligned = Slice.create<bool>(blocks.length);
   const graph = code.schedule.graph;
   if (graph.isMeasured && enables(optimizations, Optimization.Rotation)) {
-    orderByFrequency(layout, framed);
+    orderByFrequency(layout, code, framed);
     if (graph.heat === Heat.Hot && enables(optimizations, Optimization.Alignment)) alignHotLoops(layout);
   } else {
     orderAsScheduled(layout, blocks, optimizations);
@@ -87,8 +67,7 @@ export function layOut(code: MachineCode, framed: Slice<bool>, optimizations: Op
   return layout;
 }
 
-function orderByFrequency(layout: Layout, framed: Slice<bool>): void {
-  const code = layout.code;
+function orderByFrequency(layout: Layout, code: MachineCode, framed: Slice<bool>): void {
   const chains = Chains.create(code, layout.destinations);
   for (let i = 0; i < code.blocks.length; i++) {
     const block = code.blocks[i];
