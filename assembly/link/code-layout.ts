@@ -1,6 +1,6 @@
-// Gives every fragment of an executable its address: first the modules' functions, in index order or by heat, then the stubs and
-// runtime functions that they can reach, in the order of discovery. Relocation patches the fragments where they lie.
-// Where calls may fall short, islands of veneers lie in between.
+// Gives every fragment of an executable its address: first the modules' functions, in index order or by heat, then the
+// stubs and runtime functions that they can reach, in the order of discovery. Relocation patches the fragments where
+// they lie. Where calls may fall short, islands of veneers lie in between.
 
 import { RuntimeFunction } from "../../build/generated/runtime-functions";
 import { CODE_ALIGNMENT, Fragment, RelocationKind } from "../backend/machine/fragment";
@@ -266,13 +266,17 @@ export class CodeLayout {
 
   /** The placement that starts at an address. */
   placementAt(address: u32): Placement {
+    return this.placements[this.placementIndexAt(address)];
+  }
+
+  placementIndexAt(address: u32): i32 {
     let low = 0;
     for (let high = this.placements.length - 1; low < high; ) {
       const middle = (low + high) >> 1;
       if (this.placements[middle].address < address) low = middle + 1;
       else high = middle;
     }
-    return this.placements[low];
+    return low;
   }
 
   private calleeOf(stub: Stub): SymbolId {

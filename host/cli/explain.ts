@@ -10,7 +10,7 @@ import type { Job } from "./job.js";
 import { tell } from "./terminal.js";
 
 export async function execute({ operands: [input], output, options, invocation }: Job): Promise<number> {
-  checkOutput(output, invocation.modulePaths);
+  checkOutput(output, invocation.inputPaths);
   try {
     const chunks = await readWholeInput(input);
     const inspection = await Inspection.open(library, concatenate(chunks), options);

@@ -152,6 +152,16 @@ it("a build inlines the usual target behind a test, and puts hot functions first
   expect(listing).toMatch(/^\S*usual\S*:.*^\S*unused\S*:/ms);
 });
 
+it("a backtrace names an inlined function that the profile has moved", async () => {
+  const source = `(module (func $unused (export "unused")) (func $inner (export "inner") unreachable)
+    (func $main (export "_start") (local $i i32)
+      (loop (br_if 0 (i32.ne (local.tee $i (i32.add (local.get $i) (i32.const 1))) (i32.const 1000))))
+      (call $inner)))`;
+  const { path, stderr } = await trained(source);
+  expect(stderr).toMatch(/<inner>.*<main>/s);
+  expect(run(await buildExecutable(source, ["--profile-use", path]))).toMatchObject({ status: 134, stderr });
+});
+
 it("run builds anew when the profile changes, and threads make the same bytes", async () => {
   const cwd = temporaryDirectory({ "in.wasm": module });
   const options = { cwd, env: { ...process.env, XDG_CACHE_HOME: cwd } };

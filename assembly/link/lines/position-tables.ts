@@ -6,6 +6,7 @@ import { ByteWriter } from "../../support/byte-writer";
 import { MOST_LEB_BYTES, putUnsigned } from "../../support/leb";
 import { ABSENT, keyOf, NumberMap } from "../../support/number-map";
 import { makePrintable, NO_TEXT, Utf8Text } from "../../support/utf8-text";
+import { CodeLayout, Placement } from "../code-layout";
 import { demangleRust } from "../demangling/rust";
 import { Frame, FrameKind, Locator } from "./locator";
 
@@ -19,6 +20,7 @@ export class PositionTables {
 
   // The function at hand. Its rows wait here, while its frames and new texts go to `bytes`.
   private readonly rows: ByteWriter = new ByteWriter();
+  private placement: Placement | null = null;
   private base: i32 = 0;
   private hasLines: bool = false;
   private isInformative: bool = false;
@@ -29,11 +31,12 @@ export class PositionTables {
   private line: u32 = 0;
 
   /** Offset 0 stands for no text and no table. */
-  constructor() {
+  constructor(private readonly layout: CodeLayout) {
     this.bytes.byte(0);
   }
 
-  begin(hasLines: bool): void {
+  begin(placement: Placement, hasLines: bool): void {
+    this.placement = placement;
     this.rows.length = 0;
     this.base = this.bytes.length - 1;
     this.hasLines = hasLines;
@@ -97,7 +100,7 @@ export class PositionTables {
     const file = this.offsetOfFile(frame.callFile);
     frame.record = bytes.length - this.base;
     bytes.unsignedLeb(outer);
-    bytes.unsignedLeb(frame.body.functionIndex);
+    bytes.endAt(putStep(bytes.room(MOST_LEB_BYTES), this.stepTo(frame.body.functionIndex)));
     bytes.unsignedLeb(frame.callOffset);
     if (this.hasLines) {
       bytes.unsignedLeb(name);
@@ -106,6 +109,13 @@ export class PositionTables {
       bytes.unsignedLeb(frame.callColumn);
     }
     return frame.record;
+  }
+
+  /** From the code range of the function at hand to that of another in its module. */
+  private stepTo(functionIndex: i32): i32 {
+    const own = this.placement!;
+    const layout = this.layout;
+    return layout.placementIndexAt(own.owner!.functionAddresses[functionIndex]) - layout.placementIndexAt(own.address);
   }
 
   private offsetOfFile(file: Utf8Text): i32 {

@@ -19,7 +19,7 @@ export class SourceLines {
   /** By placement: where its table lies in `positions`, or 0. */
   readonly tableOffsets: StaticArray<u32>;
   dwarf: DwarfSections | null = null;
-  private readonly tables: PositionTables = new PositionTables();
+  private readonly tables: PositionTables;
   private readonly locator: Locator;
   private describer: Describer | null = null;
 
@@ -28,6 +28,7 @@ export class SourceLines {
     private readonly options: Options,
   ) {
     this.tableOffsets = new StaticArray<u32>(layout.placements.length);
+    this.tables = new PositionTables(layout);
     this.locator = new Locator(showsVariables(options.optimizations) && hasDebugSections(options));
   }
 
@@ -52,7 +53,7 @@ export class SourceLines {
     const locator = this.locator;
     const tables = this.tables;
     const describer = this.beginDescription(placement);
-    tables.begin(locator.module.sourceMap.hasLines);
+    tables.begin(placement, locator.module.sourceMap.hasLines);
     // A timeout may stop any instruction.
     const keepsAllRows = this.options.timeoutMicroseconds !== 0;
     for (let rows = 0; locator.next(); rows++) {

@@ -5,7 +5,7 @@
 //           [the distance from there back to the start of all tables]; rows; 0
 //   row     the step in the code offset, from -1, doubled, plus `CHANGES_FRAME`; if it does: a frame, [a file];
 //           the step in the module offset; [the step in the line, the column]
-//   frame   the frame around it; the index of its function; the module offset of its call;
+//   frame   the frame around it; the step to its function's `CodeRange`; the module offset of its call;
 //           [its name, and the file, line and column of its call]
 //
 // A frame is given by its distance from the base, and a name or a file by that from the start of all tables. Steps that

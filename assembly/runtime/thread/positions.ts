@@ -79,7 +79,8 @@ function findRow(position: Position, codeOffset: u32): void {
 /** Names the frame whose record is at the cursor, and goes to the position of its call. */
 function leaveFrame(position: Position, frame: BacktraceFrame, range: CodeRange, texts: Address): void {
   position.frame = take(position);
-  nameFrame(frame, findSibling(range, take(position) as i32));
+  const step = fromZigzag(take(position)) as i32 as i64;
+  nameFrame(frame, recordAt<Items<CodeRange>>(addressOf(range))[step]);
   const callOffset = take(position);
   const name = takeOfLines(position);
   if (name !== 0) {
@@ -110,12 +111,4 @@ function fromZigzag(number: u32): u32 {
 function nameFrame(frame: BacktraceFrame, range: CodeRange): void {
   frame.functionIndex = range.functionIndex;
   frame.name = range.name.isLinked ? range.name.target : 0;
-}
-
-/** The range of another function of the same module. Those lie in order, with only veneers between them. */
-function findSibling(range: CodeRange, index: i32): CodeRange {
-  const neighbours = recordAt<Items<CodeRange>>(addressOf(range));
-  let distance = (index - range.functionIndex) as i64;
-  while (neighbours[distance].functionIndex !== index) distance += distance < 0 ? -1 : 1;
-  return neighbours[distance];
 }
