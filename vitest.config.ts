@@ -21,7 +21,8 @@ const SWEEP_ONLY = [
 
 /** These ask `IS_SWEEP`, and then take other levels and targets, or more rounds. */
 const SWEPT_AGAIN = [
-  "test/codegen/{pitfalls,proposals}.test.ts",
+  "test/codegen/{pitfalls,profiles,proposals}.test.ts",
+  "test/driver/profiles.test.ts",
   "test/frontend/component/scripts.test.ts",
   "test/frontend/wasm/features.test.ts",
   "test/runtime/jit/c.test.ts",
