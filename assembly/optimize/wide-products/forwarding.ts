@@ -56,6 +56,8 @@ export function forwardHalves(graph: Graph): bool {
 
 function accessesWord(node: Node): bool {
   if (node.op !== Op.LoadMemory && node.op !== Op.StoreMemory) return false;
+  // Only such an index wraps at 32 bits.
+  if (node.right.type !== Type.I32) return false;
   return node.access === Access.Whole && (node.op === Op.LoadMemory ? node : node.lastInput).type === Type.I64;
 }
 
