@@ -51,7 +51,8 @@ async function shrunkScript({ judge, settings }: Campaign, trial: Trial, configu
       throw error;
     }
     if (calls.some((name) => !text.includes(`(export "${name}"`))) return false;
-    const candidate = await trialOf(judge, binary, calls, true);
+    // Nothing stops V8 in an endless chain of tail calls.
+    const candidate = await (text.includes("return_call") ? trialByWasmtime : trialOf)(judge, binary, calls, true);
     if (!isJudged(candidate) || candidate.expected[0] === REFUSED) return false;
     if (typeof (await runTrials([candidate], configuration))[0] !== "object") return false;
     smallest = scriptOf(text, candidate);

@@ -37,8 +37,13 @@ export async function trialOf(judge: Judge, binary: Uint8Array, calls: string[],
   return { binary, calls, expected: isV8s ? outcomes : second, judgedBy: isV8s ? "V8" : "wasmtime" };
 }
 
-export async function trialByWasmtime(judge: Judge, binary: Uint8Array, calls: string[]): Promise<Trial> {
-  return { binary, calls, expected: await judge.outcomes(binary, calls, false), judgedBy: "wasmtime" };
+export async function trialByWasmtime(
+  judge: Judge,
+  binary: Uint8Array,
+  calls: string[],
+  mayHang = false,
+): Promise<Trial> {
+  return { binary, calls, expected: await judge.outcomes(binary, calls, mayHang), judgedBy: "wasmtime" };
 }
 
 export function inJudgesWords(outcome: Outcome): string {
