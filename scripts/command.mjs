@@ -5,6 +5,7 @@ import { commandAdapter } from "./adapter.mjs";
 import { cached } from "./cache.mjs";
 import { digest } from "./files.mjs";
 import { demandPatchSite } from "./patch.mjs";
+import { loadModule, withExports } from "./pruning.mjs";
 
 /** @import { Files } from "./files.mjs" */
 
@@ -20,7 +21,8 @@ const COMMAND_ONLY = ["_start", "distinguishes_absolute_paths"];
 const COMMAND_EXPORTS = [...COMMAND_ONLY, "memory", "cabi_realloc"];
 
 /**
- * The library's core module as `library`, and the command under its names in the package.
+ * The library's core module as `library`, the same with the command's exports too as `whole`, and the command under its
+ * names in the package.
  * @param {Uint8Array} joined @returns {Promise<Files>}
  */
 export function splitOffCommand(joined) {
@@ -33,6 +35,7 @@ export function splitOffCommand(joined) {
         "noteOutOfMemory",
         (name) => !COMMAND_ONLY.includes(name) && name !== "quitOutOfMemory",
       ),
+      whole: await keepExports(joined, "noteOutOfMemory", (name) => name !== "quitOutOfMemory"),
       "gyre-cli.core.wasm": command,
       "gyre-cli.wasm": await componentNew(command, [["wasi_snapshot_preview1", commandAdapter()]]),
     };
@@ -45,9 +48,7 @@ export function splitOffCommand(joined) {
  */
 async function keepExports(joined, onExhaustion, isKept) {
   const { default: binaryen } = await import("assemblyscript/binaryen");
-  const { BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt, SignExt } = binaryen.Features;
-  const module = binaryen.readBinary(joined);
-  module.setFeatures(BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SignExt);
+  const module = await loadModule(joined);
   const functionOf = (/** @type {string} */ name) => {
     demandPatchSite(module.getExport(name), "asc's module", `export ${name}`);
     return binaryen.getExportInfo(module.getExport(name)).value;
@@ -60,10 +61,5 @@ async function keepExports(joined, onExhaustion, isKept) {
   module.addFunction(hook.name, none, none, [], module.call(functionOf(onExhaustion), [], none));
   module.addFunctionExport(functionOf(COMMAND_ENTRY), "_start");
   module.removeExport(COMMAND_ENTRY);
-  const exports = Array.from({ length: module.getNumExports() }, (_, i) => module.getExportByIndex(i));
-  for (const { name } of exports.map(binaryen.getExportInfo)) if (!isKept(name)) module.removeExport(name);
-  module.runPasses(["remove-unused-module-elements"]);
-  const bytes = module.emitBinary();
-  module.dispose();
-  return bytes;
+  return withExports(module, isKept);
 }

@@ -1,13 +1,10 @@
 // Wraps the compiler's core module as a component, and derives the hosts' types from the WIT.
 
-import { readFileSync } from "node:fs";
 import { cached, digestOfFiles } from "./cache.mjs";
-import { digest, fromRoot, readTree } from "./files.mjs";
+import { digest, readTree } from "./files.mjs";
 import { WIT } from "./wit.mjs";
 
 /** @import { Files } from "./files.mjs" */
-
-const JCO = fromRoot("node_modules/@bytecodealliance/jco-transpile");
 
 /** @returns {Promise<Files>} */
 export function generateHostTypes() {
@@ -37,12 +34,4 @@ export function buildComponent(profile, coreModule) {
     });
     return { "gyre.wasm": component, ...files };
   });
-}
-
-/** The text parser of wasm-tools, as jco carries it. @returns {Files} */
-export function textParser() {
-  return {
-    "component/wasm-tools.core.wasm": readFileSync(`${JCO}/vendor/wasm-tools.core.wasm`),
-    "component/wasm-tools.LICENSE": readFileSync(`${JCO}/LICENSE`),
-  };
 }

@@ -6,13 +6,14 @@ import { compileAssemblyScript } from "./assemblyscript.mjs";
 import { digestOfFiles } from "./cache.mjs";
 import { COMMAND_FLAGS, COMMAND_SOURCE, splitOffCommand } from "./command.mjs";
 import { bundleCommandLine } from "./command-line.mjs";
-import { buildComponent, textParser } from "./component.mjs";
+import { buildComponent } from "./component.mjs";
 import { BuildError } from "./errors.mjs";
 import { fromRoot, readIfPresent, writeTree } from "./files.mjs";
 import { generateSources } from "./generated.mjs";
 import { buildHost } from "./host.mjs";
 import { buildHostSupport } from "./host-support.mjs";
 import { generateRuntimeModule } from "./runtime.mjs";
+import { textParser } from "./text-parser.mjs";
 import { buildViewer } from "./web.mjs";
 
 /** @import { Files } from "./files.mjs" */
@@ -55,13 +56,15 @@ export async function build(profile, directory = fromRoot(PROFILES[profile].dire
   const generated = await generateSources();
   const { flags } = PROFILES[profile];
   const module = await compileAssemblyScript("assembly/entry/component/index.ts", flags);
-  const { library, ...command } = flags.includes(COMMAND_SOURCE) ? await splitOffCommand(module) : { library: module };
+  const parts = flags.includes(COMMAND_SOURCE) ? await splitOffCommand(module) : { library: module, whole: module };
+  const { library, whole, ...command } = parts;
+  const parser = await textParser();
   const component = await buildComponent(profile, library);
-  const buildDigest = digestOfFiles({ ...component, ...textParser() });
+  const buildDigest = digestOfFiles({ ...component, ...parser });
   const host = { ...generated, ...(await buildHost()) };
   const modules = {
     ...host,
-    ...(await buildHostSupport(profile, library, host)),
+    ...(await buildHostSupport(profile, library, whole, host)),
     "build-digest.js": Buffer.from(`export const BUILD_DIGEST = "${buildDigest}";\n`),
   };
   install(directory, {
@@ -70,7 +73,7 @@ export async function build(profile, directory = fromRoot(PROFILES[profile].dire
     ...modules,
     ...(await bundleCommandLine(profile, modules)),
     ...(await buildViewer()),
-    ...textParser(),
+    ...parser,
   });
   return directory;
 }

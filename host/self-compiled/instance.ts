@@ -35,7 +35,7 @@ function createInstance(store: NativeStore, code: Code, imports: WebAssembly.Imp
   });
 }
 
-/** Every import turns a resource's address into its handle. */
+/** Every import that is called turns a resource's address into its handle. The others are the WASI command's. */
 function callbackFor({ i32 }: Bridge, makeHandle: (address: number) => number): Callback {
   return (cells) => {
     i32[cells >> 2] = makeHandle(i32[cells >> 2] as number);

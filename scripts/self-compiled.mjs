@@ -1,0 +1,70 @@
+// Has the compiler make the native code that the command line runs in its place, guided by a profile of its own work.
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fromRoot } from "./files.mjs";
+
+/** @import { Files } from "./files.mjs" */
+/** @import { Interfaces } from "../host/bindings/index.js" */
+/** @import { Manifest } from "../host/self-compiled/library.js" */
+/** @typedef {Interfaces["compiler"]} Compiler */
+
+/** As `process.arch` names them. */
+export const ARCHITECTURES = ["x64", "arm64"];
+const PROFILE = "gyre.profile";
+
+/**
+ * @param {Compiler} compiler
+ * @param {Uint8Array} whole Has both the library's exports and the WASI command's. Only a command can make a profile, and
+ *   that serves only the same code.
+ * @param {string} architecture @returns {Files}
+ */
+export function compileItself(compiler, whole, architecture) {
+  const options = new compiler.Options();
+  options.setTarget(architecture);
+  options.setEmit("raw");
+  options.setGuardRegions(true);
+  options.setStrip(true);
+  options.setVerification(true);
+  // No other system runs this code, so a package that is built there does without the profile.
+  if (process.platform === "linux" && ARCHITECTURES.includes(process.arch))
+    options.setProfileUse(profileOf(compiler, whole, architecture));
+  const compilation = analyze(compiler, whole, options);
+  compilation.link();
+  /** @type {Manifest} */
+  const manifest = { layout: compilation.rawLayout(), exports: compilation.rawExports() };
+  const { codeSize, constantsSize } = manifest.layout;
+  return {
+    [`self-compiled/${architecture}.raw`]: Buffer.concat([compilation.read(codeSize), compilation.read(constantsSize)]),
+    [`self-compiled/${architecture}.json`]: Buffer.from(JSON.stringify(manifest)),
+  };
+}
+
+/** Of the command compiling itself. @param {Compiler} compiler @param {Uint8Array} whole @param {string} target */
+function profileOf(compiler, whole, target) {
+  const options = new compiler.Options();
+  options.setTarget(process.arch);
+  options.setTrapUnknownImports(true);
+  options.addDirectory(".", ".");
+  options.setProfileGenerate(PROFILE);
+  const compilation = analyze(compiler, whole, options);
+  const directory = mkdtempSync(fromRoot("build/training-"));
+  try {
+    writeFileSync(join(directory, "gyre"), compilation.read(Number(compilation.link())), { mode: 0o755 });
+    writeFileSync(join(directory, "gyre.wasm"), whole);
+    const flags = ["--target", target, "--unknown-imports", "trap", "--quiet", "-o", "out"];
+    execFileSync("./gyre", ["build", "gyre.wasm", ...flags], { cwd: directory });
+    return readFileSync(join(directory, PROFILE));
+  } finally {
+    rmSync(directory, { recursive: true });
+  }
+}
+
+/** @param {Compiler} compiler @param {Uint8Array} module @param {InstanceType<Compiler["Options"]>} options */
+function analyze(compiler, module, options) {
+  const compilation = new compiler.Compilation(options);
+  compilation.feed(module);
+  compilation.analyze();
+  return compilation;
+}
