@@ -126,6 +126,8 @@ function exists(symbol: SymbolId, module: Module): bool {
       return index >= runtimeModule().importedFunctionCount && index < runtimeModule().functionCount;
     case SymbolKind.Stub:
       return index < Stub.Count;
+    case SymbolKind.Counter:
+      return module.counters !== null && index < module.counters!.count;
     case SymbolKind.Instance:
       return true;
     default:

@@ -8,7 +8,7 @@ import { FailureKind, fail } from "../support/failure";
 
 export function prepareProfiling(module: Module, options: Options): void {
   if (options.profilePath === null && options.profile === null) return;
-  const map = new CounterMap(module.importedFunctionCount, module.bodies.starts, module.bodies.sizes);
+  const map = new CounterMap(module.importedFunctionCount, module.bodies.starts, module.bodies.sizes, module.uncounted);
   if (map.count >= MOST_COUNTERS)
     fail(FailureKind.Limit, "a module with a profile must have less than 128 MiB of code");
   else if (options.profile) module.profile = Profile.read(options.profile!, map);

@@ -76,6 +76,17 @@ describe.for(SWEPT_TARGETS)("on %s", (platform) => {
     expect(runOn(platform, executable).status).toBe(134);
     expect([...countsOf(read()).values()]).toEqual([...COUNTS, expect.any(BigInt)]);
   });
+
+  it("a timeout spares the time that it takes to write the counts of a large module", async () => {
+    const padding = `(func ${"(drop (v128.const i64x2 0 0))".repeat(20_000)})`.repeat(40);
+    const flags = ["--target", platform, "--timeout", "30ms", "--jobs", "2"];
+    const { executable, read } = await counting(
+      program("(loop (br 0))").replace("(func $rare", `${padding}(func $rare`),
+      flags,
+    );
+    expect(runOn(platform, executable)).toMatchObject({ status: 134, stderr: expect.stringContaining("interrupted") });
+    expect(read()).toMatch(/^gyre-profile .*=\w+\n$/);
+  });
 });
 
 it.for([
@@ -131,6 +142,10 @@ it("a record may be cut short anywhere, but any changed byte is an error", async
     ["\0asm", "is none"],
     [record.replace(" 1 ", " 2 "), "another version"],
     [(await trained(program("nop"))).record, "another module"],
+    [
+      record + (await trained(program("nop"))).record,
+      `another module's run in the line that starts at byte ${record.length}`,
+    ],
     [recordOf(header, new Map([[module.length, 1n]])), "damaged"],
   ])
     await expect(guidedBy(profile)).rejects.toThrow(problem);
@@ -171,6 +186,14 @@ it("run builds anew when the profile changes, and threads make the same bytes", 
   const alone = await guidedBy(readFileSync(join(cwd, "p"), "utf8"), { target: "x64" });
   expect(readFileSync(join(cwd, "out")).equals(alone)).toBe(true);
   expect((await gyre(["build", "in.wasm", "--profile-use", "p", "-o", "p"], options)).stderr).toContain("is the input");
+  for (const [profile, output, problem] of [
+    ["p", "./p", "is the input"],
+    ["new", "new", "need a file each"],
+    ["-", "out", "needs a file"],
+  ])
+    expect((await gyre(["build", "in.wasm", "--profile-generate", profile, "-o", output], options)).stderr).toContain(
+      problem,
+    );
   writeFileSync(join(cwd, "p"), "");
   expect((await gyre(["run", "--profile-use", "p", "in.wasm"], options)).stderr).toContain("no finished run");
 });
@@ -192,5 +215,20 @@ it("a program of several modules and a component have profiles too", async () =>
         status: 0,
         stdout: "42\n",
       });
+  }
+});
+
+it("a component's runs with other arguments share a profile", async () => {
+  const cwd = temporaryDirectory({
+    "in.wat": `(component (core module $m (func (export "f") (param i32) (result i32) (local.get 0)))
+      (core instance $i (instantiate $m)) (func (export "f") (param "x" u32) (result u32) (canon lift (core func $i "f"))))`,
+  });
+  for (const [flag, number] of [
+    ["--profile-generate", 1],
+    ["--profile-generate", 70000],
+    ["--profile-use", 300],
+  ]) {
+    const outcome = await gyre(["run", "--no-cache", flag, "p", "--invoke", `f(${number})`, "in.wat"], { cwd });
+    expect(outcome).toMatchObject({ status: 0, stdout: `${number}\n` });
   }
 });

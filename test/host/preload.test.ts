@@ -13,7 +13,7 @@ test.each([
   [["--preload", "engine"], 2, '--preload takes NAME=FILE, such as engine=engine.wasm, not "engine"'],
   [["--preload", "=engine.wat"], 2, "--preload takes NAME=FILE"],
   [["--preload", "engine="], 2, "--preload takes NAME=FILE"],
-  [["--preload", "a=-", "--preload", "b=-"], 2, "only one module can come from standard input"],
+  [["--preload", "a=-", "--preload", "b=-"], 2, "only one input can come from standard input"],
   [["--preload", "engine=absent.wasm"], 1, "cannot read absent.wasm: no such file"],
   [["--preload", "engine=bad.wat"], 1, "bad.wat: malformed text"],
   [["--preload", "engine=engine.wat", "-o", "engine.wat"], 2, "engine.wat is the input"],

@@ -56,9 +56,9 @@ export class Invocation {
     return paths;
   }
 
-  /** All that the command reads. */
+  /** All that the command or its output reads. */
   get inputPaths(): string[] {
-    return this.modulePaths.concat(this.textsOf("--profile-use"));
+    return this.modulePaths.concat(this.textsOf("--profile-use")).concat(this.textsOf("--profile-generate"));
   }
 }
 
@@ -134,8 +134,12 @@ class Parser {
       this.refuse("no input file given");
     } else if (operands.length > 1 && command.operands === Operands.Input) {
       this.refuse(`unexpected argument "${operands[1]}": ${command.name} takes one input`);
+    } else if (invocation.textsOf("--profile-generate").includes("-")) {
+      this.refuse("--profile-generate needs a file; write ./- for one of that name");
+    } else if (invocation.output !== "" && invocation.textsOf("--profile-generate").includes(invocation.output)) {
+      this.refuse("the output and the profile need a file each");
     } else if (invocation.inputPaths.indexOf("-") !== invocation.inputPaths.lastIndexOf("-")) {
-      this.refuse("only one module can come from standard input");
+      this.refuse("only one input can come from standard input");
     } else if (invocation.output === "" && findFlag(command, "-o")) {
       this.refuse("no output file given: add -o OUT");
     } else if (!invocation.has("--func") && findFlag(command, "--func")) {

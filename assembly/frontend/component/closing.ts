@@ -80,6 +80,9 @@ export function closeComponent(glue: Glue): Module | null {
   const whole = glue.module.uninterruptible;
   for (let i = 0; program !== null && i < whole.length; i++)
     program.uninterruptible.add(gluePart.indexOf(ExternalKind.Function, whole[i].index));
+  const invocations = glue.module.invocations;
+  for (let i = 0; program !== null && i < invocations.length; i++)
+    program.uncounted.add(gluePart.indexOf(ExternalKind.Function, invocations[i].index));
   return program;
 }
 

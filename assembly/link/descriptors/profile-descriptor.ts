@@ -19,7 +19,7 @@ export function describeProfile(
   records.text(profile + offsetof<ProfileDescriptor>("header"), map.header);
   records.text(
     profile + offsetof<ProfileDescriptor>("cannotOpen"),
-    `error: cannot open the profile ${name}; check that its directory exists, and that you may write there\n`,
+    `error: cannot open the profile ${name}; check that its directory exists, and that it is a file that you may read and write\n`,
   );
   records.text(
     profile + offsetof<ProfileDescriptor>("isForeign"),

@@ -88,3 +88,6 @@ export class CodeRange {
   positions!: Link<u64>;
   functionIndex!: i32;
 }
+
+/** How long a report may take once a timeout has passed. Standard error may be a full pipe that nobody reads. */
+export const REPORT_MICROSECONDS: u64 = 100_000;

@@ -13,27 +13,30 @@ export class CounterMap {
   /** By function index, with one more for the end. */
   private readonly firstCounters: StaticArray<i32>;
 
-  /** `starts` and `sizes` are those of the bodies. */
-  constructor(importCount: i32, starts: usize[], sizes: i32[]) {
+  /** `starts` and `sizes` are those of the bodies. The functions in `uncounted` may differ from build to build. */
+  constructor(importCount: i32, starts: usize[], sizes: i32[], uncounted: Set<i32>) {
     const firstCounters = new StaticArray<i32>(importCount + sizes.length + 1);
     const digest = new Digest();
     digest.addNumber(importCount);
     for (let i = 0; i < sizes.length; i++) {
-      firstCounters[importCount + i + 1] = firstCounters[importCount + i] + sizes[i];
-      digest.addNumber(sizes[i]);
-      digest.add(starts[i], sizes[i]);
+      const size = uncounted.has(importCount + i) ? 0 : sizes[i];
+      firstCounters[importCount + i + 1] = firstCounters[importCount + i] + size;
+      digest.addNumber(size);
+      digest.add(starts[i], size);
     }
     this.firstCounters = firstCounters;
     this.header = PROFILE_NAME + PROFILE_VERSION + digest.value.toString(16).padStart(16, "0");
   }
 
   get count(): i32 {
-    return this.firstCounters[this.functionCount];
+    return this.firstCounters[this.firstCounters.length - 1];
   }
 
-  /** Those that are added later, as OSR entries are, have no counters. */
-  get functionCount(): i32 {
-    return this.firstCounters.length - 1;
+  /** A function that is added later, as an OSR entry is, has none. */
+  hasCounters(functionIndex: i32): bool {
+    return (
+      functionIndex < this.firstCounters.length - 1 && this.firstOf(functionIndex + 1) > this.firstOf(functionIndex)
+    );
   }
 
   /** It counts the function's entries. */

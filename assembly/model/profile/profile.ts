@@ -51,7 +51,7 @@ export class Profile {
   }
 
   heatOf(functionIndex: i32): Heat {
-    if (functionIndex >= this.map.functionCount) return Heat.Unknown;
+    if (!this.map.hasCounters(functionIndex)) return Heat.Unknown;
     const first = this.rankOf(this.map.firstOf(functionIndex));
     const end = this.rankOf(this.map.firstOf(functionIndex + 1));
     for (let i = first; i < end; i++) {

@@ -14,7 +14,7 @@ import {
 import { CounterMap, PROFILE_NAME, PROFILE_VERSION } from "./counter-map";
 
 const MOST_DIGITS: usize = 16;
-const ADVICE: string = "delete it, and make a new one with --profile-generate";
+const ADVICE: string = "make a new one with --profile-generate";
 
 export class RecordReader {
   /** These two are set by `nextCount`. */
@@ -68,12 +68,21 @@ export class RecordReader {
     let matched = 0;
     for (; matched < header.length && reader.peek() === (header.charCodeAt(matched) as u32); matched++) reader.byte();
     if (matched === header.length || reader.atEnd) return;
-    if (this.recordStart !== changetype<usize>(this.file)) this.rejectDamage();
+    if (this.recordStart !== changetype<usize>(this.file)) this.rejectLaterHeader();
     else if (matched < PROFILE_NAME.length)
       refuse("the file given as a profile is none; make one with --profile-generate");
     else if (matched < PROFILE_NAME.length + PROFILE_VERSION.length)
       refuse(`the profile is of another version of the format; ${ADVICE}`);
     else refuse(`the profile is of another module; ${ADVICE}`);
+  }
+
+  /** Only the checksum tells another module's record from a damaged one. */
+  private rejectLaterHeader(): void {
+    const reader = this.reader;
+    while (!reader.atEnd && reader.peek() !== BEFORE_CHECKSUM) reader.byte();
+    if (reader.atEnd) this.rejectDamage();
+    else this.readChecksum();
+    if (!hasFailed()) this.rejectRecord("the profile has another module's run");
   }
 
   private readChecksum(): void {
@@ -101,8 +110,12 @@ export class RecordReader {
   }
 
   private rejectDamage(): void {
+    this.rejectRecord("the profile is damaged");
+  }
+
+  private rejectRecord(problem: string): void {
     const offset = this.recordStart - changetype<usize>(this.file);
-    refuse(`the profile is damaged in the record that starts at byte ${offset}; ${ADVICE}`);
+    refuse(`${problem} in the line that starts at byte ${offset}; remove that line, or ${ADVICE}`);
   }
 }
 

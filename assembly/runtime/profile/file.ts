@@ -12,9 +12,9 @@ import {
   RECORD_END,
   RECORD_START,
 } from "../../model/abi/profile";
-import { UNABLE_TO_RUN_STATUS } from "../../model/abi/program";
+import { REPORT_MICROSECONDS, UNABLE_TO_RUN_STATUS } from "../../model/abi/program";
 import { Address, load8, load64, profileCounters, stackAllocate, store8, store64 } from "../intrinsics";
-import { appendToLog, exit, holdAlarm, mapPages, openLog, readLog, writeBytes } from "../os/index";
+import { appendToLog, exit, mapPages, openLog, readLog, resumeAlarm, stopAlarm, writeBytes } from "../os/index";
 import { Handle, STANDARD_ERROR } from "../os/types";
 import { thisProgram } from "../program";
 
@@ -26,20 +26,23 @@ const MOST_FIELD_BYTES: u64 = 34;
 export function openProfile(): void {
   const profile = thisProgram().profile.target;
   const file = openLog(profile.path.start);
-  if (file < 0) refuse(profile.cannotOpen.start, profile.cannotOpen.length);
-  if (!isOwn(profile, file as Handle)) refuse(profile.isForeign.start, profile.isForeign.length);
+  const first = stackAllocate(MOST_HEADER_BYTES);
+  const length = file < 0 ? file : readLog(file as Handle, first, MOST_HEADER_BYTES);
+  if (length < 0) refuse(profile.cannotOpen.start, profile.cannotOpen.length);
+  if (!isOwn(profile, first, length)) refuse(profile.isForeign.start, profile.isForeign.length);
   store64(endOfCounters(profile), file);
 }
 
-/** Does nothing if the file is not open yet, or has this run's record. A timeout waits for it. */
+/** Does nothing if the file is not open yet, or has this run's record. The time that it takes does not count against a timeout. */
 export function saveProfile(): void {
   const profile = thisProgram().profile.target;
   const file = load64(endOfCounters(profile)) as Handle;
   if (file === 0) return;
-  holdAlarm(true);
+  const hasAlarm = thisProgram().timeoutMicroseconds !== 0;
+  if (hasAlarm) stopAlarm();
   store64(endOfCounters(profile), 0);
   if (!appendRecord(profile, file)) writeBytes(STANDARD_ERROR, profile.cannotWrite.start, profile.cannotWrite.length);
-  holdAlarm(false);
+  if (hasAlarm) resumeAlarm(REPORT_MICROSECONDS);
 }
 
 function endOfCounters(profile: ProfileDescriptor): Address {
@@ -52,14 +55,12 @@ function refuse(message: Address, length: u32): void {
 }
 
 /** The file may be empty, and a record may have been cut short even in its header. */
-function isOwn(profile: ProfileDescriptor, file: Handle): bool {
-  const found = stackAllocate(MOST_HEADER_BYTES);
-  const length = readLog(file, found, MOST_HEADER_BYTES);
-  for (let i: u64 = 0, matched: u64 = 0; (i as i64) < length && matched < profile.header.length; i++, matched++) {
+function isOwn(profile: ProfileDescriptor, found: Address, length: u64): bool {
+  for (let i: u64 = 0, matched: u64 = 0; i < length && matched < profile.header.length; i++, matched++) {
     if (load8(found + i) === RECORD_START) matched = 0;
     if (load8(found + i) !== load8(profile.header.start + matched)) return false;
   }
-  return length >= 0;
+  return true;
 }
 
 function appendRecord(profile: ProfileDescriptor, file: Handle): bool {

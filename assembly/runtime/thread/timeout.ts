@@ -1,5 +1,6 @@
 // Ends an executable whose time is up, as if its guest had trapped.
 
+import { REPORT_MICROSECONDS } from "../../model/abi/program";
 import { Trap } from "../../model/abi/trap";
 import { reportTrap, TRAP_STATUS } from "../command";
 import { setInstance, spawnsThreads, staticInstance } from "../intrinsics";
@@ -8,9 +9,6 @@ import { thisProgram } from "../program";
 import { keepCounts } from "../report/ending";
 import { giveUp } from "../report/print";
 import { contextOfHandler, recordRegisters } from "./context";
-
-/** How long the report may take. Standard error may be a full pipe that nobody reads. */
-const REPORT_MICROSECONDS: u64 = 100_000;
 
 export function startTimer(): void {
   const program = thisProgram();

@@ -40,7 +40,14 @@ export function writeCommand(glue: Glue, code: Code, run: FunctionItem): void {
 
 /** Prints the result on a line. */
 export function writeInvocation(glue: Glue, code: Code, call: HostCall): void {
-  code.call(glue.request(`invoke ${identityOf(call)}`, signatureOf([], []), "canon invoke", new InvocationTask(call)));
+  const callee = glue.request(
+    `invoke ${identityOf(call)}`,
+    signatureOf([], []),
+    "canon invoke",
+    new InvocationTask(call),
+  );
+  glue.module.invocations.push(callee);
+  code.call(callee);
 }
 
 class InvocationTask extends Task {

@@ -42,6 +42,8 @@ export class GlueModule {
   readonly imports: ImportedFunction[] = [];
   readonly memories: ModuleItem[] = [];
   readonly uninterruptible: Callee[] = [];
+  /** The functions that hold the arguments of `--invoke`. */
+  readonly invocations: Callee[] = [];
   private readonly functions: DefinedFunction[] = [];
   private readonly globals: ValueType[] = [];
   private readonly exports: Map<string, Callee> = new Map<string, Callee>();

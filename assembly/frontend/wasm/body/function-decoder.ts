@@ -155,7 +155,7 @@ function beginProfile(body: Body, functionIndex: i32): void {
   const profile = body.module.profile;
   const graph = body.environment.graph;
   if (profile) graph.heat = profile.heatOf(functionIndex);
-  body.counts = !profile;
+  body.counts = !profile && body.module.counters!.hasCounters(functionIndex);
   body.guidance = graph.isMeasured ? Guidance.create(profile!) : null;
   body.inliner.adaptTo(graph.heat);
   enterCounters(body, functionIndex);

@@ -281,6 +281,8 @@ export class Module {
   readonly privileges: Privilege[] = [];
   /** Those of its glue's functions that must run to their end, and so have no checks for interruption. */
   readonly uninterruptible: Set<i32> = new Set<i32>();
+  /** The functions that a profile leaves out, so that it serves whatever arguments they hold. */
+  readonly uncounted: Set<i32> = new Set<i32>();
   /** The buffers that the addresses above point into. */
   readonly retained: Object[] = [];
 

@@ -91,11 +91,13 @@ export {
   linkRegisterOf,
   programCounterOf,
   Registers,
+  resumeAlarm,
   setFirstArgument,
   setHandlerStack,
   setProgramCounter,
   stackPointerOf,
   startAlarm,
+  stopAlarm,
 } from "./signals";
 export { readSocketOption, setSocketOption, takeSocketError } from "./socket-options";
 export {

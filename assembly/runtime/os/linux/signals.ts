@@ -125,14 +125,28 @@ export function catchFaults(handler: Address, stackStart: Address, stackBytes: u
 
 /** Runs a handler like that of `catchFaults` after a delay, and then at an interval of less than a second. */
 export function startAlarm(handler: Address, delayMicroseconds: u64, intervalMicroseconds: u64): bool {
+  const outcome = setHandler(SIGALRM, handler);
+  maskSignals(SIG_UNBLOCK, 1 << (SIGALRM - 1));
+  return (outcome | setTimer(delayMicroseconds, intervalMicroseconds)) >= 0;
+}
+
+/** For all threads. */
+export function stopAlarm(): void {
+  setTimer(0, 0);
+}
+
+export function resumeAlarm(intervalMicroseconds: u64): void {
+  setTimer(intervalMicroseconds, intervalMicroseconds);
+}
+
+/** @inline `setitimer`, in real time. */
+function setTimer(delayMicroseconds: u64, intervalMicroseconds: u64): i64 {
   const times = onStack<AlarmTimes>();
   times.intervalSeconds = 0;
   times.intervalMicroseconds = intervalMicroseconds;
   times.delaySeconds = delayMicroseconds / MICROSECONDS_PER_SECOND;
   times.delayMicroseconds = delayMicroseconds % MICROSECONDS_PER_SECOND;
-  const outcome = setHandler(SIGALRM, handler);
-  maskSignals(SIG_UNBLOCK, 1 << (SIGALRM - 1));
-  return (outcome | systemCall(38, 103, 0, addressOf(times))) >= 0;
+  return systemCall(38, 103, 0, addressOf(times));
 }
 
 /** Keeps the alarm from the calling thread, and for good from those that it starts meanwhile. */

@@ -7,7 +7,7 @@ import * as entries from "./entries";
 import { Registers, stepOutOfSystem } from "./registers";
 import { processState } from "./state";
 import { setHandlerStack, ThreadState, threadState } from "./thread-state";
-import { startTimer } from "./timers";
+import { setTimer, startTimer } from "./timers";
 
 /** THREAD_SUSPEND_RESUME and THREAD_GET_CONTEXT. */
 const STOP_AND_INSPECT: u32 = 0xa;
@@ -20,9 +20,20 @@ export function startAlarm(handler: Address, delayMicroseconds: u64, intervalMic
   state.alarmedThread = OpenThread(STOP_AND_INSPECT, 0, GetCurrentThreadId());
   state.alarmedState = addressOf(threadState());
   const delay = min(delayMicroseconds, u64.MAX_VALUE / 1000) * 1000;
-  return (
-    state.alarmedThread !== 0 && startTimer(entries.onAlarm(), 0, delay, (intervalMicroseconds / 1000) as u32) !== 0
-  );
+  if (state.alarmedThread !== 0)
+    state.alarmTimer = startTimer(entries.onAlarm(), 0, delay, (intervalMicroseconds / 1000) as u32);
+  return state.alarmTimer !== 0;
+}
+
+/** A flag, since a timer that is stopped may still have a call queued. */
+export function stopAlarm(): void {
+  processState().isAlarmStopped = true;
+}
+
+export function resumeAlarm(intervalMicroseconds: u64): void {
+  const state = processState();
+  setTimer(state.alarmTimer, intervalMicroseconds * 1000, (intervalMicroseconds / 1000) as u32);
+  state.isAlarmStopped = false;
 }
 
 /** One that comes meanwhile is left to the next. */
@@ -37,7 +48,7 @@ export function onAlarm(): void {
   SuspendThread(state.alarmedThread);
   // Only this waits until the thread has stopped.
   if (!GetThreadContext(state.alarmedThread, addressOf(registers))) registers.rip = 0;
-  if (recordAt<ThreadState>(state.alarmedState).holdsAlarm) {
+  if (state.isAlarmStopped || recordAt<ThreadState>(state.alarmedState).holdsAlarm) {
     ResumeThread(state.alarmedThread);
     return;
   }

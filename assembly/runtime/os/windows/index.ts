@@ -1,7 +1,7 @@
 // Windows: all of os/index.ts, by the functions of the system's own DLLs. A file of dlls/ has the name of the DLL
 // whose functions it declares, since the linker takes an import's module for that.
 
-export { holdAlarm, startAlarm } from "./alarm";
+export { holdAlarm, resumeAlarm, startAlarm, stopAlarm } from "./alarm";
 export { cancelDeadline, Deadline, startDeadline, watchDeadline } from "./deadline";
 export { installFaultRelay, relayFault } from "./fault-relay";
 export { catchFaults, causeOfFault, endAsIfUncaught, faultAddress, leaveHandler } from "./faults";

@@ -19,6 +19,8 @@ export class ProcessState {
   alarmedThread!: u64;
   alarmedState!: Address;
   hasAlarmRung!: Flag;
+  isAlarmStopped!: Flag;
+  alarmTimer!: u64;
   /** The index in each thread's local storage of its `ThreadState`. */
   threadSlot!: u32;
   /** A library's. */

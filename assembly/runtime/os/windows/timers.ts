@@ -7,9 +7,14 @@ import { CreateThreadpoolTimer, SetThreadpoolTimer } from "./dlls/kernel32";
 /** Has `callback(_, data)` called after so long, and unless the period is 0 again and again. Gives the timer, or 0. */
 export function startTimer(callback: Address, data: Address, nanoseconds: u64, periodMilliseconds: u32): u64 {
   const timer = CreateThreadpoolTimer(callback, data, 0);
+  if (timer !== 0) setTimer(timer, nanoseconds, periodMilliseconds);
+  return timer;
+}
+
+/** Replaces the times that it had. */
+export function setTimer(timer: u64, nanoseconds: u64, periodMilliseconds: u32): void {
   const due = stackAllocate(8);
   // A time from now is negative.
   store64(due, -(nanoseconds / NANOSECONDS_PER_STEP + 1));
-  if (timer !== 0) SetThreadpoolTimer(timer, due, periodMilliseconds, 0);
-  return timer;
+  SetThreadpoolTimer(timer, due, periodMilliseconds, 0);
 }
