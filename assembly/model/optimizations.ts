@@ -18,6 +18,7 @@ export const enum Optimization {
   AllocationFolding,
   BarrierElimination,
   CodeMotion,
+  PressureOrder,
   GreedyAllocation,
   LoopSplitting,
   CallSplitting,
@@ -62,6 +63,7 @@ define(Optimization.EscapeAnalysis, "escape-analysis", 2);
 define(Optimization.AllocationFolding, "allocation-folding", 1);
 define(Optimization.BarrierElimination, "barrier-elimination", 1);
 define(Optimization.CodeMotion, "code-motion", 1);
+define(Optimization.PressureOrder, "pressure-order", 2);
 define(Optimization.GreedyAllocation, "greedy-allocation", 1);
 define(Optimization.LoopSplitting, "loop-splitting", 1);
 define(Optimization.CallSplitting, "call-splitting", 1);

@@ -21,6 +21,8 @@ import {
   MADD,
   MSUB,
   ORR,
+  REV_32,
+  REV_64,
   RORV,
   SBFM,
   SDIV,
@@ -79,6 +81,9 @@ export function selectInteger(selector: OperandSelector, node: Node): void {
       break;
     case Op.LeadingZeros:
       selector.computeDirectly(sized(CLZ, type), node);
+      break;
+    case Op.SwapBytes:
+      selector.computeDirectly(bitWidth(type) === 64 ? REV_64 : REV_32, node);
       break;
     case Op.SignExtend8:
     case Op.SignExtend16:

@@ -66,6 +66,7 @@ const GENERAL: string[] = [
   "7fe08000 %rd, %rn, %rm, %ra: madd=1b000000 msub=1b008000",
   "ffe08000 %xd, %wn, %wm, %xa: smaddl=9b200000 umaddl=9ba00000",
   "7ffffc00 %rd, %rn: rbit=5ac00000 clz=5ac01000",
+  "fffffc00 %rd, %rn: rev=5ac00800 rev=dac00c00",
   "7fff0fe0 %rd, %#C: cset=1a9f07e0",
   "7fe00c00 %rd, %rn, %rm, %#c: csel=1a800000 csinc=1a800400 csinv=5a800000 csneg=5a800400",
 

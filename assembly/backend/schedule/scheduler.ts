@@ -8,6 +8,7 @@ import { joinCarries } from "./carry-order";
 import { hoistInvariants, orderNodes, sinkIntoColdCode } from "./code-motion";
 import { estimateFrequencies } from "./frequency";
 import { measureFrequencies } from "./measured-frequency";
+import { relievePressure } from "./pressure-order";
 import { Schedule } from "./schedule";
 
 /** At -O0 nothing asks which blocks dominate, or how often they run. */
@@ -33,5 +34,8 @@ export function scheduleGraph(flow: ControlFlow, optimizations: Optimizations): 
   }
   orderNodes(schedule);
   if (graph.hasCarry && enables(optimizations, Optimization.WideArithmetic)) joinCarries(schedule);
+  // It would part the halves of wide arithmetic.
+  if (!graph.hasCarry && !graph.hasWideProduct && enables(optimizations, Optimization.PressureOrder))
+    relievePressure(schedule);
   return schedule;
 }

@@ -181,7 +181,8 @@ export class AddressMatcher {
 
   @inline
   private isSum(node: Node): bool {
-    return node.op === Op.Add && this.selector.canBypass(node);
+    if (node.op !== Op.Add || (node.right.isConstant && !fits32(node.right.immediate))) return false;
+    return this.selector.canBypass(node);
   }
 
   /** Takes both registers if `mayBranch`, and else one. */

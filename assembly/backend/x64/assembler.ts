@@ -131,6 +131,12 @@ export class Assembler extends CodeBuffer {
     this.withRegister(0x58, register);
   }
 
+  swapBytes(register: Register, isWide: bool): void {
+    if (isWide || register >= 8) this.bytes.byte(REX | (isWide ? 8 : 0) | (register >> 3));
+    this.bytes.byte(0x0f);
+    this.bytes.byte(0xc8 | (register & 7));
+  }
+
   /** An instruction without operands, first byte lowest. None ends in a zero. */
   plain(code: u32): void {
     for (let rest = code; rest !== 0; rest >>= 8) this.bytes.byte(rest);

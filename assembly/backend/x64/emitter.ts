@@ -333,6 +333,10 @@ export class X64Emitter extends Emitter {
       case Shape.AddImmediate:
         this.emitInPlace(instruction);
         break;
+      case Shape.SwapBytes:
+        this.copy(form, register(instruction.first), this.placeOf(instruction.second.location));
+        assembler.swapBytes(register(instruction.first), (form & WIDE) !== 0);
+        break;
       case Shape.Ternary:
       case Shape.FloatUnary:
         assembler.encode(

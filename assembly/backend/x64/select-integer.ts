@@ -97,6 +97,9 @@ export function selectInteger(selector: OperandSelector, node: Node): void {
     case Op.PopulationCount:
       selectUnary(selector, node, sized(POPCNT, type));
       break;
+    case Op.SwapBytes:
+      selectSwap(selector, node);
+      break;
     case Op.SignExtend8:
       selectExtension(selector, node, sized(MOVSX_8, type), 1);
       break;
@@ -158,6 +161,12 @@ function selectInPlace(selector: OperandSelector, node: Node, form: Form, input:
   instruction.immediate = immediate;
   instruction.tie = Tie.First as u8;
   selector.useLow(instruction, input, Policy.UseAny);
+}
+
+function selectSwap(selector: OperandSelector, node: Node): void {
+  const instruction = selector.compute(Shape.SwapBytes, sized(MOV, node.type), node);
+  instruction.tie = Tie.First as u8;
+  selector.useLow(instruction, node.left, Policy.UseAny);
 }
 
 function selectUnary(selector: OperandSelector, node: Node, form: Form, immediate: i64 = 0): void {

@@ -15,6 +15,8 @@ export const enum Shape {
   /** result, left: the form has a digit, and works on the copy. */
   InPlace,
   AddImmediate,
+  /** Likewise, but the form is only that of the copy. */
+  SwapBytes,
   /** result, register, rm: VEX's three operands. */
   Ternary,
   /** result, source: the source serves as both of VEX's inputs, so nothing waits for the result's old value. */

@@ -85,6 +85,7 @@ function defineFamilies(): void {
     define(0, `80/${i}:${name}:bi 81/${i}:${name}:mI 83/${i}:${name}:mi`);
     define(i, "50:push:p 58:pop:p b8:mov:oL");
     define(WIDE | i, "b8:movabs:oL");
+    define(inMap(1) | i, "c8:bswap:o");
   }
   for (let i: u32 = 0; i < 16; i++) {
     const condition = conditions[i];

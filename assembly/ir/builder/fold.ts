@@ -9,6 +9,7 @@ import { Node } from "../graph/node";
 import { COMMUTATIVE, hasProperty, INTEGER_UNARY, Op, SAME_BITS, SHIFTS } from "../graph/operator";
 import { firstFieldOffset, RECORD_FIELD_BYTES } from "../graph/record";
 import { bitWidth, isInteger, normalize, Type, unsignedBits } from "../graph/type";
+import { reversedBy } from "./byte-swap";
 import { Environment } from "./environment";
 
 /** An operation whose two operands and result have one type. */
@@ -35,6 +36,8 @@ export function binary(environment: Environment, op: Op, first: Node, second: No
     if (op === Op.And || op === Op.Or) return left;
     if (op === Op.Xor || op === Op.Subtract) return environment.constant(type, 0);
   }
+  const reversed: Node | null = op === Op.Or ? reversedBy(left, right) : null;
+  if (reversed) return unary(environment, Op.SwapBytes, type, reversed);
   if (hasProperty(op, SHIFTS) && right.op === Op.And && right.right.equals(bitWidth(type) - 1)) right = right.left;
   return environment.floating(op, type, 0, 0, left, right, null);
 }
@@ -257,6 +260,8 @@ function evaluateUnary(op: Op, input: Node): i64 {
       return min(ctz(bits), width);
     case Op.PopulationCount:
       return popcnt(bits);
+    case Op.SwapBytes:
+      return bswap(bits) >> (64 - width);
     case Op.SignExtend8:
       return bits as i8 as i64;
     case Op.SignExtend16:

@@ -97,6 +97,7 @@ export const enum Op {
   LeadingZeros,
   TrailingZeros,
   PopulationCount,
+  SwapBytes,
   SignExtend8,
   SignExtend16,
   SignExtend32,
@@ -407,6 +408,7 @@ define(Op.RotateRight, "rotate_right", "II:I", BINARY | SHIFTS);
 define(Op.LeadingZeros, "leading_zeros", "I:I", UNARY);
 define(Op.TrailingZeros, "trailing_zeros", "I:I", UNARY);
 define(Op.PopulationCount, "population_count", "I:I", UNARY);
+define(Op.SwapBytes, "swap_bytes", "I:I", UNARY);
 define(Op.SignExtend8, "sign_extend8", "I:I", UNARY);
 define(Op.SignExtend16, "sign_extend16", "I:I", UNARY);
 define(Op.SignExtend32, "sign_extend32", "i:l", UNARY);

@@ -75,6 +75,7 @@ describe.skipIf(!requireLlvm())("arm64's assembler", () => {
       for (const name of ["madd", "msub"]) add(name, `, ${r}${n}`, sized(name, r) | (n << 10));
       for (const name of r === "x" ? ["smulh", "umulh"] : []) add(name, "", form(name));
       if (r === "x") cases.push(one(`smaddl x${d}, w${n}, w${m}, x${n}`, form("smaddl") | (n << 10), d, n, m));
+      cases.push(one(`rev ${r}${d}, ${r}${n}`, form(r === "x" ? "rev_64" : "rev_32"), d, n));
       for (const name of ["rbit", "clz"]) cases.push(one(`${name} ${r}${d}, ${r}${n}`, sized(name, r), d, n));
       for (const [name, [code, condition]] of combinations(["csel", "csinc"], [...CONDITIONS.entries()])) {
         add(name, `, ${condition}`, call("conditional", sized(name, r), code));

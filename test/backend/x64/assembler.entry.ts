@@ -38,6 +38,10 @@ export function plain(code: u32): void {
   assembler.plain(code);
 }
 
+export function swapBytes(register: i32, isWide: bool): void {
+  assembler.swapBytes(register, isWide);
+}
+
 export function moveImmediate(register: i32, bits: i64): void {
   assembler.moveImmediate(register, bits);
 }

@@ -209,6 +209,8 @@ describe.skipIf(!requireLlvm())("x64's assembler", () => {
         calling(`mov ${general(number, 32)}, 0xffffffff`, "moveImmediate", number, 0xffff_ffffn),
         calling(`mov ${general(number, 64)}, -1`, "moveImmediate", number, -1n),
         calling(`movabs ${general(number, 64)}, 0x100000000`, "moveImmediate", number, 1n << 32n),
+        calling(`bswap ${general(number, 32)}`, "swapBytes", number, 0),
+        calling(`bswap ${general(number, 64)}`, "swapBytes", number, 1),
         calling(`lea ${general(number, 64)}, [rip]`, "loadAddress", number, 0),
       ]),
       calling("ret", "returnPopping", 0),
