@@ -20,6 +20,9 @@ const STRUCTURAL_GENERATIONS: i32 = 5;
 export const LAST_GENERATION: i32 = 7;
 /** Between two uses, a value is reloaded after at most this many calls. More would bloat cold code. */
 const MOST_RELOADS_PER_GAP: i32 = 4;
+/** A range whose uses outweigh its calls by this much, and that crosses only so many, leaves its register for those alone. */
+const RARE_CALL_RATIO: f32 = 4;
+const MOST_RARE_CALLS: i32 = 16;
 
 /** @inline The start of the instruction that a use belongs to or follows. */
 function before(use: Operand): Position {
@@ -65,9 +68,14 @@ export class Splitter {
     let verdict = Verdict.SplitAtLoops;
     this.collectUses(range);
     this.bounds.length = 0;
-    if (enables(structural, Optimization.LoopSplitting) && this.spansLoops(range)) {
+    const avoidsCalls = enables(structural, Optimization.CallSplitting) && range.crossesCalls;
+    if (avoidsCalls) this.collectCalls(range);
+    if (avoidsCalls && range.benefit * RARE_CALL_RATIO < range.useCost && this.calls.length <= MOST_RARE_CALLS) {
+      this.markAroundEachCall(range);
+      verdict = Verdict.SplitAroundCalls;
+    } else if (enables(structural, Optimization.LoopSplitting) && this.spansLoops(range)) {
       this.markLoops(range);
-    } else if (enables(structural, Optimization.CallSplitting) && range.crossesCalls && range.benefit < range.useCost) {
+    } else if (avoidsCalls && range.benefit < range.useCost) {
       this.markAroundCalls(range);
       verdict = Verdict.SplitAroundCalls;
     } else {
@@ -102,6 +110,15 @@ export class Splitter {
       for (let use = interval.firstUse; use !== null && use.position < interval.end; use = use!.nextOfValue) {
         if (use.cost > 0) this.uses.push(use);
       }
+    }
+  }
+
+  private collectCalls(range: LiveRange): void {
+    const timeline = this.timeline;
+    this.calls.length = 0;
+    for (let interval = range.first; interval !== null; interval = interval!.next) {
+      const end = timeline.endCall(interval.end);
+      for (let call = timeline.firstCall(interval.start); call < end; call++) this.calls.push(timeline.calls[call]);
     }
   }
 
@@ -152,16 +169,26 @@ export class Splitter {
     }
   }
 
-  /** For a range whose calls are colder than its uses: everything but those calls. */
+  /** Everything but the calls, and what lies between two in one block with no use. */
+  private markAroundEachCall(range: LiveRange): void {
+    const timeline = this.timeline;
+    const uses = this.uses;
+    let start = range.start & ~1;
+    for (let i = 0, next = 0; i < this.calls.length; i++) {
+      const call = this.calls[i];
+      const isUsed = next < uses.length && uses[next].position <= call;
+      if (i === 0 || isUsed || timeline.blockAt(call) !== timeline.blockAt(start - 1)) this.mark(start, call);
+      while (next < uses.length && uses[next].position <= call) next++;
+      start = call + 2;
+    }
+    this.mark(start, range.end + (range.end & 1));
+  }
+
+  /** For a range whose calls are colder than its uses: everything but those calls, and the gaps that many of them fill. */
   private markAroundCalls(range: LiveRange): void {
     const timeline = this.timeline;
     const calls = this.calls;
     const uses = this.uses;
-    calls.length = 0;
-    for (let interval = range.first; interval !== null; interval = interval!.next) {
-      const end = timeline.endCall(interval.end);
-      for (let call = timeline.firstCall(interval.start); call < end; call++) calls.push(timeline.calls[call]);
-    }
     let start = range.start & ~1;
     for (let first = 0, end = 0, next = 0; first < calls.length; first = end) {
       while (next < uses.length && uses[next].position <= calls[first]) next++;
