@@ -1,16 +1,17 @@
 // Makes native Gyre and libgyre, and checks that the former is a fixed point: node scripts/native.mjs [TARGET...]
 //
-// Gyre under Node compiles the WASI command to build/native/TARGET/gyre. That executable then compiles the same module,
-// under qemu or Wine if it is for another target, and has to write its own bytes.
+// Gyre under Node compiles the WASI command to build/native/TARGET/gyre, with a profile of its own work. That executable
+// then compiles the same module, under qemu or Wine if it is for another target, and has to write its own bytes.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { machine } from "node:os";
 import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { fromRoot, ROOT, writeTree } from "./files.mjs";
 import { buildLibgyre } from "./libgyre.mjs";
+import { profileOfCommand } from "./training.mjs";
 
 /** @import { ChildProcess, StdioOptions } from "node:child_process" */
 /** @import { Readable } from "node:stream" */
@@ -33,10 +34,12 @@ async function bootstrap(target) {
   const extension = target === WINDOWS ? ".exe" : "";
   const first = `build/native/${target}/gyre${extension}`;
   const second = `build/native/${target}/gyre-by-itself${extension}`;
-  const flags = ["--target", target, ...(target === WINDOWS ? ["--env", `GYRE_HOST=${target}`] : [])];
+  const profile = `build/native/${target}/gyre.profile`;
+  const flags = ["--target", target, "--profile-use", profile, ...(target === WINDOWS ? ["--env", `GYRE_HOST=${target}`] : [])];
   /** @type {StdioOptions} */
   const stdio = ["ignore", "ignore", "pipe"];
   mkdirSync(fromRoot(`build/native/${target}`), { recursive: true });
+  writeFileSync(fromRoot(profile), profileOfCommand(fromRoot("dist"), target));
   await finish(spawn(process.execPath, ["dist/cli/gyre.js", ...BUILD, ...flags, "-o", first], { stdio }));
   await finish(await launch(fromRoot(first), { target, argv: ["gyre", ...BUILD, ...flags, "-o", second], stdio }));
 
@@ -45,7 +48,7 @@ async function bootstrap(target) {
     console.error(`${first} does not build itself to the same bytes; compare it with ${second}`);
     return false;
   }
-  rmSync(fromRoot(second));
+  for (const path of [second, profile]) rmSync(fromRoot(path));
   console.log(`${first}: ${bytes.length} bytes; it builds itself to the same bytes`);
   return true;
 }

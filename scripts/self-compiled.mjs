@@ -1,9 +1,6 @@
 // Has the compiler make the native code that the command line runs in its place, guided by a profile of its own work.
 
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { fromRoot } from "./files.mjs";
+import { TRAINING_PROFILE, trainOnItself } from "./training.mjs";
 
 /** @import { Files } from "./files.mjs" */
 /** @import { Interfaces } from "../host/bindings/index.js" */
@@ -12,7 +9,6 @@ import { fromRoot } from "./files.mjs";
 
 /** As `process.arch` names them. */
 export const ARCHITECTURES = ["x64", "arm64"];
-const PROFILE = "gyre.profile";
 
 /**
  * @param {Compiler} compiler
@@ -41,24 +37,15 @@ export function compileItself(compiler, whole, architecture) {
   };
 }
 
-/** Of the command compiling itself. @param {Compiler} compiler @param {Uint8Array} whole @param {string} target */
+/** @param {Compiler} compiler @param {Uint8Array} whole @param {string} target */
 function profileOf(compiler, whole, target) {
   const options = new compiler.Options();
   options.setTarget(process.arch);
   options.setTrapUnknownImports(true);
   options.addDirectory(".", ".");
-  options.setProfileGenerate(PROFILE);
+  options.setProfileGenerate(TRAINING_PROFILE);
   const compilation = analyze(compiler, whole, options);
-  const directory = mkdtempSync(fromRoot("build/training-"));
-  try {
-    writeFileSync(join(directory, "gyre"), compilation.read(Number(compilation.link())), { mode: 0o755 });
-    writeFileSync(join(directory, "gyre.wasm"), whole);
-    const flags = ["--target", target, "--unknown-imports", "trap", "--quiet", "-o", "out"];
-    execFileSync("./gyre", ["build", "gyre.wasm", ...flags], { cwd: directory });
-    return readFileSync(join(directory, PROFILE));
-  } finally {
-    rmSync(directory, { recursive: true });
-  }
+  return trainOnItself(compilation.read(Number(compilation.link())), whole, target);
 }
 
 /** @param {Compiler} compiler @param {Uint8Array} module @param {InstanceType<Compiler["Options"]>} options */

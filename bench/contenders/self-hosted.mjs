@@ -1,9 +1,10 @@
-// Native Gyre: the WASI command, compiled by Gyre under Node.
+// Native Gyre: the WASI command, compiled by Gyre under Node with a profile, as `npm run build:native` does it.
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { profileOfCommand } from "../../scripts/training.mjs";
 import { runExecutable } from "./executable.mjs";
 import { buildDirectory, buildWords, describeOutput, failureOf, versionOf } from "./gyre.mjs";
 
@@ -17,7 +18,8 @@ function nativeGyre() {
   process.on("exit", () => rmSync(directory, { recursive: true, force: true }));
   const path = join(directory, "gyre");
   const [gyre, command] = ["cli/gyre.js", "gyre-cli.core.wasm"].map((name) => join(buildDirectory(), name));
-  execFileSync(process.execPath, [gyre, "build", command, "--dir", "/", "--quiet", "-o", path]);
+  const words = ["build", command, "--dir", "/", "--profile-use", "-", "--quiet", "-o", path];
+  execFileSync(process.execPath, [gyre, ...words], { input: profileOfCommand(buildDirectory(), process.arch) });
   executable = path;
   return path;
 }

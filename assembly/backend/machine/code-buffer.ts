@@ -194,7 +194,7 @@ export abstract class CodeBuffer {
       const relocation = fragment.relocation(i);
       relocation.offset = this.offsetOf(this.symbols[i]);
       relocation.kind = this.symbols[i].kind;
-      relocation.addend = this.symbols[i].addend;
+      relocation.addend = this.symbols[i].addend as i16;
       relocation.symbol = this.symbols[i].symbol;
     }
     this.writeCode(fragment.code);

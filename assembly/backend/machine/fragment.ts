@@ -20,10 +20,19 @@ export const enum RelocationKind {
 export class Relocation {
   /** Where the field lies in the code. */
   offset: i32;
-  kind: RelocationKind;
-  /** Added to the symbol's address. It allows for the bytes of an instruction that follow the field. */
-  addend: i32;
   symbol: SymbolId;
+  /** Added to the symbol's address. It allows for the bytes of an instruction that follow the field. */
+  addend: i16;
+  private kindCode: u16;
+
+  @inline
+  get kind(): RelocationKind {
+    return this.kindCode as RelocationKind;
+  }
+
+  set kind(kind: RelocationKind) {
+    this.kindCode = kind as u16;
+  }
 }
 
 export const enum SideTableTag {
