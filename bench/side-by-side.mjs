@@ -90,10 +90,12 @@ export function measureSideBySide(corpus, program, variants, rounds) {
     );
     const digests = paths.map((path, i) => digest(readFileSync(path, "latin1").replaceAll(names[i], "")));
     const distinct = jobs.map((_, i) => i).filter((i) => i === 0 || digests[i] !== digests[0]);
-    const host = flagSets[0].includes("--emit") ? [(await buildGyreHost(scratch)).host] : [];
+    const areLibraries = flagSets.map((flags) => flags.includes("--emit"));
+    const host = areLibraries.includes(true) ? [(await buildGyreHost(scratch)).host] : [];
     const runs = distinct.map((i) => async () => {
       const [name, ...args] = jobs[i].args;
-      const run = () => runOnCore(name, [...host, ...commandFor(paths[i], name), ...args], jobs[i]);
+      const command = [...(areLibraries[i] ? host : []), ...commandFor(paths[i], name), ...args];
+      const run = () => runOnCore(name, command, jobs[i]);
       return (await runChecked({ run }, /** @type {never} */ (program.workload), jobs[i])).seconds;
     });
     const runSeconds = await meanSeconds(rounds.run, runs);
