@@ -35,7 +35,13 @@ async function bootstrap(target) {
   const first = `build/native/${target}/gyre${extension}`;
   const second = `build/native/${target}/gyre-by-itself${extension}`;
   const profile = `build/native/${target}/gyre.profile`;
-  const flags = ["--target", target, "--profile-use", profile, ...(target === WINDOWS ? ["--env", `GYRE_HOST=${target}`] : [])];
+  const flags = [
+    "--target",
+    target,
+    "--profile-use",
+    profile,
+    ...(target === WINDOWS ? ["--env", `GYRE_HOST=${target}`] : []),
+  ];
   /** @type {StdioOptions} */
   const stdio = ["ignore", "ignore", "pipe"];
   mkdirSync(fromRoot(`build/native/${target}`), { recursive: true });

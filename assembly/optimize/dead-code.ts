@@ -31,32 +31,32 @@ export function removeDeadCode(graph: Graph): void {
 
 /** @inline `sweep` is the id that the sweep has reached. */
 function markEdges(node: Node, sweep: i32, isLive: Slice<bool>, behind: Vector<Node>): void {
-  for (let i = 0; i < node.inputCount; i++) {
+  const uses = i32(node.op !== Op.EffectPhi);
+  for (let i = 0, count = node.inputCount; i < count; i++) {
     let input = node.input(i);
     if (input.op === Op.Identity) {
       input = input.resolved;
       node.setInput(i, input);
     }
-    mark(input, sweep, isLive, behind);
-    if (node.op !== Op.EffectPhi) input.useCount++;
+    mark(input, uses, sweep, isLive, behind);
   }
   const effect = node.effect;
   if (effect) {
     node.effect = effect.resolved;
-    mark(node.effect!, sweep, isLive, behind);
+    mark(node.effect!, 0, sweep, isLive, behind);
   }
   const control = node.control;
   if (control) {
     node.control = control.resolved;
-    mark(node.control!, sweep, isLive, behind);
+    mark(node.control!, 0, sweep, isLive, behind);
   }
 }
 
-/** @inline */
-function mark(node: Node, sweep: i32, isLive: Slice<bool>, behind: Vector<Node>): void {
-  if (!isLive[node.id]) {
-    if (node.id > sweep) behind.push(node);
-    isLive[node.id] = true;
-    node.useCount = 0;
-  }
+/** @inline Whether a node has been met before cannot be predicted, so the usual way does not branch on it. */
+function mark(node: Node, uses: i32, sweep: i32, isLive: Slice<bool>, behind: Vector<Node>): void {
+  const id = node.id;
+  const wasLive = isLive[id];
+  if (id > sweep && !wasLive) behind.push(node);
+  isLive[id] = true;
+  node.useCount = node.useCount * i32(wasLive) + uses;
 }

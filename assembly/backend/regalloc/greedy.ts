@@ -125,6 +125,7 @@ export class GreedyAllocator {
     const timeline = this.timeline;
     let useCost: f32 = 0;
     let hintCost: f32 = 0;
+    let needsRegister = 0;
     for (let interval = range.first; interval !== null; interval = interval!.next) {
       const start = interval.start;
       const end = interval.end;
@@ -135,13 +136,14 @@ export class GreedyAllocator {
       if (timeline.crossesCall(start, end)) range.callCost += timeline.callCost(start, end);
       for (let use = interval.firstUse; use !== null && use.position < end; use = use!.nextOfValue) {
         useCost += use.cost;
-        if (use.is(NEEDS_REGISTER)) range.needsRegister = true;
+        needsRegister |= i32(use.is(NEEDS_REGISTER));
         if (use.is(MOVED) && isRegister(use.fixed) && use.cost >= hintCost) {
           range.hint = registerOf(use.fixed);
           hintCost = use.cost;
         }
       }
     }
+    range.needsRegister = needsRegister !== 0;
     const isMinimal = range.needsRegister && range.end - (range.start & ~1) <= 2;
     range.useCost = useCost;
     range.weight = isMinimal ? Infinity : useCost / ((range.length + LENGTH_BIAS) as f32);
