@@ -68,7 +68,7 @@ export class MarkedLoop {
   }
 
   private callsAndGoesOn(graph: Graph): bool {
-    let hasCalled = false;
+    let hasCalled: bool = false;
     for (let id = this.header.id; id < graph.nodes.length; id++) {
       const node = graph.nodes[id];
       if (hasCalled && node.op !== Op.Trap && node.is(BLOCK_HEAD | BLOCK_END)) return true;
