@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { CONFIGURATIONS, expectToPass } from "../codegen/configurations";
+import { expectToPass, SCRIPT_CONFIGURATIONS } from "../codegen/configurations";
 import { ALL_TARGETS, buildAndRun } from "../support";
 
 // The runtime picks its method by the count and the overlap, so each is compared with a loop over bytes, for every
@@ -84,7 +84,7 @@ function scriptFor(operation: string): string {
     ${functions.join("\n")})\n${assertions.join("\n")}`;
 }
 
-it.each(CONFIGURATIONS.filter((flags) => !flags.includes("-O0")))(
+it.each(SCRIPT_CONFIGURATIONS.filter((flags) => !flags.includes("-O0")))(
   "a short copy or fill does the same, and writes nothing if it traps, with %s",
   (flags) => expectToPass({ "copy.wast": scriptFor("memory.copy"), "fill.wast": scriptFor("memory.fill") }, flags),
 );

@@ -122,8 +122,10 @@ function checkWideIndex(body: Body, memory: i32, index: Node, offset: u64): Node
 function isBuiltInPlace(body: Body, memory: i32): bool {
   const environment = body.environment;
   if (!environment.isReachable || !enables(body.context.optimizations, Optimization.ShortCopies)) return false;
-  const isGuarded = body.module.memories[memory].addressType === ValueType.I32 && !lacksGuardRegions(body, memory);
-  return isGuarded && body.operands.peekType() === ValueType.I32 && isShort(environment.stack.last);
+  // The others confine each index against speculation.
+  const isPlain =
+    body.module.memories[memory].addressType === ValueType.I32 && !body.context.model.makes(Check.CompactMemories);
+  return isPlain && body.operands.peekType() === ValueType.I32 && isShort(environment.stack.last);
 }
 
 export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
@@ -155,6 +157,10 @@ export function decodeMemoryInstruction(body: Body, opcode: Opcode): void {
     const count = body.operands.pop(ValueType.I32).index;
     const from = body.operands.pop(ValueType.I32);
     const to = body.operands.pop(ValueType.I32);
+    if (lacksGuardRegions(body, memory)) {
+      if (opcode === Opcode.MemoryCopy) checkBounds(body, memory, from, 0, count);
+      checkBounds(body, memory, to, 0, count);
+    }
     if (opcode === Opcode.MemoryCopy) buildShortCopy(body, memory, to, from, count);
     else buildShortFill(body, memory, to, from, count);
   } else {

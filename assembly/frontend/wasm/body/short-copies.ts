@@ -1,5 +1,5 @@
 // Builds a `memory.copy` or `memory.fill` of a small constant count as a few loads and stores, of which the last may
-// overlap the one before. Guard regions must cover the memory. All loads come first, so the ranges may overlap; and the
+// overlap the one before. Guard regions or checks in front must cover them. All loads come first, so the ranges may overlap; and the
 // highest store comes first, so one that is out of bounds traps before any other has written.
 
 import { withConstant } from "../../../ir/builder/fold";
