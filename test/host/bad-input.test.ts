@@ -118,7 +118,11 @@ test.each([
   ["build in.wasm -o out --fast=1", 2, /unknown flag "--fast"/],
   ["build in.wasm -o out -O3", 2, /no optimization level "3": choose 0, 1 or 2/],
   ["build in.wasm -o out --verify=no", 2, /--verify takes no value/],
-  ["build in.wasm -o out --target x86_64-windows", 2, /unknown target "x86_64-windows"; choose x86_64-linux or/],
+  [
+    "build in.wasm -o out --target x86_64-macos",
+    2,
+    /unknown target "x86_64-macos"; choose x86_64-linux, aarch64-linux or/,
+  ],
   ["build in.wasm -o out --dir ::guest", 2, /a directory needs a path/],
   ["build in.wasm -o out --env =1", 2, /cannot name an environment variable/],
   ["check in.wasm -O2", 2, /unknown flag "-O2"; see `gyre check --help`/],

@@ -59,7 +59,7 @@ function failedAccess(context: Context, address: Address): Trap {
 
 function reportFault(event: i32, programCounter: Address, address: Address): void {
   printError("error: signal ");
-  writeNumber(STANDARD_ERROR, event);
+  writeNumber(STANDARD_ERROR, event as u32);
   printError(" at 0x");
   writeNumber(STANDARD_ERROR, programCounter, 16);
   printError(", for address 0x");

@@ -5,7 +5,7 @@
 import { expect, test } from "vitest";
 import { t } from "../../../host/tree/index";
 import { Choices } from "../../codegen/random/choices";
-import { ALL_TARGETS } from "../../support";
+import { TARGETS } from "../../support";
 import { BLANK, Evaluator, Jump } from "./random/evaluator";
 import { Generator, HASH, HEAP, HEAP_USED, inContexts, randomSignature } from "./random/generator";
 import { bitsOf, COUNTDOWN, Program, setWord, toBits, WATCH, wordAt } from "./trees";
@@ -18,7 +18,7 @@ const SNAPSHOTS = 4 << 20;
 const MOST_ENTRIES = 5;
 const MOST_FAILURES = 8;
 
-/** Where an executable has its memory. */
+/** Where an executable for Linux has its memory. The saved states hold addresses, and on Windows those differ in each run. */
 const BASE = 0x7000_0000n;
 
 function copyOf(frames) {
@@ -175,7 +175,7 @@ test.for(Array.from({ length: COUNT }, (_, i) => SEED + i))("program %i", async 
     const [value, threw] = [scope.local("i64"), scope.local("i64")];
     return planned.steps.map((step) => step(value, threw));
   });
-  for (const target of ALL_TARGETS) {
+  for (const target of TARGETS) {
     const output = await run(target, [2, 2, 2, 1, 0][seed % 5]);
     for (const check of planned.checks) check(output);
     expect(output.rest).toEqual([]);
