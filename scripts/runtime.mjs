@@ -3,6 +3,7 @@
 
 import { compileAssemblyScript } from "./assemblyscript.mjs";
 import { digestOfFiles } from "./cache.mjs";
+import { makeDelta } from "./delta.mjs";
 import { BuildError } from "./errors.mjs";
 import { digest, fromRoot, readTree, withinRoot, writeWhole } from "./files.mjs";
 import { withShortNames } from "./function-names.mjs";
@@ -53,7 +54,9 @@ async function describeRuntime(system) {
   const module = withShortNames(await compileRuntime("index.ts", system));
   const extents = [];
   for (const part of PARTS) extents.push(dataBytesOf(part, await compileRuntime(part, system), module));
-  return `new RuntimeBuild([${module.join()}], 0x${digest(module).slice(0, 8)}, [${extents.join()}, i32.MAX_VALUE])`;
+  const stored =
+    system === "linux" ? module : makeDelta(withShortNames(await compileRuntime("index.ts", "linux")), module);
+  return `new RuntimeBuild([${stored.join()}], 0x${digest(module).slice(0, 8)}, [${extents.join()}, i32.MAX_VALUE])`;
 }
 
 /** How much of the runtime's memory a part uses. @param {string} file @param {Uint8Array} alone @param {Uint8Array} runtime */

@@ -10,6 +10,7 @@ import { CodeModel, RuntimeExtra } from "../model/code-model";
 import { COPIES_LOOPS, Optimization, Optimizations } from "../model/optimizations";
 import { Options } from "../model/options";
 import { System } from "../model/platform";
+import { applyDelta } from "../support/delta";
 import { FailureKind, fail, takeFailure } from "../support/failure";
 import { CompiledModule } from "./compiled-module";
 import { ModuleCompiler } from "./module-compiler";
@@ -29,7 +30,10 @@ export function runtimeModule(): Module {
 }
 
 function runtimeOf(system: System): Module {
-  if (!decoded.has(system)) decoded.set(system, decodePrivileged(RUNTIME_BUILDS[system].module));
+  if (!decoded.has(system)) {
+    const first = RUNTIME_BUILDS[0].stored;
+    decoded.set(system, decodePrivileged(system === 0 ? first : applyDelta(first, RUNTIME_BUILDS[system].stored)));
+  }
   return decoded.get(system);
 }
 

@@ -10,7 +10,8 @@ export const enum RuntimePart {
 
 export class RuntimeBuild {
   constructor(
-    readonly module: StaticArray<u8>,
+    /** The first system's module, or another's as a delta from that, with which it has most in common. */
+    readonly stored: StaticArray<u8>,
     /** Libraries can share a store if they have the same. */
     readonly version: u32,
     /** By `RuntimePart`: where its constants end. */

@@ -32,7 +32,7 @@ class HeaderWriter {
   }
 
   write(): Patchwork {
-    this.add(headerStart(this.options, "libraries.md", ""));
+    this.add(headerStart(prefixOf(this.options), this.options.platform.system, "libraries.md", ""));
     if (this.module.imports.length > 0) this.addImports();
     this.addInterface();
     this.addExports();

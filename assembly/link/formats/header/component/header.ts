@@ -45,7 +45,7 @@ export function declareComponent(
     new CTypes(out, names, members, instances.components[0].resources),
     importCount,
   );
-  out.add(headerStart(options, "component-libraries.md", "#include <stdbool.h>\n"));
+  out.add(headerStart(prefixOf(options), options.platform.system, "component-libraries.md", "#include <stdbool.h>\n"));
   out.add(OWNERSHIP);
   writer.addString();
   for (let i = 0; i < functions.length; i++) out.add(functions[i].declaration(prefix));
