@@ -11,25 +11,29 @@ const TIMEOUT_MILLISECONDS = 600_000;
 const SWEEP_ONLY = [
   "test/backend/arm64/reach.test.ts",
   "test/codegen/large-shapes.test.ts",
+  "test/driver/profiles.test.ts",
   "test/eddy/eddy.test.ts",
   "test/engine/engine.test.ts",
   "test/fuzz/fuzz.test.ts",
+  "test/host/{terminal,windows}.test.ts",
   "test/link/debugging.test.ts",
   "test/runtime/library/example.test.ts",
-  "test/runtime/wasi/working-directory.test.ts",
+  "test/runtime/threads/{descriptors,spawning}.test.ts",
+  "test/runtime/wasi/{pointers,working-directory}.test.ts",
+  "test/runtime/wasi/preview2/calls.test.ts",
+  "test/runtime/windows/unwinding.test.ts",
+  "test/spec/{components,wasi-threads}.test.ts",
 ];
 
 /** These ask `IS_SWEEP`, and then take other levels and targets, or more rounds. */
 const SWEPT_AGAIN = [
   "test/codegen/{pitfalls,profiles,proposals}.test.ts",
-  "test/driver/profiles.test.ts",
   "test/frontend/component/scripts.test.ts",
   "test/frontend/wasm/features.test.ts",
   "test/runtime/jit/c.test.ts",
-  "test/runtime/threads/{descriptors,spawning}.test.ts",
-  "test/runtime/wasi/{embedded,pointers}.test.ts",
+  "test/runtime/wasi/embedded.test.ts",
   "test/runtime/wasi/preview2/names.test.ts",
-  "test/spec/{suite,proposals,components,wasi-threads}.test.ts",
+  "test/spec/{suite,proposals}.test.ts",
 ];
 const IS_SWEEP = process.env.GYRE_SWEEP !== undefined;
 
@@ -50,6 +54,8 @@ export default defineConfig({
     env: {
       XDG_CACHE_HOME: fileURLToPath(new URL("build/test-cache", import.meta.url)),
       USER_CACHE_HOME: process.env.XDG_CACHE_HOME ?? "",
+      // Where this names a file, reading it triples the time that Node takes to start, and tests start it thousands of times.
+      NODE_EXTRA_CA_CERTS: "",
       GYRE_NODE: findRecentNode() ?? "",
       ...WINE_ENVIRONMENT,
     },

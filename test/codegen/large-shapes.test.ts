@@ -26,7 +26,7 @@ const commandLine = await commandLinePath("release");
 
 /** The output's size and the compiler's peak memory, each for a byte of the module. */
 function costOf(input: Uint8Array, flags: string[]) {
-  const output = join(temporaryDirectory(), "out");
+  const output = join(temporaryDirectory(), "out.bin");
   const command = ["--import", REPORT_USAGE, commandLine, "build", "-", "-o", output, "-q", "-j1", ...flags];
   const result = spawnSync(process.execPath, command, {
     input,

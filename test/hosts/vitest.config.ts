@@ -6,6 +6,7 @@ export default defineConfig({
     ...base.test,
     include: ["test/hosts/*.test.ts"],
     exclude: [],
+    env: { ...base.test.env, NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? "" },
     globalSetup: ["test/hosts/install.ts", "test/support/wine.ts"],
   },
 });

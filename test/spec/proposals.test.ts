@@ -7,7 +7,7 @@ import {
   ALL_TARGETS,
   CUSTOM_PAGE_SIZES,
   HOST,
-  IS_SWEEP,
+  modesAmong,
   requireSuite,
   runWast,
   THREADS,
@@ -19,8 +19,9 @@ const ALL_MODES = ["-O0", "-O1", "-O2", "--closed-world", "--library", "--librar
 
 describe.skipIf(!FOLDERS.every(Boolean)).each(ALL_TARGETS)("the proposals' tests on %s", (target) => {
   const usualModes = target === HOST ? ["--closed-world", "--library"] : ["--closed-world"];
+  const sweptModes = ALL_MODES.filter((mode) => !usualModes.includes(mode));
 
-  test.each(ALL_MODES.filter((mode) => usualModes.includes(mode) !== IS_SWEEP))("pass with %s", async (mode) => {
+  test.each(modesAmong(ALL_MODES, usualModes, sweptModes))("pass with %s", async (mode) => {
     const paths = FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
     const scripts = paths.filter((path) => path.endsWith(".wast"));
     const { report, ...counts } = await runWast(scripts, ["--target", target, ...mode.split(" ")]);

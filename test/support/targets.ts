@@ -39,3 +39,9 @@ export const IS_SWEEP = process.env.GYRE_SWEEP !== undefined;
 
 /** For tests whose many starts or builds leave `npm test` no time for Wine. */
 export const SWEPT_TARGETS = IS_SWEEP ? ALL_TARGETS : TARGETS;
+
+/** The modes for a suite of the specification: those of `npm test`, those of the sweep, or for `test:spec` all. */
+export function modesAmong(all: string[], usual: string[], swept: string[]): string[] {
+  if (process.env.GYRE_SWEEP === "spec") return all;
+  return IS_SWEEP ? swept : usual;
+}
