@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { fromRoot, ROOT } from "../../scripts/files.mjs";
 import { drawPlot } from "../../scripts/plot.mjs";
-import { requireTool, type run, watToWasm } from "../support";
+import { HAS_WINE, requireTool, type run, runOn, WINDOWS, watToWasm } from "../support";
 import { APP, shell, workspace } from "./workspace";
 
 const PAGES = ["README.md", "bench/README.md", ...readdirSync(fromRoot("docs")).map((name) => `docs/${name}`)].filter(
@@ -65,7 +65,7 @@ function runCommand(line: string, cwd: string) {
   const script = JSON.parse(read("package.json")).scripts[name];
   expect(script, name).toBeDefined();
   // A script reads all its flags before it gives its help.
-  if (flags) expectSuccess(shell(`${script} ${flags} --help`, ROOT));
+  if (flags) expectSuccess(shell(`${script} --help ${flags}`, ROOT));
 }
 
 const RUNNERS = {
@@ -78,7 +78,8 @@ const RUNNERS = {
     writeFileSync(join(cwd, "python.wasm"), APP);
     if (code.includes("--embed-dir app")) mkdirSync(join(cwd, "app"));
     for (const line of code.trim().split("\n")) runCommand(line, cwd);
-    if (code.includes("main.c")) expectSuccess(shell("./a.out", cwd));
+    if (code.includes("main.exe")) expectSuccess(runOn(WINDOWS, join(cwd, "main.exe")));
+    else if (code.includes("main.c")) expectSuccess(shell("./a.out", cwd));
   },
   js(code: string, cwd: string) {
     const inputs = `const wasmBytes = Uint8Array.of(${APP}), bytes = Uint8Array.of(${LOGGER});`;
@@ -97,9 +98,13 @@ const RUNNERS = {
   },
 };
 
-test.skipIf(!requireTool("cc") || !requireTool("llvm-mc")).each(blocks)("$page: $title", ({ language, code }) => {
-  RUNNERS[language](code, workspace());
-});
+test.skipIf(!requireTool("cc") || !requireTool("llvm-mc")).for(blocks)(
+  "$page: $title",
+  ({ page, language, code }, { skip }) => {
+    skip(page === "docs/windows.md" && !(HAS_WINE && requireTool("x86_64-w64-mingw32-gcc")));
+    RUNNERS[language](code, workspace());
+  },
+);
 
 test.each(Object.entries(ELSEWHERE))("%s has its own test", (page, [path]) => {
   expect(read(path)).toContain(page);
