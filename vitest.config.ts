@@ -15,8 +15,10 @@ const SWEEP_ONLY = [
   "test/eddy/eddy.test.ts",
   "test/engine/engine.test.ts",
   "test/fuzz/fuzz.test.ts",
-  "test/host/{terminal,windows}.test.ts",
+  "test/host/{component,terminal,windows}.test.ts",
+  "test/host/native/termination.test.ts",
   "test/link/debugging.test.ts",
+  "test/runtime/data.test.ts",
   "test/runtime/library/example.test.ts",
   "test/runtime/threads/{descriptors,spawning}.test.ts",
   "test/runtime/wasi/{pointers,working-directory}.test.ts",
@@ -31,11 +33,13 @@ const SWEPT_AGAIN = [
   "test/frontend/component/scripts.test.ts",
   "test/frontend/wasm/features.test.ts",
   "test/runtime/jit/c.test.ts",
+  "test/runtime/traps.test.ts",
   "test/runtime/wasi/embedded.test.ts",
   "test/runtime/wasi/preview2/names.test.ts",
   "test/spec/{suite,proposals}.test.ts",
 ];
 const IS_SWEEP = process.env.GYRE_SWEEP !== undefined;
+const IS_LONG = process.env.GYRE_SWEEP === "long";
 
 export default defineConfig({
   // The build puts these beside the hosts, whose sources some tests import.
@@ -45,7 +49,7 @@ export default defineConfig({
     ],
   },
   test: {
-    include: IS_SWEEP ? [...SWEEP_ONLY, ...SWEPT_AGAIN] : ["test/**/*.test.ts"],
+    include: IS_SWEEP && !IS_LONG ? [...SWEEP_ONLY, ...SWEPT_AGAIN] : ["test/**/*.test.ts"],
     // Those of hosts need browsers and other runtimes, and have their own script.
     exclude: ["test/hosts/**", ...(IS_SWEEP ? [] : SWEEP_ONLY)],
     // Tests mostly wait for a process of their own, so vitest's spare core would stay idle.

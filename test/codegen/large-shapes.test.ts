@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { REPORT_USAGE } from "../../bench/contenders/gyre.mjs";
 import { SHAPES } from "../../bench/scaling/shapes.mjs";
-import { ALL_TARGETS, commandLinePath, gyre, temporaryDirectory } from "../support";
+import { ALL_TARGETS, commandLinePath, gyre, IS_LONG, TARGETS, temporaryDirectory } from "../support";
 
 const SHARE = 0.015;
 const ARGUMENT = 50;
@@ -37,7 +37,7 @@ function costOf(input: Uint8Array, flags: string[]) {
   return { code: statSync(output).size / input.length, memory: JSON.parse(result.output[3]).peakBytes / input.length };
 }
 
-describe.each(ALL_TARGETS)("on %s", (target) => {
+describe.each(IS_LONG ? ALL_TARGETS : TARGETS)("on %s", (target) => {
   test.each(NAMES)("%s", async (shape) => {
     const module = SHAPES[shape](shape === "deep-stack" ? SHARE / 4 : SHARE);
     const { instance } = await WebAssembly.instantiate(module);

@@ -5,7 +5,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { buildAndRun, IS_SWEEP, importBuilt, SWEPT_TARGETS, temporaryDirectory, watToWasm } from "../support";
+import { ALL_TARGETS, buildAndRun, IS_SWEEP, importBuilt, temporaryDirectory, watToWasm } from "../support";
 import { bodyBytesOf, type Counts, countsOf, headerOf, recordOf, target } from "../support/profiles";
 import { Choices } from "./random/choices";
 import { commandOf } from "./random/command";
@@ -53,7 +53,7 @@ async function expectSameOutcome(program: { fields: string; invocations: unknown
   for (let i = 0; i < 2; i++)
     appendFileSync(extreme, recordOf(header, new Map(code.map((_, at) => [at, extremes[choices.below(5)]]))));
   await check("--profile-use", own);
-  await check("--profile-use", madeUp, "--target", SWEPT_TARGETS[seed % SWEPT_TARGETS.length]);
+  await check("--profile-use", madeUp, "--target", ALL_TARGETS[seed % ALL_TARGETS.length]);
   await check("--profile-use", extreme);
 }
 

@@ -4,16 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { threaded } from "../runtime/threads/programs";
-import {
-  buildExecutable,
-  gyre,
-  importBuilt,
-  run,
-  runOn,
-  SWEPT_TARGETS,
-  temporaryDirectory,
-  watToWasm,
-} from "../support";
+import { ALL_TARGETS, buildExecutable, gyre, importBuilt, run, runOn, temporaryDirectory, watToWasm } from "../support";
 import { countsOf, headerOf, recordOf, target } from "../support/profiles";
 
 const BULK = "(global.set $sum (i32.rotl (global.get $sum) (i32.const 3)))".repeat(20);
@@ -54,7 +45,7 @@ async function trained(source: string | Uint8Array = module, flags: string[] = [
 const guidedBy = async (profile: string, options = {}) =>
   Buffer.from(await compile(module, { profileUse: Buffer.from(profile, "latin1"), ...options }));
 
-describe.for(SWEPT_TARGETS)("on %s", (platform) => {
+describe.for(ALL_TARGETS)("on %s", (platform) => {
   it("each run appends its exact counts, and a foreign file is left alone", async () => {
     const { executable, read, path } = await counting(module, ["--target", platform]);
     for (let i = 0; i < 2; i++) expect(runOn(platform, executable)).toMatchObject({ status: 0, stderr: "" });

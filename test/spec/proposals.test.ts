@@ -12,6 +12,7 @@ import {
   runWast,
   THREADS,
   WIDE_ARITHMETIC,
+  WINDOWS,
 } from "../support";
 
 const FOLDERS = [THREADS, WIDE_ARITHMETIC, CUSTOM_PAGE_SIZES].map(requireSuite);
@@ -19,7 +20,7 @@ const ALL_MODES = ["-O0", "-O1", "-O2", "--closed-world", "--library", "--librar
 
 describe.skipIf(!FOLDERS.every(Boolean)).each(ALL_TARGETS)("the proposals' tests on %s", (target) => {
   const usualModes = target === HOST ? ["--closed-world", "--library"] : ["--closed-world"];
-  const sweptModes = ALL_MODES.filter((mode) => !usualModes.includes(mode));
+  const sweptModes = ALL_MODES.filter((mode) => target === WINDOWS || !usualModes.includes(mode));
 
   test.each(modesAmong(ALL_MODES, usualModes, sweptModes))("pass with %s", async (mode) => {
     const paths = FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));

@@ -3,7 +3,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { HOST, modesAmong, requireSpecTests, runWast, SWEPT_TARGETS, WINDOWS } from "../support";
+import { ALL_TARGETS, HOST, IS_SWEEP, modesAmong, requireSpecTests, runWast } from "../support";
 
 const SPEC_TESTS = requireSpecTests();
 /** The standard's scripts, and those of legacy exceptions. The suite's other directories hold proposals. */
@@ -13,14 +13,6 @@ const SCRIPT = /^(legacy\/)?[^/]+\.wast$/;
 const USES_THE_HEAP = /^(array|struct|i31|extern|br_on_cast|ref_(cast|eq|test)|type-subtyping|t(hrow|ry)|legacy)/;
 
 const ALL_MODES = ["-O0", "-O1", "-O2", "--closed-world", "--library"];
-/** Those of `npm test`, and those of the sweep. */
-const MODES_BY_TARGET = {
-  [HOST]: [
-    ["--closed-world", "--library"],
-    ["-O0", "-O2"],
-  ],
-  [WINDOWS]: [[], ["--closed-world"]],
-};
 
 /** How many assertions pass in the first run, which every other has to match. */
 let firstPassed: number | undefined;
@@ -38,8 +30,8 @@ async function expectAllToPass(paths, flags) {
   return passed;
 }
 
-describe.skipIf(!SPEC_TESTS).each(SWEPT_TARGETS)("the specification's tests on %s", (target) => {
-  const modes = modesAmong(ALL_MODES, ...(MODES_BY_TARGET[target] ?? [["--closed-world"], ["-O0", "--library"]]));
+describe.skipIf(!SPEC_TESTS).each(IS_SWEEP ? ALL_TARGETS : [HOST])("the specification's tests on %s", (target) => {
+  const modes = modesAmong(ALL_MODES, ["--closed-world"], target === HOST ? ["-O0", "--library"] : ["--closed-world"]);
 
   test.each(modes)("pass with %s, and skip nothing", async (mode) => {
     const passed = await expectAllToPass(scriptsThatMatch(SCRIPT), ["--target", target, mode]);

@@ -6,10 +6,10 @@ import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import {
+  ALL_TARGETS,
   importBuilt,
   launcherFor,
   requireSuite,
-  SWEPT_TARGETS,
   temporaryFile,
   WASI_THREADS,
   WINDOWS,
@@ -19,7 +19,7 @@ import {
 const suite = requireSuite(WASI_THREADS);
 const names = suite ? readdirSync(suite).filter((name) => name.endsWith(".wat")) : [];
 
-describe.skipIf(!suite).each(SWEPT_TARGETS)("on %s", (target) => {
+describe.skipIf(!suite).each(ALL_TARGETS)("on %s", (target) => {
   test("there are fourteen", () => expect(names).toHaveLength(14));
 
   test.for(names)("%s", async (name) => {

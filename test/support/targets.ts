@@ -12,8 +12,13 @@ export const TARGETS = Object.keys(EMULATORS).filter((target) => target === HOST
 export const WINDOWS = "x86_64-windows";
 export const HAS_WINE = HOST === "x64" && requireTool("wine");
 
-/** `TARGETS`, which are those of Linux, and Windows. */
-export const ALL_TARGETS = HAS_WINE ? [...TARGETS, WINDOWS] : TARGETS;
+/** `npm run test:sweep` repeats some tests at the levels and on the targets that `npm test` has no time for. */
+export const IS_SWEEP = process.env.GYRE_SWEEP !== undefined;
+/** `npm run test:long` is a sweep of every test in every way, for which CI has no time either. */
+export const IS_LONG = process.env.GYRE_SWEEP === "long";
+
+/** `TARGETS`, which are those of Linux, and in a sweep Windows. */
+export const ALL_TARGETS = HAS_WINE && IS_SWEEP ? [...TARGETS, WINDOWS] : TARGETS;
 
 /** What goes in front of an executable's command line. */
 export function launcherFor(target: string): string[] {
@@ -34,14 +39,7 @@ export function runOn(target: string, executable: string, args: string[] = [], o
   return run(target === WINDOWS ? findOnPath(program)[0] : program, rest, { ...options, env });
 }
 
-/** `npm run test:sweep` repeats some tests at the levels and on the targets that `npm test` has no time for. */
-export const IS_SWEEP = process.env.GYRE_SWEEP !== undefined;
-
-/** For tests whose many starts or builds leave `npm test` no time for Wine. */
-export const SWEPT_TARGETS = IS_SWEEP ? ALL_TARGETS : TARGETS;
-
-/** The modes for a suite of the specification: those of `npm test`, those of the sweep, or for `test:spec` all. */
+/** The modes for a suite of the specification: those of `npm test`, those of the sweep, or all. */
 export function modesAmong(all: string[], usual: string[], swept: string[]): string[] {
-  if (process.env.GYRE_SWEEP === "spec") return all;
-  return IS_SWEEP ? swept : usual;
+  return IS_LONG ? all : IS_SWEEP ? swept : usual;
 }

@@ -3,12 +3,12 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HOST, runWast, SWEPT_TARGETS } from "../../support";
+import { ALL_TARGETS, HOST, runWast } from "../../support";
 
 const DIRECTORY = join(import.meta.dirname, "scripts");
 const SCRIPTS = readdirSync(DIRECTORY).map((name) => join(DIRECTORY, name));
 
-test.each([[HOST, "-O0"], ...SWEPT_TARGETS.map((target) => [target, "-O2"])])(
+test.each([[HOST, "-O0"], ...ALL_TARGETS.map((target) => [target, "-O2"])])(
   "the scripts pass on %s at %s",
   async (target, level) => {
     const { passed, failed, skipped, report } = await runWast(SCRIPTS, ["--target", target, level]);

@@ -5,13 +5,13 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import {
+  ALL_TARGETS,
   buildAndRun,
   buildExecutable,
   HAS_STARTER,
   launcherFor,
   run,
   runOn,
-  SWEPT_TARGETS,
   starter,
   temporaryDirectory,
   WINDOWS,
@@ -24,7 +24,7 @@ const NON_BLOCKING = 4;
 const letter = (name: string) => `(i32.const ${name.charCodeAt(0)})`;
 const BUFFER = "(i32.add (i32.const 1024) (i32.shl (local.get $argument) (i32.const 6)))";
 
-describe.each(SWEPT_TARGETS)("on %s", (target) => {
+describe.each(ALL_TARGETS)("on %s", (target) => {
   const flags = ["--target", target, "--dir", "."];
 
   test("a read that races with close and renumber reaches its own file or none, and no handle leaks", async () => {

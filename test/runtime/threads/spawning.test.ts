@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import {
+  ALL_TARGETS,
   buildAndRun,
   buildExecutable,
   gyre,
@@ -14,7 +15,6 @@ import {
   launcherFor,
   run,
   runOn,
-  SWEPT_TARGETS,
   temporaryDirectory,
   WINDOWS,
 } from "../../support";
@@ -23,7 +23,7 @@ import { equal, forkAll, joinAll, repeat, threaded } from "./programs";
 const SUCCESS = { status: 0, stderr: "" };
 const FOREVER = "(call $await (i32.const 4) (i32.const 1))";
 
-describe.each(SWEPT_TARGETS)("on %s", (target) => {
+describe.each(ALL_TARGETS)("on %s", (target) => {
   const runThreaded = (parts, flags = []) =>
     buildAndRun(threaded(parts), { flags: ["--target", target, ...flags], timeout: 60_000 });
 
@@ -209,7 +209,7 @@ describe("a spawn fails, and later ones succeed,", () => {
   });
 });
 
-const SYSTEMS = SWEPT_TARGETS.filter((target) => target === HOST || target === WINDOWS);
+const SYSTEMS = ALL_TARGETS.filter((target) => target === HOST || target === WINDOWS);
 
 test.for(SYSTEMS)("on %s, threads that come and go leave memory and mappings flat", async (target) => {
   const pause = `(drop (call $write (i32.const 1) (i32.const 100) (i32.const 1))) (drop (call $read (i32.const 0) (i32.const 100) (i32.const 1)))`;

@@ -6,7 +6,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { Puppet } from "../../../fuzz/wasi/puppet";
 import { preview1Puppet, preview2Puppet } from "../../../fuzz/wasi/puppet-code";
 import { preview1, preview2 } from "../../../fuzz/wasi/versions";
-import { HOST, importBuilt, run, runOn, SWEPT_TARGETS, temporaryDirectory } from "../../support";
+import { ALL_TARGETS, HOST, importBuilt, run, runOn, temporaryDirectory } from "../../support";
 import { C_TARGETS, casesOf, linkProgram, writeLibrary } from "../library/toolchain";
 import { hasCompiler, PASSED } from "./sandbox";
 
@@ -100,7 +100,7 @@ describe.skipIf(!hasCompiler)("a C program", () => {
     return compiled;
   }
 
-  it.for(SWEPT_TARGETS)("finds its files in an executable for %s, and unpacks none", async (target) => {
+  it.for(ALL_TARGETS)("finds its files in an executable for %s, and unpacks none", async (target) => {
     const cwd = temporaryDirectory();
     const program = await writeExecutable(cwd, module(), { target, embed });
     for (const title of titles) expect(runOn(target, program, [title], { cwd }), title).toMatchObject(PASSED);

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { fromRoot, readTree } from "../../../scripts/files.mjs";
-import { buildAndRun, buildExecutable, launcherFor, run, SWEPT_TARGETS, temporaryDirectory } from "../../support";
+import { ALL_TARGETS, buildAndRun, buildExecutable, launcherFor, run, temporaryDirectory } from "../../support";
 import { waysOn } from "./sandbox";
 
 /** A number that ends in `n` is an i64. */
@@ -115,7 +115,7 @@ it("the calls above have every pointer that the runtime uses", () => {
   expect(tested.sort()).toEqual(declared.sort());
 });
 
-describe.for(SWEPT_TARGETS)("guest pointers on %s", (target) => {
+describe.for(ALL_TARGETS)("guest pointers on %s", (target) => {
   const flags = ["--target", target];
 
   it("one that reaches out of bounds traps before the call has any effect", async () => {
