@@ -1,10 +1,10 @@
 import { expect } from "vitest";
-import { ALL_TARGETS, modesAmong, runWast, temporaryFile, WINDOWS } from "../support";
+import { ALL_TARGETS, chooseForRun, runWast, temporaryFile, WINDOWS } from "../support";
 
 /** -O1 runs a part of the passes of -O2. */
-const LEVELS = modesAmong(["-O0", "-O1", "-O2"], ["-O0", "-O2"], ["-O1"]);
+const LEVELS = chooseForRun(["-O0", "-O1", "-O2"], ["-O0", "-O2"], ["-O1"]);
 /** Only its frames differ from those of x64 on Linux. */
-const WINDOWS_LEVELS = modesAmong(["-O0", "-O2"], [], ["-O2"]);
+const WINDOWS_LEVELS = chooseForRun(["-O0", "-O2"], [], ["-O2"]);
 
 /** The flags of each way in which a script or an executable must pass. */
 export const CONFIGURATIONS = ALL_TARGETS.flatMap((target) =>

@@ -6,8 +6,8 @@ import { describe, expect, test } from "vitest";
 import {
   ALL_TARGETS,
   CUSTOM_PAGE_SIZES,
+  chooseForRun,
   HOST,
-  modesAmong,
   requireSuite,
   runWast,
   THREADS,
@@ -22,7 +22,7 @@ describe.skipIf(!FOLDERS.every(Boolean)).each(ALL_TARGETS)("the proposals' tests
   const usualModes = target === HOST ? ["--closed-world", "--library"] : ["--closed-world"];
   const sweptModes = ALL_MODES.filter((mode) => target === WINDOWS || !usualModes.includes(mode));
 
-  test.each(modesAmong(ALL_MODES, usualModes, sweptModes))("pass with %s", async (mode) => {
+  test.each(chooseForRun(ALL_MODES, usualModes, sweptModes))("pass with %s", async (mode) => {
     const paths = FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
     const scripts = paths.filter((path) => path.endsWith(".wast"));
     const { report, ...counts } = await runWast(scripts, ["--target", target, ...mode.split(" ")]);

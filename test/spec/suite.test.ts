@@ -3,7 +3,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ALL_TARGETS, HOST, IS_SWEEP, modesAmong, requireSpecTests, runWast } from "../support";
+import { ALL_TARGETS, chooseForRun, HOST, IS_SWEEP, requireSpecTests, runWast } from "../support";
 
 const SPEC_TESTS = requireSpecTests();
 /** The standard's scripts, and those of legacy exceptions. The suite's other directories hold proposals. */
@@ -31,7 +31,11 @@ async function expectAllToPass(paths, flags) {
 }
 
 describe.skipIf(!SPEC_TESTS).each(IS_SWEEP ? ALL_TARGETS : [HOST])("the specification's tests on %s", (target) => {
-  const modes = modesAmong(ALL_MODES, ["--closed-world"], target === HOST ? ["-O0", "--library"] : ["--closed-world"]);
+  const modes = chooseForRun(
+    ALL_MODES,
+    ["--closed-world"],
+    target === HOST ? ["-O0", "--library"] : ["--closed-world"],
+  );
 
   test.each(modes)("pass with %s, and skip nothing", async (mode) => {
     const passed = await expectAllToPass(scriptsThatMatch(SCRIPT), ["--target", target, mode]);

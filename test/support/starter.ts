@@ -3,13 +3,13 @@
 import { fromRoot } from "../../scripts/files.mjs";
 import { buildHelper, MINGW_COMPILER } from "./mingw";
 import { findOnPath, requireTool } from "./prerequisites";
-import { ALL_TARGETS, HAS_WINE, launcherFor, TARGETS, WINDOWS } from "./targets";
+import { HAS_WINE, launcherFor, TARGETS, WINDOWS } from "./targets";
 
 const SOURCE = fromRoot("test/support/starter.c");
 
 export const HAS_STARTER = HAS_WINE && requireTool(MINGW_COMPILER);
 /** Those on which `pipedLauncherFor` works. */
-export const PIPED_TARGETS = HAS_STARTER ? ALL_TARGETS : TARGETS;
+export const PIPED_TARGETS = HAS_STARTER ? [...TARGETS, WINDOWS] : TARGETS;
 
 /** What goes in front of an executable's command line. */
 export function starter(way: "pipes" | "loop" | "unread" | "console" | "verbatim"): string[] {

@@ -39,7 +39,7 @@ export function runOn(target: string, executable: string, args: string[] = [], o
   return run(target === WINDOWS ? findOnPath(program)[0] : program, rest, { ...options, env });
 }
 
-/** The modes for a suite of the specification: those of `npm test`, those of the sweep, or all. */
-export function modesAmong(all: string[], usual: string[], swept: string[]): string[] {
+/** The modes or targets of this run: all in a long one, and else those of `npm test` or those of the sweep. */
+export function chooseForRun(all: string[], usual: string[], swept: string[]): string[] {
   return IS_LONG ? all : IS_SWEEP ? swept : usual;
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { fromRoot } from "../../../scripts/files.mjs";
 import { runGdb } from "../../link/debugging/gdb";
-import { HOST, IS_SWEEP, requireTool, run, WINDOWS } from "../../support";
+import { HOST, IS_LONG, IS_SWEEP, requireTool, run, WINDOWS } from "../../support";
 import { libgyreFor } from "../../support/libgyre";
 import {
   ALL_C_TARGETS,
@@ -27,7 +27,7 @@ test("the example has under 60 lines", () => {
   expect(readFileSync(EXAMPLE, "utf8").split("\n").length).toBeLessThan(60);
 });
 
-describe.each(IS_SWEEP ? C_TARGETS : ALL_C_TARGETS)("on %s", (target) => {
+describe.each(IS_SWEEP && !IS_LONG ? C_TARGETS : ALL_C_TARGETS)("on %s", (target) => {
   const output = target === WINDOWS ? EXAMPLE_OUTPUT.replaceAll("\n", "\r\n") : EXAMPLE_OUTPUT;
   let directory: string;
   const link = (source: string, ...flags: string[]) =>

@@ -4,15 +4,15 @@ import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
-import { demand, HAS_STARTER, HOST, IS_SWEEP, run, TARGETS, temporaryDirectory, WINDOWS } from "../../../support";
+import { chooseForRun, demand, HAS_STARTER, HOST, run, TARGETS, temporaryDirectory, WINDOWS } from "../../../support";
 import { shell } from "../sandbox";
 import { Sockets, v6 } from "./sockets";
 
 const OPEN = { inheritNetwork: true };
 /** Each test under Wine starts a session of its own, which takes seconds. */
 const SWEPT = HAS_STARTER ? [WINDOWS] : [];
-const EACH_TARGET = IS_SWEEP ? SWEPT : TARGETS;
-const EACH_SYSTEM = IS_SWEEP ? SWEPT : [HOST];
+const EACH_TARGET = chooseForRun([...TARGETS, ...SWEPT], TARGETS, SWEPT);
+const EACH_SYSTEM = chooseForRun([HOST, ...SWEPT], [HOST], SWEPT);
 /** With one for processes, Wine's server ends with the guest. */
 const NAMESPACES = ["unshare", "--map-root-user", "--net", "--mount", "--uts", "--pid", "--kill-child"];
 const hasNamespaces = demand(
