@@ -2,14 +2,11 @@
 // AssemblyScript. A delta is the result's size, and then steps, all in unsigned LEB128: a count of fresh bytes, those
 // bytes, a count of repeated bytes, and where those start in the base followed by the result so far.
 
+import { leb } from "./function-names.mjs";
+
 /** A shorter repetition takes as much to describe as it saves. */
 const LEAST_REPEATED = 6;
 const MOST_CANDIDATES = 32;
-
-/** @param {number} value @returns {number[]} */
-function leb(value) {
-  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...leb(value >>> 7)];
-}
 
 /** @param {Uint8Array} base @param {Uint8Array} result @returns {Uint8Array} */
 export function makeDelta(base, result) {

@@ -6,7 +6,7 @@ import { demandPatchSite } from "./patch.mjs";
 const FUNCTION_NAMES = 1;
 
 /** @param {number} value @returns {number[]} */
-function leb(value) {
+export function leb(value) {
   return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...leb(value >>> 7)];
 }
 

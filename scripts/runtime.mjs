@@ -2,7 +2,7 @@
 // This writes them into build/generated/, with what the compiler must know of them.
 
 import { compileAssemblyScript } from "./assemblyscript.mjs";
-import { digestOfFiles } from "./cache.mjs";
+import { cached, digestOfFiles } from "./cache.mjs";
 import { makeDelta } from "./delta.mjs";
 import { BuildError } from "./errors.mjs";
 import { digest, fromRoot, readTree, withinRoot, writeWhole } from "./files.mjs";
@@ -54,9 +54,17 @@ async function describeRuntime(system) {
   const module = withShortNames(await compileRuntime("index.ts", system));
   const extents = [];
   for (const part of PARTS) extents.push(dataBytesOf(part, await compileRuntime(part, system), module));
-  const stored =
-    system === "linux" ? module : makeDelta(withShortNames(await compileRuntime("index.ts", "linux")), module);
+  const stored = system === "linux" ? module : await deltaFromLinux(system, module);
   return `new RuntimeBuild([${stored.join()}], 0x${digest(module).slice(0, 8)}, [${extents.join()}, i32.MAX_VALUE])`;
+}
+
+/** @param {System} system @param {Uint8Array} module @returns {Promise<Uint8Array>} */
+async function deltaFromLinux(system, module) {
+  const base = withShortNames(await compileRuntime("index.ts", "linux"));
+  const files = await cached(`delta for ${system}`, digestOfFiles({ base, module }), async () => ({
+    delta: makeDelta(base, module),
+  }));
+  return files.delta;
 }
 
 /** How much of the runtime's memory a part uses. @param {string} file @param {Uint8Array} alone @param {Uint8Array} runtime */
