@@ -71,12 +71,12 @@ export class Splitter {
     const avoidsCalls = enables(structural, Optimization.CallSplitting) && range.crossesCalls;
     if (avoidsCalls) this.collectCalls(range);
     if (avoidsCalls && range.benefit * RARE_CALL_RATIO < range.useCost && this.calls.length <= MOST_RARE_CALLS) {
-      this.markAroundEachCall(range);
+      this.markAroundCalls(range, true);
       verdict = Verdict.SplitAroundCalls;
     } else if (enables(structural, Optimization.LoopSplitting) && this.spansLoops(range)) {
       this.markLoops(range);
     } else if (avoidsCalls && range.benefit < range.useCost) {
-      this.markAroundCalls(range);
+      this.markAroundCalls(range, false);
       verdict = Verdict.SplitAroundCalls;
     } else {
       verdict = enables(strategies, Optimization.ConflictSplitting) ? Verdict.SplitAtConflicts : Verdict.SplitAtUses;
@@ -169,23 +169,8 @@ export class Splitter {
     }
   }
 
-  /** Everything but the calls, and what lies between two in one block with no use. */
-  private markAroundEachCall(range: LiveRange): void {
-    const timeline = this.timeline;
-    const uses = this.uses;
-    let start = range.start & ~1;
-    for (let i = 0, next = 0; i < this.calls.length; i++) {
-      const call = this.calls[i];
-      const isUsed = next < uses.length && uses[next].position <= call;
-      if (i === 0 || isUsed || timeline.blockAt(call) !== timeline.blockAt(start - 1)) this.mark(start, call);
-      while (next < uses.length && uses[next].position <= call) next++;
-      start = call + 2;
-    }
-    this.mark(start, range.end + (range.end & 1));
-  }
-
-  /** For a range whose calls are colder than its uses: everything but those calls, and the gaps that many of them fill. */
-  private markAroundCalls(range: LiveRange): void {
+  /** For a range whose calls are colder than its uses: everything but those calls, and unless they `areRare`, the gaps that they fill. */
+  private markAroundCalls(range: LiveRange, areRare: bool): void {
     const timeline = this.timeline;
     const calls = this.calls;
     const uses = this.uses;
@@ -200,10 +185,11 @@ export class Splitter {
         reloads++;
         reloadCost += timeline.blockAt(calls[end]).flow.frequency;
       }
-      const waitsForUse = next < uses.length && (reloads > MOST_RELOADS_PER_GAP || reloadCost >= uses[next].cost);
+      const isCrowded = !areRare && reloads > MOST_RELOADS_PER_GAP;
+      const waitsForUse = !areRare && next < uses.length && (isCrowded || reloadCost >= uses[next].cost);
       for (let i = first; i < end; i++) {
         const continuesHole = waitsForUse || timeline.blockAt(calls[i]) === timeline.blockAt(start - 1);
-        if (i === first || !(continuesHole || reloads > MOST_RELOADS_PER_GAP)) this.mark(start, calls[i]);
+        if (i === first || !(continuesHole || isCrowded)) this.mark(start, calls[i]);
         start = calls[i] + 2;
       }
       if (waitsForUse) start = max(start, before(uses[next]));

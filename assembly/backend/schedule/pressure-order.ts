@@ -6,7 +6,7 @@
 import { Block } from "../../ir/flow/block";
 import { Node } from "../../ir/graph/node";
 import { BARRIER, INTEGER_BINARY, INTEGER_UNARY, ON_FLOATS, Op } from "../../ir/graph/operator";
-import { isFloat, Type } from "../../ir/graph/type";
+import { isWord } from "../../ir/graph/type";
 import { allocate } from "../../support/arena";
 import { Slice, Vector } from "../../support/vector";
 import { Schedule } from "./schedule";
@@ -38,7 +38,7 @@ function countValues(schedule: Schedule, block: Block): i32 {
 
 /** @inline */
 function isInVectorRegister(node: Node): bool {
-  return isFloat(node.type) || node.type === Type.V128;
+  return !isWord(node.type);
 }
 
 /** @inline */
