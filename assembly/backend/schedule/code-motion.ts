@@ -23,7 +23,16 @@ export function hoistInvariants(schedule: Schedule): void {
       if (lastInputIndex(node, blockOf) >= loop.header.index) break;
       if (loop.preheader.frequency < best.frequency) best = loop.preheader;
     }
-    blockOf[id] = best;
+    if (best !== blockOf[id]) hoist(node, best, blockOf);
+  }
+}
+
+/** A folded input does not leave the loop for its own sake, but comes along. */
+function hoist(node: Node, target: Block, blockOf: Slice<Block>): void {
+  blockOf[node.id] = target;
+  for (let i = 0; i < node.inputCount; i++) {
+    const input = node.input(i);
+    if (isFolded(input) && blockOf[input.id].index > target.index) blockOf[input.id] = target;
   }
 }
 
@@ -33,11 +42,12 @@ function isFolded(node: Node): bool {
   return isAddress || node.op === Op.Compare || (node.op === Op.Add && node.right.isConstant);
 }
 
-function lastInputIndex(node: Node, blockOf: Slice<Block>): i32 {
+function lastInputIndex(node: Node, blockOf: Slice<Block>, takesFolded: bool = true): i32 {
   let last = 0;
   for (let i = 0; i < node.inputCount; i++) {
     const input = node.input(i);
-    if (!input.is(UNPLACED)) last = max(last, blockOf[input.id].index);
+    if (takesFolded && isFolded(input)) last = max(last, lastInputIndex(input, blockOf, false));
+    else if (!input.is(UNPLACED)) last = max(last, blockOf[input.id].index);
   }
   return last;
 }
