@@ -105,6 +105,10 @@ export class Compilation extends Build implements ModuleOperation {
     return sizes.buffer;
   }
 
+  forgoInspection(): void {
+    if (this.admit("forgo-inspection", Stage.Compiling)) this.compiled!.overwritesBodies = true;
+  }
+
   compileFunctions(first: i32, count: i32): void {
     if (!this.admit("compiling functions", Stage.Compiling)) return;
     const total = this.compiled!.module.functionCount;
@@ -157,11 +161,13 @@ export class Compilation extends Build implements ModuleOperation {
   /** Compiles whatever is still missing, and returns the output's size. */
   link(): i32 {
     if (!this.admit("link", Stage.Compiling)) return 0;
+    this.forgoInspection();
     const output = this.options.isLibrary
       ? this.writeLibrary()
       : linkCommand(this.compiled!, this.options, this.component);
+    const size = this.finishWith(output);
     this.compiled = null;
-    return this.finishWith(output);
+    return size;
   }
 
   readHeader(maxBytes: i32): ByteWriter {
@@ -190,7 +196,7 @@ export class Compilation extends Build implements ModuleOperation {
     if (failure) {
       const isBad = failure.kind === FailureKind.Malformed || failure.kind === FailureKind.Invalid;
       const isInMain = failure.moduleName === null && this.module !== null;
-      if (isBad && failure.functionIndex !== NOWHERE && isInMain) validateBodies(this.module!);
+      if (isBad && failure.functionIndex !== NOWHERE && isInMain) validateBodies(this.module!, this.compiled);
       failAgain(failure);
     }
     return super.conclude();

@@ -6,7 +6,13 @@ import { ImportForm } from "../model/code-model";
 import { hasFailed } from "../support/failure";
 import { ModuleCompiler } from "./module-compiler";
 
+/** In the debug build, whoever still reads a spent body fails on it. */
+const ILLEGAL_OPCODE: u8 = 0xff;
+
 export class CompiledModule extends ModuleCode {
+  /** Set once no function will be looked at again after it is compiled. Fragments then take the place of spent bodies. */
+  overwritesBodies: bool = false;
+
   constructor(readonly compiler: ModuleCompiler) {
     super(compiler.module, compiler.model, compiler.layout);
   }
@@ -33,6 +39,15 @@ export class CompiledModule extends ModuleCode {
 
   /** Copies in a function's fragment, unless it has one. */
   adopt(index: i32, fragment: Fragment): void {
-    if (!this.fragments[index]) this.fragments[index] = this.slabs.keep(fragment);
+    if (this.fragments[index]) return;
+    if (this.overwritesBodies && this.compiler.needsBodyOnlyOnce(index)) this.overwriteBody(index);
+    this.fragments[index] = this.slabs.keep(fragment);
+  }
+
+  private overwriteBody(index: i32): void {
+    const bodies = this.module.bodies;
+    const body = index - this.module.importedFunctionCount;
+    if (!ASC_NO_ASSERT) memory.fill(bodies.starts[body], ILLEGAL_OPCODE, bodies.sizes[body]);
+    this.slabs.addGap(bodies.starts[body], bodies.sizes[body]);
   }
 }

@@ -88,8 +88,7 @@ function isWellFormed(header: BatchHeader, end: usize, module: Module): bool {
     if (!fitsIn(fragment, end - cursor) || !hasKnownOrigins(fragment, header.first + i, module)) return false;
     for (let j = 0; j < fragment.relocationCount; j++) {
       const relocation = fragment.relocation(j);
-      const isInCode = relocation.offset >= 0 && relocation.offset <= fragment.codeSize - FIELD_BYTES;
-      if (!isInCode || !exists(relocation.symbol, module)) return false;
+      if (relocation.offset > fragment.codeSize - FIELD_BYTES || !exists(relocation.symbol, module)) return false;
     }
     cursor += fragment.byteSize;
   }

@@ -3,6 +3,7 @@
 import { Fragment } from "../backend/machine/fragment";
 import { Target } from "../backend/machine/target";
 import { FunctionDecoder } from "../frontend/wasm/body/function-decoder";
+import { mostInlinedBytes } from "../frontend/wasm/body/inliner";
 import { ModuleContext } from "../frontend/wasm/instance/context";
 import { InstanceLayout } from "../frontend/wasm/instance/instance-layout";
 import { ExternalKind, Module, ValueType } from "../frontend/wasm/module/module";
@@ -19,7 +20,7 @@ import { OsrEntry } from "../ir/builder/osr";
 import { Graph, OriginDetail } from "../ir/graph/graph";
 import { Check } from "../model/checks";
 import { CodeModel } from "../model/code-model";
-import { enables, Optimization, Optimizations } from "../model/optimizations";
+import { enables, Optimization, Optimizations, showsVariables } from "../model/optimizations";
 import { Options } from "../model/options";
 import { removeDeadCode } from "../optimize/dead-code";
 import { resetArena } from "../support/arena";
@@ -59,6 +60,14 @@ export class ModuleCompiler {
   /** The numbers of those that the runtime's code has made since the last call. */
   takeSystemCalls(): u32[] {
     return this.context.systemCalls.splice(0);
+  }
+
+  /** Whether nothing reads a function's body once it is compiled. The survey reads all, and the linker those with variables. */
+  needsBodyOnlyOnce(functionIndex: i32): bool {
+    const module = this.module;
+    const body = functionIndex - module.importedFunctionCount;
+    if (body < 0 || module.bodies.sizes[body] <= mostInlinedBytes(module)) return false;
+    return this.context.isSurveyed && module.osrPoints.size === 0 && !showsVariables(this.options.optimizations);
   }
 
   validate(functionIndex: i32): void {

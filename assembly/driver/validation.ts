@@ -2,6 +2,7 @@
 
 import { ComponentFile } from "../frontend/component/component";
 import { Module } from "../frontend/wasm/module/module";
+import { ModuleCode } from "../link/inputs";
 import { CodeModel } from "../model/code-model";
 import { Options } from "../model/options";
 import { hasFailed } from "../support/failure";
@@ -40,8 +41,11 @@ export function findInvalidModule(component: ComponentFile): Module | null {
   return null;
 }
 
-export function validateBodies(module: Module): void {
+/** Those that `compiled` has a fragment for are valid, and may be gone. */
+export function validateBodies(module: Module, compiled: ModuleCode | null = null): void {
   const options = new Options();
   const compiler = new ModuleCompiler(module, CodeModel.open(options), options, runtimeModule());
-  for (let i = module.importedFunctionCount; i < module.functionCount && !hasFailed(); i++) compiler.validate(i);
+  for (let i = module.importedFunctionCount; i < module.functionCount && !hasFailed(); i++) {
+    if (!compiled || !compiled.fragments[i]) compiler.validate(i);
+  }
 }

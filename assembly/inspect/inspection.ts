@@ -51,9 +51,10 @@ export class Inspection extends Compilation {
   }
 
   private admitFunction(call: string, functionIndex: i32): bool {
-    if (this.admit(call, Stage.Compiling) && functionIndex >= this.module!.functionCount) {
+    if (!this.admit(call, Stage.Compiling)) return false;
+    if (this.compiled!.overwritesBodies) fail(FailureKind.Usage, `${call} cannot be called after forgo-inspection`);
+    else if (functionIndex >= this.module!.functionCount)
       fail(FailureKind.Usage, `function ${functionIndex} is not among the module's ${this.module!.functionCount}`);
-    }
     return !hasFailed();
   }
 }

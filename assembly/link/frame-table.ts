@@ -31,8 +31,9 @@ const INDEX_HEADER_BYTES: i32 = 12;
 const INDEX_ENTRY_BYTES: i32 = 8;
 /** In an entry, past its length and the way back to the common entry. */
 const START_FIELD: i32 = 8;
-/** For the small functions of a module that has very many. */
+/** More than most modules need, by function and by code: room that stays unused costs less than a table that is outgrown. */
 const USUAL_ENTRY_BYTES: i32 = 32;
+const CODE_BYTES_PER_RULE_BYTE: u64 = 16;
 
 // Where the return address is, if not so many words below the frame address.
 const IN_LINK: i32 = 0;
@@ -57,7 +58,8 @@ export class FrameTable {
 
   static of(layout: CodeLayout): FrameTable {
     const table = new FrameTable(layout.runtime.target.frameColumns());
-    table.bytes.expect(layout.placements.length * USUAL_ENTRY_BYTES);
+    const ruleBytes = (layout.code.size / CODE_BYTES_PER_RULE_BYTE) as i32;
+    table.bytes.expect(layout.placements.length * USUAL_ENTRY_BYTES + ruleBytes);
     for (let i = 0; i < layout.placements.length; i++) table.add(layout.placements[i].fragment);
     return table;
   }

@@ -6,9 +6,9 @@ import { IS_DENO } from "../local/library.js";
 import { library } from "../self-compiled/library.js";
 import type { Source } from "../source.js";
 import { batchesOf } from "../workers/batches.js";
-import type { Delivery, Pool } from "../workers/pool.js";
+import type { Pool, SharedInput } from "../workers/pool.js";
 import { finishFor } from "./driver.js";
-import { sizeOfInput } from "./input.js";
+import { sizeOfBinaryFile } from "./input.js";
 import type { Job } from "./job.js";
 import { Progress } from "./terminal.js";
 
@@ -37,8 +37,6 @@ function defaultThreads(): number {
 class Threads {
   private readonly most: number;
   private pool: Pool | undefined;
-  /** The module so far, in shared memory. */
-  private readonly chunks: Uint8Array[] = [];
 
   constructor(private readonly job: Job) {
     this.most = Number(job.invocation.textOf("--jobs")) || defaultThreads();
@@ -47,14 +45,17 @@ class Threads {
   /** Compiles every function. */
   async compile(source: Source): Promise<Linked> {
     const { operands, options, invocation } = this.job;
-    await this.growTo(Math.floor((sizeOfInput(operands[0]) ?? 0) / FILE_BYTES_PER_EARLY_THREAD), []);
-    const input = this.most > 1 ? this.sharing(source) : source;
-    const linked = await library.link(input, options, ANALYZE_ONLY);
+    const fileSize = this.most > 1 ? sizeOfBinaryFile(operands[0]) : 0;
+    const chunks: Uint8Array[] = [];
+    const input = fileSize === undefined ? chunks : operands[0];
+    await this.growTo(Math.floor((fileSize ?? 0) / FILE_BYTES_PER_EARLY_THREAD), input);
+    const linked = await library.link(input === chunks ? sharing(source, chunks) : source, options, ANALYZE_ONLY);
     const { core, compilation } = linked;
+    core.call(() => compilation.forgoInspection());
     const batches = batchesOf(core.call(() => compilation.functionSizes()));
     const total = batches.reduce((sum, { weight }) => sum + weight, 0);
     const useful = invocation.has("--jobs") ? batches.length : Math.floor(total / LEAST_BYTES_PER_THREAD);
-    await this.growTo(useful, [...this.chunks, null]);
+    await this.growTo(useful, input);
     const progress = new Progress(total, invocation.has("--quiet"));
     try {
       if (this.pool) {
@@ -73,26 +74,23 @@ class Threads {
 
   end(): void {
     this.pool?.end();
-    this.chunks.length = 0;
   }
 
-  private async growTo(useful: number, delivered: Delivery[]): Promise<void> {
+  private async growTo(useful: number, input: SharedInput): Promise<void> {
     const workerCount = Math.min(this.most, useful) - 1;
     if (workerCount <= 0) return;
     // Only the thread that links needs the embedded files.
     this.pool ??= new (await import("../workers/pool.js")).Pool({ ...this.job.options, embed: undefined });
-    this.pool.grow(workerCount, delivered);
+    this.pool.grow(workerCount, input);
   }
+}
 
-  /** The source as a binary module, of which the workers get each chunk too. */
-  private async *sharing(source: Source): AsyncGenerator<Uint8Array> {
-    for await (const chunk of library.binaryChunks(source)) {
-      const copy = new Uint8Array(new SharedArrayBuffer(chunk.length));
-      copy.set(chunk);
-      this.chunks.push(copy);
-      this.pool?.deliver(copy);
-      yield chunk;
-    }
-    this.pool?.deliver(null);
+/** The source as a binary module, of which `copies` gets each chunk in shared memory. */
+async function* sharing(source: Source, copies: Uint8Array[]): AsyncGenerator<Uint8Array> {
+  for await (const chunk of library.binaryChunks(source)) {
+    const copy = new Uint8Array(new SharedArrayBuffer(chunk.length));
+    copy.set(chunk);
+    copies.push(copy);
+    yield chunk;
   }
 }

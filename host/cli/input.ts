@@ -56,11 +56,23 @@ export function sizeOfInput(path: string): number | undefined {
   }
 }
 
-function* readChunks(path: string): Generator<Uint8Array> {
+/** Unknown unless it is a file in the binary format, which each thread can read for itself. */
+export function sizeOfBinaryFile(path: string): number | undefined {
+  // These may be other names of a descriptor, whose position all readers share.
+  const size = path.startsWith("/dev/") ? undefined : sizeOfInput(path);
+  try {
+    if (size) for (const chunk of readChunks(path, 1)) return chunk[0] === 0 ? size : undefined;
+  } catch {
+    // Reading it in earnest says what is wrong.
+  }
+  return undefined;
+}
+
+function* readChunks(path: string, chunkBytes: number = CHUNK_BYTES): Generator<Uint8Array> {
   const file = fs.openSync(path, "r");
   try {
     checkSize(fs.fstatSync(file).size, path);
-    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    const buffer = Buffer.allocUnsafe(chunkBytes);
     for (let size = fs.readSync(file, buffer); size > 0; size = fs.readSync(file, buffer))
       yield buffer.subarray(0, size);
   } finally {

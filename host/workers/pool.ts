@@ -1,5 +1,5 @@
 // Compiles a module's functions on this thread and on workers, through the public interface of the component. Workers
-// may start before the module has been read, and then decode it while this thread does.
+// may start before the module has been read, and then read and decode it while this thread does.
 
 import { Worker } from "node:worker_threads";
 import { type Failure, GyreError } from "../error.js";
@@ -7,13 +7,15 @@ import type { Linked } from "../library.js";
 import type { CompileOptions } from "../options.js";
 import { type Batch, claim } from "./batches.js";
 
+/** The path of a binary file, or a module's chunks in shared memory. */
+export type SharedInput = string | Uint8Array[];
+
 export interface Assignment {
+  input: SharedInput;
   options: CompileOptions;
   counter: Int32Array;
 }
 
-/** A worker gets its assignment, then the module's chunks in shared memory, then null. */
-export type Delivery = Uint8Array | null;
 export type Report = { fragments: Uint8Array; weight: number } | { failure: Failure };
 
 export class Pool {
@@ -24,17 +26,9 @@ export class Pool {
 
   constructor(private readonly options: CompileOptions) {}
 
-  /** Brings the workers up to a number. The new ones catch up on what the others have been given. */
-  grow(workerCount: number, delivered: readonly Delivery[]): void {
-    while (this.workers.length < workerCount) {
-      const worker = this.startWorker();
-      this.workers.push(worker);
-      for (const delivery of delivered) worker.postMessage(delivery);
-    }
-  }
-
-  deliver(delivery: Delivery): void {
-    for (const worker of this.workers) worker.postMessage(delivery);
+  /** Brings the workers up to a number. */
+  grow(workerCount: number, input: SharedInput): void {
+    while (this.workers.length < workerCount) this.workers.push(this.startWorker(input));
   }
 
   /** The compilation has been analyzed. `advance` is called with the weight of each batch that is done. */
@@ -69,7 +63,7 @@ export class Pool {
   }
 
   /** A worker lives until it is told to end, so any exit before that is a failure. */
-  private startWorker(): Worker {
+  private startWorker(input: SharedInput): Worker {
     const worker = new Worker(new URL("../workers/worker.js", import.meta.url));
     const receive = (report: Report): void => {
       this.inbox.push(report);
@@ -80,7 +74,7 @@ export class Pool {
     worker.on("message", receive);
     worker.on("error", (error: Error) => died(error.message));
     worker.on("exit", (code) => died(`exit code ${code}`));
-    worker.postMessage({ options: this.options, counter: this.counter } satisfies Assignment);
+    worker.postMessage({ input, options: this.options, counter: this.counter } satisfies Assignment);
     return worker;
   }
 }

@@ -68,6 +68,26 @@ test.each(["x86_64-linux", "aarch64-linux"])("shuffled functions give the same b
   fc.assert(fc.property(shuffled, isSame), { numRuns: 2, endOnFailure: true });
 });
 
+test("code that takes the room of spent bodies is the same, and those cannot be inspected", () => {
+  const gyre = readFileSync(join(release, "gyre-cli.core.wasm"));
+  const [keeping, overwriting] = [analyzed(gyre), analyzed(gyre)];
+  overwriting.compilation.forgoInspection();
+  for (const { compilation, count } of [keeping, overwriting]) compilation.compileFunctions(0, count);
+  expect(keeping.compilation.step(keeping.count - 1)).toBe("decode");
+  expect(failureOf(() => overwriting.compilation.step(keeping.count - 1))).toMatchObject({
+    kind: "usage",
+    message: expect.stringContaining("after forgo-inspection"),
+  });
+  expect(finish(overwriting.compilation).equals(finish(keeping.compilation))).toBe(true);
+});
+
+test("a fault behind spent bodies is blamed on its own function", async () => {
+  const long = `(func (call_indirect (global.get 0)) ${"(global.set 0 (i32.const 1000)) ".repeat(400)})`;
+  const declarations = '(table 1 funcref) (global (mut i32) (i32.const 0)) (func (export "_start"))';
+  const { compilation } = analyzed(await watToWasm(`(module ${declarations} ${long.repeat(3)} (func (i32.add)))`));
+  expect(failureOf(() => compilation.link())).toMatchObject({ kind: "invalid", function: 4 });
+});
+
 test("fragments from other instances give the same bytes", () => {
   const { compilation, count } = analyzed(mandelbrot);
   for (let index = count - 1; index >= 0; index--) {

@@ -90,6 +90,14 @@ describe("--jobs", () => {
     expect(readFileSync(join(cwd, "out3")).equals(readFileSync(join(cwd, "out1")))).toBe(true);
   });
 
+  test("changes no byte of what comes from standard input, which workers cannot read for themselves", async () => {
+    const input = SHAPES["tiny-functions"](0.06);
+    const cwd = temporaryDirectory({ "in.wasm": input });
+    expect((await build(cwd, 1)).status).toBe(0);
+    expect((await gyre(["build", "-", "-o", "piped", "-j3"], { cwd, input, profile: "release" })).status).toBe(0);
+    expect(readFileSync(join(cwd, "piped")).equals(readFileSync(join(cwd, "out1")))).toBe(true);
+  });
+
   test("changes no error", async () => {
     // Every `i32.add` before a call becomes an `i64.add`.
     const module = Buffer.from(MANY_FUNCTIONS).map((byte, i, all) =>

@@ -40,7 +40,7 @@ class Reference extends CodeLabel {
 @unmanaged
 class SymbolReference extends CodeLabel {
   kind: RelocationKind;
-  addend: i32;
+  trailingBytes: i32;
   symbol: SymbolId;
 }
 
@@ -191,11 +191,9 @@ export abstract class CodeBuffer {
     fragment.sideTablesSize = tables.length;
     fragment.poppedBytes = poppedBytes;
     for (let i = 0; i < this.symbols.length; i++) {
-      const relocation = fragment.relocation(i);
-      relocation.offset = this.offsetOf(this.symbols[i]);
-      relocation.kind = this.symbols[i].kind;
-      relocation.addend = this.symbols[i].addend as i16;
-      relocation.symbol = this.symbols[i].symbol;
+      const reference = this.symbols[i];
+      fragment.relocation(i).describeField(this.offsetOf(reference), reference.kind, reference.trailingBytes);
+      fragment.relocation(i).symbol = reference.symbol;
     }
     this.writeCode(fragment.code);
     memory.copy(fragment.sideTables, tables.start, tables.length);
@@ -223,11 +221,11 @@ export abstract class CodeBuffer {
   }
 
   /** Marks the field that is written next as one for the linker. */
-  protected referToSymbol(kind: RelocationKind, symbol: SymbolId, addend: i32 = 0): void {
+  protected referToSymbol(kind: RelocationKind, symbol: SymbolId, trailingBytes: i32 = 0): void {
     const reference = allocate<SymbolReference>();
     this.bind(reference);
     reference.kind = kind;
-    reference.addend = addend;
+    reference.trailingBytes = trailingBytes;
     reference.symbol = symbol;
     this.symbols.push(reference);
   }

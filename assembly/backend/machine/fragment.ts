@@ -16,22 +16,41 @@ export const enum RelocationKind {
   PageOffset12,
 }
 
+/** A `Relative32` may have up to so many bytes of its instruction behind the field. */
+const MOST_TRAILING_BYTES: i32 = 4;
+const FORM_BITS: u32 = 3;
+
+/** A large program has millions, so the place and the form share a word. */
 @unmanaged
 export class Relocation {
-  /** Where the field lies in the code. */
-  offset: i32;
+  /** The offset, and below it the form: a number of trailing bytes, or past those a kind other than `Relative32`. */
+  private placeAndForm: u32;
   symbol: SymbolId;
-  /** Added to the symbol's address. It allows for the bytes of an instruction that follow the field. */
-  addend: i16;
-  private kindCode: u16;
+
+  describeField(offset: i32, kind: RelocationKind, trailingBytes: i32): void {
+    const form = kind === RelocationKind.Relative32 ? trailingBytes : MOST_TRAILING_BYTES + kind;
+    this.placeAndForm = (offset << FORM_BITS) | form;
+  }
+
+  /** Where the field lies in the code. */
+  @inline
+  get offset(): i32 {
+    return this.placeAndForm >> FORM_BITS;
+  }
 
   @inline
   get kind(): RelocationKind {
-    return this.kindCode as RelocationKind;
+    return max(this.form - MOST_TRAILING_BYTES, RelocationKind.Relative32) as RelocationKind;
   }
 
-  set kind(kind: RelocationKind) {
-    this.kindCode = kind as u16;
+  /** Added to the symbol's address, since a distance counts from the instruction's end. */
+  get addend(): i32 {
+    return this.form <= MOST_TRAILING_BYTES ? -this.form : 0;
+  }
+
+  @inline
+  private get form(): i32 {
+    return this.placeAndForm & ((1 << FORM_BITS) - 1);
   }
 }
 

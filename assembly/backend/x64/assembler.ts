@@ -90,7 +90,7 @@ export class Assembler extends CodeBuffer {
       const target = displacementOf(place);
       bytes.length = (at - bytes.start - sizeof<i32>()) as i32;
       if (!(fields & IN_INSTANCE)) this.refer(changetype<CodeLabel>(target));
-      else this.referToSymbol(RelocationKind.Relative32, symbolFor(SymbolKind.Instance, target), -immediateBytes);
+      else this.referToSymbol(RelocationKind.Relative32, symbolFor(SymbolKind.Instance, target), immediateBytes);
     }
     store<i32>(at, immediate);
     bytes.length = ((at - bytes.start) as i32) + immediateBytes;

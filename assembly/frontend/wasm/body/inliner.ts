@@ -9,6 +9,7 @@ import { Heat } from "../../../model/profile/heat";
 import { ByteReader } from "../../../support/byte-reader";
 import { takeFailure } from "../../../support/failure";
 import { ModuleContext } from "../instance/context";
+import { Module } from "../module/module";
 import { isAtFailure, skipLocals } from "../scan/instruction-scan";
 import { LEAST_PRODUCT_BYTES, looksLikeWideProduct, MOST_PRODUCT_BYTES } from "../scan/product-shape";
 
@@ -36,6 +37,11 @@ const HOT_BUDGET: i32 = 6000;
 const MOST_DEPTH: i32 = LIMITS_WITH_OBJECTS.depth;
 /** A few bytes can declare thousands. */
 const MOST_LOCALS: u64 = 64;
+
+/** No larger body is read for the sake of another function. */
+export function mostInlinedBytes(module: Module): i32 {
+  return max(module.profile ? (HOTTEST_CALLEE_BYTES as i32) : SOLE_CALLEE_BYTES, MOST_PRODUCT_BYTES);
+}
 
 const enum Likeness {
   Unknown,

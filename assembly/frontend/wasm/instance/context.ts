@@ -103,6 +103,10 @@ export class ModuleContext {
     return this.sole;
   }
 
+  get isSurveyed(): bool {
+    return this.surveyed !== null;
+  }
+
   get survey(): Survey {
     if (!this.surveyed) this.surveyed = new Survey(this.module);
     return this.surveyed!;
