@@ -160,11 +160,11 @@ export class Linker {
     if (this.component) this.component!.write(records, program + offsetof<ProgramDescriptor>("component"));
     let module = records.list<ModuleDescriptor>(program + offsetof<ProgramDescriptor>("modules"), this.modules.length);
     for (let i = 0; i < this.modules.length; i++, module += offsetof<ModuleDescriptor>()) {
-      const describer = new ModuleDescriber(records, this.modules[i], this.dataImages[i], dataAddress);
-      describer.describe(module);
+      new ModuleDescriber(records, this.modules[i], this.dataImages[i], dataAddress).describe(module);
+      const size = this.modules[i].compiled.layout.size;
       const place = this.modules[i].model.instance;
-      if (place === InstancePlace.Static) this.instanceBytes = max(this.instanceBytes, describer.instanceBytes);
-      if (place === InstancePlace.Register) this.instanceBytes = describer.instanceBytes + THREAD_GROUP_BYTES;
+      if (place === InstancePlace.Static) this.instanceBytes = max(this.instanceBytes, size);
+      if (place === InstancePlace.Register) this.instanceBytes = size + THREAD_GROUP_BYTES;
       if (this.describesInterfaces) describeInterface(records, module, this.modules[i]);
     }
     if (this.counters) this.placeCounters(records, program, this.counters!);

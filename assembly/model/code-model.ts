@@ -9,12 +9,13 @@
 //   component parameter   in its record  in instance   records               thunks       a component's library
 //   runtime   none        its constants                code                  intrinsics   Gyre's own modules
 //
+// On x64, a library's own first memory lies behind its instance, so that one register leads to both.
 // Where the system keeps the low addresses, a fixed memory is wherever the system has put it, and no heap is at zero.
 // Apart from that, code either owns its process or is a guest in a host's, as a library's and a JIT's is.
 
 import { Check, Checks } from "./checks";
 import { Options } from "./options";
-import { Platform } from "./platform";
+import { Architecture, Platform } from "./platform";
 
 export const enum InstancePlace {
   /** There is one, behind the image, and so at a known distance from the code: the operator `instance_address`. */
@@ -31,6 +32,8 @@ export const enum MemoryPlace {
   /** At one address throughout the process: the operator `memory_base`. */
   Fixed,
   InRecord,
+  /** At a distance that the instance's layout gives, unless it is imported, shared or of 64 bits: then in its record. */
+  BehindInstance,
   /** The memory is the runtime's read-only data. */
   RuntimeData,
 }
@@ -168,7 +171,7 @@ export class CodeModel {
     return new CodeModel(
       options.platform,
       InstancePlace.Parameter,
-      MemoryPlace.InRecord,
+      options.isLibrary ? memoryPlaceOfLibrary(options) : MemoryPlace.InRecord,
       HeapPlace.InInstance,
       ReferenceForm.Record,
       ImportForm.Record,
@@ -182,7 +185,7 @@ export class CodeModel {
     const model = new CodeModel(
       options.platform,
       InstancePlace.Parameter,
-      MemoryPlace.InRecord,
+      memoryPlaceOfLibrary(options),
       HeapPlace.InInstance,
       ReferenceForm.Record,
       ImportForm.Thunk,
@@ -275,6 +278,12 @@ export class CodeModel {
   makes(check: Check): bool {
     return (this.checks & check) !== 0;
   }
+}
+
+/** Only x64 adds a base, an index and a distance in one access. A compact memory's reservation depends on its store. */
+function memoryPlaceOfLibrary(options: Options): MemoryPlace {
+  const gains = options.platform.architecture === Architecture.X64 && !options.hasCompactMemories;
+  return gains ? MemoryPlace.BehindInstance : MemoryPlace.InRecord;
 }
 
 function checksOfLibrary(options: Options): Checks {

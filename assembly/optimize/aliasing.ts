@@ -2,7 +2,25 @@
 
 import { Node } from "../ir/graph/node";
 import { CLOBBERS, LINEAR, ON_OBJECT, Op, STORES } from "../ir/graph/operator";
-import { AliasClass, accessBytes, unsignedBits } from "../ir/graph/type";
+import { AliasClass, accessBytes, Type, unsignedBits } from "../ir/graph/type";
+
+/** The constants that are taken off an index: a frame's size, and a place in it. */
+const MOST_ADDENDS: i32 = 2;
+
+/** An index into a 32-bit memory is its root plus its addend, modulo 2^32. Any other is its own root. */
+export function rootOf(index: Node): Node {
+  let root = index;
+  for (let i = 0; i < MOST_ADDENDS && root.op === Op.Add && root.type === Type.I32 && root.right.isConstant; i++)
+    root = root.left;
+  return root;
+}
+
+export function addendOf(index: Node): u32 {
+  const root = rootOf(index);
+  let addend: u32 = 0;
+  for (let sum = index; sum !== root; sum = sum.left) addend += sum.right.immediate as u32;
+  return addend;
+}
 
 /** @inline The part of the address that is not always the same: an index, an object, or a whole address. */
 export function pointerOf(access: Node): Node {
@@ -31,7 +49,9 @@ export function mayOverlap(first: Node, second: Node): bool {
   const isKnown = first.aliasClass !== AliasClass.Unknown && second.aliasClass !== AliasClass.Unknown;
   if (isKnown && first.aliasClass !== second.aliasClass) return false;
   if (!areComparable(first, second)) return true;
-  return startOf(first) < startOf(second) + sizeOf(second) && startOf(second) < startOf(first) + sizeOf(first);
+  return (
+    startOf(first) < startOf(second) + accessedBytes(second) && startOf(second) < startOf(first) + accessedBytes(first)
+  );
 }
 
 function isSameField(first: Node, second: Node): bool {
@@ -76,6 +96,6 @@ function startOf(access: Node): u64 {
   return (access.immediate as u64) + (pointer.isConstant ? unsignedBits(pointer.type, pointer.immediate) : 0);
 }
 
-function sizeOf(access: Node): u64 {
+export function accessedBytes(access: Node): u64 {
   return accessBytes(access.access, accessedValue(access).type) as u64;
 }

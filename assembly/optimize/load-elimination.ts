@@ -36,7 +36,7 @@ export function eliminateLoads(graph: Graph): bool {
 }
 
 /** Points a node's value inputs past redundant loads. What still points to one afterwards means its effect. */
-function useKnownValues(node: Node, values: Slice<Node | null>): void {
+export function useKnownValues(node: Node, values: Slice<Node | null>): void {
   for (let i = 0; i < node.inputCount && node.op !== Op.EffectPhi; i++) {
     const value = values[node.input(i).id];
     if (value) node.setInput(i, value);

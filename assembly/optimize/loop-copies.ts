@@ -103,9 +103,13 @@ function survey(flow: ControlFlow, candidates: Slice<Candidate | null>): void {
     if (node.is(FLOATING)) varies[id] = false;
     // Only what every iteration does is known to be done once the first is over.
     const isCertain = flow.blockOf[id].dominates(header.predecessors[1]);
-    if (isCertain && (node.is(LOADS) || node.op === Op.LoadConstantField || node.isCheck || node.op === Op.Branch))
+    if (isCertain && (node.is(LOADS) || node.op === Op.LoadConstantField || isTest(node)))
       candidate.invariants.push(node);
   }
+}
+
+function isTest(node: Node): bool {
+  return node.isCheck || node.op === Op.CheckBounds || node.op === Op.Branch;
 }
 
 function gainsFromPeeling(candidate: Candidate): bool {

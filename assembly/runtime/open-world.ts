@@ -13,6 +13,7 @@ import { callCode } from "./intrinsics";
 import { thisProgram } from "./program";
 import { allocate } from "./store/allocation";
 import { meetImports } from "./store/imports";
+import { reserveWithMemory } from "./store/memory";
 import { Extern } from "./store/records";
 import { defineTypes, typesOf } from "./store/types";
 import { addressOf, recordAt, sizeOf } from "./support/records";
@@ -34,7 +35,9 @@ export function instantiateOpen(
 
 export function allocateInstance(context: Context, module: ModuleDescriptor): InstanceHeader {
   const store = context.store;
-  const instance = adoptInstance(context, allocate(store, module.instanceBytes), module);
+  const distance = module.memoryDistance;
+  const address = distance !== 0 ? reserveWithMemory(store, distance) : allocate(store, module.instanceBytes);
+  const instance = adoptInstance(context, address, module);
   instance.externs = recordAt<Items<Extern>>(allocate(store, (module.exports.length as u64) * sizeOf<Extern>()));
   defineTypes(store, instance);
   defineFunctions(instance);
@@ -47,7 +50,8 @@ export function startInstance(instance: InstanceHeader, grants: SuppliedGrants |
   // WASI comes before the segments, which may hand the instance's functions to others even if a later one fails.
   const wasi = thisProgram().attachWasi;
   if (grants !== null && wasi.isLinked) callCode(addressOf(instance), addressOf(grants), 0, wasi.target);
-  let outcome = initializeInstance(instance, 0);
+  const distance = instance.module.memoryDistance;
+  let outcome = initializeInstance(instance, distance !== 0 ? addressOf(instance) + distance : 0);
   if (outcome !== Trap.None) return fail(context, outcome, describeTrap(outcome));
 
   const start = recordAt<FunctionRecord | null>(startFunction(instance));

@@ -15,7 +15,7 @@ const CODE_FAULTS = [
     "i8.MAX_VALUE as u64", "u8.MAX_VALUE as u64"),
   fault("a 64-bit shift loses its count's mask of 31", "ir/builder/fold.ts",
     "right.right.equals(bitWidth(type) - 1)", "right.right.equals(31)"),
-  fault("a constant `i32.shr_u` shifts the sign in", "ir/builder/fold.ts",
+  fault("a constant `i32.shr_u` shifts the sign in", "ir/builder/evaluate.ts",
     "unsignedBits(type, left)", "left as u64"),
   fault("a division takes a reciprocal that is one bit short", "ir/builder/divide.ts",
     "excess <= (1 as u64) << (log as u64)", "excess <= (2 as u64) << (log as u64)"),
@@ -23,7 +23,7 @@ const CODE_FAULTS = [
     "upTo(bitWidth(node.type))", "upTo(bitWidth(node.type) - 1)"),
 
   fault("overlap is judged by the wrong access's size", "optimize/aliasing.ts",
-    "sizeOf(first)", "sizeOf(second)"),
+    "accessedBytes(first)", "accessedBytes(second)"),
   fault("a narrow store supplies a whole load", "optimize/load-elimination.ts",
     "effect.is(STORES) && effect.access === Access.Whole", "effect.is(STORES)"),
   fault("`<=` narrows a range as `<` does", "optimize/range.ts",

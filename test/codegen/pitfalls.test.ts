@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { CONFIGURATIONS, expectToPass, SCRIPT_CONFIGURATIONS } from "./configurations";
+import { sumsAtTheEdges } from "./generated/bounds";
 import { division } from "./generated/division";
 import { hugeFrame, hugeFunctions, manyValues, phiCycles } from "./generated/large";
 import { binaryOperators, conditions, unaryOperators } from "./generated/operators";
@@ -22,7 +23,7 @@ test.each(Object.keys(WRITTEN))("%s holds under V8", async (name) => {
 describe("the scripts hold, and operators, huge functions, many values and cycles of phis match V8", () => {
   let [everywhere, outsideLibraries] = [{}, {}];
   beforeAll(async () => {
-    everywhere = { ...WRITTEN, ...(await generate([hugeFrame, manyValues])) };
+    everywhere = { ...WRITTEN, ...(await generate([hugeFrame, manyValues, sumsAtTheEdges])) };
     // These would take long, and meet nothing that differs in a library.
     outsideLibraries = await generate([
       unaryOperators,

@@ -8,10 +8,11 @@ import { Convention } from "../machine/convention";
 import { Instruction, Policy, Tie } from "../machine/instruction";
 import { attachInstance, isInstanceOffset } from "./addressing";
 import { selectAtomic } from "./atomics";
-import { CMP, ConditionCode, LEA, sized, WIDE, withImmediate } from "./forms";
-import { isImmediate, OperandSelector } from "./operands";
+import { ConditionCode, LEA, sized, WIDE } from "./forms";
+import { OperandSelector } from "./operands";
 import { HAS_BASE } from "./place";
 import { memoryRegisterOf } from "./registers";
+import { selectBounds, selectConfinement } from "./select-bounds";
 import { selectChecked } from "./select-checked";
 import { selectComparison, selectFlags } from "./select-flags";
 import { selectExtreme, selectFloat } from "./select-float";
@@ -43,8 +44,9 @@ export class X64Selector extends OperandSelector {
         selectStore(this, node);
         break;
       case Op.AllocateBehind:
+      case Op.MemoryBehind:
         this.addresses.matchOffset(node.left, node.immediate);
-        this.addresses.attach(this.compute(Shape.Unary, LEA, node), Policy.Use);
+        this.addresses.attach(this.compute(Shape.Unary, sized(LEA, node.type), node), Policy.Use);
         break;
       case Op.SymbolAddress:
         this.compute(Shape.SymbolAddress, 0, node).symbol = node.symbol;
@@ -74,7 +76,7 @@ export class X64Selector extends OperandSelector {
         break;
       }
       case Op.Confine:
-        this.selectConfinement(node);
+        selectConfinement(this, node);
         break;
       case Op.Vector:
         if (isVectorTest(node)) {
@@ -91,23 +93,6 @@ export class X64Selector extends OperandSelector {
     }
   }
 
-  private selectConfinement(node: Node): void {
-    const choice = this.compute(Shape.Select, 0, node);
-    choice.tie = Tie.Either as u8;
-    choice.condition = ConditionCode.Below as u8;
-    this.use(choice, node.left, Policy.UseAny);
-    this.useConstant(choice, node.type, 0, Policy.UseAny);
-    const form = sized(CMP, node.type);
-    const isSmall = isImmediate(node.right);
-    const comparison = this.emit(
-      isSmall ? Shape.CompareImmediate : Shape.Compare,
-      isSmall ? withImmediate(form) : form,
-    );
-    this.use(comparison, node.left);
-    if (isSmall) comparison.immediate = node.right.immediate;
-    else this.use(comparison, node.right, Policy.UseAny);
-  }
-
   protected selectTest(instruction: Instruction, value: Node): void {
     instruction.condition = selectFlags(this, value, true) as u8;
   }
@@ -118,17 +103,7 @@ export class X64Selector extends OperandSelector {
   }
 
   protected selectBounds(check: Instruction, node: Node): void {
-    const isByte = node.immediate === 1 && !node.left.isConstant;
-    const comparison = this.emit(Shape.Compare, CMP | WIDE);
-    check.condition = (isByte ? ConditionCode.AboveOrEqual : ConditionCode.Above) as u8;
-    if (isByte) this.use(comparison, node.left);
-    else this.addOperand(comparison, node.id, Type.I64, Policy.Use);
-    this.useRm(comparison, node.right);
-    if (isByte) return;
-    const sum = this.emit(Shape.Unary, LEA | WIDE);
-    this.addOperand(sum, node.id, Type.I64, Policy.Define);
-    this.addresses.matchOffset(node.left, node.immediate);
-    this.addresses.attach(sum, Policy.Use);
+    check.condition = selectBounds(this, node) as u8;
   }
 
   protected selectSwitch(instruction: Instruction, node: Node): void {

@@ -20,9 +20,11 @@ import { ValueNumbering } from "./value-numbering";
 const FRAME_ALIGNMENT: i32 = 16;
 
 /** @inline What of an address can go into the offset, so that alias analysis sees the fields of one record as such. */
-function addendOf(address: Node, offset: u32): u32 {
-  const isSum = address.op === Op.Add && address.right.isConstant && address.right.immediate > 0;
-  return isSum && address.right.immediate <= (i32.MAX_VALUE as i64) - offset ? (address.right.immediate as u32) : 0;
+function addendOf(address: Node, offset: u32): i64 {
+  if (address.op !== Op.Add || !address.right.isConstant) return 0;
+  const addend = address.right.immediate;
+  if (addend < 0) return address.left.op === Op.MemoryBehind ? addend : 0;
+  return addend <= (i32.MAX_VALUE as i64) - offset ? addend : 0;
 }
 
 @unmanaged
@@ -140,7 +142,7 @@ export class Environment {
       Op.LoadImmutable,
       type,
       Access.Whole,
-      offset + addend,
+      (offset as i64) + addend,
       addend ? address.left : address,
       null,
       null,
@@ -265,7 +267,7 @@ export class Environment {
 
   private access(op: Op, type: Type, variant: i32, address: Node, offset: u32, value: Node | null): Node {
     const addend = addendOf(address, offset);
-    return this.effectful(op, type, variant, offset + addend, addend ? address.left : address, value, null);
+    return this.effectful(op, type, variant, (offset as i64) + addend, addend ? address.left : address, value, null);
   }
 
   private buildCall(op: Op, signature: Signature, symbol: SymbolId, inputCount: i32): void {

@@ -66,6 +66,7 @@ export const enum Op {
   RemainderUnsigned,
   Constant,
   MemoryBase,
+  MemoryBehind,
   FrameState,
   StateValues,
   UnmadeRecord,
@@ -367,6 +368,8 @@ define(Op.RemainderUnsigned, "remainder_u", "II:I", EFFECTFUL, Detail.None, NO_E
 define(Op.Constant, "constant", ":T", UNPLACED, Detail.Number);
 // The base of a memory that has a fixed place, for `load_memory` and `store_memory` alone. Each target has its own way there.
 define(Op.MemoryBase, "memory_base", ":l", UNPLACED);
+// The base of a memory that lies so far behind an instance. `check_bounds` takes it for the length, and finds that in front.
+define(Op.MemoryBehind, "memory_behind", "l:l", FLOATING, Detail.Number);
 // These four become no instruction: see frame-state.ts.
 define(Op.FrameState, "frame_state", "sss:-", FLOATING | STATE, Detail.Frame);
 define(Op.StateValues, "state_values", "s*:-", FLOATING | STATE, Detail.Number);

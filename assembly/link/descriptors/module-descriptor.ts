@@ -29,14 +29,10 @@ import { placeOf, writeLimits } from "./interface-descriptor";
 import { ConstantWriter, ObjectsDescriber } from "./objects-descriptor";
 import { RecordOffset, RecordWriter } from "./record-writer";
 
-const RESULT_BYTES: u32 = 8;
-
 export class ModuleDescriber extends ConstantWriter {
   private readonly module: Module;
   private readonly layout: InstanceLayout;
   private readonly objects: ObjectsDescriber;
-  /** The layout's size, then the results of computations and constructions, then the segments' flags. */
-  instanceBytes: u32;
 
   /** `dataAddress`: where the patchwork that holds `data` will be loaded. */
   constructor(
@@ -49,9 +45,7 @@ export class ModuleDescriber extends ConstantWriter {
     const layout = placed.compiled.layout;
     this.module = placed.compiled.module;
     this.layout = layout;
-    const computed = layout.size + placed.compiled.module.computations.length * RESULT_BYTES;
-    this.objects = new ObjectsDescriber(records, placed, computed);
-    this.instanceBytes = computed + ObjectsDescriber.resultBytes(placed.compiled.module);
+    this.objects = new ObjectsDescriber(records, placed);
   }
 
   describe(descriptor: RecordOffset): void {
@@ -66,7 +60,8 @@ export class ModuleDescriber extends ConstantWriter {
     this.describeActiveData(descriptor + offsetof<ModuleDescriptor>("activeData"));
     this.objects.describe(descriptor, this);
     records.set(descriptor + offsetof<ModuleDescriptor>("hasTags"), u32(this.module.tags.length > 0));
-    records.set(descriptor + offsetof<ModuleDescriptor>("instanceBytes"), this.instanceBytes);
+    records.set(descriptor + offsetof<ModuleDescriptor>("instanceBytes"), this.layout.size);
+    records.set(descriptor + offsetof<ModuleDescriptor>("memoryDistance"), this.layout.memoryDistance);
     if (this.module.memories.length > 0) {
       const place = this.placeOf(ExternalKind.Memory, this.module.wasiMemory);
       records.set(descriptor + offsetof<ModuleDescriptor>("wasiMemory"), place);
@@ -79,7 +74,7 @@ export class ModuleDescriber extends ConstantWriter {
     const computations = this.module.computations;
     let record = this.records.list<ComputationDescriptor>(list, computations.length);
     for (let i = 0; i < computations.length; i++, record += offsetof<ComputationDescriptor>()) {
-      this.records.set(record + offsetof<ComputationDescriptor>("place"), this.layout.size + i * RESULT_BYTES);
+      this.records.set(record + offsetof<ComputationDescriptor>("place"), this.layout.computation(i));
       this.records.set(record + offsetof<ComputationDescriptor>("operation"), computations[i].operation);
       this.linkConstant(record + offsetof<ComputationDescriptor>("left"), computations[i].left);
       this.linkConstant(record + offsetof<ComputationDescriptor>("right"), computations[i].right);
@@ -141,7 +136,7 @@ export class ModuleDescriber extends ConstantWriter {
     const segments = this.module.elementSegments;
     let record = this.records.list<Segment>(list, segments.length);
     for (let i = 0; i < segments.length; i++, record += offsetof<Segment>()) {
-      const dropped = this.newFlag();
+      const dropped = this.layout.segmentFlag(i);
       this.records.set(record + offsetof<Segment>("dropped"), dropped);
       if (segments[i].mode === SegmentMode.Passive)
         this.writeItems(record + offsetof<Segment>("contents"), segments[i], dropped);
@@ -161,7 +156,8 @@ export class ModuleDescriber extends ConstantWriter {
     const segments = this.module.dataSegments;
     let record = this.records.list<Segment>(list, segments.length);
     for (let i = 0; i < segments.length; i++, record += offsetof<Segment>()) {
-      this.records.set(record + offsetof<Segment>("dropped"), this.newFlag());
+      const dropped = this.layout.segmentFlag(this.module.elementSegments.length + i);
+      this.records.set(record + offsetof<Segment>("dropped"), dropped);
       if (segments[i].mode === SegmentMode.Active) continue;
       const address = this.dataAddress + this.data.passivePositions.get(i);
       this.records.linkList(record + offsetof<Segment>("contents"), address, segments[i].size);
@@ -207,9 +203,9 @@ export class ModuleDescriber extends ConstantWriter {
     } else if (initializer.kind === InitializerKind.Global) {
       this.writeBits(constant, ConstantKind.Global, this.placeOf(ExternalKind.Global, index));
     } else if (initializer.kind === InitializerKind.Computed) {
-      this.writeBits(constant, ConstantKind.Global, this.layout.size + index * RESULT_BYTES);
+      this.writeBits(constant, ConstantKind.Global, this.layout.computation(index));
     } else if (initializer.kind === InitializerKind.Constructed) {
-      this.writeBits(constant, ConstantKind.Global, this.objects.placeOfResult(index));
+      this.writeBits(constant, ConstantKind.Global, this.layout.construction(index));
     } else {
       this.writeBits(constant, ConstantKind.Bits, initializer.value);
     }
@@ -233,12 +229,5 @@ export class ModuleDescriber extends ConstantWriter {
 
   private placeOf(kind: ExternalKind, index: i32): Place {
     return placeOf(this.module, this.layout, kind, index);
-  }
-
-  /** A place in the instance that says whether a segment was dropped. It is even, or it would pass for an import's. */
-  private newFlag(): Place {
-    const place = this.instanceBytes;
-    this.instanceBytes += 2;
-    return place;
   }
 }

@@ -13,7 +13,6 @@ import {
   InitializerKind,
   Module,
   NO_INDEX,
-  SegmentMode,
   ValueType,
 } from "../../frontend/wasm/module/module";
 import { machineType } from "../../frontend/wasm/scan/opcodes";
@@ -40,8 +39,6 @@ import { HeapType } from "../../model/abi/type-bits";
 import { PlacedModule } from "../code-layout";
 import { RecordOffset, RecordWriter } from "./record-writer";
 
-const RESULT_BYTES: u32 = 8;
-
 /** Writes any constant but the upper half of a vector. */
 export abstract class ConstantWriter {
   abstract writeConstant(constant: RecordOffset, initializer: Initializer): void;
@@ -64,37 +61,19 @@ export class ObjectsDescriber {
   /** The module's own, and then those for the items of its segments. */
   private readonly constructions: Construction[];
 
-  /** The results of the constructions go in the instance from `firstResult` on. */
   constructor(
     private readonly records: RecordWriter,
     private readonly placed: PlacedModule,
-    private readonly firstResult: Place,
   ) {
     this.module = placed.compiled.module;
     this.layout = placed.compiled.layout;
     this.constructions = placed.compiled.module.constructions.slice();
   }
 
-  /** Of the results, once `keep` has been called for the items of all passive segments. */
-  static resultBytes(module: Module): u32 {
-    let count = module.constructions.length;
-    for (let i = 0; count > 0 && i < module.elementSegments.length; i++) {
-      const segment = module.elementSegments[i];
-      for (let j = 0; segment.mode === SegmentMode.Passive && j < segment.items.length; j++) {
-        count += i32(segment.items[j].kind === InitializerKind.Constructed);
-      }
-    }
-    return count * RESULT_BYTES;
-  }
-
-  placeOfResult(construction: i32): Place {
-    return this.firstResult + construction * RESULT_BYTES;
-  }
-
   /** Makes a constructed item of a passive segment a root, until that is dropped. Returns what stands for it. */
   keep(item: Initializer, segment: ElementSegment, dropped: Place): Initializer {
     const index = this.constructions.push(new Construction(ConstructionKind.Copy, NO_INDEX, [item])) - 1;
-    this.roots.push(new Root(this.placeOfResult(index), false, segment.elementType, dropped));
+    this.roots.push(new Root(this.layout.construction(index), false, segment.elementType, dropped));
     return new Initializer(InitializerKind.Constructed, index);
   }
 
@@ -179,7 +158,7 @@ export class ObjectsDescriber {
     const addresses = this.layout.constantObjects.addresses;
     const shape =
       construction.typeIndex !== NO_INDEX ? this.layout.shapes.of(this.module.types[construction.typeIndex]) : null;
-    records.set(record + offsetof<ConstructionDescriptor>("place"), this.placeOfResult(index));
+    records.set(record + offsetof<ConstructionDescriptor>("place"), this.layout.construction(index));
     records.set(record + offsetof<ConstructionDescriptor>("kind"), construction.kind);
     if (shape) records.set(record + offsetof<ConstructionDescriptor>("header"), this.headerOf(shape.type));
     if (shape) records.set(record + offsetof<ConstructionDescriptor>("address"), addresses[index]);

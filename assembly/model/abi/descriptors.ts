@@ -46,6 +46,8 @@ export class ModuleDescriptor {
 
   // Only in a library or a script's runner:
   isClosed!: Flag;
+  /** From the instance to its first memory, if that lies behind it. Else 0. */
+  memoryDistance!: u32;
   signaturesPlace!: Place;
   /** By type index. */
   signatures!: List<SignatureDescriptor>;

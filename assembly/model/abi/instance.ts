@@ -22,6 +22,18 @@ export const MEMORY64_RESERVATION: u64 = MEMORY64_CAPACITY + (4 << 30) + PAGE_BY
 /** Where a closed world's first memory starts: below 2 GiB, so that x64 reaches it with a displacement and no register. */
 export const CLOSED_MEMORY_ADDRESS: u64 = 0x7000_0000;
 
+/**
+ * Code checks an access to a memory behind an instance with one comparison. So many signed words lie in front of that
+ * memory, from its base downwards: its length less 0, less 1, and so on. More of them would crowd the cache.
+ */
+export const LIMIT_COUNT: u32 = 257;
+export const LIMIT_BYTES: u32 = 8;
+
+/** @inline From a memory's base to the greatest index from which so many bytes lie within it. */
+export function limitOffset(reach: u32): i32 {
+  return -(((reach + 1) * LIMIT_BYTES) as i32);
+}
+
 /** The start of every instance belongs to the runtime. `InstanceLayout` places the rest. */
 export const INSTANCE_HEADER_BYTES: u32 = 80;
 
@@ -41,6 +53,8 @@ export class MemoryRecord {
   /** Then this is the start of the runtime's `SharedMemory`. */
   isShared!: ShortFlag;
   reservedBytes!: u64;
+  /** See `LIMIT_COUNT`. */
+  hasLimits!: WideFlag;
   /** The one that made it. A library's shared memory may outlive that. */
   store!: StoreRef;
 }

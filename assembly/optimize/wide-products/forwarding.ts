@@ -10,12 +10,12 @@ import { Node } from "../../ir/graph/node";
 import { CLOBBERS, Op, STORES, USES_EFFECT } from "../../ir/graph/operator";
 import { Access, Type } from "../../ir/graph/type";
 import { Slice, Vector } from "../../support/vector";
+import { addendOf, rootOf } from "../aliasing";
+import { useKnownValues } from "../load-elimination";
 
 const WORD_BYTES: u32 = 8;
 /** The stores that are remembered at once. A product of two numbers of five limbs makes 50. */
 const MOST_STORES: i32 = 128;
-/** The constants that are taken off an index: the frame's size, and a place in it. */
-const MOST_ADDENDS: i32 = 2;
 
 /** Returns whether the graph may have changed. */
 export function forwardHalves(graph: Graph): bool {
@@ -37,7 +37,7 @@ export function forwardHalves(graph: Graph): bool {
     lastEffect = node;
     if (!accessesWord(node)) continue;
 
-    const root = rootOf(node);
+    const root = rootOf(node.right);
     const witness = furthest[root.id];
     const isWitnessed = witness !== null && witness.id >= runStart && witness.left === node.left;
     const isInBounds = isWitnessed && moveOnto(witness!, node);
@@ -49,39 +49,19 @@ export function forwardHalves(graph: Graph): bool {
     // With no offset, the address is below 2^32, as the store's was.
     if (isInBounds || node.immediate === 0) needless.push(node);
   }
-  for (let id = 0; id < nodes.length; id++) useValues(nodes[id], values);
+  for (let id = 0; id < nodes.length; id++) useKnownValues(nodes[id], values);
   for (let i = 0; i < needless.length; i++) needless[i].replaceWith(needless[i].effect!);
   return true;
 }
 
 function accessesWord(node: Node): bool {
   if (node.op !== Op.LoadMemory && node.op !== Op.StoreMemory) return false;
-  // Only such an index wraps at 32 bits.
-  if (node.right.type !== Type.I32) return false;
   return node.access === Access.Whole && (node.op === Op.LoadMemory ? node : node.lastInput).type === Type.I64;
-}
-
-function hasAddend(index: Node): bool {
-  return index.op === Op.Add && index.right.isConstant;
-}
-
-/** An access's index is its root plus its addend, modulo 2^32. */
-function rootOf(access: Node): Node {
-  let root = access.right;
-  for (let i = 0; i < MOST_ADDENDS && hasAddend(root); i++) root = root.left;
-  return root;
-}
-
-function addendOf(access: Node): u32 {
-  const root = rootOf(access);
-  let addend: u32 = 0;
-  for (let index = access.right; index !== root; index = index.left) addend += index.right.immediate as u32;
-  return addend;
 }
 
 /** Gives an access the index of an earlier one, if it lies between that index and the word that it reached. */
 function moveOnto(witness: Node, access: Node): bool {
-  const offset = ((addendOf(access) - addendOf(witness)) as i64) + access.immediate;
+  const offset = ((addendOf(access.right) - addendOf(witness.right)) as i64) + access.immediate;
   if (offset > witness.immediate) return false;
   access.setInput(1, witness.right);
   access.immediate = offset;
@@ -89,7 +69,7 @@ function moveOnto(witness: Node, access: Node): bool {
 }
 
 function shareRoot(first: Node, second: Node): bool {
-  return first.left === second.left && rootOf(first) === rootOf(second);
+  return first.left === second.left && rootOf(first.right) === rootOf(second.right);
 }
 
 /** Keeps to stores that share a root, and so are known to overlap or not. */
@@ -100,18 +80,11 @@ function noteStore(stores: Vector<Node>, store: Node): void {
 
 function findStored(stores: Vector<Node>, load: Node): Node | null {
   if (stores.length === 0 || !shareRoot(stores.last, load)) return null;
-  const address = addendOf(load) + (load.immediate as u32);
+  const address = addendOf(load.right) + (load.immediate as u32);
   for (let i = stores.length - 1; i >= 0; i--) {
-    const gap = addendOf(stores[i]) + (stores[i].immediate as u32) - address;
+    const gap = addendOf(stores[i].right) + (stores[i].immediate as u32) - address;
     if (gap === 0) return stores[i].lastInput;
     if (gap < WORD_BYTES || 0 - gap < WORD_BYTES) break;
   }
   return null;
-}
-
-function useValues(node: Node, values: Slice<Node | null>): void {
-  for (let i = 0; i < node.inputCount && node.op !== Op.EffectPhi; i++) {
-    const value = values[node.input(i).id];
-    if (value) node.setInput(i, value);
-  }
 }

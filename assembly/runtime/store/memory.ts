@@ -5,6 +5,8 @@
 import { ActiveSegment, EntityKind, StorageDescriptor } from "../../model/abi/descriptors";
 import {
   CHECKED_RESERVATION,
+  LIMIT_COUNT,
+  limitOffset,
   MEMORY_RESERVATION,
   MEMORY64_CAPACITY,
   MEMORY64_RESERVATION,
@@ -14,7 +16,7 @@ import {
 import { InstanceHeader } from "../../model/abi/instance-header";
 import { Trap } from "../../model/abi/trap";
 import { dropSegment, maximumOf, memoryAt, segmentLength, segmentOffset } from "../instance";
-import { Address, isLibrary, mayHaveBytePages, sharesMemory, spawnsThreads, trap } from "../intrinsics";
+import { Address, isLibrary, mayHaveBytePages, sharesMemory, spawnsThreads, store64, trap } from "../intrinsics";
 import { commitPages, NO_ROOM_FOR_MEMORY, preferPageSize, reservePages } from "../os/index";
 import { thisProgram, usesGuardRegions } from "../program";
 import { giveUp } from "../report/print";
@@ -37,7 +39,16 @@ const HUGE_PAGE_BYTES: u64 = 2 << 20;
  */
 const SPARSE_BYTES: u64 = 16 << 20;
 
-/** Fills in a record. The memory's bytes lie at `address` or, if that is 0, anywhere. */
+/** For a library's instance with a 32-bit memory so far behind it. Gives the instance's address. */
+export function reserveWithMemory(store: Store, distance: u64): Address {
+  const frontBytes = (distance + PAGE_BYTES - 1) & -PAGE_BYTES;
+  const start = reserveForStore(store, 0, frontBytes + narrowReservation());
+  if (start === 0) giveUp(NO_ROOM_FOR_MEMORY);
+  if (!commitPages(start, frontBytes)) giveUp("out of memory for the store");
+  return start + frontBytes - distance;
+}
+
+/** Fills in a record. The memory's bytes lie anywhere, or at `address`, which in a library `reserveWithMemory` has made ready. */
 export function createMemory(store: Store, memory: MemoryRecord, limits: StorageDescriptor, address: Address): void {
   memory.is64Bit = limits.is64Bit;
   memory.hasMaximum = limits.hasMaximum;
@@ -48,17 +59,25 @@ export function createMemory(store: Store, memory: MemoryRecord, limits: Storage
   // The spare page is for an access that speculation takes just past the end.
   const bytes = max(openBytes(allowedPages << pageShiftOf(memory)) + PAGE_BYTES, neededReservation(memory));
   const outlivesStore = isLibrary() && sharesMemory() && memory.isShared;
-  memory.base = outlivesStore ? reservePages(0, bytes) : reserveForStore(store, address, bytes);
+  if (outlivesStore) memory.base = reservePages(0, bytes);
+  else memory.base = isLibrary() && address !== 0 ? address : reserveForStore(store, address, bytes);
   if (memory.base === 0) giveUp(NO_ROOM_FOR_MEMORY);
   memory.reservedBytes = bytes;
+  if (isLibrary()) memory.hasLimits = address !== 0;
   if (memoryGrow(memory, limits.minimum) < 0)
     giveUp("out of memory for a memory's first pages, or past the limit on memory");
 }
 
 /** @inline All that an access of this program's code can reach beyond the memory's length, if only by speculation. */
 export function neededReservation(memory: MemoryRecord): u64 {
-  if (usesGuardRegions()) return memory.is64Bit ? MEMORY64_RESERVATION : MEMORY_RESERVATION;
-  return memory.is64Bit || thisProgram().hasCompactMemories ? 0 : CHECKED_RESERVATION;
+  if (memory.is64Bit) return usesGuardRegions() ? MEMORY64_RESERVATION : 0;
+  return narrowReservation();
+}
+
+/** @inline The same for any memory of 32 bits. */
+function narrowReservation(): u64 {
+  if (usesGuardRegions()) return MEMORY_RESERVATION;
+  return thisProgram().hasCompactMemories ? 0 : CHECKED_RESERVATION;
 }
 
 /** @inline From its pages to its bytes. */
@@ -89,7 +108,12 @@ export function memoryGrow(memory: MemoryRecord, delta: u64): i64 {
   const length = memory.byteLength;
   if (!commitGrowth(memory.store, memory, delta)) return -1;
   memory.byteLength = length + (delta << pageShiftOf(memory));
+  if (isLibrary() && memory.hasLimits) writeLimits(memory.base, memory.byteLength);
   return length >> pageShiftOf(memory);
+}
+
+function writeLimits(base: Address, length: u64): void {
+  for (let reach: u32 = 0; reach < LIMIT_COUNT; reach++) store64(base + (limitOffset(reach) as i64), length - reach);
 }
 
 /** @inline Opens so many more pages at the expense of `store`, if it can, and leaves the length to its caller. */

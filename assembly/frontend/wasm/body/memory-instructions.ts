@@ -100,7 +100,7 @@ export function checkedAddress(body: Body, memory: i32, index: Node, offset: u64
 function checkBounds(body: Body, memory: i32, index: Node, offset: u64, reach: u64): bool {
   const least = body.module.memories[memory].leastBytes;
   if (offset < least && reach <= least && possibleBits(index) <= least - reach) return false;
-  body.environment.effectful(Op.CheckBounds, Type.None, memory, reach, index, body.instance.memoryLength(memory), null);
+  body.environment.effectful(Op.CheckBounds, Type.None, memory, reach, index, body.instance.memoryBound(memory), null);
   return true;
 }
 

@@ -5,16 +5,21 @@ import {
   CELL_BYTES,
   FunctionRecord,
   INSTANCE_HEADER_BYTES,
+  LIMIT_BYTES,
+  LIMIT_COUNT,
   MemoryRecord,
   TableRecord,
 } from "../../../model/abi/instance";
-import { CodeModel, ReferenceForm } from "../../../model/code-model";
-import { DefinedType, Module } from "../module/module";
+import { CodeModel, MemoryPlace, ReferenceForm } from "../../../model/code-model";
+import { DefinedType, InitializerKind, Module, SegmentMode, ValueType } from "../module/module";
 import { ConstantObjects } from "./constant-objects";
 import { Shapes } from "./shapes";
 
 /** Bounds a static instance, in which a symbol's index must reach any offset. */
 const MOST_INLINE_ELEMENTS: u32 = 1 << 22;
+const RESULT_BYTES: u32 = 8;
+/** An odd place would pass for an import's. */
+const FLAG_BYTES: u32 = 2;
 
 export class InstanceLayout {
   readonly globals: u32;
@@ -30,7 +35,15 @@ export class InstanceLayout {
   readonly tags: u32;
   /** Per table: where its elements lie if it can never grow and they are part of the instance, or else 0. */
   readonly inlineElements: u32[] = [];
+  /** What each of the module's computations gives. */
+  readonly computations: u32;
+  /** Likewise for its constructions, and then for the constructed items of its passive segments. */
+  readonly constructions: u32;
+  /** For each element segment, and then for each data segment: whether it has been dropped. */
+  readonly segmentFlags: u32;
   readonly size: u32;
+  /** To the first memory, if that lies behind the instance and its limits. Else 0. */
+  readonly memoryDistance: u32;
   readonly shapes: Shapes;
   readonly constantObjects: ConstantObjects;
 
@@ -57,7 +70,13 @@ export class InstanceLayout {
       size += (limits.minimum as u32) * 8;
       room -= limits.minimum as u32;
     }
-    this.size = size;
+    this.computations = size;
+    this.constructions = size + module.computations.length * RESULT_BYTES;
+    this.segmentFlags = this.constructions + countConstructions(module) * RESULT_BYTES;
+    const segmentCount = module.elementSegments.length + (module.hasDataCount ? module.dataSegments.length : 0);
+    this.size = this.segmentFlags + segmentCount * FLAG_BYTES;
+    const limitsEnd = this.size + LIMIT_COUNT * LIMIT_BYTES;
+    this.memoryDistance = isMemoryBehind(module, model) ? (limitsEnd + CELL_BYTES - 1) & -CELL_BYTES : 0;
   }
 
   global(index: i32): u32 {
@@ -87,6 +106,34 @@ export class InstanceLayout {
   signature(typeIndex: i32): u32 {
     return this.signatures + typeIndex * 8;
   }
+
+  computation(index: i32): u32 {
+    return this.computations + index * RESULT_BYTES;
+  }
+
+  construction(index: i32): u32 {
+    return this.constructions + index * RESULT_BYTES;
+  }
+
+  segmentFlag(index: i32): u32 {
+    return this.segmentFlags + index * FLAG_BYTES;
+  }
+}
+
+function countConstructions(module: Module): i32 {
+  let count = module.constructions.length;
+  for (let i = 0; count > 0 && i < module.elementSegments.length; i++) {
+    const segment = module.elementSegments[i];
+    for (let j = 0; segment.mode === SegmentMode.Passive && j < segment.items.length; j++) {
+      count += i32(segment.items[j].kind === InitializerKind.Constructed);
+    }
+  }
+  return count;
+}
+
+function isMemoryBehind(module: Module, model: CodeModel): bool {
+  if (model.memory !== MemoryPlace.BehindInstance || module.memories.length === 0) return false;
+  return !module.pointsToMemory(0) && module.memories[0].addressType === ValueType.I32;
 }
 
 /** The id that a closed world's function references carry for a type. */

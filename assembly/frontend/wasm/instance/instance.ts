@@ -42,7 +42,7 @@ export class Instance {
   private environment: Environment;
   private context: ModuleContext;
   private parameter: Node | null;
-  /** Set where the first memory has a fixed place. */
+  /** Set where the first memory has a fixed place, or one behind the instance. */
   private fixedMemoryBase: Node | null;
 
   static create(environment: Environment, context: ModuleContext): Instance {
@@ -52,10 +52,24 @@ export class Instance {
     const model = context.model;
     if (model.takesInstance) instance.parameter = environment.parameter(0);
     if (model.memory === MemoryPlace.Fixed) instance.fixedMemoryBase = environment.unplaced(Op.MemoryBase, Type.I64, 0);
+    const distance = context.layout.memoryDistance;
+    if (distance !== 0)
+      instance.fixedMemoryBase = environment.floating(
+        Op.MemoryBehind,
+        Type.I64,
+        0,
+        distance,
+        instance.parameter,
+        null,
+        null,
+      );
     return instance;
   }
 
+  /** An instance in front of its memory is reached from that, so that only one of the two takes a register. */
   get address(): Node {
+    const distance = this.context.layout.memoryDistance as i64;
+    if (distance !== 0) return withConstant(this.environment, Op.Add, this.fixedMemoryBase!, -distance);
     const parameter = this.parameter;
     return parameter ? parameter : this.environment.floating(Op.InstanceAddress, Type.I64, 0, 0, null, null, null);
   }
@@ -127,6 +141,11 @@ export class Instance {
   memoryLength(index: i32): Node {
     const offset = offsetof<MemoryRecord>("byteLength") as u32;
     return this.environment.load(Type.I64, Access.Whole, this.memoryRecord(index), offset, AliasClass.Lengths);
+  }
+
+  /** What `check_bounds` compares with. */
+  memoryBound(index: i32): Node {
+    return index === 0 && this.context.layout.memoryDistance !== 0 ? this.memoryBase(0) : this.memoryLength(index);
   }
 
   /** An I64 that never changes: the memory's reservation, less its spare page. */

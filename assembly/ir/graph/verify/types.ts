@@ -143,7 +143,10 @@ function verifyDetails(graph: Graph, node: Node): void {
 }
 
 function verifyAccess(node: Node): void {
-  if (node.is(ON_OBJECT) ? node.fieldOffset >= NULL_GUARD_BYTES : (node.immediate as u64) > (u32.MAX_VALUE as u64)) {
+  // An instance's fields are reached from the memory behind it.
+  const bias = !node.is(LINEAR) && node.left.op === Op.MemoryBehind ? node.left.immediate : 0;
+  const offset = (node.immediate + bias) as u64;
+  if (node.is(ON_OBJECT) ? node.fieldOffset >= NULL_GUARD_BYTES : offset > (u32.MAX_VALUE as u64)) {
     reject(node, node.is(ON_OBJECT) ? "has an offset past the guard for null" : "has an offset of more than 32 bits");
   }
   const access = node.access;
