@@ -86,7 +86,7 @@ export class Label {
     if (this.edgeCount < 2 || this.edgeCount > MOST_THREADED_EDGES) return;
     if (phi.op !== Op.Phi || phi.type !== Type.I32 || phi.control !== environment.control) return;
     let edge = this.first;
-    while (edge !== null && !edge.values![0].isConstant) edge = edge.next;
+    while (edge !== null && !edge.values![0].isConstant && edge.values![0].op !== Op.Compare) edge = edge.next;
     if (!edge) return;
     const junction = allocateScaffolding<Junction>();
     junction.phi = phi;

@@ -34,7 +34,9 @@ const VALUE_BLOCKS = new StaticArray<FunctionType | null>(ValueType.I32 - ValueT
 for (let i = 0; i < VALUE_BLOCKS.length; i++)
   VALUE_BLOCKS[i] = new FunctionType([], [(ValueType.I32 - i) as ValueType]);
 
-const MOST_COPIED_BYTES: i32 = 4096;
+const MOST_COPIED_BYTES: i32 = 512;
+/** A loop inside another is likelier to be hot. */
+const MOST_BYTES_COPIED_FOR_NEST: i32 = 4096;
 
 @unmanaged
 export class ControlStack {
@@ -255,8 +257,9 @@ export class ControlStack {
     const body = this.body;
     if (body.guidance) return body.guidance!.isHot(body.counter);
     if (body.environment.graph.heat !== Heat.Unknown) return false;
+    const mostBytes = body.inliner.loopDepth > 0 ? MOST_BYTES_COPIED_FOR_NEST : MOST_COPIED_BYTES;
     return (
-      body.inliner.ownBytes <= MOST_COPIED_BYTES || body.module.hasObjects || body.context.model.makes(Check.Bounds)
+      body.inliner.ownBytes <= mostBytes || body.module.hasObjects || body.context.model.makes(Check.Bounds)
     );
   }
 
