@@ -179,11 +179,14 @@ export class Job {
   allocate(): void {
     const code = this.code!;
     const convention = code.isAnchored ? this.target.convention.anchored! : this.target.convention;
-    const wraps = this.enables(Optimization.ShrinkWrapping);
-    allocateRegisters(code, convention, this.optimizations, wraps && code.hasCalls ? shrinkWrap(code) : null);
+    const mayWrap = this.enables(Optimization.ShrinkWrapping);
+    const forCalls = mayWrap && code.hasCalls ? shrinkWrap(code) : null;
+    // What does not pay for the calls alone does not once there is more to cover.
+    if (!mayWrap || (code.hasCalls && !forCalls)) code.blocks[0].needsFrame = true;
+    allocateRegisters(code, convention, this.optimizations, forCalls);
     if (hasFailed()) return;
     code.savedGeneral |= this.target.convention.general.calleeSaved & ~convention.general.calleeSaved;
-    const wrapped = wraps ? shrinkWrap(code) : null;
+    const wrapped = shrinkWrap(code);
     this.framed = wrapped ? wrapped : frameEverywhere(code);
     if (this.verifies) checkAllocation(code, convention, this.framed!);
   }

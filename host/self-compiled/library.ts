@@ -36,9 +36,9 @@ function isMemoryRationed(): boolean {
 }
 
 /** Gives nothing if this process is not to run native code. */
-function findBridge(): Bridge | undefined {
+export function findBridge(): Bridge | undefined {
   try {
-    return isMemoryRationed() ? undefined : loadBridge();
+    return !existsSync(OUTPUT) || isMemoryRationed() ? undefined : loadBridge();
   } catch {
     // Another system, an older processor, or a Node that may not load add-ons.
     return undefined;
@@ -46,7 +46,7 @@ function findBridge(): Bridge | undefined {
 }
 
 async function loadCompiler(): Promise<CoreCode> {
-  const bridge = existsSync(OUTPUT) && findBridge();
+  const bridge = findBridge();
   if (!bridge) return platform.loadCompiler();
   const { layout, exports }: Manifest = JSON.parse(readFileSync(MANIFEST, "utf8"));
   const output = readFileSync(OUTPUT);

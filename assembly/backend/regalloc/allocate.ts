@@ -42,9 +42,10 @@ function allocateGreedily(
   findIntervals(timeline);
   formGroups(timeline);
   code.savedGeneral = allocateClass(timeline, convention, RegisterClass.General, optimizations, framed);
-  code.savedVector = allocateClass(timeline, convention, RegisterClass.Vector, optimizations, framed);
+  if (timeline.usesVectorRegisters)
+    code.savedVector = allocateClass(timeline, convention, RegisterClass.Vector, optimizations, framed);
   if (hasFailed()) return;
-  assignSlots(timeline);
+  if (timeline.hasSpills) assignSlots(timeline);
   Resolver.create(timeline, convention).run();
 }
 

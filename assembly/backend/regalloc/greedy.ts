@@ -227,6 +227,7 @@ export class GreedyAllocator {
         usable &= ~this.timeline.clobbers(this.file, group.isLostInCalls, interval.start, interval.end);
       }
       group.isSpilled = !this.tryEach(range, usable & setOfOne(group.register)) && !this.tryEach(range, usable);
+      if (group.isSpilled) this.timeline.hasSpills = true;
     }
   }
 }

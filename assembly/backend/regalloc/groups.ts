@@ -4,7 +4,7 @@
 import { Type } from "../../ir/graph/type";
 import { allocate } from "../../support/arena";
 import { Instruction, Operand, Tie } from "../machine/instruction";
-import { classOfType, NO_LOCATION, NO_REGISTER } from "../machine/location";
+import { classOfType, NO_LOCATION, NO_REGISTER, RegisterClass } from "../machine/location";
 import { seek } from "./interval-index";
 import { Group, Interval, Lifetime } from "./live-range";
 import { Timeline } from "./timeline";
@@ -44,6 +44,7 @@ function startGroup(timeline: Timeline, lifetime: Lifetime): void {
   group.cursor = lifetime.firstInterval;
   group.end = last.end;
   group.registerClass = classOfType(lifetime.type);
+  if (group.registerClass === RegisterClass.Vector) timeline.usesVectorRegisters = true;
   group.isLostInCalls =
     lifetime.type === Type.V128 || (lifetime.type === Type.External && timeline.code.schedule.graph.spillsReferences);
   group.register = NO_REGISTER;

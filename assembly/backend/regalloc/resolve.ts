@@ -52,8 +52,10 @@ export class Resolver {
     const timeline = this.timeline;
     const code = this.code;
     code.moves = Slice.create<Move | null>(code.positionCount);
+    const isAllFramed = code.blocks[0].needsFrame;
     for (let i = 0; i < timeline.lifetimes.length; i++) {
       const lifetime = timeline.lifetimes[i];
+      if (!isAllFramed) this.demandFrame(lifetime);
       if (!this.placeOperands(lifetime)) this.connectPieces(lifetime);
     }
     for (let i = 0; i < timeline.constrained.length; i++) this.moveFixedOperands(timeline.constrained[i]);
@@ -68,9 +70,7 @@ export class Resolver {
   /** Returns whether the value has one place for all its life. */
   @inline
   private placeOperands(lifetime: Lifetime): bool {
-    const timeline = this.timeline;
     const home = placeOf(lifetime.firstInterval);
-    const callerSaved = this.convention.file(lifetime.group.registerClass).callerSaved;
     let stays = true;
     for (let piece: Interval | null = lifetime.firstInterval; piece !== null; piece = piece.nextOfValue) {
       const place = placeOf(piece);
@@ -78,11 +78,20 @@ export class Resolver {
       for (let use = piece.firstUse; use !== null && use.position < piece.end; use = use!.nextOfValue) {
         use.location = place;
       }
-      if (isRegister(place) && (callerSaved & (1 << piece.range.register)) !== 0) continue;
+    }
+    return stays;
+  }
+
+  /** Wherever the value is in a slot or a callee-saved register. */
+  private demandFrame(lifetime: Lifetime): void {
+    const timeline = this.timeline;
+    const callerSaved = this.convention.file(lifetime.group.registerClass).callerSaved;
+    for (let piece: Interval | null = lifetime.firstInterval; piece !== null; piece = piece.nextOfValue) {
+      const register = piece.range.register;
+      if (register !== NO_REGISTER && (callerSaved & (1 << register)) !== 0) continue;
       this.frameDemand[timeline.blockAt(piece.start).flow.index] += 1;
       this.frameDemand[timeline.blockAt(piece.end - 1).flow.index + 1] -= 1;
     }
-    return stays;
   }
 
   /** Every move has a register on one side, so it is enough to look around the pieces that are in one. */

@@ -32,6 +32,9 @@ export class Timeline {
   /** The instructions with a `Tie`, and those with moved operands. */
   tied: Vector<Instruction>;
   constrained: Vector<Instruction>;
+  /** These two spare most functions a sweep over their lifetimes. */
+  usesVectorRegisters: bool;
+  hasSpills: bool;
   /** The first position of each call. */
   calls: Vector<Position>;
   /** The total frequency of the first so many calls. */

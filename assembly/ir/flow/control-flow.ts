@@ -7,6 +7,8 @@ import { Node } from "../graph/node";
 import { BLOCK_END, BLOCK_HEAD, Op } from "../graph/operator";
 import { Block, ControlFlow } from "./block";
 
+const WORD_SHIFT: i32 = 6;
+
 export function buildControlFlow(graph: Graph): ControlFlow {
   const nodes = graph.nodes;
   const flow = allocate<ControlFlow>();
@@ -14,7 +16,7 @@ export function buildControlFlow(graph: Graph): ControlFlow {
   const headers = Vector.create<Block>();
   flow.graph = graph;
   flow.blockOf = blockOf;
-  let count = 0;
+  const blocks = Vector.create<Block>();
   // Until the blocks are in order, the index of each is the id of its last node. A loop's header goes by its head, and so
   // comes before its back edge even if it was filled later.
   for (let id = 0; id < nodes.length; id++) {
@@ -22,7 +24,7 @@ export function buildControlFlow(graph: Graph): ControlFlow {
     if (node.is(BLOCK_HEAD)) {
       blockOf[id] = beginBlock(flow, node);
       if (node.op === Op.Loop) headers.push(blockOf[id]);
-      count++;
+      blocks.push(blockOf[id]);
     } else if (node.control) {
       const block = blockOf[node.control!.id];
       blockOf[id] = block;
@@ -31,7 +33,7 @@ export function buildControlFlow(graph: Graph): ControlFlow {
       else if (node.isCall) block.hasCalls = true;
     }
   }
-  orderBlocks(flow, count);
+  orderBlocks(flow, blocks);
   for (let i = 0; i < headers.length; i++) addJump(flow, headers[i], 1);
   return flow;
 }
@@ -68,12 +70,18 @@ function addJump(flow: ControlFlow, target: Block, index: i32): void {
   target.predecessors[index] = source;
 }
 
-function orderBlocks(flow: ControlFlow, count: i32): void {
-  const blocks = Vector.create<Block>(count);
-  for (let id = 0; id < flow.blockOf.length; id++) {
-    const block = flow.blockOf[id] as Block | null;
-    if (block !== null && block.index === id) blocks.push(block);
+/** By the ids that their indices hold, which a set of bits sorts. */
+function orderBlocks(flow: ControlFlow, blocks: Vector<Block>): void {
+  const ids = Slice.create<u64>((flow.blockOf.length >> WORD_SHIFT) + 1);
+  for (let i = 0; i < blocks.length; i++) {
+    const id = blocks[i].index;
+    ids[id >> WORD_SHIFT] |= (1 as u64) << (id as u64);
   }
-  for (let i = 0; i < count; i++) blocks[i].index = i;
+  for (let word = 0, index = 0; word < ids.length; word++) {
+    for (let rest = ids[word]; rest !== 0; rest &= rest - 1, index++) {
+      blocks[index] = flow.blockOf[(word << WORD_SHIFT) + (ctz(rest) as i32)];
+      blocks[index].index = index;
+    }
+  }
   flow.blocks = blocks;
 }

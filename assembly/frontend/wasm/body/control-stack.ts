@@ -258,9 +258,7 @@ export class ControlStack {
     if (body.guidance) return body.guidance!.isHot(body.counter);
     if (body.environment.graph.heat !== Heat.Unknown) return false;
     const mostBytes = body.inliner.loopDepth > 0 ? MOST_BYTES_COPIED_FOR_NEST : MOST_COPIED_BYTES;
-    return (
-      body.inliner.ownBytes <= mostBytes || body.module.hasObjects || body.context.model.makes(Check.Bounds)
-    );
+    return body.inliner.ownBytes <= mostBytes || body.module.hasObjects || body.context.model.makes(Check.Bounds);
   }
 
   private get isDispatchLoop(): bool {
