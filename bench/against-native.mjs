@@ -1,9 +1,8 @@
 // Compares builds of Gyre with the same source compiled natively, side by side on one core.
 
 import { cpus } from "node:os";
-import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { parseOrExit, parseRounds } from "./options.mjs";
+import { parseOrExit, parseRounds, parseVariant } from "./options.mjs";
 import { geometricMean, table } from "./report.mjs";
 import { SELECTION_HELP, SELECTION_OPTIONS, select } from "./selection.mjs";
 import { measureSideBySide } from "./side-by-side.mjs";
@@ -28,14 +27,6 @@ const { values, positionals } = parseOrExit(() =>
 if (values.help) {
   console.log(HELP);
   process.exit();
-}
-
-/** @param {string} text @returns {import("./side-by-side.mjs").Variant} */
-function parseVariant(text) {
-  const words = text.split(" ").filter(Boolean);
-  const build = /^[^-]/.test(words[0] ?? "") ? resolve(words.splice(0, 1)[0]) : undefined;
-  const flags = [...words.filter((word) => word !== "--train"), "--strip"];
-  return { build, flags, isTrained: words.includes("--train") };
 }
 
 const texts = positionals.length > 0 ? positionals : [""];

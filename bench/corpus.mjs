@@ -66,13 +66,14 @@ export async function withScratchDirectory(use) {
  * Copies a program's workload to `scratch`, so that a run writes nothing into the corpus.
  * @param {string} corpus @param {Program} program @param {string} scratch @returns {Job}
  */
-export function stageJob(corpus, { name, path, workload, native, isSelfContained }, scratch) {
+export function stageJob(corpus, { name, path, workload, training, native, isSelfContained }, scratch) {
   const own = `workloads/${name}`;
   if (workload && !isSelfContained) cpSync(join(corpus, own), join(scratch, own), { recursive: true });
   const locate = (/** @type {string} */ file) => resolve(file.startsWith(own) ? scratch : corpus, file);
   return {
     module: locate(path),
     native,
+    training,
     isLibrary: !workload,
     args: workload?.args ?? [],
     env: workload?.env ?? {},

@@ -1,5 +1,7 @@
 // Reads the command lines of the scripts that work on the corpus.
 
+import { resolve } from "node:path";
+
 /** @param {string} message @returns {never} */
 export function exitWithUsageError(message) {
   console.error(`error: ${message}; see --help`);
@@ -37,4 +39,15 @@ export function buildFlags({ target, level, verify }) {
 /** @param {string} text @returns {number} */
 export function parseRounds(text) {
   return /^[1-9]\d*$/.test(text) ? Number(text) : exitWithUsageError(`"${text}" is not a number of rounds`);
+}
+
+/**
+ * @param {string} text The directory of a build of Gyre, flags for it, or both. `--train` asks for a profile.
+ * @returns {import("./side-by-side.mjs").Variant}
+ */
+export function parseVariant(text) {
+  const words = text.split(" ").filter(Boolean);
+  const build = /^[^-]/.test(words[0] ?? "") ? resolve(words.splice(0, 1)[0]) : undefined;
+  const flags = [...words.filter((word) => word !== "--train"), "--strip"];
+  return { build, flags, isTrained: words.includes("--train") };
 }

@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { gyre } from "./contenders/gyre.mjs";
 import { native } from "./contenders/native.mjs";
+import { trained } from "./contenders/trained.mjs";
 import { turbofan } from "./contenders/turbofan.mjs";
 import { wasmer } from "./contenders/wasmer.mjs";
 import { wasmtime } from "./contenders/wasmtime.mjs";
@@ -22,7 +23,7 @@ const HELP = `Usage: npm run bench -- [FLAG...]
 ${SELECTION_HELP}
   --measure A,B        of ${Object.keys(MEASUREMENTS).join(", ")}, start-up
   --contenders A,B     of gyre, turbofan, v8, wasmtime; ratios are the first's to the others'
-                       Also, for portable programs and kernels alone: wasmer, native
+                       Also, for portable programs and kernels alone: wasmer, native, trained (Gyre with a profile)
                        Also, for speed alone: ${Object.keys(VARIANTS).join(", ")}
   --rounds N           how often to compile and run each (default: 5)
   --compile-rounds N   how often to compile, if not as often
@@ -65,9 +66,10 @@ const CONTENDERS = {
   wasmtime: () => ({ ...wasmtime(), ...limits }),
   wasmer,
   native,
+  trained: () => trained(flags),
 };
-/** The corpus has no sources, and LLVM would take hours over it. */
-const NOT_FOR_THE_CORPUS = ["wasmer", "native"];
+/** The corpus has no sources or second inputs here, and LLVM would take hours over it. */
+const NOT_FOR_THE_CORPUS = ["wasmer", "native", "trained"];
 
 const asked = choose(values.measure, [...Object.keys(MEASUREMENTS), "start-up"]);
 const measurements = asked.filter((name) => name in MEASUREMENTS);

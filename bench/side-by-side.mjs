@@ -7,14 +7,14 @@ import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { digest } from "../scripts/files.mjs";
-import { commandFor, extensionFor, readTimes, runExecutable, TIMED_RUN } from "./contenders/executable.mjs";
+import { commandFor, extensionFor, readTimes, TIMED_RUN } from "./contenders/executable.mjs";
 import { buildArguments } from "./contenders/gyre.mjs";
+import { train } from "./contenders/trained.mjs";
 import { runChecked, stageJob, withScratchDirectory } from "./corpus.mjs";
 import { buildGyreHost } from "./embedding/hosts.mjs";
 
 /**
  * @import { Job } from "./contenders/contender.mjs"
- * @import { Workload } from "./corpus.mjs"
  * @typedef {{ flags: string[], build?: string, isTrained?: boolean, isNative?: boolean }} Variant What a build of Gyre
  *   makes with these flags, and if trained, with a profile of the program's other input. Or else the program's native build.
  * @typedef {{ compileSeconds: number, runSeconds: number, isLikeFirst: boolean }} Figures Means of the rounds.
@@ -56,15 +56,6 @@ async function compile(job, flags) {
   return seconds;
 }
 
-/** @param {Job} job @param {Workload} training @returns {Promise<string[]>} The flags that use the profile. */
-async function train(job, training) {
-  const profile = join(job.scratch, "profile");
-  await compile(job, ["--strip", "--profile-generate", profile]);
-  const run = async () => runExecutable(join(job.scratch, "executable"), { ...job, args: training.args });
-  await runChecked({ run }, training, job);
-  return ["--profile-use", profile];
-}
-
 /**
  * With `--emit so` among the flags, the program is self-contained, and runs as a library.
  * @param {string} corpus @param {import("./corpus.mjs").Program} program @param {Variant[]} variants
@@ -79,10 +70,8 @@ export function measureSideBySide(corpus, program, variants, rounds) {
       mkdirSync(join(scratch, name));
       return { ...stageJob(corpus, program, join(scratch, name)), build: variants[i].build };
     });
-    for (const [i, { flags, isTrained }] of variants.entries()) {
-      if (isTrained && !program.training) throw new Error(`${program.name} has no input to train on`);
-      if (isTrained && program.training) flagSets[i] = [...flags, ...(await train(jobs[i], program.training))];
-    }
+    for (const [i, { flags, isTrained }] of variants.entries())
+      if (isTrained) flagSets[i] = [...flags, ...(await train(jobs[i]))];
     const compilations = jobs.map((job, i) => async () => (variants[i].isNative ? 0 : compile(job, flagSets[i])));
     const compileSeconds = await meanSeconds(rounds.compile, compilations);
     const paths = jobs.map(

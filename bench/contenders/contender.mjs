@@ -9,6 +9,7 @@ import { createInterface } from "node:readline";
  * @typedef {object} Job A module and how to run it, with absolute paths. The standard streams are files.
  * @property {string} module
  * @property {string} [native] The same program, compiled for this machine by clang or rustc.
+ * @property {import("../corpus.mjs").Workload} [training] Another input, for making a profile.
  * @property {string} [build] The build of Gyre to use, if not the usual one.
  * @property {boolean} [isLibrary] The module is no WASI command, and is not to be run.
  * @property {string[]} args
