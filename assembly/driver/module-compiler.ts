@@ -3,7 +3,7 @@
 import { Fragment } from "../backend/machine/fragment";
 import { Target } from "../backend/machine/target";
 import { FunctionDecoder } from "../frontend/wasm/body/function-decoder";
-import { mostInlinedBytes } from "../frontend/wasm/body/inliner";
+import { mayBeInlined } from "../frontend/wasm/body/inliner";
 import { ModuleContext } from "../frontend/wasm/instance/context";
 import { InstanceLayout } from "../frontend/wasm/instance/instance-layout";
 import { ExternalKind, Module, ValueType } from "../frontend/wasm/module/module";
@@ -65,9 +65,9 @@ export class ModuleCompiler {
   /** Whether nothing reads a function's body once it is compiled. The survey reads all, and the linker those with variables. */
   needsBodyOnlyOnce(functionIndex: i32): bool {
     const module = this.module;
-    const body = functionIndex - module.importedFunctionCount;
-    if (body < 0 || module.bodies.sizes[body] <= mostInlinedBytes(module)) return false;
-    return this.context.isSurveyed && module.osrPoints.size === 0 && !showsVariables(this.options.optimizations);
+    if (!this.context.isSurveyed || module.osrPoints.size > 0 || showsVariables(this.options.optimizations))
+      return false;
+    return functionIndex >= module.importedFunctionCount && !mayBeInlined(this.context, functionIndex);
   }
 
   validate(functionIndex: i32): void {

@@ -73,13 +73,16 @@ class CheckMerger {
     return null;
   }
 
-  /** The access that a check was made for comes right behind it, unless load elimination has taken that. */
+  /**
+   * The access that a check was made for comes right behind it, unless load elimination has taken that. Only a memory
+   * behind its instance is sure to have a reservation that confines any index.
+   */
   private rebase(check: Node, cover: Node): void {
     const access = this.flow.graph.nodes[check.id + 1];
-    if (!access.is(LINEAR) || access.effect !== check || access.right !== check.left) return;
-    const end = (access.immediate as u64) + accessedBytes(access);
+    if (!access.is(LINEAR) || access.effect !== check || access.left !== check.right) return;
     const gap = gapBetween(cover, check);
-    if (end > (check.immediate as u64) || end + gap > SPECULATION_GUARD_BYTES) return;
+    const reach = gap + (access.immediate as u64) + accessedBytes(access);
+    if (access.right !== check.left || reach > SPECULATION_GUARD_BYTES) return;
     access.setInput(1, cover.left);
     access.immediate += gap;
   }

@@ -11,7 +11,7 @@ import { functionAt } from "./instance";
 import { adoptInstance, initializeInstance, startFunction } from "./instantiate";
 import { callCode } from "./intrinsics";
 import { thisProgram } from "./program";
-import { allocate } from "./store/allocation";
+import { allocate, releaseAround } from "./store/allocation";
 import { meetImports } from "./store/imports";
 import { reserveWithMemory } from "./store/memory";
 import { Extern } from "./store/records";
@@ -30,7 +30,11 @@ export function instantiateOpen(
 ): Trap {
   const instance = allocateInstance(context, module);
   const outcome = meetImports(instance, imports, grants !== null);
-  return outcome !== Trap.None ? outcome : startInstance(instance, grants, out);
+  if (outcome === Trap.None) return startInstance(instance, grants, out);
+  // Nothing refers to it yet, and a host that tries again and again must not run out of addresses.
+  context.store.newestInstance = instance.previous;
+  if (module.memoryDistance !== 0) releaseAround(context.store, addressOf(instance));
+  return outcome;
 }
 
 export function allocateInstance(context: Context, module: ModuleDescriptor): InstanceHeader {

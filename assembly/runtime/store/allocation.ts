@@ -1,7 +1,7 @@
 // A store's memory: small records, mappings, and the limit on both.
 
 import { CodeRange } from "../../model/abi/program";
-import { List } from "../../model/abi/record";
+import { List, Out } from "../../model/abi/record";
 import {
   Address,
   atomicAdd32,
@@ -83,6 +83,16 @@ export function own(store: Store, mapping: Mapping, start: Address, bytes: u64):
   mapping.bytes = bytes;
   mapping.next = store.newestMapping;
   store.newestMapping = mapping;
+}
+
+/** Ends the store's mapping in which an address lies, before its time. */
+export function releaseAround(store: Store, address: Address): void {
+  let link = recordAt<Out<Mapping>>(addressOfField(store.newestMapping));
+  while (address - link.value!.start >= link.value!.bytes)
+    link = recordAt<Out<Mapping>>(addressOfField(link.value!.next));
+  const mapping = link.value!;
+  link.value = mapping.next;
+  releasePages(mapping.start, mapping.bytes);
 }
 
 /** Takes over all the mappings of another store, and the one in which that store itself lies. */

@@ -38,9 +38,17 @@ const MOST_DEPTH: i32 = LIMITS_WITH_OBJECTS.depth;
 /** A few bytes can declare thousands. */
 const MOST_LOCALS: u64 = 64;
 
-/** No larger body is read for the sake of another function. */
-export function mostInlinedBytes(module: Module): i32 {
-  return max(module.profile ? (HOTTEST_CALLEE_BYTES as i32) : SOLE_CALLEE_BYTES, MOST_PRODUCT_BYTES);
+/** False only if the inliner never reads this body, whoever the caller. */
+export function mayBeInlined(context: ModuleContext, callee: i32): bool {
+  const module = context.module;
+  const size = module.bodies.sizes[callee - module.importedFunctionCount];
+  if (size <= max(limitsOf(module).smallBytes, MOST_PRODUCT_BYTES)) return true;
+  if (module.profile !== null && (size as f64) <= HOTTEST_CALLEE_BYTES) return true;
+  return size <= SOLE_CALLEE_BYTES && context.survey.hasOneCaller(callee);
+}
+
+function limitsOf(module: Module): Limits {
+  return module.hasObjects ? LIMITS_WITH_OBJECTS : USUAL_LIMITS;
 }
 
 const enum Likeness {
@@ -75,7 +83,7 @@ export class Inliner {
     const context = this.context;
     const size = this.sizeOf(functionIndex);
     const isOn = enables(context.optimizations, Optimization.Inlining) && !context.model.isRuntime;
-    this.limits = context.module.hasObjects ? LIMITS_WITH_OBJECTS : USUAL_LIMITS;
+    this.limits = limitsOf(context.module);
     this.budget = isOn ? max(size, this.limits.leastBudget) : 0;
     this.heat = Heat.Unknown;
     this.nextOrigin = size;

@@ -153,6 +153,16 @@ CASE("an instance with no store gets one, which ends with it or with its failure
   EQUAL(mapped_pages(), before);
 }
 
+CASE("an instance whose imports are refused keeps no reservation in the host's store") {
+  alpha_instance *alpha;
+  EQUAL(alpha_instance_create(store, NULL, NULL, &alpha), GYRE_MISSING_IMPORT);
+  long before = mapped_pages();
+  for (int i = 0; i < 10; i++) EQUAL(alpha_instance_create(store, NULL, NULL, &alpha), GYRE_MISSING_IMPORT);
+  // Its small records may stay.
+  CHECK(mapped_pages() - before < 1000);
+  GIVES(alpha_call_ask(create_alpha(store, twice), 2, &result), 5);
+}
+
 CASE("an instance in the host's store outlasts its own destruction") {
   alpha_instance *alpha = create_alpha(store, twice);
   void *add;
