@@ -66,7 +66,8 @@ await withScratchDirectory(async (scratch) => {
     rows.push(counts.map((count, i) => count / (i === 0 ? 1e6 : counts[0])));
   }
 });
-const means = variants.map((_, i) => geometricMean(rows.map((row) => row[i])));
-const labels = [...programs.map(({ name }) => name), "Geometric mean"];
-const body = [...rows, means].map((row, r) => [labels[r], ...row.map((figure, i) => figure.toFixed(i === 0 ? 0 : 3))]);
-console.log(table([["Program", "Millions of instructions", ...positionals], ...body]));
+const body = rows.map((row, r) => [programs[r].name, ...row.map((figure, i) => figure.toFixed(i === 0 ? 0 : 3))]);
+const means = positionals.map((_, i) => geometricMean(rows.map((row) => row[i + 1])).toFixed(3));
+console.log(
+  table([["Program", "Millions of instructions", ...positionals], ...body, ["Geometric mean", "", ...means]]),
+);

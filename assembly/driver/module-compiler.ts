@@ -62,7 +62,10 @@ export class ModuleCompiler {
     return this.context.systemCalls.splice(0);
   }
 
-  /** Whether nothing reads a function's body once it is compiled. The survey reads all, and the linker those with variables. */
+  /**
+   * Whether nothing reads a function's body once it is compiled. The survey reads every body, whenever a function first
+   * needs it. An OSR entry shares its body with another function, and at -O0 the linker looks in them for frame bases.
+   */
   needsBodyOnlyOnce(functionIndex: i32): bool {
     const module = this.module;
     if (!this.context.isSurveyed || module.osrPoints.size > 0 || showsVariables(this.options.optimizations))

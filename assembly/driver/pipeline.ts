@@ -182,11 +182,11 @@ export class Job {
     const mayWrap = this.enables(Optimization.ShrinkWrapping);
     const forCalls = mayWrap && code.hasCalls ? shrinkWrap(code) : null;
     // What does not pay for the calls alone does not once there is more to cover.
-    if (!mayWrap || (code.hasCalls && !forCalls)) code.blocks[0].needsFrame = true;
+    code.isAllFramed = !mayWrap || (code.hasCalls && !forCalls);
     allocateRegisters(code, convention, this.optimizations, forCalls);
     if (hasFailed()) return;
     code.savedGeneral |= this.target.convention.general.calleeSaved & ~convention.general.calleeSaved;
-    const wrapped = shrinkWrap(code);
+    const wrapped: Slice<bool> | null = code.isAllFramed ? null : shrinkWrap(code);
     this.framed = wrapped ? wrapped : frameEverywhere(code);
     if (this.verifies) checkAllocation(code, convention, this.framed!);
   }

@@ -9,7 +9,7 @@
 //   component parameter   in its record  in instance   records               thunks       a component's library
 //   runtime   none        its constants                code                  intrinsics   Gyre's own modules
 //
-// On x64, a library's own first memory lies behind its instance, so that one register leads to both.
+// On x64, a library's own first memory lies behind its instance unless it is compact, so that one register leads to both.
 // Where the system keeps the low addresses, a fixed memory is wherever the system has put it, and no heap is at zero.
 // Apart from that, code either owns its process or is a guest in a host's, as a library's and a JIT's is.
 
@@ -32,7 +32,7 @@ export const enum MemoryPlace {
   /** At one address throughout the process: the operator `memory_base`. */
   Fixed,
   InRecord,
-  /** At a distance that the instance's layout gives, unless it is imported, shared or of 64 bits: then in its record. */
+  /** At a distance that the instance's layout gives. One that is imported, shared or of 64 bits is as for `InRecord`. */
   BehindInstance,
   /** The memory is the runtime's read-only data. */
   RuntimeData,

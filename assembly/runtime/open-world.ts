@@ -40,7 +40,8 @@ export function instantiateOpen(
 export function allocateInstance(context: Context, module: ModuleDescriptor): InstanceHeader {
   const store = context.store;
   const distance = module.memoryDistance;
-  const address = distance !== 0 ? reserveWithMemory(store, distance) : allocate(store, module.instanceBytes);
+  const address =
+    distance !== 0 ? reserveWithMemory(store, module.memories[0], distance) : allocate(store, module.instanceBytes);
   const instance = adoptInstance(context, address, module);
   instance.externs = recordAt<Items<Extern>>(allocate(store, (module.exports.length as u64) * sizeOf<Extern>()));
   defineTypes(store, instance);

@@ -1,6 +1,7 @@
 // Takes the command line's input to a linked compilation, on as many threads as it is worth.
 
 import { availableParallelism } from "node:os";
+import { inputProblem } from "../entry/command-line/messages.js";
 import { ANALYZE_ONLY, type Linked } from "../library.js";
 import { IS_DENO } from "../local/library.js";
 import { library } from "../self-compiled/library.js";
@@ -8,7 +9,8 @@ import type { Source } from "../source.js";
 import { batchesOf } from "../workers/batches.js";
 import type { Pool, SharedInput } from "../workers/pool.js";
 import { finishFor } from "./driver.js";
-import { sizeOfBinaryFile } from "./input.js";
+import { CommandError } from "./errors.js";
+import { isBinaryFile, sizeOfInput, versionOfInput } from "./input.js";
 import type { Job } from "./job.js";
 import { Progress } from "./terminal.js";
 
@@ -44,12 +46,29 @@ class Threads {
 
   /** Compiles every function. */
   async compile(source: Source): Promise<Linked> {
-    const { operands, options, invocation } = this.job;
-    const fileSize = this.most > 1 ? sizeOfBinaryFile(operands[0]) : 0;
+    const [path] = this.job.operands;
+    if (this.most === 1) return this.compileWith(source, []);
+    if (isBinaryFile(path)) return this.compileFile(source, path);
     const chunks: Uint8Array[] = [];
-    const input = fileSize === undefined ? chunks : operands[0];
-    await this.growTo(Math.floor((fileSize ?? 0) / FILE_BYTES_PER_EARLY_THREAD), input);
-    const linked = await library.link(input === chunks ? sharing(source, chunks) : source, options, ANALYZE_ONLY);
+    return this.compileWith(sharing(source, chunks), chunks);
+  }
+
+  private async compileFile(source: Source, path: string): Promise<Linked> {
+    const version = versionOfInput(path);
+    try {
+      await this.growTo(Math.floor((sizeOfInput(path) ?? 0) / FILE_BYTES_PER_EARLY_THREAD), path);
+      return await this.compileWith(source, path);
+    } catch (error) {
+      // A worker that has read other bytes fails, or has its fragments refused.
+      if (!this.pool || versionOfInput(path) === version) throw error;
+      throw new CommandError(inputProblem(path, "the file changed while it was being compiled; try again"));
+    }
+  }
+
+  /** `input` is the same module for the workers, by the time that `source` has been read. */
+  private async compileWith(source: Source, input: SharedInput): Promise<Linked> {
+    const { options, invocation } = this.job;
+    const linked = await library.link(source, options, ANALYZE_ONLY);
     const { core, compilation } = linked;
     core.call(() => compilation.forgoInspection());
     const batches = batchesOf(core.call(() => compilation.functionSizes()));

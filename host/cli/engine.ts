@@ -2,7 +2,7 @@
 
 import { IS_DENO } from "../local/library.js";
 import { findBridge } from "../self-compiled/library.js";
-import { sizeOfBinaryFile, sizeOfInput } from "./input.js";
+import { isBinaryFile, sizeOfInput } from "./input.js";
 import { isTerminal } from "./terminal.js";
 
 /** A smaller input is compiled before V8's optimized code would be ready, and the process waits for that code to exit. */
@@ -14,7 +14,7 @@ export function tuneEngineFor(modulePaths: string[]): void {
   const size = modulePaths.reduce((sum, path) => sum + (sizeOfInput(path) ?? Infinity), 0);
   if (IS_DENO || size >= LEAST_BYTES_TO_OPTIMIZE) return;
   // With Gyre's own code and no text to parse, V8 has no wasm to run.
-  if (findBridge() && modulePaths.every((path) => sizeOfBinaryFile(path) !== undefined)) return;
+  if (findBridge() && modulePaths.every(isBinaryFile)) return;
   // Other flags void the cached code of Node's own modules, so those for a terminal are loaded first.
   isTerminal();
   process.getBuiltinModule("node:v8").setFlagsFromString(BRIEF_RUN_FLAGS);

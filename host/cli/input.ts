@@ -1,8 +1,8 @@
 // Reads the command line's input, and no more of it than a module may have.
 
 import * as fs from "node:fs";
-import { CHUNK_BYTES } from "../core.js";
 import { inputProblem, PROFILE_TOO_LARGE } from "../entry/command-line/messages.js";
+import { readChunks } from "../node/file-chunks.js";
 import { concatenate } from "../source.js";
 import { MOST_LIST_BYTES } from "../support/list-limit.js";
 import { CommandError, explainSystemError } from "./errors.js";
@@ -12,9 +12,11 @@ const MOST_BYTES = 1 << 30;
 
 /** A file's chunks, each valid until the next; `-` is standard input. */
 export async function* readInput(path: string): AsyncGenerator<Uint8Array> {
+  const isStandardInput = path === "-" || path === "/dev/stdin";
+  if (!isStandardInput) checkSize(sizeOfInput(path) ?? 0, path);
   let size = 0;
   try {
-    for await (const chunk of path === "-" || path === "/dev/stdin" ? process.stdin : readChunks(path)) {
+    for await (const chunk of isStandardInput ? process.stdin : readChunks(path)) {
       size += chunk.length;
       checkSize(size, path);
       yield chunk;
@@ -48,35 +50,34 @@ export async function readProfile(path: string): Promise<Uint8Array> {
 
 /** Unknown for a stream, and for a file that cannot be read, which `readInput` reports. */
 export function sizeOfInput(path: string): number | undefined {
-  try {
-    const file = path === "-" ? undefined : fs.statSync(path);
-    return file?.isFile() ? file.size : undefined;
-  } catch {
-    return undefined;
-  }
+  return statusOfInput(path)?.size;
 }
 
-/** Unknown unless it is a file in the binary format, which each thread can read for itself. */
-export function sizeOfBinaryFile(path: string): number | undefined {
+/** Differs once a file has been written, replaced or removed. */
+export function versionOfInput(path: string): string {
+  const file = statusOfInput(path);
+  return file ? `${file.ino} ${file.size} ${file.ctimeMs}` : "";
+}
+
+/** Whether it is a file in the binary format, which each thread can read for itself. */
+export function isBinaryFile(path: string): boolean {
   // These may be other names of a descriptor, whose position all readers share.
-  const size = path.startsWith("/dev/") ? undefined : sizeOfInput(path);
+  if (path.startsWith("/dev/") || !sizeOfInput(path)) return false;
   try {
-    if (size) for (const chunk of readChunks(path, 1)) return chunk[0] === 0 ? size : undefined;
+    const [first] = readChunks(path, 1);
+    return first?.[0] === 0;
   } catch {
     // Reading it in earnest says what is wrong.
+    return false;
   }
-  return undefined;
 }
 
-function* readChunks(path: string, chunkBytes: number = CHUNK_BYTES): Generator<Uint8Array> {
-  const file = fs.openSync(path, "r");
+function statusOfInput(path: string): fs.Stats | undefined {
   try {
-    checkSize(fs.fstatSync(file).size, path);
-    const buffer = Buffer.allocUnsafe(chunkBytes);
-    for (let size = fs.readSync(file, buffer); size > 0; size = fs.readSync(file, buffer))
-      yield buffer.subarray(0, size);
-  } finally {
-    fs.closeSync(file);
+    const file = path === "-" ? undefined : fs.statSync(path);
+    return file?.isFile() ? file : undefined;
+  } catch {
+    return undefined;
   }
 }
 

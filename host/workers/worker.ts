@@ -1,8 +1,8 @@
 // A thread that analyzes the module for itself, and sends the code of the batches that it gets.
 
 import { type MessagePort, parentPort } from "node:worker_threads";
-import { readInput } from "../cli/input.js";
 import type { GyreError } from "../error.js";
+import { readChunks } from "../node/file-chunks.js";
 import { library } from "../self-compiled/library.js";
 import { batchesOf, claim } from "./batches.js";
 import type { Assignment, Report } from "./pool.js";
@@ -11,7 +11,7 @@ const port = parentPort as MessagePort;
 const send = (report: Report, transfers: ArrayBuffer[] = []): void => port.postMessage(report, transfers);
 
 async function work({ input, options, counter }: Assignment): Promise<void> {
-  await library.link(typeof input === "string" ? readInput(input) : input, options, {
+  await library.link(typeof input === "string" ? readChunks(input) : input, options, {
     finish(core, compilation) {
       core.call(() => compilation.analyze());
       core.call(() => compilation.forgoInspection());

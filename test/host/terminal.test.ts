@@ -114,6 +114,26 @@ describe("--jobs", () => {
     expect((await build(temporaryDirectory({ "in.wasm": text }), 1)).stderr).toMatch(/in function 1\b/);
   });
 
+  test.each(["rmSync(input)", "appendFileSync(input, new Uint8Array([0, 1, 0]))"])(
+    "says that the input has changed if %s comes before a worker reads it",
+    async (change) => {
+      const cwd = temporaryDirectory({ "in.wasm": SHAPES["tiny-functions"](0.2) });
+      cpSync(await packageDirectory("release"), join(cwd, "gyre"), { recursive: true });
+      const worker = join(cwd, "gyre/workers/worker.js");
+      // This listener comes first, and waits until the main thread has read its own and begun.
+      const meddling = `process.getBuiltinModule("node:worker_threads").parentPort.on("message", ({ input, counter }) => {
+        while (Atomics.load(counter, 0) === 0);
+        process.getBuiltinModule("node:fs").${change};
+      });`;
+      writeFileSync(worker, meddling + readFileSync(worker, "utf8"));
+      const words = ["gyre/cli/gyre.js", "build", "in.wasm", "-o", "out", "-j2"];
+      expect(run(process.execPath, words, { cwd })).toMatchObject({
+        status: 1,
+        stderr: "gyre: in.wasm: the file changed while it was being compiled; try again\n",
+      });
+    },
+  );
+
   test("reports a worker that dies with a batch", async () => {
     const cwd = temporaryDirectory({ "in.wasm": SHAPES["tiny-functions"](0.2) });
     cpSync(await packageDirectory("release"), join(cwd, "gyre"), { recursive: true });

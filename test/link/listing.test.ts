@@ -83,6 +83,6 @@ test("a library's function has a way out for the traps of each place that it inl
     (func $chase (export "chase") (param i32) (result i32) (call $load (call $load (i32.load (local.get 0))))))`;
   const listing = Buffer.from(await compile(module, { target: "x64", emit: "asm" })).toString();
   const [body] = /^"?chase\b.*?(?=^"?(?:entry|export|guest)_)/ms.exec(listing);
-  expect(body.match(/\bja /g)).toHaveLength(3);
+  expect(body.match(/\bjg /g)).toHaveLength(3);
   expect(body.match(/\bcall /g)).toHaveLength(3);
 });

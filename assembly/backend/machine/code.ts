@@ -42,6 +42,8 @@ export class MachineCode {
   hasTailCalls: bool;
   /** See `Convention.anchored`. */
   isAnchored: bool;
+  /** Set once it is known that the frame covers every block, so that nobody need ask which of them need it. */
+  isAllFramed: bool;
   /** Whether any value is one that the collector must find. */
   hasReferences: bool;
   /** The words of this function's stack arguments, which it pops, and of those with its stack results. */

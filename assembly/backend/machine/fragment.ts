@@ -29,6 +29,7 @@ export class Relocation {
 
   describeField(offset: i32, kind: RelocationKind, trailingBytes: i32): void {
     const form = kind === RelocationKind.Relative32 ? trailingBytes : MOST_TRAILING_BYTES + kind;
+    assert(trailingBytes <= MOST_TRAILING_BYTES && form < 1 << FORM_BITS && offset >> (32 - FORM_BITS) === 0);
     this.placeAndForm = (offset << FORM_BITS) | form;
   }
 

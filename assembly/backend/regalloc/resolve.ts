@@ -52,10 +52,9 @@ export class Resolver {
     const timeline = this.timeline;
     const code = this.code;
     code.moves = Slice.create<Move | null>(code.positionCount);
-    const isAllFramed = code.blocks[0].needsFrame;
     for (let i = 0; i < timeline.lifetimes.length; i++) {
       const lifetime = timeline.lifetimes[i];
-      if (!isAllFramed) this.demandFrame(lifetime);
+      if (!code.isAllFramed) this.demandFrame(lifetime);
       if (!this.placeOperands(lifetime)) this.connectPieces(lifetime);
     }
     for (let i = 0; i < timeline.constrained.length; i++) this.moveFixedOperands(timeline.constrained[i]);

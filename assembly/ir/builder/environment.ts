@@ -23,7 +23,7 @@ const FRAME_ALIGNMENT: i32 = 16;
 function addendOf(address: Node, offset: u32): i64 {
   if (address.op !== Op.Add || !address.right.isConstant) return 0;
   const addend = address.right.immediate;
-  if (addend < 0) return address.left.op === Op.MemoryBehind ? addend : 0;
+  if (addend < 0) return address.left.op === Op.MemoryBehind && addend >= -address.left.immediate ? addend : 0;
   return addend <= (i32.MAX_VALUE as i64) - offset ? addend : 0;
 }
 

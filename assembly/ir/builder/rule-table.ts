@@ -12,7 +12,7 @@ class Rule<Second> {
   next: Rule<Second> | null = null;
 
   constructor(
-    readonly operand: Op,
+    readonly firstOp: Op,
     /** Gives the simpler node, or null if the rest of its pattern does not match. */
     readonly rewrite: (environment: Environment, first: Node, second: Second) => Node | null,
   ) {}
@@ -24,8 +24,8 @@ export class RuleTable<Second> {
   private readonly lists: StaticArray<Rule<Second> | null> = new StaticArray<Rule<Second> | null>(Op.Count);
 
   /** Rules are tried in the order in which they are added. */
-  add(op: Op, operand: Op, rewrite: (environment: Environment, first: Node, second: Second) => Node | null): void {
-    const rule = new Rule<Second>(operand, rewrite);
+  add(op: Op, firstOp: Op, rewrite: (environment: Environment, first: Node, second: Second) => Node | null): void {
+    const rule = new Rule<Second>(firstOp, rewrite);
     let last = this.lists[op];
     while (last !== null && last.next !== null) last = last.next;
     if (last) last.next = rule;
@@ -36,7 +36,7 @@ export class RuleTable<Second> {
   apply(environment: Environment, op: Op, first: Node, second: Second): Node | null {
     let result: Node | null = null;
     for (let rule = this.lists[op]; rule !== null && result === null; rule = rule!.next) {
-      if (rule.operand === ANY || rule.operand === first.op) result = rule.rewrite(environment, first, second);
+      if (rule.firstOp === ANY || rule.firstOp === first.op) result = rule.rewrite(environment, first, second);
     }
     return result;
   }

@@ -39,8 +39,11 @@ const HUGE_PAGE_BYTES: u64 = 2 << 20;
  */
 const SPARSE_BYTES: u64 = 16 << 20;
 
+const NO_ROOM_FOR_PAGES: string = "out of memory for a memory's first pages, or past the limit on memory";
+
 /** For a library's instance with a 32-bit memory so far behind it. Gives the instance's address. */
-export function reserveWithMemory(store: Store, distance: u64): Address {
+export function reserveWithMemory(store: Store, limits: StorageDescriptor, distance: u64): Address {
+  demandRoom(store, limits);
   const frontBytes = (distance + PAGE_BYTES - 1) & -PAGE_BYTES;
   const start = reserveForStore(store, 0, frontBytes + narrowReservation());
   if (start === 0) giveUp(NO_ROOM_FOR_MEMORY);
@@ -58,14 +61,20 @@ export function createMemory(store: Store, memory: MemoryRecord, limits: Storage
   const allowedPages = min(capacityOf(memory), store.mostMemoryBytes >> pageShiftOf(memory));
   // The spare page is for an access that speculation takes just past the end.
   const bytes = max(openBytes(allowedPages << pageShiftOf(memory)) + PAGE_BYTES, neededReservation(memory));
+  if (isLibrary()) demandRoom(store, limits);
   const outlivesStore = isLibrary() && sharesMemory() && memory.isShared;
   if (outlivesStore) memory.base = reservePages(0, bytes);
   else memory.base = isLibrary() && address !== 0 ? address : reserveForStore(store, address, bytes);
   if (memory.base === 0) giveUp(NO_ROOM_FOR_MEMORY);
   memory.reservedBytes = bytes;
   if (isLibrary()) memory.hasLimits = address !== 0;
-  if (memoryGrow(memory, limits.minimum) < 0)
-    giveUp("out of memory for a memory's first pages, or past the limit on memory");
+  if (memoryGrow(memory, limits.minimum) < 0) giveUp(NO_ROOM_FOR_PAGES);
+}
+
+/** A library's store would keep the reservation of each memory that its limit then refuses. */
+function demandRoom(store: Store, limits: StorageDescriptor): void {
+  const room = store.mostMemoryBytes - min(store.memoryBytes, store.mostMemoryBytes);
+  if (limits.minimum > (limits.hasBytePages ? room : room / PAGE_BYTES)) giveUp(NO_ROOM_FOR_PAGES);
 }
 
 /** @inline All that an access of this program's code can reach beyond the memory's length, if only by speculation. */

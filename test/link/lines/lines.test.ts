@@ -139,7 +139,7 @@ describe.skipIf(!hasTools)("a module with DWARF", () => {
     const linker = `${TRIPLES[target]}-ld`;
     test.skipIf(!requireTool(linker))("an object's lines hold once it is linked behind another's", async () => {
       const objects = [0, 2].map((level) =>
-        build(readFileSync(modules[level]), { target, emit: "obj", prefix: `level${level}` }),
+        build(readFileSync(modules[level]), { target, emit: "obj", prefix: `level${level}`, compactMemories: true }),
       );
       const library = join(temporaryDirectory(), "both.so");
       expect(run(linker, ["-shared", ...(await Promise.all(objects)), "-o", library])).toMatchObject({
@@ -149,7 +149,7 @@ describe.skipIf(!hasTools)("a module with DWARF", () => {
       expect(complaintsOfVerifier(library)).toEqual([]);
       const addresses = run(`${TRIPLES[target]}-nm`, [library]).stdout.match(/^\w+(?= t scalars$)/gm);
       const { stdout } = run(`${TRIPLES[target]}-addr2line`, ["-f", "-e", library, ...addresses]);
-      // Optimized, the function needs no prologue, and so starts with its first store.
+      // Optimized, the function needs no prologue, nor the base of a memory behind its instance, and starts with its first store.
       const lines = [LINES.findIndex((text) => text.includes("double scalars(")) + 1, lineOf("inner")];
       expect(stdout).toBe(lines.map((line) => `scalars\n${SOURCE}:${line}\n`).join(""));
     });

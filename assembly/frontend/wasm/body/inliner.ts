@@ -131,6 +131,7 @@ export class Inliner {
 
   /** Goes into an admitted callee, and returns a reader for its body. Its origins are the graph's last inlining's. */
   enter(graph: Graph, callee: i32): ByteReader {
+    if (!ASC_NO_ASSERT) assert(mayBeInlined(this.context, callee));
     this.current = graph.addInlining(callee, this.nextOrigin, this.current);
     this.nextOrigin += this.sizeOf(callee);
     this.budget -= this.sizeOf(callee);

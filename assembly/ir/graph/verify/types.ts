@@ -98,6 +98,12 @@ function verifyDetails(graph: Graph, node: Node): void {
     case Op.TailCallIndirect:
       verifyTailCall(graph, node);
       break;
+    case Op.CheckBounds: {
+      // Selection tells the two kinds of bound by their operators, so no other node may stand between.
+      const op = node.right.op;
+      if (op !== Op.MemoryBehind && op !== Op.Load && op !== Op.Parameter) reject(node, "has a bound of unknown kind");
+      break;
+    }
     case Op.Threw:
       verifyThrew(graph, node);
       break;

@@ -153,11 +153,15 @@ CASE("an instance with no store gets one, which ends with it or with its failure
   EQUAL(mapped_pages(), before);
 }
 
-CASE("an instance whose imports are refused keeps no reservation in the host's store") {
+CASE("an instance that is refused for its imports or its size keeps no reservation in the host's store") {
   alpha_instance *alpha;
   EQUAL(alpha_instance_create(store, NULL, NULL, &alpha), GYRE_MISSING_IMPORT);
   long before = mapped_pages();
   for (int i = 0; i < 10; i++) EQUAL(alpha_instance_create(store, NULL, NULL, &alpha), GYRE_MISSING_IMPORT);
+  const alpha_imports imports = {.import_host_twice = {.callback = twice}, .import_host_mix = {.untyped = unused}};
+  alpha_store_limit_memory(store, PAGE / 2);
+  for (int i = 0; i < 10; i++) EQUAL(alpha_instance_create(store, &imports, NULL, &alpha), GYRE_OUT_OF_RESOURCES);
+  alpha_store_limit_memory(store, UINT64_MAX);
   // Its small records may stay.
   CHECK(mapped_pages() - before < 1000);
   GIVES(alpha_call_ask(create_alpha(store, twice), 2, &result), 5);
