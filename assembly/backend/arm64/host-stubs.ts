@@ -55,6 +55,7 @@ export function enter(assembler: Assembler): void {
   moveStack(assembler, ENTRY, SP);
   storeField(assembler, OUTER_ENTRY, ENTRY, offsetof<Entry>("outer"));
   storeField(assembler, OUTER_STACK, ENTRY, offsetof<Entry>("hostStack"));
+  storeField(assembler, ZERO, ENTRY, offsetof<Entry>("exitFrame"));
   storeField(assembler, ENTRY, CONTEXT, offsetof<Context>("resume"));
   assembler.reach(CBNZ | WIDE | OUTER_ENTRY, isNested);
   setStackLimit(assembler);
@@ -93,6 +94,7 @@ export function callHost(assembler: Assembler): void {
   assembler.encode(BLR, 0, 3);
   loadField(assembler, ENTRY, CONTEXT, offsetof<Context>("resume"));
   storeField(assembler, ZERO, ENTRY, offsetof<Entry>("freeStack"));
+  storeField(assembler, ZERO, ENTRY, offsetof<Entry>("exitFrame"));
   takeFloatMode(assembler);
   returnToKeptStack(assembler, frame);
   frame.drop();

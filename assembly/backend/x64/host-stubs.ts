@@ -73,6 +73,7 @@ export function enter(assembler: Assembler, findsFloor: bool): void {
   assembler.apply(withImmediate(SUB | WIDE), RSP, offsetof<Entry>() as i32);
   assembler.encode(MOV_STORE | WIDE, outer, field(RSP, offsetof<Entry>("outer")));
   assembler.encode(MOV_STORE | WIDE, ANCHOR, field(RSP, offsetof<Entry>("hostStack")));
+  assembler.apply(MOV_IMMEDIATE | WIDE, field(RSP, offsetof<Entry>("exitFrame")), 0);
   assembler.encode(MOV_STORE | WIDE, RSP, field(CONTEXT, offsetof<Context>("resume")));
   assembler.encode(TEST | WIDE, outer, outer);
   const isNested = assembler.jumpAhead(ConditionCode.NotEqual);
@@ -117,6 +118,7 @@ export function callHost(assembler: Assembler, isMicrosoft: bool): void {
   assembler.apply(CALL_INDIRECT, isMicrosoft ? RAX : RCX);
   assembler.encode(MOV | WIDE, entry, field(CONTEXT, offsetof<Context>("resume")));
   assembler.apply(MOV_IMMEDIATE | WIDE, field(entry, offsetof<Entry>("freeStack")), 0);
+  assembler.apply(MOV_IMMEDIATE | WIDE, field(entry, offsetof<Entry>("exitFrame")), 0);
   takeFloatMode(assembler, entry);
   restoreFromKeptStack(assembler);
 }

@@ -80,7 +80,10 @@ export class Entry {
   callbackStack!: u64;
   /** While a callback runs there: where a nested call goes on with the guest's stack. Else 0. */
   freeStack!: u64;
-  /** While a callback runs: the stack pointer at the call of `Stub.CallHost`, below which that keeps the guest's registers. */
+  /**
+   * While a callback runs: the stack pointer at the call of `Stub.CallHost`, below which that keeps the guest's registers.
+   * Else 0.
+   */
   exitFrame!: u64;
   protected alignment!: u64;
   /** The host's MXCSR or FPCR. Guests always run with the standard one. */

@@ -38,6 +38,8 @@ export function listRoots(heap: Heap, registers: Address, frameTop: Address): u6
   let work = listFrames(heap, homes, frameTop, entryStackPointer(context));
   for (let at = isLibrary() ? recordAt<Entry>(context.resume).outer : 0; at !== 0; at = recordAt<Entry>(at).outer) {
     const exit = recordAt<Entry>(at).exitFrame;
+    // Without a callback, the runtime has made the inner call itself, as of a start function, and no guest lies between.
+    if (exit === 0) continue;
     noteSaved(homes, exit, u32.MAX_VALUE);
     work += listFrames(heap, homes, exit, at);
   }
