@@ -41,7 +41,7 @@ describe.skipIf(!hasCompiler).for(TARGETS)("on %s", (target) => {
     });
 
     it("a pipe does not seek", async () => {
-      expect(await runIn('echo | "$@"', "fail to seek in the input")).toMatchObject(PASSED);
+      expect(await runIn(': | "$@"', "fail to seek in the input")).toMatchObject(PASSED);
     });
 
     it("closed standard streams stand for nothing, and no file takes their place", async () => {
